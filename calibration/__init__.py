@@ -1,0 +1,1 @@
+"""Works out and stores a profile for one tray and its dice."""

@@ -1,0 +1,1 @@
+"""Reads real dice with a camera and referees the game."""

@@ -1,0 +1,1 @@
+"""Frame sources behind one small interface, and the Pi's install files."""

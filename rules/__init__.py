@@ -1,0 +1,1 @@
+"""The dice and the three games, as pure functions over immutable values."""

@@ -1,0 +1,1 @@
+"""The running tray: camera, watcher and table, joined."""

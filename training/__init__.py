@@ -1,0 +1,1 @@
+"""The renderer, training and ONNX export."""

@@ -1,0 +1,1 @@
+"""Images become dice, and timed images become rolls."""
