@@ -1,0 +1,3 @@
+from charmtray.cli import main
+
+main()

@@ -1,0 +1,58 @@
+"""The command line: gathers the commands, and turns every failure into one sentence."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from charmtray import commands
+from charmtray.output import InputError, UsageError, print_error
+
+DEFAULT_COMMAND = "serve"
+# By the shell's convention, 128 plus the number of the signal.
+BROKEN_PIPE_EXIT = 141
+
+app = typer.Typer(
+    help="Reads real dice with a camera and referees the game. With no command, it serves.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments = [DEFAULT_COMMAND, *arguments]
+    try:
+        return app(arguments, prog_name="charmtray", standalone_mode=False) or 0
+    except InputError as error:
+        print_error(str(error))
+        return error.exit_code
+    except typer.TyperException as error:
+        print_error(_usage_sentence(error))
+        return UsageError.exit_code
+    except BrokenPipeError:
+        # Whoever read our output has gone. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE_EXIT
+    except OSError as error:
+        subject = error.filename or "the output"
+        print_error(f"Cannot use {subject} ({error.strerror or error}): check it and try again.")
+        return InputError.exit_code
+
+
+def _usage_sentence(error: typer.TyperException) -> str:
+    context = getattr(error, "ctx", None)
+    command = context.command_path if context else "charmtray"
+    cause = " ".join(error.format_message().split()).rstrip(".")
+    return f"{cause}; see '{command} --help'."
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
