@@ -1,0 +1,181 @@
+"""The demo tray's controls, and its frames."""
+
+import itertools
+import math
+import random
+import threading
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from hardware.demo import motion
+from hardware.demo.painter import Painter
+from hardware.demo.scene import COLORS, DIE_SIDE, FACES, DemoDie, LyingDie, Point, Scene
+from hardware.source import Frame, FrameSource, Pacer
+
+MAX_DICE = 30
+# The stillness after each action, so that a watcher sees one before the next begins.
+REST_FRAMES = round(0.8 * motion.FPS)
+# Someone who taps faster than the tray can play must not fill the memory.
+MAX_QUEUED_FRAMES = 120 * motion.FPS
+# A die left to chance has its charm in place of the 6.
+CHANCE_FACES = ("1", "2", "3", "4", "5", "charm")
+KNOCK_DEGREES = 20.0
+
+
+class DemoError(ValueError):
+    """The demo tray cannot do that. The message is one sentence with the cause and the cure."""
+
+
+class DemoTray(FrameSource):
+    """A tray on a simulated clock, which ticks once with each frame that is read.
+
+    The controls may be called from any thread and return at once. Actions play in the order given,
+    each followed by a rest; `dice` tells what will lie there when all have played.
+    """
+
+    kind = "demo"
+    name = "demo tray"
+
+    def __init__(self, *, seed: int | None = None, paced: bool = False) -> None:
+        self._chance = random.Random(seed)
+        self._pacer = Pacer() if paced else None
+        self._painter = Painter()
+        self._ids = itertools.count(1)
+        self._guard = threading.RLock()
+        self._script: deque[Scene] = deque()
+        self._final = Scene()
+        self._frames_read = 0
+
+    def read(self) -> Frame:
+        if self._pacer:
+            self._pacer.wait_for((self._frames_read + 1) / motion.FPS)
+        with self._guard:
+            scene = self._script.popleft() if self._script else self._final
+            self._frames_read += 1
+        return Frame(self._painter.paint(scene), self.now())
+
+    def now(self) -> float:
+        return self._frames_read / motion.FPS
+
+    def close(self) -> None:
+        """There is no device to let go of, so the tray can be used again as it lies."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether an action, or the rest after it, has frames still to be read."""
+        return bool(self._script)
+
+    @property
+    def dice(self) -> list[LyingDie]:
+        """Left to right."""
+        return sorted(self._final.dice, key=lambda die: die.x)
+
+    def play(self) -> Iterator[Frame]:
+        """The frames of all the actions given so far."""
+        while self.busy:
+            yield self.read()
+
+    def die_at(self, x: float, y: float) -> LyingDie | None:
+        """The die at this pixel of the frame, if there is one."""
+        near = min(self.dice, key=lambda die: math.dist((die.x, die.y), (x, y)), default=None)
+        return near if near and math.dist((near.x, near.y), (x, y)) <= DIE_SIDE else None
+
+    def throw(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
+        """Clear the tray and throw these dice. Returns them as they land, in the order given."""
+        with self._guard:
+            _check_throw(dice, lying=0)
+            self.clear()
+            return self.add(dice)
+
+    def add(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
+        """Throw these dice in among those that lie there."""
+        with self._guard:
+            _check_throw(dice, lying=len(self._final.dice))
+            return self._land({next(self._ids): die for die in dice}, avoid=[])
+
+    def rethrow(self, faces: Mapping[int, str | None], *, cocked: bool = False) -> list[LyingDie]:
+        """Lift the dice with these ids and throw them together, each onto the face given."""
+        with self._guard:
+            lifted = [self._lying(die_id) for die_id in faces]
+            dice = {die.id: DemoDie(faces[die.id], die.color, cocked) for die in lifted}
+            _check_throw(list(dice.values()), lying=0)
+            self._queue(motion.pick_up(self._final, faces), rest=False)
+            return self._land(dice, avoid=[(die.x, die.y) for die in lifted])
+
+    def knock(self, die_id: int, face: str | None = None) -> LyingDie:
+        """Shove a die a short way, and with `face`, tip it over onto that face."""
+        with self._guard:
+            before = self._lying(die_id)
+            _check_throw([DemoDie(face)], lying=0)
+            others = [(die.x, die.y) for die in self._final.dice if die is not before]
+            x, y = motion.knocked_place(before, others)
+            angle = before.angle + KNOCK_DEGREES
+            after = replace(before, x=x, y=y, angle=angle, face=face or before.face, cocked=False)
+            self._queue(motion.slide(self._final, before, after))
+            return after
+
+    def take(self, ids: Collection[int]) -> None:
+        """Take these dice out of the tray."""
+        with self._guard:
+            self._queue(motion.pick_up(self._final, {self._lying(die_id).id for die_id in ids}))
+
+    def clear(self) -> None:
+        """Take out every die, and the paper."""
+        with self._guard:
+            if self._final.dice or self._final.paper:
+                self._queue(motion.sweep(replace(self._final, paper=False)))
+
+    def show_hand(self, shown: bool = True) -> None:
+        """Hold a hand over the middle of the tray until it is withdrawn or has to throw."""
+        with self._guard:
+            self._queue(motion.reach(self._final, motion.CENTER if shown else None))
+
+    def lay_paper(self, laid: bool = True) -> None:
+        """Lay a white sheet over most of the floor and whatever lies there, or take it away."""
+        with self._guard:
+            self._queue([replace(self._final, paper=laid)])
+
+    def set_light(self, blue: float = 1.0, green: float = 1.0, red: float = 1.0) -> None:
+        """Change the room's light. 1 is the usual strength of each color."""
+        with self._guard:
+            self._queue([replace(self._final, light=(blue, green, red))])
+
+    def _land(self, dice: Mapping[int, DemoDie], avoid: Sequence[Point]) -> list[LyingDie]:
+        taken = [*avoid, *((die.x, die.y) for die in self._final.dice)]
+        landed = []
+        for die_id, die in dice.items():
+            x, y = motion.landing_place(taken, self._chance)
+            taken.append((x, y))
+            face = die.face or self._chance.choice(CHANCE_FACES)
+            angle = self._chance.uniform(0, 360)
+            landed.append(LyingDie(die_id, face, die.color, die.cocked, x, y, angle))
+        open_tray = replace(self._final, hand=None, paper=False)
+        self._queue(motion.tumble(open_tray, landed, self._chance))
+        return landed
+
+    def _lying(self, die_id: int) -> LyingDie:
+        for die in self._final.dice:
+            if die.id == die_id:
+                return die
+        raise DemoError("That die is not in the demo tray; pick one that lies there.")
+
+    def _queue(self, scenes: Iterable[Scene], *, rest: bool = True) -> None:
+        if len(self._script) > MAX_QUEUED_FRAMES:
+            raise DemoError("The demo tray is still playing earlier throws; wait for it.")
+        self._script.extend(scenes)
+        self._final = self._script[-1]
+        if rest:
+            self._script.extend([self._final] * REST_FRAMES)
+
+
+def _check_throw(dice: Sequence[DemoDie], lying: int) -> None:
+    if not dice:
+        raise DemoError("There are no dice to throw; choose at least one.")
+    if lying + len(dice) > MAX_DICE:
+        raise DemoError(f"The demo tray holds {MAX_DICE} dice; throw fewer.")
+    for die in dice:
+        if die.face is not None and die.face not in FACES:
+            raise DemoError(f"No die has the face {die.face!r}; use {', '.join(FACES)}.")
+        if die.color not in COLORS:
+            raise DemoError(f"The demo tray has no {die.color!r} dice; use {', '.join(COLORS)}.")

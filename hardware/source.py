@@ -1,0 +1,100 @@
+"""The one interface behind which every camera sits."""
+
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+"""Height x width x 3, in BGR order."""
+
+SourceKind = Literal["pi", "usb", "video", "demo"]
+
+# Long enough for a camera's first frame, short enough to tell the players within three seconds.
+FRAME_TIMEOUT_S = 2.0
+
+
+class CameraError(Exception):
+    """A source cannot deliver. The message is one sentence with the cause and the cure."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    image: Image
+    time: float
+    """Seconds on the source's own monotonic clock."""
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    """What a camera holds fixed, in its own units. `None` leaves that part automatic."""
+
+    exposure_us: int | None = None
+    gain: float | None = None
+    color_gains: tuple[float, float] | None = None
+    """White balance as red and blue gains (Pi cameras)."""
+    color_temperature: float | None = None
+    """White balance in kelvin (USB cameras)."""
+    focus: float | None = None
+
+
+class FrameSource(ABC):
+    """An open camera, or something that stands in for one.
+
+    One thread reads and closes; `now`, `lock` and `restore` may be called from any. After a
+    `CameraError`, close the source and open a new one.
+    """
+
+    kind: SourceKind
+    name: str
+    """For people, and the same each time this camera is opened: "Pi camera (imx708)"."""
+
+    @abstractmethod
+    def read(self) -> Frame | None:
+        """The next frame, or `None` at the end of a video.
+
+        A live camera gives its newest frame and drops older ones. If it has none within
+        `FRAME_TIMEOUT_S`, it raises `CameraError`.
+        """
+
+    @abstractmethod
+    def now(self) -> float:
+        """The time on the clock that stamps the frames."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of the device. Never hangs or raises, and may be called twice."""
+
+    def lock(self, mains_hz: int = 50) -> CameraSettings:
+        """Let the automatics settle, fix what this camera can fix, and return what was fixed.
+
+        Takes up to a few seconds. A fixed exposure is fitted to the flicker of `mains_hz`.
+        """
+        return CameraSettings()
+
+    def restore(self, settings: CameraSettings) -> None:  # noqa: B027
+        """Go back to what `lock` returned. `CameraSettings()` makes everything automatic."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Pacer:
+    """Holds a recorded or simulated source back to the speed of the wall clock."""
+
+    def __init__(self) -> None:
+        self._lead: float | None = None
+
+    def wait_for(self, source_time: float) -> None:
+        lead = source_time - time.monotonic()
+        if self._lead is None or lead < self._lead:
+            # A late reader carries on from here: no frame is skipped and none is rushed.
+            self._lead = lead
+        else:
+            time.sleep(lead - self._lead)
