@@ -1,0 +1,192 @@
+"""The commands that every game shares. Each game adds its own, from the three bases here."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.charm import CharmOn
+from rules.dice import Color, Face
+from table.limits import MAX_DICE, MAX_NUMBER
+from table.model import DieId, Model, Name, Serial, Token
+
+CorrectionKind = Literal["misread", "count_as"]
+"""`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
+
+
+class Command(Model):
+    type: str
+
+
+class SheetCommand(Command):
+    """Changes a game's characters or other sheets."""
+
+
+class CheckCommand(Command):
+    """A player's decision within a check."""
+
+    check: Serial
+
+
+class OpenCheck(Command):
+    """Opens a check, which settles the one before. Each game adds its terms."""
+
+    amends: Serial | None = None
+    """Corrects the terms of this check instead, before or after its throw."""
+    roll: Token | None = None
+    """A plain roll to use as the throw."""
+
+
+class ChooseGame(Command):
+    type: Literal["choose_game"] = "choose_game"
+    game: Token
+
+
+class AddSamples(Command):
+    type: Literal["add_samples"] = "add_samples"
+
+
+class RemoveSheet(Command):
+    """Removes a character, species or challenge of the game being played."""
+
+    type: Literal["remove_sheet"] = "remove_sheet"
+    id: Serial
+
+
+class NewSession(Command):
+    type: Literal["new_session"] = "new_session"
+    number: int | None = Field(None, ge=1, le=MAX_NUMBER)
+    """By default, the next."""
+
+
+class SetCharmOn(Command):
+    """For the table, or with `color` for dice of that color, where null lifts the override."""
+
+    type: Literal["set_charm_on"] = "set_charm_on"
+    charm_on: CharmOn | None
+    color: Color | None = None
+
+
+class TypedDie(Model):
+    face: Face
+    color: Color = Color.OTHER
+
+
+class TypeDice(Command):
+    """Counts as a throw."""
+
+    type: Literal["type_dice"] = "type_dice"
+    dice: tuple[TypedDie, ...] = Field(min_length=1, max_length=MAX_DICE)
+
+
+class ApplyRoll(Command):
+    """Gives a plain roll to the open check, or with `joins` adds it to that check's throw."""
+
+    type: Literal["apply_roll"] = "apply_roll"
+    roll: Token
+    joins: Serial | None = None
+
+
+class DismissRoll(Command):
+    """Puts a plain roll away."""
+
+    type: Literal["dismiss_roll"] = "dismiss_roll"
+    roll: Token
+
+
+class PlaceRoll(Command):
+    """Says what the roll that the open check is asking about was."""
+
+    type: Literal["place_roll"] = "place_roll"
+    roll: Token
+    place: Literal["same_throw", "instead", "next_player", "ignore"]
+
+
+class SayThrown(Command):
+    """Says whether unclear dice were thrown."""
+
+    type: Literal["say_thrown"] = "say_thrown"
+    dice: tuple[DieId, ...] = Field(min_length=1, max_length=MAX_DICE)
+    thrown: bool
+
+
+class CorrectDie(Command):
+    """Sets a die's face, color or both. Giving what was read confirms it."""
+
+    type: Literal["correct_die"] = "correct_die"
+    die: DieId
+    kind: CorrectionKind
+    face: Face | None = None
+    color: Color | None = None
+
+
+class RemoveDie(Command):
+    """With `misread` it is no die at all; with `count_as` the GM leaves it out."""
+
+    type: Literal["remove_die"] = "remove_die"
+    die: DieId
+    kind: CorrectionKind
+
+
+class ThrowAgain(Command):
+    """Takes back a cocked die, or with no `die` a throw of too many. No reroll is used."""
+
+    type: Literal["throw_again"] = "throw_again"
+    die: DieId | None = None
+
+
+class CancelCheck(Command):
+    """Returns a check's costs and takes back its consequences."""
+
+    type: Literal["cancel_check"] = "cancel_check"
+    check: Serial
+
+
+class RuleOnDispute(Command):
+    """The GM's word on a correction whose consequences were already spent."""
+
+    type: Literal["rule_on_dispute"] = "rule_on_dispute"
+    go_ahead: bool
+
+
+class Undo(Command):
+    type: Literal["undo"] = "undo"
+
+
+class NewCampaign(Command):
+    type: Literal["new_campaign"] = "new_campaign"
+    name: Name
+
+
+class OpenCampaign(Command):
+    type: Literal["open_campaign"] = "open_campaign"
+    campaign: Serial
+
+
+class RenameCampaign(Command):
+    """Renames the open campaign."""
+
+    type: Literal["rename_campaign"] = "rename_campaign"
+    name: Name
+
+
+SHARED_COMMANDS = (
+    ChooseGame,
+    AddSamples,
+    RemoveSheet,
+    NewSession,
+    SetCharmOn,
+    TypeDice,
+    ApplyRoll,
+    DismissRoll,
+    PlaceRoll,
+    SayThrown,
+    CorrectDie,
+    RemoveDie,
+    ThrowAgain,
+    CancelCheck,
+    RuleOnDispute,
+    Undo,
+    NewCampaign,
+    OpenCampaign,
+    RenameCampaign,
+)

@@ -1,0 +1,139 @@
+"""Blood & Bile's commands, and its sheets as the page draws them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, Trait
+from rules.charm import CharmOn
+from rules.dice import Color, Face
+from table.commands import CheckCommand, OpenCheck, SheetCommand
+from table.limits import MAX_ASSETS, MAX_NUMBER
+from table.model import Count, DieId, Model, Name, Serial
+from table.view import Action
+
+Colors = Annotated[tuple[Color, ...], Field(max_length=BLOOD)]
+
+
+class SaveCharacter(SheetCommand):
+    type: Literal["blood.character"] = "blood.character"
+    id: Serial | None = None
+    """None makes a new one."""
+    name: Name
+    dice: Colors
+    assets: tuple[Name, ...] = Field((), max_length=MAX_ASSETS)
+    charm_on: CharmOn | None = None
+
+
+class Feed(SheetCommand):
+    """Restores these lost dice."""
+
+    type: Literal["blood.feed"] = "blood.feed"
+    character: Serial
+    dice: Colors
+
+
+class SetBlood(SheetCommand):
+    """The GM says which dice a character has left."""
+
+    type: Literal["blood.set_blood"] = "blood.set_blood"
+    character: Serial
+    dice: Colors
+
+
+class MarkAsset(SheetCommand):
+    type: Literal["blood.mark_asset"] = "blood.mark_asset"
+    character: Serial
+    asset: Name
+    used: bool
+
+
+class SaveChallenge(SheetCommand):
+    type: Literal["blood.challenge"] = "blood.challenge"
+    id: Serial | None = None
+    name: Name
+    total: int = Field(ge=1, le=MAX_NUMBER)
+    progress: Count = 0
+
+
+class Open(OpenCheck):
+    type: Literal["blood.check"] = "blood.check"
+    character: Serial
+    trait: Trait
+    difficulty: int = Field(ge=DIFFICULTIES[0], le=DIFFICULTIES[-1])
+    dangerous: bool = False
+    challenge: Serial | None = None
+
+
+class Keep(CheckCommand):
+    """Settles on the dice as they stand, with an asset's +1 on `die` if one is named."""
+
+    type: Literal["blood.keep"] = "blood.keep"
+    asset: Name | None = None
+    die: DieId | None = None
+
+
+class ChooseLoss(CheckCommand):
+    type: Literal["blood.lose"] = "blood.lose"
+    dice: Colors
+
+
+class TypeReroll(CheckCommand):
+    type: Literal["blood.reroll"] = "blood.reroll"
+    die: DieId
+    face: Face
+
+
+class MatchRerolls(CheckCommand):
+    """Says which of the check's dice the newly thrown ones are."""
+
+    type: Literal["blood.match"] = "blood.match"
+    pairs: tuple[tuple[DieId, DieId], ...] = Field(min_length=1, max_length=MOST_DICE)
+    """The old die's id, then the new one's."""
+
+
+class BloodDie(Model):
+    color: Color
+    trait: Trait
+    lost: bool
+    toggle: Action
+    """The GM's hand: takes this die away, or gives it back."""
+
+
+class AssetView(Model):
+    name: str
+    used: bool
+    toggle: Action
+
+
+class CharacterView(Model):
+    id: int
+    name: str
+    dice: tuple[BloodDie, ...]
+    blood: int
+    assets: tuple[AssetView, ...]
+    form: SaveCharacter
+    """Change its fields and send it to edit the character."""
+
+
+class ChallengeView(Model):
+    id: int
+    name: str
+    total: int
+    progress: int
+    done: bool
+    form: SaveChallenge
+
+
+class TraitView(Model):
+    id: Trait
+    label: str
+    color: Color
+
+
+class SheetsView(Model):
+    characters: tuple[CharacterView, ...]
+    challenges: tuple[ChallengeView, ...]
+    traits: tuple[TraitView, ...]
+    difficulties: tuple[int, ...]
+    dice_per_character: int

@@ -1,0 +1,37 @@
+"""The commands of Liar's Dice, and what the page needs to offer a bid."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from rules.dice import Face
+from table.commands import CheckCommand, OpenCheck
+from table.limits import MAX_DICE
+from table.model import Model
+
+
+class Open(OpenCheck):
+    type: Literal["liars.check"] = "liars.check"
+    count: int = Field(ge=1, le=MAX_DICE)
+    face: Face
+    in_play: int = Field(ge=1, le=MAX_DICE)
+    hand: tuple[Face, ...] = Field((), max_length=MAX_DICE)
+    """Dice that a player can see. They only sharpen the odds, as in a preview of the bid."""
+
+
+class Bank(CheckCommand):
+    """Keeps the dice counted so far, so that the tray can be cleared."""
+
+    type: Literal["liars.bank"] = "liars.bank"
+
+
+class FaceView(Model):
+    face: Face
+    label: str
+    wild: bool
+
+
+class SheetsView(Model):
+    faces: tuple[FaceView, ...]
+    """Those that can be bid on."""
+    most_dice: int

@@ -1,0 +1,118 @@
+"""Underfoot's commands, and its sheets as the page draws them."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules.charm import CharmOn
+from rules.underfoot import SIZES, Kind
+from table.commands import CheckCommand, OpenCheck, SheetCommand
+from table.limits import MAX_DICE
+from table.model import Count, Model, Name, Serial
+from table.view import Action
+
+MAX_LISTED = 20
+"""Skills or tricks in a form: past any budget, so that the budget is what gets explained."""
+
+Size = Annotated[int, Field(ge=SIZES[0], le=SIZES[-1])]
+Way = Literal["disaster", "accepted", "refused"]
+
+
+class Skill(Model):
+    name: Name
+    points: int = Field(ge=1, le=MAX_LISTED)
+
+
+class SaveSpecies(SheetCommand):
+    type: Literal["underfoot.species"] = "underfoot.species"
+    id: Serial | None = None
+    """None makes a new one."""
+    name: Name
+    size: Size
+    ability: Name
+
+
+class SaveCharacter(SheetCommand):
+    type: Literal["underfoot.character"] = "underfoot.character"
+    id: Serial | None = None
+    name: Name
+    species: Serial
+    size_shift: Literal[-1, 0, 1] = 0
+    """A Size smaller or larger than the species, for the ability's bonus die."""
+    skills: tuple[Skill, ...] = Field((), max_length=MAX_LISTED)
+    tricks: tuple[Name, ...] = Field((), max_length=MAX_LISTED)
+    """One may be the species' ability, by its name."""
+    charm_on: CharmOn | None = None
+
+
+class SetPoints(SheetCommand):
+    type: Literal["underfoot.points"] = "underfoot.points"
+    character: Serial
+    points: Count
+
+
+class UseTrick(SheetCommand):
+    """A trick with no roll."""
+
+    type: Literal["underfoot.trick"] = "underfoot.trick"
+    character: Serial
+    trick: Name
+
+
+class Open(OpenCheck):
+    type: Literal["underfoot.check"] = "underfoot.check"
+    character: Serial
+    kind: Kind
+    skill: Name | None = None
+    ability: bool = False
+    """The GM says that the ability gives an advantage."""
+    trick: Name | None = None
+    bought: int = Field(0, ge=0, le=MAX_DICE)
+    extra_dice: int = Field(0, ge=-MAX_DICE, le=MAX_DICE)
+    """The GM's own adjustment."""
+
+
+class ChooseWay(CheckCommand):
+    """How a charmed failure went on."""
+
+    type: Literal["underfoot.way_on"] = "underfoot.way_on"
+    way: Way
+
+
+class TrickView(Model):
+    name: str
+    cost: int
+    """With no dice bought."""
+    can_buy: int
+    """The most dice that the character's points buy now."""
+    use: Action | None
+    """Uses it without a roll. None when the character cannot pay."""
+
+
+class CharacterView(Model):
+    id: int
+    name: str
+    species: str
+    size: int
+    ability: str
+    bonus_die: bool
+    points: int
+    skills: tuple[Skill, ...]
+    tricks: tuple[TrickView, ...]
+    budget: str
+    form: SaveCharacter
+    """Change its fields and send it to edit the character."""
+
+
+class KindView(Model):
+    id: Kind
+    label: str
+    hint: str
+
+
+class SheetsView(Model):
+    characters: tuple[CharacterView, ...]
+    species: tuple[SaveSpecies, ...]
+    kinds: tuple[KindView, ...]
+    sizes: tuple[int, ...]
+    budget_help: str

@@ -1,0 +1,34 @@
+"""The base of every value that the table stores, takes or shows."""
+
+import unicodedata
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from table.limits import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_NUMBER, MAX_SERIAL
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def but(self, **changes: object) -> Self:
+        """A copy with these fields changed."""
+        return self.model_copy(update=changes)
+
+
+def _tidy(name: str) -> str:
+    """One line, composed the same way whichever keyboard typed it."""
+    visible = "".join(" " if unicodedata.category(c) == "Cc" else c for c in name)
+    tidy = " ".join(unicodedata.normalize("NFC", visible).split())
+    if not tidy:
+        raise ValueError("a name cannot be blank")
+    return tidy
+
+
+Name = Annotated[
+    str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_tidy)
+]
+Token = Annotated[str, StringConstraints(min_length=1, max_length=MAX_ID_LENGTH)]
+DieId = Annotated[str, StringConstraints(min_length=1, max_length=2 * MAX_ID_LENGTH)]
+Serial = Annotated[int, Field(ge=0, le=MAX_SERIAL)]
+Count = Annotated[int, Field(ge=0, le=MAX_NUMBER)]

@@ -1,0 +1,191 @@
+"""The table as the page draws it. All is ready to show, so the page needs no rule of any game."""
+
+from typing import Literal
+
+from pydantic import SerializeAsAny
+
+from rules.charm import CharmOn
+from rules.dice import Color, Doubt, Face
+from table.commands import Command
+from table.facts import Entry, Origin
+from table.model import Model
+from table.roll import Box, Roll, Source
+
+Role = Literal["plain", "hit", "miss", "charm", "lost", "waiting", "ignored"]
+"""How a die is lit. `lost`: set it aside. `waiting`: asked about. `ignored`: not counted."""
+
+
+class Action(Model):
+    """A button: send its command as it is."""
+
+    label: str
+    command: SerializeAsAny[Command]
+    face: Face | None = None
+    """With `color`, a die to draw on the button."""
+    color: Color | None = None
+    primary: bool = False
+
+
+class Question(Model):
+    kind: str
+    """face, color, cocked, die, unclear, added, reroll, cleared, too_many, charm_on, loss,
+    way_on or dispute. All can be drawn alike."""
+    text: str
+    answers: tuple[Action, ...]
+    dice: tuple[str, ...] = ()
+    """The ids of the dice that it is about."""
+    blocking: bool = True
+    """Whether the outcome waits for the answer."""
+
+
+class Chance(Model):
+    fraction: str
+    """Exact, such as "35/36"."""
+    percent: str
+    """Such as "97%". Only a certainty reads "100%" or "0%"."""
+    value: float
+
+
+class DieView(Model):
+    id: str
+    """For `correct_die` and `remove_die`."""
+    face: Face
+    color: Color
+    label: str
+    """In words, such as "red 4, reflexes"."""
+    origin: Origin
+    role: Role = "plain"
+    trait: str | None = None
+    conversion: str | None = None
+    """Such as "6 counts as 1"."""
+    notes: tuple[str, ...] = ()
+    """Such as "Rerolled from 2" or "Shows 3, still counts as 5"."""
+    doubts: tuple[Doubt, ...] = ()
+    actions: tuple[Action, ...] = ()
+    """Beyond corrections: a typed reroll, say."""
+
+
+class Verdict(Model):
+    headline: str
+    tone: Literal["success", "failure", "mixed"]
+    details: tuple[str, ...] = ()
+    """Such as "+2 charm points" or "Set aside the red 4"."""
+
+
+class Advice(Model):
+    """A choice of dice before the throw, or an option after it."""
+
+    label: str
+    chance: Chance
+    cost: str
+    """Expected loss, such as "0.17 blood"."""
+    successes: str | None = None
+    """Expected in an extended challenge, such as "1.33 successes"."""
+    with_asset: str | None = None
+    """Before the throw: the same figures if an asset is there to be used."""
+    best: bool = False
+    colors: tuple[Color, ...] = ()
+    """The dice to throw."""
+    die: str | None = None
+    """The id of the die to reroll, or to put the asset on."""
+    actions: tuple[Action, ...] = ()
+    """Keep, or one for each unused asset. A reroll needs no tap."""
+
+
+class CheckView(Model):
+    id: int
+    game: str
+    character: str | None
+    title: str
+    stage: Literal["throw", "ask", "decide", "settled"]
+    """Waiting for dice, for an answer, for a player's choice, or for nothing."""
+    prompt: str | None
+    """What to do now, such as "Throw 3 dice"."""
+    dice_wanted: int
+    """How many more dice may be thrown. With `exact`, how many must be."""
+    exact: bool
+    chance: Chance | None
+    dice: tuple[DieView, ...]
+    verdict: Verdict | None
+    """Final once settled; before that, the standing result. Never given while in doubt."""
+    advice: tuple[Advice, ...]
+    notices: tuple[str, ...]
+    """Such as why a reroll was refused."""
+    questions: tuple[Question, ...]
+    actions: tuple[Action, ...]
+    """Keep, bank, cancel."""
+    terms: SerializeAsAny[Command]
+    """The opening command with `amends` set. Change its fields and send it to correct the terms."""
+
+
+class PlainRollView(Model):
+    id: str
+    source: Source
+    dice: tuple[DieView, ...]
+    total: int
+    sure: bool
+    notices: tuple[str, ...]
+    questions: tuple[Question, ...]
+    actions: tuple[Action, ...]
+
+
+class Mark(Model):
+    """One die in the latest roll's picture."""
+
+    box: Box
+    label: str
+    role: Role
+    die: str | None
+    """The id of its `DieView`, unless it is not counted."""
+
+
+class CampaignView(Model):
+    id: int
+    name: str
+
+
+class GameView(Model):
+    id: str
+    title: str
+
+
+class View(Model):
+    version: int
+    """Goes into each command's envelope. Plain rolls leave it alone."""
+    revision: int
+    """Rises with every change, plain rolls and restarts included."""
+    campaign: CampaignView
+    campaigns: tuple[CampaignView, ...]
+    session: int
+    game: str
+    games: tuple[GameView, ...]
+    charm_on: CharmOn
+    charm_on_by_color: dict[Color, CharmOn]
+    sheets: SerializeAsAny[Model]
+    """The game's own `SheetsView`."""
+    check: CheckView | None
+    """The open check, or else the game's latest."""
+    earlier: tuple[CheckView, ...]
+    """The game's other checks that can still be corrected, newest first."""
+    plain_roll: PlainRollView | None
+    """The latest roll, if no check took it."""
+    focus: Literal["check", "plain_roll", "none"]
+    """Which of the two to show large."""
+    questions: tuple[Question, ...]
+    """Those of the table itself, and those left open on earlier checks."""
+    repeat: Action | None
+    undo: Action | None
+    roll: Roll | None
+    """The latest, as it was handed in."""
+    marks: tuple[Mark, ...]
+    log: tuple[Entry, ...]
+    """The latest lines, newest first."""
+
+
+class Preview(Model):
+    """What a command would do, for a form to show while it is being filled in."""
+
+    refusal: str | None = None
+    text: str | None = None
+    """What the log would say. For a character, it explains the point budget."""
+    check: CheckView | None = None
