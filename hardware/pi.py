@@ -13,7 +13,7 @@ from hardware.source import FRAME_TIMEOUT_S, CameraError, CameraSettings, Frame,
 
 BOARD_MODEL = Path("/proc/device-tree/model")
 
-# A die is then still over 100 pixels wide, and a larger frame only costs time and memory.
+# A die is then still 90 pixels wide or more, and a larger frame only costs time and memory.
 MAX_WIDTH_PX = 1640
 # Below this width, a sensor mode bins away too much detail.
 MIN_MODE_WIDTH_PX = 1280
@@ -21,7 +21,7 @@ MIN_MODE_WIDTH_PX = 1280
 FULL_VIEW_SHARE = 0.98
 # 30 frames a second, slowing to 15 in dim light.
 FRAME_DURATION_LIMITS_US = (33_333, 66_666)
-BUFFERS = 3
+BUFFERS = 4
 SETTLING_FRAMES = 30
 CLOSE_TIMEOUT_S = 1.0
 
@@ -130,6 +130,8 @@ class PiCamera(FrameSource):
             sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
             controls={"FrameDurationLimits": FRAME_DURATION_LIMITS_US},
             buffer_count=BUFFERS,
+            # Keep no finished frame waiting, so that a capture always gets the next one.
+            queue=False,
         )
         self._camera.configure(configuration)
         self.restore(CameraSettings())
@@ -139,13 +141,13 @@ class PiCamera(FrameSource):
     def _fresh_request(self) -> Iterator[Any]:
         with (
             _failing_as("The Pi camera has stopped sending pictures", CABLE_CURE),
-            self._camera.captured_request(wait=FRAME_TIMEOUT_S, flush=True) as request,
+            self._camera.captured_request(wait=FRAME_TIMEOUT_S) as request,
         ):
             yield request
 
     def _shut_down(self) -> None:
-        # After a timeout, stop and close hang unless the waiting capture is cancelled first.
-        for step in (self._camera.cancel_all_and_flush, self._camera.stop, self._camera.close):
+        # After a timeout, closing hangs unless the waiting capture is cancelled first.
+        for step in (self._camera.cancel_all_and_flush, self._camera.close):
             with contextlib.suppress(Exception):
                 step()
 
@@ -173,11 +175,13 @@ def flicker_free(exposure_us: int, gain: float, mains_hz: int) -> tuple[int, flo
     """The same brightness from a whole number of the lamps' flickers, where gain allows."""
     flicker_us = 1e6 / (2 * mains_hz)
     light = exposure_us * gain
-    flickers = min(max(1, round(exposure_us / flicker_us)), int(light / flicker_us))
+    nearest = max(1, round(exposure_us / flicker_us))
+    longest_us = min(light, FRAME_DURATION_LIMITS_US[1])
+    flickers = min(nearest, int(longest_us / flicker_us))
     if flickers == 0:
         # Even one flicker would overexpose at the lowest gain.
         return exposure_us, gain
-    return round(flickers * flicker_us), light / (flickers * flicker_us)
+    return round(flickers * flicker_us), light / round(flickers * flicker_us)
 
 
 def _import_picamera2() -> Any:

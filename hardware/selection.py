@@ -1,5 +1,6 @@
 """From `--camera auto|pi|usb:N|demo|VIDEO` to an open source."""
 
+import os
 import re
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def choose_camera(choice: str) -> str:
         return "usb" if usb.usb_cameras() else "demo"
     if re.fullmatch(r"pi|demo|usb(:[0-9]{1,3})?", word):
         return word
-    if not Path(choice).exists():
+    if not os.path.exists(choice):  # noqa: PTH110 (Path takes "" for ".", and raises on long names)
         raise CameraError(
             f"There is no camera or video file called {choice!r}; "
             "use auto, pi, usb:N, demo or the path of a video."

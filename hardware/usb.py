@@ -1,10 +1,13 @@
 """A USB camera, through OpenCV."""
 
+import contextlib
 import os
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -22,6 +25,9 @@ WANTED_SIZE = (1920, 1080)
 START_TIMEOUT_S = 6.0
 CLOSE_TIMEOUT_S = 0.5
 SETTLING_FRAMES = 30
+CONTROL_DELAY_FRAMES = 10
+# Brightness, color and sharpness wander by less than this in a steady scene.
+SAME_LOOK_SHARE = 0.15
 
 # Video4Linux's values for its exposure menu, and its unit of exposure.
 EXPOSURE_MANUAL = 1
@@ -54,26 +60,23 @@ class UsbCamera(FrameSource):
     def __init__(self, number: int) -> None:
         self.name = f"USB camera ({_attribute(VIDEO_DEVICES / f'video{number}', 'name') or number})"
         self._capture = _open_capture(number)
+        self._controls_guard = threading.Lock()
         self._changed = threading.Condition()
-        self._frame: Frame | None = None
-        self._frames_grabbed = 0
-        self._wanted = False
+        self._newest: Frame | None = None
+        self._readers_waiting = 0
         self._stopped = False
+        # A webcam remembers what the last program left it set to.
+        self.restore(CameraSettings())
         self._grabber = threading.Thread(target=self._grab, name="usb-camera", daemon=True)
         self._grabber.start()
-        try:
-            self._await_frames(1, START_TIMEOUT_S)
-        except CameraError:
+        if self._next_frame(START_TIMEOUT_S) is None:
             self.close()
-            raise _busy(number) from None
+            raise _will_not_start(number)
 
     def read(self) -> Frame:
-        with self._changed:
-            self._wanted = True
-            self._changed.wait_for(lambda: self._frame or self._stopped, FRAME_TIMEOUT_S)
-            frame, self._frame = self._frame, None
+        frame = self._next_frame(FRAME_TIMEOUT_S)
         if frame is None:
-            raise _silent()
+            raise CameraError("The USB camera has stopped sending pictures; plug it in again.")
         return frame
 
     def now(self) -> float:
@@ -86,15 +89,30 @@ class UsbCamera(FrameSource):
     def lock(self, mains_hz: int = 50) -> CameraSettings:
         """The camera's own automatics have already fitted the exposure to the mains."""
         self.restore(CameraSettings())
-        self._await_frames(SETTLING_FRAMES, START_TIMEOUT_S)
-        exposure = self._freeze(cv2.CAP_PROP_AUTO_EXPOSURE, EXPOSURE_MANUAL, cv2.CAP_PROP_EXPOSURE)
-        gain = self._capture.get(cv2.CAP_PROP_GAIN)
-        return CameraSettings(
-            exposure_us=None if exposure is None else round(exposure * EXPOSURE_UNIT_US),
-            gain=None if exposure is None or gain < 0 else gain,
-            color_temperature=self._freeze(cv2.CAP_PROP_AUTO_WB, 0, cv2.CAP_PROP_WB_TEMPERATURE),
-            focus=self._freeze(cv2.CAP_PROP_AUTOFOCUS, 0, cv2.CAP_PROP_FOCUS),
-        )
+        automatic = self._look_after(SETTLING_FRAMES)
+        exposure = self._control(cv2.CAP_PROP_EXPOSURE)
+        parts: list[dict[str, Any]] = [
+            {
+                "exposure_us": exposure and round(exposure * EXPOSURE_UNIT_US),
+                "gain": exposure and self._control(cv2.CAP_PROP_GAIN),
+            },
+            {"color_temperature": self._control(cv2.CAP_PROP_WB_TEMPERATURE)},
+            {"focus": self._control(cv2.CAP_PROP_FOCUS)},
+        ]
+        # Many webcams report a stale value while an automatic is on, and fixing that would spoil
+        # the picture. So each part stays fixed only if the picture stays as it was.
+        settings = CameraSettings()
+        for part in parts:
+            trial = replace(settings, **part)
+            if trial == settings:
+                continue
+            self.restore(trial)
+            if np.allclose(self._look_after(CONTROL_DELAY_FRAMES), automatic, rtol=SAME_LOOK_SHARE):
+                settings = trial
+            else:
+                self.restore(settings)
+                self._look_after(SETTLING_FRAMES)
+        return settings
 
     def restore(self, settings: CameraSettings) -> None:
         exposure = settings.exposure_us and settings.exposure_us / EXPOSURE_UNIT_US
@@ -108,44 +126,55 @@ class UsbCamera(FrameSource):
             cv2.CAP_PROP_WB_TEMPERATURE: settings.color_temperature,
             cv2.CAP_PROP_FOCUS: settings.focus,
         }
-        for control, value in controls.items():
-            if value is not None:
-                self._capture.set(control, float(value))
+        with self._controls_guard:
+            for control, value in controls.items():
+                if value is not None and ON_LINUX:
+                    self._capture.set(control, float(value))
 
-    def _freeze(self, switch: int, manual: int, control: int) -> float | None:
-        """Hold a control at its present value, if the camera can. It reads -1 where it cannot."""
-        value = self._capture.get(control)
-        if value < 0 or not self._capture.set(switch, manual):
-            return None
-        self._capture.set(control, value)
-        return value
+    def _control(self, control: int) -> float | None:
+        """Only Video4Linux's units are known. It gives -1 for a control that the camera lacks."""
+        with self._controls_guard:
+            value = self._capture.get(control)
+        return value if value >= 0 and ON_LINUX else None
 
-    def _await_frames(self, count: int, timeout_s: float) -> None:
+    def _look_after(self, frames: int) -> list[float]:
+        """The picture's mean blue, green and red, and its sharpness, once these frames are by."""
+        for _ in range(frames):
+            image = self.read().image
+        # Shrinking takes out the sensor's noise, which would pass for sharpness.
+        small = cv2.resize(image, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        return [*cv2.mean(small)[:3], float(np.std(cv2.Laplacian(small, cv2.CV_32F)))]
+
+    def _next_frame(self, timeout_s: float) -> Frame | None:
         with self._changed:
-            target = self._frames_grabbed + count
-            self._changed.wait_for(
-                lambda: self._frames_grabbed >= target or self._stopped, timeout_s
-            )
-            if self._frames_grabbed < target:
-                raise _silent()
+            old = self._newest
+            self._readers_waiting += 1
+            self._changed.wait_for(lambda: self._newest is not old or self._stopped, timeout_s)
+            self._readers_waiting -= 1
+            return None if self._newest is old else self._newest
 
     def _grab(self) -> None:
         try:
             while not self._stopped and self._capture.grab():
-                grabbed_at = self.now()
                 # Decoding is the costly half, so frames that nobody waits for are not decoded.
-                decoded, image = self._capture.retrieve() if self._wanted else (False, None)
-                with self._changed:
-                    self._frames_grabbed += 1
-                    if decoded:
-                        self._frame = Frame(np.asarray(image, np.uint8), grabbed_at)
-                        self._wanted = False
-                    self._changed.notify_all()
+                if self._readers_waiting:
+                    self._decode()
         finally:
-            self._capture.release()
             with self._changed:
                 self._stopped = True
                 self._changed.notify_all()
+            with self._controls_guard:
+                self._capture.release()
+
+    def _decode(self) -> None:
+        grabbed_at = self.now()
+        # A garbled frame is skipped. If they all are, the reader's wait runs out.
+        with contextlib.suppress(cv2.error):
+            decoded, image = self._capture.retrieve()
+            if decoded:
+                with self._changed:
+                    self._newest = Frame(np.asarray(image, np.uint8), grabbed_at)
+                    self._changed.notify_all()
 
 
 def _open_capture(number: int) -> cv2.VideoCapture:
@@ -160,7 +189,7 @@ def _open_capture(number: int) -> cv2.VideoCapture:
     silence_opencv()
     capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if ON_LINUX else cv2.CAP_ANY)
     if not capture.isOpened():
-        raise _busy(number)
+        raise _will_not_start(number)
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
@@ -174,12 +203,8 @@ def _attribute(node: Path, name: str) -> str:
         return ""
 
 
-def _busy(number: int) -> CameraError:
+def _will_not_start(number: int) -> CameraError:
     return CameraError(
         f"USB camera {number} will not start; close any other program that is using it, "
         "or unplug it and plug it in again."
     )
-
-
-def _silent() -> CameraError:
-    return CameraError("The USB camera has stopped sending pictures; plug it in again.")

@@ -11,8 +11,8 @@ from hardware.source import CameraError, Frame, FrameSource, Pacer
 # For containers that state no frame rate.
 ASSUMED_FPS = 30.0
 FFMPEG_QUIET = "-8"
-# A container's frame count is an estimate from its duration, so only a gross shortfall is damage.
-COMPLETE_SHARE = 0.9
+# FFmpeg will play a text file, as terminal art.
+TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
 
 
 class VideoFile(FrameSource):
@@ -27,18 +27,22 @@ class VideoFile(FrameSource):
         self._capture = _open_capture(path)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self._interval = 1 / (fps if fps > 0 else ASSUMED_FPS)
-        self._stated_length = self._capture.get(cv2.CAP_PROP_FRAME_COUNT) * self._interval
+        self._cut_short = _is_cut_short(path)
         self._time = 0.0
         self._ahead = self._decode(first=True)
-        if self._ahead is None:
+        if self._ahead is None or self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
             self.close()
-            raise CameraError(f"{path} is not a video that can be played; record it as MP4.")
+            raise CameraError(
+                f"{path} is damaged or is not a video; copy it again, or record it as MP4."
+            )
 
     def read(self) -> Frame | None:
         frame, self._ahead = self._ahead or self._decode(), None
-        if frame is None:
-            self._refuse_if_cut_short()
-        elif self._pacer:
+        if frame is None and self._cut_short:
+            raise CameraError(
+                f"{self._path} breaks off after {self._time:.1f} seconds; copy the file again."
+            )
+        if frame and self._pacer:
             self._pacer.wait_for(frame.time)
         return frame
 
@@ -58,14 +62,6 @@ class VideoFile(FrameSource):
             self._time = stamp if stamp > self._time else self._time + self._interval
         return Frame(np.asarray(image, np.uint8), self._time)
 
-    def _refuse_if_cut_short(self) -> None:
-        played = self._time + self._interval
-        if played < COMPLETE_SHARE * self._stated_length:
-            raise CameraError(
-                f"{self._path} breaks off after {played:.1f} of its "
-                f"{self._stated_length:.1f} seconds; copy the file again."
-            )
-
 
 def _open_capture(path: Path) -> cv2.VideoCapture:
     try:
@@ -77,7 +73,42 @@ def _open_capture(path: Path) -> cv2.VideoCapture:
         raise CameraError(f"{path} is empty; copy the file again.")
     silence_opencv()
     # An absolute path cannot be mistaken for an FFmpeg protocol such as "concat:".
-    return cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    absolute = str(path.resolve())
+    if absolute.encode(errors="replace").decode() != absolute:
+        # OpenCV crashes on a name that is not valid Unicode.
+        raise CameraError(f"{absolute!r} has characters that cannot be read; rename it.")
+    if cv2.haveImageReader(absolute):
+        raise CameraError(f"{path} is a photo, not a video; give it to `charmtray read`.")
+    capture = cv2.VideoCapture(absolute, cv2.CAP_FFMPEG)
+    # Phones store their rotation apart, and OpenCV 4.11 does not apply it unasked.
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+    return capture
+
+
+def _is_cut_short(path: Path) -> bool:
+    """Whether an AVI, MP4 or MOV file ends before its own headers say that it does.
+
+    The stated number of frames would not do: trimmed and variable-rate videos overstate it.
+    """
+    with path.open("rb") as file:
+        header = file.read(16)
+        size = file.seek(0, os.SEEK_END)
+        if header.startswith(b"RIFF"):
+            return int.from_bytes(header[4:8], "little") + 8 > size
+        if header[4:8] != b"ftyp":
+            return False
+        start = 0
+        while (length := _box_length(header)) and start + length <= size:
+            start = file.seek(start + length)
+            header = file.read(16)
+        # Only the pictures' box counts: some phones append notes that are no box at all.
+        return length > 0 and header[4:8] == b"mdat"
+
+
+def _box_length(header: bytes) -> int:
+    """An MP4 box states 1 when its length follows in 64 bits, and 0 when it runs to the end."""
+    length = int.from_bytes(header[:4])
+    return int.from_bytes(header[8:16]) if length == 1 else length
 
 
 def silence_opencv() -> None:

@@ -1,0 +1,75 @@
+import sys
+
+import pytest
+
+from hardware.selection import choose_camera, open_source
+from hardware.source import CameraError
+
+
+def test_auto_prefers_the_pi_camera(connect_pi_camera, webcam):
+    connect_pi_camera()
+    assert choose_camera("auto") == "pi"
+
+
+def test_auto_takes_a_webcam_on_a_pi_with_no_module(connect_pi_camera, webcam):
+    connect_pi_camera().Picamera2.global_camera_info.return_value.pop()
+    with open_source("auto") as source:
+        assert source.name == "USB camera (Table Cam)"
+
+
+def test_auto_takes_the_demo_on_a_pi_with_no_camera(connect_pi_camera):
+    connect_pi_camera().Picamera2.global_camera_info.return_value = []
+    assert choose_camera("auto") == "demo"
+
+
+def test_auto_needs_no_picamera2_on_another_machine(monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    assert choose_camera("auto") == "demo"
+
+
+def test_a_failing_pi_camera_never_becomes_another(connect_pi_camera, webcam):
+    connect_pi_camera().Picamera2.side_effect = RuntimeError("busy")
+    with pytest.raises(CameraError, match="Pi camera will not open"):
+        open_source("auto")
+
+
+def test_a_failing_webcam_never_becomes_the_demo(webcam):
+    webcam.opens = False
+    with pytest.raises(CameraError, match="USB camera 2 will not start"):
+        open_source("auto")
+
+
+def test_a_chosen_webcam_is_missed_when_unplugged_and_found_again(webcam, devices):
+    choice = choose_camera("auto")
+    away = devices.listing.rename(devices.listing.with_name("away"))
+    with pytest.raises(CameraError, match="No USB camera was found"):
+        open_source(choice)
+    away.rename(devices.listing)
+    open_source(choice).close()
+
+
+@pytest.mark.parametrize(
+    ("failure", "cure"),
+    [
+        ("ModuleNotFoundError('no libcamera')", "apt install python3-picamera2"),
+        ("ValueError('numpy.dtype size changed')", "pip uninstall numpy"),
+    ],
+)
+def test_a_broken_picamera2_on_a_pi_names_its_cure(pi_board, tmp_path, monkeypatch, failure, cure):
+    (tmp_path / "picamera2.py").write_text(f"raise {failure}")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "picamera2", raising=False)
+    with pytest.raises(CameraError, match=cure):
+        open_source("auto")
+
+
+@pytest.mark.parametrize("choice", ["usb:2", " USB:2", "usb"])
+def test_a_webcam_by_name(webcam, choice):
+    with open_source(choice) as source:
+        assert source.kind == "usb"
+
+
+@pytest.mark.parametrize("choice", ["", "picam", "usb:", "usb:-1", "usb:x", "gone.mp4", "x" * 5000])
+def test_a_choice_that_names_nothing_lists_the_choices(choice):
+    with pytest.raises(CameraError, match="use auto, pi, usb:N, demo or"):
+        choose_camera(choice)

@@ -1,0 +1,102 @@
+import os
+import time
+
+import cv2
+import pytest
+
+from hardware.source import CameraError, Pacer
+from hardware.video import VideoFile
+from tests.hardware.fakes import red_die, write_video
+
+
+def play(path):
+    with VideoFile(path) as video:
+        return list(iter(video.read, None))
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.mp4", "mp4v"), ("a.mov", "mp4v"), ("a.avi", "MJPG"), ("a.mkv", "mp4v")],
+)
+def test_every_frame_comes_with_its_time(tmp_path, name, codec):
+    frames = play(write_video(tmp_path / name, frames=20, fps=10, codec=codec))
+    assert [frame.time for frame in frames] == pytest.approx([n / 10 for n in range(20)])
+
+
+@pytest.mark.parametrize("name", ["Würfel à 100%d.MP4", "concat:a.mp4", "no extension"])
+def test_any_name_plays(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    assert len(play(write_video(tmp_path / "a.mp4").rename(name))) == 20
+
+
+def test_a_phones_rotation_is_applied(tmp_path):
+    path = write_video(tmp_path / "a.mp4")
+
+    def matrix(*numbers):
+        return b"".join(number.to_bytes(4, signed=True) for number in numbers)
+
+    head, tag, tail = path.read_bytes().partition(b"tkhd")
+    upright, turned = matrix(0x10000, 0, 0, 0, 0x10000), matrix(0, 0x10000, 0, -0x10000, 0)
+    path.write_bytes(head + tag + tail.replace(upright, turned, 1))
+    assert play(path)[0].image.shape == (160, 120, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "complaint"),
+    [
+        ("gone.mp4", None, "No such file"),
+        ("empty.mp4", b"", "is empty"),
+        ("words.mp4", b"not a video", "not a video"),
+        ("words.txt", b"Some notes on the evening.\n" * 200, "not a video"),
+        ("photo.jpg", cv2.imencode(".jpg", red_die(64, 64))[1].tobytes(), "is a photo"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_our_sentence_alone(tmp_path, capfd, name, content, complaint):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(CameraError, match=complaint):
+        VideoFile(tmp_path / name)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_name_that_is_not_unicode_is_refused(tmp_path):
+    try:
+        path = write_video(tmp_path / "a.mp4").rename(tmp_path / os.fsdecode(b"w\xfcrfel.mp4"))
+    except OSError:
+        pytest.skip("this file system has no such names")
+    with pytest.raises(CameraError, match="rename it"):
+        VideoFile(path)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "mp4v"), ("a.avi", "MJPG")])
+def test_a_truncated_video_is_an_error(tmp_path, name, codec):
+    path = write_video(tmp_path / name, frames=60, codec=codec)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(CameraError, match=r"copy (it|the file) again"):
+        play(path)
+
+
+def test_a_truncated_mp4_whose_index_survives_is_an_error(tmp_path):
+    path = write_video(tmp_path / "a.mp4")
+    path.write_bytes(path.read_bytes() + (10**6).to_bytes(4) + b"mdat")
+    with pytest.raises(CameraError, match=r"breaks off after 1\.9 seconds"):
+        play(path)
+
+
+def test_a_makers_trailer_after_the_video_is_no_damage(tmp_path):
+    path = write_video(tmp_path / "a.mp4")
+    path.write_bytes(path.read_bytes() + b"SEFT and other notes by the phone")
+    assert len(play(path)) == 20
+
+
+def test_the_pacer_waits_when_early_and_does_not_rush_when_late(monkeypatch):
+    clock = [100.0]
+    monkeypatch.setattr(time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(time, "sleep", lambda seconds: clock.append(clock.pop() + seconds))
+    pacer, shown_at = Pacer(), []
+    for source_time, work in [(0.0, 0.25), (1.0, 5.0), (2.0, 0.25), (3.0, 0.0)]:
+        pacer.wait_for(source_time)
+        shown_at.append(clock[0])
+        clock[0] += work
+    assert shown_at == [100, 101, 106, 107]
