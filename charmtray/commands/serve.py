@@ -1,0 +1,63 @@
+"""`charmtray serve`: run the tray and its page."""
+
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from charmtray.output import UsageError
+
+DEFAULT_HOST = "0.0.0.0"
+DEFAULT_PORT = 8000
+# Can go into a header and a link as it is, and be typed on any keyboard.
+USABLE_CODE = re.compile(r"(?=.*[A-Za-z0-9])[ -~]{1,64}")
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where campaigns, pictures and the table code are kept."),
+]
+
+app = typer.Typer()
+
+
+def default_data() -> Path:
+    return platformdirs.user_data_path("charmtray")
+
+
+@app.command()
+def serve(
+    camera: Annotated[
+        str, typer.Option(metavar="auto|pi|usb:N|demo|VIDEO", help="Where the frames come from.")
+    ] = "auto",
+    host: Annotated[
+        str, typer.Option(metavar="H", help="The address to listen on.")
+    ] = DEFAULT_HOST,
+    port: Annotated[
+        int, typer.Option(metavar="P", min=0, max=65535, help="0 takes any free port.")
+    ] = DEFAULT_PORT,
+    data: DataOption = None,
+    code: Annotated[
+        str | None,
+        typer.Option("--code", metavar="CODE", help="Set the table code instead of a random one."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A further name by which devices reach this machine."),
+    ] = None,
+) -> None:
+    """Watch the tray and serve the page to the local network."""
+    if code is not None and not USABLE_CODE.fullmatch(code):
+        raise UsageError("That --code cannot be used: give up to 64 letters (A to Z) and digits.")
+    # Loading takes seconds on a Pi, and a stop during them is as clean as a later one.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    from charmtray import serving
+
+    folder = (data or default_data()).expanduser()
+    serving.serve(
+        serving.Options(camera, host or DEFAULT_HOST, port, folder, code, allow_host or [])
+    )

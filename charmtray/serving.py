@@ -1,0 +1,113 @@
+"""Constructs the running tray and its server, and says where to find them."""
+
+import io
+import logging
+import os
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import segno
+from table.table import Table
+
+from charmtray.output import InputError, print_error
+from charmtray.reading import open_reader
+from hardware.source import CameraError
+from server.access import Access, plain
+from server.addresses import is_loopback, page_addresses, pairing_link
+from server.app import Part, create_app
+from server.run import ListenError, Server, listen
+from server.running import announce
+from server.site import Site
+from station.camera import Camera, CameraStatus
+from station.choice import CameraChoice
+from station.pictures import Pictures
+from station.station import Station
+from table.errors import StorageError
+
+# A camera that is slower than this is reported when it has started, after the address.
+CAMERA_WAIT_S = 3.0
+# From the signal. Only a hung driver or a huge photo gets this far, and the journal is safe.
+FORCED_EXIT_S = 1.5
+# With fewer letters and digits, a patient guesser gets in within weeks.
+SOUND_CODE_CHARACTERS = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    camera: str
+    host: str
+    port: int
+    data: Path
+    code: str | None
+    host_names: Sequence[str]
+
+
+def serve(options: Options) -> None:
+    logging.basicConfig(format="%(message)s")
+    with ExitStack() as stack:
+        try:
+            choice = CameraChoice(options.camera)
+            # The table locks the data folder, so it comes before all else that is kept there.
+            table = stack.enter_context(Table(options.data))
+            listener = stack.enter_context(listen(options.host, options.port))
+        except (CameraError, StorageError, ListenError) as error:
+            raise InputError(str(error)) from error
+        port = listener.getsockname()[1]
+        pictures = Pictures(options.data / "pictures")
+        station = Station(table, Camera(choice), pictures, open_reader().read)
+        site = Site(station, Access(options.data, options.code), options.host, port)
+        app = create_app(site, _optional_parts(options, station, stack), options.host_names)
+
+        stack.enter_context(announce(options.data, options.host, port))
+        stack.enter_context(station)
+        _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
+        station.camera.changed.add(_print_camera)
+        _print_invitation(site, options.data)
+        Server(app, on_exit=lambda: _wind_down(site)).run([listener])
+
+
+def _optional_parts(options: Options, station: Station, stack: ExitStack) -> list[Part]:
+    """Attach each part that the core does not know about, and return the makers of its routes."""
+    return []
+
+
+def _wind_down(site: Site) -> None:
+    site.end_streams()
+    deadline = threading.Timer(FORCED_EXIT_S, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
+
+
+def _print_camera(status: CameraStatus, standing_in: bool = False) -> None:
+    if status.state == "failed":
+        print_error(f"{status.message}")
+    remarks = {
+        "starting": " (starting)",
+        "failed": " (not working; it is tried again, and dice can be typed in meanwhile)",
+        "ended": " (ended)",
+        "ok": " (simulated, since no camera was found)" if standing_in else "",
+    }
+    print(f"Camera: {status.name}{remarks[status.state]}", flush=True)
+
+
+def _print_invitation(site: Site, data: Path) -> None:
+    code = site.access.code
+    best, *others = page_addresses(site.host, site.port)
+    link = pairing_link(best, code)
+    if len(plain(code)) < SOUND_CODE_CHARACTERS:
+        print_error(f"This table code is easy to guess: give it {SOUND_CODE_CHARACTERS} letters.")
+    device = "this machine" if is_loopback(site.host) else "a tablet on the same network"
+    lines = [f"Data: {data}", _qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
+    lines += [f"  or {address}" for address in others]
+    print(*lines, f"Table code: {code}", sep="\n", flush=True)
+
+
+def _qr_code(link: str) -> str:
+    drawing = io.StringIO()
+    # The compact form is drawn with block characters.
+    segno.make_qr(link).terminal(drawing, compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    return drawing.getvalue()

@@ -1,0 +1,118 @@
+"""The table code, which pairs a browser or lets a script in."""
+
+import hmac
+import logging
+import math
+import secrets
+import time
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from server import limits
+from server.errors import RequestError
+from station.files import write_atomically
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "access.json"
+# Leaves out what is mistaken for something else when read across a table: 0 O 1 I L U.
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+CODE_GROUP = 4
+
+
+class _Saved(BaseModel):
+    version: Literal[1] = 1
+    code: str
+    secret: str
+    """Makes the tokens unguessable, however short the code is."""
+
+
+def plain(code: str) -> str:
+    """The code without what people type differently: case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", code))).upper()
+
+
+def random_code() -> str:
+    groups = ("".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_GROUP)) for _ in range(2))
+    return "-".join(groups)
+
+
+def saved_code(data: Path) -> str | None:
+    """The code in a data folder, if it has one that can be read. Changes nothing."""
+    try:
+        return _Saved.model_validate_json((data / FILE_NAME).read_bytes()).code
+    except (OSError, ValidationError):
+        return None
+
+
+class Access:
+    """Keeps the code in the data folder. Raises OSError where it cannot."""
+
+    def __init__(
+        self, data: Path, code: str | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._path = data / FILE_NAME
+        self._clock = clock
+        self._wrong_guesses: dict[str, dict[int, float]] = {}
+        saved = self._load()
+        if saved is None or (code is not None and plain(code) != plain(saved.code)):
+            self.change(code)
+        else:
+            self._saved = saved
+
+    @property
+    def code(self) -> str:
+        return self._saved.code
+
+    def change(self, code: str | None = None) -> None:
+        """Take a new code, which ends every pairing and token."""
+        saved = _Saved(code=code or random_code(), secret=secrets.token_hex(32))
+        write_atomically(self._path, saved.model_dump_json().encode())
+        self._saved = saved
+
+    def token(self, purpose: str) -> str:
+        """A secret that grants one thing, does not reveal the code, and changes with it."""
+        return hmac.digest(self._saved.secret.encode(), purpose.encode(), "sha256").hex()[:32]
+
+    def is_token(self, purpose: str, offered: str) -> bool:
+        return _same(offered, self.token(purpose))
+
+    def check_guess(self, guess: str, client: str) -> None:
+        """Raise unless this is the code. After too many wrong ones, even the right one waits."""
+        now = self._clock()
+        self._forget_guesses_before(now - limits.GUESS_WINDOW_S)
+        earlier = self._wrong_guesses.get(client, {})
+        if len(earlier) >= limits.WRONG_GUESSES:
+            wait = math.ceil(min(earlier.values()) + limits.GUESS_WINDOW_S - now)
+            message = f"Too many wrong codes came from this device: try again in {wait} seconds."
+            raise RequestError(429, "wait", message, {"Retry-After": str(wait)})
+        if not _same(plain(guess), plain(self.code)):
+            # A script that keeps sending the old code is making one guess, not many.
+            self._wrong_guesses.setdefault(client, {}).setdefault(hash(plain(guess)), now)
+            message = "That is not the table code: a paired device shows it, as the server did."
+            raise RequestError(401, "wrong", message)
+
+    def _forget_guesses_before(self, moment: float) -> None:
+        recent = {
+            client: {guess: when for guess, when in guesses.items() if when > moment}
+            for client, guesses in self._wrong_guesses.items()
+        }
+        self._wrong_guesses = {client: guesses for client, guesses in recent.items() if guesses}
+
+    def _load(self) -> _Saved | None:
+        try:
+            return _Saved.model_validate_json(self._path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValidationError:
+            kept = self._path.replace(self._path.with_suffix(".unreadable"))
+            log.warning("The table code was unreadable (kept as %s): pair devices again.", kept)
+            return None
+
+
+def _same(one: str, other: str) -> bool:
+    return hmac.compare_digest(one.encode(errors="replace"), other.encode())

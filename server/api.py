@@ -1,0 +1,124 @@
+"""The three public routes. What they return may gain keys, but never loses or changes one."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
+
+from rules.dice import Color, Doubt, Face
+from server import stream, uploads
+from server.site import Site
+from station.camera import Condition
+from station.state import State
+from table.model import Token
+from table.roll import Box, Motion, Roll, RolledDie, Source
+from table.view import CheckView
+from vision.photo import MAX_PHOTO_BYTES
+
+
+class PublicDie(BaseModel):
+    box: Box | None
+    face: Face
+    color: Color
+    confidence: float
+    sure: bool
+    doubts: tuple[Doubt, ...]
+
+
+class PublicRoll(BaseModel):
+    """The thrown dice, left to right, as they were read or typed."""
+
+    id: str
+    source: Source
+    dice: list[PublicDie]
+
+
+class CountedDie(BaseModel):
+    face: Face
+    color: Color
+
+
+class PublicOutcome(BaseModel):
+    success: bool
+    text: str
+
+
+class PublicCheck(BaseModel):
+    id: int
+    character: str | None
+    title: str
+    dice: list[CountedDie]
+    outcome: PublicOutcome | None
+
+
+class PublicState(BaseModel):
+    campaign: str
+    game: str
+    camera: Condition
+    roll: PublicRoll | None
+    check: PublicCheck | None
+
+
+def public_state(state: State) -> PublicState:
+    view = state.table
+    return PublicState(
+        campaign=view.campaign.name,
+        game=view.game,
+        camera=state.camera.state,
+        roll=view.roll and _roll(view.roll),
+        check=view.check and _check(view.check),
+    )
+
+
+def _roll(roll: Roll) -> PublicRoll:
+    thrown = [die for die in roll.dice if die.motion in (Motion.THROWN, Motion.UNCLEAR)]
+    return PublicRoll(id=roll.id, source=roll.source, dice=[_die(die) for die in thrown])
+
+
+def _die(die: RolledDie) -> PublicDie:
+    # A die that may only have been knocked is not surely a die of this roll.
+    unclear = (Doubt.DIE,) if die.motion is Motion.UNCLEAR else ()
+    doubts = tuple(dict.fromkeys(die.doubts + unclear))
+    return PublicDie(
+        box=die.box,
+        face=die.face,
+        color=die.color,
+        confidence=round(die.confidence, 4),
+        sure=not doubts,
+        doubts=doubts,
+    )
+
+
+def _check(check: CheckView) -> PublicCheck:
+    verdict = check.verdict if check.stage == "settled" else None
+    counted = [die for die in check.dice if die.role != "ignored"]
+    return PublicCheck(
+        id=check.id,
+        character=check.character,
+        title=check.title,
+        dice=[CountedDie(face=die.face, color=die.color) for die in counted],
+        outcome=verdict and PublicOutcome(success=verdict.success, text=verdict.headline),
+    )
+
+
+def routes(site: Site) -> APIRouter:
+    router = APIRouter(prefix="/api/v1", tags=["public"])
+    states = site.stream(lambda state: public_state(state).model_dump(mode="json"))
+    photos = uploads.Uploads()
+    site.uploads["/api/v1/photo"] = MAX_PHOTO_BYTES
+
+    @router.get("/state", response_model=PublicState)
+    async def state() -> Response:
+        """The table with its latest roll."""
+        return states.latest()
+
+    @router.get("/events", response_class=Response, responses=stream.DESCRIPTION)
+    async def events() -> Response:
+        """A `state` event at once and with every change, and a `heartbeat` in between."""
+        return states.events()
+
+    @router.post("/photo", openapi_extra=uploads.DESCRIPTION)
+    async def photo(request: Request, id: Token | None = None) -> PublicState:
+        """Counts the image in the body as a throw. Sent again with the same id, it counts once."""
+        taken = await photos.receive(request, lambda load: site.station.take_photo(load, id))
+        return public_state(taken)
+
+    return router

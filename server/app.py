@@ -1,0 +1,51 @@
+"""Puts the routes together behind the guard."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Response
+from fastapi.staticfiles import StaticFiles
+
+from server import api, demo, errors, pairing, ui
+from server.addresses import AllowedHosts
+from server.guard import Guard
+from server.site import STATIC, Site
+
+Part = Callable[[Site], APIRouter]
+"""Makes the routes of an optional part. They need the table code like any other."""
+
+
+class _PageFiles(StaticFiles):
+    """Browsers may keep these, but ask each time, so that an upgrade shows at once."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str] = ()) -> FastAPI:
+    app = FastAPI(
+        title="Charmtray",
+        version="1",
+        description="Only the routes under /api/v1 are offered to other programs.",
+        docs_url=None,
+        redoc_url=None,
+        responses=errors.DESCRIPTIONS,
+    )
+    states = ui.page_stream(site)
+    for router in (
+        api.routes(site),
+        pairing.routes(site),
+        ui.table_routes(site, states),
+        ui.picture_routes(site),
+        ui.campaign_routes(site, states),
+        demo.routes(site, states),
+        *(part(site) for part in parts),
+    ):
+        app.include_router(router)
+    app.mount("/static", _PageFiles(directory=STATIC))
+    site.open_paths.append("/static")
+    errors.explain_errors(app)
+    app.add_middleware(Guard, site=site, hosts=AllowedHosts([site.host, *host_names]))
+    return app

@@ -1,0 +1,88 @@
+"""The demo tray's controls. Each returns at once; the roll arrives as any other does."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Response
+from pydantic import Field
+
+from hardware.demo import DemoDie, DemoTray
+from hardware.demo.tray import MAX_DICE
+from rules.dice import Face
+from server.site import Site
+from server.stream import Stream
+from table.model import Model, Token
+
+# Brighter than this, the whole picture is white.
+Strength = Annotated[float, Field(ge=0, le=4)]
+
+
+class Thrown(Model):
+    face: Face | None = None
+    color: Token | None = None
+    cocked: bool = False
+
+
+class Throw(Model):
+    dice: list[Thrown] = Field(max_length=MAX_DICE)
+    clear: bool = True
+
+
+class Lying(Model):
+    id: int
+    face: Face | None = None
+
+
+class Rethrow(Model):
+    dice: list[Lying] = Field(max_length=MAX_DICE)
+    cocked: bool = False
+
+
+class Light(Model):
+    blue: Strength = 1
+    green: Strength = 1
+    red: Strength = 1
+
+
+def routes(site: Site, states: Stream) -> APIRouter:
+    router = APIRouter(prefix="/ui/demo")
+
+    def drive(action: Callable[[DemoTray], object]) -> Response:
+        site.station.drive_demo(action)
+        return states.latest()
+
+    @router.post("/throw")
+    def throw(throw: Throw) -> Response:
+        dice = [DemoDie(die.face, die.color or DemoDie.color, die.cocked) for die in throw.dice]
+        return drive(lambda tray: tray.throw(dice) if throw.clear else tray.add(dice))
+
+    @router.post("/rethrow")
+    def rethrow(rethrow: Rethrow) -> Response:
+        faces = {die.id: die.face for die in rethrow.dice}
+        return drive(lambda tray: tray.rethrow(faces, cocked=rethrow.cocked))
+
+    @router.post("/knock")
+    def knock(die: Lying) -> Response:
+        return drive(lambda tray: tray.knock(die.id, die.face))
+
+    @router.post("/remove")
+    def remove(ids: Annotated[list[int], Body(embed=True, max_length=MAX_DICE)]) -> Response:
+        return drive(lambda tray: tray.take(ids))
+
+    @router.post("/clear")
+    def clear() -> Response:
+        return drive(DemoTray.clear)
+
+    @router.post("/hand")
+    def hand(shown: Annotated[bool, Body(embed=True)]) -> Response:
+        return drive(lambda tray: tray.show_hand(shown))
+
+    @router.post("/paper")
+    def paper(laid: Annotated[bool, Body(embed=True)]) -> Response:
+        return drive(lambda tray: tray.lay_paper(laid))
+
+    @router.post("/light")
+    def light(light: Light) -> Response:
+        return drive(lambda tray: tray.set_light(light.blue, light.green, light.red))
+
+    return router

@@ -1,0 +1,91 @@
+"""Every refusal leaves as `{"error": one sentence, "reason": a word for programs}`."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from hardware.demo import DemoError
+from hardware.source import CameraError
+from table.errors import RefusedError, StaleError, StorageError
+from vision.photo import PhotoError
+
+REFUSALS: dict[type[Exception], tuple[int, str]] = {
+    PhotoError: (400, "bad-photo"),
+    StaleError: (409, "stale"),
+    RefusedError: (422, "refused"),
+    DemoError: (422, "refused"),
+    CameraError: (503, "camera"),
+    StorageError: (507, "not-saved"),
+}
+FRAMEWORK_REFUSALS = {
+    404: ("not-found", "There is nothing at this address: check its spelling."),
+    405: ("wrong-method", "This address does not take that method: see the Allow header."),
+}
+UNREADABLE = ("bad-request", "The request could not be read: send well-formed JSON in UTF-8.")
+# A complaint can quote the sender's own text.
+COMPLAINT_CHARACTERS = 200
+
+
+class Refusal(BaseModel):
+    error: str
+    reason: str
+
+
+DESCRIPTIONS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "Refused; nothing was changed"},
+    "5XX": {"model": Refusal, "description": "Busy, or not saved; nothing was changed"},
+}
+
+
+class RequestError(HTTPException):
+    def __init__(
+        self, status: int, reason: str, sentence: str, headers: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(status, sentence, headers)
+        self.reason = reason
+
+    def response(self) -> Response:
+        challenge = {"WWW-Authenticate": "Bearer"} if self.status_code == 401 else {}
+        body = json.dumps({"error": self.detail, "reason": self.reason})
+        headers = {**challenge, **(self.headers or {})}
+        return Response(body, self.status_code, headers, "application/json")
+
+
+def explain_errors(app: FastAPI) -> None:
+    for kind in (*REFUSALS, HTTPException, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, _respond)
+
+
+async def _respond(_: Request, error: Exception) -> Response:
+    return _as_request_error(error).response()
+
+
+def _as_request_error(error: Exception) -> RequestError:
+    match error:
+        case RequestError():
+            return error
+        case RequestValidationError():
+            return RequestError(422, "invalid", _first_complaint(error))
+        case HTTPException(status_code=status):
+            reason, sentence = FRAMEWORK_REFUSALS.get(status, UNREADABLE)
+            return RequestError(status, reason, sentence, error.headers)
+    for kind, (status, reason) in REFUSALS.items():
+        if isinstance(error, kind):
+            return RequestError(status, reason, str(error))
+    return RequestError(400, *UNREADABLE)
+
+
+def _first_complaint(error: RequestValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return UNREADABLE[1]
+    field = [part for part in first["loc"] if isinstance(part, str)][-1].replace("_", " ")
+    complaint = str(first["msg"]).removeprefix("Value error, ")
+    sentence = f"Correct the {field}: {complaint[:1].lower()}{complaint[1:]}"
+    return sentence[:COMPLAINT_CHARACTERS].rstrip(".") + "."

@@ -1,0 +1,109 @@
+"""Pairing a browser with the table code, inviting the next one, and changing the code."""
+
+import io
+from typing import Annotated
+
+import segno
+from fastapi import APIRouter, Body, Request, Response
+from fastapi.responses import FileResponse, RedirectResponse
+from pydantic import BaseModel
+
+from server import limits
+from server.access import Access
+from server.addresses import EVERY_INTERFACE, is_loopback, page_addresses, pairing_link
+from server.errors import RequestError
+from server.site import STATIC, Site
+
+BROWSER = "browser"
+# The longest that browsers keep a cookie.
+PAIRING_LASTS_S = 400 * 24 * 60 * 60
+
+
+class Invite(BaseModel):
+    code: str
+    link: str
+    addresses: list[str]
+
+
+def check_paired(request: Request, access: Access) -> None:
+    if access.is_token(BROWSER, request.cookies.get(_cookie_name(request), "")):
+        return
+    scheme, _, guess = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        message = "Pair this device by its link, or send `Authorization: Bearer CODE`."
+        raise RequestError(401, "unpaired", message)
+    access.check_guess(guess, _client(request))
+
+
+def invite(site: Site, request: Request) -> Invite:
+    addresses = page_addresses(site.host, site.port)
+    # The interface by which this device came is one that the next can reach too.
+    came_by = request.scope["server"][0]
+    if site.host in EVERY_INTERFACE and not is_loopback(came_by):
+        addresses.sort(key=lambda address: f"//{came_by}:" not in address)
+    code = site.access.code
+    return Invite(code=code, link=pairing_link(addresses[0], code), addresses=addresses)
+
+
+def routes(site: Site) -> APIRouter:
+    router = APIRouter()
+    site.open_paths.append("/pair")
+
+    def paired(request: Request, response: Response) -> Response:
+        token = site.access.token(BROWSER)
+        # Strict would leave a link that is opened from a camera app unpaired.
+        response.set_cookie(
+            _cookie_name(request), token, PAIRING_LASTS_S, httponly=True, samesite="lax"
+        )
+        return response
+
+    @router.get("/pair", include_in_schema=False)
+    async def pair_by_link(request: Request, code: str | None = None) -> Response:
+        if code is None:
+            return FileResponse(STATIC / "pair.html")
+        try:
+            site.access.check_guess(code, _client(request))
+        except RequestError as error:
+            return RedirectResponse(f"/pair?error={error.reason}", 303)
+        return paired(request, RedirectResponse("/", 303))
+
+    @router.post("/pair", status_code=204)
+    async def pair_by_code(
+        request: Request, code: Annotated[str, Body(embed=True, max_length=limits.CODE_CHARACTERS)]
+    ) -> Response:
+        site.access.check_guess(code, _client(request))
+        return paired(request, Response(status_code=204))
+
+    @router.get("/ui/invite")
+    def invitation(request: Request) -> Invite:
+        return invite(site, request)
+
+    @router.get("/ui/invite.svg", response_class=Response)
+    def invitation_as_qr_code(request: Request) -> Response:
+        drawing = io.BytesIO()
+        qr_code = segno.make_qr(invite(site, request).link)
+        qr_code.save(drawing, kind="svg", scale=8, light="white", omitsize=True)
+        return Response(drawing.getvalue(), media_type="image/svg+xml")
+
+    @router.post("/ui/code")
+    def change_code(request: Request, response: Response) -> Invite:
+        """Unpairs every device but the caller's."""
+        try:
+            site.access.change()
+        except OSError as error:
+            message = f"The code was not changed ({error.strerror}): check the server's disk."
+            raise RequestError(507, "not-saved", message) from error
+        site.end_streams("unpaired")
+        paired(request, response)
+        return invite(site, request)
+
+    return router
+
+
+def _cookie_name(request: Request) -> str:
+    # Cookies ignore ports, and one machine may serve two trays.
+    return f"charmtray-{request.scope['server'][1]}"
+
+
+def _client(request: Request) -> str:
+    return request.client.host if request.client else ""

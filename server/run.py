@@ -1,0 +1,73 @@
+"""Listens, serves, and stops promptly."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from server import limits
+
+# Long enough for an answer that is on its way, short enough to exit within two seconds.
+FAREWELL_S = 0.3
+REQUESTS_FINISH_S = 1
+
+
+class ListenError(Exception):
+    """The address cannot be used. The message names the cause and the cure."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the address before anything is printed; port 0 takes any that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, TypeError, ValueError) as error:
+        match getattr(error, "errno", None):
+            case errno.EADDRINUSE:
+                cause = f"Port {port} is in use: stop what is using it, or choose another --port."
+            case errno.EACCES:
+                cause = f"Port {port} is reserved for the system: choose a --port above 1023."
+            case _:
+                cause = f"Cannot listen on {host!r}: give --host an address of this machine."
+        raise ListenError(cause) from error
+    # Connections inherit these. The last two make the system drop a tablet that has vanished.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, limits.STALLED_S)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALLED_S * 1000)
+    return listener
+
+
+class Server(uvicorn.Server):
+    """Runs until Ctrl-C, SIGTERM or `should_exit`, and waits for no client after that."""
+
+    def __init__(self, app: ASGIApp, on_exit: Callable[[], None]) -> None:
+        super().__init__(
+            uvicorn.Config(
+                app,
+                ws="none",
+                lifespan="off",
+                log_config=None,
+                log_level="error",
+                access_log=False,
+                server_header=False,
+                # The limit on guesses must not believe an X-Forwarded-For header.
+                proxy_headers=False,
+                limit_concurrency=limits.CONNECTIONS,
+                timeout_graceful_shutdown=REQUESTS_FINISH_S,
+            )
+        )
+        self._on_exit = on_exit
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._on_exit()
+        asyncio.get_running_loop().call_later(FAREWELL_S, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()

@@ -1,0 +1,37 @@
+"""What every group of routes is given."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from server.access import Access
+from server.stream import Stream
+from station.state import State
+from station.station import Station
+
+STATIC = Path(__file__).with_name("static")
+
+
+@dataclass
+class Site:
+    station: Station
+    access: Access
+    host: str
+    port: int
+    open_paths: list[str] = field(default_factory=list)
+    """These paths, and all beneath them, need no table code."""
+    uploads: dict[str, int] = field(default_factory=dict)
+    """The paths that take a file, with its limit in bytes. Every other write is a little JSON."""
+    _streams: list[Stream] = field(default_factory=list)
+
+    def stream(self, view: Callable[[State], object]) -> Stream:
+        """A new stream of this view of the station, which returns what `json.dumps` takes."""
+        stream = Stream()
+        self._streams.append(stream)
+        self.station.listen(lambda state: stream.publish(json.dumps(view(state))))
+        return stream
+
+    def end_streams(self, last_event: str | None = None) -> None:
+        for stream in self._streams:
+            stream.end(last_event)

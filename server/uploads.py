@@ -1,0 +1,52 @@
+"""Receives a file that is sent as a request's body."""
+
+import tempfile
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+
+from server import limits
+from server.errors import RequestError
+
+# Holds a phone's photo. Anything larger waits its turn on disk.
+IN_MEMORY_BYTES = 8 * limits.MEGABYTE
+
+DESCRIPTION: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+Result = TypeVar("Result")
+Load = Callable[[], bytes]
+
+
+class Uploads:
+    """One route's files. The guard has seen to their size, and to senders that stall."""
+
+    def __init__(self) -> None:
+        self._under_way = 0
+
+    async def receive(self, request: Request, use: Callable[[Load], Result]) -> Result:
+        """Once the whole file is here, call `use` off the event loop."""
+        if request.headers.get("content-type", "").startswith("multipart/"):
+            message = "Send the file itself as the body, not a form (curl: --data-binary @FILE)."
+            raise RequestError(415, "form", message)
+        if self._under_way >= limits.UPLOADS:
+            raise RequestError(503, "busy", "Other files are being sent: try again in a moment.")
+        self._under_way += 1
+        try:
+            with tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES) as file:
+                try:
+                    async for chunk in request.stream():
+                        await run_in_threadpool(file.write, chunk)
+                    file.seek(0)
+                except OSError as error:
+                    message = f"The file was not taken ({error.strerror}): check the server's disk."
+                    raise RequestError(507, "not-saved", message) from error
+                return await run_in_threadpool(use, file.read)
+        finally:
+            self._under_way -= 1

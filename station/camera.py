@@ -1,0 +1,174 @@
+"""Keeps the camera alive: opens it, hands on its frames, and opens it again when it fails."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, SourceKind
+from station.listeners import Listeners
+
+log = logging.getLogger(__name__)
+
+# Seconds before each further attempt. The last repeats, and is how long a player waits at most.
+BACK_OFF_S = (0.25, 0.5, 1.0, 2.0, 4.0)
+# A camera that has worked for this long starts the back-off afresh.
+STEADY_S = 10.0
+# A source gives up by itself unless its driver hangs. This still tells players within 3 s.
+HUNG_READ_S = FRAME_TIMEOUT_S + 0.4
+HUNG_OPEN_S = 15.0
+WATCHDOG_TICK_S = 0.2
+STOP_WAIT_S = 0.5
+
+HUNG = "The camera has stopped answering; check its cable, and restart the Pi if this lasts."
+NAMES = {"pi": "Pi camera", "usb": "USB camera", "video": "video", "demo": "demo tray"}
+
+Condition = Literal["starting", "ok", "failed", "ended"]
+
+
+class Choice(Protocol):
+    @property
+    def kind(self) -> SourceKind: ...
+
+    def open(self) -> FrameSource: ...
+
+    def found_better(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class CameraStatus:
+    kind: SourceKind
+    name: str
+    state: Condition
+    message: str | None = None
+
+
+@dataclass
+class _Attempt:
+    """One opening of the camera, on a thread that is left behind if the driver hangs."""
+
+    hung_at: float | None = None
+    """The time at which the call to the driver that is under way counts as hung."""
+    failure: str | None = None
+    ended: bool = False
+    source: FrameSource | None = None
+    over: threading.Event = field(default_factory=threading.Event)
+
+
+class Camera:
+    """Asks for a frame only when the last has been dealt with, so live frames never queue."""
+
+    def __init__(self, choice: Choice, back_off_s: Sequence[float] = BACK_OFF_S) -> None:
+        self.opened: Listeners[FrameSource] = Listeners()
+        """Hears of each source before its first frame, so also of every gap in the frames."""
+        self.frames: Listeners[Frame] = Listeners()
+        self.changed: Listeners[CameraStatus] = Listeners()
+        self.status = CameraStatus(choice.kind, NAMES[choice.kind], "starting")
+        self.source: FrameSource | None = None
+        self.latest: Frame | None = None
+        self._choice = choice
+        self._back_off_s = back_off_s
+        self._attempt = _Attempt()
+        self._stopping = threading.Event()
+        self._tried = threading.Event()
+        self._supervisor = threading.Thread(target=self._supervise, name="camera", daemon=True)
+
+    def start(self) -> None:
+        self._supervisor.start()
+
+    def first_status(self, timeout_s: float) -> CameraStatus:
+        """Wait for the first frame or the first failure."""
+        self._tried.wait(timeout_s)
+        return self.status
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._attempt.over.set()
+        if self._supervisor.is_alive():
+            self._supervisor.join(2 * STOP_WAIT_S)
+
+    def _supervise(self) -> None:
+        failures = 0
+        while not self._stopping.is_set():
+            began = time.monotonic()
+            attempt = self._run_attempt()
+            if attempt.ended or (attempt.failure and self._choice.kind == "video"):
+                # To play a video again would count its rolls again.
+                return
+            if attempt.failure:
+                failures = 0 if time.monotonic() - began > STEADY_S else failures
+                self._stopping.wait(self._back_off_s[min(failures, len(self._back_off_s) - 1)])
+                failures += 1
+
+    def _run_attempt(self) -> _Attempt:
+        attempt = self._attempt = _Attempt()
+        reader = threading.Thread(target=self._read, args=[attempt], name="frames", daemon=True)
+        reader.start()
+        while not attempt.over.wait(WATCHDOG_TICK_S):
+            if self._is_hung(attempt):
+                attempt.failure = HUNG
+                attempt.over.set()
+            elif self._stopping.is_set() or self._choice.found_better():
+                attempt.over.set()
+        self.source = None
+        if attempt.failure:
+            self.latest = None
+            self._report("failed", attempt.failure)
+        elif attempt.ended:
+            self._report("ended", "The video has ended.")
+        if attempt.failure != HUNG:
+            # The next attempt must find the device free, and the listeners done with this one.
+            reader.join(STOP_WAIT_S if self._stopping.is_set() else HUNG_OPEN_S)
+        elif attempt.source:
+            attempt.source.close()
+        return attempt
+
+    def _is_hung(self, attempt: _Attempt) -> bool:
+        # A video or the demo tray is only ever slow, as on a busy machine.
+        hung_at = attempt.hung_at if self._choice.kind in ("pi", "usb") else None
+        return hung_at is not None and time.monotonic() > hung_at
+
+    def _read(self, attempt: _Attempt) -> None:
+        try:
+            attempt.hung_at = time.monotonic() + HUNG_OPEN_S
+            attempt.source = self._choice.open()
+            self._relay(attempt.source, attempt)
+        except CameraError as error:
+            attempt.failure = attempt.failure or str(error)
+        except Exception as error:
+            failure = f"The camera failed ({type(error).__name__}); check its cable."
+            if failure != self.status.message:
+                log.exception(failure)
+            attempt.failure = attempt.failure or failure
+        finally:
+            attempt.over.set()
+            if attempt.source:
+                attempt.source.close()
+
+    def _relay(self, source: FrameSource, attempt: _Attempt) -> None:
+        if attempt.over.is_set():
+            return
+        self.source = source
+        self.opened.tell(source)
+        while not attempt.over.is_set():
+            attempt.hung_at = time.monotonic() + HUNG_READ_S
+            frame = source.read()
+            attempt.hung_at = None
+            if frame is None:
+                attempt.ended = True
+                return
+            if not attempt.over.is_set():
+                self.latest = frame
+                self.frames.tell(frame)
+                self._report("ok", name=source.name)
+
+    def _report(self, state: Condition, message: str | None = None, name: str = "") -> None:
+        kind = self._choice.kind
+        name = name or (self.status.name if kind == self.status.kind else NAMES[kind])
+        status = CameraStatus(kind, name, state, message)
+        if status != self.status:
+            self.status = status
+            self.changed.tell(status)
+            self._tried.set()

@@ -1,0 +1,191 @@
+"""The running tray: frames become rolls, rolls go to the table, and listeners hear of it."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+from table.table import Table
+
+from hardware.demo import DemoError, DemoTray
+from hardware.source import Frame, FrameSource
+from station import rolls
+from station.camera import Camera
+from station.listeners import Listeners
+from station.pictures import Picture, Pictures, to_jpeg
+from station.state import DemoState, State
+from table.errors import RefusedError, TableError
+from table.roll import Source
+from table.view import View
+from vision.photo import decode_photo
+from vision.roll import Roll
+from vision.watcher import ReadDice, Watcher
+
+log = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
+
+ROLL_LOST = "roll-lost"
+PICTURES_LOST = "pictures-lost"
+
+
+@dataclass(frozen=True)
+class TakenRoll:
+    """A roll that the table has on disk, with its full frame and all that the reader saw."""
+
+    id: str
+    source: Source
+    roll: Roll
+
+
+class Station:
+    """Safe from any thread, and blocking: never call it on an event loop.
+
+    An optional part needs no change here. It listens to `rolls`, `camera.frames`, `camera.opened`
+    or the table, replaces `read_frame` or `read_photo`, and speaks through `notify` and `show`.
+    """
+
+    def __init__(self, table: Table, camera: Camera, pictures: Pictures, read: ReadDice) -> None:
+        self.table = table
+        self.camera = camera
+        self.pictures = pictures
+        self.read_frame = read
+        self.read_photo = read
+        """Apart from `read_frame`, since a photo is not of the tray that was set up."""
+        self.divert: Callable[[Roll], bool] | None = None
+        """Sees the camera's rolls first. One for which it returns True never reaches the table."""
+        self.rolls: Listeners[TakenRoll] = Listeners()
+
+        self._watcher = Watcher(lambda image: self.read_frame(image))
+        self._watcher_id = rolls.new_id()
+        self._source = Source.CAMERA
+        self._gap = threading.Event()
+        self._one_photo = threading.Lock()
+        self._live: tuple[Frame, bytes] | None = None
+        # The table's listener takes this lock, so nothing that holds it may call the table.
+        self._changing = threading.RLock()
+        self._listeners: Listeners[State] = Listeners()
+        view = table.view()
+        self.state = State(view, camera.status, self._picture_in(view))
+
+        table.listen(lambda _: self._table_changed())
+        camera.opened.add(self._camera_opened)
+        camera.frames.add(self._watch)
+        camera.changed.add(lambda status: self._change(camera=status, moving=False))
+
+    def __enter__(self) -> Self:
+        self.camera.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.camera.stop()
+
+    def listen(self, listener: Callable[[State], object]) -> None:
+        """It hears the present state and each later one, in order. It must not call the table."""
+        with self._changing:
+            self._listeners.add(listener)
+            listener(self.state)
+
+    def notify(self, about: str, sentence: str | None) -> None:
+        """Put a notice on every page until it is replaced, or taken down with None."""
+        with self._changing:
+            self._change(notices=_with(self.state.notices, about, sentence))
+
+    def show(self, part: str, value: object) -> None:
+        """Give every page a part's own state, as something that `json.dumps` takes."""
+        with self._changing:
+            self._change(parts=_with(self.state.parts, part, value))
+
+    def watch_afresh(self) -> None:
+        """Count nothing now in the tray as thrown, as when the reader has changed its mind."""
+        self._gap.set()
+
+    def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
+        """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
+        # Photos wait their turn before they are even loaded, which bounds the memory.
+        with self._one_photo:
+            image = decode_photo(content())
+            dice = self.read_photo(image)
+            if not dice:
+                raise RefusedError("No dice were found in the photo: take it closer, from above.")
+            self._take(rolls.photo_roll(image, dice), rolls.new_id(retry_key), Source.PHOTO)
+            return self.state
+
+    def drive_demo(self, action: Callable[[DemoTray], object]) -> None:
+        """Use the demo tray's controls. Raises `DemoError`."""
+        tray = self.camera.source
+        if not isinstance(tray, DemoTray):
+            raise DemoError("The demo tray is not in use: start the server with --camera demo.")
+        action(tray)
+        self._look_at_demo()
+
+    def live_jpeg(self) -> bytes | None:
+        """The newest frame, encoded once however many pages ask for it."""
+        frame, live = self.camera.latest, self._live
+        if frame is None:
+            return None
+        if live is None or live[0] is not frame:
+            live = self._live = (frame, to_jpeg(frame.image))
+        return live[1]
+
+    def _camera_opened(self, source: FrameSource) -> None:
+        self._source = Source.SIMULATED if source.kind == "demo" else Source.CAMERA
+        self.watch_afresh()
+
+    def _watch(self, frame: Frame) -> None:
+        if self._gap.is_set():
+            self._gap.clear()
+            self._watcher.reset()
+        roll = self._watcher.feed(frame.image, frame.time)
+        divert = self.divert
+        if roll is not None and not (divert and divert(roll)):
+            self._take_from_tray(roll)
+        self._change(moving=self._watcher.moving)
+        self._look_at_demo()
+
+    def _take_from_tray(self, roll: Roll) -> None:
+        try:
+            self._take(roll, rolls.new_id(), self._source)
+        except TableError as error:
+            if roll.is_throw:
+                self.notify(ROLL_LOST, f"That throw was not counted. {error}")
+        except Exception:
+            log.exception("The table could not take a roll.")
+            self.notify(ROLL_LOST, "That throw could not be counted: type it in, or throw again.")
+
+    def _take(self, roll: Roll, roll_id: str, source: Source) -> None:
+        # The picture comes first, so that a page which hears of the roll can fetch it.
+        if roll.dice and self.pictures.picture(roll_id) is None:
+            kept = self.pictures.keep(Picture.of(roll_id, source, roll), to_jpeg(roll.image))
+            lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
+            self.notify(PICTURES_LOST, None if kept else lost)
+        watcher_id = None if source is Source.PHOTO else self._watcher_id
+        self.table.take_roll(rolls.for_table(roll, roll_id, source, watcher_id))
+        self.rolls.tell(TakenRoll(roll_id, source, roll))
+
+    def _table_changed(self) -> None:
+        view = self.table.view()
+        picture = self._picture_in(view)
+        with self._changing:
+            notices = _with(self.state.notices, ROLL_LOST, None)
+            self._change(table=view, picture=picture, notices=notices)
+
+    def _picture_in(self, view: View) -> Picture | None:
+        return self.pictures.picture(view.roll.picture_id or "") if view.roll else None
+
+    def _look_at_demo(self) -> None:
+        tray = self.camera.source
+        with self._changing:
+            demo = DemoState(tuple(tray.dice), tray.busy) if isinstance(tray, DemoTray) else None
+            self._change(demo=demo)
+
+    def _change(self, **changes: Any) -> None:
+        with self._changing:
+            if any(getattr(self.state, name) != value for name, value in changes.items()):
+                self.state = replace(self.state, number=self.state.number + 1, **changes)
+                self._listeners.tell(self.state)
+
+
+def _with(mapping: Mapping[str, Value], key: str, value: Value | None) -> dict[str, Value]:
+    return {name: each for name, each in {**mapping, key: value}.items() if each is not None}
