@@ -1,0 +1,156 @@
+"""Opens photos as cameras and phones save them."""
+
+import io
+import threading
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pi_heif
+import PIL.Image
+from PIL import ExifTags, ImageCms
+
+from vision.seen import Image
+
+MAX_PHOTO_MEGABYTES = 64
+MAX_PHOTO_BYTES = MAX_PHOTO_MEGABYTES * 1024 * 1024
+MAX_PHOTO_MEGAPIXELS = 120
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP")
+# Converting this many rows at a time spares a large photo several whole copies of itself.
+_STRIP_ROWS = 256
+# Both pale and dark dice stand out against it.
+_BEHIND_TRANSPARENCY = (128, 128, 128)
+# By EXIF orientation: the steps through the upright rows and columns that give the stored order,
+# and whether rows were stored as columns.
+_STORED_ORDER = {
+    1: (1, 1, False),
+    2: (1, -1, False),
+    3: (-1, -1, False),
+    4: (-1, 1, False),
+    5: (1, 1, True),
+    6: (1, -1, True),
+    7: (-1, -1, True),
+    8: (-1, 1, True),
+}
+
+# One at a time bounds the memory, and warning filters are shared between threads.
+_decoding = threading.Lock()
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
+class PhotoError(Exception):
+    """Its message is one sentence for the user."""
+
+
+def load_photo(path: Path) -> Image:
+    """The upright photo in a file."""
+    try:
+        if path.stat().st_size > MAX_PHOTO_BYTES:
+            raise _too_many_bytes(str(path))
+        with path.open("rb") as file:
+            content = file.read(MAX_PHOTO_BYTES + 1)
+    except FileNotFoundError as error:
+        raise PhotoError(f"{path} does not exist: check the name and the folder.") from error
+    except IsADirectoryError as error:
+        raise PhotoError(f"{path} is a folder: name the photos in it instead.") from error
+    except OSError as error:
+        raise PhotoError(
+            f"{path} cannot be read ({error.strerror}): check its path and permissions."
+        ) from error
+    return decode_photo(content, str(path))
+
+
+def decode_photo(content: bytes, name: str = "The photo") -> Image:
+    """The upright photo in a file's bytes. `name` opens the sentence of any error."""
+    if not content:
+        raise PhotoError(f"{name} is empty: save or copy the photo again.")
+    if len(content) > MAX_PHOTO_BYTES:
+        raise _too_many_bytes(name)
+    with _decoding, warnings.catch_warnings():
+        # Pillow warns of untidy metadata and of sizes that are within our own limit.
+        warnings.simplefilter("ignore")
+        try:
+            return _decode(content)
+        except PIL.Image.DecompressionBombError as error:
+            raise PhotoError(
+                f"{name} is over {MAX_PHOTO_MEGAPIXELS} megapixels: save it at a smaller size."
+            ) from error
+        except PIL.UnidentifiedImageError as error:
+            raise PhotoError(
+                f"{name} is not a photo, or is damaged: use a whole JPEG, PNG, WebP or HEIC file."
+            ) from error
+        except MemoryError as error:
+            raise PhotoError(f"{name} does not fit in memory: save it smaller.") from error
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error) as error:
+            raise PhotoError(f"{name} is cut short or damaged: save or copy it again.") from error
+
+
+def _too_many_bytes(name: str) -> PhotoError:
+    return PhotoError(f"{name} is over {MAX_PHOTO_MEGABYTES} MB: save it as a smaller JPEG.")
+
+
+def _decode(content: bytes) -> Image:
+    with PIL.Image.open(io.BytesIO(content), formats=_FORMATS) as opened:
+        if opened.width * opened.height > MAX_PHOTO_MEGAPIXELS * 1_000_000:
+            raise PIL.Image.DecompressionBombError
+        stored = _decode_webp(content) if opened.format == "WEBP" else opened
+        stored.load()
+        row_step, column_step, transposed = _STORED_ORDER[_orientation(opened)]
+        width, height = stored.size
+        upright = np.empty((width, height, 3) if transposed else (height, width, 3), np.uint8)
+        as_stored = upright[::row_step, ::column_step]
+        if transposed:
+            as_stored = as_stored.swapaxes(0, 1)
+        for top in range(0, height, _STRIP_ROWS):
+            strip = stored.crop((0, top, width, min(top + _STRIP_ROWS, height)))
+            rgb = np.asarray(_to_rgb(strip))
+            as_stored[top : top + _STRIP_ROWS] = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+        return upright
+
+
+def _decode_webp(content: bytes) -> PIL.Image.Image:
+    """Pillow's own decoder holds four copies of the picture."""
+    pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise ValueError("undecodable WebP")
+    height, width, channels = pixels.shape
+    mode, order = ("RGBA", "BGRA") if channels == 4 else ("RGB", "BGR")
+    return PIL.Image.frombytes(mode, (width, height), pixels, "raw", order)
+
+
+def _orientation(photo: PIL.Image.Image) -> int:
+    """Damaged metadata is no reason to refuse a sound picture."""
+    try:
+        orientation = photo.getexif().get(ExifTags.Base.Orientation)
+    except Exception:
+        return 1
+    return int(orientation) if orientation in _STORED_ORDER else 1
+
+
+def _to_rgb(strip: PIL.Image.Image) -> PIL.Image.Image:
+    if strip.mode.startswith("I"):
+        # Pillow would clip 16-bit gray to white instead of scaling it.
+        return PIL.Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8)).convert("RGB")
+    if strip.mode == "CMYK" and strip.info.get("icc_profile"):
+        return _inks_to_rgb(strip)
+    if strip.has_transparency_data:
+        layer = strip.convert("RGBA")
+        flat = PIL.Image.new("RGB", strip.size, _BEHIND_TRANSPARENCY)
+        flat.paste(layer, mask=layer)
+        return flat
+    return strip.convert("RGB")
+
+
+def _inks_to_rgb(strip: PIL.Image.Image) -> PIL.Image.Image:
+    """Real inks are far from the ideal ones that a plain conversion assumes."""
+    inks = io.BytesIO(strip.info["icc_profile"])
+    try:
+        rgb = ImageCms.profileToProfile(
+            strip, inks, ImageCms.createProfile("sRGB"), outputMode="RGB"
+        )
+    except ImageCms.PyCMSError:
+        rgb = None
+    return rgb or strip.convert("RGB")
