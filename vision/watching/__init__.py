@@ -1,0 +1,1 @@
+"""The parts of the watcher, from the motion test to telling a throw from a nudge."""

@@ -1,0 +1,119 @@
+"""The cheap test that runs on every frame: is anything moving?"""
+
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.seen import Image
+from vision.watching.thumbnail import Mask, Thumbnail
+
+Region = Sequence[tuple[float, float]]
+"""The corners of a polygon, as shares of the frame's width and height."""
+
+# A frame is compared with one at least this much older, so that fast cameras are no less sensitive.
+LAG_S = 0.025
+# Out of 255. Sensor noise, compression and the soft edge of a shadow stay below it.
+CHANGE_LEVELS = 16
+# About half of the smallest die.
+MOVING_PIXELS = 6
+# Shading wider than this is light, not an object.
+SHADING_PX = 9
+# A mount trembles by less than this between frames, and so changes only a few edges.
+SHAKE_PX = 2.0
+SHAKE_SHARE = 0.15
+_ALIGNMENT_STEPS = (cv2.TERM_CRITERIA_COUNT, 3, 0.0)
+# Movement that has kept to a small patch at the edge for this long is a player waiting, not a die.
+FIDGET_S = 1.0
+FIDGET_SHARE = 0.15
+_FIDGET_JOIN = np.ones((9, 9), np.uint8)
+
+
+class MotionTest:
+    def __init__(self, first: Thumbnail, region: Region | None = None) -> None:
+        self._watched = _watched_pixels(first, region)
+        inner = cv2.erode(self._watched, _FIDGET_JOIN, borderValue=(0,))
+        self._edge = self._watched > inner
+        self._recent = deque([(first.time, _detail(first.pixels))])
+        self._marked = self._recent[0][1]
+        self._moved_at = np.full(self._watched.shape, -np.inf)
+        self._stirred_at = self._stirring_since = -np.inf
+
+    def moves(self, thumbnail: Thumbnail) -> bool:
+        """Whether the next frame shows movement, other than light, shake and fidgeting."""
+        detail = _detail(thumbnail.pixels)
+        while len(self._recent) > 1 and thumbnail.time - self._recent[1][0] >= LAG_S:
+            self._recent.popleft()
+        earlier = self._recent[0][1]
+        self._recent.append((thumbnail.time, detail))
+
+        changed = self._changed(earlier, detail)
+        count = np.count_nonzero(changed)
+        if count < MOVING_PIXELS:
+            return False
+        if count < SHAKE_SHARE * changed.size and self._is_shake(earlier, detail):
+            return False
+        return not self._is_fidgeting(changed, thumbnail.time)
+
+    def mark(self) -> None:
+        """Remember the latest frame, for `drifted`."""
+        self._marked = self._recent[-1][1]
+
+    def drifted(self) -> bool:
+        """Whether the picture has changed since the mark, however slowly."""
+        changed = self._changed(self._marked, self._recent[-1][1])
+        return bool(np.count_nonzero(changed) >= MOVING_PIXELS)
+
+    def _changed(self, earlier: Image, later: Image) -> Mask:
+        most = (CHANGE_LEVELS,) * 3
+        same = cv2.inRange(cv2.absdiff(earlier, later), np.zeros(3), np.array(most, np.float64))
+        return np.greater(self._watched, same)
+
+    def _is_shake(self, earlier: Image, later: Image) -> bool:
+        """Whether one small shift and turn of the whole picture explains the change."""
+        height, width = self._watched.shape
+        gray = [cv2.cvtColor(detail, cv2.COLOR_BGR2GRAY) for detail in (earlier, later)]
+        unmoved = np.eye(2, 3, dtype=np.float32)
+        try:
+            _, warp = cv2.findTransformECC(
+                gray[0], gray[1], unmoved.copy(), cv2.MOTION_EUCLIDEAN, _ALIGNMENT_STEPS
+            )
+        except cv2.error:
+            return False
+        corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
+        if np.abs((warp - unmoved) @ corners).max() > SHAKE_PX:
+            return False
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        steadied = np.asarray(cv2.warpAffine(later, warp, (width, height), flags=flags), np.uint8)
+        changed = self._changed(earlier, steadied) & ~self._edge
+        return bool(np.count_nonzero(changed) < MOVING_PIXELS)
+
+    def _is_fidgeting(self, changed: Mask, now: float) -> bool:
+        if now - self._stirred_at > FIDGET_S / 2:
+            self._stirring_since = now
+        self._moved_at[changed] = self._stirred_at = now
+        if now - self._stirring_since < FIDGET_S:
+            return False
+        stirred = self._moved_at > now - FIDGET_S
+        patches = cv2.dilate(stirred.astype(np.uint8), _FIDGET_JOIN)
+        if np.count_nonzero(patches) > FIDGET_SHARE * np.count_nonzero(self._watched):
+            return False
+        count, labels = cv2.connectedComponents(patches)
+        return len(np.unique(labels[self._edge & stirred])) == count - 1
+
+
+def _detail(pixels: Image) -> Image:
+    """The picture less its shading, about mid-gray."""
+    sharp = cv2.GaussianBlur(pixels, (3, 3), 0)
+    shading = cv2.blur(pixels, (SHADING_PX, SHADING_PX))
+    return np.asarray(cv2.addWeighted(sharp, 1, shading, -1, 128), np.uint8)
+
+
+def _watched_pixels(thumbnail: Thumbnail, region: Region | None) -> Image:
+    height, width = thumbnail.pixels.shape[:2]
+    if region is None:
+        return np.full((height, width), 255, np.uint8)
+    watched = np.zeros((height, width), np.uint8)
+    cv2.fillPoly(watched, [np.round(np.array(region) * (width, height)).astype(np.int32)], 255)
+    return watched

@@ -1,0 +1,108 @@
+"""One read of the tray, and how two of them become one that can be reported."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from rules.dice import Doubt
+from vision.seen import Image, Place, SeenDie
+from vision.watching.thumbnail import Thumbnail
+
+# How far, in sides, camera shake and the detector's own scatter can shift a die that lies still.
+IN_PLACE_SIDES = 0.3
+# Enough to resolve pips, and few enough to average out noise.
+FACE_PX = 20
+_MARGIN_PX = round(FACE_PX * IN_PLACE_SIDES)
+# Correlation survives a change of light; a turned or different face falls well below this.
+SAME_CORRELATION = 0.8
+# Plain surfaces have nothing to correlate, and are the same when this close, out of 255.
+SAME_LEVELS = 6.0
+
+
+@dataclass(frozen=True)
+class Sighting:
+    image: Image
+    thumbnail: Thumbnail
+    dice: Sequence[SeenDie]
+
+    @property
+    def time(self) -> float:
+        return self.thumbnail.time
+
+
+def look_at(image: Image, place: Place) -> Image:
+    """A small picture of a place with a margin round it, to compare with `looks_same`."""
+    reach = max(1, round(place.side * (0.5 + IN_PLACE_SIDES)))
+    patch = cv2.getRectSubPix(image, (2 * reach, 2 * reach), (place.x, place.y))
+    size = FACE_PX + 2 * _MARGIN_PX
+    small = cv2.resize(patch, (size, size), interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.GaussianBlur(small, (3, 3), 0), np.uint8)
+
+
+def looks_same(look: Image, other: Image) -> bool:
+    if cv2.absdiff(look, other).mean() < SAME_LEVELS / 2 or (_is_plain(look) and _is_plain(other)):
+        return True
+    face = look[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX]
+    return bool(cv2.matchTemplate(other, face, cv2.TM_CCOEFF_NORMED).max() >= SAME_CORRELATION)
+
+
+def _is_plain(look: Image) -> bool:
+    return bool(cv2.meanStdDev(look)[1].max() < SAME_LEVELS)
+
+
+def pair_in_place(earlier: Sequence[Place], later: Sequence[Place]) -> dict[int, int]:
+    """For each earlier place, by index, the later one that coincides with it."""
+    near = sorted(
+        (distance, i, j)
+        for i, a in enumerate(earlier)
+        for j, b in enumerate(later)
+        if (distance := a.distance_to(b)) <= IN_PLACE_SIDES * max(a.side, b.side)
+    )
+    pairs: dict[int, int] = {}
+    for _, i, j in near:
+        if i not in pairs and j not in pairs.values():
+            pairs[i] = j
+    return pairs
+
+
+def agree(first: Sighting, second: Sighting, *, insist: bool = False) -> Sighting | None:
+    """The dice of both reads, with a doubt wherever they differ.
+
+    `None` while a die is still spinning or creeping, unless `insist` makes that a doubt too.
+    """
+    dice = []
+    for die in _merged(first.dice, second.dice):
+        if looks_same(look_at(first.image, die.place), look_at(second.image, die.place)):
+            dice.append(die)
+        elif insist:
+            dice.append(_doubting(die, Doubt.FACE))
+        else:
+            return None
+    return replace(second, dice=sorted(dice, key=lambda die: die.place.x))
+
+
+def _merged(first: Sequence[SeenDie], second: Sequence[SeenDie]) -> Iterator[SeenDie]:
+    pairs = pair_in_place([die.place for die in second], [die.place for die in first])
+    for index, die in enumerate(second):
+        yield _merge(first[pairs[index]], die) if index in pairs else _doubting(die, Doubt.DIE)
+    for index, die in enumerate(first):
+        if index not in pairs.values():
+            yield _doubting(die, Doubt.DIE)
+
+
+def _merge(first: SeenDie, second: SeenDie) -> SeenDie:
+    better, worse = (first, second) if first.confidence > second.confidence else (second, first)
+    die = replace(better, place=second.place, box=second.box)
+    if worse.face is not die.face:
+        die = replace(_doubting(die, Doubt.FACE), runner_up_face=worse.face)
+    if worse.color is not die.color:
+        die = replace(_doubting(die, Doubt.COLOR), runner_up_color=worse.color)
+    return die
+
+
+def _doubting(die: SeenDie, doubt: Doubt) -> SeenDie:
+    """One read for and one against is no better than even."""
+    doubts = tuple(each for each in Doubt if each is doubt or each in die.doubts)
+    return replace(die, doubts=doubts, confidence=min(die.confidence, 0.5))

@@ -1,0 +1,245 @@
+"""Compares each rest of the tray with the last, and keeps each die's id."""
+
+import itertools
+import math
+import statistics
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rules.dice import Doubt
+from vision.roll import Roll, Status, TrackedDie
+from vision.seen import Image, SeenDie
+from vision.watching.floor import Floor
+from vision.watching.footage import Footage
+from vision.watching.matching import Arrival, Departure, match, may_share_color
+from vision.watching.sighting import Sighting, look_at, looks_same, pair_in_place
+from vision.watching.thumbnail import Thumbnail
+
+# Ten seconds of movement at 30 frames a second, in about 20 MB.
+FOOTAGE_FRAMES = 300
+# A missing die is only hidden, and a new one is in a hand, with this share of cover.
+HIDDEN_SHARE = 0.4
+HELD_SHARE = 0.35
+# Dice that lie on a "cover" this large lie on a new floor: the light or the camera has changed.
+NEW_FLOOR_SHARE = 0.6
+# One frame may be a glitch; this many show that a die was lifted, wherever it then lands.
+BARE_FRAMES = 2
+# For this long, a die that was taken out may be the one that a hand puts down.
+IN_HAND_S = 15.0
+# Stands in for a die's side, as a share of the frame's width, while there are no dice.
+USUAL_SIDE_SHARE = 0.07
+
+
+@dataclass(frozen=True)
+class _Known:
+    id: int
+    seen: SeenDie
+    look: Image
+    rest: Thumbnail
+    thrown_at: float
+
+
+@dataclass(frozen=True)
+class _Taken:
+    die: _Known
+    time: float
+    seen_bare: bool
+    """If not, it may be lying there still, under something that we failed to notice."""
+    others_stayed: bool
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self._ids = itertools.count(1)
+        self._known: list[_Known] = []
+        self._taken: list[_Taken] = []
+        self._floor: Floor | None = None
+        self._before: Sighting | None = None
+        self._frames: deque[Thumbnail] = deque(maxlen=FOOTAGE_FRAMES)
+
+    def restart(self, image: Image, thumbnail: Thumbnail) -> None:
+        """Begin from this frame, knowing nothing of how the tray came to be so."""
+        if self._before and self._before.image.shape != image.shape:
+            self._known = [replace(die, rest=thumbnail) for die in self._known]
+        self._floor = None
+        self._taken.clear()
+        self._begin_at(Sighting(image, thumbnail, []))
+
+    def record(self, thumbnail: Thumbnail) -> None:
+        """Keep a frame from between two rests."""
+        self._frames.append(thumbnail)
+
+    def settle(self, now: Sighting) -> Roll | None:
+        """What changed since the last rest, if anything did."""
+        assert self._before is not None
+        side = self._typical_side(now)
+        floor, unseen = self._survey(now, side)
+        footage = Footage([self._before.thumbnail, *self._frames], floor.pixels, side)
+
+        stayed, missing, newcomers = self._split(now, footage, unseen=unseen)
+        hidden = [die for die in missing if floor.cover_over(die.seen.place) >= HIDDEN_SHARE]
+        gone = [die for die in missing if not any(die is other for other in hidden)]
+        arrivals = [Arrival(seen, footage.trail(seen.place)) for seen in newcomers]
+        held = [arrival for arrival in arrivals if self._is_held(arrival, floor)]
+        arrivals = [a for a in arrivals if not any(a is other for other in held)]
+        if (hidden or held) and not any(arrival.flew for arrival in arrivals):
+            # A hand is at work, and the next rest will show what it did.
+            return None
+
+        found, arrivals = self._sort_out(arrivals, gone, now, footage, unseen=unseen)
+        departures = [] if unseen else self._departures(gone, footage, now.time)
+        dice = [*stayed, *found, *((die, Status.LYING) for die in hidden)]
+        for arrival, (status, die_id) in zip(
+            arrivals, match(departures, arrivals, footage), strict=True
+        ):
+            thrown_at = now.time if status is Status.THROWN else -math.inf
+            dice.append((self._know(die_id, arrival.seen, now, thrown_at), status))
+        return self._commit(dice, gone, now, floor)
+
+    def _survey(self, now: Sighting, side: float) -> tuple[Floor, bool]:
+        """The floor, and whether it is a new one, on which earlier frames tell us little."""
+        places = [die.place for die in now.dice]
+        if floor := self._floor:
+            floor.survey(now.thumbnail, places, side)
+            if floor.covered_share < NEW_FLOOR_SHARE or not any(
+                die.sure and floor.cover_around(die.place) > NEW_FLOOR_SHARE for die in now.dice
+            ):
+                return floor, False
+        self._floor = Floor(now.thumbnail, places)
+        return self._floor, True
+
+    def _split(
+        self, now: Sighting, footage: Footage, *, unseen: bool
+    ) -> tuple[list[tuple[_Known, Status]], list[_Known], list[SeenDie]]:
+        """The dice that stayed, those that are missing, and those in new places."""
+        pairs = pair_in_place([die.seen.place for die in self._known], [d.place for d in now.dice])
+        stayed, missing, accounted = [], [], set()
+        for index, die in enumerate(self._known):
+            seen = now.dice[pairs[index]] if index in pairs else None
+            if not _lies_still(die, seen, now.image) or (
+                seen and not unseen and _thrown_back(die, seen, footage)
+            ):
+                missing.append(die)
+            elif seen is None:
+                # The reader overlooked it, but the pixels are there.
+                stayed.append((die, Status.LYING))
+            else:
+                accounted.add(pairs[index])
+                stayed.append((self._know(die.id, seen, now, die.thrown_at), Status.LYING))
+        return stayed, missing, [die for i, die in enumerate(now.dice) if i not in accounted]
+
+    def _is_held(self, arrival: Arrival, floor: Floor) -> bool:
+        """A die can roll onto something that lay in the tray, but not onto what came with it."""
+        assert self._before is not None
+        after = self._before.time if arrival.flew else -math.inf
+        return floor.cover_around(arrival.seen.place, after) > HELD_SHARE
+
+    def _sort_out(
+        self,
+        arrivals: Sequence[Arrival],
+        gone: Sequence[_Known],
+        now: Sighting,
+        footage: Footage,
+        *,
+        unseen: bool,
+    ) -> tuple[list[tuple[_Known, Status]], list[Arrival]]:
+        """Part the dice that were there all along from those that came, and drop false ones."""
+        assert self._before is not None
+        found, came = [], []
+        any_flew = any(arrival.flew for arrival in arrivals)
+        for arrival in arrivals:
+            seen = arrival.seen
+            uncovered = None if arrival.flew else self._uncovered(seen, now)
+            replaces = pair_in_place([seen.place], [die.seen.place for die in gone])
+            was_there = not replaces and looks_same(
+                look_at(now.image, seen.place), look_at(self._before.image, seen.place)
+            )
+            if unseen and not any_flew:
+                was_there = not footage.bare(seen.place, now.thumbnail)[0]
+            if not was_there and uncovered is None:
+                came.append(arrival)
+            elif uncovered is not None or Doubt.DIE not in seen.doubts:
+                found.append((self._know(uncovered, seen, now), Status.LYING))
+        if not gone and not any(a.flew or Doubt.DIE not in a.seen.doubts for a in came):
+            # Something was put down, and it is probably no die.
+            came = []
+        return found, came
+
+    def _uncovered(self, seen: SeenDie, now: Sighting) -> int | None:
+        """The id of a die that was given up as taken out, and lies here just as it did."""
+        for taken in self._taken:
+            in_place = pair_in_place([seen.place], [taken.die.seen.place])
+            if not taken.seen_bare and in_place and _lies_still(taken.die, seen, now.image):
+                return taken.die.id
+        return None
+
+    def _departures(self, gone: Sequence[_Known], footage: Footage, time: float) -> list[Departure]:
+        return [
+            *(
+                Departure(d.id, d.seen, d.rest, footage.left_at(d.seen.place, d.rest), d.thrown_at)
+                for d in gone
+            ),
+            *(
+                Departure(t.die.id, t.die.seen, t.die.rest, t.time, t.die.thrown_at, taken_out=True)
+                for t in self._taken
+                if t.others_stayed and time - t.time < IN_HAND_S
+            ),
+        ]
+
+    def _commit(
+        self,
+        dice: list[tuple[_Known, Status]],
+        gone: Sequence[_Known],
+        now: Sighting,
+        floor: Floor,
+    ) -> Roll | None:
+        dice.sort(key=lambda entry: entry[0].seen.place.x)
+        ids = {die.id for die, _ in dice}
+        earlier_ids = {die.id for die in self._known}
+        left = [die for die in gone if die.id not in ids]
+        if any(status is Status.THROWN for _, status in dice):
+            self._taken.clear()
+        else:
+            self._taken = [taken for taken in self._taken if taken.die.id not in ids]
+            self._taken += [
+                _Taken(die, now.time, floor.shows_at(die.seen.place), bool(dice)) for die in left
+            ]
+            if not dice:
+                self._taken = [replace(taken, others_stayed=False) for taken in self._taken]
+        self._known = [die for die, _ in dice]
+        self._begin_at(now)
+        if ids == earlier_ids and all(status is Status.LYING for _, status in dice):
+            return None
+        tracked = tuple(TrackedDie(die.id, status, die.seen) for die, status in dice)
+        return Roll(now.time, tracked, tuple(die.id for die in left), now.image)
+
+    def _begin_at(self, rest: Sighting) -> None:
+        self._before = rest
+        self._frames.clear()
+
+    def _know(
+        self, die_id: int | None, seen: SeenDie, now: Sighting, thrown_at: float = -math.inf
+    ) -> _Known:
+        look = look_at(now.image, seen.place)
+        return _Known(die_id or next(self._ids), seen, look, now.thumbnail, thrown_at)
+
+    def _typical_side(self, now: Sighting) -> float:
+        dice = [*now.dice, *(die.seen for die in self._known)]
+        usual = USUAL_SIDE_SHARE * now.image.shape[1]
+        return statistics.median([die.place.side for die in dice] or [usual])
+
+
+def _lies_still(die: _Known, seen: SeenDie | None, image: Image) -> bool:
+    """Whether a die is as it was, given what the reader now sees in its place."""
+    if seen and not may_share_color(die.seen, seen):
+        return False
+    if seen and seen.face is not die.seen.face and seen.sure and die.seen.sure:
+        return False
+    return looks_same(die.look, look_at(image, die.seen.place))
+
+
+def _thrown_back(die: _Known, seen: SeenDie, footage: Footage) -> bool:
+    """Whether a die that lies just as it did has been away, and came back by itself."""
+    lifted = footage.bare(die.seen.place, die.rest).sum() >= BARE_FRAMES
+    return bool(lifted) and Arrival(seen, footage.trail(seen.place)).flew
