@@ -1,0 +1,35 @@
+"""Cheap changes that make a picture new each time that it is shown."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from training.render.chance import Random, happens
+from vision.seen import Image
+
+
+def to_pixels(images: Sequence[Image]) -> Tensor:
+    return torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2).float()
+
+
+def vary_exposure(rng: Random, pixels: Tensor) -> Tensor:
+    """Brightness, contrast and white balance, too slightly to change a color's name."""
+    each = (len(pixels), 1, 1, 1)
+    gains = np.exp(rng.normal(0, 0.15, each) + rng.normal(0, 0.025, (len(pixels), 3, 1, 1)))
+    black = rng.normal(0, 5, each)
+    return (pixels * torch.tensor(gains).float() + torch.tensor(black).float()).clamp_(0, 255)
+
+
+def wear(rng: Random, image: Image, *, recolor: bool) -> Image:
+    """More variety for real photos, of which there are few."""
+    if recolor and happens(rng, 0.5):
+        image = np.ascontiguousarray(image[..., rng.permutation(3)])
+    if happens(rng, 0.3):
+        image = np.asarray(cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1)))
+    if happens(rng, 0.3):
+        image = np.asarray(cv2.addWeighted(image, 2, cv2.GaussianBlur(image, (0, 0), 1.5), -1, 0))
+    curve = (np.linspace(0, 1, 256) ** rng.uniform(0.75, 1.3) * 255).astype(np.uint8)
+    return np.asarray(cv2.LUT(image, curve))

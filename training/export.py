@@ -1,0 +1,65 @@
+"""Between PyTorch and ONNX, both ways: the committed models are also the starting weights."""
+
+from pathlib import Path
+
+import onnx
+import torch
+
+from training.networks import DetectorNetwork, Network
+from vision.crops import CROP_PX
+from vision.detector import GRID_PX
+
+# The oldest onnxruntime that we support reads these.
+OPSET = 18
+IR_VERSION = 9
+
+
+def export(network: Network, path: Path) -> None:
+    if isinstance(network, DetectorNetwork):
+        free = {2: GRID_PX * torch.export.Dim("rows"), 3: GRID_PX * torch.export.Dim("columns")}
+        example = torch.zeros(1, 3, 96, 128)
+    else:
+        free = {0: torch.export.Dim("crops")}
+        example = torch.zeros(2, 3, CROP_PX, CROP_PX)
+    program = torch.onnx.export(
+        network.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
+        (example,),
+        input_names=["pixels"],
+        output_names=network.outputs,
+        dynamic_shapes=[free],
+        opset_version=OPSET,
+        # Optimizing would fold away weights that `load_weights` needs. The runtime does it anyway.
+        optimize=False,
+        verbose=False,
+    )
+    assert program is not None
+    model = program.model_proto
+    model.ir_version = IR_VERSION
+    # The exporter notes source paths of the machine that it ran on.
+    graph = model.graph
+    for part in (
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
+        part.ClearField("metadata_props")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(model.SerializeToString())
+    partial.replace(path)
+
+
+def load_weights(network: Network, path: Path) -> None:
+    stored = {
+        tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor))
+        for tensor in onnx.load(path).graph.initializer
+    }
+    network.load_state_dict(
+        {
+            name: value if name.endswith("num_batches_tracked") else stored[name]
+            for name, value in network.state_dict().items()
+        }
+    )

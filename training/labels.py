@@ -1,0 +1,52 @@
+"""What is known about the things in a training picture."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.seen import Image, Place
+
+# In place of a face's index:
+NOT_A_DIE = -1
+UNKNOWN_FACE = -2
+
+LABEL = np.dtype(
+    [
+        ("x", "f4"),
+        ("y", "f4"),
+        ("side", "f4"),
+        ("angle", "f4"),
+        ("face", "i4"),
+        ("colors", "f4", 4),  # Shares of blue, green, red and other; all zero if unknown.
+        ("design", "i4"),  # Which drawing the face shows; negative if unknown.
+        ("lean", "f4", 2),  # As `Sighting.lean`.
+        ("tilt", "f4"),  # Degrees from lying flat.
+        ("visible", "f4"),  # The share of the top face that nothing hides.
+        ("exact", "?"),  # False where place and lean are a model's estimate.
+    ]
+)
+Labels = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Scene:
+    image: Image
+    labels: Labels
+
+
+def place_of(label: Any) -> Place:
+    return Place(*(float(label[key]) for key in ("x", "y", "side", "angle")))
+
+
+def make_label(place: Place, face: int, **known: Any) -> Labels:
+    label = np.zeros(1, LABEL)
+    fields = {**vars(place), "face": face, "design": -1, "visible": 1, **known}
+    for key, value in fields.items():
+        label[key] = value
+    return label
+
+
+def join_labels(labels: list[Labels]) -> Labels:
+    return np.concatenate([np.zeros(0, LABEL), *labels])

@@ -1,0 +1,62 @@
+"""Uses earlier models to prepare what the next ones learn from."""
+
+import numpy as np
+
+from rules.dice import Color, Face
+from training.classifier_task import could_be_taken_for
+from training.labels import (
+    NOT_A_DIE,
+    UNKNOWN_FACE,
+    Labels,
+    Scene,
+    join_labels,
+    make_label,
+    place_of,
+)
+from training.photos import Photo
+from vision.classifier import COLORS, FACES
+from vision.seen import Place
+from vision.spotter import Spotter
+
+# The top face's side, as a share of a label's loose box round the whole die.
+USUAL_SIDE_SHARE = 0.64
+SIDE_SHARE_RANGE = (0.4, 1.05)
+# A detection this likely that has no label is taken for a die that the labeller skipped.
+UNLABELLED_DIE = 0.8
+
+
+def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
+    """Labels give faces and loose boxes; the classifier finds the top face within each."""
+    labels = []
+    for die in photo.dice:
+        left, top, right, bottom = die["box"]
+        extent = ((right - left) * (bottom - top)) ** 0.5
+        place = guess = Place((left + right) / 2, (top + bottom) / 2, extent * USUAL_SIDE_SHARE)
+        for _ in range(3):
+            place = spotter.classifier.look(photo.image, [place])[0].place
+        smallest, largest = SIDE_SHARE_RANGE
+        if place.distance_to(guess) > extent * 0.3 or not smallest < place.side / extent < largest:
+            place = guess
+        face = UNKNOWN_FACE if die["face"] is None else FACES.index(Face(die["face"]))
+        colors = np.zeros(len(COLORS))
+        if die["color"] is not None:
+            colors[COLORS.index(Color(die["color"]))] = 1
+        labels.append(make_label(place, face, colors=colors))
+    known = join_labels(labels)
+    labels += [
+        make_label(sighting.place, UNKNOWN_FACE, visible=0.5)
+        for sighting in spotter.spot(photo.image)
+        if sighting.die > UNLABELLED_DIE and _is_clear_of(sighting.place, known)
+    ]
+    return Scene(photo.image, join_labels(labels))
+
+
+def false_alarms(spotter: Spotter, scene: Scene) -> list[tuple[Scene, Place]]:
+    """Where the detector sees a die and there is none: the negatives that matter."""
+    dice = scene.labels[scene.labels["face"] != NOT_A_DIE]
+    candidates = spotter.detector.find(scene.image)
+    return [(scene, place) for place, _ in candidates if _is_clear_of(place, dice)]
+
+
+def _is_clear_of(place: Place, dice: Labels) -> bool:
+    return not any(could_be_taken_for(place, place_of(die)) for die in dice)

@@ -1,0 +1,64 @@
+"""What dice are made of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from training.render import textures
+from training.render.chance import Random, happens, log_uniform, pick_weighted
+from training.render.colors import color_shares, random_body, random_ink
+from vision.seen import Floats
+
+
+class Material(NamedTuple):
+    body: Floats
+    vein: Floats
+    """The color that `pattern` blends into the body."""
+    pattern: Floats
+    ink: Floats
+    gloss: float
+    clarity: float
+    """From 0, opaque, to 1, glass."""
+    engraving: float
+    """How steeply the marks are sunk."""
+    bulge: float
+    """How far from flat the faces are, which turns a lamp's reflection into a streak."""
+
+    def color_shares(self) -> Floats:
+        veined = float(self.pattern[::8, ::8].mean())
+        shares = color_shares(self.body) * (1 - veined) + color_shares(self.vein) * veined
+        # Players name a die after its main color.
+        shares = shares**3
+        return np.asarray(shares / shares.sum(), np.float32)
+
+
+def random_material(rng: Random) -> Material:
+    body = random_body(rng)
+    kind = pick_weighted(rng, {"plain": 52, "marble": 20, "clouds": 8, "patches": 9, "speckle": 11})
+    pattern = textures.tile(rng, "clouds" if kind == "plain" else kind)
+    if kind == "plain":
+        vein = body * rng.uniform(0.85, 1)
+    elif kind == "patches" and happens(rng, 0.6):
+        vein = random_body(rng)
+    elif kind == "speckle" or happens(rng, 0.45):
+        vein = body + (1 - body) * rng.uniform(0.1, 0.6)
+        # Pale veins and glitter do not change what the color is called.
+        pattern = pattern * min(1, 0.35 / max(0.01, float(pattern[::8, ::8].mean())))
+    else:
+        vein = body * rng.uniform(0.15, 0.7)
+        pattern = pattern * min(1, 0.4 / max(0.01, float(pattern[::8, ::8].mean())))
+    average = body + (vein - body) * float(pattern[::8, ::8].mean())
+    return Material(
+        body=body,
+        vein=vein.astype(np.float32),
+        pattern=pattern,
+        ink=random_ink(rng, body, average),
+        gloss=log_uniform(rng, 0.1, 1.2),
+        clarity=rng.uniform(0.2, 0.85) if happens(rng, 0.2) else 0.0,
+        engraving=rng.uniform(0.3, 2.2) if happens(rng, 0.8) else 0.0,
+        bulge=log_uniform(rng, 0.02, 0.4),
+    )
+
+
+def plain_material(body: Floats, ink: Floats, gloss: float = 0.3) -> Material:
+    return Material(body, body, np.zeros((8, 8), np.float32), ink, gloss, 0.0, 0.8, 0.05)

@@ -1,0 +1,148 @@
+"""Puts a tray, dice, light and camera together into a labelled picture."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from training.labels import NOT_A_DIE, Labels, Scene, join_labels, make_label
+from training.render.chance import Random, happens, log_uniform, pick
+from training.render.clutter import add_clutter, add_hand
+from training.render.glyphs import Glyphs
+from training.render.layout import DieMake, Layout, Piece
+from training.render.materials import random_material
+from training.render.optics import photograph
+from training.render.raycast import MISS, draw_solid
+from training.render.solids import UP, Vectors, unit
+from training.render.surfaces import add_rim, random_surface, scale_by, soften
+from training.render.view import Camera, Lamps, random_camera, random_lamps
+from vision.classifier import FACES
+from vision.seen import Floats, Image, Place
+
+# Where a top face is probed to tell how much of it shows, in half sides from its middle.
+PROBES = np.array([[x, y, 1] for x in (-0.55, 0, 0.55) for y in (-0.55, 0, 0.55)])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    size: tuple[int, int]
+    """Width and height."""
+    side_px: float
+    dice: int
+    """Fewer are drawn if there is no room for all."""
+    distractions: int = 0
+    cocked_chance: float = 0.0
+    hand_chance: float = 0.0
+    camera: Camera | None = None
+    """A random one by default."""
+
+
+def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Image] = ()) -> Scene:
+    size, side_px = recipe.size, recipe.side_px
+    camera = recipe.camera or random_camera(rng, size, side_px)
+    lamps = random_lamps(rng, camera)
+    layout = _lay_out(rng, recipe, camera, glyphs)
+    # Red dice on red felt.
+    same_color = layout.pieces and happens(rng, 0.12)
+    color = layout.pieces[0].material.body * rng.uniform(0.6, 1.05) if same_color else None
+    picture = random_surface(rng, size, side_px, backdrops, color)
+    while happens(rng, 0.35):
+        add_rim(rng, picture, side_px, backdrops)
+    spots = list(rng.uniform(0, size, (recipe.distractions, 2)))
+    for spot in spots:
+        add_clutter(rng, picture, spot, side_px, glyphs)
+    _cast_shadows(rng, picture, camera, lamps, layout.pieces, side_px)
+    depths = draw_pieces(rng, picture, camera, lamps, layout.pieces)
+    if happens(rng, recipe.hand_chance):
+        spots.append(rng.uniform(0, size))
+        depths[add_hand(rng, picture, spots[-1], side_px) > 127] = 0
+    labels = [_label(piece, camera, depths) for piece in layout.pieces]
+    labels += [make_label(Place(x, y, side_px), NOT_A_DIE) for x, y in spots]
+    return Scene(photograph(rng, picture, side_px), join_labels(labels))
+
+
+def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Layout:
+    layout = Layout(rng, camera, crowding=pick(rng, [0, 0.3, 0.8]))
+    make, matching_set = DieMake.random(rng, glyphs), happens(rng, 0.3)
+    for _ in range(recipe.dice):
+        if matching_set:
+            emblem = int(rng.integers(len(glyphs.emblems)))
+            make = replace(make, printing=replace(make.printing, emblem=emblem))
+        elif happens(rng, 0.15):
+            make = replace(make, material=random_material(rng))
+        else:
+            make = DieMake.random(rng, glyphs)
+        first = not layout.pieces
+        layout.add_die(make, cocked=happens(rng, recipe.cocked_chance))
+        if first and len(layout.pieces) == 1 and happens(rng, 0.12):
+            layout.add_wall()
+    for _ in range(rng.binomial(recipe.distractions, 0.4)):
+        layout.add_impostor(glyphs)
+    return layout
+
+
+def _cast_shadows(
+    rng: Random, picture: Floats, camera: Camera, lamps: Lamps, pieces: list[Piece], side_px: float
+) -> None:
+    corners = [piece.solid.to_world(piece.solid.shape.corners) for piece in pieces]
+    from_lamp = (
+        lamps.directions[0],
+        min(0.8, lamps.strengths[0] * 1.2),
+        log_uniform(rng, 0.04, 0.6),
+    )
+    from_room = (UP, rng.uniform(0.05, 0.6), rng.uniform(0.15, 0.5))
+    for toward, darkness, softness in (from_lamp, from_room):
+        mask = np.zeros(picture.shape[:2], np.uint8)
+        for points in corners:
+            outline = camera.project(points - toward * points[:, 2:] / toward[2])
+            hull = cv2.convexHull((outline * 16).astype(np.int32))
+            cv2.fillConvexPoly(mask, hull, 255, cv2.LINE_AA, 4)
+        scale_by(picture, 1 - soften(mask, side_px * softness) * np.float32(darkness))
+
+
+def draw_pieces(
+    rng: Random, picture: Floats, camera: Camera, lamps: Lamps, pieces: list[Piece]
+) -> Floats:
+    """Draw from far to near, and return each pixel's distance from the camera."""
+    depths = np.full(picture.shape[:2], MISS, np.float32)
+    for piece in sorted(pieces, key=lambda piece: -math.dist(piece.solid.center, camera.position)):
+        swirl = unit(rng.normal(0, 1, (3, 3)) * [1, 1, 0.6])
+        swirl[1] = unit(np.cross(swirl[0], UP + swirl[1] * 0.5))
+        swirl *= rng.uniform(50, 120)
+        swirl[2] = rng.uniform(90, 166, 3)
+        draw_solid(picture, depths, camera, lamps, piece.solid, piece.material, swirl)
+    return depths
+
+
+def _label(piece: Piece, camera: Camera, depths: Floats) -> Labels:
+    solid = piece.solid
+    half = float(solid.shape.distances[0])
+    top = solid.to_world(np.array([[0, 0, 1], [1, 0, 1], [0, 1, 1]]) * half)
+    middle, *ends = camera.project(top)
+    first, second = (complex(*(end - middle)) for end in ends)
+    side = 2 * math.sqrt(abs((first.conjugate() * second).imag))
+    place = Place(middle[0], middle[1], side, float(np.angle(first**4 + second**4, deg=True)) / 4)
+    if piece.face is None:
+        return make_label(place, NOT_A_DIE)
+    to_camera = unit(camera.position - top[0])
+    normal = solid.rotation[:, 2]
+    return make_label(
+        place,
+        FACES.index(piece.face),
+        colors=piece.material.color_shares(),
+        design=piece.design,
+        lean=camera.axes[:2] @ (normal - to_camera * (normal @ to_camera)),
+        tilt=piece.tilt,
+        visible=_visible_share(solid.to_world(PROBES * half), camera, depths),
+        exact=True,
+    )
+
+
+def _visible_share(points: Vectors, camera: Camera, depths: Floats) -> float:
+    pixels = camera.project(points).round().astype(int)
+    x, y = np.clip(pixels, 0, np.array(depths.shape[::-1]) - 1).T
+    in_picture = (pixels[:, 0] == x) & (pixels[:, 1] == y)
+    unhidden = depths[y, x] > np.linalg.norm(points - camera.position, axis=1) - 0.25
+    return float((in_picture & unhidden).mean())

@@ -1,0 +1,79 @@
+"""The camera and the lamps."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from training.render.chance import Random, happens, log_uniform
+from training.render.solids import UP, Vectors, heading, rotation_about, unit
+
+# Beyond this, a side face looks more like the top than the top does.
+STEEPEST_VIEW_DEGREES = 41
+
+
+class Camera(NamedTuple):
+    position: Vectors
+    axes: Vectors
+    """Right, down and forward."""
+    focal_px: float
+    middle: Vectors
+
+    def project(self, points: Vectors) -> Vectors:
+        seen = (points - self.position) @ self.axes.T
+        return np.asarray(seen[..., :2] / seen[..., 2:] * self.focal_px + self.middle)
+
+    def point_at(self, pixel: Vectors, height: float) -> Vectors:
+        ray = np.append((pixel - self.middle) / self.focal_px, 1) @ self.axes
+        return np.asarray(self.position + ray * (height - self.position[2]) / ray[2])
+
+
+class Lamps(NamedTuple):
+    directions: Vectors
+    """Toward each lamp. The first casts the shadows."""
+    strengths: Vectors
+    ambient: float
+    widths: Vectors
+    """Of each lamp's reflection, in radians."""
+    strip: Vectors
+    """The normal of the plane that holds a strip light; zero for none."""
+
+
+def aim_camera(
+    size: tuple[int, int], side_px: float, distance: float, tilt: float, bearing: float, roll: float
+) -> Camera:
+    """Look at the top of a die at the origin, so that it is `side_px` wide. Angles in degrees."""
+    overhead = np.diag([1.0, -1.0, -1.0]) @ rotation_about(UP, roll).T
+    axes = overhead @ rotation_about(heading(bearing), tilt).T
+    return Camera(UP - axes[2] * distance, axes, side_px * distance, (np.array(size) - 1) / 2)
+
+
+def random_camera(
+    rng: Random, size: tuple[int, int], side_px: float, steepest: float = STEEPEST_VIEW_DEGREES
+) -> Camera:
+    reach = math.hypot(*size) / side_px * 0.4
+    distance = max(7, reach * 2) * log_uniform(rng, 1, 3)
+    most_tilt = max(0, steepest - math.degrees(math.atan(reach / distance)) * 0.7)
+    tilt = rng.uniform(0, most_tilt)
+    return aim_camera(size, side_px, distance, tilt, rng.uniform(0, 360), rng.uniform(0, 360))
+
+
+def random_lamps(rng: Random, camera: Camera) -> Lamps:
+    directions = np.array(
+        [heading(rng.uniform(0, 360)) * rng.uniform(0.05, 1.6) + UP for _ in range(3)]
+    )
+    mirrored = camera.axes[2] * [1, 1, -1]
+    if happens(rng, 0.2):  # Where the top faces reflect it into the lens.
+        directions[1] = mirrored + rng.normal(0, 0.15, 3)
+    strip = unit(np.cross(mirrored + rng.normal(0, 0.2, 3), heading(rng.uniform(0, 360))))
+    strengths = rng.uniform(0, 1, 3) * [1.2, 0.4, 0.3]
+    ambient = rng.uniform(0.25, 1)
+    directions = unit(directions)
+    on_top = ambient + float(strengths @ directions[:, 2])
+    return Lamps(
+        directions,
+        strengths / on_top,
+        ambient / on_top,
+        rng.uniform(0.08, 0.35, 3),
+        strip * happens(rng, 0.3),
+    )

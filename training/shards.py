@@ -1,0 +1,85 @@
+"""Rendered scenes, cached on disk in shards so that rendering can stop and resume."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from training.labels import Scene, join_labels
+from training.render.chance import Random, happens, log_uniform, pick
+from training.render.glyphs import Glyphs
+from training.render.scene import Recipe, render
+from vision.seen import Image, Place
+
+SCENES_PER_SHARD = 250
+
+
+@dataclass
+class Scenes:
+    """All that the networks learn from."""
+
+    close: list[Scene]
+    wide: list[Scene]
+    real: list[Scene] = field(default_factory=list)
+    false_alarms: list[tuple[Scene, Place]] = field(default_factory=list)
+    """Places with no die that the detector is drawn to."""
+
+
+def close_up(rng: Random) -> Recipe:
+    """Dice big enough to read. The detector sees them too, shrunk."""
+    side_px = rng.uniform(19, 46)
+    return Recipe(
+        (176, 176),
+        side_px,
+        dice=6 if side_px < 36 else 5,
+        distractions=pick(rng, [0, 0, 1, 2]),
+        cocked_chance=0.03,
+        hand_chance=0.05,
+    )
+
+
+def wide_shot(rng: Random) -> Recipe:
+    """What close-ups lack: open floor, clutter, and dice so big that a pip could pass for one."""
+    if happens(rng, 0.12):
+        return Recipe((160, 160), log_uniform(rng, 50, 150), dice=1, hand_chance=0.1)
+    dice = pick(rng, [0, 0, 1, 2, 4, 10])
+    distractions = int(rng.integers(9))
+    return Recipe((160, 160), log_uniform(rng, 9, 24), dice, distractions, hand_chance=0.25)
+
+
+RECIPES: dict[str, Callable[[Random], Recipe]] = {"close": close_up, "wide": wide_shot}
+
+
+def render_shard(
+    folder: Path,
+    kind: str,
+    number: int,
+    glyphs: Glyphs,
+    backdrops: Sequence[Image],
+    scenes: int = SCENES_PER_SHARD,
+) -> None:
+    """Render one shard unless it is there. Its kind and number are its seed."""
+    labels_path = folder / f"{kind}-{number:05}.npz"
+    if labels_path.exists():
+        return
+    rng = np.random.default_rng([list(RECIPES).index(kind), number])
+    rendered = [render(rng, RECIPES[kind](rng), glyphs, backdrops) for _ in range(scenes)]
+    folder.mkdir(parents=True, exist_ok=True)
+    np.save(labels_path.with_suffix(".npy"), [scene.image for scene in rendered])
+    # The labels come last and at once, so that they mark a whole shard.
+    partial = folder / f"partial-{os.getpid()}.npz"
+    labels = [scene.labels for scene in rendered]
+    np.savez(partial, labels=join_labels(labels), ends=np.cumsum([len(some) for some in labels]))
+    partial.replace(labels_path)
+
+
+def load_shards(folder: Path, kind: str) -> list[Scene]:
+    """Every finished shard of a kind. The images stay on disk until they are used."""
+    scenes: list[Scene] = []
+    for path in sorted(folder.glob(f"{kind}-*.npz")):
+        images = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
+        with np.load(path) as stored:
+            scenes += map(Scene, images, np.split(stored["labels"], stored["ends"][:-1]))
+    return scenes

@@ -1,0 +1,72 @@
+"""Draws the dice of the demo tray: `python -m training.sprites`."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rules.dice import Face
+from training.render.colors import from_hsv
+from training.render.fonts import font_files
+from training.render.glyphs import Glyphs, open_font, print_glyph
+from training.render.layout import DieMake
+from training.render.marks import Printing
+from training.render.materials import plain_material
+from training.render.scene import draw_pieces
+from training.render.solids import Vectors, box, heading, rotation_about, unit
+from training.render.view import Lamps, aim_camera
+from vision.seen import Floats
+
+ATLAS = Path(__file__).parents[1] / "hardware" / "demo" / "sprites.png"
+CELL_PX = 160
+SIDE_PX = 96
+# Drawn larger and shrunk, for smooth edges.
+OVERSIZE = 3
+COCKED_DEGREES = 38
+CLOVER = "\u2618"
+# A row each: blue, green, red, ivory, purple, teal and orange, as hue, saturation and value.
+BODIES = (
+    (218, 0.85, 0.75),
+    (135, 0.8, 0.55),
+    (357, 0.88, 0.78),
+    (45, 0.1, 0.93),
+    (280, 0.7, 0.6),
+    (181, 0.85, 0.6),
+    (29, 0.92, 0.95),
+)
+
+
+def _sprite(make: DieMake, face: Face, rotation: Vectors) -> Floats:
+    size = CELL_PX * OVERSIZE
+    camera = aim_camera((size, size), SIDE_PX * OVERSIZE, distance=40, tilt=0, bearing=0, roll=0)
+    lamp = unit(np.array([[-0.5, 0.6, 1.0]]))
+    lamps = Lamps(lamp, np.array([0.5]), 0.6, np.array([0.25]), np.zeros(3))
+    rng = np.random.default_rng(0)
+    piece = make.piece(rng, face, np.zeros(3), rotation)
+    on_black, on_white = np.zeros((size, size, 3), np.float32), np.ones((size, size, 3), np.float32)
+    for picture in (on_black, on_white):
+        draw_pieces(rng, picture, camera, lamps, [piece])
+    opacity = 1 - (on_white - on_black).mean(axis=2)
+    cell = cv2.resize(np.dstack([on_black, opacity]), (CELL_PX,) * 2, interpolation=cv2.INTER_AREA)
+    sprite = np.asarray(cell, np.float32)
+    sprite[..., :3] /= np.maximum(sprite[..., 3:], 0.01)
+    return sprite
+
+
+def main() -> None:
+    symbola = next(f for f in font_files(emblems=True, held_out=False) if "Symbola" in f.name)
+    clover = print_glyph(open_font(symbola), CLOVER)[None]
+    printing = Printing(Glyphs(numerals=clover[:0], emblems=clover), font=None, emblem=0)
+    shape = box(np.ones(3), ball_radius=0.8, edge_radius=0.09)
+    rows = []
+    for hsv in BODIES:
+        ink = from_hsv(0, 0, 0.08 if hsv[2] > 0.9 else 0.97)
+        make = DieMake(shape, printing, plain_material(from_hsv(*hsv), ink))
+        flat = [_sprite(make, face, np.eye(3)) for face in Face]
+        cocked = _sprite(make, Face.THREE, rotation_about(heading(0), COCKED_DEGREES))
+        rows.append(np.hstack([*flat, cocked]))
+    cv2.imwrite(str(ATLAS), (np.vstack(rows).clip(0, 1) * 255).round().astype(np.uint8))
+
+
+if __name__ == "__main__":
+    main()

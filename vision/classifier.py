@@ -1,0 +1,61 @@
+"""Says what lies at a place: its face, its color, and whether it is a die at all."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from rules.dice import Color, Face
+from vision.crops import crop
+from vision.network import Network
+from vision.poses import decode_pose
+from vision.seen import Floats, Image, Place
+
+FACES = tuple(Face)
+COLORS = tuple(Color)
+EMBEDDING_SIZE = 64
+# Larger batches run no faster, and the runtime keeps the memory that they took.
+BATCH = 16
+
+
+@dataclass(frozen=True)
+class Look:
+    """The network's answer for one crop. Scores are logits, in the order of FACES and COLORS."""
+
+    place: Place
+    """Where the top face really is, by this look."""
+    faces: Floats
+    colors: Floats
+    die: float
+    cocked: float
+    lean: complex
+    """As `Sighting.lean`."""
+    embedding: Floats
+
+
+class Classifier:
+    def __init__(self, models: Path, threads: int | None) -> None:
+        self._network = Network(models / "classifier.onnx", threads)
+
+    def look(self, image: Image, places: Sequence[Place]) -> list[Look]:
+        looks = []
+        for start in range(0, len(places), BATCH):
+            batch = places[start : start + BATCH]
+            outputs = self._network.run(np.stack([crop(image, place) for place in batch]))
+            for place, answer in zip(batch, zip(*outputs, strict=True), strict=True):
+                faces, colors, die, cocked, pose, lean, embedding = answer
+                looks.append(
+                    Look(
+                        decode_pose(pose, place),
+                        faces,
+                        colors,
+                        die.item(),
+                        cocked.item(),
+                        complex(*lean) * cmath.rect(1, math.radians(place.angle)),
+                        embedding / np.linalg.norm(embedding),
+                    )
+                )
+        return looks

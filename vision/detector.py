@@ -1,0 +1,80 @@
+"""Finds the places where a die's top face may lie."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.crops import shrink_by
+from vision.network import Network
+from vision.poses import decode_pose
+from vision.seen import Image, Place
+
+CELL_PX = 4
+# Poses are relative to a square of this side on the cell's center.
+ANCHOR_PX = 16
+# The network halves its input four times.
+GRID_PX = 16
+# It knows top faces of 7 to 56 px. So these two lengths of the frame's long side cover dice
+# from under 1/50 of the frame to over a third.
+SEARCH_LENGTHS_PX = (512, 128)
+# Low, because the classifier has the last word and a missed die cannot even be asked about.
+LEAST_SCORE = 0.15
+# Bounds the work on a frame full of things like dice.
+MOST_CANDIDATES = 120
+
+
+class Candidate(NamedTuple):
+    place: Place
+    score: float
+
+
+def cell_anchor(column: int, row: int) -> Place:
+    return Place((column + 0.5) * CELL_PX - 0.5, (row + 0.5) * CELL_PX - 0.5, ANCHOR_PX)
+
+
+def resize(image: Image, size: tuple[int, int]) -> Image:
+    """Resize without aliasing, at a fraction of the cost of INTER_AREA at an odd scale."""
+    if (factor := image.shape[1] // (size[0] * 2)) > 1:
+        image = shrink_by(image, factor)
+    if image.shape[1] > size[0] * 1.3:
+        return shrink_by(np.asarray(cv2.resize(image, (size[0] * 2, size[1] * 2))), 2)
+    return np.asarray(cv2.resize(image, size))
+
+
+class Detector:
+    def __init__(self, models: Path, threads: int | None) -> None:
+        self._network = Network(models / "detector.onnx", threads)
+
+    def find(self, image: Image, side_px: float | None = None) -> list[Candidate]:
+        """Candidates, best first. Knowing the dice's side allows one smaller search."""
+        height, width = image.shape[:2]
+        scales = [length / max(height, width) for length in SEARCH_LENGTHS_PX]
+        if side_px is not None:
+            scales = [min(scales[0], ANCHOR_PX / side_px)]
+        found = []
+        for scale in sorted({min(1, scale) for scale in scales}, reverse=True):
+            size = (max(1, round(width * scale)), max(1, round(height * scale)))
+            image = resize(image, size)
+            for place, score in self._search(image):
+                x = (place.x + 0.5) * width / size[0] - 0.5
+                y = (place.y + 0.5) * height / size[1] - 0.5
+                found.append(Candidate(Place(x, y, place.side / scale, place.angle), score))
+        return sorted(found, key=lambda candidate: -candidate.score)[:MOST_CANDIDATES]
+
+    def _search(self, image: Image) -> list[Candidate]:
+        below, beside = (-length % GRID_PX for length in image.shape[:2])
+        padded = np.asarray(cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_REPLICATE))
+        cells = self._network.run(padded[None])[0][0]
+        logits = cells[0]
+        highest_nearby = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        peaks = (logits == highest_nearby) & (logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE)))
+        return [
+            Candidate(
+                decode_pose(cells[1:, row, column], cell_anchor(column, row)),
+                1 / (1 + math.exp(-logits[row, column])),
+            )
+            for row, column in np.argwhere(peaks).tolist()
+        ]

@@ -1,0 +1,50 @@
+"""Turns evidence into readings, and decides what is sure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rules.dice import Doubt
+from vision.classifier import COLORS, FACES
+from vision.seen import SeenDie
+from vision.spotter import Sighting
+
+# The least chances that count as sure. docs/accuracy.md says how they were set.
+SURE_FACE = 0.9
+SURE_COLOR = 0.7
+SURE_DIE = 0.9
+# With its center nearer than this many sides to the picture's edge, a face may have lost a pip.
+WHOLE_FACE_SIDES = 0.42
+
+
+def judge(
+    sightings: Sequence[Sighting], cocked: Sequence[bool], shape: tuple[int, ...]
+) -> list[SeenDie]:
+    """The dice of a picture of this shape, left to right."""
+    dice = [_judge(*pair, shape) for pair in zip(sightings, cocked, strict=True)]
+    return sorted(dice, key=lambda die: die.box[0] + die.box[2])
+
+
+def _judge(sighting: Sighting, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
+    place, (height, width) = sighting.place, shape[:2]
+    face, next_face = np.argsort(-sighting.faces)[:2]
+    color, next_color = np.argsort(-sighting.colors)[:2]
+    to_edge = min(place.x, place.y, width - place.x, height - place.y)
+    doubted = {
+        Doubt.FACE: sighting.faces[face] < SURE_FACE or to_edge < WHOLE_FACE_SIDES * place.side,
+        Doubt.COLOR: sighting.colors[color] < SURE_COLOR,
+        Doubt.COCKED: cocked,
+        Doubt.DIE: sighting.die < SURE_DIE,
+    }
+    left, top, right, bottom = np.clip(place.box, 0, [width, height] * 2).tolist()
+    return SeenDie(
+        place=place,
+        box=(left, top, right, bottom),
+        face=FACES[face],
+        color=COLORS[color],
+        confidence=float(sighting.faces[face] * sighting.colors[color] * sighting.die),
+        doubts=tuple(doubt for doubt, is_doubted in doubted.items() if is_doubted),
+        runner_up_face=FACES[next_face] if doubted[Doubt.FACE] else None,
+        runner_up_color=COLORS[next_color] if doubted[Doubt.COLOR] else None,
+        embedding=sighting.embedding,
+    )

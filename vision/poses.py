@@ -1,0 +1,31 @@
+"""How the networks say where a top face lies, relative to a square that they were shown."""
+
+import cmath
+import math
+
+from vision.seen import Floats, Place
+
+
+def encode_pose(place: Place, within: Place) -> tuple[float, float, float, float, float]:
+    """Offset and log size in sides of `within`, then the angle as a point on a circle.
+
+    The angle is multiplied by four, so that a square's four alike turns are one point.
+    """
+    offset = complex(place.x - within.x, place.y - within.y) / _frame(within)
+    turn = cmath.rect(1, 4 * math.radians(place.angle - within.angle))
+    return offset.real, offset.imag, math.log(place.side / within.side), turn.real, turn.imag
+
+
+def decode_pose(pose: Floats, within: Place) -> Place:
+    right, down, log_size, cos, sin = pose.tolist()
+    offset = complex(right, down) * _frame(within)
+    return Place(
+        within.x + offset.real,
+        within.y + offset.imag,
+        within.side * math.exp(log_size),
+        within.angle + math.degrees(math.atan2(sin, cos)) / 4,
+    )
+
+
+def _frame(place: Place) -> complex:
+    return cmath.rect(place.side, math.radians(place.angle))
