@@ -1,0 +1,121 @@
+// Describe elements with `h`, and let `patch` bring the document in line. Elements are updated in
+// place, so a live update keeps the focus, the caret and the scroll position. Text only ever
+// becomes a text node or an attribute value, never markup.
+
+/**
+ * Attributes by their HTML names. `on...` is a listener, `key` identifies an element among its
+ * siblings, `class` may be a list, `vars` sets CSS variables, and `mounted` is called once with
+ * the new element. An attribute that is `false`, `null` or `undefined` is left out.
+ * @typedef {Record<string, any>} Props
+ * @typedef {{tag: string, props: Props, children: (View | string)[]}} View
+ * @typedef {View | string | number | boolean | null | undefined} Leaf
+ * @typedef {Leaf | readonly (Leaf | readonly (Leaf | readonly Leaf[])[])[]} Child
+ */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @type {WeakMap<Node, View>} */
+const drawn = new WeakMap();
+
+/**
+ * @param {string} selector A tag with optional classes, such as `button.primary`.
+ * @param {Props | null} [props]
+ * @param {...Child} children
+ * @returns {View}
+ */
+export function h(selector, props, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const names = [classes, props?.class].flat().filter(Boolean).join(" ");
+  return { tag, props: { ...props, class: names || null }, children: flatten(children) };
+}
+
+/** @param {readonly any[]} children @returns {(View | string)[]} */
+function flatten(children) {
+  return children
+    .flat(Number.POSITIVE_INFINITY)
+    .filter((child) => child === 0 || (child && child !== true))
+    .map((child) => (typeof child === "number" ? String(child) : child));
+}
+
+/**
+ * Makes `children` the content of `parent`.
+ * @param {Element} parent
+ * @param {...Child} children
+ */
+export function patch(parent, ...children) {
+  const views = flatten(children);
+  const spare = [...parent.childNodes];
+  const nodes = views.map((view) => {
+    const index = spare.findIndex((node) => fits(node, view));
+    return index < 0 ? create(view, parent) : spare.splice(index, 1)[0];
+  });
+  // Removing first means that the nodes which stay need not move: a moved node loses the focus.
+  for (const node of spare) node.remove();
+  nodes.forEach((node, index) => {
+    const there = parent.childNodes[index];
+    if (there !== node) parent.insertBefore(node, there ?? null);
+    update(node, views[index]);
+  });
+}
+
+/** @param {Node} node @param {View | string} view */
+function fits(node, view) {
+  if (typeof view === "string") return node instanceof Text;
+  const old = drawn.get(node);
+  return old !== undefined && identity(old) === identity(view);
+}
+
+/** Without a key, the first class tells a notice that comes and goes from the form beside it. */
+const identity = (/** @type {View} */ { tag, props }) =>
+  `${tag} ${props.key ?? props.class?.split(" ")[0]}`;
+
+/** @param {View | string} view @param {Element} parent */
+function create(view, parent) {
+  if (typeof view === "string") return new Text();
+  return view.tag === "svg" || parent instanceof SVGElement
+    ? document.createElementNS(SVG, view.tag)
+    : document.createElement(view.tag);
+}
+
+/** @param {ChildNode} node @param {View | string} view */
+function update(node, view) {
+  if (typeof view === "string") {
+    if (node.nodeValue !== view) node.nodeValue = view;
+    return;
+  }
+  const element = /** @type {HTMLElement} */ (node);
+  const old = drawn.get(element);
+  drawn.set(element, view);
+  // Children come first, since a <select> can only take the value of an option that it has.
+  patch(element, view.children);
+  for (const name of Object.keys({ ...old?.props, ...view.props })) {
+    setProp(element, name, view.props[name], old?.props[name]);
+  }
+  if (!old) view.props.mounted?.(element);
+}
+
+/** @param {HTMLElement} element @param {string} name @param {any} value @param {any} old */
+function setProp(element, name, value, old) {
+  if (name === "key" || name === "mounted") return;
+  if (name === "value") {
+    // Half-typed text, such as an emptied number, is left alone until the value really changes.
+    const typing = value === old && element === document.activeElement;
+    if (!typing && Reflect.get(element, name) !== String(value)) Reflect.set(element, name, value);
+  } else if (value === old) {
+    return;
+  } else if (name.startsWith("on")) {
+    if (old) element.removeEventListener(name.slice(2), old);
+    if (value) element.addEventListener(name.slice(2), value);
+  } else if (name === "vars") {
+    // The content security policy forbids a style attribute, but not the style object.
+    for (const key of Object.keys({ ...old, ...value })) {
+      element.style.setProperty(`--${key}`, value?.[key] ?? null);
+    }
+  } else if (name.startsWith("aria-") && typeof value === "boolean") {
+    element.setAttribute(name, String(value));
+  } else if (value === false || value === null || value === undefined) {
+    element.removeAttribute(name);
+  } else {
+    element.setAttribute(name, value === true ? "" : value);
+  }
+}

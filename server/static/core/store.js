@@ -1,0 +1,88 @@
+// All that the page knows: the latest state from the server, and what this device has open.
+
+/** @import { Child } from "./dom.js" */
+/** @import { State } from "./state.js" */
+
+/**
+ * Draws a dialog from the latest state, or returns null once its subject is gone, which closes it.
+ * Whatever is being filled in lives in the function's closure, so updates leave it alone.
+ * @typedef {(state: State) => {title: string, body: Child, wide?: boolean} | null} Dialog
+ */
+
+const TOAST_MS = 7000;
+
+export const store = {
+  /** @type {State | null} */
+  state: null,
+  online: true,
+  /** Whether a change is on its way to the server. */
+  busy: false,
+  /** The last is on top. @type {Dialog[]} */
+  dialogs: [],
+  /** @type {{text: string, kind: "info" | "warning"} | null} */
+  toast: null,
+};
+
+/** @type {((state: State, previous: State | null) => void)[]} */
+const listeners = [];
+let draw = () => {};
+let toastTimer = 0;
+
+/** @param {() => void} drawPage */
+export function drawWith(drawPage) {
+  draw = drawPage;
+}
+
+/** Taps and typing redraw by themselves: call this after anything that comes later. */
+export function redraw() {
+  draw();
+}
+
+/** Calls `listener` with each new state. @param {typeof listeners[0]} listener */
+export function onState(listener) {
+  listeners.push(listener);
+}
+
+/** Takes a state from the stream or from an answer, whichever is newer. @param {State} state */
+export function receive(state) {
+  const previous = store.state;
+  if (previous?.boot === state.boot && previous.seq >= state.seq) return;
+  store.state = state;
+  // What was being filled in belongs to the campaign or game that has just been left.
+  if (previous && playing(previous) !== playing(state)) store.dialogs = [];
+  for (const listener of listeners) listener(state, previous);
+  redraw();
+}
+
+const playing = (/** @type {State} */ { table }) => `${table.campaign.id} ${table.game}`;
+
+/** @param {Dialog} dialog */
+export function openDialog(dialog) {
+  store.dialogs.push(dialog);
+  store.toast = null;
+  redraw();
+}
+
+/** Closes `dialog`, by default the one on top. @param {Dialog} [dialog] */
+export function closeDialog(dialog = store.dialogs[store.dialogs.length - 1]) {
+  store.dialogs = store.dialogs.filter((other) => other !== dialog);
+  redraw();
+}
+
+export function closeAllDialogs() {
+  store.dialogs = [];
+  redraw();
+}
+
+/** @param {string} text @param {"info" | "warning"} [kind] */
+export function showToast(text, kind = "info") {
+  store.toast = { text, kind };
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(dismissToast, TOAST_MS);
+  redraw();
+}
+
+export function dismissToast() {
+  store.toast = null;
+  redraw();
+}

@@ -1,0 +1,60 @@
+import { request } from "./http.js";
+
+/** The server sends a heartbeat every 3 s, so this is two missed in a row. */
+const SILENCE_MS = 8000;
+const RETRY_MS = 1500;
+
+/**
+ * Follows a stream of states for as long as the page is shown. After a sleep a stream can be dead
+ * and still look open, so silence counts as a failure and waking always reconnects.
+ * @param {string} url
+ * @param {(state: any) => void} onState
+ * @param {(online: boolean) => void} onStatus
+ * @param {string} [probeUrl] Fetched after a failure, since a stream does not tell of a 401.
+ */
+export function follow(url, onState, onStatus, probeUrl) {
+  /** @type {EventSource | undefined} */
+  let source;
+  let timer = 0;
+
+  /** @param {() => void} action @param {number} delay */
+  function schedule(action, delay) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
+
+  function close() {
+    clearTimeout(timer);
+    source?.close();
+  }
+
+  function fail() {
+    close();
+    onStatus(false);
+    if (probeUrl) request(probeUrl).catch(() => {});
+    schedule(open, RETRY_MS);
+  }
+
+  function open() {
+    close();
+    // All tabs share six connections to a host, so a hidden one gives its own up.
+    if (document.hidden) return;
+    source = new EventSource(url);
+    schedule(fail, SILENCE_MS);
+    source.addEventListener("heartbeat", () => schedule(fail, SILENCE_MS));
+    source.addEventListener("state", (event) => {
+      schedule(fail, SILENCE_MS);
+      onState(JSON.parse(event.data));
+      onStatus(true);
+    });
+    source.addEventListener("unpaired", fail);
+    source.addEventListener("error", fail);
+  }
+
+  document.addEventListener("visibilitychange", open);
+  addEventListener("pageshow", (event) => event.persisted && open());
+  addEventListener("pagehide", close);
+  addEventListener("online", open);
+  addEventListener("offline", fail);
+  open();
+}

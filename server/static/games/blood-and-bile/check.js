@@ -1,0 +1,85 @@
+import { send, thenClose } from "../../core/actions.js";
+import { h } from "../../core/dom.js";
+import { openDialog } from "../../core/store.js";
+import { button, chip, choice, form, group } from "../../parts/controls.js";
+import { dieFace } from "../../parts/die.js";
+import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
+
+/** @import { Check, Command } from "../../core/state.js" */
+/** @import { Character, Sheets, Trait } from "./index.js" */
+
+/** @param {Command} terms */
+export function openCheck(terms) {
+  const [draft, set] = draftOf(/** @type {Command} */ ({ dangerous: false, ...terms }));
+  const preview = previewer();
+  const amending = "amends" in terms;
+  openDialog(({ table }) => {
+    /** @type {Sheets} */
+    const { characters, traits, difficulties, challenges } = table.sheets;
+    const character = characters.find(({ id }) => id === draft.character);
+    if (!character) return null;
+    const ready = Boolean(draft.trait && draft.difficulty);
+    const result = ready ? preview(table, draft) : null;
+    const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
+    // Danger is a second way to start, so that a dangerous check takes no more taps than a safe one.
+    const startDangerous = () => thenClose(send({ ...draft, dangerous: true }));
+    // Where one button cannot carry it, as in correcting or in using dice already thrown.
+    const asksDanger = amending || table.focus === "plain_roll";
+    return {
+      title: amending ? "Correct the check" : `Check for ${character.name}`,
+      body: form(
+        () => thenClose(send(draft)),
+        amending && characterChoice(characters, character.id, (id) => set({ character: id })),
+        choice(
+          "Trait",
+          traits.map((trait) => traitOption(trait, character)),
+          draft.trait,
+          (trait) => set({ trait }),
+        ),
+        choice(
+          "Difficulty",
+          difficulties.map((value) => ({ value, label: value, props: { class: "tall" } })),
+          draft.difficulty,
+          (difficulty) => set({ difficulty }),
+        ),
+        (asksDanger || draft.dangerous) &&
+          group(
+            "Danger",
+            chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
+          ),
+        open.length > 0 &&
+          group(
+            "Toward a challenge",
+            open.map(({ id, name }) =>
+              chip(name, draft.challenge === id, (on) => set({ challenge: on ? id : null })),
+            ),
+          ),
+        checkFoot(table, draft, {
+          ready,
+          summary: outlook(result, odds(result?.check)),
+          before:
+            !amending &&
+            button("Start as dangerous", startDangerous, { class: "large", disabled: !ready }),
+        }),
+      ),
+    };
+  });
+}
+
+/** @param {Trait} trait @param {Character} character */
+function traitOption({ id, label, color }, { dice }) {
+  const left = dice.filter((die) => die.trait === id && !die.lost).length;
+  return {
+    value: id,
+    label: [dieFace("", color), label, " ", h("small", null, `${left} ${color} left`)],
+    props: { class: "tall" },
+  };
+}
+
+/** @param {Check | null | undefined} check */
+function odds(check) {
+  if (!check) return "Choose a trait and a difficulty.";
+  const best = check.advice.find((advice) => advice.best);
+  if (!best || check.stage !== "throw") return check.verdict?.headline ?? check.prompt;
+  return [h("strong", null, best.chance.percent), " at best"];
+}

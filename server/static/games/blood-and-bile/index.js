@@ -1,0 +1,77 @@
+import { h } from "../../core/dom.js";
+import { meter } from "../../parts/controls.js";
+import { dieFace } from "../../parts/die.js";
+import { addButton, characterCard, partyWelcome } from "../party.js";
+import { openCheck } from "./check.js";
+import { createChallenge, createCharacter, editChallenge } from "./creation.js";
+import { openSheet } from "./sheet.js";
+
+/** @import { Action, CharmOn, Table } from "../../core/state.js" */
+/** @import { Color } from "../../parts/die.js" */
+
+/**
+ * @typedef {{color: Color, trait: string, lost: boolean, toggle: Action}} BloodDie
+ * @typedef {{name: string, used: boolean, toggle: Action}} Asset
+ * @typedef {{type: string, id: number | null, name: string, dice: Color[], assets: string[], charm_on: CharmOn | null}} CharacterForm
+ * @typedef {{id: number, name: string, dice: BloodDie[], blood: number, assets: Asset[], form: CharacterForm}} Character
+ * @typedef {{type: string, id: number | null, name: string, total: number, progress: number}} ChallengeForm
+ * @typedef {{id: number, name: string, total: number, progress: number, done: boolean, form: ChallengeForm}} Challenge
+ * @typedef {{id: string, label: string, color: Color}} Trait
+ * @typedef {{characters: Character[], challenges: Challenge[], traits: Trait[], difficulties: number[], dice_per_character: number}} Sheets
+ */
+
+/** @type {import("../index.js").Game} */
+export const bloodAndBile = {
+  icon: "drop",
+  blurb: "Vampires whose dice are their blood. By Richard Woolcock.",
+  welcome: (table) => partyWelcome(table, "The night is young", createCharacter),
+  openCheck,
+  colorMeanings(table) {
+    /** @type {Sheets} */
+    const { traits } = table.sheets;
+    return Object.fromEntries(traits.map(({ color, label }) => [color, label]));
+  },
+  dock(table) {
+    /** @type {Sheets} */
+    const { characters, challenges } = table.sheets;
+    return [
+      characters.map((character) => card(table, character)),
+      challenges.map(track),
+      addButton("Character", createCharacter),
+      characters.length > 0 && addButton("Challenge", createChallenge),
+    ];
+  },
+};
+
+/** @param {Table} table @param {Character} character */
+function card(table, character) {
+  const { id, dice, blood, assets } = character;
+  const left = dice.filter(({ lost }) => !lost).map(({ trait }) => trait);
+  const unused = assets.filter(({ used }) => !used).map(({ name }) => name);
+  return characterCard(table, character, {
+    check: () => openCheck({ type: "blood.check", character: id }),
+    sheet: () => openSheet(id),
+    summary: [
+      h(
+        "span.blood",
+        { role: "img", "aria-label": `Blood ${blood}: ${left.join(", ")}` },
+        dice.map(({ color, trait, lost }) =>
+          h("span", { class: lost && "spent" }, dieFace(trait[0].toUpperCase(), color)),
+        ),
+      ),
+      h("small", null, unused.join(", ") || "No assets to use"),
+    ],
+  });
+}
+
+/** @param {Challenge} challenge */
+function track({ id, name, total, progress, done, form }) {
+  return h(
+    "button.track",
+    { key: `challenge ${id}`, type: "button", onclick: () => editChallenge(form) },
+    h("strong", null, name),
+    " ",
+    meter(Math.min(1, progress / total)),
+    h("small", null, `${progress} of ${total}`, done && ", complete"),
+  );
+}

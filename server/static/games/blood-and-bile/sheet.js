@@ -1,0 +1,87 @@
+import { send, thenClose } from "../../core/actions.js";
+import { h } from "../../core/dom.js";
+import { openDialog } from "../../core/store.js";
+import { button, chip, form, group, submit } from "../../parts/controls.js";
+import { foot } from "../../parts/dialog.js";
+import { dieFace } from "../../parts/die.js";
+import { countOfDice } from "../../parts/keypad.js";
+import { editCharacter } from "./creation.js";
+
+/** @import { Table } from "../../core/state.js" */
+/** @import { Asset, BloodDie, Character } from "./index.js" */
+
+/** @param {Table} table @param {number} id @returns {Character | undefined} */
+function findCharacter(table, id) {
+  return table.sheets.characters.find((/** @type {Character} */ other) => other.id === id);
+}
+
+/** @param {number} id */
+export function openSheet(id) {
+  openDialog(({ table }) => {
+    const character = findCharacter(table, id);
+    if (!character) return null;
+    const { name, dice, assets } = character;
+    return {
+      title: name,
+      body: [
+        group("Blood", dice.map(bloodDie)),
+        assets.length > 0 && group("Assets", assets.map(asset)),
+        h("p.muted.small", null, "Checks keep these up to date. The GM can tap one to change it."),
+        foot(
+          button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
+          button("Feed", () => openFeeding(id), {
+            class: "primary large",
+            icon: "drop",
+            disabled: !dice.some(({ lost }) => lost),
+          }),
+        ),
+      ],
+    };
+  });
+}
+
+/** @param {BloodDie} die */
+function bloodDie({ color, trait, lost, toggle }) {
+  return h(
+    "button.chip.tall",
+    { type: "button", class: lost && "spent", onclick: () => send(toggle.command) },
+    dieFace("", color),
+    h("small.capital", null, trait, lost && ", lost"),
+  );
+}
+
+/** @param {Asset} asset */
+function asset({ name, used, toggle }) {
+  const label = [name, " ", h("small", null, used ? "used" : "ready")];
+  return button(label, () => send(toggle.command), { key: name, class: used && "spent" });
+}
+
+/** @param {number} id */
+function openFeeding(id) {
+  /** Positions among the character's dice. @type {Set<number>} */
+  const picked = new Set();
+  openDialog(({ table }) => {
+    const character = findCharacter(table, id);
+    if (!character) return null;
+    const dice = character.dice
+      .filter(({ lost }, index) => lost && picked.has(index))
+      .map(({ color }) => color);
+    const option = (/** @type {BloodDie} */ { color, trait, lost }, index = 0) =>
+      lost &&
+      chip(
+        [dieFace("", color), h("span.capital", null, trait)],
+        picked.has(index),
+        (on) => (on ? picked.add(index) : picked.delete(index)),
+        { class: "tall" },
+      );
+    return {
+      title: `${character.name} feeds`,
+      body: form(
+        () => thenClose(send({ type: "blood.feed", character: id, dice })),
+        h("p.muted", null, "The GM says how many dice come back, and the player picks which."),
+        group("Lost dice", character.dice.map(option)),
+        foot(submit(`Restore ${countOfDice(dice.length)}`, { disabled: dice.length === 0 })),
+      ),
+    };
+  });
+}

@@ -1,0 +1,91 @@
+import { send, thenClose } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { openDialog } from "../core/store.js";
+import { button, choice, form, numberField } from "../parts/controls.js";
+import { checkFoot, draftOf, outlook, previewer } from "../parts/forms.js";
+import { faceKeys, handful } from "../parts/keypad.js";
+
+/** @import { Check, Command } from "../core/state.js" */
+/** @import { Die, Face } from "../parts/die.js" */
+
+/** @typedef {{faces: {face: Face, label: string, wild: boolean}[], most_dice: number}} Sheets */
+
+/** Two players' cups, until a first showdown says otherwise. */
+const FIRST_IN_PLAY = 10;
+
+/** @type {import("./index.js").Game} */
+export const liarsDice = {
+  icon: "cup",
+  blurb: "Bid, bluff, and let the tray count the showdown.",
+  welcome: () => ({
+    title: "Someone is lying",
+    text: "When a bid is challenged, enter it and slide the dice into the tray.",
+  }),
+  openCheck,
+  dock(table) {
+    const in_play = table.check?.terms.in_play ?? FIRST_IN_PLAY;
+    const call = () => openCheck({ type: "liars.check", in_play });
+    return button("Call a bid", call, { class: "primary large call", icon: "cup" });
+  },
+};
+
+/** @param {Command} terms */
+function openCheck(terms) {
+  const [draft, set] = draftOf(terms);
+  const preview = previewer();
+  /** @type {Die[]} */
+  const hand = [];
+  openDialog(({ table }) => {
+    /** @type {Sheets} */
+    const { faces, most_dice } = table.sheets;
+    const ready = Boolean(draft.face) && draft.count <= draft.in_play;
+    // The hand is for this device's eyes only, so it goes into the preview and not into the check.
+    const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
+    const counts = Array.from({ length: draft.in_play }, (_, index) => index + 1);
+    return {
+      title: "amends" in terms ? "Correct the bid" : "The bid",
+      body: form(
+        () => thenClose(send(draft)),
+        numberField("Dice in play", draft.in_play, (in_play) => set({ in_play }), {
+          min: 1,
+          max: most_dice,
+        }),
+        choice(
+          "How many",
+          counts.map((value) => ({ value, label: value, props: { class: "number" } })),
+          draft.count,
+          (count) => set({ count }),
+        ),
+        faceKeys("Of which face", "other", (face) => set({ face }), {
+          chosen: draft.face ?? null,
+          faces: faces.map(({ face }) => face),
+          note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
+        }),
+        ownHand(hand),
+        checkFoot(table, draft, { ready, summary: outlook(result, odds(result?.check)) }),
+      ),
+    };
+  });
+}
+
+/** @param {Die[]} hand */
+function ownHand(hand) {
+  return h(
+    "details",
+    null,
+    h("summary", null, "Odds from the dice you can see"),
+    h(
+      "div.stack",
+      null,
+      handful(hand, "Other devices are not shown these."),
+      faceKeys("Your dice", "other", (face) => hand.push({ face, color: "other" })),
+    ),
+  );
+}
+
+/** @param {Check | null | undefined} check */
+function odds(check) {
+  if (!check) return "Choose how many, and of which face.";
+  if (!check.chance) return check.verdict?.headline ?? check.prompt;
+  return [h("strong", null, check.chance.percent), " that it stands"];
+}

@@ -1,0 +1,155 @@
+// Making and editing characters and species.
+
+import { send, thenClose } from "../../core/actions.js";
+import { h } from "../../core/dom.js";
+import { closeDialog, openDialog, store } from "../../core/store.js";
+import {
+  button,
+  chip,
+  choice,
+  form,
+  group,
+  iconButton,
+  stepper,
+  submit,
+  textField,
+} from "../../parts/controls.js";
+import { foot } from "../../parts/dialog.js";
+import {
+  charmOnChoice,
+  draftOf,
+  growingList,
+  isFilled,
+  nameList,
+  outlook,
+  previewer,
+  removeButton,
+  rowInput,
+} from "../../parts/forms.js";
+
+/** @import { CharacterForm, Sheets, Skill, Species } from "./index.js" */
+
+const SIZE_SHIFTS = [
+  { value: -1, label: "One smaller" },
+  { value: 0, label: "Average, with the bonus die" },
+  { value: 1, label: "One larger" },
+];
+
+/** @param {Sheets} sheets */
+export function createCharacter({ species }) {
+  editCharacter({
+    type: "underfoot.character",
+    id: null,
+    name: "",
+    species: species[0]?.id ?? null,
+    size_shift: 0,
+    skills: [],
+    tricks: [],
+    charm_on: null,
+  });
+}
+
+/** @param {CharacterForm} saved */
+export function editCharacter(saved) {
+  const [draft, set] = draftOf(saved);
+  const preview = previewer();
+  const command = () => ({
+    ...draft,
+    skills: draft.skills.filter(({ name }) => isFilled(name)),
+    tricks: draft.tricks.filter(isFilled),
+  });
+  openDialog(({ table }) => {
+    /** @type {Sheets} */
+    const sheets = table.sheets;
+    const species = sheets.species.find(({ id }) => id === draft.species);
+    // The budget is worth seeing before the character has a name.
+    const name = isFilled(draft.name) ? draft.name : "This character";
+    const result = species ? preview(table, { ...command(), name }) : null;
+    return {
+      title: draft.id === null ? "New character" : "Edit character",
+      body: form(
+        () => thenClose(send(command())),
+        textField("Name", draft.name, (name) => set({ name }), { required: true }),
+        speciesChoice(sheets, species, (id) => set({ species: id })),
+        choice("Size", SIZE_SHIFTS, draft.size_shift, (size_shift) => set({ size_shift })),
+        h("p.muted.small", null, sheets.budget_help),
+        growingList("Skill", draft.skills, () => ({ name: "", points: 1 }), skillRow),
+        nameList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
+        charmOnChoice(
+          "The symbol on this player’s dice replaces",
+          draft.charm_on,
+          (charm_on) => set({ charm_on }),
+          "As the table",
+        ),
+        foot(
+          outlook(result, species ? result?.text : "Choose or add a species."),
+          removeButton(draft.id),
+          submit("Save", { disabled: !species }),
+        ),
+      ),
+    };
+  });
+}
+
+/** @param {Skill} skill @param {number} _index @param {string} label */
+function skillRow(skill, _index, label) {
+  const set = (/** @type {Partial<Skill>} */ changes) => Object.assign(skill, changes);
+  return [
+    rowInput(label, skill.name, (name) => set({ name }), { placeholder: "Such as Climbing" }),
+    stepper(`${label} points`, skill.points, (points) => set({ points }), { min: 1 }),
+  ];
+}
+
+/** @param {CharacterForm} draft @param {Species | undefined} species */
+function abilityAsTrick({ tricks }, species) {
+  if (!species || tricks.includes(species.ability)) return null;
+  const { ability } = species;
+  return button(`Take ${ability} as a trick`, () => tricks.push(ability), { class: "quiet" });
+}
+
+/** @param {Sheets} sheets @param {Species | undefined} chosen @param {(id: number | null) => unknown} choose */
+function speciesChoice({ species, sizes }, chosen, choose) {
+  const blank = { type: "underfoot.species", id: null, name: "", size: sizes[0], ability: "" };
+  return group(
+    "Species",
+    species.map(({ id, name, size, ability }) =>
+      chip(
+        h("span", null, name, " ", h("small", null, `Size ${size}, ${ability}`)),
+        id === chosen?.id,
+        () => choose(id),
+      ),
+    ),
+    button("New species", () => editSpecies(blank, choose), { class: "quiet", icon: "plus" }),
+    chosen && iconButton("edit", `Edit ${chosen.name}`, () => editSpecies(chosen, choose)),
+  );
+}
+
+/** @param {Species} saved @param {(id: number | null) => unknown} choose Told of a new species. */
+function editSpecies(saved, choose) {
+  const [draft, set] = draftOf(saved);
+  async function save() {
+    if (!(await send(draft))) return;
+    /** @type {Species[]} */
+    const all = store.state?.table.sheets.species;
+    choose(draft.id ?? Math.max(...all.map(({ id }) => id ?? 0)));
+    closeDialog();
+  }
+  openDialog(({ table }) => {
+    /** @type {Sheets} */
+    const { sizes } = table.sheets;
+    const options = sizes.map((size) => ({ value: size, label: size }));
+    return {
+      title: draft.id === null ? "New species" : "Edit species",
+      body: form(
+        save,
+        textField("Name", draft.name, (name) => set({ name }), { required: true }),
+        choice("Average Size", options, draft.size, (size) => set({ size })),
+        textField("Ability", draft.ability, (ability) => set({ ability }), {
+          required: true,
+          placeholder: "Such as Flight",
+        }),
+        foot(removeButton(draft.id), submit("Save")),
+      ),
+    };
+  });
+}

@@ -1,0 +1,39 @@
+import { ignoreDoubleTaps } from "./core/actions.js";
+import { patch } from "./core/dom.js";
+import { drawWith, receive, store } from "./core/store.js";
+import { follow } from "./core/stream.js";
+import { dialogsAndToast } from "./parts/dialog.js";
+import { applyTheme } from "./screens/settings.js";
+import { page, waitingPage } from "./table/page.js";
+
+const pageRoot = /** @type {Element} */ (document.getElementById("page"));
+const dialogRoot = /** @type {Element} */ (document.getElementById("dialogs"));
+
+let scheduled = false;
+
+function draw() {
+  scheduled = false;
+  const { state } = store;
+  if (state) document.documentElement.dataset.game = state.table.game;
+  patch(pageRoot, state ? page(state) : waitingPage());
+  patch(dialogRoot, state && dialogsAndToast(state));
+}
+
+/** Never draws in the middle of drawing, as when removing a focused input fires its `change`. */
+function drawSoon() {
+  if (!scheduled) queueMicrotask(draw);
+  scheduled = true;
+}
+
+/** @param {boolean} online */
+function showStatus(online) {
+  store.online = online;
+  drawSoon();
+}
+
+drawWith(drawSoon);
+for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
+ignoreDoubleTaps();
+applyTheme();
+draw();
+follow("/ui/events", receive, showStatus, "/ui/state");

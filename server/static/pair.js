@@ -1,0 +1,56 @@
+// The pairing page, for a device that came without the link.
+
+import { h, patch } from "./core/dom.js";
+import { RequestError, request } from "./core/http.js";
+import { form, notice, submit, textField } from "./parts/controls.js";
+import { dieFace } from "./parts/die.js";
+
+/** Why the server turned a link away. */
+const LINK_ERRORS = new Map([
+  ["wrong", "That link does not carry this table's code. Type the code, or scan a fresh link."],
+  ["wait", "There were too many wrong codes. Wait a minute, then try again."],
+]);
+
+let code = "";
+let error = LINK_ERRORS.get(new URLSearchParams(location.search).get("error") ?? "");
+
+async function join() {
+  try {
+    await request("/pair", { code });
+    location.replace("/");
+  } catch (refusal) {
+    if (!(refusal instanceof RequestError)) throw refusal;
+    error = refusal.message;
+    draw();
+  }
+}
+
+function draw() {
+  const typed = (/** @type {string} */ text) => {
+    code = text;
+  };
+  patch(
+    /** @type {Element} */ (document.getElementById("page")),
+    dieFace("charm"),
+    h("h1", null, "Join the table"),
+    form(
+      join,
+      textField("Table code", code, typed, {
+        class: "code",
+        required: true,
+        autofocus: true,
+        autocapitalize: "characters",
+        spellcheck: "false",
+      }),
+      error && notice("warning", error),
+      submit("Join"),
+    ),
+    h(
+      "p.muted",
+      null,
+      "The code is printed where Charmtray was started. A device that has already joined shows it under Menu, Add a device.",
+    ),
+  );
+}
+
+draw();

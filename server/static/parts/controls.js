@@ -1,0 +1,155 @@
+// The controls that every screen is made of. None keeps a value: each shows the one it is given
+// and reports a change.
+
+import { h } from "../core/dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Child, Props } from "../core/dom.js" */
+/** @import { IconName } from "./icons.js" */
+
+/**
+ * Classes: `primary`, `quiet`, `danger`, `large`.
+ * @param {Child} label
+ * @param {() => unknown} onclick
+ * @param {Props & {icon?: IconName}} [options]
+ */
+export function button(label, onclick, { icon: name, ...props } = {}) {
+  return h(
+    "button.button",
+    { type: "button", onclick: () => onclick(), ...props },
+    name && icon(name),
+    h("span", null, label),
+  );
+}
+
+/** @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export function iconButton(name, label, onclick, props) {
+  return h(
+    "button.icon-button",
+    { type: "button", "aria-label": label, title: label, onclick: () => onclick(), ...props },
+    icon(name),
+  );
+}
+
+/** Submits the enclosing `form`. @param {string} label @param {Props} [props] */
+export function submit(label, props) {
+  return h("button.button.primary.large", { type: "submit", ...props }, label);
+}
+
+/** @param {() => unknown} onsubmit @param {...Child} children */
+export function form(onsubmit, ...children) {
+  const send = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    onsubmit();
+  };
+  return h("form.stack", { onsubmit: send }, ...children);
+}
+
+/** Controls under one caption. @param {string} label @param {...Child} children */
+export function group(label, ...children) {
+  return h(
+    "div.group",
+    { key: label, role: "group", "aria-label": label },
+    h("span.caption", { "aria-hidden": true }, label),
+    h("div.row", null, ...children),
+  );
+}
+
+/** A button that is on or off. @param {Child} label @param {boolean} on @param {(on: boolean) => unknown} change @param {Props} [props] */
+export function chip(label, on, change, props) {
+  return h(
+    "button.chip",
+    { type: "button", "aria-pressed": on, onclick: () => change(!on), ...props },
+    label,
+  );
+}
+
+/**
+ * One of several.
+ * @template T
+ * @param {string} label
+ * @param {readonly {value: T, label: Child, props?: Props}[]} options
+ * @param {T} chosen
+ * @param {(value: T) => unknown} choose
+ */
+export function choice(label, options, chosen, choose) {
+  return group(
+    label,
+    options.map(({ value, label, props }) =>
+      chip(label, value === chosen, () => choose(value), { key: String(value), ...props }),
+    ),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {(value: number) => unknown} change
+ * @param {{min?: number, max?: number}} [limits]
+ */
+export function stepper(label, value, change, { min = 0, max = Number.POSITIVE_INFINITY } = {}) {
+  // `aria-disabled`, because a button that becomes `disabled` drops the keyboard's focus.
+  const step = (/** @type {IconName} */ name, /** @type {string} */ word, by = 1) => {
+    const allowed = by > 0 ? value < max : value > min;
+    return iconButton(name, `${label}: ${word}`, () => allowed && change(value + by), {
+      "aria-disabled": !allowed,
+    });
+  };
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    const typed = Math.round(target.valueAsNumber);
+    if (Number.isFinite(typed)) change(Math.min(max, Math.max(min, typed)));
+  };
+  return h(
+    "div.stepper",
+    { key: label },
+    step("minus", "less", -1),
+    h("input", { type: "number", inputmode: "numeric", "aria-label": label, value, oninput }),
+    step("plus", "more"),
+  );
+}
+
+/** A stepper under its caption. @type {typeof stepper} */
+export const numberField = (label, ...rest) => group(label, stepper(label, ...rest));
+
+/** @param {string} label @param {string} value @param {(value: string) => unknown} change @param {Props} [props] */
+export function textInput(label, value, change, props) {
+  const oninput = (/** @type {{target: HTMLInputElement}} */ event) => change(event.target.value);
+  return h("input", { "aria-label": label, autocomplete: "off", value, oninput, ...props });
+}
+
+/** A text input under its caption. @type {typeof textInput} */
+export const textField = (label, ...rest) =>
+  h("label.group", { key: label }, h("span.caption", null, label), textInput(label, ...rest));
+
+/**
+ * A button that asks for a file.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {(file: File) => unknown} chosen
+ * @param {Props} [props] For the input, such as `accept`.
+ */
+export function fileButton(name, label, chosen, props) {
+  const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    const file = target.files?.[0];
+    // Emptied, so that choosing the same file again is a change too.
+    target.value = "";
+    if (file) chosen(file);
+  };
+  return h(
+    "label.button",
+    { key: label },
+    icon(name),
+    h("span", null, label),
+    h("input.unseen", { type: "file", onchange, ...props }),
+  );
+}
+
+/** A sentence that stands out. @param {"info" | "warning"} kind @param {...Child} children */
+export function notice(kind, ...children) {
+  return h("div.notice", { class: kind, role: "status" }, icon(kind), h("p", null, ...children));
+}
+
+/** A bar filled to `share`, from 0 to 1. It illustrates a figure beside it. @param {number} share */
+export function meter(share) {
+  return h("span.meter", { "aria-hidden": true, vars: { share } });
+}

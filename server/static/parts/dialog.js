@@ -1,0 +1,101 @@
+import { h } from "../core/dom.js";
+import { closeDialog, dismissToast, openDialog, store } from "../core/store.js";
+import { button, iconButton, notice } from "./controls.js";
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { Dialog } from "../core/store.js" */
+/** @import { State } from "../core/state.js" */
+
+/** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. @param {State} state */
+export function dialogsAndToast(state) {
+  const open = store.dialogs.flatMap((dialog) => {
+    const content = dialog(state);
+    return content ? [{ dialog, content }] : [];
+  });
+  store.dialogs = open.map(({ dialog }) => dialog);
+  if (open.length === 0) return toast();
+  return open.map(({ dialog, content }, depth) => frame(dialog, content, depth, open.length - 1));
+}
+
+/** @param {Dialog} dialog @param {NonNullable<ReturnType<Dialog>>} content @param {number} depth @param {number} top */
+function frame(dialog, { title, body, wide }, depth, top) {
+  const close = () => closeDialog(dialog);
+  return h(
+    "dialog.sheet",
+    {
+      key: keyOf(dialog),
+      class: [wide && "wide", depth < top && "covered"],
+      "aria-label": title,
+      mounted: show,
+      onclose: close,
+    },
+    h(
+      "header",
+      null,
+      h("h2", { tabindex: -1 }, title),
+      depth > 0 ? iconButton("back", "Back", close) : iconButton("close", "Close", close),
+    ),
+    h("div.sheet-body.stack", null, body),
+    depth === top && toast(),
+  );
+}
+
+/** @type {WeakMap<Dialog, number>} */
+const keys = new WeakMap();
+let lastKey = 0;
+
+/** @param {Dialog} dialog */
+function keyOf(dialog) {
+  if (!keys.has(dialog)) keys.set(dialog, ++lastKey);
+  return keys.get(dialog);
+}
+
+/** @param {HTMLDialogElement} element */
+function show(element) {
+  const opener = document.activeElement;
+  element.showModal();
+  /** @type {HTMLElement | null} */ (
+    element.querySelector("[autofocus]") ?? element.querySelector("h2")
+  )?.focus();
+  // A dialog that is removed, rather than closed, does not hand the focus back by itself.
+  const observer = new MutationObserver(() => {
+    if (element.isConnected) return;
+    observer.disconnect();
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  });
+  observer.observe(/** @type {Node} */ (element.parentNode), { childList: true });
+}
+
+function toast() {
+  return (
+    store.toast &&
+    h(
+      "div.toast",
+      { role: "alert" },
+      notice(store.toast.kind, store.toast.text),
+      iconButton("close", "Dismiss", dismissToast),
+    )
+  );
+}
+
+/**
+ * Asks before something that undo cannot take back.
+ * @param {string} title @param {string} warning @param {string} label @param {() => unknown} act
+ */
+export function confirmFirst(title, warning, label, act) {
+  const body = [
+    h("p", null, warning),
+    h(
+      "div.actions",
+      null,
+      button("Not now", () => closeDialog()),
+      button(label, act, { class: "primary" }),
+    ),
+  ];
+  openDialog(() => ({ title, body }));
+}
+
+/** The last row of a dialog, which stays in view. @param {...Child} children */
+export function foot(...children) {
+  return h("div.sheet-foot", null, ...children);
+}

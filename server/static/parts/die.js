@@ -1,0 +1,54 @@
+import { h } from "../core/dom.js";
+
+/**
+ * @typedef {"1" | "2" | "3" | "4" | "5" | "6" | "charm"} Face
+ * @typedef {"blue" | "green" | "red" | "other"} Color
+ * @typedef {{face: Face, color: Color}} Die
+ */
+
+/** @type {readonly Face[]} */
+export const FACES = ["1", "2", "3", "4", "5", "6", "charm"];
+
+/** @type {readonly Color[]} */
+export const COLORS = ["other", "blue", "green", "red"];
+
+/** The places that each face fills on a 3 × 3 grid, counted along the rows. */
+const PIPS = new Map([
+  ["1", [4]],
+  ["2", [2, 6]],
+  ["3", [2, 4, 6]],
+  ["4", [0, 2, 6, 8]],
+  ["5", [0, 2, 4, 6, 8]],
+  ["6", [0, 2, 3, 5, 6, 8]],
+]);
+
+const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33-14 36-36z";
+
+/**
+ * A die as a picture, sized by the CSS variable `--die`. Its meaning must be given beside it.
+ * @param {string} face A face, other text to print (a "7", a "?"), or "" for a blank die.
+ * @param {Color} [color]
+ */
+export function dieFace(face, color = "other") {
+  return h(
+    "svg.die",
+    { class: color, viewBox: "0 0 100 100", "aria-hidden": true },
+    h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
+    h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
+    h("g.ink", { transform: "translate(0 -2.5)" }, marks(face)),
+  );
+}
+
+/** @param {string} face */
+function marks(face) {
+  if (face === "charm") return h("path", { d: CHARM });
+  const pips = PIPS.get(face)?.map((place) =>
+    h("circle", { cx: 26 + 24 * (place % 3), cy: 26 + 24 * Math.floor(place / 3), r: 9 }),
+  );
+  return pips ?? h("text", { x: 50, y: 73 }, face);
+}
+
+/** "red 4", or "charm" for a die of no particular color. @param {Die} die */
+export function dieName({ face, color }) {
+  return color === "other" ? face : `${color} ${face}`;
+}

@@ -1,0 +1,81 @@
+// Choosing faces and colors, and putting a handful of dice together from them.
+
+import { h } from "../core/dom.js";
+import { choice, group } from "./controls.js";
+import { COLORS, dieFace, dieName, FACES } from "./die.js";
+
+/** @import { Color, Die, Face } from "./die.js" */
+
+/**
+ * @param {string} label
+ * @param {Color} color
+ * @param {(face: Face) => unknown} choose
+ * @param {{chosen?: Face | null, faces?: readonly Face[], note?: (face: Face) => string | false}} [options]
+ */
+export function faceKeys(label, color, choose, { chosen, faces = FACES, note } = {}) {
+  const key = (/** @type {Face} */ face) =>
+    h(
+      "button.key",
+      {
+        key: face,
+        type: "button",
+        "aria-label": [face, note?.(face)].filter(Boolean).join(", "),
+        "aria-pressed": chosen === undefined ? null : face === chosen,
+        onclick: () => choose(face),
+      },
+      dieFace(face, color),
+      note && h("small", null, note(face)),
+    );
+  return group(label, h("div.keys", null, faces.map(key)));
+}
+
+/**
+ * @param {Color} chosen
+ * @param {(color: Color) => unknown} choose
+ * @param {Partial<Record<Color, string>>} [meanings] What a color stands for in this game.
+ */
+export function colorKeys(chosen, choose, meanings = {}) {
+  const options = COLORS.map((color) => ({
+    value: color,
+    label: [
+      dieFace("", color),
+      h("span.capital", null, color, meanings[color] && h("small", null, ` ${meanings[color]}`)),
+    ],
+  }));
+  return choice("Color", options, chosen, choose);
+}
+
+/**
+ * The dice entered so far. A tap takes one out of `dice`.
+ * @param {Die[]} dice
+ * @param {string} hint Shown while there are none.
+ */
+export function handful(dice, hint) {
+  const entered = (/** @type {Die} */ die, /** @type {number} */ index) =>
+    h(
+      "button.key",
+      {
+        type: "button",
+        "aria-label": `Remove ${dieName(die)}`,
+        onclick: () => dice.splice(index, 1),
+      },
+      dieFace(die.face, die.color),
+    );
+  return h("div.handful", null, dice.length ? dice.map(entered) : h("p.muted", null, hint));
+}
+
+/**
+ * A keypad with the dice that were entered on it.
+ * @param {{color: Color, dice: Die[]}} draft
+ * @param {Partial<Record<Color, string>>} [meanings]
+ */
+export function diceEntry(draft, meanings) {
+  return [
+    handful(draft.dice, "Tap a face for each die. Tap it here to take it back."),
+    colorKeys(draft.color, (color) => Object.assign(draft, { color }), meanings),
+    faceKeys("Face", draft.color, (face) => draft.dice.push({ face, color: draft.color })),
+  ];
+}
+
+/** "1 die", "3 dice". @param {number} count */
+export const countOfDice = (count) => `${count} ${count === 1 ? "die" : "dice"}`;

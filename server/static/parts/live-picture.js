@@ -1,0 +1,31 @@
+import { h } from "../core/dom.js";
+
+/** About eight pictures a second: lively, and light on a Pi. */
+const LIVELY_MS = 120;
+const IDLE_MS = 1000;
+
+/**
+ * What the camera sees now, fetched one picture at a time while it is on the page. Motion JPEG
+ * would freeze on iOS.
+ * @param {{url?: string, lively?: boolean}} [options]
+ */
+export function livePicture({ url = "/ui/live.jpg", lively = true } = {}) {
+  /** @param {HTMLImageElement} image */
+  function poll(image) {
+    const next = () => {
+      if (!image.isConnected) return;
+      if (document.hidden) setTimeout(next, IDLE_MS);
+      else image.src = `${url}?${Date.now()}`;
+    };
+    image.addEventListener("load", () => {
+      image.dataset.loaded = "";
+      setTimeout(next, "lively" in image.dataset ? LIVELY_MS : IDLE_MS);
+    });
+    image.addEventListener("error", () => {
+      delete image.dataset.loaded;
+      setTimeout(next, IDLE_MS);
+    });
+    next();
+  }
+  return h("img.live", { key: url, alt: "The tray, live", "data-lively": lively, mounted: poll });
+}

@@ -1,0 +1,99 @@
+// The hands of the demo tray. They only move its dice: the camera still has to read them.
+
+import { post, thenClose } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { openDialog } from "../core/store.js";
+import { gameOf } from "../games/index.js";
+import { button, group } from "../parts/controls.js";
+import { foot } from "../parts/dialog.js";
+import { COLORS, dieFace, dieName } from "../parts/die.js";
+import { diceEntry } from "../parts/keypad.js";
+
+/** @import { Advice, DemoDie, State } from "../core/state.js" */
+
+/** With no check open: one of each color. */
+const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => ({ color }));
+
+/** @param {string} move @param {object} [body] */
+const play = (move, body) => post(`/ui/demo/${move}`, body);
+
+/** @param {State} state */
+export function demoButtons(state) {
+  const { demo } = state;
+  if (!demo) return null;
+  return [
+    button("Throw", () => demo.busy || play("throw", awaitedThrow(state)), {
+      key: "throw",
+      class: "primary",
+      icon: "die",
+      "aria-disabled": demo.busy,
+    }),
+    button("Arrange", openDemoTray, { key: "arrange", icon: "sliders" }),
+  ];
+}
+
+/** The dice that the open check is waiting for. @param {State} state */
+function awaitedThrow({ table: { check } }) {
+  if (check?.stage !== "throw") return { dice: PLAIN_THROW };
+  const colors = check.advice.find(({ best }) => best)?.colors;
+  if (colors) return { dice: colors.map((color) => ({ color })) };
+  const dice = Array.from({ length: check.dice_wanted }, () => ({}));
+  return { dice, clear: check.dice.length === 0 };
+}
+
+/** What throws the dice that `advice` is about, if they are the demo's. @param {State} state @param {Advice} advice */
+export function followInDemo(state, { colors, die }) {
+  if (!state.demo) return null;
+  if (colors.length > 0) return () => play("throw", { dice: colors.map((color) => ({ color })) });
+  const id = die ? demoDieOf(state, die)?.id : undefined;
+  return id === undefined ? null : () => play("rethrow", { dice: [{ id }] });
+}
+
+/** The demo's die that lies where the picture marks this one. @param {State} state @param {string} die */
+function demoDieOf({ table, picture, demo }, die) {
+  const box = table.marks.find((mark) => mark.die === die)?.box;
+  if (!box || picture?.source !== "demo") return undefined;
+  const [left, top, right, bottom] = box;
+  return demo?.dice.find(({ x, y }) => {
+    const [across, down] = [x * picture.width, y * picture.height];
+    return across > left && across < right && down > top && down < bottom;
+  });
+}
+
+function openDemoTray() {
+  /** @type {Parameters<typeof diceEntry>[0]} */
+  const draft = { color: "other", dice: [] };
+  openDialog(({ table, demo }) => {
+    if (!demo) return null;
+    const { dice } = draft;
+    const disabled = dice.length === 0;
+    const throwThem = (/** @type {boolean} */ clear) => thenClose(play("throw", { dice, clear }));
+    return {
+      title: "Arrange the demo tray",
+      body: [
+        diceEntry(draft, gameOf(table).colorMeanings?.(table)),
+        demo.dice.length > 0 && group("Lying in the tray", demo.dice.map(lyingDie)),
+        foot(
+          button("Empty the tray", () => thenClose(play("clear")), { class: "quiet" }),
+          button("Add these", () => throwThem(false), { disabled }),
+          button("Throw these", () => throwThem(true), { class: "primary", disabled }),
+        ),
+      ],
+    };
+  });
+}
+
+/** @param {DemoDie} die */
+function lyingDie(die) {
+  const { id } = die;
+  const move = (/** @type {string} */ label, /** @type {string} */ name, body = {}) =>
+    button(label, () => thenClose(play(name, body)), { "aria-label": `${label} ${dieName(die)}` });
+  return h(
+    "div.row.line.lying",
+    { key: id },
+    dieFace(die.face, die.color),
+    move("Rethrow", "rethrow", { dice: [{ id }] }),
+    move("Knock", "knock", { id }),
+    move("Lift", "remove", { ids: [id] }),
+  );
+}

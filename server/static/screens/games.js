@@ -1,0 +1,30 @@
+import { send } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { closeDialog, openDialog } from "../core/store.js";
+import { GAMES } from "../games/index.js";
+import { icon } from "../parts/icons.js";
+
+export function openGames() {
+  openDialog(({ table }) => ({
+    title: "Choose a game",
+    body: [
+      h(
+        "div.list",
+        null,
+        table.games.map((game) => entry(game, game.id === table.game)),
+      ),
+      h("p.muted.small", null, "Charmtray is not affiliated with the games’ authors."),
+    ],
+  }));
+}
+
+/** @param {{id: string, title: string}} game @param {boolean} current */
+function entry({ id, title }, current) {
+  const onclick = () => (current ? closeDialog() : send({ type: "choose_game", game: id }));
+  return h(
+    "button.card.game-card",
+    { type: "button", "data-game": id, "aria-current": current, onclick },
+    icon(GAMES[id].icon),
+    h("span", null, h("strong", null, title), " ", h("small", null, GAMES[id].blurb)),
+  );
+}

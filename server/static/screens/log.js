@@ -1,0 +1,84 @@
+import { h } from "../core/dom.js";
+import { openDialog } from "../core/store.js";
+import { questionCard } from "../parts/commands.js";
+import { button } from "../parts/controls.js";
+import { dieFace, dieName } from "../parts/die.js";
+import { ORIGINS } from "../table/dice.js";
+import { checkView } from "../table/stage.js";
+
+/** @import { Entry } from "../core/state.js" */
+
+export function openLog() {
+  openDialog(({ table }) => {
+    const open = new Set([table.check, ...table.earlier].map((check) => check?.id));
+    const correct = (/** @type {Entry} */ { check, kind, status }) =>
+      check !== null &&
+      kind === "outcome" &&
+      status === "standing" &&
+      open.has(check) &&
+      button("Correct", () => openPastCheck(check), { class: "quiet", icon: "edit" });
+    return {
+      title: "Log",
+      wide: true,
+      body: table.log.length ? logLines(table.log, correct) : h("p.muted", null, "Nothing yet."),
+    };
+  });
+}
+
+/** @param {number} id */
+function openPastCheck(id) {
+  openDialog((state) => {
+    const { table } = state;
+    const check = [table.check, ...table.earlier].find((other) => other?.id === id);
+    if (!check) return null;
+    return {
+      title: "Correct a check",
+      wide: true,
+      body: [table.questions.map(questionCard), h("div.past", null, checkView(state, check))],
+    };
+  });
+}
+
+/** @param {Entry[]} entries @param {(entry: Entry) => import("../core/dom.js").Child} [tools] */
+export function logLines(entries, tools) {
+  const line = (/** @type {Entry} */ entry) =>
+    h(
+      "li",
+      { key: entry.id, class: [entry.kind, entry.status] },
+      h("time", null, clockTime(entry.time)),
+      h(
+        "div.grow",
+        null,
+        h("p", null, entry.text),
+        h(
+          "div.row",
+          null,
+          entry.dice.map(loggedDie),
+          tags(entry).map((tag) => h("span.badge", null, tag)),
+        ),
+      ),
+      tools?.(entry),
+    );
+  return h("ol.log", null, entries.map(line));
+}
+
+/** @param {number} seconds */
+function clockTime(seconds) {
+  return new Date(seconds * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
+}
+
+/** @param {Entry["dice"][number]} die */
+function loggedDie(die) {
+  return h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die.face, die.color));
+}
+
+/** How the dice got their values, and whether the line still stands. @param {Entry} entry */
+function tags({ dice, source, status }) {
+  const origins = dice.map(({ face, color, read_face, read_color, origin }) => {
+    const word = ORIGINS[origin] ?? origin;
+    const changed = face !== read_face || color !== read_color;
+    return changed ? `${word}: was ${dieName({ face: read_face, color: read_color })}` : word;
+  });
+  const more = [(source === "simulated" || source === "photo") && source];
+  return [...new Set([...origins, ...more, status !== "standing" && status])].filter(Boolean);
+}

@@ -1,0 +1,82 @@
+import { send } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { store } from "../core/store.js";
+import { gameOf } from "../games/index.js";
+import { button, iconButton, notice } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { openGames } from "../screens/games.js";
+import { logLines, openLog } from "../screens/log.js";
+import { openMenu } from "../screens/menu.js";
+import { announcement, stage } from "./stage.js";
+import { tray } from "./tray.js";
+
+/** @import { State, Table } from "../core/state.js" */
+
+/** Lines of the log beside the stage: as many as a tablet has room for. */
+const RECENT_LINES = 4;
+
+const OFFLINE = "Offline. Reconnecting to the tray; what is shown may be out of date.";
+
+/** @param {State} state */
+export function page(state) {
+  const { table } = state;
+  return [
+    topBar(table),
+    h(
+      "div.banners",
+      null,
+      warnings(state).map((text) => notice("warning", text)),
+    ),
+    h(
+      "main.board",
+      { class: !store.online && "offline", "aria-busy": store.busy },
+      stage(state),
+      tray(state),
+      h("section.recent", { "aria-label": "Lately" }, logLines(table.log.slice(0, RECENT_LINES))),
+      h("section.dock", { "aria-label": "Start a check" }, gameOf(table).dock(table)),
+      h("p.unseen", { role: "status" }, announcement(table)),
+    ),
+  ];
+}
+
+/** Until the first state arrives. */
+export function waitingPage() {
+  return h("main.gate", null, store.online ? "Connecting…" : notice("warning", OFFLINE));
+}
+
+/** @param {State} state */
+function warnings({ camera, notices }) {
+  if (!store.online) return [OFFLINE];
+  const failed = camera.state === "failed" && `${camera.message} Typed dice and photos still work.`;
+  return [failed, ...notices.map(({ text }) => text)].filter(Boolean);
+}
+
+/** @param {Table} table */
+function topBar(table) {
+  const { undo } = table;
+  const title = table.games.find(({ id }) => id === table.game)?.title;
+  return h(
+    "header.top",
+    null,
+    h(
+      "h1",
+      null,
+      h(
+        "button.game-name",
+        { type: "button", "aria-label": `${title}: change the game`, onclick: openGames },
+        icon(gameOf(table).icon),
+        title,
+        icon("down"),
+      ),
+    ),
+    h("p.campaign.grow", null, `${table.campaign.name} · Session ${table.session}`),
+    button("Undo", () => undo && send(undo.command), {
+      class: "quiet",
+      icon: "undo",
+      title: undo?.label,
+      "aria-disabled": !undo,
+    }),
+    button("Log", openLog, { class: "quiet", icon: "list" }),
+    iconButton("menu", "Menu", openMenu),
+  );
+}

@@ -1,0 +1,172 @@
+// The middle of the page: the check or roll in hand, in type that reads across a table.
+
+import { send } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { gameOf } from "../games/index.js";
+import { actionButton, questionCard } from "../parts/commands.js";
+import { button, iconButton, notice } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { adviceList } from "./advice.js";
+import { diceRow } from "./dice.js";
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { Check, PlainRoll, State, Table } from "../core/state.js" */
+
+/** A headline of more letters than this is set smaller, to stay on two lines. */
+const SHORT_HEADLINE = 16;
+
+/** @param {State} state */
+export function stage(state) {
+  const { table } = state;
+  const { check, roll } = inHand(table);
+  const settled = check?.stage === "settled";
+  return h(
+    "section.stage",
+    { "aria-label": "The check", "data-tone": settled && check.verdict?.tone },
+    table.questions.map(questionCard),
+    check ? checkView(state, check) : roll ? plainRollView(table, roll) : welcome(table),
+    (!check || settled) && repeatButton(table),
+  );
+}
+
+/** @param {Table} table */
+function inHand({ focus, check, plain_roll }) {
+  return {
+    check: focus === "check" ? check : null,
+    roll: focus === "plain_roll" ? plain_roll : null,
+  };
+}
+
+/** The stage in a sentence or two, for a screen reader. @param {Table} table */
+export function announcement(table) {
+  const { check, roll } = inHand(table);
+  const shown = check ?? roll;
+  if (!shown) return "";
+  return [
+    shown.dice.map((die) => die.label).join("; "),
+    roll && `Total ${roll.total}`,
+    check?.verdict && [check.verdict.headline, check.verdict.details],
+    check?.prompt,
+    shown.notices,
+    [...table.questions, ...shown.questions].map((question) => question.text),
+  ]
+    .flat(2)
+    .filter(Boolean)
+    .join(". ");
+}
+
+/** @param {State} state @param {Check} check */
+export function checkView(state, check) {
+  const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
+  const correct = () => gameOf(state.table).openCheck(check.terms);
+  return h(
+    "div.scene",
+    { key: check.id, class: check.advice.length > 0 && "advised", "data-stage": check.stage },
+    h(
+      "div.terms",
+      null,
+      h("p", null, check.character && [h("strong", null, check.character), " · "], check.title),
+      iconButton("edit", "Correct the check", correct),
+    ),
+    h("div.result", null, headline(check), diceRow(check.dice, awaited)),
+    check.notices.map((text) => notice("warning", text)),
+    check.questions.map(questionCard),
+    adviceList(state, check),
+    h(
+      "div.row.centered.check-actions",
+      null,
+      check.actions.map((action) =>
+        actionButton(action, { class: action.primary ? "large" : "quiet" }),
+      ),
+    ),
+  );
+}
+
+/** @param {Check} check */
+function headline({ stage, verdict, prompt, chance }) {
+  if (verdict) {
+    return words(
+      stage !== "settled" && h("p.caption", null, "As it stands"),
+      big("verdict", verdict.headline, verdict.tone),
+      h(
+        "ul.details",
+        null,
+        verdict.details.map((detail) => h("li", null, detail)),
+      ),
+      prompt && h("p.muted", null, prompt),
+    );
+  }
+  return words(
+    prompt && big("prompt", prompt),
+    chance &&
+      h(
+        "p.chance",
+        null,
+        h("strong", null, chance.percent),
+        " chance ",
+        h("small", null, chance.fraction),
+      ),
+  );
+}
+
+/** @param {...Child} children */
+const words = (...children) => h("div.words", null, ...children);
+
+/** @param {"verdict" | "prompt"} kind @param {string} text @param {string} [tone] */
+function big(kind, text, tone) {
+  return h(
+    `h2.${kind}`,
+    { key: text, class: [tone, text.length > SHORT_HEADLINE && "long"] },
+    text,
+  );
+}
+
+/** @param {Table} table @param {PlainRoll} roll */
+function plainRollView(table, roll) {
+  return h(
+    "div.scene",
+    { key: roll.id, "data-stage": "plain" },
+    h("div.terms", null, h("p", null, "Plain roll")),
+    h(
+      "div.result",
+      null,
+      words(big("verdict", `Total ${roll.total}${roll.sure ? "" : "?"}`)),
+      diceRow(roll.dice),
+    ),
+    roll.notices.map((text) => notice("info", text)),
+    roll.questions.map(questionCard),
+    h(
+      "div.row.centered",
+      null,
+      roll.actions.map((action) => actionButton(action)),
+    ),
+    table.check?.verdict &&
+      h(
+        "p.muted.small",
+        null,
+        `Last check: ${table.check.title}. ${table.check.verdict.headline}.`,
+      ),
+  );
+}
+
+/** @param {Table} table */
+function welcome(table) {
+  const game = gameOf(table);
+  const { title, text, actions } = game.welcome(table);
+  return h(
+    "div.scene.welcome",
+    null,
+    icon(game.icon),
+    big("prompt", title),
+    h("p.muted", null, text),
+    h("div.row.centered", null, actions),
+  );
+}
+
+/** @param {Table} table */
+function repeatButton({ repeat }) {
+  return (
+    repeat &&
+    button(repeat.label, () => send(repeat.command), { class: "repeat large", icon: "repeat" })
+  );
+}

@@ -1,0 +1,80 @@
+// The tray's picture with each die marked, and the other ways to throw.
+
+import { sendPhoto } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { button, fileButton } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { livePicture } from "../parts/live-picture.js";
+import { openCorrection } from "../screens/correction.js";
+import { demoButtons } from "../screens/demo.js";
+import { openTypedDice } from "../screens/typed-dice.js";
+
+/** @import { Mark, Picture, State } from "../core/state.js" */
+
+const CAMERA_STATES = { starting: "starting", ok: "", failed: "not working", ended: "ended" };
+
+/** With more dice than this, labels would hide their neighbors. */
+const MOST_LABELS = 12;
+
+/** @param {State} state */
+export function tray(state) {
+  const { camera } = state;
+  return h(
+    "section.tray",
+    { "aria-label": "The tray" },
+    h("div.view", null, trayView(state)),
+    h(
+      "div.tray-tools",
+      null,
+      h(
+        "p.camera",
+        { class: camera.state },
+        [state.demo ? "Demo tray, simulated" : camera.name, CAMERA_STATES[camera.state]]
+          .filter(Boolean)
+          .join(": "),
+      ),
+      demoButtons(state),
+      button("Type dice", openTypedDice, { key: "type", icon: "keys" }),
+      fileButton("camera", "Photo", sendPhoto, { accept: "image/*", capture: "environment" }),
+    ),
+  );
+}
+
+/** @param {State} state */
+function trayView({ table, picture, camera, demo }) {
+  const working = camera.state === "ok";
+  const moving = working && (camera.moving || Boolean(demo?.busy));
+  const current = picture !== null && picture.roll === table.roll?.picture_id;
+  return [
+    current ? markedPicture(picture, table.marks) : icon("camera"),
+    working && (moving || !current) && livePicture({ lively: moving }),
+  ];
+}
+
+/** @param {Picture} picture @param {Mark[]} marks */
+function markedPicture({ url, width, height }, marks) {
+  /** @param {Mark} mark */
+  function marker({ box: [left, top, right, bottom], label, role, die }) {
+    const vars = {
+      x: (left + right) / 2 / width,
+      y: (top + bottom) / 2 / height,
+      width: (right - left) / width,
+      height: (bottom - top) / height,
+    };
+    const tag = marks.length <= MOST_LABELS && h("span", null, label);
+    if (die === null) return h("span.mark", { class: role, vars }, tag);
+    const name = `In the picture: ${label}`;
+    const onclick = () => openCorrection(die);
+    return h(
+      "button.mark",
+      { type: "button", class: role, vars, "aria-label": name, onclick },
+      tag,
+    );
+  }
+  return h(
+    "div.picture",
+    { key: url, vars: { ratio: width / height } },
+    h("img", { src: url, alt: "The tray at the latest roll" }),
+    marks.map(marker),
+  );
+}
