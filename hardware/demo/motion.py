@@ -30,18 +30,18 @@ PLAYER: Point = (0.6 * FRAME_SIZE[0], FRAME_SIZE[1] + 260.0)
 CENTER: Point = (FRAME_SIZE[0] / 2, FRAME_SIZE[1] / 2)
 
 
-def landing_place(taken: Sequence[Point], chance: random.Random) -> Point:
-    """A random place on the felt with elbow room, or else the roomiest that was tried."""
-    left, top, right, bottom = _landing_area()
-    best, best_room = CENTER, -1.0
-    for _ in range(LANDING_TRIES):
-        place = (chance.uniform(left, right), chance.uniform(top, bottom))
-        room = _room(place, taken)
-        if room >= ELBOW_ROOM:
-            return place
-        if room > best_room:
-            best, best_room = place, room
-    return best
+def landing(
+    taken: Sequence[Point], just_left: Sequence[Point], chance: random.Random
+) -> tuple[Point, float]:
+    """A place and an angle that are clear of other dice and, room allowing, of `just_left`."""
+    place = _roomy_place([*taken, *just_left], chance)
+    if _room(place, taken) < CLEARANCE:
+        place = _roomy_place(taken, chance)
+    if _room(place, taken) >= CLEARANCE:
+        return place, chance.uniform(0, 360)
+    # In a crowd, a die still fits with its side towards its neighbor.
+    x, y = min(taken, key=lambda other: math.dist(place, other))
+    return place, math.degrees(math.atan2(y - place[1], x - place[0]))
 
 
 def knocked_place(die: LyingDie, taken: Sequence[Point]) -> Point:
@@ -116,6 +116,20 @@ def _rolling(die: LyingDie, start: Point, left: float, chance: random.Random) ->
     if left <= SPIN_SHARE:
         return moving
     return replace(moving, face=chance.choice(FACES[:6]), cocked=chance.random() < 0.5)
+
+
+def _roomy_place(taken: Sequence[Point], chance: random.Random) -> Point:
+    """A random place on the felt with elbow room, or else the roomiest that was tried."""
+    left, top, right, bottom = _landing_area()
+    best, best_room = CENTER, -1.0
+    for _ in range(LANDING_TRIES):
+        place = (chance.uniform(left, right), chance.uniform(top, bottom))
+        room = _room(place, taken)
+        if room >= ELBOW_ROOM:
+            return place
+        if room > best_room:
+            best, best_room = place, room
+    return best
 
 
 def _landing_area() -> tuple[float, float, float, float]:

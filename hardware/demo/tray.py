@@ -6,6 +6,7 @@ import random
 import threading
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from hardware.demo import motion
@@ -42,7 +43,7 @@ class DemoTray(FrameSource):
         self._pacer = Pacer() if paced else None
         self._painter = Painter()
         self._ids = itertools.count(1)
-        self._guard = threading.RLock()
+        self._guard = threading.Lock()
         self._script: deque[Scene] = deque()
         self._final = Scene()
         self._frames_read = 0
@@ -83,29 +84,29 @@ class DemoTray(FrameSource):
 
     def throw(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
         """Clear the tray and throw these dice. Returns them as they land, in the order given."""
-        with self._guard:
+        with self._acting():
             _check_throw(dice, lying=0)
-            self.clear()
-            return self.add(dice)
+            self._sweep()
+            return self._land({next(self._ids): die for die in dice})
 
     def add(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
         """Throw these dice in among those that lie there."""
-        with self._guard:
+        with self._acting():
             _check_throw(dice, lying=len(self._final.dice))
-            return self._land({next(self._ids): die for die in dice}, avoid=[])
+            return self._land({next(self._ids): die for die in dice})
 
     def rethrow(self, faces: Mapping[int, str | None], *, cocked: bool = False) -> list[LyingDie]:
         """Lift the dice with these ids and throw them together, each onto the face given."""
-        with self._guard:
+        with self._acting():
             lifted = [self._lying(die_id) for die_id in faces]
             dice = {die.id: DemoDie(faces[die.id], die.color, cocked) for die in lifted}
             _check_throw(list(dice.values()), lying=0)
             self._queue(motion.pick_up(self._final, faces), rest=False)
-            return self._land(dice, avoid=[(die.x, die.y) for die in lifted])
+            return self._land(dice, just_left=[(die.x, die.y) for die in lifted])
 
     def knock(self, die_id: int, face: str | None = None) -> LyingDie:
         """Shove a die a short way, and with `face`, tip it over onto that face."""
-        with self._guard:
+        with self._acting():
             before = self._lying(die_id)
             _check_throw([DemoDie(face)], lying=0)
             others = [(die.x, die.y) for die in self._final.dice if die is not before]
@@ -117,38 +118,47 @@ class DemoTray(FrameSource):
 
     def take(self, ids: Collection[int]) -> None:
         """Take these dice out of the tray."""
-        with self._guard:
+        with self._acting():
             self._queue(motion.pick_up(self._final, {self._lying(die_id).id for die_id in ids}))
 
     def clear(self) -> None:
         """Take out every die, and the paper."""
-        with self._guard:
-            if self._final.dice or self._final.paper:
-                self._queue(motion.sweep(replace(self._final, paper=False)))
+        with self._acting():
+            self._sweep()
 
     def show_hand(self, shown: bool = True) -> None:
         """Hold a hand over the middle of the tray until it is withdrawn or has to throw."""
-        with self._guard:
+        with self._acting():
             self._queue(motion.reach(self._final, motion.CENTER if shown else None))
 
     def lay_paper(self, laid: bool = True) -> None:
         """Lay a white sheet over most of the floor and whatever lies there, or take it away."""
-        with self._guard:
+        with self._acting():
             self._queue([replace(self._final, paper=laid)])
 
     def set_light(self, blue: float = 1.0, green: float = 1.0, red: float = 1.0) -> None:
         """Change the room's light. 1 is the usual strength of each color."""
-        with self._guard:
+        with self._acting():
             self._queue([replace(self._final, light=(blue, green, red))])
 
-    def _land(self, dice: Mapping[int, DemoDie], avoid: Sequence[Point]) -> list[LyingDie]:
-        taken = [*avoid, *((die.x, die.y) for die in self._final.dice)]
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        with self._guard:
+            if len(self._script) > MAX_QUEUED_FRAMES:
+                raise DemoError("The demo tray is still playing earlier throws; wait for it.")
+            yield
+
+    def _sweep(self) -> None:
+        if self._final.dice or self._final.paper:
+            self._queue(motion.sweep(replace(self._final, paper=False)))
+
+    def _land(self, dice: Mapping[int, DemoDie], just_left: Sequence[Point] = ()) -> list[LyingDie]:
+        taken = [(die.x, die.y) for die in self._final.dice]
         landed = []
         for die_id, die in dice.items():
-            x, y = motion.landing_place(taken, self._chance)
+            (x, y), angle = motion.landing(taken, just_left, self._chance)
             taken.append((x, y))
             face = die.face or self._chance.choice(CHANCE_FACES)
-            angle = self._chance.uniform(0, 360)
             landed.append(LyingDie(die_id, face, die.color, die.cocked, x, y, angle))
         open_tray = replace(self._final, hand=None, paper=False)
         self._queue(motion.tumble(open_tray, landed, self._chance))
@@ -161,8 +171,6 @@ class DemoTray(FrameSource):
         raise DemoError("That die is not in the demo tray; pick one that lies there.")
 
     def _queue(self, scenes: Iterable[Scene], *, rest: bool = True) -> None:
-        if len(self._script) > MAX_QUEUED_FRAMES:
-            raise DemoError("The demo tray is still playing earlier throws; wait for it.")
         self._script.extend(scenes)
         self._final = self._script[-1]
         if rest:
