@@ -1,4 +1,4 @@
-"""Draws the dice of the demo tray: `python -m training.sprites`."""
+"""Draws the dice of the demo tray."""
 
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from training.render.solids import Vectors, box, heading, rotation_about, unit
 from training.render.view import Lamps, aim_camera
 from vision.seen import Floats
 
-ATLAS = Path(__file__).parents[1] / "hardware" / "demo" / "sprites.png"
 CELL_PX = 160
 SIDE_PX = 96
 # Drawn larger and shrunk, for smooth edges.
@@ -53,7 +52,7 @@ def _sprite(make: DieMake, face: Face, rotation: Vectors) -> Floats:
     return sprite
 
 
-def main() -> None:
+def write_sprites(atlas: Path) -> None:
     symbola = next(f for f in font_files(emblems=True, held_out=False) if "Symbola" in f.name)
     clover = print_glyph(open_font(symbola), CLOVER)[None]
     printing = Printing(Glyphs(numerals=clover[:0], emblems=clover), font=None, emblem=0)
@@ -65,8 +64,4 @@ def main() -> None:
         flat = [_sprite(make, face, np.eye(3)) for face in Face]
         cocked = _sprite(make, Face.THREE, rotation_about(heading(0), COCKED_DEGREES))
         rows.append(np.hstack([*flat, cocked]))
-    cv2.imwrite(str(ATLAS), (np.vstack(rows).clip(0, 1) * 255).round().astype(np.uint8))
-
-
-if __name__ == "__main__":
-    main()
+    cv2.imwrite(str(atlas), (np.vstack(rows).clip(0, 1) * 255).round().astype(np.uint8))

@@ -1,0 +1,89 @@
+"""One training run: render, prepare the photos, fit both networks and export them."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import torch
+from rich.progress import Progress, TextColumn
+
+from training.classifier_task import ClassifierTask
+from training.detector_task import DetectorTask
+from training.errors import TrainingError
+from training.export import export, load_weights
+from training.fit import fit
+from training.networks import ClassifierNetwork, DetectorNetwork, Network
+from training.photos import Photo, backdrops, load_photos
+from training.real_scenes import false_alarms, locate_dice
+from training.render.glyphs import load_glyphs
+from training.shards import Scenes, load_shards, render_shard
+from vision.spotter import Spotter
+
+CLOSE_SHARDS_PER_WIDE = 3
+# A start from trained weights takes smaller steps, so as to keep what they know.
+CONTINUING_PACE = 0.7
+
+
+@dataclass(frozen=True)
+class Plan:
+    cache: Path
+    folder: Path
+    """Where checkpoints and models go."""
+    start: Path | None
+    """The models to start from."""
+    photos: Path | None
+    shards: int
+    detector_steps: int
+    classifier_steps: int
+    seed: int
+    threads: int
+
+
+def train(plan: Plan) -> None:
+    cv2.setNumThreads(1)
+    torch.set_num_threads(plan.threads)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(plan.seed)
+    photos = list(load_photos(plan.photos)) if plan.photos else []
+    if plan.photos and not photos:
+        raise TrainingError(f"No folder in {plan.photos} has a labels.jsonl; check --photos.")
+    plan.folder.mkdir(parents=True, exist_ok=True)
+    with Progress(*Progress.get_default_columns(), TextColumn("{task.completed:.0f}")) as progress:
+        scenes = _gather(plan, photos, progress)
+        _fit(plan, "classifier", ClassifierNetwork(), ClassifierTask(scenes), progress)
+        _fit(plan, "detector", DetectorNetwork(), DetectorTask(scenes), progress)
+
+
+def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
+    renders = plan.cache / "renders"
+    glyphs, patches = load_glyphs(plan.cache, held_out=False), backdrops(photos)
+    for number in progress.track(range(plan.shards), description="render"):
+        render_shard(renders, "close", number, glyphs, patches)
+        render_shard(renders, "wide", number // CLOSE_SHARDS_PER_WIDE, glyphs, patches)
+    scenes = Scenes(load_shards(renders, "close"), load_shards(renders, "wide"))
+    if plan.start:
+        spotter = Spotter(plan.threads, plan.start)
+        for photo in progress.track(photos, description="locate real dice"):
+            scenes.real.append(locate_dice(spotter, photo))
+        for scene in progress.track(scenes.wide + scenes.real, description="find false alarms"):
+            scenes.false_alarms += false_alarms(spotter, scene)
+    return scenes
+
+
+def _fit(
+    plan: Plan, name: str, network: Network, task: ClassifierTask | DetectorTask, progress: Progress
+) -> None:
+    steps = plan.detector_steps if isinstance(task, DetectorTask) else plan.classifier_steps
+    model = plan.folder / f"{name}.onnx"
+    if plan.start and not steps:
+        shutil.copyfile(plan.start / model.name, model)
+        return
+    if plan.start:
+        load_weights(network, plan.start / model.name)
+    bar, pace = progress.add_task(name, total=steps), CONTINUING_PACE if plan.start else 1
+    for step, losses in fit(network, task, model.with_suffix(".pt"), steps, plan.seed, pace):
+        progress.update(bar, completed=step)
+        figures = ", ".join(f"{part} {loss:.3f}" for part, loss in losses.items())
+        progress.console.print(f"{name} {step}/{steps}: {figures}", soft_wrap=True)
+    export(network, model)

@@ -1,0 +1,50 @@
+"""Whole frames for measuring, from seeds and fonts that training never uses."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from training.labels import Scene
+from training.render.chance import Random, log_uniform
+from training.render.glyphs import Glyphs
+from training.render.scene import Recipe, render
+from training.render.view import aim_camera, random_camera
+
+# Shards are seeded with 0 and 1 in this place.
+TRIAL_SEEDS = 1000
+FRAME = (640, 480)
+STEEPEST_DEGREES = 35
+
+
+def _frame(rng: Random, side_px: float, dice: int, size: tuple[int, int] = FRAME) -> Recipe:
+    return Recipe(size, side_px, dice, camera=random_camera(rng, size, side_px, STEEPEST_DEGREES))
+
+
+def _slanted(rng: Random) -> Recipe:
+    camera = aim_camera(FRAME, 48, 60, STEEPEST_DEGREES, rng.uniform(0, 360), rng.uniform(0, 360))
+    return Recipe(FRAME, 48, 6, camera=camera)
+
+
+def _cocked(rng: Random) -> Recipe:
+    """Under a camera mounted over the tray."""
+    camera = aim_camera(FRAME, 44, 15, rng.uniform(0, 8), rng.uniform(0, 360), rng.uniform(0, 360))
+    return Recipe(FRAME, 44, int(rng.integers(1, 7)), cocked_chance=0.25, camera=camera)
+
+
+# Each trial's number of frames, and its recipe.
+TRIALS: dict[str, tuple[int, Callable[[Random], Recipe]]] = {
+    "ordinary": (250, lambda rng: _frame(rng, log_uniform(rng, 36, 70), 10)),
+    "thirty dice": (15, lambda rng: _frame(rng, 40, 30)),
+    "32 px, 1/50 of the frame": (25, lambda rng: _frame(rng, 32, 12, (1600, 1200))),
+    "a third of the frame": (60, lambda rng: _frame(rng, 213, 1)),
+    "35° off vertical": (50, _slanted),
+    "no dice": (150, lambda rng: Recipe(FRAME, 48, 0, distractions=4, hand_chance=0.3)),
+    "cocked": (150, _cocked),
+}
+
+
+def trial_scenes(name: str, glyphs: Glyphs) -> Iterator[Scene]:
+    count, recipe = TRIALS[name]
+    for number in range(count):
+        rng = np.random.default_rng([TRIAL_SEEDS + list(TRIALS).index(name), number])
+        yield render(rng, recipe(rng), glyphs)
