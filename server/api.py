@@ -63,8 +63,8 @@ def public_state(state: State) -> PublicState:
         campaign=view.campaign.name,
         game=view.game,
         camera=state.camera.state,
-        roll=view.roll and _roll(view.roll),
-        check=view.check and _check(view.check),
+        roll=_roll(view.roll) if view.roll else None,
+        check=_check(view.check) if view.check else None,
     )
 
 
@@ -88,14 +88,16 @@ def _die(die: RolledDie) -> PublicDie:
 
 
 def _check(check: CheckView) -> PublicCheck:
-    verdict = check.verdict if check.stage == "settled" else None
+    outcome = None
+    if check.verdict and check.success is not None:
+        outcome = PublicOutcome(success=check.success, text=check.verdict.headline)
     counted = [die for die in check.dice if die.role != "ignored"]
     return PublicCheck(
         id=check.id,
         character=check.character,
         title=check.title,
         dice=[CountedDie(face=die.face, color=die.color) for die in counted],
-        outcome=verdict and PublicOutcome(success=verdict.success, text=verdict.headline),
+        outcome=outcome,
     )
 
 

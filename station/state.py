@@ -21,7 +21,7 @@ class State:
     table: View
     camera: CameraStatus
     picture: Picture | None
-    """That of the table's latest roll."""
+    """The one that the table's marks belong to."""
     moving: bool = False
     demo: DemoState | None = None
     notices: Mapping[str, str] = field(default_factory=dict)

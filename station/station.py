@@ -1,6 +1,5 @@
 """The running tray: frames become rolls, rolls go to the table, and listeners hear of it."""
 
-import logging
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -21,8 +20,7 @@ from table.view import View
 from vision.photo import decode_photo
 from vision.roll import Roll
 from vision.watcher import ReadDice, Watcher
-
-log = logging.getLogger(__name__)
+from vision.watching.motion import Region
 
 Value = TypeVar("Value")
 
@@ -60,6 +58,7 @@ class Station:
         self._watcher = Watcher(lambda image: self.read_frame(image))
         self._watcher_id = rolls.new_id()
         self._source = Source.CAMERA
+        self._region: Region | None = None
         self._gap = threading.Event()
         self._one_photo = threading.Lock()
         self._live: tuple[Frame, bytes] | None = None
@@ -97,8 +96,9 @@ class Station:
         with self._changing:
             self._change(parts=_with(self.state.parts, part, value))
 
-    def watch_afresh(self) -> None:
-        """Count nothing now in the tray as thrown, as when the reader has changed its mind."""
+    def watch_only(self, region: Region | None) -> None:
+        """Ignore movement outside the region. Nothing that is now in the tray counts as thrown."""
+        self._region = region
         self._gap.set()
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
@@ -131,16 +131,20 @@ class Station:
 
     def _camera_opened(self, source: FrameSource) -> None:
         self._source = Source.SIMULATED if source.kind == "demo" else Source.CAMERA
-        self.watch_afresh()
+        self._gap.set()
 
     def _watch(self, frame: Frame) -> None:
         if self._gap.is_set():
             self._gap.clear()
-            self._watcher.reset()
-        roll = self._watcher.feed(frame.image, frame.time)
-        divert = self.divert
-        if roll is not None and not (divert and divert(roll)):
-            self._take_from_tray(roll)
+            self._watcher.watch_only(self._region)
+        try:
+            roll = self._watcher.feed(frame.image, frame.time)
+            divert = self.divert
+            if roll is not None and not (divert and divert(roll)):
+                self._take_from_tray(roll)
+        except Exception:
+            self.notify(ROLL_LOST, "The tray could not be read: throw again, or type the dice in.")
+            raise
         self._change(moving=self._watcher.moving)
         self._look_at_demo()
 
@@ -150,9 +154,6 @@ class Station:
         except TableError as error:
             if roll.is_throw:
                 self.notify(ROLL_LOST, f"That throw was not counted. {error}")
-        except Exception:
-            log.exception("The table could not take a roll.")
-            self.notify(ROLL_LOST, "That throw could not be counted: type it in, or throw again.")
 
     def _take(self, roll: Roll, roll_id: str, source: Source) -> None:
         # The picture comes first, so that a page which hears of the roll can fetch it.
@@ -172,7 +173,7 @@ class Station:
             self._change(table=view, picture=picture, notices=notices)
 
     def _picture_in(self, view: View) -> Picture | None:
-        return self.pictures.picture(view.roll.picture_id or "") if view.roll else None
+        return self.pictures.picture(view.picture_id) if view.picture_id else None
 
     def _look_at_demo(self) -> None:
         tray = self.camera.source

@@ -124,3 +124,16 @@ def serving(folder, *arguments, **options):
         yield server
     finally:
         server.stop()
+
+
+def typed(*faces):
+    """The command that types these dice in."""
+    return {"type": "type_dice", "dice": [{"face": face} for face in faces]}
+
+
+def bid(count, face, in_play):
+    """The command that opens a showdown, once Liar's Dice is the game."""
+    return {"type": "liars.check", "count": count, "face": face, "in_play": in_play}
+
+
+LIARS_DICE = {"type": "choose_game", "game": "liars-dice"}
