@@ -1,6 +1,7 @@
 """The command line: gathers the commands, and turns every failure into one sentence."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -55,4 +56,7 @@ def _usage_sentence(error: typer.TyperException) -> str:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file's name need not be printable in the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))

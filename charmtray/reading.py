@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,8 @@ from charmtray.output import InputError
 
 if TYPE_CHECKING:
     from vision.reader import Reader
-    from vision.seen import Image
+    from vision.roll import Roll
+    from vision.seen import Image, SeenDie
 
 ProfileOption = Annotated[
     Path | None,
@@ -20,9 +22,13 @@ ProfileOption = Annotated[
 
 
 def open_reader(profile: Path | None = None) -> Reader:
+    from vision.network import ModelError
     from vision.reader import Reader
 
-    return Reader(profile)
+    try:
+        return Reader(profile)
+    except ModelError as error:
+        raise InputError(str(error)) from error
 
 
 def open_photo(path: Path) -> Image:
@@ -32,3 +38,27 @@ def open_photo(path: Path) -> Image:
         return load_photo(path)
     except PhotoError as error:
         raise InputError(str(error)) from error
+
+
+def watch_video(path: Path, reader: Reader) -> Iterator[Roll]:
+    """Every change to the tray in a video, as fast as its frames can be decoded."""
+    from hardware.source import CameraError
+    from hardware.video import VideoFile
+    from vision.watcher import Watcher
+
+    watcher = Watcher(reader.read)
+    try:
+        with VideoFile(path) as video:
+            while frame := video.read():
+                if roll := watcher.feed(frame.image, frame.time):
+                    yield roll
+    except CameraError as error:
+        raise InputError(str(error)) from error
+
+
+def describe(dice: Iterable[SeenDie]) -> str:
+    """Such as `red 4, blue charm (unsure: face)`."""
+    return ", ".join(
+        f"{die.color} {die.face}" + ("" if die.sure else f" (unsure: {' and '.join(die.doubts)})")
+        for die in dice
+    )

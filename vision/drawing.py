@@ -20,7 +20,7 @@ def caption(die: SeenDie) -> str:
     return f"{die.color} {die.face}{'' if die.sure else '?'}"
 
 
-def draw_dice(image: Image, dice: Sequence[SeenDie]) -> Image:
+def marked_jpeg(image: Image, dice: Sequence[SeenDie]) -> bytes:
     marked = image.copy()
     for die in dice:
         left, top, right, bottom = die.box
@@ -36,4 +36,4 @@ def draw_dice(image: Image, dice: Sequence[SeenDie]) -> Image:
         y = top if top >= height else bottom + height
         cv2.rectangle(marked, (x, y - height), (x + width, y), ink, cv2.FILLED)
         cv2.putText(marked, text, (x, y - descent), _FONT, scale, _TEXT_BGR, stroke, cv2.LINE_AA)
-    return marked
+    return cv2.imencode(".jpg", marked)[1].tobytes()

@@ -7,7 +7,7 @@ import numpy as np
 from vision.roll import Roll
 from vision.seen import Image, SeenDie
 from vision.watching.motion import MotionTest, Region
-from vision.watching.sighting import Sighting, agree
+from vision.watching.reads import TrayRead, agree
 from vision.watching.thumbnail import Thumbnail
 from vision.watching.tracker import Tracker
 
@@ -37,7 +37,7 @@ class Watcher:
         self._motion: MotionTest | None = None
         self._latest: Thumbnail | None = None
         self._shape: tuple[int, ...] = ()
-        self._first_read: Sighting | None = None
+        self._first_read: TrayRead | None = None
         self._moved_at = 0.0
         self._settled_at: float | None = None
         self._frozen = True
@@ -82,22 +82,22 @@ class Watcher:
             return None
 
         self._frozen = self._frozen and np.array_equal(thumbnail.pixels, previous.pixels)
-        sighting = self._read_twice(image, thumbnail)
-        if sighting is None:
+        agreed = self._read_twice(image, thumbnail)
+        if agreed is None:
             return None
         self._settled_at, self._first_read, self._moving = time, None, False
         self._motion.mark()
-        return self._tracker.settle(sighting)
+        return self._tracker.settle(agreed)
 
     def _wait_for_rest(self, time: float) -> None:
         self._moved_at, self._settled_at, self._first_read, self._frozen = time, None, None, True
 
-    def _read_twice(self, image: Image, thumbnail: Thumbnail) -> Sighting | None:
+    def _read_twice(self, image: Image, thumbnail: Thumbnail) -> TrayRead | None:
         """Read this still frame if it is time to, and return the dice once two reads agree."""
         first, still_for = self._first_read, thumbnail.time - self._moved_at
         if still_for < (FROZEN_S - SECOND_READ_S if self._frozen else FIRST_READ_S):
             return None
         if first and thumbnail.time - first.time < SECOND_READ_S:
             return None
-        self._first_read = Sighting(image, thumbnail, self.read(image))
+        self._first_read = TrayRead(image, thumbnail, self.read(image))
         return agree(first, self._first_read, insist=still_for > PATIENCE_S) if first else None

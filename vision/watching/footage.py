@@ -18,7 +18,7 @@ SHOWS_FLOOR_SHARE = 0.35
 # Out of 255. A die that differs less from the floor could move without being noticed.
 VISIBLE_LEVELS = 15.0
 # Anything this much brighter than at both rests is an object, even in the floor's own hue.
-BRIGHTEST_LIGHT = 1.25
+BRIGHTEST_LIGHT = 1.1
 # In squares of a die's side: the least that a die shows, the most when it is blurred at the
 # frame's edge, and the most anywhere. Beyond those it is a hand.
 SMALLEST_DIE_AREA = 0.25

@@ -134,7 +134,8 @@ def _link(
         return None
     if same_face:
         return _Link.PUSHED
-    return _Link.TURNED if distance <= TURN_SIDES and new.placed else _Link.UNCLEAR
+    turned = distance <= TURN_SIDES and new.trail.flight < PLACED_SIDES
+    return _Link.TURNED if turned else _Link.UNCLEAR
 
 
 def _set_off_from(old: Departure, trail: Trail) -> bool:

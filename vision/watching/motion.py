@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from vision.seen import Image
 from vision.watching.thumbnail import Mask, Thumbnail
@@ -20,10 +21,12 @@ CHANGE_LEVELS = 16
 MOVING_PIXELS = 6
 # Shading wider than this is light, not an object.
 SHADING_PX = 9
-# A mount trembles by less than this between frames, and so changes only a few edges.
-SHAKE_PX = 2.0
-SHAKE_SHARE = 0.15
-_ALIGNMENT_STEPS = (cv2.TERM_CRITERIA_COUNT, 3, 0.0)
+# A trembling mount stirs at least this share of all edges by these levels, across at least this
+# share of the picture, and shifts them by no more than a pixel from frame to frame.
+SHAKEN_EDGE_SHARE = 0.2
+SHAKEN_LEVELS = 5
+SHAKEN_EXTENT = 0.25
+_ONE_PIXEL = np.ones((3, 3), np.uint8)
 # Movement that has kept to a small patch at the edge for this long is a player waiting, not a die.
 FIDGET_S = 1.0
 FIDGET_SHARE = 0.15
@@ -49,10 +52,7 @@ class MotionTest:
         self._recent.append((thumbnail.time, detail))
 
         changed = self._changed(earlier, detail)
-        count = np.count_nonzero(changed)
-        if count < MOVING_PIXELS:
-            return False
-        if count < SHAKE_SHARE * changed.size and self._is_shake(earlier, detail):
+        if np.count_nonzero(changed) < MOVING_PIXELS or self._is_shake(earlier, detail):
             return False
         return not self._is_fidgeting(changed, thumbnail.time)
 
@@ -66,28 +66,25 @@ class MotionTest:
         return bool(np.count_nonzero(changed) >= MOVING_PIXELS)
 
     def _changed(self, earlier: Image, later: Image) -> Mask:
-        most = (CHANGE_LEVELS,) * 3
-        same = cv2.inRange(cv2.absdiff(earlier, later), np.zeros(3), np.array(most, np.float64))
-        return np.greater(self._watched, same)
+        return self._exceeds(cv2.absdiff(earlier, later), CHANGE_LEVELS)
+
+    def _exceeds(self, gaps: MatLike, levels: int) -> Mask:
+        """The watched pixels that are over `levels` in any color."""
+        return np.greater(self._watched, cv2.inRange(gaps, np.zeros(3), np.full(3, float(levels))))
 
     def _is_shake(self, earlier: Image, later: Image) -> bool:
-        """Whether one small shift and turn of the whole picture explains the change."""
-        height, width = self._watched.shape
-        gray = [cv2.cvtColor(detail, cv2.COLOR_BGR2GRAY) for detail in (earlier, later)]
-        unmoved = np.eye(2, 3, dtype=np.float32)
-        try:
-            _, warp = cv2.findTransformECC(
-                gray[0], gray[1], unmoved.copy(), cv2.MOTION_EUCLIDEAN, _ALIGNMENT_STEPS
-            )
-        except cv2.error:
+        """Whether edges have stirred all over the picture, and none by more than a pixel."""
+        lowest, highest = cv2.erode(earlier, _ONE_PIXEL), cv2.dilate(earlier, _ONE_PIXEL)
+        beyond = cv2.max(cv2.subtract(later, highest), cv2.subtract(lowest, later))
+        if np.count_nonzero(self._exceeds(beyond, CHANGE_LEVELS)) >= MOVING_PIXELS:
             return False
-        corners = np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
-        if np.abs((warp - unmoved) @ corners).max() > SHAKE_PX:
-            return False
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        steadied = np.asarray(cv2.warpAffine(later, warp, (width, height), flags=flags), np.uint8)
-        changed = self._changed(earlier, steadied) & ~self._edge
-        return bool(np.count_nonzero(changed) < MOVING_PIXELS)
+        edges = self._exceeds(cv2.subtract(highest, lowest), 2 * CHANGE_LEVELS)
+        stirred = edges & self._exceeds(cv2.absdiff(earlier, later), SHAKEN_LEVELS)
+        _, _, width, height = cv2.boundingRect(stirred.astype(np.uint8))
+        return bool(
+            np.count_nonzero(stirred) >= SHAKEN_EDGE_SHARE * np.count_nonzero(edges)
+            and width * height >= SHAKEN_EXTENT * np.count_nonzero(self._watched)
+        )
 
     def _is_fidgeting(self, changed: Mask, now: float) -> bool:
         if now - self._stirred_at > FIDGET_S / 2:

@@ -13,7 +13,7 @@ from vision.seen import Image, SeenDie
 from vision.watching.floor import Floor
 from vision.watching.footage import Footage
 from vision.watching.matching import Arrival, Departure, match, may_share_color
-from vision.watching.sighting import Sighting, look_at, looks_same, pair_in_place
+from vision.watching.reads import TrayRead, look_at, looks_same, pair_in_place
 from vision.watching.thumbnail import Thumbnail
 
 # Ten seconds of movement at 30 frames a second, in about 20 MB.
@@ -55,7 +55,7 @@ class Tracker:
         self._known: list[_Known] = []
         self._taken: list[_Taken] = []
         self._floor: Floor | None = None
-        self._before: Sighting | None = None
+        self._before: TrayRead | None = None
         self._frames: deque[Thumbnail] = deque(maxlen=FOOTAGE_FRAMES)
 
     def restart(self, image: Image, thumbnail: Thumbnail) -> None:
@@ -64,13 +64,13 @@ class Tracker:
             self._known = [replace(die, rest=thumbnail) for die in self._known]
         self._floor = None
         self._taken.clear()
-        self._begin_at(Sighting(image, thumbnail, []))
+        self._begin_at(TrayRead(image, thumbnail, []))
 
     def record(self, thumbnail: Thumbnail) -> None:
         """Keep a frame from between two rests."""
         self._frames.append(thumbnail)
 
-    def settle(self, now: Sighting) -> Roll | None:
+    def settle(self, now: TrayRead) -> Roll | None:
         """What changed since the last rest, if anything did."""
         assert self._before is not None
         side = self._typical_side(now)
@@ -97,7 +97,7 @@ class Tracker:
             dice.append((self._know(die_id, arrival.seen, now, thrown_at), status))
         return self._commit(dice, gone, now, floor)
 
-    def _survey(self, now: Sighting, side: float) -> tuple[Floor, bool]:
+    def _survey(self, now: TrayRead, side: float) -> tuple[Floor, bool]:
         """The floor, and whether it is a new one, on which earlier frames tell us little."""
         places = [die.place for die in now.dice]
         if floor := self._floor:
@@ -110,7 +110,7 @@ class Tracker:
         return self._floor, True
 
     def _split(
-        self, now: Sighting, footage: Footage, *, unseen: bool
+        self, now: TrayRead, footage: Footage, *, unseen: bool
     ) -> tuple[list[tuple[_Known, Status]], list[_Known], list[SeenDie]]:
         """The dice that stayed, those that are missing, and those in new places."""
         pairs = pair_in_place([die.seen.place for die in self._known], [d.place for d in now.dice])
@@ -139,7 +139,7 @@ class Tracker:
         self,
         arrivals: Sequence[Arrival],
         gone: Sequence[_Known],
-        now: Sighting,
+        now: TrayRead,
         footage: Footage,
         *,
         unseen: bool,
@@ -166,7 +166,7 @@ class Tracker:
             came = []
         return found, came
 
-    def _uncovered(self, seen: SeenDie, now: Sighting) -> int | None:
+    def _uncovered(self, seen: SeenDie, now: TrayRead) -> int | None:
         """The id of a die that was given up as taken out, and lies here just as it did."""
         for taken in self._taken:
             in_place = pair_in_place([seen.place], [taken.die.seen.place])
@@ -191,7 +191,7 @@ class Tracker:
         self,
         dice: list[tuple[_Known, Status]],
         gone: Sequence[_Known],
-        now: Sighting,
+        now: TrayRead,
         floor: Floor,
     ) -> Roll | None:
         dice.sort(key=lambda entry: entry[0].seen.place.x)
@@ -214,17 +214,17 @@ class Tracker:
         tracked = tuple(TrackedDie(die.id, status, die.seen) for die, status in dice)
         return Roll(now.time, tracked, tuple(die.id for die in left), now.image)
 
-    def _begin_at(self, rest: Sighting) -> None:
+    def _begin_at(self, rest: TrayRead) -> None:
         self._before = rest
         self._frames.clear()
 
     def _know(
-        self, die_id: int | None, seen: SeenDie, now: Sighting, thrown_at: float = -math.inf
+        self, die_id: int | None, seen: SeenDie, now: TrayRead, thrown_at: float = -math.inf
     ) -> _Known:
         look = look_at(now.image, seen.place)
         return _Known(die_id or next(self._ids), seen, look, now.thumbnail, thrown_at)
 
-    def _typical_side(self, now: Sighting) -> float:
+    def _typical_side(self, now: TrayRead) -> float:
         dice = [*now.dice, *(die.seen for die in self._known)]
         usual = USUAL_SIDE_SHARE * now.image.shape[1]
         return statistics.median([die.place.side for die in dice] or [usual])

@@ -22,7 +22,7 @@ SAME_LEVELS = 6.0
 
 
 @dataclass(frozen=True)
-class Sighting:
+class TrayRead:
     image: Image
     thumbnail: Thumbnail
     dice: Sequence[SeenDie]
@@ -67,7 +67,7 @@ def pair_in_place(earlier: Sequence[Place], later: Sequence[Place]) -> dict[int,
     return pairs
 
 
-def agree(first: Sighting, second: Sighting, *, insist: bool = False) -> Sighting | None:
+def agree(first: TrayRead, second: TrayRead, *, insist: bool = False) -> TrayRead | None:
     """The dice of both reads, with a doubt wherever they differ.
 
     `None` while a die is still spinning or creeping, unless `insist` makes that a doubt too.

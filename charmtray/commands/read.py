@@ -1,0 +1,70 @@
+"""`charmtray read`: the dice in photos."""
+
+import itertools
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from charmtray.output import InputError, JsonFlag, print_error, print_json
+from charmtray.reading import ProfileOption, describe, open_photo, open_reader
+
+app = typer.Typer()
+
+
+@app.command()
+def read(
+    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="JPEG, PNG, WebP, HEIC.")],
+    draw: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each photo here with its dice marked.")
+    ] = None,
+    profile: ProfileOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Read the dice in photos, left to right."""
+    from vision.drawing import marked_jpeg
+
+    reader = open_reader(profile)
+    if draw:
+        _make_folder(draw)
+    taken = {Path(photo).resolve() for photo in photos} if draw else set()
+    failed = False
+    for photo in photos:
+        try:
+            image = open_photo(Path(photo))
+        except InputError as error:
+            failed = True
+            print_error(str(error))
+            if as_json:
+                print_json({"image": photo, "error": str(error)})
+            continue
+        dice = reader.read(image)
+        if as_json:
+            print_json({"image": photo, "dice": [die.to_json() for die in dice]})
+        else:
+            print(f"{photo}: {describe(dice) or 'no dice'}")
+        if draw:
+            target = _free_name(draw, Path(photo).stem, taken)
+            taken.add(target)
+            target.write_bytes(marked_jpeg(image, dice))
+        # Two large photos need not be in memory at once.
+        del image
+    if failed:
+        raise typer.Exit(InputError.exit_code)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {folder} ({error.strerror}): give --draw another one."
+        ) from error
+
+
+def _free_name(folder: Path, stem: str, taken: Collection[Path]) -> Path:
+    """Photos from two folders may share a name, and no drawing may replace a photo."""
+    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    paths = ((folder / f"{stem}-read{ending}.jpg").resolve() for ending in endings)
+    return next(path for path in paths if path not in taken)

@@ -1,0 +1,37 @@
+"""`charmtray replay`: the rolls in a video."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from charmtray.output import JsonFlag, print_json
+from charmtray.reading import ProfileOption, describe, open_reader, watch_video
+
+app = typer.Typer()
+
+
+@app.command()
+def replay(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO", readable=False, help="Such as an MP4.")],
+    profile: ProfileOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the rolls in a video, as the tray would have seen them."""
+    from vision.roll import Status
+
+    any_roll = False
+    for roll in watch_video(video, open_reader(profile)):
+        thrown = [die.seen for die in roll.thrown]
+        unclear = [die.seen for die in roll.dice if die.status is Status.UNCLEAR]
+        any_roll = any_roll or roll.is_throw
+        if as_json:
+            if thrown:
+                print_json({"time": round(roll.time, 3), "dice": [d.to_json() for d in thrown]})
+            continue
+        if thrown:
+            print(f"{roll.time:7.2f} s  {describe(thrown)}")
+        if unclear:
+            print(f"{roll.time:7.2f} s  thrown or only moved? {describe(unclear)}")
+    if not any_roll and not as_json:
+        print("No rolls.")

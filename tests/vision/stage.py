@@ -1,0 +1,174 @@
+"""A tray drawn with plain shapes, and a reader that knows the answer.
+
+It tests the watcher's judgement apart from the networks, with gestures that the demo tray lacks.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from rules.dice import Color, Face
+from vision.seen import Place, SeenDie
+from vision.watcher import Watcher
+
+WIDTH, HEIGHT = 480, 360
+SIDE = 34
+OUTSIDE = (300, HEIGHT + 90)
+FELT, WOOD, SLATE = (60, 105, 35), (75, 115, 160), (70, 70, 70)
+SKIN = (130, 160, 215)
+BODIES = {
+    "red": (40, 40, 200),
+    "blue": (190, 80, 30),
+    "green": (70, 150, 40),
+    "other": (225, 230, 235),
+}
+CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0)]
+
+
+@dataclass(frozen=True)
+class Cube:
+    x: float
+    y: float
+    face: int
+    color: str = "red"
+    angle: float = 10.0
+
+    def seen(self, **changes):
+        place = Place(self.x, self.y, SIDE, self.angle)
+        die = SeenDie(place, place.box, Face(str(self.face)), Color(self.color), 0.99)
+        return replace(die, **changes)
+
+
+class Stage:
+    def __init__(self, floor=FELT, fps=30, **lying):
+        self.dice = lying
+        self.hand = None
+        self.in_palm = set()
+        self.shadow = None
+        self.light = (1.0, 1.0, 1.0)
+        self.offset = (0.0, 0.0)
+        self.tamper = lambda dice: dice
+        self.fps, self.time, self.reads, self.rolls = fps, 0.0, 0, []
+        self.chance = np.random.default_rng(1)
+        self._noise = self.chance.integers(5, size=(HEIGHT + 16, WIDTH, 3), dtype=np.uint8)
+        self._floor = np.full((HEIGHT, WIDTH, 3), floor, np.uint8)
+        cv2.rectangle(self._floor, (0, 0), (WIDTH, HEIGHT), (30, 45, 70), 30)
+        self.watcher = Watcher(self._read)
+        self.rest()
+        self.at_start = self.news()
+
+    def news(self):
+        """The rolls since the last call."""
+        rolls, self.rolls = self.rolls, []
+        return rolls
+
+    def frame(self, image=None):
+        self.image = self._paint() if image is None else image
+        self.time += 1 / self.fps
+        if roll := self.watcher.feed(self.image, self.time):
+            self.rolls.append(roll)
+
+    def over(self, seconds):
+        """Shares from 0 to 1, with a frame shown after each."""
+        count = max(1, round(seconds * self.fps))
+        for step in range(1, count + 1):
+            yield step / count
+            self.frame()
+
+    def rest(self, seconds=0.7):
+        for _ in self.over(seconds):
+            pass
+
+    def reach(self, to, seconds=0.25):
+        start = self.hand or OUTSIDE
+        for share in self.over(seconds):
+            self.hand = between(start, to, share)
+
+    def withdraw(self):
+        self.reach(OUTSIDE)
+        self.hand = None
+
+    def fiddle(self, seconds=0.3):
+        x, y = self.hand
+        for share in self.over(seconds):
+            self.hand = (x + 8 * math.sin(share * 4 * math.pi), y)
+
+    def pick_up(self, name):
+        self.reach((self.dice[name].x, self.dice[name].y))
+        self.fiddle(0.15)
+        del self.dice[name]
+
+    def throw(self, start=OUTSIDE, **cubes):
+        for share in self.over(0.5):
+            self.tumble(start, cubes, share)
+
+    def tumble(self, start, cubes, share):
+        left = (1 - share) ** 1.5
+        for name, cube in cubes.items():
+            x, y = between((cube.x, cube.y), start, left)
+            face = int(self.chance.integers(1, 7)) if left > 0.1 else cube.face
+            self.dice[name] = Cube(x, y, face, cube.color, cube.angle + 400 * left)
+
+    def slide(self, name, to, seconds=0.2, *, pushed=False, face=None):
+        cube = self.dice[name]
+        for share in self.over(seconds):
+            x, y = between((cube.x, cube.y), to, share)
+            shown = face if face and share > 0.5 else cube.face
+            self.dice[name] = Cube(x, y, shown, cube.color, cube.angle + 20 * share)
+            if pushed:
+                self.hand = (x, y + 58)
+
+    def _hand_mask(self):
+        mask = np.zeros((HEIGHT, WIDTH), np.uint8)
+        if self.hand:
+            x, y = map(round, self.hand)
+            cv2.circle(mask, (x, y), 48, 1, cv2.FILLED)
+            cv2.line(mask, (x, y), (x + 40, y + 2 * HEIGHT), 1, 56)
+        return mask.astype(bool)
+
+    def _paint(self):
+        image = self._floor.copy()
+        for name, cube in self.dice.items():
+            if name not in self.in_palm:
+                _draw(image, cube)
+        if self.shadow:
+            shade = np.ones((HEIGHT, WIDTH), np.float32)
+            cv2.circle(shade, tuple(map(round, self.shadow)), 90, 0.5, cv2.FILLED)
+            image = (image * cv2.blur(shade, (25, 25))[..., None]).astype(np.uint8)
+        if self.hand:
+            image[self._hand_mask()] = SKIN
+        for name in self.in_palm:
+            _draw(image, self.dice[name])
+        image = cv2.transform(image, np.diag(self.light))
+        if any(self.offset):
+            shift = np.array([[1, 0, self.offset[0]], [0, 1, self.offset[1]]], float)
+            image = cv2.warpAffine(image, shift, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+        top = self.chance.integers(16)
+        return cv2.add(image, self._noise[top : top + HEIGHT])
+
+    def _read(self, _image):
+        self.reads += 1
+        hand = self._hand_mask()
+        dice = [
+            replace(cube, x=cube.x + self.offset[0], y=cube.y + self.offset[1]).seen()
+            for name, cube in self.dice.items()
+            if 0 <= cube.y < HEIGHT and (name in self.in_palm or not hand[int(cube.y), int(cube.x)])
+        ]
+        return self.tamper(dice if max(self.light) > 0.1 else [])
+
+
+def between(start, end, share):
+    return tuple(a + (b - a) * share for a, b in zip(start, end, strict=True))
+
+
+def _draw(image, cube):
+    corners = cv2.boxPoints(((cube.x, cube.y), (SIDE, SIDE), cube.angle))
+    cv2.fillConvexPoly(image, np.int32(corners * 16), BODIES[cube.color], cv2.LINE_AA, 4)
+    ink = (20, 20, 20) if cube.color == "other" else (240, 240, 240)
+    turn = complex(math.cos(math.radians(cube.angle)), math.sin(math.radians(cube.angle)))
+    for pip in CORNERS[: cube.face // 2 * 2] + [(0, 0)] * (cube.face % 2):
+        spot = complex(cube.x, cube.y) + complex(*pip) * turn * SIDE * 0.28
+        center = (round(spot.real * 16), round(spot.imag * 16))
+        cv2.circle(image, center, 54, ink, cv2.FILLED, cv2.LINE_AA, 4)

@@ -1,0 +1,412 @@
+import itertools
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from rules.dice import Color, Doubt, Face
+from tests.vision.stage import FELT, HEIGHT, SLATE, WIDTH, WOOD, Cube, Stage, between
+from vision.roll import Status
+
+A, B, C = Cube(120, 120, 3), Cube(250, 90, 5, "blue"), Cube(370, 150, 2, "other")
+A_ID, B_ID, C_ID = 1, 2, 3
+
+
+@pytest.fixture(params=[(FELT, 30), (WOOD, 30), (SLATE, 15)], ids=["felt", "wood", "slow-slate"])
+def stage(request):
+    """Three dice at rest."""
+    return Stage(*request.param, a=A, b=B, c=C)
+
+
+def changes(stage):
+    """After a rest, each roll as the dice that did not just lie there, and the ids taken out."""
+    stage.rest()
+    return [
+        (
+            sorted(
+                (die.status.value, int(die.seen.face), die.id)
+                for die in roll.dice
+                if die.status is not Status.LYING
+            ),
+            roll.taken_out,
+        )
+        for roll in stage.news()
+    ]
+
+
+def test_a_throw_is_reported_once_and_soon():
+    stage = Stage()
+    stage.throw(c=C, a=A, b=B)
+    stopped = stage.time
+    assert stage.watcher.moving
+    stage.rest(2)
+    (roll,) = stage.news()
+    assert [die.seen.face for die in roll.thrown] == ["3", "5", "2"]
+    assert roll.is_throw and not roll.emptied and not stage.watcher.moving
+    assert all(die.seen.sure for die in roll.dice)
+    assert 0.15 < roll.time - stopped < 0.3
+
+
+def test_the_reader_runs_twice_a_rest_and_never_on_a_still_or_moving_tray():
+    stage = Stage(a=A)
+    stage.reads = 0
+    stage.rest(3)
+    stage.throw(b=B)
+    assert stage.reads == 0
+    stage.rest(3)
+    assert stage.reads == 2
+
+
+def test_dice_found_at_start_up_are_lying(stage):
+    (roll,) = stage.at_start
+    assert [(die.id, die.status) for die in roll.dice] == [(i, Status.LYING) for i in (1, 2, 3)]
+    assert not roll.is_throw
+
+
+def test_a_throw_under_way_at_start_up_counts_without_the_die_that_lay_there():
+    stage = Stage()
+    stage.watcher.reset()
+    stage.dice["a"] = A
+    stage.throw(b=B)
+    assert changes(stage) == [([("thrown", 5, 2)], ())]
+
+
+def test_an_added_die_leaves_the_others_lying(stage):
+    stage.throw(d=Cube(200, 230, 6))
+    assert changes(stage) == [([("thrown", 6, 4)], ())]
+
+
+def test_taking_dice_out_is_news_but_no_roll(stage):
+    stage.pick_up("b")
+    stage.withdraw()
+    stage.rest()
+    stage.pick_up("a")
+    stage.pick_up("c")
+    stage.withdraw()
+    stage.rest()
+    assert [(roll.taken_out, roll.is_throw, roll.emptied) for roll in stage.news()] == [
+        ((B_ID,), False, False),
+        ((A_ID, C_ID), False, True),
+    ]
+
+
+@pytest.mark.parametrize("face", [3, 6])
+@pytest.mark.parametrize("landing", [(230, 220), (140, 130), (A.x, A.y)])
+def test_a_die_picked_up_and_thrown_counts_whatever_and_wherever_it_lands(stage, face, landing):
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.throw(a=Cube(*landing, face))
+    assert changes(stage) == [([("thrown", face, 4)], (A_ID,))]
+
+
+def test_a_die_held_for_a_while_is_taken_out_and_then_thrown(stage):
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.rest()
+    stage.throw(a=A)
+    assert changes(stage) == [([], (A_ID,)), ([("thrown", 3, 4)], ())]
+
+
+def test_a_die_is_rethrown_without_the_hand_leaving_the_picture(stage):
+    stage.pick_up("a")
+    stage.reach((100, 260))
+    stage.fiddle()
+    stage.throw(start=stage.hand, a=Cube(300, 230, 3))
+    stage.withdraw()
+    stage.rest()
+    rolls = stage.news()
+    assert [die.seen.face for roll in rolls for die in roll.thrown] == ["3"]
+    assert [die for roll in rolls for die in roll.taken_out] == [A_ID]
+
+
+def test_a_scoop_and_a_throw_with_no_rest_between_empty_the_tray(stage):
+    for name in "abc":
+        stage.pick_up(name)
+    stage.withdraw()
+    stage.throw(a=Cube(300, 200, 3), b=Cube(130, 130, 1, "blue"), c=Cube(380, 100, 2, "other"))
+    stage.rest()
+    (roll,) = stage.news()
+    assert len(roll.thrown) == 3 and roll.emptied
+
+
+@pytest.mark.parametrize("face", [3, 6])
+@pytest.mark.parametrize("to", [(135, 130), (150, 230)])
+def test_a_knocked_die_keeps_its_id(stage, face, to):
+    stage.slide("a", to, face=face)
+    assert changes(stage) == [([("moved", face, A_ID)], ())]
+
+
+@pytest.mark.parametrize("color", ["red", "blue"])
+def test_a_die_knocked_by_a_thrown_die_is_not_thrown(stage, color):
+    for share in stage.over(0.6):
+        stage.tumble((260, HEIGHT + 30), {"d": Cube(135, 148, 6, color)}, min(1, share / 0.7))
+        x, y = between((A.x, A.y), (95, 75), max(0, share - 0.6) / 0.4)
+        stage.dice["a"] = replace(A, x=x, y=y)
+    assert changes(stage) == [([("moved", 3, A_ID), ("thrown", 6, 4)], ())]
+
+
+def test_two_like_dice_that_collide_and_both_turn_over_are_unclear():
+    stage = Stage(a=A)
+    for share in stage.over(0.6):
+        stage.tumble((260, HEIGHT + 30), {"d": Cube(135, 148, 6)}, min(1, share / 0.7))
+        if share > 0.6:
+            stage.dice["a"] = Cube(*between((A.x, A.y), (95, 85), (share - 0.6) / 0.4), 1)
+    [(dice, _)] = changes(stage)
+    assert [status for status, _, _ in dice] == ["unclear", "unclear"]
+
+
+@pytest.mark.parametrize("to", [(135, 100), (220, 220)])
+def test_a_die_pushed_by_a_finger_is_moved(stage, to):
+    stage.reach((A.x, A.y + 58))
+    stage.slide("a", to, 0.4, pushed=True)
+    stage.withdraw()
+    assert changes(stage) == [([("moved", 3, A_ID)], ())]
+
+
+def test_a_die_turned_by_hand_is_moved(stage):
+    stage.pick_up("a")
+    stage.fiddle(0.6)
+    stage.dice["a"] = Cube(A.x + 6, A.y, 6, angle=30)
+    stage.withdraw()
+    assert changes(stage) == [([("moved", 6, A_ID)], ())]
+
+
+@pytest.mark.parametrize("pause", [0.03, 1.0])
+def test_a_die_carried_off_and_put_back_by_hand_is_unclear(pause):
+    stage = Stage(a=A, b=B)
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.rest(pause)
+    stage.reach((200, 230))
+    stage.dice["a"] = Cube(200, 230, 6)
+    stage.withdraw()
+    assert changes(stage)[-1] == ([("unclear", 6, A_ID)], ())
+
+
+def test_a_die_that_topples_just_after_its_roll_is_unclear():
+    stage = Stage()
+    stage.throw(a=A)
+    stage.rest(0.3)
+    stage.slide("a", (140, 120), 0.1, face=2)
+    assert changes(stage) == [([("thrown", 3, 1)], ()), ([("unclear", 2, 1)], ())]
+
+
+def test_dice_set_down_in_an_empty_tray_count():
+    stage = Stage()
+    stage.reach((200, 150))
+    stage.dice = {"a": Cube(180, 150, 1), "b": Cube(220, 150, 4)}
+    stage.withdraw()
+    assert changes(stage) == [([("thrown", 1, 1), ("thrown", 4, 2)], ())]
+
+
+@pytest.mark.parametrize("seconds", [1, 25])
+def test_a_hand_resting_over_a_die_is_no_roll(stage, seconds):
+    stage.reach((A.x, A.y))
+    stage.rest(1)
+    stage.time += seconds
+    stage.fiddle()
+    stage.rest()
+    stage.withdraw()
+    stage.rest()
+    rolls = stage.news()
+    assert not any(roll.is_throw for roll in rolls)
+    assert not rolls or [die.id for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
+
+
+def test_a_hidden_die_is_not_taken_out():
+    stage = Stage(a=A, b=B)
+    stage.reach((A.x, A.y))
+    stage.rest()
+    stage.throw(start=(WIDTH - 20, HEIGHT), c=C)
+    stage.rest()
+    stage.withdraw()
+    assert changes(stage) == [([("thrown", 2, 3)], ())]
+
+
+def test_a_die_shown_on_an_open_palm_counts_only_once_it_is_thrown():
+    stage = Stage()
+    stage.in_palm = {"a"}
+    for share in stage.over(0.3):
+        stage.hand = between((300, HEIGHT + 50), (300, 250), share)
+        stage.dice["a"] = Cube(*stage.hand, 4)
+    assert changes(stage) == []
+    stage.in_palm = set()
+    stage.throw(start=stage.hand, a=A)
+    stage.withdraw()
+    assert changes(stage) == [([("thrown", 3, 1)], ())]
+
+
+def test_a_hand_fidgeting_at_the_edge_does_not_hold_up_a_roll():
+    stage = Stage()
+    stage.reach((400, HEIGHT))
+    stage.throw(a=A)
+    for _ in range(5):
+        stage.fiddle()
+    assert [len(roll.thrown) for roll in stage.news()] == [1]
+
+
+def test_movement_outside_the_region_is_ignored():
+    stage = Stage()
+    stage.watcher.watch_only([(0, 0), (0.5, 0), (0.5, 1), (0, 1)])
+    stage.rest()
+    stage.reads = 0
+    stage.throw(start=(400, HEIGHT), c=C)
+    stage.rest()
+    assert stage.reads == 0
+
+
+def test_a_shadow_is_no_roll(stage):
+    for share in stage.over(0.3):
+        stage.shadow = between((0, 300), (A.x + 70, A.y), share)
+    stage.rest()
+    stage.shadow = None
+    assert changes(stage) == []
+
+
+@pytest.mark.parametrize("light", [(0.4,) * 3, (1.5,) * 3, (0.4, 0.9, 1.5), (0.02,) * 3])
+def test_a_change_of_light_is_no_roll(stage, light):
+    stage.light = light
+    stage.rest()
+    stage.light = (1.0, 1.0, 1.0)
+    assert changes(stage) == []
+
+
+def test_play_goes_on_in_a_new_light(stage):
+    stage.light = (0.3, 0.8, 1.6)
+    stage.rest()
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.throw(a=Cube(230, 220, 1))
+    assert changes(stage) == [([("thrown", 1, 4)], (A_ID,))]
+
+
+def test_dice_that_lay_in_the_dark_are_not_thrown():
+    stage = Stage()
+    stage.light, stage.dice = (0.02,) * 3, {"a": A, "b": B}
+    stage.watcher.reset()
+    stage.rest()
+    stage.light = (1.0, 1.0, 1.0)
+    assert changes(stage) == [([], ())]
+
+
+def test_a_trembling_camera_neither_makes_a_roll_nor_hides_one(stage):
+    for frame, share in enumerate(stage.over(2)):
+        stage.offset = (3 * math.sin(frame * 0.8), 2 * math.cos(frame * 0.6))
+        if share > 0.5:
+            stage.tumble((300, HEIGHT), {"d": Cube(200, 230, 6)}, min(1, (share - 0.5) * 5))
+    assert [len(roll.thrown) for roll in stage.rolls] == [1]
+    assert changes(stage) == [([("thrown", 6, 4)], ())]
+
+
+@pytest.mark.parametrize("offset", [(14, 6), (60, 40)])
+def test_a_bumped_camera_only_moves_the_dice(stage, offset):
+    stage.offset = offset
+    moved = [("moved", 2, C_ID), ("moved", 3, A_ID), ("moved", 5, B_ID)]
+    assert changes(stage) == [(moved, ())]
+
+
+def test_a_frame_repeated_in_mid_throw_is_no_rest():
+    stage = Stage()
+    for share in stage.over(0.5):
+        stage.tumble((300, HEIGHT), {"a": A}, share)
+        if share == 0.6:
+            for _ in range(9):
+                stage.frame(stage.image)
+    assert changes(stage) == [([("thrown", 3, 1)], ())]
+
+
+def test_a_camera_without_noise_still_gives_rolls():
+    stage = Stage()
+    stage.throw(a=A)
+    for _ in range(20):
+        stage.frame(stage.image)
+    assert len(stage.news()) == 1
+
+
+def test_a_spinning_die_is_waited_for():
+    stage = Stage()
+    stage.throw(a=A, b=B)
+    for share in stage.over(3):
+        stage.dice["b"] = replace(B, face=1 + int(share * 30) % 6, angle=share * 3000)
+    stage.dice["b"] = B
+    assert changes(stage) == [([("thrown", 3, 1), ("thrown", 5, 2)], ())]
+
+
+@pytest.mark.parametrize("doubts", [(), (Doubt.DIE,)])
+@pytest.mark.parametrize("every", [1, 2, 3])
+def test_a_false_die_on_the_tray_is_never_thrown(doubts, every):
+    stage = Stage(a=A)
+    logo, turns = Cube(400, 280, 1).seen(doubts=doubts), itertools.count()
+    stage.tamper = lambda dice: [*dice, logo] if next(turns) % every == 0 else dice
+    for _ in range(3):
+        stage.reach((200, 250))
+        stage.withdraw()
+        stage.rest()
+    stage.throw(b=B)
+    stage.rest()
+    assert [die.seen.face for roll in stage.news() for die in roll.thrown] == ["5"]
+
+
+def test_a_doubtful_thing_put_down_by_hand_is_no_roll():
+    stage = Stage()
+    stage.tamper = lambda dice: [replace(die, doubts=(Doubt.DIE,)) for die in dice]
+    stage.reach((A.x, A.y))
+    stage.dice["coin"] = A
+    stage.withdraw()
+    assert changes(stage) == []
+
+
+def test_a_die_that_the_reader_overlooks_stays(stage):
+    stage.tamper = lambda dice: dice[1:]
+    stage.throw(d=Cube(200, 230, 6))
+    assert changes(stage) == [([("thrown", 6, 4)], ())]
+
+
+@pytest.mark.parametrize(
+    ("misread", "doubt"),
+    [
+        ([A.seen(face=Face.SIX, confidence=0.9)], Doubt.FACE),
+        ([A.seen(color=Color.OTHER, confidence=0.9)], Doubt.COLOR),
+        ([], Doubt.DIE),
+    ],
+)
+def test_reads_that_disagree_give_a_doubt(misread, doubt):
+    stage = Stage()
+    stage.throw(a=A)
+    readings = itertools.cycle([misread, [A.seen()]])
+    stage.tamper = lambda _: next(readings)
+    stage.rest()
+    ((die,),) = [roll.thrown for roll in stage.news()]
+    assert (die.seen.face, die.seen.color, die.seen.doubts) == ("3", "red", (doubt,))
+    assert die.seen.runner_up_face == (Face.SIX if doubt is Doubt.FACE else None)
+
+
+def test_nothing_that_happened_in_an_outage_is_thrown(stage):
+    stage.dice = {"a": A, "d": Cube(200, 230, 6)}
+    stage.time += 5
+    stage.watcher.reset()
+    assert changes(stage) == [([], (B_ID, C_ID))]
+    stage.throw(b=B)
+    assert changes(stage) == [([("thrown", 5, 5)], ())]
+
+
+def test_a_camera_that_wakes_with_black_frames_gives_no_roll(stage):
+    stage.dice["d"] = Cube(200, 230, 6)
+    stage.watcher.reset()
+    for _ in range(20):
+        stage.frame(np.zeros_like(stage.image))
+    stage.rest()
+    assert not any(roll.is_throw for roll in stage.news())
+
+
+def test_a_new_frame_size_or_clock_is_an_outage(stage):
+    stage.tamper = lambda _: []
+    for _ in range(20):
+        stage.frame(cv2.resize(stage.image, (200, 300)))
+    stage.tamper, stage.time = lambda dice: dice, 0
+    stage.rest()
+    rolls = stage.news()
+    assert len(rolls[-1].dice) == 3
+    assert not any(roll.is_throw for roll in rolls)

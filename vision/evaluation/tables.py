@@ -1,0 +1,56 @@
+"""The figures as rows of text, for the terminal and for the report alike."""
+
+from collections.abc import Sequence
+
+from vision.evaluation.photos import DiceFigures, PhotoSet
+from vision.evaluation.videos import VideoSet
+
+Row = dict[str, str]
+"""Cells by their headings."""
+
+
+def with_total(sets: Sequence[PhotoSet]) -> list[PhotoSet]:
+    """The sets, and after several of them their sum."""
+    total = PhotoSet("all photos", [photo for each in sets for photo in each.photos])
+    return [*sets, total] if len(sets) > 1 else [*sets]
+
+
+def photo_rows(sets: Sequence[PhotoSet]) -> list[Row]:
+    rows = []
+    for each in with_total(sets):
+        photos = share(each.photos_right, len(each.photos))
+        rows.append({"set": each.name, **_dice_cells(each.figures), "photos": photos})
+        for kind, figures in each.by_confirmation.items():
+            cells = {**_dice_cells(figures), "extra": "-", "photos": "-"}
+            rows.append({"set": f"{each.name}, {kind} labels", **cells})
+    return rows
+
+
+def video_rows(sets: Sequence[VideoSet]) -> list[Row]:
+    return [
+        {
+            "set": name,
+            "rolls right": share(figures.rolls_right, figures.rolls),
+            "extra rolls": str(figures.extra_rolls),
+            "asked": str(figures.asked),
+            "mean delay": "-" if figures.mean_delay_ms is None else f"{figures.mean_delay_ms} ms",
+        }
+        for name, figures in ((each.name, each.figures) for each in sets)
+    ]
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part}/{whole} ({part / whole:.1%})" if whole else "-"
+
+
+def _dice_cells(figures: DiceFigures) -> Row:
+    return {
+        "right": share(figures.right, figures.dice),
+        "missed": str(figures.missed),
+        "extra": str(figures.extra),
+        "silent": str(figures.silent),
+        "asked": str(figures.asked),
+        "charms": share(figures.charms_right, figures.charms),
+        "false charms": str(figures.false_charms),
+        "colors": share(figures.colors_right, figures.colors),
+    }
