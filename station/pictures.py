@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import cv2
+from cv2.typing import MatLike
 from pydantic import BaseModel, ValidationError
 
 from station.files import write_atomically
@@ -49,9 +50,8 @@ def to_jpeg(image: Image) -> bytes:
     """The image at no more than the size that a page shows."""
     height, width = image.shape[:2]
     scale = LONGEST_SIDE_PX / max(height, width)
-    if scale >= 1:
-        small = image
-    else:
+    small: MatLike = image
+    if scale < 1:
         size = (max(1, round(width * scale)), max(1, round(height * scale)))
         # Averaging is several times slower, and only shows when shrinking by more than half.
         method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA

@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 
 # Generous, for a loaded machine. Nothing waits this long unless it fails.
-PATIENCE_S = 90
+PATIENCE_S = 60
 
 
 def wait_for(look, what="the condition"):
@@ -40,7 +40,7 @@ class Client(httpx.Client):
     def state(self):
         return self.get("/ui/state").raise_for_status().json()
 
-    def send(self, command, *, id=None, version=None):
+    def command(self, command, *, id=None, version=None):
         """The response to one command, by default made on the table as it is now."""
         version = self.state()["table"]["version"] if version is None else version
         envelope = {"id": id or secrets.token_hex(8), "version": version, "command": command}

@@ -1,0 +1,72 @@
+import re
+
+import pytest
+
+from server import limits
+from server.access import FILE_NAME, Access, saved_code
+from server.errors import RequestError
+
+
+def answer(access, guess, client="tablet"):
+    try:
+        access.check_guess(guess, client)
+    except RequestError as error:
+        return error.status_code
+    return 200
+
+
+def test_the_code_is_random_private_and_kept(tmp_path):
+    assert saved_code(tmp_path) is None
+    first = Access(tmp_path)
+    assert re.fullmatch(r"[2-9A-Z]{4}-[2-9A-Z]{4}", first.code)
+    assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0
+    again = Access(tmp_path)
+    assert again.code == saved_code(tmp_path) == first.code
+    assert again.is_token("browser", first.token("browser"))
+
+
+def test_a_chosen_code_is_kept_and_choosing_it_again_unpairs_nobody(tmp_path):
+    token = Access(tmp_path, "pixie-dust").token("browser")
+    assert Access(tmp_path).code == "pixie-dust"
+    assert Access(tmp_path, "pixie-dust").is_token("browser", token)
+    assert not Access(tmp_path, "goblin-gold").is_token("browser", token)
+
+
+def test_a_token_grants_one_thing(tmp_path):
+    access = Access(tmp_path)
+    assert not access.is_token("browser", access.token("overlay"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["K7QM-3XPD", "k7qm3xpd", " K7qm 3xpd\n", "K7QM\u20133XPD", "\uff2b7QM\u00a03XPD"]
+)
+def test_the_code_is_taken_however_it_is_typed(tmp_path, typed):
+    assert answer(Access(tmp_path, "K7QM-3XPD"), typed) == 200
+
+
+@pytest.mark.parametrize("typed", ["", "-", "K7QM", "K7QM-3XPDD", "K7QM-3XP\u00c9", "\ud800"])
+def test_anything_else_is_wrong(tmp_path, typed):
+    assert answer(Access(tmp_path, "K7QM-3XPD"), typed) == 401
+
+
+def test_wrong_guesses_make_that_device_wait(tmp_path):
+    now = [0.0]
+    access = Access(tmp_path, clock=lambda: now[0])
+    assert {answer(access, f"guess{n}") for n in range(limits.WRONG_GUESSES)} == {401}
+    assert answer(access, "another") == answer(access, access.code) == 429
+    assert answer(access, access.code, client="phone") == 200
+    now[0] += limits.GUESS_WINDOW_S
+    assert answer(access, access.code) == 200
+
+
+def test_a_script_with_the_old_code_does_not_lock_its_machine_out(tmp_path):
+    access = Access(tmp_path)
+    assert {answer(access, "old code") for _ in range(100)} == {401}
+    assert answer(access, access.code) == 200
+
+
+def test_a_damaged_file_is_kept_and_a_new_code_made(tmp_path, caplog):
+    (tmp_path / FILE_NAME).write_bytes(b"\0\xff")
+    assert Access(tmp_path).code == saved_code(tmp_path)
+    assert (tmp_path / "access.unreadable").read_bytes() == b"\0\xff"
+    assert "pair devices again" in caplog.text

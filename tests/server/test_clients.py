@@ -1,0 +1,77 @@
+"""Clients that stall, and too many of them."""
+
+import socket
+from contextlib import ExitStack, contextmanager
+
+from server import limits
+from server.stream import BACKLOG_STATES
+from tests.rig import CODE
+from tests.serving import PATIENCE_S, typed, wait_for
+
+PHOTO_HEAD = ("POST /api/v1/photo", "Content-Length: 1000")
+
+
+@contextmanager
+def stalled(rig, request, *headers):
+    """A connection that sends a request's head and then neither sends nor reads."""
+    with socket.socket() as connection:
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        connection.settimeout(PATIENCE_S)
+        connection.connect(("127.0.0.1", rig.site.port))
+        lines = [f"{request} HTTP/1.1", "Host: localhost", f"Authorization: Bearer {CODE}"]
+        connection.sendall("\r\n".join([*lines, *headers, "", ""]).encode())
+        yield connection
+
+
+def test_a_stalled_client_holds_up_nobody_and_later_catches_up(rig):
+    # Together far more than the system buffers for one connection.
+    ballast, changes = "x" * 100_000, 120
+    with stalled(rig, "GET /ui/events") as sleeper, rig.client.events() as events:
+        states = (state for name, state in events if name == "state")
+        sleeper.recv(1)
+        next(states)
+        for change in range(changes):
+            rig.station.show("test", [ballast, f"change {change}"])
+            assert next(states)["parts"]["test"][1] == f"change {change}"
+        assert rig.client.command(typed("3")).status_code == 200
+
+        sleeper.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
+        heard = 0
+        for line in sleeper.makefile("rb"):
+            heard += line.startswith(b"data:")
+            if f"change {changes - 1}".encode() in line:
+                break
+        assert BACKLOG_STATES <= heard < changes
+
+
+def test_a_stalled_upload_holds_up_nobody_and_is_given_up(rig, monkeypatch):
+    monkeypatch.setattr(limits, "STALLED_S", 1)
+    with stalled(rig, *PHOTO_HEAD) as uploader:
+        assert rig.client.post("/api/v1/photo", content=b"").json()["reason"] == "bad-photo"
+        assert uploader.recv(12) == b"HTTP/1.1 408"
+
+
+def test_uploads_past_the_limit_are_refused_until_one_ends(rig):
+    def reason():
+        return rig.client.post("/api/v1/photo", content=b"").json()["reason"]
+
+    with ExitStack() as uploaders:
+        for _ in range(limits.UPLOADS):
+            uploader = uploaders.enter_context(stalled(rig, *PHOTO_HEAD, "Expect: 100-continue"))
+            assert uploader.recv(12) == b"HTTP/1.1 100"
+        assert reason() == "busy"
+    wait_for(lambda: reason() == "bad-photo")
+
+
+def test_streams_past_the_limit_are_refused_until_one_ends(rig):
+    def status():
+        with rig.client.stream("GET", "/ui/events") as response:
+            return response.status_code
+
+    with ExitStack() as watchers:
+        for _ in range(limits.STREAMS):
+            watcher = watchers.enter_context(stalled(rig, "GET /ui/events"))
+            assert watcher.recv(12) == b"HTTP/1.1 200"
+        assert status() == 503
+        assert rig.client.command(typed("3")).status_code == 200
+    wait_for(lambda: status() == 200)

@@ -1,0 +1,58 @@
+import segno
+
+from server import limits
+from server.access import saved_code
+from tests.rig import CODE
+from tests.serving import Client
+
+
+def test_the_link_pairs_a_browser_without_leaving_it_the_code(rig):
+    assert rig.stranger.get("/").headers["location"] == "/pair"
+    response = rig.stranger.get(rig.client.get("/ui/invite").json()["link"])
+    assert (response.status_code, response.headers["location"]) == (303, "/")
+    assert "HttpOnly" in response.headers["set-cookie"]
+    assert "TEST" not in response.headers["set-cookie"]
+    assert rig.stranger.get("/").headers["content-type"].startswith("text/html")
+    assert rig.stranger.get("/api/v1/state").status_code == 200
+
+
+def test_a_wrong_link_leads_to_the_form(rig):
+    assert rig.stranger.get("/pair?code=OLD").headers["location"] == "/pair?error=wrong"
+    assert rig.stranger.get("/pair?error=wrong").status_code == 200
+    assert not rig.stranger.cookies
+
+
+def test_a_typed_code_pairs_and_later_guesses_do_not_shut_that_browser_out(rig):
+    assert rig.stranger.post("/pair", json={"code": " test code "}).status_code == 204
+    for guess in range(limits.WRONG_GUESSES + 1):
+        last = rig.stranger.post("/pair", json={"code": str(guess)})
+    assert last.status_code == 429
+    assert rig.stranger.get("/ui/state").status_code == 200
+
+
+def test_a_paired_device_shows_the_qr_code_of_the_link(rig):
+    link = rig.client.get("/ui/invite").json()["link"]
+    assert link == f"http://127.0.0.1:{rig.site.port}/pair?code={CODE}"
+    drawing = rig.client.get("/ui/invite.svg")
+    assert drawing.headers["content-type"] == "image/svg+xml"
+    assert segno.make_qr(link).svg_inline(scale=8).split(' d="')[1].split('"')[0] in drawing.text
+
+
+def test_changing_the_code_unpairs_all_but_the_caller(rig, tmp_path):
+    with Client(rig.site.port, None) as other:
+        for browser in (rig.stranger, other):
+            browser.post("/pair", json={"code": CODE})
+        with other.events() as page, rig.client.events("/api/v1/events") as script:
+            next(page), next(script)
+            code = rig.stranger.post("/ui/code", json={}).json()["code"]
+            assert list(page)[-1][0] == list(script)[-1][0] == "unpaired"
+        assert other.get("/ui/state").status_code == 401
+    assert rig.client.get("/ui/state").status_code == 401
+    assert rig.stranger.get("/ui/state").status_code == 200
+    assert saved_code(tmp_path) == code != CODE
+
+
+def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path):
+    (tmp_path / "access.json.draft").mkdir()
+    assert rig.client.post("/ui/code", json={}).status_code == 507
+    assert rig.client.get("/ui/invite").json()["code"] == CODE

@@ -1,0 +1,143 @@
+"""`charmtray serve` as a process: what it prints, what it refuses, and how it ends."""
+
+import resource
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from server.running import running_address
+from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed
+
+BLOCKS = {" ": (0, 0), "\u2580": (255, 0), "\u2584": (0, 255), "\u2588": (255, 255)}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("served"), "--code", "pixie-dust") as server:
+        yield server
+
+
+def refusal(data, *arguments, exit_code=1):
+    """The one sentence with which `serve` declines to start."""
+    place = ["--camera", "demo", "--host", "127.0.0.1", "--port", "0", "--data", str(data)]
+    command = [sys.executable, "-m", "charmtray", "serve", *place, *arguments]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+    assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (exit_code, "", 1)
+    return ended.stderr
+
+
+def test_it_prints_the_camera_and_the_link_as_text_and_as_a_qr_code(server):
+    assert server.output.startswith("Camera: demo tray")
+    assert f"http://127.0.0.1:{server.port}/pair?code=pixie-dust\n" in server.output
+    drawn = [line for line in server.output.splitlines() if line and set(line) <= set(BLOCKS)]
+    rows = [[BLOCKS[block][half] for block in line] for line in drawn for half in (0, 1)]
+    pixels = np.pad(np.array(rows[:-1], np.uint8), 4, constant_values=255)
+    enlarged = pixels.repeat(8, axis=0).repeat(8, axis=1)
+    assert cv2.QRCodeDetector().detectAndDecode(enlarged)[0] == server.link()
+
+
+def test_doctor_can_find_it(server):
+    address = running_address(server.data)
+    assert server.client.get(f"{address}/ui/health").json()["link"] == server.link()
+
+
+def test_a_second_server_on_the_same_data_refuses_and_disturbs_nothing(server):
+    assert str(server.data) in refusal(server.data, "--code", "another")
+    assert server.client.command(typed("3")).status_code == 200
+    assert "pixie-dust" in (server.data / "access.json").read_text()
+    assert running_address(server.data) == f"http://127.0.0.1:{server.port}"
+
+
+def test_a_port_in_use_is_refused(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in refusal(tmp_path, "--port", str(taken.getsockname()[1]))
+
+
+def test_what_waiting_cannot_cure_is_refused(tmp_path):
+    (file := tmp_path / "notes.mp4").write_text("no video")
+    assert "usb:N" in refusal(tmp_path, "--camera", "webcam")
+    assert "not a video" in refusal(tmp_path, "--camera", str(file))
+    assert str(file) in refusal(file)
+    assert "--code" in refusal(tmp_path, "--code", "--", exit_code=2)
+
+
+def test_an_absent_camera_is_reported_and_never_replaced_by_the_demo(tmp_path):
+    with serving(tmp_path, camera="usb:250") as server:
+        camera = server.client.wait_for(lambda state: state["camera"]["message"])["camera"]
+        assert (camera["kind"], camera["state"]) == ("usb", "failed")
+        assert camera["message"] in server.output
+        assert server.client.command(typed("3")).status_code == 200
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_it_cleanly_with_streams_open_and_an_upload_stalled(tmp_path, stop):
+    with serving(tmp_path) as server, socket.create_connection(("127.0.0.1", server.port)) as idle:
+        head = f"Host: localhost\r\nAuthorization: Bearer {server.code}\r\nContent-Length: 9"
+        idle.sendall(f"POST /api/v1/photo HTTP/1.1\r\n{head}\r\n\r\n".encode())
+        printed = server.output
+        with server.client.events() as page, server.client.events("/api/v1/events") as script:
+            next(page), next(script)
+            server.process.send_signal(stop)
+            # A stream that was cut off instead of ended would raise here.
+            list(page), list(script)
+        assert server.process.wait(PATIENCE_S) == 0
+        assert "Traceback" not in server.output.removeprefix(printed)
+        assert running_address(server.data) is None
+
+
+def test_after_a_kill_the_check_resumes_and_a_retry_still_acts_once(tmp_path):
+    with serving(tmp_path) as server:
+        for command in (LIARS_DICE, bid(2, "4", 3)):
+            version = server.client.command(command).json()["table"]["version"]
+        before = server.client.command(typed("4"), id="tap", version=version).json()
+        code = server.code
+        server.stop(signal.SIGKILL)
+        server.start()
+        after = server.client.command(typed("4"), id="tap", version=version).json()
+        assert (server.code, after["table"]["check"]) == (code, before["table"]["check"])
+        assert after["boot"] != before["boot"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process")
+def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp_path):
+    with serving(tmp_path) as server:
+        server.client.command(LIARS_DICE)
+        before = server.client.command(bid(1, "4", 1)).json()["table"]["check"]
+        room = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, room[1]))
+
+        refused = server.client.command(typed("4"))
+        assert (refused.status_code, refused.json()["reason"]) == (507, "not-saved")
+        state = server.client.demo("throw", dice=[{"face": "4"}])
+        assert state["table"]["check"] == before
+        assert any("not counted" in notice["text"] for notice in state["notices"])
+        assert server.client.get("/ui/health").json()["storage_error"]
+
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
+        state = server.client.demo("throw", dice=[{"face": "3"}])
+        assert [die["face"] for die in state["table"]["check"]["dice"]] == ["3"]
+        assert state["notices"] == []
+
+
+def test_a_damaged_or_newer_journal_is_refused_and_left_as_it_is(tmp_path):
+    with serving(tmp_path) as server:
+        server.client.command(LIARS_DICE)
+        server.stop()
+        server.start()
+    [journal] = server.data.glob("*.sqlite*")
+
+    with closing(sqlite3.connect(journal)) as database:
+        database.execute("PRAGMA user_version = 9999")
+    for content, cause in ((journal.read_bytes(), "newer"), (b"damage" * 1000, "damaged")):
+        journal.write_bytes(content)
+        sentence = refusal(server.data)
+        assert cause in sentence
+        assert any(str(backup) in sentence for backup in server.data.glob("backups/*"))
+        assert journal.read_bytes() == content

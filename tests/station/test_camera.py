@@ -1,0 +1,156 @@
+import threading
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from hardware import usb
+from hardware.source import CameraError, Frame, FrameSource
+from station import camera as module
+from station.camera import Camera
+from station.choice import CameraChoice
+from tests.serving import PATIENCE_S, wait_for
+
+FRAME = Frame(np.zeros((2, 2, 3), np.uint8), 0.0)
+
+
+class Scripted(FrameSource):
+    """Each step is a frame, None for the end, an error to raise, or an event to hang on."""
+
+    kind = "usb"
+    name = "scripted camera"
+
+    def __init__(self, *steps):
+        self._steps = iter(steps)
+        self.closed = False
+
+    def read(self):
+        step = next(self._steps)
+        if isinstance(step, threading.Event):
+            step.wait(PATIENCE_S)
+            return FRAME
+        if isinstance(step, Exception):
+            raise step
+        return step
+
+    def now(self):
+        return 0.0
+
+    def close(self):
+        self.closed = True
+
+
+class Openings:
+    def __init__(self, *openings, kind="usb"):
+        self.kind = kind
+        self.left = list(openings)
+
+    def open(self):
+        opening = self.left.pop(0)
+        if isinstance(opening, Exception):
+            raise opening
+        return opening
+
+    def found_better(self):
+        return False
+
+
+@contextmanager
+def running(camera):
+    """Yields all that the camera tells: "opened", "frame", or a state with its message."""
+    told = []
+    camera.opened.add(lambda _: told.append("opened"))
+    camera.frames.add(lambda _: told.append("frame"))
+    camera.changed.add(lambda status: told.append((status.state, status.message)))
+    camera.start()
+    try:
+        yield told
+    finally:
+        camera.stop()
+
+
+ENDED = ("ended", "The video has ended.")
+
+
+def test_a_failure_is_told_once_and_the_camera_opened_again():
+    first, second = Scripted(FRAME, CameraError("unplugged")), Scripted(FRAME, None)
+    choice = Openings(CameraError("busy"), CameraError("busy"), first, second)
+    with running(Camera(choice, back_off_s=[0])) as told:
+        wait_for(lambda: ENDED in told)
+    worked = ["opened", "frame", ("ok", None)]
+    assert told == [("failed", "busy"), *worked, ("failed", "unplugged"), *worked, ENDED]
+    assert first.closed and second.closed
+
+
+def test_attempts_back_off_up_to_a_limit(monkeypatch):
+    camera = Camera(Openings(*[CameraError("absent")] * 7, Scripted(None)))
+    waits = []
+    monkeypatch.setattr(camera._stopping, "wait", waits.append)
+    with running(camera) as told:
+        wait_for(lambda: ENDED in told)
+    assert waits == [0.25, 0.5, 1, 2, 4, 4, 4]
+
+
+def test_a_hung_driver_is_left_behind_and_its_late_frame_ignored(monkeypatch):
+    assert module.HUNG_READ_S + module.WATCHDOG_TICK_S < 3
+    monkeypatch.setattr(module, "HUNG_READ_S", 0.3)
+    unhang = threading.Event()
+    hung = Scripted(unhang)
+    with running(Camera(Openings(hung, Scripted(None)), back_off_s=[0])) as told:
+        wait_for(lambda: ENDED in told)
+        assert hung.closed
+        hung.closed = False
+        unhang.set()
+        wait_for(lambda: hung.closed)
+    assert told == ["opened", ("failed", module.HUNG), "opened", ENDED]
+
+
+def test_an_unforeseen_error_is_a_failure_like_any_other():
+    with running(Camera(Openings(Scripted(OSError()), Scripted(None)), back_off_s=[0])) as told:
+        wait_for(lambda: ENDED in told)
+    assert ("failed", "The camera failed (OSError); check its cable.") in told
+
+
+def test_a_broken_video_is_not_played_again():
+    choice = Openings(Scripted(FRAME, CameraError("cut short")), Scripted(None), kind="video")
+    camera = Camera(choice, back_off_s=[0])
+    with running(camera):
+        wait_for(lambda: not camera._supervisor.is_alive())
+    assert (camera.status.message, len(choice.left)) == ("cut short", 1)
+
+
+def test_a_failing_listener_stops_no_frame_and_is_logged_once(caplog):
+    camera = Camera(Openings(Scripted(FRAME, FRAME, FRAME, None)))
+    camera.frames.add(lambda _: 1 / 0)
+    with running(camera) as told:
+        wait_for(lambda: ENDED in told)
+    assert told.count("frame") == 3
+    assert len(caplog.records) == 1
+
+
+@pytest.fixture
+def plugged_in(monkeypatch):
+    numbers = []
+    monkeypatch.setattr("hardware.pi.on_a_pi", lambda: False)
+    monkeypatch.setattr(usb, "ON_LINUX", True)
+    monkeypatch.setattr(usb, "usb_cameras", lambda: numbers)
+    return numbers
+
+
+def test_an_unplugged_camera_never_becomes_the_demo(plugged_in):
+    plugged_in.append(0)
+    choice = CameraChoice("auto")
+    plugged_in.clear()
+    with pytest.raises(CameraError, match="plug it in"):
+        choice.open()
+
+
+def test_the_demo_makes_way_for_a_camera_unless_it_was_asked_for(plugged_in, monkeypatch):
+    monkeypatch.setattr(usb, "UsbCamera", lambda number: Scripted(FRAME, None))
+    asked_for, camera = CameraChoice("demo"), Camera(CameraChoice("auto"))
+    with running(camera) as told:
+        assert camera.first_status(PATIENCE_S).kind == "demo"
+        plugged_in.append(0)
+        wait_for(lambda: ENDED in told)
+    assert (camera.status.kind, camera.status.name) == ("usb", "scripted camera")
+    assert not asked_for.found_better()

@@ -1,0 +1,82 @@
+import errno
+import os
+import shutil
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from station import pictures as module
+from station.pictures import Picture, Pictures, to_jpeg
+
+JPEG = b"j" * 1000
+ROOM_FOR_THREE = 3500
+
+
+def picture(roll_id):
+    return Picture(roll=roll_id, source="camera", width=4, height=3, dice=[])
+
+
+def kept(pictures, roll_ids="abcde"):
+    return "".join(roll_id for roll_id in roll_ids if pictures.jpeg(roll_id))
+
+
+def test_a_picture_is_found_by_its_roll_after_a_restart(tmp_path):
+    assert Pictures(tmp_path).keep(picture("a"), JPEG)
+    again = Pictures(tmp_path)
+    assert (again.picture("a"), again.jpeg("a")) == (picture("a"), JPEG)
+    assert again.picture("b") is again.jpeg("../a") is None
+
+
+def test_the_oldest_go_first_whatever_the_clock_did(tmp_path):
+    first = Pictures(tmp_path, ROOM_FOR_THREE)
+    for roll_id in "edc":
+        first.keep(picture(roll_id), JPEG)
+    for path in tmp_path.glob("*-c.*"):
+        os.utime(path, (0, 0))
+    again = Pictures(tmp_path, ROOM_FOR_THREE)
+    for roll_id in "ba":
+        again.keep(picture(roll_id), JPEG)
+    assert kept(again) == "abc"
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= ROOM_FOR_THREE
+
+
+def test_pictures_leave_the_last_of_the_disk_to_the_journal(tmp_path, monkeypatch):
+    pictures = Pictures(tmp_path)
+    for roll_id in "ab":
+        pictures.keep(picture(roll_id), JPEG)
+    nearly_full = SimpleNamespace(free=module.KEEP_FREE_BYTES)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: nearly_full)
+    assert pictures.keep(picture("c"), JPEG)
+    assert kept(pictures) == "bc"
+
+
+def test_the_newest_picture_is_shown_even_if_the_disk_refuses_it(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(os, "replace", refuse)
+    pictures = Pictures(tmp_path)
+    assert not pictures.keep(picture("a"), JPEG)
+    assert pictures.jpeg("a") == JPEG
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_what_a_power_cut_left_is_no_picture(tmp_path):
+    for name in ("000000001-a.jpg", "000000001-a.json", "000000002-b.jpg.draft"):
+        (tmp_path / name).touch()
+    pictures = Pictures(tmp_path)
+    assert pictures.picture("a") is pictures.jpeg("a") is None
+    assert not list(tmp_path.glob("*.draft"))
+
+
+@pytest.mark.parametrize(
+    ("size", "shown"),
+    [((720, 960), (720, 960)), ((4000, 3000), (1024, 768)), ((1, 5000), (1, 1024))],
+)
+def test_a_jpeg_keeps_its_shape_and_colors(size, shown):
+    red = np.full((*size, 3), (0, 0, 200), np.uint8)
+    decoded = cv2.imdecode(np.frombuffer(to_jpeg(red), np.uint8), cv2.IMREAD_COLOR)
+    assert decoded.shape[:2] == shown
+    assert np.allclose(decoded[0, 0], (0, 0, 200), atol=4)

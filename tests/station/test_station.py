@@ -1,0 +1,127 @@
+"""Frames go through the real watcher and the real networks to the table."""
+
+import pytest
+
+from hardware.demo import DemoDie
+from station import camera
+from table.errors import StorageError
+from tests.rig import Demo, Socket, rigged
+from tests.serving import LIARS_DICE, bid, typed, wait_for
+from vision.reader import Reader
+
+
+@pytest.fixture(scope="module")
+def read():
+    return Reader(threads=1).read
+
+
+def faces(dice):
+    return sorted(die["face"] for die in dice)
+
+
+def play_out(tray):
+    """Wait until the tray has played all that it was asked to, and rested for a second more."""
+    wait_for(lambda: not tray.busy)
+    rested = tray.now() + 1
+    wait_for(lambda: tray.now() > rested)
+
+
+def throws_heard(station):
+    throws = []
+    station.rolls.add(lambda taken: taken.roll.is_throw and throws.append(taken))
+    return throws
+
+
+def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path, read):
+    demo = Demo()
+    with rigged(tmp_path, demo, read) as rig:
+        throws = throws_heard(rig.station)
+        play_out(demo.tray)
+        state = rig.client.demo("throw", dice=[{"face": "3", "color": "red"}, {"face": "5"}])
+        play_out(demo.tray)
+        roll = state["table"]["roll"]
+        assert [throw.id for throw in throws] == [roll["id"]] == [state["picture"]["roll"]]
+        assert roll["source"] == "simulated"
+        assert faces(roll["dice"]) == faces(state["demo"]["dice"]) == ["3", "5"]
+        for path in (state["picture"]["url"], "/ui/live.jpg"):
+            assert rig.client.get(path).content.startswith(b"\xff\xd8")
+
+
+def test_the_demos_controls_change_what_lies_in_it(tmp_path):
+    with rigged(tmp_path, Demo()) as rig:
+
+        def lying(control, **body):
+            dice = rig.client.demo(control, **body)["demo"]["dice"]
+            return {die["id"]: die["face"] for die in dice}
+
+        assert lying("throw", dice=[{"face": "1"}]) == {1: "1"}
+        assert lying("throw", dice=[{"face": "2"}], clear=False) == {1: "1", 2: "2"}
+        assert lying("rethrow", dice=[{"id": 1, "face": "charm"}]) == {1: "charm", 2: "2"}
+        assert lying("knock", id=2, face="4") == {1: "charm", 2: "4"}
+        assert lying("remove", ids=[1]) == {2: "4"}
+        assert lying("clear") == {}
+        assert rig.client.post("/ui/demo/knock", json={"id": 2}).status_code == 422
+
+
+def test_a_real_camera_has_no_demo_controls(tmp_path):
+    with rigged(tmp_path, Socket()) as rig:
+        assert rig.client.state()["demo"] is None
+        assert "--camera demo" in rig.client.post("/ui/demo/clear", json={}).json()["error"]
+
+
+@pytest.mark.parametrize("fault", ["absent", "unplugged", "hung"])
+def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(tmp_path, read, fault):
+    socket = Socket("Plug it in." if fault == "absent" else None)
+    with rigged(tmp_path, socket, read) as rig:
+        throws = throws_heard(rig.station)
+        if fault == "hung":
+            play_out(socket.tray)
+            socket.answering.clear()
+        elif fault == "unplugged":
+            play_out(socket.tray)
+            socket.fault = "Plug it in."
+        state = rig.client.wait_for(lambda state: state["camera"]["state"] == "failed")
+        assert state["camera"]["message"] == (camera.HUNG if fault == "hung" else "Plug it in.")
+        assert rig.client.get("/ui/health").json()["camera"]["error"] == state["camera"]["message"]
+        assert rig.client.get("/ui/live.jpg").status_code == 404
+
+        for command in (LIARS_DICE, bid(1, "4", 1), typed("4")):
+            state = rig.client.command(command).json()
+        assert state["table"]["check"]["stage"] == "settled"
+        rig.client.command(bid(1, "4", 2))
+        socket.tray.throw([DemoDie("2"), DemoDie("2")])
+        list(socket.tray.play())
+
+        socket.fault = None
+        socket.answering.set()
+        rig.client.wait_for(lambda state: state["camera"]["state"] == "ok")
+        play_out(socket.tray)
+        assert (throws, rig.client.state()["table"]["check"]["dice"]) == ([], [])
+
+        socket.tray.throw([DemoDie("3"), DemoDie("5")])
+        play_out(socket.tray)
+        assert faces(rig.client.state()["table"]["check"]["dice"]) == ["3", "5"]
+        assert [throw.source for throw in throws] == ["camera"]
+
+
+def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path, read):
+    def disk_full(roll):
+        raise StorageError("The disk is full.")
+
+    with rigged(tmp_path, Demo(), read) as rig:
+        rig.client.demo("hand", shown=False)
+        rig.station.table.take_roll = disk_full
+        state = rig.client.demo("throw", dice=[{"face": "3"}])
+        assert state["table"]["plain_roll"] is state["picture"] is None
+        assert state["notices"][0]["text"] == "That throw was not counted. The disk is full."
+        assert rig.client.command(typed("3")).json()["notices"] == []
+
+
+def test_a_part_can_keep_rolls_from_the_table_and_speak_to_the_page(tmp_path, read):
+    with rigged(tmp_path, Demo(), read) as rig:
+        rig.client.demo("hand", shown=False)
+        rig.station.divert = lambda roll: rig.station.show("lesson", len(roll.thrown)) or True
+        rig.station.notify("lesson", "Teaching.")
+        state = rig.client.demo("throw", dice=[{"face": "3"}])
+        assert (state["parts"], state["table"]["plain_roll"]) == ({"lesson": 1}, None)
+        assert state["notices"] == [{"key": "lesson", "text": "Teaching."}]
