@@ -33,14 +33,13 @@ def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str]
         redoc_url=None,
         responses=errors.DESCRIPTIONS,
     )
-    states = ui.page_stream(site)
     for router in (
         api.routes(site),
         pairing.routes(site),
-        ui.table_routes(site, states),
+        ui.table_routes(site),
         ui.picture_routes(site),
-        ui.campaign_routes(site, states),
-        demo.routes(site, states),
+        ui.campaign_routes(site),
+        demo.routes(site),
         *(part(site) for part in parts),
     ):
         app.include_router(router)

@@ -10,7 +10,6 @@ from hardware.demo import DemoDie, DemoTray
 from hardware.demo.tray import MAX_DICE
 from rules.dice import Face
 from server.site import Site
-from server.stream import Stream
 from table.model import Model, Token
 
 # Brighter than this, the whole picture is white.
@@ -44,12 +43,12 @@ class Light(Model):
     red: Strength = 1
 
 
-def routes(site: Site, states: Stream) -> APIRouter:
+def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui/demo")
 
     def drive(action: Callable[[DemoTray], object]) -> Response:
         site.station.drive_demo(action)
-        return states.latest()
+        return site.page.latest()
 
     @router.post("/throw")
     def throw(throw: Throw) -> Response:

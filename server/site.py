@@ -1,11 +1,14 @@
 """What every group of routes is given."""
 
 import json
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from server.access import Access
+from server.page_state import page_state
 from server.stream import Stream
 from station.state import State
 from station.station import Station
@@ -24,6 +27,10 @@ class Site:
     uploads: dict[str, int] = field(default_factory=dict)
     """The paths that take a file, with its limit in bytes. Every other write is a little JSON."""
     _streams: list[Stream] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.page = self.stream(partial(page_state, secrets.token_hex(8)))
+        """What the page draws. Its own routes answer with the latest of this."""
 
     def stream(self, view: Callable[[State], object]) -> Stream:
         """A new stream of this view of the station, which returns what `json.dumps` takes."""

@@ -1,21 +1,16 @@
 """The page's own routes for the table, its pictures and its campaigns. They are private."""
 
 import re
-import secrets
-from dataclasses import asdict
-from functools import partial
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-from hardware.demo import FRAME_SIZE
 from server import stream, uploads
 from server.errors import RequestError
+from server.page_state import picture_json
 from server.pairing import invite
 from server.site import STATIC, Site
-from station.pictures import Picture
-from station.state import DemoState, State
 from station.station import PICTURES_LOST, ROLL_LOST
 from table.envelope import AnyCommand, Envelope
 from table.limits import MAX_CAMPAIGN_FILE_BYTES
@@ -30,44 +25,7 @@ class Draft(Model):
     command: AnyCommand
 
 
-def page_state(boot: str, state: State) -> dict[str, object]:
-    """A page drops a state whose `seq` is lower than one that it has from the same `boot`."""
-    return {
-        "boot": boot,
-        "seq": state.number,
-        "table": state.table.model_dump(mode="json"),
-        "camera": {**asdict(state.camera), "moving": state.moving},
-        "picture": state.picture and _picture(state.picture),
-        "demo": state.demo and _demo(state.demo),
-        "notices": [{"key": about, "text": text} for about, text in state.notices.items()],
-        "parts": state.parts,
-    }
-
-
-def _picture(picture: Picture) -> dict[str, object]:
-    return {**picture.model_dump(mode="json"), "url": f"/ui/rolls/{picture.roll}.jpg"}
-
-
-def _demo(demo: DemoState) -> dict[str, object]:
-    width, height = FRAME_SIZE
-    dice = [
-        {
-            "id": die.id,
-            "face": die.face,
-            "color": die.color,
-            "x": die.x / width,
-            "y": die.y / height,
-        }
-        for die in demo.dice
-    ]
-    return {"dice": dice, "busy": demo.busy}
-
-
-def page_stream(site: Site) -> stream.Stream:
-    return site.stream(partial(page_state, secrets.token_hex(8)))
-
-
-def table_routes(site: Site, states: stream.Stream) -> APIRouter:
+def table_routes(site: Site) -> APIRouter:
     router = APIRouter()
     station = site.station
     photos = uploads.Uploads()
@@ -79,16 +37,16 @@ def table_routes(site: Site, states: stream.Stream) -> APIRouter:
 
     @router.get("/ui/state")
     async def state() -> Response:
-        return states.latest()
+        return site.page.latest()
 
     @router.get("/ui/events", response_class=Response, responses=stream.DESCRIPTION)
     async def events() -> Response:
-        return states.events()
+        return site.page.events()
 
     @router.post("/ui/commands")
     def command(envelope: Envelope) -> Response:
         station.table.submit(envelope)
-        return states.latest()
+        return site.page.latest()
 
     @router.post("/ui/preview")
     def preview(draft: Draft) -> Response:
@@ -98,7 +56,7 @@ def table_routes(site: Site, states: stream.Stream) -> APIRouter:
     @router.post("/ui/photo", openapi_extra=uploads.DESCRIPTION)
     async def photo(request: Request, id: Token | None = None) -> Response:
         await photos.receive(request, lambda load: station.take_photo(load, id))
-        return states.latest()
+        return site.page.latest()
 
     @router.get("/ui/health")
     def health(request: Request) -> dict[str, object]:
@@ -140,7 +98,7 @@ def picture_routes(site: Site) -> APIRouter:
         picture = pictures.picture(roll)
         if picture is None:
             raise gone()
-        return _picture(picture)
+        return picture_json(picture)
 
     return router
 
@@ -152,7 +110,7 @@ def download(content: bytes, name: str, suffix: str, media_type: str) -> Respons
     return Response(content, headers={"Content-Disposition": disposition}, media_type=media_type)
 
 
-def campaign_routes(site: Site, states: stream.Stream) -> APIRouter:
+def campaign_routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui/campaigns")
     table = site.station.table
     files = uploads.Uploads()
@@ -171,6 +129,6 @@ def campaign_routes(site: Site, states: stream.Stream) -> APIRouter:
     @router.post("/import", openapi_extra=uploads.DESCRIPTION)
     async def import_campaign(request: Request) -> Response:
         await files.receive(request, lambda load: table.import_campaign(load()))
-        return states.latest()
+        return site.page.latest()
 
     return router
