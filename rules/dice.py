@@ -38,3 +38,8 @@ class Doubt(StrEnum):
 class Die:
     face: Face
     color: Color = Color.OTHER
+
+    @property
+    def name(self) -> str:
+        """Such as "red 4", or just "4" for a die of another color."""
+        return self.face.value if self.color is Color.OTHER else f"{self.color} {self.face}"

@@ -6,11 +6,14 @@ from pydantic import Field
 
 from rules.charm import CharmOn
 from rules.dice import Color, Face
-from table.limits import MAX_DICE, MAX_NUMBER
+from table.limits import MAX_DICE, MAX_NUMBER, MAX_TRAY_DICE
 from table.model import DieId, Model, Name, Serial, Token
 
 CorrectionKind = Literal["misread", "count_as"]
 """`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
+
+Place = Literal["same_throw", "again", "instead", "next_player", "ignore"]
+"""More of the check's throw, a cocked die thrown again, a throw in its stead, or none of its."""
 
 
 class Command(Model):
@@ -54,7 +57,7 @@ class RemoveSheet(Command):
 
 class NewSession(Command):
     type: Literal["new_session"] = "new_session"
-    number: int | None = Field(None, ge=1, le=MAX_NUMBER)
+    number: int | None = Field(default=None, ge=1, le=MAX_NUMBER)
     """By default, the next."""
 
 
@@ -98,14 +101,14 @@ class PlaceRoll(Command):
 
     type: Literal["place_roll"] = "place_roll"
     roll: Token
-    place: Literal["same_throw", "instead", "next_player", "ignore"]
+    place: Place
 
 
 class SayThrown(Command):
     """Says whether unclear dice were thrown."""
 
     type: Literal["say_thrown"] = "say_thrown"
-    dice: tuple[DieId, ...] = Field(min_length=1, max_length=MAX_DICE)
+    dice: tuple[DieId, ...] = Field(min_length=1, max_length=MAX_TRAY_DICE)
     thrown: bool
 
 
@@ -127,8 +130,15 @@ class RemoveDie(Command):
     kind: CorrectionKind
 
 
+class PickDice(Command):
+    """Of too many dice, the GM counts these."""
+
+    type: Literal["pick_dice"] = "pick_dice"
+    dice: tuple[DieId, ...] = Field(min_length=1, max_length=MAX_DICE)
+
+
 class ThrowAgain(Command):
-    """Takes back a cocked die, or with no `die` a throw of too many. No reroll is used."""
+    """Takes back a cocked die, or with no `die` the whole last throw. No reroll is used."""
 
     type: Literal["throw_again"] = "throw_again"
     die: DieId | None = None
@@ -182,6 +192,7 @@ SHARED_COMMANDS = (
     SayThrown,
     CorrectDie,
     RemoveDie,
+    PickDice,
     ThrowAgain,
     CancelCheck,
     RuleOnDispute,

@@ -1,5 +1,7 @@
 """How much the table takes. Each limit lies well above real use."""
 
+from rules.liars_dice import MOST_DICE
+
 MAX_NAME_LENGTH = 80
 """Characters in the name of a campaign, character, skill, trick, asset or challenge."""
 
@@ -14,7 +16,7 @@ MAX_ASSETS = 30
 
 MAX_CAMPAIGNS = 100
 
-MAX_DICE = 30
+MAX_DICE = MOST_DICE
 """Dice in one check: a full table of Liar's Dice."""
 
 MAX_TRAY_DICE = 200

@@ -35,7 +35,7 @@ class RolledDie(Model):
     """Follows a die while it stays in the tray, and is never used for another, even after a
     restart. A die thrown again may keep it or get a new one. Photos and typed dice have none."""
     motion: Motion = Motion.THROWN
-    confidence: float = Field(1.0, ge=0, le=1)
+    confidence: float = Field(default=1.0, ge=0, le=1)
     doubts: tuple[Doubt, ...] = ()
     runner_up_face: Face | None = None
     runner_up_color: Color | None = None

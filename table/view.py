@@ -63,6 +63,9 @@ class DieView(Model):
     doubts: tuple[Doubt, ...] = ()
     actions: tuple[Action, ...] = ()
     """Beyond corrections: a typed reroll, say."""
+    picture_id: str | None = None
+    """With `box`, where it was read."""
+    box: Box | None = None
 
 
 class Verdict(Model):
@@ -108,6 +111,8 @@ class CheckView(Model):
     dice: tuple[DieView, ...]
     verdict: Verdict | None
     """Final once settled; before that, the standing result. Never given while in doubt."""
+    success: bool | None
+    """None until it is settled."""
     advice: tuple[Advice, ...]
     notices: tuple[str, ...]
     """Such as why a reroll was refused."""
@@ -130,7 +135,7 @@ class PlainRollView(Model):
 
 
 class Mark(Model):
-    """One die in the latest roll's picture."""
+    """One die in the tray's picture."""
 
     box: Box
     label: str
@@ -153,7 +158,7 @@ class View(Model):
     version: int
     """Goes into each command's envelope. Plain rolls leave it alone."""
     revision: int
-    """Rises with every change, plain rolls and restarts included."""
+    """Rises with every change, plain rolls included."""
     campaign: CampaignView
     campaigns: tuple[CampaignView, ...]
     session: int
@@ -176,7 +181,10 @@ class View(Model):
     repeat: Action | None
     undo: Action | None
     roll: Roll | None
-    """The latest, as it was handed in."""
+    """The latest in which dice were thrown."""
+    picture_id: str | None
+    """The picture that `marks` belong to: the latest in which a die was thrown or moved."""
+    picture_size: tuple[int, int] | None
     marks: tuple[Mark, ...]
     log: tuple[Entry, ...]
     """The latest lines, newest first."""

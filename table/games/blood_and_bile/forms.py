@@ -21,7 +21,7 @@ class SaveCharacter(SheetCommand):
     """None makes a new one."""
     name: Name
     dice: Colors
-    assets: tuple[Name, ...] = Field((), max_length=MAX_ASSETS)
+    assets: tuple[Name, ...] = Field(default=(), max_length=MAX_ASSETS)
     charm_on: CharmOn | None = None
 
 
@@ -71,6 +71,12 @@ class Keep(CheckCommand):
     type: Literal["blood.keep"] = "blood.keep"
     asset: Name | None = None
     die: DieId | None = None
+
+
+class Reconsider(CheckCommand):
+    """Reopens a kept check, as after a correction."""
+
+    type: Literal["blood.reconsider"] = "blood.reconsider"
 
 
 class ChooseLoss(CheckCommand):

@@ -15,7 +15,7 @@ class Open(OpenCheck):
     count: int = Field(ge=1, le=MAX_DICE)
     face: Face
     in_play: int = Field(ge=1, le=MAX_DICE)
-    hand: tuple[Face, ...] = Field((), max_length=MAX_DICE)
+    hand: tuple[Face, ...] = Field(default=(), max_length=MAX_DICE)
     """Dice that a player can see. They only sharpen the odds, as in a preview of the bid."""
 
 

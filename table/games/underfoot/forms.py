@@ -39,8 +39,8 @@ class SaveCharacter(SheetCommand):
     species: Serial
     size_shift: Literal[-1, 0, 1] = 0
     """A Size smaller or larger than the species, for the ability's bonus die."""
-    skills: tuple[Skill, ...] = Field((), max_length=MAX_LISTED)
-    tricks: tuple[Name, ...] = Field((), max_length=MAX_LISTED)
+    skills: tuple[Skill, ...] = Field(default=(), max_length=MAX_LISTED)
+    tricks: tuple[Name, ...] = Field(default=(), max_length=MAX_LISTED)
     """One may be the species' ability, by its name."""
     charm_on: CharmOn | None = None
 
@@ -67,8 +67,8 @@ class Open(OpenCheck):
     ability: bool = False
     """The GM says that the ability gives an advantage."""
     trick: Name | None = None
-    bought: int = Field(0, ge=0, le=MAX_DICE)
-    extra_dice: int = Field(0, ge=-MAX_DICE, le=MAX_DICE)
+    bought: int = Field(default=0, ge=0, le=MAX_DICE)
+    extra_dice: int = Field(default=0, ge=-MAX_DICE, le=MAX_DICE)
     """The GM's own adjustment."""
 
 

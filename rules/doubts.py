@@ -1,0 +1,67 @@
+"""Which of the reader's doubts could change an outcome."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
+from itertools import product
+from math import prod
+from typing import TypeVar
+
+from rules.dice import Color, Die, Doubt, Face
+
+MOST_CASES = 512
+"""Readings of a whole throw that are tried. With more, every doubt is taken to matter."""
+
+Meaning = TypeVar("Meaning", bound=Hashable)
+Reading = tuple[Die, Collection[Doubt]]
+
+
+def doubts_that_matter(
+    readings: Sequence[Reading],
+    meaning: Callable[[int, Die], Meaning],
+    outcome: Callable[[list[Meaning]], Hashable],
+) -> list[tuple[int, Doubt]]:
+    """Each position and doubt that could change the outcome, alone or together with others.
+
+    `meaning` gives what the game makes of the die at a position, and `outcome` judges the
+    meanings of the dice that are there. A doubted face may be any face, not just the runner-up.
+    """
+
+    def meanings(position: int, doubts: Collection[Doubt]) -> list[Meaning | None]:
+        dice = variants(readings[position][0], doubts)
+        found: list[Meaning | None] = [meaning(position, die) for die in dice]
+        return list(dict.fromkeys([*found, None] if Doubt.DIE in doubts else found))
+
+    choices = [meanings(position, doubts) for position, (_, doubts) in enumerate(readings)]
+    suspects = [position for position, found in enumerate(choices) if len(found) > 1]
+    if suspects and prod(map(len, choices)) <= MOST_CASES:
+        outcomes = {
+            case: outcome([meant for meant in case if meant is not None])
+            for case in product(*choices)
+        }
+        suspects = [position for position in suspects if _sways(position, outcomes)]
+
+    def adds_meanings(position: int, doubt: Doubt) -> bool:
+        alone = len(meanings(position, [doubt])) > 1
+        others = set(readings[position][1]) - {doubt}
+        return alone or len(meanings(position, others)) < len(choices[position])
+
+    return [
+        (position, doubt)
+        for position in suspects
+        for doubt in readings[position][1]
+        if adds_meanings(position, doubt)
+    ]
+
+
+def variants(die: Die, doubts: Collection[Doubt]) -> list[Die]:
+    faces = list(Face) if Doubt.FACE in doubts or Doubt.COCKED in doubts else [die.face]
+    colors = list(Color) if Doubt.COLOR in doubts else [die.color]
+    return [Die(face, color) for face in faces for color in colors]
+
+
+def _sways(position: int, outcomes: dict[tuple[Meaning | None, ...], Hashable]) -> bool:
+    """Whether two cases that differ only in this die end differently."""
+    by_others = defaultdict(set)
+    for case, outcome in outcomes.items():
+        by_others[case[:position] + case[position + 1 :]].add(outcome)
+    return any(len(found) > 1 for found in by_others.values())

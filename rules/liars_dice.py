@@ -1,0 +1,48 @@
+"""Liar's Dice: the showdown after a bid is challenged."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb
+
+from rules.charm import CharmOn, is_charm, number
+from rules.dice import Face
+
+MOST_DICE = 30
+
+
+@dataclass(frozen=True)
+class Bid:
+    count: int
+    face: Face
+
+
+@dataclass(frozen=True)
+class Outcome:
+    success: bool
+    """Whether the bid stands."""
+    count: int
+
+
+def counts(face: Face, charm_on: CharmOn, bid: Bid) -> bool:
+    """A die counts once if it shows the bid's face or is wild, and also once if both."""
+    return is_charm(face, charm_on) or (
+        bid.face is not Face.CHARM and number(face, charm_on) == int(bid.face)
+    )
+
+
+def resolve(counted: Iterable[bool], bid: Bid) -> Outcome:
+    count = sum(counted)
+    return Outcome(success=count >= bid.count, count=count)
+
+
+def chance(bid: Bid, charm_on: CharmOn, unseen: int, counted: int = 0) -> Fraction:
+    """The chance that the bid stands, when `counted` of the dice in sight count toward it."""
+    one_die = Fraction(1 if is_charm(bid.face, charm_on) else 2, 6)
+    return sum(
+        (
+            comb(unseen, hits) * one_die**hits * (1 - one_die) ** (unseen - hits)
+            for hits in range(max(0, bid.count - counted), unseen + 1)
+        ),
+        Fraction(0),
+    )

@@ -1,0 +1,146 @@
+"""Players' word on what the tray saw: answers to its questions, and corrections."""
+
+from collections.abc import Callable, Iterable
+
+from table import commands
+from table.check import Check
+from table.commands import Command
+from table.errors import RefusedError
+from table.roll import Motion
+from table.throw import Recorded, Throw, names
+from table.turn import Turn
+
+Edit = Callable[[Recorded], Recorded | None]
+"""A die as it should be, or None to take it away."""
+
+
+def perform(turn: Turn, command: Command) -> None:
+    match command:
+        case commands.CorrectDie():
+            _correct(turn, command)
+        case commands.RemoveDie():
+            _remove(turn, command)
+        case commands.SayThrown():
+            _say_thrown(turn, command)
+        case commands.PlaceRoll():
+            _place(turn, command)
+        case commands.PickDice():
+            _pick(turn, command)
+        case commands.ThrowAgain():
+            _throw_again(turn, command)
+        case _:
+            raise RefusedError("That is not a move in a game, so it cannot be tried out here.")
+
+
+def plain_roll(turn: Turn, roll_id: str) -> Throw:
+    throw = turn.state.plain_rolls(turn.tray).get(roll_id)
+    if throw is None:
+        raise RefusedError("That roll has been used or is too old: throw again, or type it in.")
+    return throw
+
+
+def _find(turn: Turn, die_id: str) -> tuple[Recorded, Check | Throw]:
+    """A die, and the check or plain roll that it belongs to."""
+    for check in turn.state.checks.values():
+        for die in (*check.dice, *(die for throw in check.waiting for die in throw.dice)):
+            if die.id == die_id:
+                return die, check
+    for throw in turn.state.plain_rolls(turn.tray).values():
+        for die in throw.dice:
+            if die.id == die_id:
+                return die, throw
+    raise RefusedError("That die is no longer in play: tap one of the dice now shown.")
+
+
+def _edit(turn: Turn, owner: Check | Throw, ids: Iterable[str], edit: Edit) -> None:
+    chosen = set(ids)
+
+    def edited(dice: Iterable[Recorded]) -> tuple[Recorded, ...]:
+        return tuple(filter(None, (edit(die) if die.id in chosen else die for die in dice)))
+
+    if isinstance(owner, Throw):
+        turn.change(corrected_roll=owner.but(dice=edited(owner.dice)))
+        return
+    waiting = tuple(throw.but(dice=edited(throw.dice)) for throw in owner.waiting)
+    removed = [die for die in owner.dice if die.id in chosen and edit(die) is None]
+    check = owner.without(removed)
+    turn.update(check.but(dice=edited(check.dice), waiting=waiting, notices=()))
+
+
+def _correct(turn: Turn, command: commands.CorrectDie) -> None:
+    die, owner = _find(turn, command.die)
+    corrected = die.corrected(command)
+    if corrected.die == die.die:
+        text = f"The {die.name} was confirmed."
+    elif command.kind == "misread":
+        text = f"The {die.name} was misread: it is a {corrected.name}."
+    else:
+        text = f"The {die.name} counts as a {corrected.name}."
+    correction = die.correction(command.kind, command.face, command.color)
+    turn.log(text, "correction", _check_of(owner), correction=correction)
+    _edit(turn, owner, [die.id], lambda _: corrected)
+
+
+def _remove(turn: Turn, command: commands.RemoveDie) -> None:
+    die, owner = _find(turn, command.die)
+    text = f"The {die.name} was {'no die' if command.kind == 'misread' else 'left out'}."
+    correction = die.correction(command.kind, None, None, removed=True)
+    turn.log(text, "correction", _check_of(owner), correction=correction)
+    # What was taken for a reroll was none, so the die is back to what it was.
+    _edit(turn, owner, [die.id], lambda _: die.earlier if command.kind == "misread" else None)
+
+
+def _check_of(owner: Check | Throw) -> Check | None:
+    return owner if isinstance(owner, Check) else None
+
+
+def _say_thrown(turn: Turn, command: commands.SayThrown) -> None:
+    found = [_find(turn, die_id) for die_id in command.dice]
+    if any(die.motion is not Motion.UNCLEAR for die, _ in found):
+        raise RefusedError("The tray is not asking about that die: tap it to correct it.")
+    motion = Motion.THROWN if command.thrown else Motion.MOVED
+    _edit(turn, found[0][1], command.dice, lambda die: die.but(motion=motion))
+
+
+def _open_check(turn: Turn) -> Check:
+    check = turn.state.open_check
+    if check is None or not (check.dice or check.waiting):
+        raise RefusedError("No open check has dice: correct a die, or undo the throw.")
+    return check.but(notices=())
+
+
+def _place(turn: Turn, command: commands.PlaceRoll) -> None:
+    check = _open_check(turn)
+    if not check.waiting or check.waiting[0].id != command.roll:
+        raise RefusedError("The tray is not asking about that roll: see what it asks now.")
+    throw, *later = check.waiting
+    if command.place == "next_player":
+        check = turn.release(check, check.waiting).but(closed=True)
+    elif command.place == "ignore":
+        check = check.but(waiting=tuple(later))
+    else:
+        check = check.but(waiting=(throw.but(place=command.place), *later))
+    turn.update(check)
+
+
+def _pick(turn: Turn, command: commands.PickDice) -> None:
+    check = _open_check(turn)
+    left_out = [die for die in check.dice if die.id not in command.dice]
+    if not left_out or len(check.dice) - len(left_out) != len(set(command.dice)):
+        raise RefusedError("Pick some, but not all, of the open check's dice.")
+    turn.log(f"The GM left out {names(left_out)}.", check=check)
+    turn.update(check.without(left_out))
+
+
+def _throw_again(turn: Turn, command: commands.ThrowAgain) -> None:
+    if command.die is None:
+        check = _open_check(turn)
+        turn.log("The last throw is to be made again.", check=check)
+        turn.update(check.without_last_batch())
+        return
+    die, owner = _find(turn, command.die)
+    if not isinstance(owner, Check):
+        turn.spend(owner.id)
+        return
+    turn.log(f"The {die.name} was cocked, and is to be thrown again.", check=owner)
+    _edit(turn, owner, [die.id], lambda cocked: cocked.but(to_throw_again=True))

@@ -1,0 +1,102 @@
+"""What a game gives the table: its sheets, its check and its commands."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from table.charms import Charms
+from table.check import Check
+from table.commands import Command, OpenCheck, SheetCommand
+from table.errors import RefusedError
+from table.limits import MAX_NUMBER, MAX_SHEETS
+from table.model import Model
+
+NewId = Callable[[], int]
+Sheet = TypeVar("Sheet")
+
+
+@dataclass(frozen=True)
+class Account:
+    """A number on a sheet that checks change. It stays between nothing and `most`."""
+
+    value: int
+    if_short: str
+    """What the GM is told when a correction would take more than there is."""
+    most: int = MAX_NUMBER
+    if_full: str | None = None
+    """The same, when it would give back more than fits."""
+
+
+class Sheets(Model, ABC):
+    """All that a game keeps between checks. A game with no characters needs only two methods."""
+
+    game: str
+
+    @abstractmethod
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> Check:
+        """A check with these terms and nothing else set. Raises `RefusedError`.
+
+        When a check is amended, these sheets are as they would be without it.
+        """
+
+    @abstractmethod
+    def view(self, charms: Charms) -> Model: ...
+
+    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+        """The sheets after one of the game's own commands, and a line for the log."""
+        raise RefusedError("This game has no sheets to change.")
+
+    def without(self, sheet: int) -> tuple[Self, str]:
+        raise RefusedError("This game has no sheets to remove.")
+
+    def samples(self, new_id: NewId) -> Self:
+        return self
+
+    def for_new_session(self) -> Self:
+        return self
+
+    def accounts(self) -> dict[str, Account]:
+        return {}
+
+    def with_balances(self, balances: Mapping[str, int]) -> Self:
+        """The sheets with a value for every one of `accounts`."""
+        return self
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    title: str
+    sheets: Sheets
+    """Empty ones."""
+    check: type[Check]
+    commands: tuple[type[Command], ...]
+
+
+def find(sheets: Mapping[int, Sheet], sheet: int, what: str) -> Sheet:
+    if sheet not in sheets:
+        raise RefusedError(f"That {what} is no longer in this campaign: choose another.")
+    return sheets[sheet]
+
+
+def id_to_save(sheets: Mapping[int, object], sheet: int | None, what: str, new_id: NewId) -> int:
+    """The id of the sheet being edited, or a new one if there is room."""
+    if sheet is not None:
+        find(sheets, sheet, what)
+        return sheet
+    if len(sheets) >= MAX_SHEETS:
+        raise RefusedError(f"A campaign holds {MAX_SHEETS} of these: remove a {what} first.")
+    return new_id()
+
+
+def omit(sheets: Mapping[int, Sheet], sheet: int) -> dict[int, Sheet]:
+    return {key: value for key, value in sheets.items() if key != sheet}
+
+
+def refuse_repeats(names: Iterable[str], what: str) -> None:
+    seen = set()
+    for name in names:
+        if name.casefold() in seen:
+            raise RefusedError(f"There is already {what} called {name}: choose another name.")
+        seen.add(name.casefold())

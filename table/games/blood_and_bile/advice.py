@@ -1,0 +1,84 @@
+"""The rules' odds, as rows for the page."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from rules import blood_and_bile as rules
+from rules.blood_and_bile import Move, Prospect, Stakes
+from rules.dice import Color
+from table.games.blood_and_bile.forms import Keep
+from table.games.blood_and_bile.words import colors_text
+from table.throw import Recorded
+from table.view import Action, Advice
+from table.wording import shown_chance
+
+
+def on_choosing(
+    blood: Sequence[Color], color: Color, stakes: Stakes, *, asset: bool
+) -> tuple[Advice, ...]:
+    """Each handful that can be thrown, best first. Not every asset suits every action, so the
+    figures assume none, and those with one are given beside them."""
+    handfuls = dict.fromkeys(
+        handful for count in range(1, rules.MOST_DICE + 1) for handful in combinations(blood, count)
+    )
+
+    def prospect(handful: tuple[Color, ...], asset: bool = False) -> Prospect:
+        return rules.prospect(len(handful), handful.count(color), stakes, asset=asset)
+
+    def rank(handful: tuple[Color, ...]) -> tuple[Fraction, ...]:
+        # Where nothing but an asset can succeed, the handfuls are told apart with one.
+        needs_asset = asset and stakes.difficulty > max(rules.SIDES)
+        return prospect(handful, needs_asset).rank(stakes)[:3]
+
+    best = max(map(rank, handfuls))
+    rows = []
+    for handful in sorted(handfuls, key=rank, reverse=True):
+        row = _row(colors_text(handful), prospect(handful), stakes)
+        if asset:
+            helped = _row("", prospect(handful, True), stakes)
+            figures = filter(None, (helped.chance.percent, helped.successes, helped.cost))
+            row = row.but(with_asset=", ".join(figures))
+        rows.append(row.but(colors=handful, best=rank(handful) == best))
+    return tuple(rows)
+
+
+def on_deciding(
+    check: int, dice: Sequence[Recorded], hand: rules.Hand, stakes: Stakes, assets: Sequence[str]
+) -> tuple[Advice, ...]:
+    options = rules.options(hand, stakes, asset=bool(assets))
+    best = rules.best_option(options, stakes)
+    rows = []
+    for option in options:
+        if option.position is None:
+            row = _row("Keep", option.prospect, stakes)
+            row = row.but(actions=(Action(label="Keep", command=Keep(check=check)),))
+        elif option.move is Move.REROLL:
+            die = dice[option.position]
+            row = _row(f"Reroll the {die.name}", option.prospect, stakes).but(die=die.id)
+        else:
+            die = dice[option.position]
+            actions = tuple(
+                Action(label=asset, command=Keep(check=check, asset=asset, die=die.id))
+                for asset in assets
+            )
+            row = _row(f"Asset on the {die.name}", option.prospect, stakes)
+            row = row.but(die=die.id, actions=actions)
+        rows.append(row.but(best=option is best))
+    return tuple(rows)
+
+
+def _row(label: str, prospect: Prospect, stakes: Stakes) -> Advice:
+    successes = f"{_figure(prospect.successes)} success{'' if prospect.successes == 1 else 'es'}"
+    return Advice(
+        label=label,
+        chance=shown_chance(prospect.chance),
+        cost=f"{_figure(prospect.blood)} blood",
+        successes=successes if stakes.extended else None,
+    )
+
+
+def _figure(expected: Fraction) -> str:
+    if expected.denominator == 1:
+        return str(expected)
+    return f"{float(expected):.2f}".replace("0.00", "<0.01")

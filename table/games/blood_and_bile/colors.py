@@ -1,0 +1,56 @@
+"""The thrown dice declare the player's choice, so they must be dice that the character has."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rules.blood_and_bile import TRAIT_OF
+from rules.dice import Color, Doubt
+from table.commands import CorrectDie, ThrowAgain
+from table.games.blood_and_bile.words import colors_text
+from table.questions import about_doubts, leave_out
+from table.throw import Recorded
+from table.view import Action, Question
+
+
+def about_colors(name: str, blood: Sequence[Color], dice: Sequence[Recorded]) -> Question | None:
+    thrown = Counter(die.color for die in dice)
+    lacking = thrown - Counter(blood)
+    if not lacking:
+        return None
+    color = next(iter(lacking))
+    suspects = [die for die in dice if die.color is color]
+    if color is Color.OTHER:
+        suspects = suspects[:1]
+        text = f"Which of {name}'s dice is the {suspects[0].face}?"
+    else:
+        text = (
+            f"{name} has {colors_text(blood)} left, "
+            f"and this throw has {colors_text([color] * thrown[color])}."
+        )
+    answers = [
+        _recolor(die, spare, named=len(suspects) > 1)
+        for die in suspects
+        for spare in Counter(blood) - thrown
+    ]
+    if color is not Color.OTHER:
+        answers += [*map(leave_out, suspects), Action(label="Throw again", command=ThrowAgain())]
+    ids = tuple(die.id for die in suspects)
+    return Question(kind="color", text=text, answers=tuple(answers), dice=ids)
+
+
+def about_doubted_colors(blood: Sequence[Color], lifted: Sequence[Recorded]) -> Question | None:
+    """Whether a reroll counts hangs on the die's color, so that is settled first."""
+    doubts = [(die, Doubt.COLOR) for die in lifted if Doubt.COLOR in die.doubts]
+    return about_doubts(doubts) if doubts and len(set(blood)) > 1 else None
+
+
+def _recolor(die: Recorded, color: Color, *, named: bool) -> Action:
+    # A die that surely is white or red was not misread, and must not teach the reader otherwise.
+    misread = Doubt.COLOR in die.doubts
+    label = f"{TRAIT_OF[color].capitalize()} ({color})"
+    return Action(
+        label=f"The {die.face}: {label.lower()}" if named else label,
+        command=CorrectDie(die=die.id, kind="misread" if misread else "count_as", color=color),
+        face=die.face,
+        color=color,
+    )

@@ -1,0 +1,245 @@
+"""Blood & Bile's characters and extended challenges."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Literal, Self
+
+from pydantic import Field
+
+from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, TRAIT_OF, Trait
+from rules.dice import Color
+from table.charms import Charms
+from table.check import Check
+from table.commands import OpenCheck, SheetCommand
+from table.errors import RefusedError
+from table.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.games.blood_and_bile import forms
+from table.games.blood_and_bile.check import (
+    BloodCheck,
+    asset_account,
+    blood_account,
+    progress_account,
+)
+from table.games.blood_and_bile.forms import SaveChallenge, SaveCharacter
+from table.games.blood_and_bile.words import colors_text, in_order
+from table.model import Model
+from table.view import Action
+
+_BLUE, _GREEN, _RED = TRAIT_OF
+SAMPLES = (
+    SaveCharacter(
+        name="Mircalla",
+        dice=(_BLUE, _GREEN, _GREEN, _RED, _RED),
+        assets=("Hypnotic gaze", "Old money"),
+    ),
+    SaveCharacter(
+        name="Varney",
+        dice=(_BLUE, _BLUE, _BLUE, _GREEN, _RED),
+        assets=("Grave strength", "Loyal hound"),
+    ),
+)
+
+
+class Character(Model):
+    form: SaveCharacter
+    lost: forms.Colors = ()
+    used: tuple[str, ...] = ()
+    """Assets used this game session."""
+
+    @property
+    def blood(self) -> tuple[Color, ...]:
+        return in_order((Counter(self.form.dice) - Counter(self.lost)).elements())
+
+    def with_blood(self, blood: Counter[Color]) -> Self:
+        return self.but(lost=in_order((Counter(self.form.dice) - blood).elements()))
+
+    def with_used(self, used: set[str]) -> Self:
+        return self.but(used=tuple(asset for asset in self.form.assets if asset in used))
+
+
+class BloodSheets(Sheets):
+    game: Literal["blood-and-bile"] = "blood-and-bile"
+    characters: dict[int, Character] = Field(default_factory=dict)
+    challenges: dict[int, SaveChallenge] = Field(default_factory=dict)
+
+    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+        if isinstance(command, SaveCharacter):
+            return self._save_character(command, new_id)
+        if isinstance(command, SaveChallenge):
+            key = id_to_save(self.challenges, command.id, "challenge", new_id)
+            text = f"{command.name} stands at {command.progress} of {command.total} successes."
+            return self.but(challenges=self.challenges | {key: command.but(id=key)}), text
+        assert isinstance(command, forms.Feed | forms.SetBlood | forms.MarkAsset)
+        character, text = _adjust(find(self.characters, command.character, "character"), command)
+        return self.but(characters=self.characters | {command.character: character}), text
+
+    def _save_character(self, form: SaveCharacter, new_id: NewId) -> tuple[Self, str]:
+        key = id_to_save(self.characters, form.id, "character", new_id)
+        if len(form.dice) != BLOOD or not set(form.dice) <= set(TRAIT_OF):
+            raise RefusedError(
+                f"A character has {BLOOD} dice, each blue, green or red: choose exactly {BLOOD}."
+            )
+        refuse_repeats(form.assets, "an asset")
+        form = form.but(id=key, dice=in_order(form.dice))
+        before = self.characters.get(key, Character(form=form))
+        # Recoloring a lost die does not bring it back.
+        lost = Counter(before.lost) & Counter(form.dice)
+        spare = list((Counter(form.dice) - lost).elements())
+        spare.sort(key=lambda color: before.form.dice.count(color) - form.dice.count(color))
+        lost.update(spare[: len(before.lost) - lost.total()])
+        character = Character(form=form, lost=in_order(lost.elements())).with_used(set(before.used))
+        characters = self.characters | {key: character}
+        refuse_repeats((other.form.name for other in characters.values()), "a character")
+        return self.but(characters=characters), f"{form.name} has {colors_text(form.dice)}."
+
+    def without(self, sheet: int) -> tuple[Self, str]:
+        if sheet in self.challenges:
+            name = self.challenges[sheet].name
+            return self.but(challenges=omit(self.challenges, sheet)), f"Removed {name}."
+        name = find(self.characters, sheet, "character").form.name
+        return self.but(characters=omit(self.characters, sheet)), f"Removed {name}."
+
+    def samples(self, new_id: NewId) -> Self:
+        sheets = self
+        taken = {character.form.name.casefold() for character in self.characters.values()}
+        for form in SAMPLES:
+            if form.name.casefold() not in taken:
+                sheets, _ = sheets.edit(form, new_id)
+        return sheets
+
+    def for_new_session(self) -> Self:
+        return self.but(characters={key: one.but(used=()) for key, one in self.characters.items()})
+
+    def accounts(self) -> dict[str, Account]:
+        accounts = {
+            progress_account(key): Account(
+                challenge.progress, f"The progress of {challenge.name} has since been lowered."
+            )
+            for key, challenge in self.challenges.items()
+        }
+        for key, character in self.characters.items():
+            name = character.form.name
+            for color in TRAIT_OF:
+                accounts[blood_account(key, color)] = Account(
+                    character.blood.count(color),
+                    f"{name} has since lost the {color} die that this would cost.",
+                    character.form.dice.count(color),
+                    f"{name} has since got back the {color} die that this would return.",
+                )
+            for asset in character.form.assets:
+                accounts[asset_account(key, asset)] = Account(
+                    asset not in character.used, f"{name} has since used {asset}.", 1
+                )
+        return accounts
+
+    def with_balances(self, balances: Mapping[str, int]) -> Self:
+        characters = {
+            key: character.with_blood(
+                Counter({color: balances[blood_account(key, color)] for color in TRAIT_OF})
+            ).with_used({a for a in character.form.assets if not balances[asset_account(key, a)]})
+            for key, character in self.characters.items()
+        }
+        challenges = {
+            key: challenge.but(progress=balances[progress_account(key)])
+            for key, challenge in self.challenges.items()
+        }
+        return self.but(characters=characters, challenges=challenges)
+
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> BloodCheck:
+        assert isinstance(form, forms.Open)
+        character = find(self.characters, form.character, "character")
+        blood = character.blood
+        if isinstance(amended, BloodCheck) and amended.dice and amended.closed:
+            # Dice lost in later checks were still there for this one.
+            blood = amended.blood if amended.form.character == form.character else blood
+        if not blood:
+            raise RefusedError(f"{character.form.name} has no dice left, and must feed first.")
+        parts = [f"{form.trait.capitalize()} {form.difficulty}"] + ["dangerous"] * form.dangerous
+        if form.challenge is not None:
+            parts.append(find(self.challenges, form.challenge, "challenge").name)
+        return BloodCheck(
+            form=form,
+            character=character.form.name,
+            title=", ".join(parts),
+            least=1,
+            most=min(MOST_DICE, len(blood)),
+            charms=charms.overridden(character.form.charm_on),
+            blood=blood,
+            assets=tuple(a for a in character.form.assets if a not in character.used),
+        )
+
+    def view(self, charms: Charms) -> forms.SheetsView:
+        return forms.SheetsView(
+            characters=tuple(_view(key, self.characters[key]) for key in sorted(self.characters)),
+            challenges=tuple(
+                forms.ChallengeView(
+                    id=key,
+                    name=form.name,
+                    total=form.total,
+                    progress=form.progress,
+                    done=form.progress >= form.total,
+                    form=form,
+                )
+                for key, form in sorted(self.challenges.items())
+            ),
+            traits=tuple(
+                forms.TraitView(id=trait, label=trait.capitalize(), color=trait.color)
+                for trait in Trait
+            ),
+            difficulties=tuple(DIFFICULTIES),
+            dice_per_character=BLOOD,
+        )
+
+
+def _adjust(
+    character: Character, command: forms.Feed | forms.SetBlood | forms.MarkAsset
+) -> tuple[Character, str]:
+    name = character.form.name
+    if isinstance(command, forms.MarkAsset):
+        if command.asset not in character.form.assets:
+            raise RefusedError(f"{name} has no asset called {command.asset}: choose another.")
+        others = set(character.used) - {command.asset}
+        text = f"{name}'s {command.asset} was marked as {'used' if command.used else 'ready'}."
+        return character.with_used(others | {command.asset} if command.used else others), text
+    dice = Counter(command.dice)
+    if isinstance(command, forms.Feed):
+        if not dice or not dice <= Counter(character.lost):
+            raise RefusedError(
+                f"Feeding restores lost dice, and {name} has lost {colors_text(character.lost)}: "
+                "choose among those."
+            )
+        text = f"{name} fed, and regained {colors_text(command.dice)}."
+        return character.with_blood(Counter(character.blood) + dice), text
+    if not dice <= Counter(character.form.dice):
+        raise RefusedError(f"{name} has {colors_text(character.form.dice)}: choose among those.")
+    return character.with_blood(dice), f"{name}'s blood was set to {colors_text(command.dice)}."
+
+
+def _view(key: int, character: Character) -> forms.CharacterView:
+    blood = Counter(character.blood)
+    dice = []
+    for color, trait in TRAIT_OF.items():
+        for index in range(character.form.dice.count(color)):
+            lost = index >= blood[color]
+            toggled = blood + Counter([color]) if lost else blood - Counter([color])
+            toggle = Action(
+                label=f"{'Give back' if lost else 'Take away'} a {color} die",
+                command=forms.SetBlood(character=key, dice=in_order(toggled.elements())),
+            )
+            dice.append(forms.BloodDie(color=color, trait=trait, lost=lost, toggle=toggle))
+    assets = []
+    for asset in character.form.assets:
+        used = asset in character.used
+        toggle = Action(
+            label=f"Mark {asset} as {'ready' if used else 'used'}",
+            command=forms.MarkAsset(character=key, asset=asset, used=not used),
+        )
+        assets.append(forms.AssetView(name=asset, used=used, toggle=toggle))
+    return forms.CharacterView(
+        id=key,
+        name=character.form.name,
+        dice=tuple(dice),
+        blood=blood.total(),
+        assets=tuple(assets),
+        form=character.form,
+    )

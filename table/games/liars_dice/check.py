@@ -1,0 +1,164 @@
+"""The showdown of Liar's Dice, which counts what lies in the tray rather than what was thrown."""
+
+from collections.abc import Hashable, Sequence
+from typing import Literal, Self
+
+from rules import liars_dice
+from rules.charm import is_charm
+from rules.dice import Die, Doubt
+from rules.doubts import variants
+from table import questions
+from table.check import Check, Outcome, Standing
+from table.commands import CheckCommand, ThrowAgain
+from table.errors import RefusedError
+from table.games.liars_dice.forms import Bank, Open
+from table.limits import MAX_DICE
+from table.roll import Motion, Source
+from table.throw import Recorded, Throw
+from table.view import Action, DieView, Question, Role, Verdict
+from table.wording import dice_count
+
+
+class Showdown(Check):
+    game: Literal["liars-dice"] = "liars-dice"
+    form: Open
+    banked: tuple[str, ...] = ()
+    """The ids of dice that count though they may have left the tray."""
+
+    @property
+    def bid(self) -> liars_dice.Bid:
+        return liars_dice.Bid(self.form.count, self.form.face)
+
+    def meaning(self, position: int, die: Die) -> bool:
+        return liars_dice.counts(die.face, self.charms.on(die.color), self.bid)
+
+    def bearing(self, meanings: list[bool]) -> Hashable:
+        # A cup is cleared before the next is shown, so a doubt is asked while it may yet matter.
+        needed = self.form.count - sum(meanings)
+        unseen = self.form.in_play - len(meanings)
+        return unseen, min(max(needed, 0), unseen + 1)
+
+    def before_throw(self) -> Standing:
+        seen = self.meanings() or [self.meaning(0, Die(face)) for face in self.form.hand]
+        unseen = self.form.in_play - len(seen)
+        bank = Action(label="Bank this cup", command=Bank(check=self.id), primary=True)
+        missing = dice_count(self.form.in_play - len(self.dice))
+        if not self.dice:
+            prompt = f"Slide in all {missing}, or one cup at a time"
+        elif self._in_tray():
+            prompt = f"{missing} to go: add them, or bank these and clear the tray"
+        else:
+            prompt = f"{missing} to go: clear the tray and slide in the next cup"
+        return Standing(
+            "throw",
+            prompt=prompt,
+            chance=liars_dice.chance(self.bid, self.charms.for_table, unseen, sum(seen)),
+            actions=(bank,) if self._in_tray() else (),
+        )
+
+    def judge(self) -> Standing:
+        result = liars_dice.resolve(self.meanings(), self.bid)
+        verdict = Verdict(
+            headline="The bid stands" if result.success else "Liar!",
+            tone="success" if result.success else "failure",
+            details=(
+                f"{self._count_text()} against a bid of {self.form.count}",
+                f"The {'bidder' if result.success else 'challenger'} was right",
+            ),
+        )
+        roles = tuple(map(self._role, self.dice))
+        return Standing(
+            "settled", outcome=Outcome(success=result.success, verdict=verdict, roles=roles)
+        )
+
+    def _count_text(self) -> str:
+        """Doubts that could not change who was right were not asked, so they widen the count."""
+        ways = [
+            {self.meaning(0, die) for die in variants(one.die, one.doubts)} for one in self.dice
+        ]
+        least, most = sum(map(min, ways)), sum(map(max, ways))
+        return f"Counted {least}" if least == most else f"Counted {least} to {most}"
+
+    def _role(self, die: Recorded) -> Role:
+        if is_charm(die.face, self.charms.on(die.color)):
+            return "charm"
+        return "hit" if self.meaning(0, die.die) else "miss"
+
+    def _in_tray(self) -> list[Recorded]:
+        return [die for die in self.dice if die.id not in self.banked]
+
+    def _banking(self, dice: Sequence[Recorded]) -> Self:
+        return self.but(banked=(*self.banked, *(die.id for die in dice)))
+
+    def play(self, command: CheckCommand) -> Self:
+        if self.outcome or self.waiting or not self._in_tray():
+            raise RefusedError("There is no cup to bank: slide its dice into the tray first.")
+        return self._banking(self._in_tray())
+
+    def take(self, throw: Throw) -> Self | Question | None:
+        if not throw.arrived:
+            extras_gone = len(self.dice) > self.most
+            gone = [die for die in self._in_tray() if throw.lifted(die)]
+            return self.without(gone) if extras_gone else self
+        cocked = [die for die in self.dice if die.to_throw_again]
+        if throw.source is Source.TYPED:
+            return self.without(cocked).adding(throw.thrown)._banking(throw.thrown)
+        known = {*self.ignored, *(die.tray_id for die in self.dice if die.tray_id)}
+        if unclear := [die for die in throw.unclear if die.tray_id in known]:
+            return questions.about_unclear(unclear)
+        new = [die for die in throw.dice if die.motion is Motion.THROWN or die.tray_id not in known]
+        cocked += [die for die in self._in_tray() if die.is_cocked and throw.lifted(die)]
+        return self.without(cocked)._unbanking_leftovers(throw)._recount(throw, new)
+
+    def _unbanking_leftovers(self, throw: Throw) -> Self:
+        """A cup that was banked but not cleared lies in the tray like any other. Were one of its
+        dice jostled and taken for a new one, it would otherwise count twice."""
+        batches = {die.batch for die in self.dice if throw.stayed(die)}
+        return self.but(
+            banked=tuple(
+                die.id for die in self.dice if die.id in self.banked and die.batch not in batches
+            )
+        )
+
+    def _recount(self, throw: Throw, new: Sequence[Recorded]) -> Self | Question | None:
+        gone = [die for die in self._in_tray() if not throw.stayed(die)]
+        if len(self.dice) == self.most and throw.place is None and (gone or not new):
+            return None  # All are here and only an answer is missing: this is the next round.
+        could_keep = len(self.dice) + sum(Doubt.DIE not in die.doubts for die in new) <= self.most
+        if gone and could_keep and throw.place is None:
+            return questions.about_throw(
+                "cleared",
+                f"{dice_count(len(gone))} left the tray without being banked. Keep counting them?",
+                throw,
+                [
+                    questions.placing(throw, "Yes, bank them", "same_throw"),
+                    questions.placing(throw, "No, count only the tray", "instead"),
+                ],
+            )
+        check = self._banking(gone) if throw.place == "same_throw" else self.without(gone)
+        lying = [die for die in new if die not in throw.arrived]
+        return check.adding(lying).adding(die for die in new if die in throw.arrived)
+
+    def too_many(self) -> Question:
+        count = len(self.dice)
+        answers = [a for a in super().too_many().answers if not isinstance(a.command, ThrowAgain)]
+        if count <= MAX_DICE:
+            amend = self.form.but(in_play=count, amends=self.id)
+            answers.insert(0, Action(label=f"There are {count} in play", command=amend))
+        return Question(
+            kind="too_many",
+            text=f"That makes {dice_count(count)}, with {self.most} in play. "
+            "Take the extra ones out, or say which is right.",
+            answers=tuple(answers),
+        )
+
+    def repeat(self) -> Open:
+        return self.form.but(hand=())
+
+    def explain(self, die: Recorded, shown: DieView) -> DieView:
+        wild = is_charm(die.face, self.charms.on(die.color))
+        banked = die.id in self.banked and die.source is not Source.TYPED
+        return shown.but(
+            conversion=f"{die.face} is wild" if wild else None,
+            notes=(*shown.notes, "Banked") if banked else shown.notes,
+        )

@@ -1,0 +1,253 @@
+"""Underfoot's species and characters."""
+
+from collections.abc import Mapping
+from typing import Literal, Self
+
+from pydantic import Field
+
+from rules import underfoot
+from rules.underfoot import SIZES, SKILL_POINTS, Kind
+from table.charms import Charms
+from table.check import Check
+from table.commands import OpenCheck, SheetCommand
+from table.errors import RefusedError
+from table.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.games.underfoot import forms
+from table.games.underfoot.check import UnderfootCheck, points_account
+from table.games.underfoot.forms import SaveCharacter, SaveSpecies, Skill
+from table.limits import MAX_DICE
+from table.model import Count, Model
+from table.view import Action
+from table.wording import counted, dice_count
+
+BUDGET_HELP = (
+    f"There are {SKILL_POINTS} skill points. The first trick is free, and each further one costs "
+    'a point. A skill is narrower than "Strength".'
+)
+
+KIND_HINTS = {Kind.BIG: "A die at or below Size", Kind.SMALL: "A die at or above Size"}
+
+SAMPLES = (
+    # Name, species, Size, ability, skills, tricks
+    ("Thistle", "Pixie", 1, "Flight", {"Hiding": 2, "Riddles": 2}, ("Glamour", "Flight")),
+    ("Soot", "Cat", 3, "Night eyes", {"Climbing": 2, "Stalking": 3}, ("Nine lives",)),
+    ("Borin", "Dwarf", 5, "Stone sense", {"Digging": 3, "Haggling": 2}, ("Iron skin",)),
+)
+
+
+class Character(Model):
+    form: SaveCharacter
+    points: Count = underfoot.STARTING_CHARM_POINTS
+
+    @property
+    def points_left(self) -> int:
+        spent = sum(skill.points for skill in self.form.skills)
+        return underfoot.points_for_skills(len(self.form.tricks)) - spent
+
+    @property
+    def budget(self) -> str:
+        on_tricks = SKILL_POINTS - underfoot.points_for_skills(len(self.form.tricks))
+        used = SKILL_POINTS - self.points_left
+        return (
+            f"{used} of {SKILL_POINTS} points: {used - on_tricks} on skills "
+            f"and {on_tricks} on tricks after the first"
+        )
+
+
+class UnderfootSheets(Sheets):
+    game: Literal["underfoot"] = "underfoot"
+    species: dict[int, SaveSpecies] = Field(default_factory=dict)
+    characters: dict[int, Character] = Field(default_factory=dict)
+
+    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+        if isinstance(command, SaveSpecies):
+            return self._save_species(command, new_id)
+        if isinstance(command, SaveCharacter):
+            return self._save_character(command, new_id)
+        assert isinstance(command, forms.SetPoints | forms.UseTrick)
+        character = find(self.characters, command.character, "character")
+        name = character.form.name
+        if isinstance(command, forms.SetPoints):
+            points = command.points
+            text = f"{name}'s charm points were set from {character.points} to {points}."
+        else:
+            cost = self._trick_cost(character, command.trick, 0)
+            _refuse_unpaid(character, command.trick, cost)
+            points = character.points - cost
+            text = f"{name} used {command.trick} for {counted(cost, 'charm point')}."
+        changed = {command.character: character.but(points=points)}
+        return self.but(characters=self.characters | changed), text
+
+    def _save_species(self, form: SaveSpecies, new_id: NewId) -> tuple[Self, str]:
+        key = id_to_save(self.species, form.id, "species", new_id)
+        sheets = self.but(species=self.species | {key: form.but(id=key)})
+        refuse_repeats((species.name for species in sheets.species.values()), "a species")
+        for character in sheets.characters.values():
+            sheets._refuse_bad_size(character)
+        return sheets, f"Saved the species {form.name}: Size {form.size}, {form.ability}."
+
+    def _save_character(self, form: SaveCharacter, new_id: NewId) -> tuple[Self, str]:
+        key = id_to_save(self.characters, form.id, "character", new_id)
+        character = self.characters.get(key, Character(form=form)).but(form=form.but(id=key))
+        find(self.species, form.species, "species")
+        self._refuse_bad_size(character)
+        refuse_repeats((skill.name for skill in form.skills), "a skill")
+        refuse_repeats(form.tricks, "a trick")
+        if character.points_left < 0:
+            raise RefusedError(
+                f"That spends {character.budget}. "
+                f"Take {counted(-character.points_left, 'point')} off skills or tricks."
+            )
+        characters = self.characters | {key: character}
+        refuse_repeats((other.form.name for other in characters.values()), "a character")
+        text = f"{form.name}, Size {self._size(character)}, spends {character.budget}."
+        return self.but(characters=characters), text
+
+    def _size(self, character: Character) -> int:
+        return self.species[character.form.species].size + character.form.size_shift
+
+    def _refuse_bad_size(self, character: Character) -> None:
+        if (size := self._size(character)) not in SIZES:
+            raise RefusedError(
+                f"{character.form.name} would be Size {size}, and Size runs from {SIZES[0]} to "
+                f"{SIZES[-1]}: keep the species' own Size."
+            )
+
+    def _trick_cost(self, character: Character, trick: str, bought: int) -> int:
+        if trick not in character.form.tricks:
+            raise RefusedError(
+                f"{character.form.name} has no trick called {trick}: choose another."
+            )
+        ability = self.species[character.form.species].ability
+        return underfoot.trick_cost(bought, is_ability=trick.casefold() == ability.casefold())
+
+    def without(self, sheet: int) -> tuple[Self, str]:
+        if sheet not in self.species:
+            name = find(self.characters, sheet, "character").form.name
+            return self.but(characters=omit(self.characters, sheet)), f"Removed {name}."
+        name = self.species[sheet].name
+        for character in self.characters.values():
+            if character.form.species == sheet:
+                raise RefusedError(
+                    f"{character.form.name} is of the species {name}: change that first."
+                )
+        return self.but(species=omit(self.species, sheet)), f"Removed the species {name}."
+
+    def samples(self, new_id: NewId) -> Self:
+        sheets = self
+        for name, kind, size, ability, skills, tricks in SAMPLES:
+            if any(c.form.name.casefold() == name.casefold() for c in sheets.characters.values()):
+                continue
+            if sheets._species_called(kind) is None:
+                sheets, _ = sheets.edit(SaveSpecies(name=kind, size=size, ability=ability), new_id)
+            form = SaveCharacter(
+                name=name,
+                species=sheets._species_called(kind) or 0,
+                skills=tuple(Skill(name=skill, points=points) for skill, points in skills.items()),
+                tricks=tricks,
+            )
+            sheets, _ = sheets.edit(form, new_id)
+        return sheets
+
+    def _species_called(self, name: str) -> int | None:
+        named = (key for key, one in self.species.items() if one.name.casefold() == name.casefold())
+        return next(named, None)
+
+    def accounts(self) -> dict[str, Account]:
+        return {
+            points_account(key): Account(
+                character.points, f"{character.form.name} has already spent those charm points."
+            )
+            for key, character in self.characters.items()
+        }
+
+    def with_balances(self, balances: Mapping[str, int]) -> Self:
+        characters = {
+            key: character.but(points=balances[points_account(key)])
+            for key, character in self.characters.items()
+        }
+        return self.but(characters=characters)
+
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> UnderfootCheck:
+        assert isinstance(form, forms.Open)
+        character = find(self.characters, form.character, "character")
+        sheet = character.form
+        skills = {skill.name: skill.points for skill in sheet.skills}
+        if form.skill is not None and form.skill not in skills:
+            raise RefusedError(f"{sheet.name} has no skill called {form.skill}: choose another.")
+        if form.bought and form.trick is None:
+            raise RefusedError("Dice are bought for a trick: choose one, or buy none.")
+        account = points_account(form.character)
+        cost = self._trick_cost(character, form.trick, form.bought) if form.trick else 0
+        if form.trick and cost > (-amended.cost.get(account, 0) if amended else 0):
+            _refuse_unpaid(character, form.trick, cost)
+        count = form.extra_dice + underfoot.dice_rolled(
+            skills.get(form.skill or "", 0),
+            bonus_die=form.ability and not sheet.size_shift,
+            bought=form.bought,
+        )
+        if not 1 <= count <= MAX_DICE:
+            raise RefusedError(
+                f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
+                "change the bought or extra dice."
+            )
+        ability = self.species[sheet.species].ability if form.ability else None
+        trick = f"{form.trick} +{form.bought}" if form.bought else form.trick
+        parts = dict.fromkeys([form.kind.label, form.skill, ability, trick])
+        return UnderfootCheck(
+            form=form,
+            character=sheet.name,
+            title=", ".join(filter(None, parts)),
+            least=count,
+            most=count,
+            cost={account: -cost},
+            charms=charms.overridden(sheet.charm_on),
+            size=self._size(character),
+        )
+
+    def view(self, charms: Charms) -> forms.SheetsView:
+        return forms.SheetsView(
+            characters=tuple(map(self._character_view, sorted(self.characters))),
+            species=tuple(self.species[key] for key in sorted(self.species)),
+            kinds=tuple(
+                forms.KindView(id=kind, label=kind.label, hint=KIND_HINTS[kind]) for kind in Kind
+            ),
+            sizes=tuple(SIZES),
+            budget_help=BUDGET_HELP,
+        )
+
+    def _character_view(self, key: int) -> forms.CharacterView:
+        character = self.characters[key]
+        species = self.species[character.form.species]
+
+        def trick_view(trick: str) -> forms.TrickView:
+            cost = self._trick_cost(character, trick, 0)
+            use = Action(label=f"Use {trick}", command=forms.UseTrick(character=key, trick=trick))
+            return forms.TrickView(
+                name=trick,
+                cost=cost,
+                can_buy=min(max(0, character.points - underfoot.trick_cost(0)), MAX_DICE - 1),
+                use=use if cost <= character.points else None,
+            )
+
+        return forms.CharacterView(
+            id=key,
+            name=character.form.name,
+            species=species.name,
+            size=self._size(character),
+            ability=species.ability,
+            bonus_die=not character.form.size_shift,
+            points=character.points,
+            skills=character.form.skills,
+            tricks=tuple(map(trick_view, character.form.tricks)),
+            budget=character.budget,
+            form=character.form,
+        )
+
+
+def _refuse_unpaid(character: Character, trick: str, cost: int) -> None:
+    if cost > character.points:
+        raise RefusedError(
+            f"{trick} costs {counted(cost, 'charm point')} here, and {character.form.name} has "
+            f"{character.points} to pay with: buy fewer dice, or do without it."
+        )

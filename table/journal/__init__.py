@@ -1,0 +1,1 @@
+"""The SQLite journal: every campaign's state, its steps of undo, and its log of facts."""

@@ -1,0 +1,99 @@
+"""The open campaign, as one transaction changes it."""
+
+from sqlite3 import Connection
+
+from table.errors import RefusedError
+from table.facts import Change, Entry
+from table.journal import patch, records
+from table.journal.records import Head, Step
+from table.limits import MAX_CAMPAIGNS
+from table.showing import show
+from table.state import State
+from table.tray import Tray
+from table.turn import Turn
+from table.view import View
+
+LOG_LINES = 30
+"""In the view. `History` has the rest."""
+
+
+class Draft:
+    def __init__(self, db: Connection, head: Head, state: State, tray: Tray) -> None:
+        self.db, self.head, self.state, self.tray = db, head, state, tray
+        self.change = Change()
+
+    def record(self, turn: Turn, label: str, now: float) -> None:
+        campaign = self.head.campaign
+        entries: list[Entry] = []
+        for entry_id, fact in enumerate(turn.facts, records.last_entry_id(self.db, campaign) + 1):
+            entry = fact.entry.but(id=entry_id, campaign=campaign, time=now)
+            if fact.replaces_outcome:
+                entry = entry.but(replaces=records.standing_outcome(self.db, campaign, entry.check))
+                records.set_status(self.db, campaign, entry.replaces or 0, "replaced")
+            records.add_entry(self.db, entry)
+            entries.append(entry)
+        self.change = Change(added=tuple(entries))
+        if turn.tray != self.tray:
+            self.tray = turn.tray
+            records.save_tray(self.db, campaign, turn.tray)
+        if turn.state != self.state:
+            back = patch.difference(_plain(turn.state), _plain(self.state))
+            told = [entry.text for entry in entries if entry.kind != "roll"]
+            ids = tuple(entry.id for entry in entries)
+            step = Step(label=told[0] if told else label, patch=back, entries=ids)
+            records.push_step(self.db, campaign, step)
+            self._set_state(turn.state)
+
+    def undo(self) -> None:
+        campaign = self.head.campaign
+        step = records.last_step(self.db, campaign)
+        if step is None:
+            raise RefusedError("There is nothing left to undo.")
+        earlier = _plain(self.state)
+        patch.apply(step.patch, earlier)
+        self._set_state(State.model_validate(earlier))
+        records.drop_last_step(self.db, campaign)
+        undone: list[Entry] = []
+        restored: list[Entry] = []
+        for entry_id in reversed(step.entries):
+            undone += records.set_status(self.db, campaign, entry_id, "undone")
+        for entry in undone:
+            if entry.replaces and entry.replaces not in step.entries:
+                restored += records.set_status(self.db, campaign, entry.replaces, "standing")
+        self.change = Change(undone=tuple(undone), restored=tuple(restored))
+
+    def _set_state(self, state: State) -> None:
+        self.state = state
+        records.save_state(self.db, self.head.campaign, state)
+        self.head = self.head._replace(version=self.head.version + 1)
+
+    def start_campaign(self, name: str) -> None:
+        self.open_campaign(records.add_campaign(self.db, State(name=name), Tray()))
+
+    def open_campaign(self, campaign: int) -> None:
+        loaded = records.load_campaign(self.db, campaign)
+        if loaded is None:
+            raise RefusedError("There is no such campaign: choose one from the list.")
+        if len(records.campaigns(self.db)) > MAX_CAMPAIGNS:
+            raise RefusedError(
+                f"One data folder holds {MAX_CAMPAIGNS} campaigns: serve another with --data."
+            )
+        self.state, self.tray = loaded
+        self.head = self.head._replace(campaign=campaign, version=self.head.version + 1)
+
+    def view(self) -> View:
+        db, campaign = self.db, self.head.campaign
+        step = records.last_step(db, campaign)
+        latest = "WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+        return show(
+            self.state,
+            self.tray,
+            **self.head._asdict(),
+            campaigns=records.campaigns(db),
+            undo=step.label if step else None,
+            log=list(records.select_entries(db, latest, (campaign, LOG_LINES))),
+        )
+
+
+def _plain(state: State) -> patch.Json:
+    return state.model_dump(mode="json")

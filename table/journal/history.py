@@ -1,0 +1,104 @@
+"""Questions about what has happened. Any thread may ask, and play does not wait for the answer."""
+
+from collections import Counter
+from collections.abc import Collection
+from sqlite3 import Connection
+
+from rules.dice import Color, Face
+from table.facts import Correction, Entry, EntryKind
+from table.journal.database import Database
+from table.journal.records import select_entries
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def entries(
+        self,
+        campaign: int,
+        *,
+        before: int | None = None,
+        limit: int = 50,
+        kinds: Collection[EntryKind] = (),
+        character: str | None = None,
+        session: int | None = None,
+        standing_only: bool = False,
+    ) -> list[Entry]:
+        """A page of the log, newest first. For the next, pass the last one's id as `before`."""
+        wanted = {
+            "campaign = ?": campaign,
+            "id < ?": before,
+            "character = ?": character,
+            "session = ?": session,
+            "status = ?": "standing" if standing_only else None,
+        }
+        given = {clause: value for clause, value in wanted.items() if value is not None}
+        # Left to choose, SQLite may walk the whole log in search of a few lines.
+        index = "character" if character is not None else "session" if session is not None else None
+        index = index or ("kind" if kinds else None)
+        clauses = f"INDEXED BY entries_by_{index} " if index else ""
+        clauses += f"WHERE {' AND '.join(given)}{' AND kind = ?' if kinds else ''}"
+        with self._database.reading() as db:
+            found = [
+                entry
+                for kind in [[kind] for kind in set(kinds)] or [[]]
+                for entry in select_entries(
+                    db, f"{clauses} ORDER BY id DESC LIMIT ?", [*given.values(), *kind, limit]
+                )
+            ]
+        return sorted(found, key=lambda entry: -entry.id)[:limit]
+
+    def characters(self, campaign: int) -> list[str]:
+        """The names that the log mentions."""
+        return [str(name) for name in self._distinct(campaign, "character", "")]
+
+    def sessions(self, campaign: int) -> list[int]:
+        return [int(number) for number in self._distinct(campaign, "session", -1)]
+
+    def _distinct(self, campaign: int, column: str, below_all: str | int) -> list[str | int]:
+        """Hops along the column's index, where DISTINCT would read all of it."""
+        query = f"SELECT min({column}) FROM entries WHERE campaign = ? AND {column} > ?"
+        values = [below_all]
+        with self._database.reading() as db:
+            while (value := db.execute(query, (campaign, values[-1])).fetchone()[0]) is not None:
+                values.append(value)
+        return values[1:]
+
+    def face_counts(self, campaign: int) -> Counter[tuple[Color, Face]]:
+        """How often a real camera saw each face thrown, with misreads put right.
+
+        Cocked dice and doubtful objects are left out, unless a player has said what they showed.
+        """
+        query = (
+            "SELECT color, face, count(*) FROM throws WHERE campaign = ? AND clean GROUP BY 1, 2"
+        )
+        with self._database.reading() as db:
+            rows = db.execute(query, (campaign,))
+            counts = Counter({(Color(color), Face(face)): count for color, face, count in rows})
+            for (roll, position), misreads in _misreads(db, campaign).items():
+                row = db.execute(
+                    "SELECT color, face, clean FROM throws "
+                    "WHERE campaign = ? AND roll = ? AND position = ?",
+                    (campaign, roll, position),
+                ).fetchone()
+                if row is None:
+                    continue
+                color, face = Color(row[0]), Face(row[1])
+                counts[color, face] -= row[2]
+                for misread in misreads:
+                    color, face = misread.color or color, misread.face or face
+                counts[color, face] += not any(misread.removed for misread in misreads)
+        return +counts
+
+
+def _misreads(db: Connection, campaign: int) -> dict[tuple[str, int], list[Correction]]:
+    clauses = (
+        "INDEXED BY entries_by_kind "
+        "WHERE campaign = ? AND kind = 'correction' AND status = 'standing' ORDER BY id"
+    )
+    found: dict[tuple[str, int], list[Correction]] = {}
+    for entry in select_entries(db, clauses, (campaign,)):
+        if (correction := entry.correction) and correction.kind == "misread":
+            found.setdefault((correction.roll_id, correction.index), []).append(correction)
+    return found

@@ -1,0 +1,162 @@
+"""Reading and writing the journal's rows, within somebody else's transaction."""
+
+from collections.abc import Iterable, Sequence
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from rules.dice import Color, Doubt, Face
+from table.facts import Entry
+from table.journal.patch import Patch
+from table.limits import UNDO_STEPS
+from table.model import Model, Serial, Token
+from table.roll import Motion, Roll, Source
+from table.state import State
+from table.tray import Tray
+from table.view import CampaignView
+
+RECEIPTS_KEPT = 10_000
+"""Far more than can pass between a command and its retry."""
+
+
+class Head(NamedTuple):
+    campaign: int
+    version: int
+    revision: int
+
+
+class Step(Model):
+    """How to take back one thing that was done."""
+
+    label: str
+    patch: Patch
+    entries: tuple[Serial, ...]
+
+
+class CameraThrow(Model):
+    roll: Token
+    position: Serial
+    face: Face
+    color: Color
+    clean: bool
+    """Surely a die, and lying flat."""
+
+
+def head(db: Connection) -> Head:
+    return Head(*db.execute("SELECT campaign, version, revision FROM head").fetchone())
+
+
+def set_head(db: Connection, new: Head, receipt: str | None) -> None:
+    db.execute("UPDATE head SET campaign = ?, version = ?, revision = ?", new)
+    if receipt is not None:
+        db.execute("INSERT INTO receipts VALUES (?, ?)", (new.revision, receipt))
+        db.execute("DELETE FROM receipts WHERE revision < ?", (new.revision - RECEIPTS_KEPT,))
+
+
+def has_receipt(db: Connection, receipt: str) -> bool:
+    return db.execute("SELECT 1 FROM receipts WHERE id = ?", (receipt,)).fetchone() is not None
+
+
+def campaigns(db: Connection) -> list[CampaignView]:
+    rows = db.execute("SELECT id, name FROM campaigns ORDER BY id")
+    return [CampaignView(id=campaign, name=name) for campaign, name in rows]
+
+
+def add_campaign(db: Connection, state: State, tray: Tray) -> int:
+    (campaign,) = db.execute(
+        "INSERT INTO campaigns (name, state) VALUES (?, ?) RETURNING id",
+        (state.name, state.model_dump_json()),
+    ).fetchone()
+    save_tray(db, campaign, tray)
+    return int(campaign)
+
+
+def load_campaign(db: Connection, campaign: int) -> tuple[State, Tray] | None:
+    query = "SELECT state, tray FROM campaigns JOIN trays ON campaign = id WHERE id = ?"
+    row = db.execute(query, (campaign,)).fetchone()
+    return (State.model_validate_json(row[0]), Tray.model_validate_json(row[1])) if row else None
+
+
+def save_state(db: Connection, campaign: int, state: State) -> None:
+    row = (state.name, state.model_dump_json(), campaign)
+    db.execute("UPDATE campaigns SET name = ?, state = ? WHERE id = ?", row)
+
+
+def save_tray(db: Connection, campaign: int, tray: Tray) -> None:
+    db.execute("INSERT OR REPLACE INTO trays VALUES (?, ?)", (campaign, tray.model_dump_json()))
+
+
+def last_step(db: Connection, campaign: int) -> Step | None:
+    query = "SELECT step FROM steps WHERE campaign = ? ORDER BY depth DESC LIMIT 1"
+    row = db.execute(query, (campaign,)).fetchone()
+    return Step.model_validate_json(row[0]) if row else None
+
+
+def _depth(db: Connection, campaign: int) -> int:
+    (depth,) = db.execute("SELECT max(depth) FROM steps WHERE campaign = ?", (campaign,)).fetchone()
+    return depth or 0
+
+
+def push_step(db: Connection, campaign: int, step: Step) -> None:
+    depth = _depth(db, campaign) + 1
+    db.execute("INSERT INTO steps VALUES (?, ?, ?)", (campaign, depth, step.model_dump_json()))
+    db.execute(
+        "DELETE FROM steps WHERE campaign = ? AND depth <= ?", (campaign, depth - UNDO_STEPS)
+    )
+
+
+def drop_last_step(db: Connection, campaign: int) -> None:
+    row = (campaign, _depth(db, campaign))
+    db.execute("DELETE FROM steps WHERE campaign = ? AND depth = ?", row)
+
+
+def last_entry_id(db: Connection, campaign: int) -> int:
+    (last,) = db.execute("SELECT max(id) FROM entries WHERE campaign = ?", (campaign,)).fetchone()
+    return last or 0
+
+
+def add_entry(db: Connection, entry: Entry) -> None:
+    columns = (entry.kind, entry.session, entry.character, entry.check, entry.status)
+    db.execute(
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (entry.campaign, entry.id, *columns, entry.model_dump_json(exclude={"status"})),
+    )
+
+
+def select_entries(db: Connection, clauses: str, values: Sequence[object]) -> Iterable[Entry]:
+    for text, status in db.execute(f"SELECT entry, status FROM entries {clauses}", values):
+        yield Entry.model_validate_json(text).but(status=status)
+
+
+def standing_outcome(db: Connection, campaign: int, check: int | None) -> int | None:
+    row = db.execute(
+        "SELECT id FROM entries INDEXED BY entries_by_check WHERE campaign = ? AND check_id = ? "
+        "AND kind = 'outcome' AND status = 'standing' ORDER BY id DESC LIMIT 1",
+        (campaign, check),
+    ).fetchone()
+    return int(row[0]) if row else None
+
+
+def set_status(db: Connection, campaign: int, entry: int, status: str) -> list[Entry]:
+    """Returns the entry as it now is."""
+    which = "WHERE campaign = ? AND id = ?"
+    db.execute(f"UPDATE entries SET status = ? {which}", (status, campaign, entry))
+    return list(select_entries(db, which, (campaign, entry)))
+
+
+def camera_throws(roll: Roll) -> list[CameraThrow]:
+    return [
+        CameraThrow(
+            roll=roll.id,
+            position=position,
+            face=die.face,
+            color=die.color,
+            clean=not {Doubt.DIE, Doubt.COCKED} & set(die.doubts),
+        )
+        for position, die in enumerate(roll.dice)
+        if roll.source is Source.CAMERA and die.motion is Motion.THROWN
+    ]
+
+
+def add_throws(db: Connection, campaign: int, throws: Iterable[CameraThrow]) -> None:
+    rows = ((campaign, t.roll, t.position, t.face, t.color, t.clean) for t in throws)
+    db.executemany("INSERT OR IGNORE INTO throws VALUES (?, ?, ?, ?, ?, ?)", rows)

@@ -1,0 +1,70 @@
+"""The journal's tables.
+
+`VERSION` also covers the JSON within them: states, trays, entries and the undo patches, whose paths
+follow the state. A release that changes any of these raises it, upgrades older journals and
+exported campaigns as it opens them, and adds a saved one to tests/fixtures/journals/.
+"""
+
+VERSION = 1
+
+APPLICATION_ID = 0x43485452
+"""The letters CHTR, which tell a journal from any other SQLite file."""
+
+TABLES = f"""
+BEGIN;
+CREATE TABLE campaigns (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL
+) STRICT;
+-- Apart from the state, so that a plain roll writes little.
+CREATE TABLE trays (
+    campaign INTEGER PRIMARY KEY,
+    tray TEXT NOT NULL
+) STRICT;
+CREATE TABLE head (
+    campaign INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    revision INTEGER NOT NULL
+) STRICT;
+INSERT INTO head VALUES (0, 0, 0);
+CREATE TABLE steps (
+    campaign INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    step TEXT NOT NULL,
+    PRIMARY KEY (campaign, depth)
+) STRICT;
+CREATE TABLE entries (
+    campaign INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    session INTEGER NOT NULL,
+    character TEXT,
+    check_id INTEGER,
+    status TEXT NOT NULL,
+    entry TEXT NOT NULL,
+    PRIMARY KEY (campaign, id)
+) STRICT;
+CREATE INDEX entries_by_kind ON entries (campaign, kind, id);
+CREATE INDEX entries_by_session ON entries (campaign, session, id);
+CREATE INDEX entries_by_character ON entries (campaign, character, id) WHERE character NOT NULL;
+CREATE INDEX entries_by_check ON entries (campaign, check_id, id) WHERE check_id NOT NULL;
+-- Each die that a real camera saw thrown, as it was read.
+CREATE TABLE throws (
+    campaign INTEGER NOT NULL,
+    roll TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    face TEXT NOT NULL,
+    color TEXT NOT NULL,
+    clean INTEGER NOT NULL,
+    PRIMARY KEY (campaign, roll, position)
+) STRICT, WITHOUT ROWID;
+-- The latest commands and rolls, so that each acts once.
+CREATE TABLE receipts (
+    revision INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE
+) STRICT;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""

@@ -1,0 +1,131 @@
+"""The questions that any game may ask."""
+
+from collections.abc import Sequence
+
+from rules.charm import CharmOn
+from rules.dice import Color, Doubt, Face
+from table.commands import (
+    CorrectDie,
+    PickDice,
+    Place,
+    PlaceRoll,
+    RemoveDie,
+    SayThrown,
+    SetCharmOn,
+    ThrowAgain,
+)
+from table.limits import MAX_DICE
+from table.throw import Recorded, Throw, names
+from table.view import Action, Question
+from table.wording import dice_count
+
+ASKED_FIRST = (Doubt.DIE, Doubt.COCKED, Doubt.FACE, Doubt.COLOR)
+"""An answer to each can make the later ones needless."""
+
+
+def about_doubts(doubts: Sequence[tuple[Recorded, Doubt]]) -> Question:
+    """The first question to ask about these."""
+    die, doubt = min(doubts, key=lambda pair: ASKED_FIRST.index(pair[1]))
+    if doubt is Doubt.DIE:
+        text = f"Is the {die.name} really a die?"
+        answers = [
+            Action(label="Yes, it is a die", command=CorrectDie(die=die.id, kind="misread")),
+            Action(label="Not a die", command=RemoveDie(die=die.id, kind="misread")),
+        ]
+    elif doubt is Doubt.COCKED:
+        text = f"The {die.name} looks cocked. Throw it again, which uses no reroll, or accept it."
+        accept = CorrectDie(die=die.id, kind="count_as", face=die.face)
+        answers = [
+            Action(label="Throw it again", command=ThrowAgain(die=die.id), primary=True),
+            Action(label=f"Accept the {die.face}", command=accept, face=die.face, color=die.color),
+        ]
+    elif doubt is Doubt.FACE:
+        text = f"What does this die show? It looks like a {die.face}."
+        faces = dict.fromkeys([die.face, die.read.runner_up_face or die.face, *Face])
+        answers = [_reading(die, face.value, face=face) for face in faces]
+    else:
+        text = f"What color is the {die.face}?"
+        colors = dict.fromkeys([die.color, die.read.runner_up_color or die.color, *Color])
+        answers = [_reading(die, color.value, color=color) for color in colors]
+    return Question(kind=doubt.value, text=text, answers=tuple(answers), dice=(die.id,))
+
+
+def _reading(
+    die: Recorded, label: str, face: Face | None = None, color: Color | None = None
+) -> Action:
+    return Action(
+        label=label.capitalize(),
+        command=CorrectDie(die=die.id, kind="misread", face=face, color=color),
+        face=face or die.face,
+        color=color or die.color,
+        primary=face is die.face or color is die.color,
+    )
+
+
+def about_unclear(dice: Sequence[Recorded]) -> Question:
+    def say(label: str, about: Sequence[Recorded], thrown: bool) -> Action:
+        ids = tuple(die.id for die in about)
+        return Action(label=label, command=SayThrown(dice=ids, thrown=thrown))
+
+    answers = [say("Thrown", dice[:1], True), say("Only knocked", dice[:1], False)]
+    if len(dice) > 1:
+        answers += [
+            say(f"All {len(dice)} were thrown", dice, True),
+            say(f"None of the {len(dice)} was thrown", dice, False),
+        ]
+    return Question(
+        kind="unclear",
+        text=f"Was the {dice[0].name} thrown, or only knocked?",
+        answers=tuple(answers),
+        dice=(dice[0].id,),
+    )
+
+
+def about_too_many(dice: Sequence[Recorded], least: int, most: int) -> Question:
+    last_batch = max(die.batch for die in dice)
+    last = [die for die in dice if die.batch == last_batch]
+    answers = [Action(label="Throw again", command=ThrowAgain(), primary=True)]
+    if least <= len(last) <= most:
+        only_last = PickDice(dice=tuple(die.id for die in last))
+        answers.append(Action(label=f"Count only the last {len(last)}", command=only_last))
+    answers += map(leave_out, {die.name: die for die in dice[-MAX_DICE:]}.values())
+    return Question(
+        kind="too_many",
+        text=f"That makes {dice_count(len(dice))}, and this check takes "
+        f"{'' if least == most else 'at most '}{most}. "
+        "Throw again, unless the GM picks which count.",
+        answers=tuple(answers),
+    )
+
+
+def leave_out(die: Recorded) -> Action:
+    command = RemoveDie(die=die.id, kind="count_as")
+    return Action(
+        label=f"Leave out the {die.name}", command=command, face=die.face, color=die.color
+    )
+
+
+def added_text(throw: Throw) -> str:
+    many = len(throw.arrived) > 1
+    return f"{'Were' if many else 'Was'} {names(throw.arrived)} part of that throw?"
+
+
+def placing(throw: Throw, label: str, place: Place) -> Action:
+    return Action(label=label, command=PlaceRoll(roll=throw.id, place=place))
+
+
+def about_throw(kind: str, text: str, throw: Throw, answers: Sequence[Action]) -> Question:
+    dice = tuple(die.id for die in throw.thrown)
+    return Question(kind=kind, text=text, answers=tuple(answers), dice=dice)
+
+
+def about_charm(*, blocking: bool) -> Question:
+    return Question(
+        kind="charm_on",
+        text="That die shows a symbol. Which number does it replace?",
+        answers=tuple(
+            Action(label=f"The {int(on)}", command=SetCharmOn(charm_on=on), face=Face(str(int(on))))
+            for on in CharmOn
+        ),
+        blocking=blocking,
+    )

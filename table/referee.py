@@ -1,0 +1,143 @@
+"""What each command does to the state."""
+
+from table import commands, corrections
+from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
+from table.errors import RefusedError
+from table.games import GAMES
+from table.roll import Roll, RolledDie, Source
+from table.state import Dispute, State
+from table.tray import Tray
+from table.turn import Turn, describe
+
+GAME_OF = {command: game.id for game in GAMES.values() for command in game.commands}
+
+
+def play(state: State, tray: Tray, command: Command, roll_id: str) -> Turn:
+    """The turn that a command makes. Typed dice get `roll_id`. Raises `RefusedError`."""
+    turn = Turn(state, tray)
+    if isinstance(command, commands.TypeDice):
+        dice = tuple(RolledDie(face=die.face, color=die.color) for die in command.dice)
+        return see(state, tray, Roll(id=roll_id, source=Source.TYPED, dice=dice))
+    turn.change(dispute=None)
+    if isinstance(command, commands.RuleOnDispute):
+        if state.dispute is None:
+            raise RefusedError("No correction is waiting for the GM.")
+        if command.go_ahead:
+            _perform(turn, state.dispute.command)
+            turn.log(f"The GM let it pass: {state.dispute.text}")
+        return turn
+    _perform(turn, command)
+    if turn.troubles:
+        dispute = Dispute(text=" ".join(turn.troubles), command=command)
+        return Turn(state.but(dispute=dispute), tray)
+    return turn
+
+
+def see(state: State, tray: Tray, roll: Roll) -> Turn:
+    turn = Turn(state, tray)
+    turn.see(roll)
+    if turn.state != state:
+        turn.change(dispute=None)
+    return turn
+
+
+def _perform(turn: Turn, command: Command) -> None:
+    state = turn.state
+    match command:
+        case OpenCheck():
+            _open(turn, command)
+        case CheckCommand():
+            check = turn.check(command.check)
+            _require_game(command, check.game)
+            turn.update(check.but(notices=()).play(command))
+        case commands.CancelCheck():
+            turn.cancel(turn.check(command.check))
+        case commands.ApplyRoll():
+            _apply_roll(turn, command)
+        case commands.DismissRoll():
+            turn.spend(corrections.plain_roll(turn, command.roll).id)
+        case commands.ChooseGame():
+            if command.game not in GAMES:
+                raise RefusedError(f"There is no such game: choose one of {', '.join(GAMES)}.")
+            if command.game != state.game:
+                turn.close_checks()
+                turn.change(game=command.game)
+                turn.log(f"Now playing {GAMES[command.game].title}.")
+        case commands.NewSession():
+            _new_session(turn, command.number or state.session + 1)
+        case commands.RenameCampaign():
+            turn.change(name=command.name)
+            turn.log(f"The campaign is now called {command.name}.")
+        case commands.SetCharmOn():
+            _set_charm_on(turn, command)
+        case SheetCommand() | commands.AddSamples() | commands.RemoveSheet():
+            _edit_sheets(turn, command)
+        case _:
+            corrections.perform(turn, command)
+
+
+def _require_game(command: Command, game: str) -> None:
+    if GAME_OF[type(command)] != game:
+        raise RefusedError(f"That check is one of {GAMES[game].title}: use that game's choices.")
+
+
+def _open(turn: Turn, command: OpenCheck) -> None:
+    form = command.but(amends=None, roll=None)
+    if command.amends is None:
+        turn.open(form, GAME_OF[type(command)])
+    else:
+        check = turn.check(command.amends)
+        _require_game(command, check.game)
+        amended = turn.amended(check, form)
+        turn.log(f"Corrected {describe(check)} to {describe(amended)}.", check=amended)
+        turn.update(amended)
+    if command.roll is not None:
+        _apply_roll(turn, commands.ApplyRoll(roll=command.roll))
+
+
+def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
+    throw = corrections.plain_roll(turn, command.roll)
+    if command.joins is not None:
+        turn.give(turn.check(command.joins), throw.but(place="same_throw"))
+        return
+    check = turn.state.open_check
+    if check is None or check.waiting or check.take(throw) is None:
+        raise RefusedError("No check is waiting for dice: open one, then use this roll.")
+    turn.give(check, throw)
+
+
+def _new_session(turn: Turn, number: int) -> None:
+    turn.close_checks()
+    sheets = {game: sheets.for_new_session() for game, sheets in turn.state.sheets.items()}
+    turn.change(session=number, sheets=sheets, checks={})
+    turn.log(f"Game session {number} began.")
+
+
+def _set_charm_on(turn: Turn, command: commands.SetCharmOn) -> None:
+    charms, on = turn.state.charms, command.charm_on
+    if command.color is None:
+        charms = charms.but(table=on)
+    else:
+        colors = {color: one for color, one in charms.colors.items() if color is not command.color}
+        charms = charms.but(colors=colors | {command.color: on} if on else colors)
+    turn.change(charms=charms)
+    dice = f" on {command.color} dice" if command.color else ""
+    turn.log(f"The symbol{dice} replaces the {int(on or charms.for_table)}.")
+    turn.refresh_open_check()
+
+
+def _edit_sheets(turn: Turn, command: Command) -> None:
+    game = GAME_OF.get(type(command), turn.state.game)
+    sheets = turn.state.sheets_of(game)
+    if isinstance(command, SheetCommand):
+        sheets, text = sheets.edit(command, turn.new_id)
+    elif isinstance(command, commands.RemoveSheet):
+        sheets, text = sheets.without(command.id)
+    else:
+        with_samples = sheets.samples(turn.new_id)
+        if with_samples == sheets:
+            return
+        sheets, text = with_samples, "Added the sample characters."
+    turn.set_sheets(sheets)
+    turn.log(text, game=game)
+    turn.refresh_open_check()

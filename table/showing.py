@@ -1,0 +1,264 @@
+"""Turns the state into the view."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.charm import number
+from rules.dice import Die, Face
+from rules.doubts import doubts_that_matter
+from table import commands, questions
+from table.check import Check, unexplained_symbol
+from table.errors import RefusedError
+from table.facts import Entry
+from table.games import GAMES
+from table.state import State
+from table.throw import Recorded, Throw
+from table.tray import Tray
+from table.turn import describe, plain_total
+from table.view import (
+    Action,
+    CampaignView,
+    CheckView,
+    DieView,
+    GameView,
+    Mark,
+    PlainRollView,
+    Question,
+    Role,
+    View,
+)
+from table.wording import shown_chance
+
+
+def show(
+    state: State,
+    tray: Tray,
+    *,
+    version: int = 0,
+    revision: int = 0,
+    campaign: int = 0,
+    campaigns: Sequence[CampaignView] = (),
+    undo: str | None = None,
+    log: Sequence[Entry] = (),
+) -> View:
+    checks = state.game_checks
+    latest = checks[0] if checks else None
+    shown = [show_check(check, tray) for check in checks]
+    plain = state.plain_rolls(tray).get(tray.throws[-1].id) if tray.throws else None
+    plain = plain if plain and plain.arrived else None
+    plain_view = _show_plain(plain, state, latest) if plain else None
+    in_sight = [*(latest.dice if latest else ()), *(plain.arrived if plain else ())]
+    pictured = tray.pictured
+    return View(
+        version=version,
+        revision=revision,
+        campaign=CampaignView(id=campaign, name=state.name),
+        campaigns=tuple(campaigns),
+        session=state.session,
+        game=state.game,
+        games=tuple(GameView(id=game.id, title=game.title) for game in GAMES.values()),
+        charm_on=state.charms.for_table,
+        charm_on_by_color=state.charms.colors,
+        sheets=state.sheets_of(state.game).view(state.charms),
+        check=shown[0] if shown else None,
+        earlier=tuple(shown[1:]),
+        plain_roll=plain_view,
+        focus="plain_roll" if _plain_leads(plain, state, latest) else "check" if latest else "none",
+        questions=tuple(_table_questions(state, latest, plain, shown)),
+        repeat=_repeat(state, latest),
+        undo=Action(label=f"Undo: {undo}", command=commands.Undo()) if undo else None,
+        roll=tray.throws[-1] if tray.throws else None,
+        picture_id=pictured.picture_id if pictured else None,
+        picture_size=pictured.picture_size if pictured else None,
+        marks=_marks(tray, [*in_sight, *_waiting(latest)], [*shown[:1], plain_view]),
+        log=tuple(log),
+    )
+
+
+def _waiting(check: Check | None) -> tuple[Recorded, ...]:
+    return check.waiting[0].arrived if check and check.waiting else ()
+
+
+def _plain_leads(plain: Throw | None, state: State, latest: Check | None) -> bool:
+    if plain is None or latest is None:
+        return plain is not None
+    newer = plain.id != state.throw_before_outcome
+    return latest.outcome is not None and newer and bool(plain.thrown)
+
+
+def show_check(check: Check, tray: Tray) -> CheckView:
+    standing = check.standing()
+    outcome = check.outcome or standing.outcome
+    asked = {die for question in standing.questions for die in question.dice}
+    roles: Sequence[Role] = outcome.roles if outcome else ["plain"] * len(check.dice)
+    dice = [
+        check.explain(die, _show_die(die, "waiting" if _held(die, asked) else role, tray))
+        for die, role in zip(check.dice, roles, strict=True)
+    ]
+    dice += [
+        _show_die(die, "waiting", None).but(notes=("Not counted yet",)) for die in _waiting(check)
+    ]
+    settled = check.outcome is not None
+    cancel = Action(label="Cancel check", command=commands.CancelCheck(check=check.id))
+    missing = check.most - len(check.dice) if len(check.dice) < check.least else 0
+    return CheckView(
+        id=check.id,
+        game=check.game,
+        character=check.character,
+        title=check.title,
+        stage="settled" if settled else standing.stage,
+        prompt=standing.prompt,
+        dice_wanted=missing + sum(die.to_throw_again for die in check.dice),
+        exact=check.least == check.most or bool(check.dice),
+        chance=None if standing.chance is None else shown_chance(standing.chance),
+        dice=tuple(dice),
+        verdict=outcome.verdict if outcome else None,
+        success=check.outcome.success if check.outcome else None,
+        advice=standing.advice,
+        notices=check.notices,
+        questions=standing.questions,
+        actions=(*standing.actions, cancel),
+        terms=check.form.but(amends=check.id),
+    )
+
+
+def _held(die: Recorded, asked: set[str]) -> bool:
+    return die.to_throw_again or die.id in asked
+
+
+def _show_die(die: Recorded, role: Role, tray: Tray | None) -> DieView:
+    notes = [f"Rerolled from {die.earlier.face}"] if die.earlier else []
+    if die.origin in ("misread", "count_as"):
+        notes.append(f"Read as {Die(die.read.face, die.read.color).name}")
+    now = next((one for one in tray.lying if one.tray_id == die.tray_id), None) if tray else None
+    if now and not now.doubts and now.face not in (die.face, die.read.face):
+        notes.append(f"Shows {now.face}, still counts as {die.face}")
+    elif die.note:
+        notes.append(die.note)
+    return DieView(
+        id=die.id,
+        face=die.face,
+        color=die.color,
+        label=die.name,
+        origin=die.origin,
+        role=role,
+        notes=tuple(notes),
+        doubts=die.doubts,
+        picture_id=die.picture_id,
+        box=die.read.box,
+    )
+
+
+def _show_plain(throw: Throw, state: State, latest: Check | None) -> PlainRollView:
+    charms, dice = state.charms, throw.arrived
+
+    def value(_: int, die: Die) -> int:
+        return number(die.face, charms.on(die.color))
+
+    def total(values: list[int]) -> int:
+        return sum(values)
+
+    mattering = doubts_that_matter([(die.die, die.doubts) for die in dice], value, total)
+    asked = []
+    if throw.unclear:
+        asked.append(questions.about_unclear(throw.unclear))
+    elif mattering:
+        asked.append(questions.about_doubts([(dice[at], doubt) for at, doubt in mattering]))
+    sure = not asked
+    if latest and _may_join(throw, latest):
+        answers = [
+            Action(
+                label="Part of that throw",
+                command=commands.ApplyRoll(roll=throw.id, joins=latest.id),
+            ),
+            Action(label="No", command=commands.DismissRoll(roll=throw.id)),
+        ]
+        asked.append(questions.about_throw("added", questions.added_text(throw), throw, answers))
+
+    def shown(die: Recorded) -> DieView:
+        view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
+        if die.face is not Face.CHARM:
+            return view
+        return view.but(conversion=f"charm counts as {int(charms.on(die.color))}")
+
+    return PlainRollView(
+        id=throw.id,
+        source=throw.source,
+        dice=tuple(map(shown, dice)),
+        total=plain_total(dice, charms),
+        sure=sure,
+        notices=latest.late_notices(throw)
+        if latest and latest.outcome and not latest.closed
+        else (),
+        questions=tuple(question.but(blocking=False) for question in asked),
+        actions=tuple(_plain_actions(throw, state, latest)),
+    )
+
+
+def _may_join(throw: Throw, check: Check) -> bool:
+    """Dice were added to a check's, with none lifted."""
+    if check.closed or not check.dice or not throw.thrown or len(check.dice) < check.least:
+        return False
+    return all(map(throw.stayed, check.dice))
+
+
+def _plain_actions(throw: Throw, state: State, latest: Check | None) -> Iterable[Action]:
+    if latest and latest.outcome is None:
+        if len(latest.dice) < latest.least and not latest.waiting:
+            use = commands.ApplyRoll(roll=throw.id)
+            yield Action(label="Use this roll", command=use, primary=True)
+    elif repeat := _repeat(state, latest):
+        label = repeat.label.replace("Again:", "Use for", 1)
+        yield Action(label=label, command=repeat.command.but(roll=throw.id))
+    yield Action(label="Put away", command=commands.DismissRoll(roll=throw.id))
+
+
+def _repeat(state: State, latest: Check | None) -> Action | None:
+    if latest is None or (latest.outcome is None and latest.standing().stage != "decide"):
+        return None
+    form = latest.repeat()
+    try:
+        check = state.sheets_of(latest.game).open(form, state.charms, None)
+    except RefusedError:
+        return None
+    return Action(label=f"Again: {describe(check)}", command=form)
+
+
+def _table_questions(
+    state: State, latest: Check | None, plain: Throw | None, shown: Sequence[CheckView]
+) -> Iterable[Question]:
+    if state.dispute:
+        yield Question(
+            kind="dispute",
+            text=f"{state.dispute.text} GM, go ahead, and let that part go?",
+            answers=(
+                Action(label="Go ahead", command=commands.RuleOnDispute(go_ahead=True)),
+                Action(label="Leave it as it was", command=commands.RuleOnDispute(go_ahead=False)),
+            ),
+        )
+    asking = shown and any(question.kind == "charm_on" for question in shown[0].questions)
+    in_check = latest and unexplained_symbol(latest.dice, latest.charms)
+    seen = [*(latest.dice if latest and in_check else ()), *(plain.arrived if plain else ())]
+    if unexplained_symbol(seen, state.charms) and not asking:
+        yield questions.about_charm(blocking=False)
+    for earlier in shown[1:]:
+        yield from earlier.questions
+
+
+def _marks(
+    tray: Tray, dice: Sequence[Recorded], views: Sequence[CheckView | PlainRollView | None]
+) -> tuple[Mark, ...]:
+    if tray.pictured is None:
+        return ()
+    shown = {die.id: die for view in views if view for die in view.dice}
+    by_tray_id = {die.tray_id: shown[die.id] for die in dice if die.tray_id}
+    marks = []
+    for seen in Throw.of(tray.pictured).dice:
+        if seen.read.box is None:
+            continue
+        view = shown.get(seen.id) or by_tray_id.get(seen.tray_id or "")
+        marks.append(
+            Mark(box=seen.read.box, label=view.face.value, role=view.role, die=view.id)
+            if view
+            else Mark(box=seen.read.box, label=seen.face.value, role="ignored", die=None)
+        )
+    return tuple(marks)

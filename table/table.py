@@ -1,0 +1,156 @@
+"""The table: takes commands and rolls, saves what they do, and only then shows it."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from table import commands, referee
+from table.envelope import Envelope
+from table.errors import RefusedError, StaleError
+from table.facts import Change
+from table.journal import records, transfer
+from table.journal.database import Database
+from table.journal.draft import Draft
+from table.journal.history import History
+from table.roll import Roll
+from table.showing import show_check
+from table.state import State
+from table.tray import Tray
+from table.view import Preview, View
+
+FIRST_CAMPAIGN = "My campaign"
+
+Listener = Callable[[Change], None]
+
+log = logging.getLogger(__name__)
+
+
+class Table:
+    """Any thread may call it. Changes block until they are on disk, and raise `TableError`."""
+
+    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
+        self._lock = threading.RLock()
+        self._listeners: list[Listener] = []
+        self._database = Database(folder)
+        self.history = History(self._database)
+        try:
+            self._resume()
+        except BaseException:
+            self.close()
+            raise
+        self._database.backups.start()
+
+    def _resume(self) -> None:
+        db = self._database.connection
+        try:
+            with self._database.explaining_faults("The journal cannot be read"):
+                head = records.head(db)
+                loaded = records.load_campaign(db, head.campaign)
+                self._draft = Draft(db, head, *loaded or (State(name=FIRST_CAMPAIGN), Tray()))
+                self._view = self._draft.view()
+        except (ValidationError, TypeError) as error:
+            raise self._database.damage() from error
+        if loaded is None:
+            self._commit(None, lambda draft: draft.start_campaign(FIRST_CAMPAIGN))
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def view(self) -> View:
+        return self._view
+
+    def listen(self, listener: Listener) -> Callable[[], None]:
+        """Tells the listener of every change, on the thread that made it. Returns how to stop."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def submit(self, envelope: Envelope) -> View:
+        def perform(draft: Draft) -> None:
+            if envelope.version != draft.head.version:
+                raise StaleError("The table changed just before that tap: look, and tap again.")
+            match command := envelope.command:
+                case commands.Undo():
+                    draft.undo()
+                case commands.NewCampaign():
+                    draft.start_campaign(command.name)
+                case commands.OpenCampaign():
+                    draft.open_campaign(command.campaign)
+                case _:
+                    roll_id = f"typed-{uuid.uuid4().hex[:16]}"
+                    turn = referee.play(draft.state, draft.tray, command, roll_id)
+                    typed = isinstance(command, commands.TypeDice)
+                    draft.record(turn, "the typed dice" if typed else "the last tap", self._clock())
+
+        return self._commit(f"command {envelope.id}", perform)
+
+    def take_roll(self, roll: Roll) -> View:
+        def perform(draft: Draft) -> None:
+            records.add_throws(draft.db, draft.head.campaign, records.camera_throws(roll))
+            draft.record(
+                referee.see(draft.state, draft.tray, roll), "the last throw", self._clock()
+            )
+
+        return self._commit(f"roll {roll.id}", perform)
+
+    def preview(self, command: commands.Command) -> Preview:
+        """What the command would do. Nothing is changed."""
+        now = self._draft
+        try:
+            turn = referee.play(now.state, now.tray, command, "preview")
+        except RefusedError as error:
+            return Preview(refusal=str(error))
+        amends = command.amends if isinstance(command, commands.OpenCheck) else None
+        check = turn.state.checks.get(amends or 0) or next(iter(turn.state.game_checks), None)
+        if turn.state.dispute:
+            return Preview(text=turn.state.dispute.text)
+        return Preview(
+            text=turn.facts[-1].entry.text if turn.facts else None,
+            check=show_check(check, turn.tray) if check else None,
+        )
+
+    def export_campaign(self, campaign: int) -> bytes:
+        with self._database.reading() as db:
+            return transfer.export_campaign(db, campaign)
+
+    def import_campaign(self, content: bytes) -> View:
+        """Adds an exported campaign beside the others, and opens it."""
+        return self._commit(
+            None, lambda draft: draft.open_campaign(transfer.import_campaign(draft.db, content))
+        )
+
+    def back_up(self) -> None:
+        """Makes the next automatic backup now."""
+        self._database.backups.make()
+
+    def _commit(self, receipt: str | None, perform: Callable[[Draft], None]) -> View:
+        with self._lock:
+            with self._database.transaction() as db:
+                if receipt and records.has_receipt(db, receipt):
+                    return self._view
+                draft = Draft(db, self._draft.head, self._draft.state, self._draft.tray)
+                perform(draft)
+                draft.head = draft.head._replace(revision=draft.head.revision + 1)
+                records.set_head(db, draft.head, receipt)
+                # Made before the commit, so that a state that cannot be shown is never saved.
+                view = draft.view()
+            self._draft, self._view = draft, view
+            for listener in list(self._listeners):
+                try:
+                    listener(draft.change)
+                except Exception:
+                    log.exception("A listener failed; play goes on without what it does.")
+            return view

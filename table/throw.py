@@ -1,0 +1,165 @@
+"""Dice as the table records them. A recorded value is the truth, whatever the die shows later."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from rules.dice import Color, Die, Doubt, Face
+from table.commands import CorrectDie, CorrectionKind, Place
+from table.facts import Correction, DieFact, Origin
+from table.model import Model
+from table.roll import Motion, Roll, RolledDie, Source
+from table.wording import listed
+
+
+class Recorded(Model):
+    roll_id: str
+    index: int
+    source: Source
+    picture_id: str | None
+    read: RolledDie
+    face: Face
+    color: Color
+    origin: Origin
+    doubts: tuple[Doubt, ...]
+    """Those that nobody has answered."""
+    motion: Motion
+    tray_id: str | None
+    """Where it is in the tray now, which a refused reroll changes."""
+    batch: int = 0
+    """Which of a check's throws it came with."""
+    earlier: "Recorded | None" = None
+    """The same die before its reroll."""
+    to_throw_again: bool = False
+    note: str | None = None
+
+    @classmethod
+    def of(cls, roll: Roll, index: int) -> Self:
+        read = roll.dice[index]
+        return cls(
+            roll_id=roll.id,
+            index=index,
+            source=roll.source,
+            picture_id=roll.picture_id,
+            read=read,
+            face=read.face,
+            color=read.color,
+            origin="typed" if roll.source is Source.TYPED else "read",
+            doubts=read.doubts,
+            motion=read.motion,
+            tray_id=read.tray_id,
+        )
+
+    @property
+    def id(self) -> str:
+        return f"{self.roll_id}:{self.index}"
+
+    @property
+    def die(self) -> Die:
+        return Die(self.face, self.color)
+
+    @property
+    def name(self) -> str:
+        return self.die.name
+
+    @property
+    def is_cocked(self) -> bool:
+        return self.to_throw_again or Doubt.COCKED in self.doubts
+
+    def could_be(self, other: "Recorded") -> bool:
+        """Whether this newly thrown die may be the other, thrown again, to judge by its color."""
+        unknown = Doubt.COLOR in (*self.doubts, *other.doubts) or (
+            self.source is Source.TYPED and self.color is Color.OTHER
+        )
+        return unknown or self.color in (other.color, other.read.color)
+
+    def corrected(self, command: CorrectDie) -> Self:
+        answered = {Doubt.DIE}
+        if command.face is not None:
+            answered |= {Doubt.FACE, Doubt.COCKED}
+        if command.color is not None:
+            answered.add(Doubt.COLOR)
+        die = Die(command.face or self.face, command.color or self.color)
+        origin: Origin = "confirmed" if self.origin == "read" else self.origin
+        return self.but(
+            face=die.face,
+            color=die.color,
+            origin=origin if die == self.die else command.kind,
+            doubts=tuple(doubt for doubt in self.doubts if doubt not in answered),
+            to_throw_again=self.to_throw_again and command.face is None,
+            note=None,
+        )
+
+    def correction(
+        self, kind: CorrectionKind, face: Face | None, color: Color | None, *, removed: bool = False
+    ) -> Correction:
+        return Correction(
+            kind=kind,
+            roll_id=self.roll_id,
+            index=self.index,
+            tray_id=self.read.tray_id,
+            picture_id=self.picture_id,
+            box=self.read.box,
+            source=self.source,
+            read_face=self.read.face,
+            read_color=self.read.color,
+            face=face,
+            color=color,
+            removed=removed,
+        )
+
+    def fact(self) -> DieFact:
+        return DieFact(
+            face=self.face,
+            color=self.color,
+            read_face=self.read.face,
+            read_color=self.read.color,
+            origin=self.origin,
+            source=self.source,
+            rerolled_from=self.earlier.face if self.earlier else None,
+        )
+
+
+def names(dice: Iterable[Recorded]) -> str:
+    """Such as "the red 4 and the blue 2"."""
+    return listed(f"the {die.name}" for die in dice)
+
+
+class Throw(Model):
+    """A roll on its way into a check, with what players have said about it."""
+
+    id: str
+    source: Source
+    dice: tuple[Recorded, ...]
+    """All that are in the tray."""
+    taken_out: tuple[str, ...]
+    place: Place | None = None
+
+    @classmethod
+    def of(cls, roll: Roll) -> Self:
+        dice = tuple(Recorded.of(roll, index) for index in range(len(roll.dice)))
+        return cls(id=roll.id, source=roll.source, dice=dice, taken_out=roll.taken_out)
+
+    @property
+    def thrown(self) -> tuple[Recorded, ...]:
+        return tuple(die for die in self.dice if die.motion is Motion.THROWN)
+
+    @property
+    def unclear(self) -> tuple[Recorded, ...]:
+        return tuple(die for die in self.dice if die.motion is Motion.UNCLEAR)
+
+    @property
+    def arrived(self) -> tuple[Recorded, ...]:
+        """The dice that were, or may have been, thrown."""
+        return tuple(die for die in self.dice if die.motion in (Motion.THROWN, Motion.UNCLEAR))
+
+    def stayed(self, die: Recorded) -> bool:
+        """Whether a die of an earlier throw is known to have stayed in the tray."""
+        return self._motion_of(die) in (Motion.LYING, Motion.MOVED)
+
+    def lifted(self, die: Recorded) -> bool:
+        """Whether it was seen to leave its place. Of typed dice and photos, neither is known."""
+        return die.tray_id in self.taken_out or self._motion_of(die) is Motion.THROWN
+
+    def _motion_of(self, die: Recorded) -> Motion | None:
+        same = (now for now in self.dice if now.tray_id and now.tray_id == die.tray_id)
+        return next((now.motion for now in same), None)

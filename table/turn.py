@@ -1,0 +1,249 @@
+"""One step of play in the making: the state as it changes, and the facts that it leaves."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from rules.charm import number
+from table import ledger
+from table.charms import Charms
+from table.check import Check
+from table.commands import OpenCheck
+from table.errors import RefusedError
+from table.facts import Entry, EntryKind
+from table.game import Sheets
+from table.limits import RECENT_CHECKS
+from table.roll import Roll
+from table.state import State
+from table.throw import Recorded, Throw
+from table.tray import RECENT_THROWS, Tray
+from table.view import Question
+from table.wording import listed
+
+MOST_WAITING = 4
+"""Throws that can queue behind a question. Later ones are plain rolls."""
+
+
+class Fact(NamedTuple):
+    entry: Entry
+    replaces_outcome: bool = False
+    """Whether it takes the place of its check's standing outcome."""
+
+
+class Turn:
+    def __init__(self, state: State, tray: Tray) -> None:
+        self.state = state
+        self.tray = tray
+        self.facts: list[Fact] = []
+        self.troubles: list[str] = []
+        """Consequences that could not be redone, because they were already spent."""
+
+    def change(self, **fields: object) -> None:
+        self.state = self.state.but(**fields)
+
+    def new_id(self) -> int:
+        self.change(last_id=self.state.last_id + 1)
+        return self.state.last_id
+
+    def set_sheets(self, sheets: Sheets) -> None:
+        self.change(sheets=self.state.sheets | {sheets.game: sheets})
+
+    def log(
+        self,
+        text: str,
+        kind: EntryKind = "note",
+        check: Check | None = None,
+        *,
+        replaces_outcome: bool = False,
+        **details: object,
+    ) -> None:
+        entry = Entry(kind=kind, session=self.state.session, game=self.state.game, text=text)
+        if check:
+            entry = entry.but(game=check.game, check=check.id, character=check.character)
+        self.facts.append(Fact(entry.but(**details), replaces_outcome))
+
+    def check(self, check_id: int) -> Check:
+        if check_id not in self.state.checks:
+            raise RefusedError(
+                "That check is too far back to change: undo up to it, or adjust the sheet by hand."
+            )
+        return self.state.checks[check_id]
+
+    def see(self, roll: Roll) -> None:
+        self.tray, roll = self.tray.seeing(roll)
+        throw = Throw.of(roll)
+        check = self.state.open_check
+        if not throw.arrived:
+            taken = check.take(throw) if check and not check.waiting else None
+            if isinstance(taken, Check) and taken != check:
+                self.update(taken)
+        elif check and self._wants(check, throw):
+            self.give(check, throw)
+        else:
+            self._log_plain(throw)
+
+    @staticmethod
+    def _wants(check: Check, throw: Throw) -> bool:
+        return len(check.waiting) < MOST_WAITING if check.waiting else check.take(throw) is not None
+
+    def give(self, check: Check, throw: Throw) -> None:
+        self.spend(throw.id)
+        rolls = (*check.rolls, throw.id)
+        self.update(check.but(waiting=(*check.waiting, throw), rolls=rolls, notices=()))
+
+    def spend(self, roll_id: str) -> None:
+        self.change(spent_rolls=(*self.state.spent_rolls, roll_id)[-2 * RECENT_THROWS :])
+
+    def release(self, check: Check, throws: Sequence[Throw]) -> Check:
+        """The check without these waiting throws, which become plain rolls."""
+        ids = [throw.id for throw in throws]
+        self._unspend(ids)
+        for throw in throws:
+            self._log_plain(throw)
+            self.change(corrected_roll=throw.but(place=None))
+        return check.but(
+            waiting=tuple(throw for throw in check.waiting if throw.id not in ids),
+            rolls=tuple(roll for roll in check.rolls if roll not in ids),
+        )
+
+    def _unspend(self, ids: Sequence[str]) -> None:
+        self.change(spent_rolls=tuple(roll for roll in self.state.spent_rolls if roll not in ids))
+
+    def _log_plain(self, throw: Throw) -> None:
+        if dice := throw.thrown:
+            unsure = ", unsure" if throw.unclear or any(die.doubts for die in dice) else ""
+            total = plain_total(dice, self.state.charms)
+            text = f"Plain roll of {listed(die.name for die in dice)}: total {total}{unsure}."
+            self.log(text, "roll", **_dice_details(dice))
+
+    def open(self, form: OpenCheck, game: str) -> Check:
+        self.close_checks()
+        counted = (die.tray_id for check in self.state.checks.values() for die in check.dice)
+        lying = {die.tray_id for die in self.tray.lying}
+        check = self.state.sheets_of(game).open(form, self.state.charms, None)
+        ignored = tuple(tray_id for tray_id in counted if tray_id and tray_id in lying)
+        check = check.but(id=self.new_id(), ignored=ignored)
+        recent = sorted(self.state.checks.items())[1 - RECENT_CHECKS :]
+        self.change(game=game, checks=dict(recent))
+        self.log(f"Opened {describe(check)}.", check=check)
+        return self.update(check)
+
+    def amended(self, check: Check, form: OpenCheck) -> Check:
+        """The check under these terms, with all else read afresh from the sheets."""
+        without_it, _, _ = ledger.post(self.state.sheets_of(check.game), check, {})
+        return check.with_terms_of(without_it.open(form, self.state.charms, check))
+
+    def refresh_open_check(self) -> None:
+        """An open check follows its character's sheet and the table's settings."""
+        if check := self.state.open_check:
+            try:
+                self.update(self.amended(check, check.form))
+            except RefusedError as error:
+                raise RefusedError(
+                    f"The open check ({describe(check)}) depends on that: "
+                    "finish or cancel it first."
+                ) from error
+
+    def close_checks(self) -> None:
+        """Play moves on: the open check is settled as it stands, or dropped if never thrown."""
+        if check := self.state.open_check:
+            check = self.release(check, check.waiting)
+            if not check.dice:
+                self.cancel(check)
+            elif self.update(check.but(closed=True)).outcome is None:
+                raise RefusedError(
+                    f"The open check ({describe(check)}) still needs dice or an answer: "
+                    "finish or cancel it first."
+                )
+        checks = {key: check.but(closed=True) for key, check in self.state.checks.items()}
+        self.change(checks=checks)
+
+    def cancel(self, check: Check) -> None:
+        sheets, _, troubles = ledger.post(self.state.sheets_of(check.game), check, {})
+        self.troubles += troubles
+        self.set_sheets(sheets)
+        self._unspend(check.rolls)
+        self.change(checks={key: one for key, one in self.state.checks.items() if key != check.id})
+        withdrawn = check.outcome is not None
+        self.log(f"Cancelled {describe(check)}.", check=check, replaces_outcome=withdrawn)
+
+    def update(self, check: Check) -> Check:
+        """Stores a changed check, takes it as far as it can go, and redoes its consequences."""
+        before = self.state.checks.get(check.id)
+        if check.charms.table is None:
+            check = check.but(charms=self.state.charms)
+        check = self._taking_waiting(check.tidied())
+        standing = check.standing()
+        settled = standing.stage == "settled"
+        check = check.but(outcome=standing.outcome if settled else None)
+        if not settled:
+            other = self.state.open_check
+            if other and other.id != check.id:
+                raise RefusedError(
+                    f"That would reopen {describe(check)}: finish or cancel the open check first."
+                )
+            self.change(game=check.game)
+        effects = ledger.combined(check.cost, standing.effects)
+        sheets, check, troubles = ledger.post(self.state.sheets_of(check.game), check, effects)
+        self.troubles += troubles
+        self.set_sheets(sheets)
+        self.change(checks=self.state.checks | {check.id: check})
+        self._log_outcome(check, before)
+        return check
+
+    def _taking_waiting(self, check: Check) -> Check:
+        while check.waiting:
+            taken = check.take(check.waiting[0])
+            if isinstance(taken, Question):
+                break
+            if taken is None:
+                check = self.release(check, check.waiting[:1])
+                continue
+            rest = check.waiting[1:]
+            check = taken.but(waiting=()).tidied()
+            settled = check.standing().stage == "settled"
+            check = self.release(check, rest) if settled else check.but(waiting=rest)
+        return check
+
+    def _log_outcome(self, check: Check, before: Check | None) -> None:
+        replaces = before is not None and before.outcome is not None
+        if check.outcome is None:
+            if replaces:
+                self.log(f"Reopened {describe(check)}.", check=check, replaces_outcome=True)
+            return
+        if before and _told(before) == _told(check):
+            return
+        verdict = check.outcome.verdict
+        dice = listed(die.name for die in check.dice)
+        self.log(
+            ". ".join(
+                [f"{describe(check)}, with {dice}: {verdict.headline}", *verdict.details]
+            ).replace("!.", "!")
+            + ".",
+            "outcome",
+            check,
+            replaces_outcome=replaces,
+            title=check.title,
+            verdict=verdict.headline,
+            success=check.outcome.success,
+            **_dice_details(check.dice),
+        )
+        self.change(throw_before_outcome=self.tray.throws[-1].id if self.tray.throws else None)
+
+
+def describe(check: Check) -> str:
+    return f"{check.character}'s {check.title}" if check.character else check.title
+
+
+def plain_total(dice: Iterable[Recorded], charms: Charms) -> int:
+    return sum(number(die.face, charms.on(die.color)) for die in dice)
+
+
+def _told(check: Check) -> tuple[object, ...]:
+    return check.outcome, describe(check), [die.die for die in check.dice]
+
+
+def _dice_details(dice: Sequence[Recorded]) -> dict[str, Any]:
+    pictured = [die for die in dice if die.picture_id] or dice
+    latest = max(reversed(pictured), key=lambda die: (die.earlier is not None, die.batch))
+    facts = tuple(die.fact() for die in dice)
+    return {"dice": facts, "source": latest.source, "picture_id": latest.picture_id}

@@ -1,0 +1,28 @@
+"""Small pieces of the sentences that players read."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from table.view import Chance
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def dice_count(number: int) -> str:
+    return counted(number, "die", "dice")
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = [*items] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def shown_chance(chance: Fraction) -> Chance:
+    percent = f"{float(chance):.0%}"
+    if percent == "100%" and chance < 1:
+        percent = ">99%"
+    elif percent == "0%" and chance > 0:
+        percent = "<1%"
+    return Chance(fraction=str(chance), percent=percent, value=float(chance))
