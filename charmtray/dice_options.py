@@ -1,0 +1,73 @@
+"""What `check` and `odds` have in common: dice, bids and numbers as people type them."""
+
+import re
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from charmtray.output import InputError
+from rules.charm import CharmOn
+from rules.dice import Color, Die, Face
+from rules.liars_dice import MOST_DICE, Bid
+from rules.underfoot import Kind
+
+
+class CharmChoice(StrEnum):
+    SIX = "6"
+    ONE = "1"
+
+    @property
+    def on(self) -> CharmOn:
+        return CharmOn(int(self))
+
+
+CharmOption = Annotated[CharmChoice, typer.Option(help="The number that a die's symbol replaces.")]
+DiceOption = Annotated[
+    str | None, typer.Option("--dice", metavar="DICE", help="Such as red:2,blue:charm,4.")
+]
+SizeOption = Annotated[int, typer.Option(help="The character's Size, 1 to 5.")]
+KindOption = Annotated[
+    Kind, typer.Option(case_sensitive=False, help="Big & Strong, or Small & Quick.")
+]
+DifficultyOption = Annotated[int, typer.Option(help="1 to 7.")]
+BidOption = Annotated[str, typer.Option("--bid", metavar="BID", help="5x4 is five 4s.")]
+
+BID = re.compile(r"([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}]\s*([1-6]|charm)")
+
+
+def require_within(option: str, value: int, allowed: range) -> None:
+    if value not in allowed:
+        choice = f"a number from {allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+        raise InputError(f"{option} cannot be {value}: give {choice}.")
+
+
+def parse_dice(text: str) -> list[Die]:
+    words = re.findall(r"[^\s,;]+", re.sub(r"\s*:\s*", ":", _plain(text)))
+    return [_parse_die(word) for word in words]
+
+
+def _parse_die(word: str) -> Die:
+    color, _, face = word.rpartition(":")
+    try:
+        return Die(Face(face), Color(color or Color.OTHER))
+    except ValueError:
+        raise InputError(
+            f"{word!r} is not a die: write 1 to 6 or charm, after blue:, green:, red: or other: "
+            "if it has a color, as in red:2,blue:charm,4."
+        ) from None
+
+
+def parse_bid(text: str) -> Bid:
+    match = BID.fullmatch(_plain(text))
+    if not match:
+        raise InputError(
+            f"{text!r} is not a bid: write the count, an x and a face from 1 to 6, as in 5x4."
+        )
+    require_within("The bid's count", int(match[1]), range(1, MOST_DICE + 1))
+    return Bid(int(match[1]), Face(match[2]))
+
+
+def _plain(text: str) -> str:
+    """As if typed in lower case, even if it was pasted from a file."""
+    return text.replace("\N{BYTE ORDER MARK}", "").strip().lower()
