@@ -1,0 +1,100 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+import torch
+
+from training.augment import to_pixels
+from training.classifier_task import ClassifierTask
+from training.detector_task import DetectorTask
+from training.export import export, load_weights
+from training.fit import fit
+from training.labels import place_of
+from training.networks import ClassifierNetwork, DetectorNetwork
+from training.photos import backdrops, load_photos
+from training.real_scenes import locate_dice
+from training.shards import Scenes, load_shards, render_shard
+from vision.network import MODELS, Network
+from vision.spotter import Spotter
+
+NETWORKS = [
+    ("classifier", ClassifierNetwork, ClassifierTask, (3, 64, 64, 3)),
+    ("detector", DetectorNetwork, DetectorTask, (1, 80, 144, 3)),
+]
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory, glyphs):
+    folder = tmp_path_factory.mktemp("renders")
+    for kind in ("close", "wide"):
+        render_shard(folder, kind, 0, glyphs, backdrops=[], scenes=12)
+    return Scenes(load_shards(folder, "close"), load_shards(folder, "wide"))
+
+
+def assert_agree(network, model, shape):
+    images = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    with torch.no_grad():
+        expected = network.eval()(to_pixels(list(images)))
+    for theirs, ours in zip(Network(model, threads=1).run(images), expected, strict=True):
+        np.testing.assert_allclose(theirs, ours.numpy(), atol=2e-3)
+
+
+@pytest.mark.parametrize(("name", "network_type", "task_type", "shape"), NETWORKS)
+def test_onnx_agrees_with_pytorch_after_training(
+    scenes, tmp_path, name, network_type, task_type, shape
+):
+    network = network_type()
+    before = network.head.weight.detach().clone()
+    [(step, losses)] = fit(network, task_type(scenes), tmp_path / "state.pt", steps=3, seed=0)
+    model = tmp_path / f"{name}.onnx"
+    export(network, model)
+
+    assert step == 3
+    assert np.isfinite(list(losses.values())).all()
+    assert not torch.equal(before, network.head.weight)
+    assert_agree(network, model, shape)
+    assert b"networks.py" not in model.read_bytes()
+
+
+@pytest.mark.parametrize(("name", "network_type", "task_type", "shape"), NETWORKS)
+def test_training_can_start_from_the_committed_models(name, network_type, task_type, shape):
+    network = network_type()
+    load_weights(network, MODELS / f"{name}.onnx")
+    assert_agree(network, MODELS / f"{name}.onnx", shape)
+
+
+def test_an_interrupted_run_ends_as_an_unbroken_one_does(scenes, tmp_path, monkeypatch):
+    monkeypatch.setattr("training.fit.CHECKPOINT_STEPS", 2)
+
+    def start(checkpoint):
+        torch.manual_seed(0)
+        network = DetectorNetwork()
+        return network, fit(network, DetectorTask(scenes), tmp_path / checkpoint, steps=4, seed=1)
+
+    unbroken, run = start("unbroken.pt")
+    list(run)
+    next(start("broken.pt")[1])
+    resumed, run = start("broken.pt")
+
+    assert [step for step, _ in run] == [4]
+    torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
+
+
+def test_a_loose_box_is_narrowed_to_the_top_face(tmp_path):
+    sprite = cv2.imread("hardware/demo/sprites.png", cv2.IMREAD_UNCHANGED)[:160, 320:480]
+    image = np.random.default_rng(0).integers(120, 170, (600, 600, 3), np.uint8)
+    np.copyto(image[20:180, 40:200], sprite[..., :3], where=sprite[..., 3:] > 127)
+    (tmp_path / "set").mkdir()
+    cv2.imwrite(str(tmp_path / "set" / "a.png"), image)
+    die = {"box": [40, 35, 185, 180], "face": "3", "color": "blue"}
+    (tmp_path / "set" / "labels.jsonl").write_text(json.dumps({"image": "a.png", "dice": [die]}))
+
+    [photo] = load_photos(tmp_path)
+    [label] = locate_dice(Spotter(threads=1), photo).labels
+
+    place = place_of(label)
+    assert (place.x, place.y, place.side) == pytest.approx((120, 100, 96), abs=6)
+    patches = backdrops([photo])
+    assert patches
+    assert all(patch.min() >= 120 for patch in patches)

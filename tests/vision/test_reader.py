@@ -1,0 +1,119 @@
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from rules.dice import Color, Doubt, Face
+from vision.network import MODELS, ModelError
+from vision.reader import Reader
+from vision.spotter import Spotter
+
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests" / "fixtures" / "images"
+SPRITES = cv2.imread(str(ROOT / "hardware" / "demo" / "sprites.png"), cv2.IMREAD_UNCHANGED)
+FELTS = {"gray": (120, 120, 120), "red": (35, 30, 175), "green": (55, 125, 30)}
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader(threads=1)
+
+
+def tray(dice, side, felt="gray", size=(1640, 1232)):
+    """`dice` holds a face, a color, x, y and degrees for each."""
+    grain = np.random.default_rng(0).normal(0, 3, (size[1], size[0], 1))
+    image = np.array(FELTS[felt]) + grain
+    for face, color, x, y, degrees in dice:
+        row, column = list(Color).index(color) * 160, list(Face).index(face) * 160
+        width = round(160 * side / 96)
+        sprite = SPRITES[row : row + 160, column : column + 160]
+        sprite = cv2.resize(sprite, (width, width), interpolation=cv2.INTER_AREA)
+        placing = cv2.getRotationMatrix2D((width / 2, width / 2), degrees, 1)
+        placing[:, 2] += (x - width / 2, y - width / 2)
+        layer = cv2.warpAffine(sprite, placing, size)
+        left, top, wide, high = cv2.boundingRect(layer[..., 3])
+        area = np.s_[top : top + high, left : left + wide]
+        image[area] += (layer[area][..., :3] - image[area]) * layer[area][..., 3:] / 255
+    return image.clip(0, 255).astype(np.uint8)
+
+
+def shown(dice):
+    return [(die.face, die.color) for die in dice]
+
+
+@pytest.mark.parametrize("felt", FELTS)
+def test_every_face_and_color_is_read_surely_from_left_to_right(reader, felt):
+    wanted = [(face, color) for face in Face for color in Color]
+    dice = [(*die, 130 + 50 * i, 200 + 270 * (i % 4), 13 * i) for i, die in enumerate(wanted)]
+    seen = reader.read(tray(dice, side=100, felt=felt))
+    assert shown(seen) == wanted
+    assert all(die.sure for die in seen)
+
+
+@pytest.mark.parametrize("side", [33, 60, 150, 300, 540])
+def test_a_die_is_found_at_any_size_and_its_box_bounds_the_top(reader, side):
+    [die] = reader.read(tray([(Face.FIVE, Color.RED, 800, 600, 0)], side))
+    assert (die.face, die.color, die.sure) == (Face.FIVE, Color.RED, True)
+    half = side / 2
+    assert die.box == pytest.approx((800 - half, 600 - half, 800 + half, 600 + half), abs=side / 8)
+
+
+def test_thirty_dice_pressed_together(reader):
+    faces = [list(Face)[(row * 3 + column) % 7] for column in range(6) for row in range(5)]
+    dice = [(f, Color.BLUE, 500 + i // 5 * 101, 400 + i % 5 * 101, 0) for i, f in enumerate(faces)]
+    seen = reader.read(tray(dice, side=100))
+    assert sorted(die.face for die in seen) == sorted(faces)
+
+
+def test_a_die_cut_by_the_edge_is_never_sure(reader):
+    for x in (10, 25, 35):
+        seen = reader.read(tray([(Face.SIX, Color.RED, x, 300, 0)], 100, size=(800, 600)))
+        assert all(Doubt.FACE in die.doubts and die.runner_up_face for die in seen)
+    assert seen
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 3000), (3000, 2), (17, 33), (1232, 1640)])
+@pytest.mark.parametrize("level", [0, 128, 255])
+def test_a_blank_picture_of_any_shape_has_no_dice(reader, shape, level):
+    assert reader.read(np.full((*shape, 3), level, np.uint8)) == []
+
+
+def test_clutter_without_dice_gives_no_sure_die(reader):
+    records = map(json.loads, (FIXTURES / "labels.jsonl").read_text().splitlines())
+    empty = [record["image"] for record in records if not record["dice"]]
+    assert empty
+    for name in empty:
+        assert not any(die.sure for die in reader.read(cv2.imread(str(FIXTURES / name))))
+
+
+def test_a_view_into_another_array_reads_like_a_copy(reader):
+    rgb = tray([(Face.TWO, Color.RED, 300, 300, 20)], 90, size=(800, 600))[..., ::-1].copy()
+    assert shown(reader.read(rgb[..., ::-1])) == [(Face.TWO, Color.RED)]
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        None,
+        "photo.jpg",
+        np.zeros((50, 50), np.uint8),
+        np.zeros((50, 50, 4), np.uint8),
+        np.zeros((50, 50, 3), np.float32),
+        np.zeros((0, 50, 3), np.uint8),
+    ],
+)
+def test_anything_but_a_bgr_image_is_refused(reader, image):
+    with pytest.raises(ValueError, match="BGR uint8"):
+        reader.read(image)
+
+
+def test_a_damaged_model_names_the_cure(tmp_path):
+    (tmp_path / "detector.onnx").write_bytes(b"not a model")
+    with pytest.raises(ModelError, match="reinstall"):
+        Spotter(models=tmp_path)
+
+
+def test_the_models_fit_in_five_megabytes():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 5_000_000
