@@ -14,12 +14,14 @@ from charmtray import commands
 from charmtray.output import InputError, UsageError, print_error
 
 DEFAULT_COMMAND = "serve"
+HELP_FLAGS = ["--help", "-h"]
 # By the shell's convention, 128 plus the number of the signal.
 BROKEN_PIPE_EXIT = 141
 
 app = typer.Typer(
     help="Reads real dice with a camera and referees the game. With no command, it serves.",
     add_completion=False,
+    context_settings={"help_option_names": HELP_FLAGS},
     pretty_exceptions_enable=False,
 )
 for module in pkgutil.iter_modules(commands.__path__):
@@ -28,7 +30,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
-    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in HELP_FLAGS):
         arguments = [DEFAULT_COMMAND, *arguments]
     try:
         return app(arguments, prog_name="charmtray", standalone_mode=False) or 0

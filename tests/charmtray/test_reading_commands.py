@@ -1,0 +1,150 @@
+"""`read`, `replay` and `eval`, on the demo tray's frames and with the real networks."""
+
+import json
+import os
+import subprocess
+import sys
+
+import cv2
+import pytest
+
+from charmtray.cli import run
+from hardware.demo import DemoDie, DemoTray
+from hardware.demo.scene import DIE_SIDE, FRAME_SIZE
+
+THROW = [DemoDie("2", "red"), DemoDie("charm", "blue"), DemoDie("5", "other")]
+
+
+@pytest.fixture(scope="module")
+def scene():
+    """A picture of a throw, and its labels from left to right."""
+    tray = DemoTray(seed=3)
+    tray.throw(THROW)
+    *_, frame = tray.play()
+    half = 0.7 * DIE_SIDE
+    return frame.image, [
+        {"box": [d.x - half, d.y - half, d.x + half, d.y + half], "face": d.face, "color": d.color}
+        for d in tray.dice
+    ]
+
+
+@pytest.fixture
+def photo(scene, tmp_path):
+    path = tmp_path / "Dés du soir.JPG"
+    path.write_bytes(cv2.imencode(".jpg", scene[0])[1].tobytes())
+    return path
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    """A throw, a knock, a reroll onto the same number and a clearing, with labels."""
+    path = tmp_path_factory.mktemp("videos") / "evening.avi"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 20, FRAME_SIZE)
+    tray, rests = DemoTray(seed=3), []
+
+    def record(*thrown):
+        for frame in tray.play():
+            writer.write(frame.image)
+        if thrown:
+            faces, colors = [d.face for d in thrown], [d.color for d in thrown]
+            end = tray.now()
+            rests.append({"start": end - 0.85, "end": end, "faces": faces, "colors": colors})
+
+    red, blue, _ = tray.throw(THROW)
+    record(*THROW)
+    tray.knock(blue.id)
+    record()
+    record(*tray.rethrow({red.id: "2"}))
+    tray.clear()
+    record()
+    writer.release()
+    (path.parent / "labels.jsonl").write_text(json.dumps({"video": path.name, "rests": rests}))
+    return path
+
+
+@pytest.fixture
+def command(capsys):
+    def command(*arguments):
+        code = run([*map(str, arguments), "--json"])
+        out, err = capsys.readouterr()
+        return code, [json.loads(line) for line in out.splitlines()], err.splitlines()
+
+    return command
+
+
+def shown(dice):
+    return [(die["face"], die["color"]) for die in dice]
+
+
+def test_read_gives_a_line_a_photo_and_goes_on_past_a_bad_one(command, photo, scene, tmp_path):
+    code, (bad, good), errors = command("read", tmp_path / "gone.jpg", photo)
+    assert code == 1 and errors == [bad["error"]]
+    assert bad.keys() == {"image", "error"} and "does not exist" in bad["error"]
+    assert good["image"] == str(photo) and shown(good["dice"]) == shown(scene[1])
+    assert good["dice"][0].keys() >= {"box", "face", "color", "confidence", "sure", "doubts"}
+
+
+def test_read_in_words(photo, capsys):
+    assert run(["read", str(photo)]) == 0
+    assert "blue charm" in capsys.readouterr().out
+
+
+def test_drawings_replace_neither_a_photo_nor_each_other(command, photo, scene, tmp_path):
+    namesake = tmp_path / "Dés du soir-read.jpg"
+    namesake.write_bytes(photo.read_bytes())
+    assert command("read", photo, photo, namesake, "--draw", tmp_path)[0] == 0
+    drawings = set(tmp_path.iterdir()) - {photo, namesake}
+    assert len(drawings) == 3 and namesake.read_bytes() == photo.read_bytes()
+    for drawing in drawings:
+        assert cv2.absdiff(cv2.imread(str(drawing)), scene[0]).max() > 150
+
+
+def test_a_file_is_no_folder_to_draw_in(command, photo):
+    code, lines, (error,) = command("read", photo, "--draw", photo)
+    assert (code, lines) == (1, []) and "give --draw another" in error
+
+
+def test_a_closed_pipe_is_no_traceback(photo):
+    reading_end, writing_end = os.pipe()
+    os.close(reading_end)
+    arguments = [sys.executable, "-m", "charmtray", "read", photo, "--json"]
+    done = subprocess.run(arguments, stdout=writing_end, stderr=subprocess.PIPE)
+    os.close(writing_end)
+    assert done.returncode != 0 and done.stderr == b""
+
+
+def test_replay_lists_only_the_thrown_dice(command, video):
+    code, (first, second), errors = command("replay", video)
+    assert (code, errors) == (0, [])
+    assert sorted(shown(first["dice"])) == sorted((die.face, die.color) for die in THROW)
+    assert shown(second["dice"]) == [("2", "red")] and 0 < first["time"] < second["time"]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"no video"])
+def test_replay_refuses_what_is_no_video(command, tmp_path, content):
+    path = tmp_path / "roll.mp4"
+    if content is not None:
+        path.write_bytes(content)
+    code, lines, (error,) = command("replay", path)
+    assert (code, lines) == (1, []) and "roll.mp4" in error
+
+
+def test_eval_scores_photos_and_videos_and_writes_the_report(command, photo, scene, video):
+    wrong = {**scene[1][0], "face": "6", "confirmed": True}
+    labels = {"image": photo.name, "dice": [wrong, *scene[1][1:]]}
+    (photo.parent / "labels.jsonl").write_text(json.dumps(labels))
+    report = photo.parent / "new" / "report.html"
+    code, (photos, videos), errors = command("eval", photo.parent, video.parent, "--report", report)
+    assert (code, errors) == (0, [])
+    assert [photos[key] for key in ("dice", "right", "photos", "photos_right")] == [3, 2, 1, 0]
+    assert (photos["confirmed"]["right"], photos["unconfirmed"]["right"]) == (0, 2)
+    assert [videos[key] for key in ("rolls", "rolls_right", "extra_rolls")] == [2, 2, 0]
+    assert "Misses (1)" in report.read_text("utf-8")
+
+
+def test_eval_gives_no_figures_without_every_photo(command, tmp_path):
+    code, lines, (error,) = command("eval", tmp_path)
+    assert (code, lines) == (1, []) and "labels.jsonl" in error
+    (tmp_path / "labels.jsonl").write_text('{"image": "gone.jpg", "dice": []}')
+    code, lines, (error,) = command("eval", tmp_path)
+    assert (code, lines) == (1, []) and "gone.jpg does not exist" in error
