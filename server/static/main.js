@@ -1,10 +1,11 @@
 import { ignoreDoubleTaps } from "./core/actions.js";
 import { patch } from "./core/dom.js";
-import { drawWith, receive, store } from "./core/store.js";
+import { drawWith, onState, receive, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
 import { dialogsAndToast } from "./parts/dialog.js";
 import { applyTheme } from "./screens/settings.js";
 import { page, waitingPage } from "./table/page.js";
+import { announcement } from "./table/stage.js";
 
 const pageRoot = /** @type {Element} */ (document.getElementById("page"));
 const dialogRoot = /** @type {Element} */ (document.getElementById("dialogs"));
@@ -31,7 +32,15 @@ function showStatus(online) {
   drawSoon();
 }
 
+/** On a phone the buttons that throw lie below the outcome, which would come unseen. @type {Parameters<typeof onState>[0]} */
+function revealNews({ table }, previous) {
+  if (!previous || announcement(table) === announcement(previous.table)) return;
+  scrollTo(0, 0);
+  document.querySelector(".stage")?.scrollTo(0, 0);
+}
+
 drawWith(drawSoon);
+onState(revealNews);
 for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
 ignoreDoubleTaps();
 applyTheme();

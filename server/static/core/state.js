@@ -103,14 +103,14 @@
  * @property {Question[]} questions
  * @property {Action | null} repeat
  * @property {Action | null} undo
- * @property {{id: string, picture_id: string | null} | null} roll
+ * @property {string | null} picture_id
+ * @property {[number, number] | null} picture_size
  * @property {Mark[]} marks
  * @property {Entry[]} log
  */
 
 /**
  * @typedef {{refusal: string | null, text: string | null, check: Check | null}} Preview
- * @typedef {{roll: string, url: string, width: number, height: number, source: string}} Picture
  * @typedef {{id: number, face: Face, color: Color, x: number, y: number}} DemoDie
  */
 
@@ -120,7 +120,6 @@
  * @property {number} seq
  * @property {Table} table
  * @property {{kind: string, name: string, state: "starting" | "ok" | "failed" | "ended", message: string | null, moving: boolean}} camera
- * @property {Picture | null} picture
  * @property {{dice: DemoDie[], busy: boolean} | null} demo
  * @property {{key: string, text: string}[]} notices
  * @property {Record<string, any>} parts What the optional parts of the station add.

@@ -52,3 +52,13 @@ function marks(face) {
 export function dieName({ face, color }) {
   return color === "other" ? face : `${color} ${face}`;
 }
+
+/** A die in a line of text. @param {Die} die */
+export function smallDie(die) {
+  return h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die.face, die.color));
+}
+
+/** A die with the initial of what its color means, for those who cannot tell by color. @param {string} meaning @param {Color} color */
+export function letteredDie(meaning, color) {
+  return dieFace(meaning.slice(0, 1).toUpperCase(), color);
+}

@@ -50,12 +50,13 @@ export function followInDemo(state, { colors, die }) {
 }
 
 /** The demo's die that lies where the picture marks this one. @param {State} state @param {string} die */
-function demoDieOf({ table, picture, demo }, die) {
+function demoDieOf({ table, demo }, die) {
   const box = table.marks.find((mark) => mark.die === die)?.box;
-  if (!box || picture?.source !== "demo") return undefined;
+  if (!box || !table.picture_size) return undefined;
+  const [width, height] = table.picture_size;
   const [left, top, right, bottom] = box;
   return demo?.dice.find(({ x, y }) => {
-    const [across, down] = [x * picture.width, y * picture.height];
+    const [across, down] = [x * width, y * height];
     return across > left && across < right && down > top && down < bottom;
   });
 }

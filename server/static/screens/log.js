@@ -2,7 +2,7 @@ import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { questionCard } from "../parts/commands.js";
 import { button } from "../parts/controls.js";
-import { dieFace, dieName } from "../parts/die.js";
+import { dieName, smallDie } from "../parts/die.js";
 import { ORIGINS } from "../table/dice.js";
 import { checkView } from "../table/stage.js";
 
@@ -53,7 +53,7 @@ export function logLines(entries, tools) {
         h(
           "div.row",
           null,
-          entry.dice.map(loggedDie),
+          entry.dice.map(smallDie),
           tags(entry).map((tag) => h("span.badge", null, tag)),
         ),
       ),
@@ -65,11 +65,6 @@ export function logLines(entries, tools) {
 /** @param {number} seconds */
 function clockTime(seconds) {
   return new Date(seconds * 1000).toLocaleTimeString([], { hour: "numeric", minute: "2-digit" });
-}
-
-/** @param {Entry["dice"][number]} die */
-function loggedDie(die) {
-  return h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die.face, die.color));
 }
 
 /** How the dice got their values, and whether the line still stands. @param {Entry} entry */

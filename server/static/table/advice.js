@@ -1,61 +1,93 @@
+// Each choice with its chance and its cost: of dice before the throw, and of moves after it.
+
 import { h } from "../core/dom.js";
+import { gameOf } from "../games/index.js";
 import { actionButton } from "../parts/commands.js";
 import { button, meter } from "../parts/controls.js";
-import { dieFace } from "../parts/die.js";
+import { dieFace, letteredDie } from "../parts/die.js";
 import { openCorrection } from "../screens/correction.js";
 import { followInDemo } from "../screens/demo.js";
 
+/** @import { Child } from "../core/dom.js" */
 /** @import { Advice, Check, State } from "../core/state.js" */
 
-/** Each choice with its chance and its cost. @param {State} state @param {Check} check */
+/** @param {State} state @param {Check} check */
 export function adviceList(state, check) {
   if (check.advice.length === 0) return null;
-  return h(
-    "ul.advice",
-    { class: check.stage, "aria-label": "Options" },
-    check.advice.map((advice) => option(state, check, advice)),
+  const rows =
+    check.stage === "throw"
+      ? alike(check.advice).map((equals) => handfulsRow(state, equals))
+      : check.advice.map((advice) => moveRow(state, check, advice));
+  return h("ul.advice", { class: check.stage, "aria-label": "Options" }, rows);
+}
+
+/** Handfuls with the same figures share a row, which halves the list. @param {Advice[]} all */
+function alike(all) {
+  /** @type {Map<string, Advice[]>} */
+  const rows = new Map();
+  for (const advice of all) {
+    const { chance, cost, successes, with_asset, best } = advice;
+    const figures = JSON.stringify([chance, cost, successes, with_asset, best]);
+    rows.set(figures, [...(rows.get(figures) ?? []), advice]);
+  }
+  return [...rows.values()];
+}
+
+/** @param {State} state @param {Advice[]} equals */
+function handfulsRow(state, equals) {
+  const meanings = gameOf(state.table).colorMeanings?.(state.table) ?? {};
+  const handful = (/** @type {Advice} */ advice) => {
+    const dice = advice.colors.map((color) => letteredDie(meanings[color] ?? "", color));
+    const onclick = followInDemo(state, advice);
+    const name = onclick ? `Throw ${advice.label} in the demo tray` : advice.label;
+    const props = { "aria-label": name, title: name };
+    return onclick
+      ? h("button.handful-of", { ...props, type: "button", onclick }, dice)
+      : h("span.handful-of", { ...props, role: "img" }, dice);
+  };
+  const [{ with_asset }] = equals;
+  return row(
+    equals[0],
+    equals.map((advice, index) => [index > 0 && h("small", null, "or"), handful(advice)]),
+    with_asset && h("small", null, `With an asset: ${with_asset}`),
   );
 }
 
 /** @param {State} state @param {Check} check @param {Advice} advice */
-function option(state, check, advice) {
-  const { label, chance, best } = advice;
+function moveRow(state, check, advice) {
   const die = check.dice.find(({ id }) => id === advice.die);
-  const dice = die ? [dieFace(die.face, die.color)] : advice.colors.map((c) => dieFace("", c));
+  const name = [die && dieFace(die.face, die.color), h("strong", null, advice.label)];
+  return row(advice, name, ways(state, advice));
+}
+
+/** @param {Advice} advice @param {Child} name @param {Child} more */
+function row({ label, die, chance, cost, successes, best }, name, more) {
+  const certain = chance.value === 0 || chance.value === 1;
   return h(
     "li.option",
-    { key: `${label} ${advice.die}`, class: best && "best" },
-    h("span.option-dice", null, dice),
-    h(
-      "span.option-name",
-      null,
-      h("strong", null, label),
-      best && [" ", h("span.badge.strong", null, "Best")],
-      advice.with_asset && h("small", null, advice.with_asset),
-    ),
+    { key: `${label} ${die}`, class: best && "best" },
+    h("span.option-name", null, name, best && h("span.badge.strong", null, "Best")),
     h(
       "span.option-chance",
       null,
       h("strong", null, chance.percent),
-      h("small", null, " ", advice.successes ?? chance.fraction),
+      !certain && h("small", null, ` ${chance.fraction}`),
       meter(chance.value),
     ),
-    h("span.option-cost", null, advice.cost),
-    h("span.option-actions", null, ways(state, advice)),
+    h("span.option-cost", null, successes && h("span", null, successes, " "), cost),
+    h("span.option-more", null, more),
   );
 }
 
-/** At a real tray a throw needs no tap, so those buttons stand in for a hand. @param {State} state @param {Advice} advice */
+/** At a real tray a reroll needs no tap, so its button stands in for a hand. @param {State} state @param {Advice} advice */
 function ways(state, advice) {
   const { actions, die, label } = advice;
-  if (actions.length > 0) return actions.map((action) => actionButton(action));
+  if (actions.length > 0 || !die) return actions.map((action) => actionButton(action));
   const follow = followInDemo(state, advice);
-  if (follow) return button("Throw", follow, { "aria-label": `Throw in the demo tray: ${label}` });
-  return (
-    die &&
-    button("Type it", () => openCorrection(die), {
-      class: "quiet",
-      "aria-label": `Type it: ${label}`,
-    })
-  );
+  return follow
+    ? button("Throw", follow, { "aria-label": `Throw: ${label}`, icon: "die" })
+    : button("Type it", () => openCorrection(die), {
+        class: "quiet",
+        "aria-label": `Type it: ${label}`,
+      });
 }

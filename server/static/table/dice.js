@@ -29,14 +29,14 @@ export function diceRow(dice, awaited = 0) {
   return h(
     "ul.dice",
     { class: [count >= MANY && "many", count >= CROWD && "crowd"], "aria-label": "Dice" },
-    dice.map((die) => h("li", { key: die.id }, thrownDie(die))),
+    dice.map((die) => h("li", { key: die.id }, thrownDie(die, count >= MANY))),
     Array.from({ length: awaited }, () => h("li.awaited", { "aria-hidden": true })),
   );
 }
 
-/** @param {DieView} die */
-function thrownDie(die) {
-  const notes = [die.conversion, ...die.notes, ORIGINS[die.origin]].filter(Boolean);
+/** @param {DieView} die @param {boolean} brief Whether to leave its origin to the log. */
+function thrownDie(die, brief) {
+  const notes = [die.conversion, ...die.notes, !brief && ORIGINS[die.origin]].filter(Boolean);
   const unsure = die.doubts.length > 0;
   const sign = SIGNS[die.role] ?? (unsure && "?");
   return h(

@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
 import { actionButton, questionCard } from "../parts/commands.js";
 import { button, iconButton, notice } from "../parts/controls.js";
+import { smallDie } from "../parts/die.js";
 import { icon } from "../parts/icons.js";
 import { adviceList } from "./advice.js";
 import { diceRow } from "./dice.js";
@@ -24,8 +25,10 @@ export function stage(state) {
     "section.stage",
     { "aria-label": "The check", "data-tone": settled && check.verdict?.tone },
     table.questions.map(questionCard),
-    check ? checkView(state, check) : roll ? plainRollView(table, roll) : welcome(table),
-    (!check || settled) && repeatButton(table),
+    check && table.plain_roll && strayRoll(table.plain_roll),
+    check && checkView(state, check, repeatButton(table)),
+    roll && plainRollView(table, roll),
+    !check && !roll && welcome(table),
   );
 }
 
@@ -55,8 +58,8 @@ export function announcement(table) {
     .join(". ");
 }
 
-/** @param {State} state @param {Check} check */
-export function checkView(state, check) {
+/** @param {State} state @param {Check} check @param {Child} [more] Beside its own actions. */
+export function checkView(state, check, more) {
   const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
   const correct = () => gameOf(state.table).openCheck(check.terms);
   return h(
@@ -73,8 +76,9 @@ export function checkView(state, check) {
     check.questions.map(questionCard),
     adviceList(state, check),
     h(
-      "div.row.centered.check-actions",
+      "div.row.centered",
       null,
+      more,
       check.actions.map((action) =>
         actionButton(action, { class: action.primary ? "large" : "quiet" }),
       ),
@@ -140,12 +144,25 @@ function plainRollView(table, roll) {
       null,
       roll.actions.map((action) => actionButton(action)),
     ),
-    table.check?.verdict &&
-      h(
-        "p.muted.small",
-        null,
-        `Last check: ${table.check.title}. ${table.check.verdict.headline}.`,
-      ),
+    table.check?.questions.map(questionCard),
+    repeatButton(table),
+  );
+}
+
+/** Dice that the check in hand did not take. @param {PlainRoll} roll */
+function strayRoll({ id, dice, total, notices, questions, actions }) {
+  return h(
+    "div.stray",
+    { key: id, role: "group", "aria-label": "Plain roll" },
+    h(
+      "div.row",
+      null,
+      dice.map(smallDie),
+      h("p.muted.grow", null, `Plain roll of ${total}, not counted`),
+      actions.map((action) => actionButton(action)),
+    ),
+    notices.map((text) => notice("info", text)),
+    questions.map(questionCard),
   );
 }
 
@@ -165,8 +182,6 @@ function welcome(table) {
 
 /** @param {Table} table */
 function repeatButton({ repeat }) {
-  return (
-    repeat &&
-    button(repeat.label, () => send(repeat.command), { class: "repeat large", icon: "repeat" })
-  );
+  if (!repeat) return null;
+  return button(repeat.label, () => send(repeat.command), { key: "repeat", icon: "repeat" });
 }

@@ -9,7 +9,7 @@ import { openCorrection } from "../screens/correction.js";
 import { demoButtons } from "../screens/demo.js";
 import { openTypedDice } from "../screens/typed-dice.js";
 
-/** @import { Mark, Picture, State } from "../core/state.js" */
+/** @import { Mark, State } from "../core/state.js" */
 
 const CAMERA_STATES = { starting: "starting", ok: "", failed: "not working", ended: "ended" };
 
@@ -41,18 +41,20 @@ export function tray(state) {
 }
 
 /** @param {State} state */
-function trayView({ table, picture, camera, demo }) {
+function trayView({ table, camera, demo }) {
   const working = camera.state === "ok";
   const moving = working && (camera.moving || Boolean(demo?.busy));
-  const current = picture !== null && picture.roll === table.roll?.picture_id;
+  const { picture_id: id, picture_size: size, marks } = table;
   return [
-    current ? markedPicture(picture, table.marks) : icon("camera"),
-    working && (moving || !current) && livePicture({ lively: moving }),
+    icon("camera"),
+    id && size && markedPicture(id, size, marks),
+    working && (moving || !id) && livePicture({ lively: moving }),
   ];
 }
 
-/** @param {Picture} picture @param {Mark[]} marks */
-function markedPicture({ url, width, height }, marks) {
+/** @param {string} id @param {[number, number]} size In the marks' pixels. @param {Mark[]} marks */
+export function markedPicture(id, [width, height], marks) {
+  const url = `/ui/rolls/${encodeURIComponent(id)}.jpg`;
   /** @param {Mark} mark */
   function marker({ box: [left, top, right, bottom], label, role, die }) {
     const vars = {
@@ -74,7 +76,7 @@ function markedPicture({ url, width, height }, marks) {
   return h(
     "div.picture",
     { key: url, vars: { ratio: width / height } },
-    h("img", { src: url, alt: "The tray at the latest roll" }),
+    h("img", { src: url, alt: "The tray at this roll" }),
     marks.map(marker),
   );
 }

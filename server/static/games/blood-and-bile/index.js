@@ -1,6 +1,6 @@
 import { h } from "../../core/dom.js";
 import { meter } from "../../parts/controls.js";
-import { dieFace } from "../../parts/die.js";
+import { letteredDie } from "../../parts/die.js";
 import { addButton, characterCard, partyWelcome } from "../party.js";
 import { openCheck } from "./check.js";
 import { createChallenge, createCharacter, editChallenge } from "./creation.js";
@@ -56,7 +56,7 @@ function card(table, character) {
         "span.blood",
         { role: "img", "aria-label": `Blood ${blood}: ${left.join(", ")}` },
         dice.map(({ color, trait, lost }) =>
-          h("span", { class: lost && "spent" }, dieFace(trait[0].toUpperCase(), color)),
+          h("span", { class: lost && "spent" }, letteredDie(trait, color)),
         ),
       ),
       h("small", null, unused.join(", ") || "No assets to use"),
