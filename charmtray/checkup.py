@@ -1,0 +1,196 @@
+"""What `charmtray doctor` checks. It tries each part as `serve` would, or asks a running server."""
+
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from hardware.demo import DemoDie, DemoTray
+from hardware.pi import CABLE_CURE
+from hardware.selection import open_source
+from hardware.source import CameraError
+from server.access import Access, saved_code
+from server.addresses import page_addresses, pairing_link
+from server.run import ListenError, listen
+from server.running import running_address
+from table.errors import StorageError
+from table.table import Table
+from vision.network import ModelError
+from vision.reader import Reader
+
+TEST_THROW = (
+    DemoDie("2", "red"),
+    DemoDie("3", "green"),
+    DemoDie("5", "blue"),
+    DemoDie("6", "other"),
+    DemoDie("charm", "red"),
+)
+TIMED_READS = 7
+ANSWER_TIMEOUT_S = 5.0
+# Ample for an evening's journal and pictures.
+LOW_SPACE_MB = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: Literal["models", "camera", "storage", "port"]
+    state: Literal["ok", "note", "fault"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Checkup:
+    findings: list[Finding]
+    link: str | None = None
+
+
+class CameraHealth(BaseModel):
+    name: str
+    kind: str
+    error: str | None
+
+
+class Health(BaseModel):
+    """A running server's answer."""
+
+    camera: CameraHealth
+    storage_error: str | None
+    link: str
+
+
+def check_up(camera: str, host: str, port: int, data: Path) -> Checkup:
+    models = check_models()
+    if os.access(data, os.F_OK) and not os.access(data, os.R_OK | os.X_OK):
+        cure = f"This user may not look into {data}; run `sudo charmtray doctor`."
+        return Checkup([models, Finding("storage", "fault", cure)])
+    rest = _ask_server(data) or _try_parts(camera, host, port, data)
+    return Checkup([models, *rest.findings], rest.link)
+
+
+def check_models() -> Finding:
+    try:
+        reader, tray = Reader(), DemoTray(seed=0)
+    except (ModelError, CameraError) as error:
+        return Finding("models", "fault", str(error))
+    tray.throw(TEST_THROW)
+    for frame in tray.play():
+        image = frame.image
+    read = sorted((die.face.value, die.color.value) for die in reader.read(image))
+    if read != sorted((die.face, die.color) for die in tray.dice):
+        return Finding("models", "fault", "The models misread a test throw; reinstall Charmtray.")
+    times = []
+    for _ in range(TIMED_READS):
+        began = time.perf_counter()
+        reader.read(image)
+        times.append(time.perf_counter() - began)
+    took = f"{1000 * statistics.median(times):.0f} ms"
+    return Finding("models", "ok", f"A test throw of {len(read)} dice was read right, in {took}.")
+
+
+def _ask_server(data: Path) -> Checkup | None:
+    """`None` where no server is using this data. One that was killed leaves its address behind."""
+    address, code = running_address(data), saved_code(data)
+    if address is None or code is None:
+        return None
+    try:
+        answer = httpx.get(
+            f"{address}/ui/health",
+            headers={"Authorization": f"Bearer {code.strip()}"},
+            timeout=ANSWER_TIMEOUT_S,
+            trust_env=False,
+        )
+        health = Health.model_validate_json(answer.content)
+    except httpx.ReadTimeout:
+        cure = f"The server at {address} does not answer; restart it, or the Pi."
+        return Checkup([Finding("port", "fault", cure)])
+    except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
+        return None
+    lost = health.storage_error
+    findings = [
+        _camera_finding(health.camera),
+        Finding("storage", "fault", lost) if lost else _check_space(data),
+        Finding("port", "ok", f"Charmtray is running at {address}."),
+    ]
+    return Checkup(findings, health.link)
+
+
+def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:
+    link = None
+    try:
+        with _as_owner_of(data), Table(data):
+            link = pairing_link(page_addresses(host, port)[0], Access(data).code)
+            storage = _check_space(data)
+    except StorageError as error:
+        storage = Finding("storage", "fault", str(error))
+    except OSError as error:
+        storage = _unwritable(data, error)
+    return Checkup([_check_camera(camera), storage, _check_port(host, port)], link)
+
+
+def _check_camera(choice: str) -> Finding:
+    try:
+        with open_source(choice, paced=False) as source:
+            source.read()
+    except CameraError as error:
+        return Finding("camera", "fault", str(error))
+    return _camera_finding(CameraHealth(name=source.name, kind=source.kind, error=None))
+
+
+def _camera_finding(camera: CameraHealth) -> Finding:
+    if camera.error:
+        return Finding("camera", "fault", camera.error)
+    if camera.kind == "demo":
+        cure = f"for real dice, plug in a USB camera, or {CABLE_CURE}"
+        return Finding("camera", "note", f"The demo tray stands in for a camera; {cure}.")
+    return Finding("camera", "ok", f"The {camera.name} works.")
+
+
+def _check_space(data: Path) -> Finding:
+    try:
+        with tempfile.TemporaryFile(dir=data, buffering=0) as probe:
+            probe.write(b"charmtray")
+            os.fsync(probe.fileno())
+    except OSError as error:
+        return _unwritable(data, error)
+    free_mb = shutil.disk_usage(data).free // 10**6
+    if free_mb < LOW_SPACE_MB:
+        return Finding("storage", "note", f"{data} has only {free_mb} MB free; make room soon.")
+    return Finding("storage", "ok", f"{data} can be written, and has {free_mb:,} MB free.")
+
+
+def _unwritable(data: Path, error: OSError) -> Finding:
+    cure = "make room on the disk, or check the card and the folder's owner"
+    return Finding("storage", "fault", f"{data} cannot be written ({error.strerror}); {cure}.")
+
+
+def _check_port(host: str, port: int) -> Finding:
+    try:
+        listen(host, port).close()
+    except ListenError as error:
+        return Finding("port", "fault", str(error))
+    return Finding("port", "ok", f"Port {port} is free; Charmtray is not running.")
+
+
+@contextmanager
+def _as_owner_of(data: Path) -> Iterator[None]:
+    """Under sudo, see the folder as the service does, and leave no file in it that root owns."""
+    if os.geteuid() != 0 or not os.access(data, os.F_OK):
+        yield
+        return
+    owner, group = data.stat(), os.getegid()
+    os.setegid(owner.st_gid)
+    os.seteuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(group)
