@@ -24,6 +24,7 @@ import cv2
 import httpx
 
 from hardware.demo import DemoDie, DemoTray
+from station import memory
 from tests.rig import CODE, Demo, Rig, Socket, rigged
 from tests.serving import LIARS_DICE, bid, serving, wait_for
 from vision.reader import Reader
@@ -32,7 +33,7 @@ from vision.roll import Roll
 CLIENTS = 20
 DICE = 5
 PI_FRAME = (1640, 1232)
-PHONE_PHOTO = (4000, 3000)
+PHOTOS = ((4000, 3000), (8000, 6000))
 
 
 def reach(folder: Path, rolls: int = 200) -> None:
@@ -107,14 +108,18 @@ def endurance(folder: Path, rolls: int = 2000) -> None:
             latest = table.history.entries(table.view().campaign.id, limit=5, kinds=["roll"])
             new = [entry for entry in latest if entry.id > last_entry]
             last_entry = max([last_entry, *(entry.id for entry in new)])
-            once += [len(entry.dice) for entry in new] == [len(thrown)]
+            counted = [len(entry.dice) for entry in new]
+            if counted == [len(thrown)]:
+                once += 1
+            else:
+                print(f"Roll {number} of {len(thrown)} dice was counted as {counted}", flush=True)
             if number % max(1, rolls // 10) == 0:
                 resident = _megabytes("self", "VmRSS")
                 print(f"{once} of {number} counted exactly once; {resident} MB", flush=True)
 
 
 def resident(folder: Path, rolls: int = 10) -> None:
-    """The real command, on frames of a Pi camera's size, with clients and then a photo."""
+    """The real command, on frames of a Pi camera's size, with clients and then photos."""
     tray, video = DemoTray(seed=1), folder / "throws.avi"
     writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"MJPG"), 20, PI_FRAME)
     for _ in range(rolls):
@@ -122,7 +127,6 @@ def resident(folder: Path, rolls: int = 10) -> None:
         for frame in tray.play():
             writer.write(cv2.resize(frame.image, PI_FRAME))
     writer.release()
-    photo = cv2.imencode(".jpg", cv2.resize(tray.read().image, PHONE_PHOTO))[1].tobytes()
 
     with serving(folder, camera=str(video)) as server, ExitStack() as streams:
         for _ in range(CLIENTS):
@@ -131,10 +135,12 @@ def resident(folder: Path, rolls: int = 10) -> None:
             server.client.get("/ui/live.jpg")
             time.sleep(0.2)
         print(f"Rolls of 30 dice: at most {_megabytes(server.process.pid, 'VmHWM')} MB resident")
-        for _ in range(5):
-            server.client.post("/api/v1/photo", content=photo).raise_for_status()
-        peak, now = (_megabytes(server.process.pid, key) for key in ("VmHWM", "VmRSS"))
-        print(f"Five 12-megapixel photos: at most {peak} MB, and {now} MB afterwards")
+        for size in PHOTOS:
+            photo = cv2.imencode(".jpg", cv2.resize(tray.read().image, size))[1].tobytes()
+            for _ in range(3):
+                server.client.post("/api/v1/photo", content=photo).raise_for_status()
+            peak, now = (_megabytes(server.process.pid, key) for key in ("VmHWM", "VmRSS"))
+            print(f"Photos of {size[0]} x {size[1]}: at most {peak} MB, and {now} MB afterwards")
 
 
 def faults(folder: Path, times: int = 5) -> None:
@@ -169,6 +175,7 @@ def _megabytes(process: int | str, key: str) -> int:
 
 
 def main() -> None:
+    memory.share_one_heap()
     parts = {part.__name__: part for part in (reach, endurance, resident, faults)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="by default, all")

@@ -22,6 +22,7 @@ from server.app import Part, create_app
 from server.run import ListenError, Server, listen
 from server.running import announce
 from server.site import Site
+from station import memory
 from station.camera import Camera, CameraStatus
 from station.choice import CameraChoice
 from station.pictures import Pictures
@@ -48,6 +49,7 @@ class Options:
 
 def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s")
+    memory.share_one_heap()
     with ExitStack() as stack:
         try:
             choice = CameraChoice(options.camera)

@@ -9,7 +9,7 @@ from table.table import Table
 
 from hardware.demo import DemoError, DemoTray
 from hardware.source import Frame, FrameSource
-from station import rolls
+from station import memory, rolls
 from station.camera import Camera
 from station.listeners import Listeners
 from station.pictures import Picture, Pictures, to_jpeg
@@ -19,6 +19,7 @@ from table.roll import Source
 from table.view import View
 from vision.photo import decode_photo
 from vision.roll import Roll
+from vision.seen import Image
 from vision.watcher import ReadDice, Watcher
 from vision.watching.motion import Region
 
@@ -105,12 +106,12 @@ class Station:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
         # Photos wait their turn before they are even loaded, which bounds the memory.
         with self._one_photo:
-            image = decode_photo(content())
-            dice = self.read_photo(image)
-            if not dice:
-                raise RefusedError("No dice were found in the photo: take it closer, from above.")
-            self._take(rolls.photo_roll(image, dice), rolls.new_id(retry_key), Source.PHOTO)
-            return self.state
+            memory.give_back()
+            try:
+                self._take_from_photo(decode_photo(content()), rolls.new_id(retry_key))
+                return self.state
+            finally:
+                memory.give_back()
 
     def drive_demo(self, action: Callable[[DemoTray], object]) -> None:
         """Use the demo tray's controls. Raises `DemoError`."""
@@ -154,6 +155,12 @@ class Station:
         except TableError as error:
             if roll.is_throw:
                 self.notify(ROLL_LOST, f"That throw was not counted. {error}")
+
+    def _take_from_photo(self, image: Image, roll_id: str) -> None:
+        dice = self.read_photo(image)
+        if not dice:
+            raise RefusedError("No dice were found in the photo: take it closer, from above.")
+        self._take(rolls.photo_roll(image, dice), roll_id, Source.PHOTO)
 
     def _take(self, roll: Roll, roll_id: str, source: Source) -> None:
         # The picture comes first, so that a page which hears of the roll can fetch it.

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from server.running import running_address
-from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed
+from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed, wait_for
 
 BLOCKS = {" ": (0, 0), "\u2580": (255, 0), "\u2584": (0, 255), "\u2588": (255, 255)}
 
@@ -128,10 +128,8 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
 
 def test_a_damaged_or_newer_journal_is_refused_and_left_as_it_is(tmp_path):
     with serving(tmp_path) as server:
-        server.client.command(LIARS_DICE)
-        server.stop()
-        server.start()
-    [journal] = server.data.glob("*.sqlite*")
+        [backup] = wait_for(lambda: list(server.data.glob("backups/journal-*")), "a backup")
+    journal = server.data / "journal.sqlite3"
 
     with closing(sqlite3.connect(journal)) as database:
         database.execute("PRAGMA user_version = 9999")
@@ -139,5 +137,5 @@ def test_a_damaged_or_newer_journal_is_refused_and_left_as_it_is(tmp_path):
         journal.write_bytes(content)
         sentence = refusal(server.data)
         assert cause in sentence
-        assert any(str(backup) in sentence for backup in server.data.glob("backups/*"))
+        assert f"cp {backup} {journal}" in sentence
         assert journal.read_bytes() == content
