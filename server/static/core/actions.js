@@ -1,7 +1,7 @@
 // Changes to the table. Each resolves to whether it was made; a refusal is shown here.
 
 import { RequestError, randomId, request } from "./http.js";
-import { closeDialog, receive, redraw, showToast, store } from "./store.js";
+import { closeDialog, dismissToast, receive, redraw, showToast, store } from "./store.js";
 
 /** @import { Command } from "./state.js" */
 
@@ -45,8 +45,10 @@ export function send(command) {
 }
 
 /** Counts a photo as a throw. @param {File} photo */
-export function sendPhoto(photo) {
-  return post(`/ui/photo?id=${randomId()}`, photo, { retry: true });
+export async function sendPhoto(photo) {
+  const sent = post(`/ui/photo?id=${randomId()}`, photo, { retry: true });
+  showToast("Reading the photo…");
+  if (await sent) dismissToast();
 }
 
 /**

@@ -61,15 +61,15 @@ function openCheck(terms) {
           faces: faces.map(({ face }) => face),
           note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
         }),
-        ownHand(hand),
+        ownHand(hand, result?.check?.chance?.fraction),
         checkFoot(table, draft, { ready, summary: outlook(result, odds(result?.check)) }),
       ),
     };
   });
 }
 
-/** @param {Die[]} hand */
-function ownHand(hand) {
+/** @param {Die[]} hand @param {string} [fraction] */
+function ownHand(hand, fraction) {
   return h(
     "details",
     null,
@@ -79,6 +79,7 @@ function ownHand(hand) {
       null,
       handful(hand, "Other devices are not shown these."),
       faceKeys("Your dice", "other", (face) => hand.push({ face, color: "other" })),
+      fraction && h("p.muted.small", null, `Exactly ${fraction}`),
     ),
   );
 }

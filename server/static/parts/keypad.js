@@ -37,6 +37,7 @@ export function faceKeys(label, color, choose, { chosen, faces = FACES, note } =
 export function colorKeys(chosen, choose, meanings = {}) {
   const options = COLORS.map((color) => ({
     value: color,
+    props: { class: "tall narrow" },
     label: [
       dieFace("", color),
       h("span.capital", null, color, meanings[color] && h("small", null, ` ${meanings[color]}`)),
@@ -66,14 +67,15 @@ export function handful(dice, hint) {
 
 /**
  * A keypad with the dice that were entered on it.
- * @param {{color: Color, dice: Die[]}} draft
+ * @param {{color?: Color, dice: Die[]}} draft
  * @param {Partial<Record<Color, string>>} [meanings]
  */
-export function diceEntry(draft, meanings) {
+export function diceEntry(draft, meanings = {}) {
+  const color = draft.color ?? COLORS.find((color) => color in meanings) ?? "other";
   return [
     handful(draft.dice, "Tap a face for each die. Tap it here to take it back."),
-    colorKeys(draft.color, (color) => Object.assign(draft, { color }), meanings),
-    faceKeys("Face", draft.color, (face) => draft.dice.push({ face, color: draft.color })),
+    colorKeys(color, (color) => Object.assign(draft, { color }), meanings),
+    faceKeys("Face", color, (face) => draft.dice.push({ face, color })),
   ];
 }
 

@@ -4,56 +4,62 @@ import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { actionButton } from "../parts/commands.js";
-import { button, choice, group } from "../parts/controls.js";
+import { button, choice } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { draftOf } from "../parts/forms.js";
 import { colorKeys, faceKeys } from "../parts/keypad.js";
 
-/** @import { Command, Table } from "../core/state.js" */
+/** @import { Command, DieView, Table } from "../core/state.js" */
 
-const KINDS = [
-  { value: "misread", name: "Misread", hint: "The die really shows something else" },
-  { value: "count_as", name: "Count it as", hint: "Read right, but the GM overrules it" },
-].map(({ value, name, hint }) => ({
+/** @param {string} value @param {string} name @param {string} hint */
+const reason = (value, name, hint) => ({
   value,
   label: [name, " ", h("small", null, hint)],
   props: { class: "tall" },
-}));
+});
 
-/** @param {string} id */
-export function openCorrection(id) {
-  const [draft, set] = draftOf({ type: "correct_die", die: id, kind: "misread" });
-  const act = (/** @type {Command} */ command) => thenClose(send(command));
+const CORRECTIONS = [
+  reason("misread", "Misread", "It really shows something else"),
+  reason("count_as", "Count it as", "Read right, but the GM overrules it"),
+];
+const REROLL = reason("reroll", "Rerolled", "Thrown again, away from the camera");
+
+const act = (/** @type {Command} */ command) => thenClose(send(command));
+
+/** @param {string} id @param {"misread" | "reroll"} [kind] */
+export function openCorrection(id, kind = "misread") {
+  const [draft, set] = draftOf(/** @type {Command} */ ({ type: "correct_die", die: id, kind }));
   openDialog(({ table }) => {
     const die = findDie(table, id);
-    if (!die) return null;
-    const misread = draft.kind === "misread";
+    const rerolling = draft.kind === REROLL.value;
+    if (!die || (rerolling && die.actions.length === 0)) return null;
+    const reasons = die.actions.length > 0 ? [...CORRECTIONS, REROLL] : CORRECTIONS;
     return {
       title: `This die: ${die.label}`,
       body: [
-        die.actions.length > 0 &&
-          group(
-            "Play",
-            die.actions.map((action) => actionButton(action, undefined, act)),
-          ),
-        choice("Correct it", KINDS, draft.kind, (kind) => set({ kind })),
-        faceKeys("Face", die.color, (face) => act({ ...draft, face }), { chosen: die.face }),
-        colorKeys(
-          die.color,
-          (color) => act({ ...draft, color }),
-          gameOf(table).colorMeanings?.(table),
-        ),
-        foot(
-          button(
-            misread ? "That is no die" : "Leave it out",
-            () => act({ ...draft, type: "remove_die" }),
-            { class: "danger" },
-          ),
-        ),
+        choice("What happened", reasons, draft.kind, (kind) => set({ kind })),
+        rerolling ? rerollKeys(die) : correctionKeys(table, die, draft),
       ],
     };
   });
+}
+
+/** A die's own actions are one for each face that it may have been rerolled to. @param {DieView} die */
+function rerollKeys({ color, actions }) {
+  return faceKeys("Face", color, (face) => {
+    const action = actions.find((other) => other.face === face);
+    if (action) act(action.command);
+  });
+}
+
+/** @param {Table} table @param {DieView} die @param {Command} draft */
+function correctionKeys(table, die, draft) {
+  const removal = draft.kind === "misread" ? "That is no die" : "Leave it out";
+  return [
+    faceKeys("Face", die.color, (face) => act({ ...draft, face }), { chosen: die.face }),
+    colorKeys(die.color, (color) => act({ ...draft, color }), gameOf(table).colorMeanings?.(table)),
+    foot(button(removal, () => act({ ...draft, type: "remove_die" }), { class: "danger" })),
+  ];
 }
 
 /** @param {Table} table @param {string} id */

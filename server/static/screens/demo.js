@@ -63,7 +63,7 @@ function demoDieOf({ table, demo }, die) {
 
 function openDemoTray() {
   /** @type {Parameters<typeof diceEntry>[0]} */
-  const draft = { color: "other", dice: [] };
+  const draft = { dice: [] };
   openDialog(({ table, demo }) => {
     if (!demo) return null;
     const { dice } = draft;
@@ -73,9 +73,13 @@ function openDemoTray() {
       title: "Arrange the demo tray",
       body: [
         diceEntry(draft, gameOf(table).colorMeanings?.(table)),
-        demo.dice.length > 0 && group("Lying in the tray", demo.dice.map(lyingDie)),
+        demo.dice.length > 0 &&
+          group(
+            "Lying in the tray",
+            demo.dice.map(lyingDie),
+            button("Empty the tray", () => thenClose(play("clear"))),
+          ),
         foot(
-          button("Empty the tray", () => thenClose(play("clear")), { class: "quiet" }),
           button("Add these", () => throwThem(false), { disabled }),
           button("Throw these", () => throwThem(true), { class: "primary", disabled }),
         ),

@@ -8,7 +8,7 @@ import { countOfDice, diceEntry } from "../parts/keypad.js";
 
 export function openTypedDice() {
   /** @type {Parameters<typeof diceEntry>[0]} */
-  const draft = { color: "other", dice: [] };
+  const draft = { dice: [] };
   openDialog(({ table }) => {
     const { dice } = draft;
     const prompt = table.check?.stage === "throw" && table.check.prompt;

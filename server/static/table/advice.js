@@ -49,7 +49,7 @@ function handfulsRow(state, equals) {
   return row(
     equals[0],
     equals.map((advice, index) => [index > 0 && h("small", null, "or"), handful(advice)]),
-    with_asset && h("small", null, `With an asset: ${with_asset}`),
+    with_asset && [h("small", null, "With an asset: "), h("small", null, with_asset)],
   );
 }
 
@@ -86,7 +86,7 @@ function ways(state, advice) {
   const follow = followInDemo(state, advice);
   return follow
     ? button("Throw", follow, { "aria-label": `Throw: ${label}`, icon: "die" })
-    : button("Type it", () => openCorrection(die), {
+    : button("Type it", () => openCorrection(die, "reroll"), {
         class: "quiet",
         "aria-label": `Type it: ${label}`,
       });

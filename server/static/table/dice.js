@@ -26,17 +26,23 @@ const CROWD = 15;
 export function diceRow(dice, awaited = 0) {
   const count = dice.length + awaited;
   if (count === 0) return null;
-  return h(
-    "ul.dice",
-    { class: [count >= MANY && "many", count >= CROWD && "crowd"], "aria-label": "Dice" },
-    dice.map((die) => h("li", { key: die.id }, thrownDie(die, count >= MANY))),
-    Array.from({ length: awaited }, () => h("li.awaited", { "aria-hidden": true })),
-  );
+  const many = count >= MANY;
+  // Among many dice there is no room for words, so each conversion is said once, below them.
+  const legend = many ? [...new Set(dice.flatMap((die) => die.conversion ?? []))] : [];
+  return [
+    h(
+      "ul.dice",
+      { class: [many && "many", count >= CROWD && "crowd"], "aria-label": "Dice" },
+      dice.map((die) => h("li", { key: die.id }, thrownDie(die, many))),
+      Array.from({ length: awaited }, () => h("li.awaited", { "aria-hidden": true })),
+    ),
+    legend.length > 0 && h("p.muted.small", null, legend.join(" · ")),
+  ];
 }
 
-/** @param {DieView} die @param {boolean} brief Whether to leave its origin to the log. */
+/** @param {DieView} die @param {boolean} brief Whether to leave out its conversion and origin. */
 function thrownDie(die, brief) {
-  const notes = [die.conversion, ...die.notes, !brief && ORIGINS[die.origin]].filter(Boolean);
+  const notes = [die.conversion, ...die.notes, ORIGINS[die.origin]].filter(Boolean);
   const unsure = die.doubts.length > 0;
   const sign = SIGNS[die.role] ?? (unsure && "?");
   return h(
@@ -53,6 +59,6 @@ function thrownDie(die, brief) {
     dieFace(die.face, die.color),
     sign && h("span.sign", null, sign),
     die.trait && h("strong.capital", null, die.trait),
-    notes.map((note) => h("small", null, note)),
+    (brief ? die.notes : notes).map((note) => h("small", null, note)),
   );
 }

@@ -1,6 +1,6 @@
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { store } from "../core/store.js";
+import { showToast, store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, iconButton, notice } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -10,7 +10,7 @@ import { openMenu } from "../screens/menu.js";
 import { announcement, stage } from "./stage.js";
 import { tray } from "./tray.js";
 
-/** @import { State, Table } from "../core/state.js" */
+/** @import { Action, State, Table } from "../core/state.js" */
 
 /** Lines of the log beside the stage: as many as a tablet has room for. */
 const RECENT_LINES = 4;
@@ -70,7 +70,7 @@ function topBar(table) {
       ),
     ),
     h("p.campaign.grow", null, `${table.campaign.name} · Session ${table.session}`),
-    button("Undo", () => undo && send(undo.command), {
+    button("Undo", () => undo && stepBack(undo), {
       class: "quiet",
       icon: "undo",
       title: undo?.label,
@@ -79,4 +79,9 @@ function topBar(table) {
     button("Log", openLog, { class: "quiet", icon: "list" }),
     iconButton("menu", "Menu", openMenu),
   );
+}
+
+/** Says what was undone, since that may be nothing on screen. @param {Action} undo */
+async function stepBack({ label, command }) {
+  if (await send(command)) showToast(label.replace(/^Undo/, "Undone"));
 }

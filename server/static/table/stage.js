@@ -13,8 +13,8 @@ import { diceRow } from "./dice.js";
 /** @import { Child } from "../core/dom.js" */
 /** @import { Check, PlainRoll, State, Table } from "../core/state.js" */
 
-/** A headline of more letters than this is set smaller, to stay on two lines. */
-const SHORT_HEADLINE = 16;
+/** The exact odds of a full table of dice run to forty digits, which nobody reads across it. */
+const LONGEST_FRACTION = 15;
 
 /** @param {State} state */
 export function stage(state) {
@@ -108,7 +108,7 @@ function headline({ stage, verdict, prompt, chance }) {
         null,
         h("strong", null, chance.percent),
         " chance ",
-        h("small", null, chance.fraction),
+        chance.fraction.length <= LONGEST_FRACTION && h("small", null, chance.fraction),
       ),
   );
 }
@@ -118,11 +118,7 @@ const words = (...children) => h("div.words", null, ...children);
 
 /** @param {"verdict" | "prompt"} kind @param {string} text @param {string} [tone] */
 function big(kind, text, tone) {
-  return h(
-    `h2.${kind}`,
-    { key: text, class: [tone, text.length > SHORT_HEADLINE && "long"] },
-    text,
-  );
+  return h(`h2.${kind}`, { key: text, class: tone, vars: { letters: text.length } }, text);
 }
 
 /** @param {Table} table @param {PlainRoll} roll */

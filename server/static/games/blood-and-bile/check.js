@@ -38,7 +38,7 @@ export function openCheck(terms) {
         ),
         choice(
           "Difficulty",
-          difficulties.map((value) => ({ value, label: value, props: { class: "tall" } })),
+          difficulties.map((value) => ({ value, label: value, props: { class: "tall narrow" } })),
           draft.difficulty,
           (difficulty) => set({ difficulty }),
         ),

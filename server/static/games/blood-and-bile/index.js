@@ -37,8 +37,10 @@ export const bloodAndBile = {
     return [
       characters.map((character) => card(table, character)),
       challenges.map(track),
-      addButton("Character", createCharacter),
-      characters.length > 0 && addButton("Challenge", createChallenge),
+      characters.length > 0 && [
+        addButton("Character", createCharacter),
+        addButton("Challenge", createChallenge),
+      ],
     ];
   },
 };

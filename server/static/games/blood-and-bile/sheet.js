@@ -43,7 +43,7 @@ export function openSheet(id) {
 /** @param {BloodDie} die */
 function bloodDie({ color, trait, lost, toggle }) {
   return h(
-    "button.chip.tall",
+    "button.chip.tall.narrow",
     { type: "button", class: lost && "spent", onclick: () => send(toggle.command) },
     dieFace("", color),
     h("small.capital", null, trait, lost && ", lost"),

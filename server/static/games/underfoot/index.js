@@ -20,14 +20,14 @@ import { openSheet } from "./sheet.js";
 export const underfoot = {
   icon: "leaf",
   blurb: "Fairy folk and their familiars. By James Mullen.",
-  welcome: (table) => partyWelcome(table, "Who dares?", () => createCharacter(table.sheets)),
+  welcome: (table) => partyWelcome(table, "Mischief awaits", () => createCharacter(table.sheets)),
   openCheck,
   dock(table) {
     /** @type {Sheets} */
     const sheets = table.sheets;
     return [
       sheets.characters.map((character) => card(table, character)),
-      addButton("Character", () => createCharacter(sheets)),
+      sheets.characters.length > 0 && addButton("Character", () => createCharacter(sheets)),
     ];
   },
 };
