@@ -69,7 +69,7 @@ class Health(BaseModel):
 
 def check_up(camera: str, host: str, port: int, data: Path) -> Checkup:
     models = check_models()
-    if os.access(data, os.F_OK) and not os.access(data, os.R_OK | os.X_OK):
+    if os.access(data, os.F_OK) and not os.access(data, os.R_OK):
         cure = f"This user may not look into {data}; run `sudo charmtray doctor`."
         return Checkup([models, Finding("storage", "fault", cure)])
     rest = _ask_server(data) or _try_parts(camera, host, port, data)

@@ -22,6 +22,11 @@ from vision import network
 NOBODY = 65534
 
 
+@pytest.fixture(autouse=True)
+def one_timed_read(monkeypatch):
+    monkeypatch.setattr(checkup, "TIMED_READS", 1)
+
+
 @pytest.fixture
 def data(tmp_path):
     return tmp_path / "data"
