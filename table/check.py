@@ -14,6 +14,7 @@ from rules.doubts import doubts_that_matter
 from table import questions
 from table.charms import Charms
 from table.commands import CheckCommand, OpenCheck
+from table.limits import MAX_TRAY_DICE
 from table.model import Model
 from table.throw import Recorded, Throw, names
 from table.view import Action, Advice, DieView, Question, Role, Verdict
@@ -138,8 +139,7 @@ class Check(Model, ABC):
 
     def _question(self) -> Question | None:
         if len(self.dice) > self.most:
-            phantoms = [(die, Doubt.DIE) for die in self.dice if Doubt.DIE in die.doubts]
-            return questions.about_doubts(phantoms) if phantoms else self.too_many()
+            return _about_phantoms(self.dice) or self.too_many()
         readings = [(die.die, () if die.to_throw_again else die.doubts) for die in self.dice]
         doubts = [
             (self.dice[position], doubt)
@@ -148,7 +148,8 @@ class Check(Model, ABC):
         if any(doubt is not Doubt.COLOR for _, doubt in doubts):
             return questions.about_doubts(doubts)
         if objection := self.objection():
-            return objection
+            about = (die for die in self.dice if die.id in objection.dice)
+            return _about_phantoms(about) or objection
         if doubts:
             return questions.about_doubts(doubts)
         return questions.about_charm(blocking=True) if self._charm_matters() else None
@@ -220,16 +221,21 @@ class Check(Model, ABC):
         return self.but(dice=(*self.dice, *(die.but(batch=batch) for die in dice)))
 
     def without(self, dice: Sequence[Recorded]) -> Self:
-        return self.but(
-            dice=tuple(die for die in self.dice if die not in dice),
-            ignored=(*self.ignored, *(die.tray_id for die in dice if die.tray_id)),
-        )
+        ignored = (*self.ignored, *(die.tray_id for die in dice if die.tray_id))
+        kept = tuple(die for die in self.dice if die not in dice)
+        return self.but(dice=kept, ignored=ignored[-MAX_TRAY_DICE:])
 
     def without_last_batch(self) -> Self:
         return self.without([die for die in self.dice if die.batch == self.last_batch])
 
     def replacing(self, old: Recorded, new: Recorded) -> Self:
         return self.but(dice=tuple(new if die.id == old.id else die for die in self.dice))
+
+
+def _about_phantoms(dice: Iterable[Recorded]) -> Question | None:
+    """There is no sense in objecting to a die that may be none."""
+    phantoms = [(die, Doubt.DIE) for die in dice if Doubt.DIE in die.doubts]
+    return questions.about_doubts(phantoms) if phantoms else None
 
 
 def unexplained_symbol(dice: Iterable[Recorded], charms: Charms) -> bool:

@@ -110,6 +110,9 @@ def _open_check(turn: Turn) -> Check:
 
 
 def _place(turn: Turn, command: commands.PlaceRoll) -> None:
+    if plain := turn.state.plain_rolls(turn.tray).get(command.roll):
+        turn.change(corrected_roll=plain.but(place="ignore"))
+        return
     check = _open_check(turn)
     if not check.waiting or check.waiting[0].id != command.roll:
         raise RefusedError("The tray is not asking about that roll: see what it asks now.")

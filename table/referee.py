@@ -96,7 +96,7 @@ def _open(turn: Turn, command: OpenCheck) -> None:
 
 
 def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
-    throw = corrections.plain_roll(turn, command.roll)
+    throw = corrections.plain_roll(turn, command.roll).but(place=None)
     if command.joins is not None:
         turn.give(turn.check(command.joins), throw.but(place="same_throw"))
         return

@@ -10,6 +10,7 @@ from table.check import Check, unexplained_symbol
 from table.errors import RefusedError
 from table.facts import Entry
 from table.games import GAMES
+from table.roll import Source
 from table.state import State
 from table.throw import Recorded, Throw
 from table.tray import Tray
@@ -170,7 +171,7 @@ def _show_plain(throw: Throw, state: State, latest: Check | None) -> PlainRollVi
                 label="Part of that throw",
                 command=commands.ApplyRoll(roll=throw.id, joins=latest.id),
             ),
-            Action(label="No", command=commands.DismissRoll(roll=throw.id)),
+            questions.placing(throw, "No", "ignore"),
         ]
         asked.append(questions.about_throw("added", questions.added_text(throw), throw, answers))
 
@@ -196,8 +197,10 @@ def _show_plain(throw: Throw, state: State, latest: Check | None) -> PlainRollVi
 
 def _may_join(throw: Throw, check: Check) -> bool:
     """Dice were added to a check's, with none lifted."""
-    if check.closed or not check.dice or not throw.thrown or len(check.dice) < check.least:
+    if check.closed or throw.place or not throw.thrown or len(check.dice) < check.least:
         return False
+    if throw.source is Source.TYPED:
+        return len(check.dice) + len(throw.thrown) <= check.most
     return all(map(throw.stayed, check.dice))
 
 

@@ -8,8 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError
-
 from table import commands, referee
 from table.envelope import Envelope
 from table.errors import RefusedError, StaleError
@@ -49,14 +47,11 @@ class Table:
 
     def _resume(self) -> None:
         db = self._database.connection
-        try:
-            with self._database.explaining_faults("The journal cannot be read"):
-                head = records.head(db)
-                loaded = records.load_campaign(db, head.campaign)
-                self._draft = Draft(db, head, *loaded or (State(name=FIRST_CAMPAIGN), Tray()))
-                self._view = self._draft.view()
-        except (ValidationError, TypeError) as error:
-            raise self._database.damage() from error
+        with self._database.explaining_faults("The journal cannot be read"):
+            head = records.head(db)
+            loaded = records.load_campaign(db, head.campaign)
+            self._draft = Draft(db, head, *loaded or (State(name=FIRST_CAMPAIGN), Tray()))
+            self._view = self._draft.view()
         if loaded is None:
             self._commit(None, lambda draft: draft.start_campaign(FIRST_CAMPAIGN))
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rules.charm import number
 from table import ledger
 from table.charms import Charms
-from table.check import Check
+from table.check import Check, unexplained_symbol
 from table.commands import OpenCheck
 from table.errors import RefusedError
 from table.facts import Entry, EntryKind
@@ -87,7 +87,7 @@ class Turn:
 
     def give(self, check: Check, throw: Throw) -> None:
         self.spend(throw.id)
-        rolls = (*check.rolls, throw.id)
+        rolls = (*check.rolls, throw.id)[-RECENT_THROWS:]
         self.update(check.but(waiting=(*check.waiting, throw), rolls=rolls, notices=()))
 
     def spend(self, roll_id: str) -> None:
@@ -99,7 +99,7 @@ class Turn:
         self._unspend(ids)
         for throw in throws:
             self._log_plain(throw)
-            self.change(corrected_roll=throw.but(place=None))
+            self.change(corrected_roll=throw.but(place="ignore"))
         return check.but(
             waiting=tuple(throw for throw in check.waiting if throw.id not in ids),
             rolls=tuple(roll for roll in check.rolls if roll not in ids),
@@ -169,7 +169,7 @@ class Turn:
     def update(self, check: Check) -> Check:
         """Stores a changed check, takes it as far as it can go, and redoes its consequences."""
         before = self.state.checks.get(check.id)
-        if check.charms.table is None:
+        if unexplained_symbol(check.dice, check.charms):
             check = check.but(charms=self.state.charms)
         check = self._taking_waiting(check.tidied())
         standing = check.standing()

@@ -29,6 +29,16 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
 
 
+def is_sound(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+
+
+def shows_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    garbled = str(error).startswith(("no such ", "Could not decode", "unsupported file format"))
+    return garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 class Backups:
     def __init__(self, journal: Path) -> None:
         self.found_damage = False
@@ -41,9 +51,13 @@ class Backups:
     def start(self) -> None:
         self._thread.start()
 
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
     def stop(self) -> None:
         self._stopping.set()
-        if self._thread.is_alive():
+        if self.running:
             self._thread.join()
 
     def latest(self) -> Path | None:
@@ -68,8 +82,7 @@ class Backups:
             try:
                 self._copy_to(draft)
             except (sqlite3.Error, OSError) as error:
-                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                self.found_damage |= code == sqlite3.SQLITE_CORRUPT
+                self.found_damage |= shows_damage(error)
                 if not self._stopping.is_set():
                     log.warning("The journal could not be backed up to %s: %s", self._folder, error)
             finally:
@@ -80,7 +93,7 @@ class Backups:
         backups = self._numbered()
         with closing(connect_read_only(self._journal)) as source:
             source.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
-            if source.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            if not is_sound(source):
                 self.found_damage = True
                 return
             if backups and _revision_of(backups[-1][1]) == _revision(source):

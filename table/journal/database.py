@@ -5,16 +5,23 @@ import os
 import shlex
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from table.errors import StorageError
 from table.journal import schema
-from table.journal.backups import Backups, connect_read_only
+from table.journal.backups import Backups, connect_read_only, is_sound, shows_damage
 
 FILE_NAME = "journal.sqlite3"
 
-DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+SMALL_BYTES = 8 * 2**20
+"""Up to this size, the whole journal is checked on opening and backed up on closing. A larger one
+would hold those up, so it is left to the backups' thread."""
+
+
+class DamagedRowError(Exception):
+    """SQLite read it, but it is not what was written."""
 
 
 class Database:
@@ -40,7 +47,12 @@ class Database:
             self._opened = opened.pop_all()
 
     def close(self) -> None:
-        self._opened.close()
+        with self._opened, suppress(OSError):
+            if self.backups.running and not self._damaged and self._is_small():
+                self.backups.make()
+
+    def _is_small(self) -> bool:
+        return self.path.stat().st_size <= SMALL_BYTES
 
     def _inspect(self) -> bool:
         """Whether the journal is still to be made. This writes nothing to one that is refused."""
@@ -50,12 +62,13 @@ class Database:
             (application,) = reader.execute("PRAGMA application_id").fetchone()
             (version,) = reader.execute("PRAGMA user_version").fetchone()
             (tables,) = reader.execute("SELECT count(*) FROM sqlite_master").fetchone()
+            sound = not self._is_small() or is_sound(reader)
         if application == schema.APPLICATION_ID and version > schema.VERSION:
             raise StorageError(
                 f"{self.path} is from a newer Charmtray and was left as it is: upgrade Charmtray, "
                 f"or {self._way_back()}."
             )
-        if (application, version) == (schema.APPLICATION_ID, schema.VERSION):
+        if sound and (application, version) == (schema.APPLICATION_ID, schema.VERSION):
             return False
         # An empty file is a first start that was cut short, unless a backup shows otherwise.
         if tables or self.backups.latest():
@@ -78,9 +91,10 @@ class Database:
     def explaining_faults(self, what_failed: str) -> Iterator[None]:
         try:
             yield
+        except DamagedRowError as error:
+            raise self.damage() from error
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in DAMAGE_CODES or code == sqlite3.SQLITE_ERROR:
+            if shows_damage(error):
                 raise self.damage() from error
             raise self._unusable(what_failed, str(error)) from error
         except OSError as error:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from pydantic import ValidationError
 
 from rules.dice import Color, Doubt, Face
 from table.facts import Entry
+from table.journal.database import DamagedRowError
 from table.journal.patch import Patch
 from table.limits import UNDO_STEPS
 from table.model import Model, Serial, Token
@@ -16,6 +19,9 @@ from table.view import CampaignView
 
 RECEIPTS_KEPT = 10_000
 """Far more than can pass between a command and its retry."""
+
+
+Stored = TypeVar("Stored", bound=Model)
 
 
 class Head(NamedTuple):
@@ -41,8 +47,18 @@ class CameraThrow(Model):
     """Surely a die, and lying flat."""
 
 
+def _parse(model: type[Stored], text: str) -> Stored:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        raise DamagedRowError from error
+
+
 def head(db: Connection) -> Head:
-    return Head(*db.execute("SELECT campaign, version, revision FROM head").fetchone())
+    row = db.execute("SELECT campaign, version, revision FROM head").fetchone()
+    if row is None:
+        raise DamagedRowError
+    return Head(*row)
 
 
 def set_head(db: Connection, new: Head, receipt: str | None) -> None:
@@ -62,18 +78,16 @@ def campaigns(db: Connection) -> list[CampaignView]:
 
 
 def add_campaign(db: Connection, state: State, tray: Tray) -> int:
-    (campaign,) = db.execute(
-        "INSERT INTO campaigns (name, state) VALUES (?, ?) RETURNING id",
-        (state.name, state.model_dump_json()),
-    ).fetchone()
+    row = (state.name, state.model_dump_json())
+    campaign = db.execute("INSERT INTO campaigns (name, state) VALUES (?, ?)", row).lastrowid or 0
     save_tray(db, campaign, tray)
-    return int(campaign)
+    return campaign
 
 
 def load_campaign(db: Connection, campaign: int) -> tuple[State, Tray] | None:
     query = "SELECT state, tray FROM campaigns JOIN trays ON campaign = id WHERE id = ?"
     row = db.execute(query, (campaign,)).fetchone()
-    return (State.model_validate_json(row[0]), Tray.model_validate_json(row[1])) if row else None
+    return (_parse(State, row[0]), _parse(Tray, row[1])) if row else None
 
 
 def save_state(db: Connection, campaign: int, state: State) -> None:
@@ -88,7 +102,7 @@ def save_tray(db: Connection, campaign: int, tray: Tray) -> None:
 def last_step(db: Connection, campaign: int) -> Step | None:
     query = "SELECT step FROM steps WHERE campaign = ? ORDER BY depth DESC LIMIT 1"
     row = db.execute(query, (campaign,)).fetchone()
-    return Step.model_validate_json(row[0]) if row else None
+    return _parse(Step, row[0]) if row else None
 
 
 def _depth(db: Connection, campaign: int) -> int:
@@ -124,7 +138,7 @@ def add_entry(db: Connection, entry: Entry) -> None:
 
 def select_entries(db: Connection, clauses: str, values: Sequence[object]) -> Iterable[Entry]:
     for text, status in db.execute(f"SELECT entry, status FROM entries {clauses}", values):
-        yield Entry.model_validate_json(text).but(status=status)
+        yield _parse(Entry, text).but(status=status)
 
 
 def standing_outcome(db: Connection, campaign: int, check: int | None) -> int | None:

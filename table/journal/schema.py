@@ -16,24 +16,24 @@ CREATE TABLE campaigns (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
     state TEXT NOT NULL
-) STRICT;
+);
 -- Apart from the state, so that a plain roll writes little.
 CREATE TABLE trays (
     campaign INTEGER PRIMARY KEY,
     tray TEXT NOT NULL
-) STRICT;
+);
 CREATE TABLE head (
     campaign INTEGER NOT NULL,
     version INTEGER NOT NULL,
     revision INTEGER NOT NULL
-) STRICT;
+);
 INSERT INTO head VALUES (0, 0, 0);
 CREATE TABLE steps (
     campaign INTEGER NOT NULL,
     depth INTEGER NOT NULL,
     step TEXT NOT NULL,
     PRIMARY KEY (campaign, depth)
-) STRICT;
+);
 CREATE TABLE entries (
     campaign INTEGER NOT NULL,
     id INTEGER NOT NULL,
@@ -44,7 +44,7 @@ CREATE TABLE entries (
     status TEXT NOT NULL,
     entry TEXT NOT NULL,
     PRIMARY KEY (campaign, id)
-) STRICT;
+);
 CREATE INDEX entries_by_kind ON entries (campaign, kind, id);
 CREATE INDEX entries_by_session ON entries (campaign, session, id);
 CREATE INDEX entries_by_character ON entries (campaign, character, id) WHERE character NOT NULL;
@@ -58,12 +58,12 @@ CREATE TABLE throws (
     color TEXT NOT NULL,
     clean INTEGER NOT NULL,
     PRIMARY KEY (campaign, roll, position)
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
 -- The latest commands and rolls, so that each acts once.
 CREATE TABLE receipts (
     revision INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE
-) STRICT;
+);
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;

@@ -14,7 +14,7 @@ from table.facts import Entry
 from table.games import GAMES
 from table.journal import patch, records, schema
 from table.journal.records import CameraThrow, Step
-from table.limits import MAX_CAMPAIGN_FILE_BYTES, UNDO_STEPS
+from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_NAME_LENGTH, UNDO_STEPS
 from table.showing import show
 from table.state import State
 from table.tray import Tray
@@ -27,6 +27,8 @@ MAX_LINE_BYTES = 8 * 2**20
 """The longest line is the state, which the table's other limits keep well below this."""
 
 MAX_UNPACKED_BYTES = 16 * MAX_CAMPAIGN_FILE_BYTES
+
+COPY_MARK = " (imported)"
 
 CURE = "export the campaign again, and import that file unchanged"
 
@@ -111,6 +113,8 @@ def _check_header(lines: Iterator[bytes]) -> None:
 def _add(db: Connection, lines: Iterator[dict[str, Any]]) -> int:
     state = State.model_validate(next(lines)["state"])
     tray = Tray.model_validate(next(lines)["tray"])
+    if any(other.name == state.name for other in records.campaigns(db)):
+        state = state.but(name=state.name[: MAX_NAME_LENGTH - len(COPY_MARK)] + COPY_MARK)
     campaign = records.add_campaign(db, state, tray)
     steps: list[Step] = []
     count = 2

@@ -102,13 +102,20 @@ class Showdown(Check):
             return self.without(gone) if extras_gone else self
         cocked = [die for die in self.dice if die.to_throw_again]
         if throw.source is Source.TYPED:
-            return self.without(cocked).adding(throw.thrown)._banking(throw.thrown)
+            check = self.without(cocked)
+            has_room = len(check.dice) < self.most
+            return check.adding(throw.thrown)._banking(throw.thrown) if has_room else None
         known = {*self.ignored, *(die.tray_id for die in self.dice if die.tray_id)}
         if unclear := [die for die in throw.unclear if die.tray_id in known]:
             return questions.about_unclear(unclear)
         new = [die for die in throw.dice if die.motion is Motion.THROWN or die.tray_id not in known]
         cocked += [die for die in self._in_tray() if die.is_cocked and throw.lifted(die)]
-        return self.without(cocked)._unbanking_leftovers(throw)._recount(throw, new)
+        check = self.without(cocked)._unbanking_leftovers(throw)
+        gone = [die for die in check._in_tray() if not throw.stayed(die)]
+        full = len(self.dice) == self.most and not any(die.to_throw_again for die in self.dice)
+        if full and gone and throw.place is None:
+            return None  # Only an answer was missing, so this is the next round.
+        return check._recount(throw, new, gone)
 
     def _unbanking_leftovers(self, throw: Throw) -> Self:
         """A cup that was banked but not cleared lies in the tray like any other. Were one of its
@@ -120,10 +127,9 @@ class Showdown(Check):
             )
         )
 
-    def _recount(self, throw: Throw, new: Sequence[Recorded]) -> Self | Question | None:
-        gone = [die for die in self._in_tray() if not throw.stayed(die)]
-        if len(self.dice) == self.most and throw.place is None and (gone or not new):
-            return None  # All are here and only an answer is missing: this is the next round.
+    def _recount(
+        self, throw: Throw, new: Sequence[Recorded], gone: Sequence[Recorded]
+    ) -> Self | Question:
         could_keep = len(self.dice) + sum(Doubt.DIE not in die.doubts for die in new) <= self.most
         if gone and could_keep and throw.place is None:
             return questions.about_throw(

@@ -1,0 +1,367 @@
+import pytest
+
+from table.errors import RefusedError
+from table.roll import Motion
+
+
+def blood(evening, name="Mircalla"):
+    return [die.color for die in evening.character(name).dice if not die.lost]
+
+
+def test_each_choice_of_dice_shows_its_odds_and_cost(evening):
+    evening.blood(assets=True)
+    rows = {row.label: row for row in evening.check.advice}
+    assert len(rows) == 13
+    assert (rows["1 red die"].chance.fraction, rows["1 red die"].cost) == ("5/9", "0 blood")
+    assert (rows["2 green dice"].cost, rows["2 green dice"].with_asset) == (
+        "0.17 blood",
+        "75%, 0 blood",
+    )
+    assert [row.chance.fraction for row in rows.values() if row.best] == ["211/243"] * 2
+
+
+def test_options_follow_the_throw_with_the_best_marked(evening):
+    evening.blood(assets=True, dangerous=True)
+    evening.throw("red:2 blue:4")
+    assert (evening.check.stage, evening.check.verdict.headline) == ("decide", "Failure")
+    assert [(row.label, row.chance.fraction, row.best) for row in evening.check.advice] == [
+        ("Keep", "0", False),
+        ("Reroll the red 2", "1", True),
+        ("Asset on the red 2", "0", False),
+        ("Asset on the blue 4", "1", False),
+    ]
+
+
+def test_a_check_that_nothing_can_improve_settles_by_itself(evening):
+    evening.blood(assets=True)
+    evening.throw("red:2 blue:5")
+    assert (evening.check.success, len(blood(evening))) == (True, 5)
+
+
+def test_a_reroll_counts_even_on_the_same_number(evening):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 blue:3")
+    evening.add("red:2", lifting=[0])
+    assert evening.check.verdict.details == ("Set aside the red 2",)
+    assert evening.check.dice[0].notes == ("Rerolled from 2",)
+    assert blood(evening) == ["blue", "green", "green", "red"]
+
+
+def test_a_die_may_be_held_a_while_before_its_reroll(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("", lifting=[0])
+    evening.add("red:6")
+    assert evening.check.success
+
+
+@pytest.mark.parametrize("dice", ["red:2 red:3", "red:2 red:3 blue:1"])
+def test_rerolls_together(evening, dice):
+    evening.blood()
+    evening.throw(dice)
+    evening.add("red:4 red:5", lifting=[0, 1])
+    assert (evening.faces[:2], evening.check.success) == (["4", "5"], True)
+
+
+def test_a_second_reroll_is_refused(evening):
+    evening.blood()
+    evening.throw("red:2 red:3")
+    evening.add("red:1", lifting=[0])
+    evening.add("red:6", lifting=[1])
+    assert evening.check.notices == ("The red 1 has had its one reroll: it still counts as 1.",)
+    assert "Shows 6, still counts as 1" in evening.check.dice[0].notes
+    evening.add("red:4", lifting=[0])
+    assert (evening.faces, evening.check.success) == (["1", "4"], False)
+
+
+def test_a_reroll_of_the_wrong_color_is_refused(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("blue:6", lifting=[1])
+    assert "Only reflexes (red) dice" in evening.check.notices[0]
+    assert (evening.faces, evening.check.stage) == (["2", "3"], "decide")
+
+
+def test_a_reroll_after_the_outcome_is_told_why_it_does_not_count(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("red:1", lifting=[0])
+    evening.add("red:6", lifting=[1])
+    assert evening.check.success is False
+    assert "still counts as 1" in evening.view.plain_roll.notices[0]
+
+
+def test_which_of_two_lifted_dice_came_back_is_asked(evening):
+    evening.blood()
+    evening.throw("red:2 red:3 blue:1")
+    evening.add("red:4", lifting=[0, 1])
+    evening.tap("Reroll: red 3 to 4")
+    evening.add("red:6")
+    assert (evening.faces, evening.check.success) == (["6", "4", "1"], True)
+
+
+@pytest.mark.parametrize("throw", ["red:6", "red:6 blue:6", "green:6 green:5 blue:5"])
+def test_the_next_players_throw_is_not_taken_for_a_reroll(evening, throw):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 blue:3")
+    evening.throw(throw)
+    assert (evening.check.verdict, evening.asked) == (None, ["reroll"])
+    evening.tap("The next player's")
+    assert (evening.faces, evening.check.success) == (["2", "3"], False)
+    evening.blood("Varney")
+    evening.tap("Use this roll")
+    assert evening.faces == [die[-1] for die in throw.split()]
+
+
+def test_after_an_emptied_tray_a_reroll_can_be_claimed(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.throw("red:6")
+    evening.tap("Reroll: red 2 to 6")
+    assert evening.check.success
+
+
+@pytest.mark.parametrize("throw", ["blue:6 red:5", "red:6", "red:6 red:5 red:4"])
+def test_an_emptied_tray_of_rerollable_dice_must_come_back_as_it_left(evening, throw):
+    evening.blood()
+    evening.throw("red:2 red:3")
+    evening.throw(throw)
+    assert evening.asked == ["reroll"]
+
+
+def test_opening_the_next_check_settles_this_one(evening):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 blue:3")
+    evening.tap("Again")
+    assert (evening.view.earlier[0].success, len(blood(evening))) == (False, 4)
+
+
+@pytest.mark.parametrize("first", ["red:2", "red:6"])
+def test_a_die_added_with_none_lifted_is_asked_about(evening, first):
+    evening.blood()
+    evening.throw(first)
+    evening.add("blue:5")
+    assert evening.asked == ["added"]
+    evening.tap("Part of that throw")
+    assert (len(evening.faces), evening.check.success) == (2, True)
+
+
+def test_a_knocked_die_keeps_its_value_and_its_reroll(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.knock(0, "6")
+    assert evening.check.dice[0].notes == ("Shows 6, still counts as 2",)
+    evening.add("red:5", lifting=[0])
+    assert evening.check.success
+
+
+@pytest.mark.parametrize(("answer", "success"), [("Thrown", True), ("Only knocked", None)])
+def test_an_unclear_die_is_asked_about(evening, answer, success):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.knock(0, "6", Motion.UNCLEAR)
+    assert evening.check.verdict is None
+    evening.tap(answer)
+    assert evening.check.success is success
+
+
+@pytest.mark.parametrize("tapping", [False, True])
+def test_a_cocked_die_is_thrown_again_without_using_a_reroll(evening, tapping):
+    evening.blood()
+    evening.throw("red:2?cocked blue:3?cocked")
+    if tapping:
+        evening.tap("Throw it again")
+    evening.add("red:1", lifting=[0])
+    evening.add("blue:4", lifting=[0])
+    assert (evening.faces, evening.check.stage) == (["1", "4"], "decide")
+    evening.add("red:3?cocked", lifting=[0])
+    evening.add("red:2", lifting=[1])
+    assert (evening.faces, evening.check.success) == (["2", "4"], False)
+
+
+def test_a_color_that_the_character_lacks_is_questioned(evening):
+    evening.blood()
+    evening.throw("blue:5 blue:2")
+    assert evening.questions[0].text.endswith("this throw has 2 blue dice.")
+    evening.tap("The 2: guile")
+    assert evening.check.success
+
+
+def test_dice_of_no_traits_color_get_theirs_by_a_tap_and_keep_it(evening):
+    evening.blood()
+    evening.throw("2 3")
+    evening.tap("Reflexes")
+    evening.tap("Brawn")
+    evening.add("3", lifting=[0])
+    assert [die.label for die in evening.check.dice] == ["red 3, reflexes", "blue 3, brawn"]
+
+
+def test_a_fourth_die_is_questioned(evening):
+    evening.blood()
+    evening.throw("blue:5 green:2 green:1 red:6")
+    assert evening.asked == ["too_many"]
+    evening.tap("Leave out the red 6")
+    assert evening.check.success
+
+
+def test_a_color_is_asked_only_when_it_matters(evening):
+    evening.blood()
+    evening.throw("green:6?color")
+    assert evening.check.success
+    evening.tap("Again")
+    evening.throw("green:2?color")
+    assert (evening.check.verdict, evening.asked) == (None, ["color"])
+
+
+def test_the_player_chooses_between_equal_dice(evening):
+    evening.blood()
+    evening.throw("blue:5 green:5")
+    assert (evening.check.verdict.headline, len(blood(evening))) == ("Success", 5)
+    evening.tap("Lose the blue 5")
+    assert blood(evening) == ["green", "green", "red", "red"]
+
+
+def test_a_loss_left_unchosen_is_taken_and_can_still_be_chosen(evening):
+    evening.blood()
+    evening.throw("blue:5 green:5")
+    evening.blood("Varney")
+    assert blood(evening) == ["blue", "green", "red", "red"]
+    evening.tap("Lose the blue 5")
+    assert blood(evening) == ["green", "green", "red", "red"]
+
+
+def test_an_asset_works_once_a_game_session(evening):
+    evening.blood(assets=True, difficulty=7)
+    evening.throw("blue:6 green:charm")
+    evening.tap("Old money")
+    assert evening.check.dice[0].conversion == "6 counts as 7 with Old money"
+    assert (evening.check.success, len(blood(evening))) == (True, 5)
+    evening.tap("Again")
+    evening.throw("blue:6")
+    with pytest.raises(AssertionError, match="Old money"):
+        evening.tap("Old money")
+    evening.do("new_session")
+    assert [asset.used for asset in evening.character("Mircalla").assets] == [False, False]
+
+
+def test_successes_add_up_in_an_extended_challenge(evening):
+    evening.do("choose_game", game="blood-and-bile")
+    evening.do("blood.challenge", name="The vault", total=3)
+    challenge = evening.view.sheets.challenges[0].id
+    evening.blood(challenge=challenge)
+    evening.throw("blue:5 green:6")
+    evening.blood("Varney", challenge=challenge)
+    evening.throw("blue:5 red:2")
+    assert evening.check.advice[1].successes == "1.33 successes"
+    evening.tap("Keep")
+    assert evening.view.sheets.challenges[0].done
+    evening.tap("Cancel")
+    assert evening.view.sheets.challenges[0].progress == 2
+
+
+def test_a_character_with_no_dice_must_feed(evening):
+    evening.blood()
+    evening.tap("Cancel")
+    mircalla = evening.character("Mircalla").id
+    evening.do("blood.set_blood", character=mircalla, dice=[])
+    with pytest.raises(RefusedError, match="must feed"):
+        evening.blood()
+    with pytest.raises(RefusedError, match="restores lost dice"):
+        evening.do("blood.feed", character=mircalla, dice=["blue", "blue"])
+    evening.do("blood.feed", character=mircalla, dice=["red"])
+    evening.blood()
+    assert [row.label for row in evening.check.advice] == ["1 red die"]
+
+
+def test_recoloring_a_character_restores_no_blood(evening):
+    evening.blood(dangerous=True)
+    evening.throw("blue:1")
+    form = evening.character("Mircalla").form.model_dump(mode="json")
+    evening.send(form | {"dice": ["red"] * 5})
+    assert blood(evening) == ["red"] * 4
+
+
+def test_corrected_terms_redo_the_consequences(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("red:5", lifting=[0])
+    evening.amend(difficulty=6, dangerous=True)
+    assert blood(evening) == ["green", "green", "red", "red"]
+    evening.amend(trait="guile")
+    assert evening.faces == ["2", "3"], "a red die had no reroll in a check of guile"
+    assert blood(evening) == ["blue", "green", "green", "red"]
+
+
+def test_a_correction_after_feeding_goes_to_the_gm(evening):
+    evening.blood(dangerous=True)
+    evening.throw("blue:1")
+    evening.do("blood.feed", character=evening.character("Mircalla").id, dice=["blue"])
+    evening.correct(0, face="6")
+    evening.tap("Go ahead")
+    assert (evening.check.success, len(blood(evening))) == (True, 5)
+
+
+def test_a_kept_check_can_be_reconsidered(evening):
+    evening.blood(dangerous=True)
+    evening.throw("red:2")
+    evening.tap("Keep")
+    evening.tap("Reconsider")
+    assert (evening.check.stage, len(blood(evening))) == ("decide", 5)
+
+
+def test_typed_dice_are_rerolled_by_a_tap(evening):
+    evening.blood()
+    evening.type("red:2 blue:3")
+    evening.tap("Rerolled to 5")
+    assert (evening.check.success, evening.check.dice[0].origin) == (True, "typed")
+
+
+def test_a_second_photo_is_asked_about(evening):
+    evening.blood()
+    evening.photo("red:2 blue:3")
+    evening.photo("blue:3 red:6")
+    evening.tap("Reroll: red 2 to 6")
+    assert (evening.check.success, evening.check.notices) == (True, ())
+
+
+def test_a_restart_resumes_a_check_with_its_rerolls(evening):
+    evening.blood()
+    evening.throw("red:2 red:3 blue:1")
+    evening.add("red:4", lifting=[0])
+    before = evening.check
+    evening.restart()
+    assert evening.check == before
+    evening.add("red:6", lifting=[0])
+    assert (evening.faces, evening.check.success) == (["4", "6", "1"], True)
+
+
+def test_dice_that_vanished_during_a_restart_are_not_taken_as_lifted(evening):
+    evening.blood()
+    evening.throw("red:2")
+    evening.lying = []
+    evening.restart()
+    evening.add("red:6")
+    assert evening.asked == ["reroll"]
+
+
+def test_a_die_that_the_reader_missed_can_be_typed_in(evening):
+    evening.blood()
+    evening.throw("blue:2")
+    evening.type("green:5")
+    evening.tap("Part of that throw")
+    assert evening.check.success
+
+
+def test_a_die_that_was_no_part_of_the_throw_stays_a_plain_roll(evening):
+    evening.blood()
+    evening.throw("blue:2")
+    evening.add("green:5")
+    evening.tap("No")
+    assert (evening.asked, evening.view.plain_roll.total) == ([], 5)
+
+
+def test_something_that_may_be_no_die_is_not_asked_its_color(evening):
+    evening.blood()
+    evening.throw("blue:5 2?die")
+    evening.tap("Not a die")
+    assert evening.check.success

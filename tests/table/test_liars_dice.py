@@ -1,0 +1,131 @@
+import pytest
+
+from table.errors import RefusedError
+
+
+def test_the_showdown_lights_the_counted_dice(evening):
+    evening.liars(3, "4", 5)
+    assert evening.check.title == "Three 4s among 5 dice"
+    evening.throw("4 6 charm")
+    assert evening.check.verdict is None
+    evening.add("1 2")
+    assert [die.role for die in evening.check.dice] == ["hit", "charm", "charm", "miss", "miss"]
+    assert evening.check.verdict.details[1] == "The bidder was right"
+
+
+def test_cups_are_banked_and_cleared(evening):
+    evening.liars(3, "4", 6)
+    evening.throw("4 1")
+    evening.tap("Bank")
+    evening.add("", lifting=[0, 1])
+    evening.throw("4 2")
+    evening.tap("Bank")
+    evening.add("3 5")
+    assert evening.check.verdict.details == (
+        "Counted 2 against a bid of 3",
+        "The challenger was right",
+    )
+
+
+@pytest.mark.parametrize(("answer", "count"), [("Yes", 4), ("No", 2)])
+def test_a_cup_cleared_without_banking_is_asked_about(evening, answer, count):
+    evening.liars(2, "4", 4)
+    evening.throw("4 1")
+    evening.throw("4 2")
+    evening.tap(answer)
+    assert len(evening.faces) == count
+
+
+def test_a_banked_die_that_is_jostled_does_not_count_twice_unasked(evening):
+    evening.liars(2, "4", 4)
+    evening.throw("4 1")
+    evening.tap("Bank")
+    evening.add("4 2", lifting=[0])
+    assert (evening.check.verdict, evening.asked) == (None, ["cleared"])
+
+
+def test_a_knocked_die_keeps_its_value(evening):
+    evening.liars(1, "4", 3)
+    evening.throw("2 1")
+    evening.knock(0, "4")
+    evening.add("3")
+    assert evening.check.success is False
+
+
+def test_cups_slid_in_before_the_bid_was_entered_count(evening):
+    evening.throw("4 1")
+    evening.add("4")
+    evening.liars(2, "4", 3)
+    evening.tap("Use this roll")
+    assert evening.check.success
+
+
+def test_the_last_showdowns_dice_are_not_counted_again(evening):
+    evening.liars(1, "4", 2)
+    evening.throw("4 4")
+    evening.tap("Again")
+    evening.add("1 2")
+    assert (evening.faces, evening.check.success) == (["1", "2"], False)
+
+
+@pytest.mark.parametrize(
+    ("mend", "success"),
+    [(lambda e: e.tap("There are 3"), True), (lambda e: e.add("", lifting=[0]), False)],
+)
+def test_too_many_dice(evening, mend, success):
+    evening.liars(1, "4", 2)
+    evening.throw("4 1 2")
+    assert evening.asked == ["too_many"]
+    mend(evening)
+    assert evening.check.success is success
+
+
+def test_a_doubt_that_cannot_change_who_was_right_only_widens_the_count(evening):
+    evening.liars(2, "4", 3)
+    evening.throw("4 4 2?face")
+    assert evening.check.verdict.details[0] == "Counted 2 to 3 against a bid of 2"
+
+
+def test_a_doubt_is_asked_before_its_cup_is_banked(evening):
+    evening.liars(2, "4", 6)
+    evening.throw("4 2?face 1?die")
+    evening.tap("Not a die")
+    assert evening.asked == ["face"]
+    evening.tap("2")
+    evening.add("3")
+    assert evening.faces == ["4", "2", "3"]
+
+
+def test_typed_cups_and_photos_add_up(evening):
+    evening.liars(3, "4", 30)
+    evening.type("4 " + "1 " * 9)
+    evening.photo("4 " + "2 " * 9)
+    evening.tap("Bank")
+    evening.photo("6 " + "3 " * 9)
+    assert evening.check.success
+
+
+def test_the_odds_of_a_bid_can_be_previewed(evening):
+    bid = {"type": "liars.check", "count": 3, "face": "4", "in_play": 5, "hand": ["4", "6", "1"]}
+    before = evening.view
+    assert evening.table.preview(evening.envelope(bid).command).check.chance.fraction == "5/9"
+    assert evening.view == before
+
+
+def test_a_bid_cannot_pass_the_dice_in_play(evening):
+    with pytest.raises(RefusedError, match="only 2 in play"):
+        evening.liars(3, "4", 2)
+
+
+def test_the_next_round_does_not_replace_one_that_waits_for_an_answer(evening):
+    evening.liars(2, "4", 2)
+    evening.throw("4 2?cocked")
+    evening.throw("4 4")
+    assert (evening.faces, evening.check.verdict) == (["4", "2"], None)
+
+
+def test_a_cocked_die_is_thrown_again(evening):
+    evening.liars(2, "4", 2)
+    evening.throw("4 2?cocked")
+    evening.add("4", lifting=[1])
+    assert evening.check.success
