@@ -2,6 +2,8 @@
 # What the scripts share. Set `root` to the checkout, then source this file.
 
 : "${root:?set root to the checkout}"
+# onnxruntime would otherwise report its use to its makers.
+export ORT_DISABLE_TELEMETRY=1
 
 fail() {
     echo "$*" >&2

@@ -1,5 +1,9 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # The same examples on every run, and no failure for a slow machine.
 settings.register_profile(
