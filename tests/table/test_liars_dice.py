@@ -129,3 +129,14 @@ def test_a_cocked_die_is_thrown_again(evening):
     evening.throw("4 2?cocked")
     evening.add("4", lifting=[1])
     assert evening.check.success
+
+
+def test_a_die_that_was_only_hidden_counts_when_it_turns_up(evening):
+    evening.liars(1, "4", 4)
+    evening.throw("4 2")
+    hidden = evening.lying[0]
+    evening.add("3", lifting=[0])
+    evening.tap("No")
+    evening.lying.append(hidden)
+    evening.add("1")
+    assert evening.check.success

@@ -90,6 +90,10 @@ class Showdown(Check):
     def _banking(self, dice: Sequence[Recorded]) -> Self:
         return self.but(banked=(*self.banked, *(die.id for die in dice)))
 
+    def _dropping(self, dice: Sequence[Recorded]) -> Self:
+        """They count again if they turn up, as one that a hand was hiding does."""
+        return self.without(dice).but(ignored=self.ignored)
+
     def play(self, command: CheckCommand) -> Self:
         if self.outcome or self.waiting or not self._in_tray():
             raise RefusedError("There is no cup to bank: slide its dice into the tray first.")
@@ -99,7 +103,7 @@ class Showdown(Check):
         if not throw.arrived:
             extras_gone = len(self.dice) > self.most
             gone = [die for die in self._in_tray() if throw.lifted(die)]
-            return self.without(gone) if extras_gone else self
+            return self._dropping(gone) if extras_gone else self
         cocked = [die for die in self.dice if die.to_throw_again]
         if throw.source is Source.TYPED:
             check = self.without(cocked)
@@ -141,7 +145,7 @@ class Showdown(Check):
                     questions.placing(throw, "No, count only the tray", "instead"),
                 ],
             )
-        check = self._banking(gone) if throw.place == "same_throw" else self.without(gone)
+        check = self._banking(gone) if throw.place == "same_throw" else self._dropping(gone)
         lying = [die for die in new if die not in throw.arrived]
         return check.adding(lying).adding(die for die in new if die in throw.arrived)
 
