@@ -90,6 +90,10 @@ def _play_showdown(rig: Rig, tray: DemoTray) -> None:
     rig.client.command(bid(2, "4", DICE)).raise_for_status()
     tray.throw([DemoDie()] * DICE)
     wait_for(lambda: not tray.busy)
+    check = rig.station.table.view().check
+    if check and check.stage != "settled":
+        # The reader had a doubt, and nobody is here to answer it.
+        rig.client.command({"type": "cancel_check", "check": check.id}).raise_for_status()
 
 
 def endurance(folder: Path, rolls: int = 2000) -> None:

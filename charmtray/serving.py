@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import segno
-from table.table import Table
 
 from charmtray.output import InputError, print_error
 from charmtray.reading import open_reader
@@ -28,6 +27,7 @@ from station.choice import CameraChoice
 from station.pictures import Pictures
 from station.station import Station
 from table.errors import StorageError
+from table.table import Table
 
 # A camera that is slower than this is reported when it has started, after the address.
 CAMERA_WAIT_S = 3.0

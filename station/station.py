@@ -5,8 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
-from table.table import Table
-
 from hardware.demo import DemoError, DemoTray
 from hardware.source import Frame, FrameSource
 from station import memory, rolls
@@ -16,6 +14,7 @@ from station.pictures import Picture, Pictures, to_jpeg
 from station.state import DemoState, State
 from table.errors import RefusedError, TableError
 from table.roll import Source
+from table.table import Table
 from table.view import View
 from vision.photo import decode_photo
 from vision.roll import Roll

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from server import limits
 from server.stream import BACKLOG_STATES
-from tests.rig import CODE
+from tests.rig import CODE, rigged
 from tests.serving import PATIENCE_S, typed, wait_for
 
 PHOTO_HEAD = ("POST /api/v1/photo", "Content-Length: 1000")
@@ -75,3 +75,13 @@ def test_streams_past_the_limit_are_refused_until_one_ends(rig):
         assert status() == 503
         assert rig.client.command(typed("3")).status_code == 200
     wait_for(lambda: status() == 200)
+
+
+def test_connections_past_the_limit_are_refused_until_one_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECTIONS", 5)
+    with rigged(tmp_path) as rig:
+        with ExitStack() as idlers:
+            for _ in range(limits.CONNECTIONS):
+                idlers.enter_context(socket.create_connection(("127.0.0.1", rig.site.port)))
+            assert rig.stranger.get("/pair").status_code == 503
+        wait_for(lambda: rig.stranger.get("/pair").status_code == 200)

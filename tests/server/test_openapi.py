@@ -4,6 +4,9 @@ import os
 import subprocess
 import sys
 
+import schemathesis
+from hypothesis import HealthCheck, given, settings
+
 from tests.rig import CODE, Demo, rigged
 
 # Raise this for a longer search.
@@ -32,3 +35,18 @@ def test_no_request_causes_a_server_error(tmp_path):
         )
     assert run.returncode == 0, run.stdout + run.stderr
     assert "passed" in run.stdout
+
+
+def test_no_command_on_the_current_version_causes_a_server_error(rig):
+    """Above, nearly every command is stale, and so never reaches a game."""
+    drafts = schemathesis.openapi.from_dict(rig.app.openapi())["/ui/preview"]["POST"].as_strategy()
+
+    @settings(max_examples=5 * int(EXAMPLES), suppress_health_check=list(HealthCheck))
+    @given(drafts)
+    def play(draft):
+        assert rig.client.command(draft.body["command"]).status_code in (200, 422)
+
+    for game in rig.client.state()["table"]["games"]:
+        rig.client.command({"type": "choose_game", "game": game["id"]})
+        rig.client.command({"type": "add_samples"})
+        play()
