@@ -47,7 +47,7 @@ def reach(folder: Path, rolls: int = 200) -> None:
             decided.append(time.monotonic())
         return False
 
-    with rigged(folder, demo, Reader().read) as rig:
+    with rigged(folder, demo, Reader(threads=1).read) as rig:
         rig.station.divert = note_the_time
         start = multiprocessing.get_context("spawn").Process
         start(target=_listen, args=(rig.site.port, rolls, theirs), daemon=True).start()
@@ -101,7 +101,7 @@ def endurance(folder: Path, rolls: int = 2000) -> None:
     chance = random.Random(1)
     demo = Demo()
     once = 0
-    with rigged(folder, demo, Reader().read) as rig:
+    with rigged(folder, demo, Reader(threads=1).read) as rig:
         table = rig.station.table
         rig.client.demo("hand", shown=False)
         last_entry = 0

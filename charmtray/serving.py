@@ -1,5 +1,6 @@
 """Constructs the running tray and its server, and says where to find them."""
 
+import gc
 import io
 import logging
 import os
@@ -69,6 +70,8 @@ def serve(options: Options) -> None:
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
         _print_invitation(site, options.data)
+        # All that exists by now stays. Searching it for garbage only delays rolls and exit.
+        gc.freeze()
         Server(app, on_exit=lambda: _wind_down(site)).run([listener])
 
 
