@@ -24,6 +24,11 @@ def photo_roll(image: Image, dice: Sequence[SeenDie]) -> Roll:
     return Roll(time=0.0, dice=thrown, taken_out=(), image=image)
 
 
+def worth_a_picture(roll: Roll) -> bool:
+    """No page shows a tray in which dice were only taken out or found lying."""
+    return any(die.status is not Status.LYING for die in roll.dice)
+
+
 def for_table(roll: Roll, roll_id: str, source: table.Source, watcher_id: str | None) -> table.Roll:
     """A watcher's own numbers start again with each run, so its id goes in front of them."""
     height, width = roll.image.shape[:2]
@@ -45,6 +50,6 @@ def for_table(roll: Roll, roll_id: str, source: table.Source, watcher_id: str | 
             for die in roll.dice[:MAX_TRAY_DICE]
         ),
         taken_out=tuple(f"{watcher_id}-{die_id}" for die_id in roll.taken_out),
-        picture_id=roll_id if roll.dice else None,
-        picture_size=(width, height) if roll.dice else None,
+        picture_id=roll_id if worth_a_picture(roll) else None,
+        picture_size=(width, height),
     )

@@ -163,7 +163,7 @@ class Station:
 
     def _take(self, roll: Roll, roll_id: str, source: Source) -> None:
         # The picture comes first, so that a page which hears of the roll can fetch it.
-        if roll.dice and self.pictures.picture(roll_id) is None:
+        if rolls.worth_a_picture(roll) and self.pictures.picture(roll_id) is None:
             kept = self.pictures.keep(Picture.of(roll_id, source, roll), to_jpeg(roll.image))
             lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
             self.notify(PICTURES_LOST, None if kept else lost)
