@@ -161,6 +161,8 @@ def _tempting_place(rng: Random, scene: Scene, dice: list[Place], decoys: Any) -
             return replace(die, side=die.side * pick(rng, [0.25, 0.35, 2.6]))
         # A side face, a shadow, or the gap between two dice.
         away = cmath.rect(die.side * rng.uniform(0.6, 1), rng.uniform(0, math.tau))
-        return replace(die, x=die.x + away.real, y=die.y + away.imag)
+        return Place(
+            die.x + away.real, die.y + away.imag, die.side * rng.uniform(0.45, 1), die.angle
+        )
     x, y = rng.uniform(0, scene.image.shape[1::-1])
     return Place(x, y, log_uniform(rng, 14, 50), rng.uniform(0, 360))

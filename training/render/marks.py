@@ -65,7 +65,7 @@ class Printing:
     @classmethod
     def random(cls, rng: Random, glyphs: Glyphs, room: float) -> "Printing":
         spacing = rng.uniform(0.2, 0.31) * room
-        radius = min(rng.uniform(0.062, 0.125), spacing * 0.5)
+        radius = min(rng.uniform(0.062, 0.125), spacing * 0.49)
         return cls(
             glyphs=glyphs,
             font=int(rng.integers(len(glyphs.numerals))) if happens(rng, 0.5) else None,
@@ -113,7 +113,9 @@ class Printing:
 
     def _draw_pips(self, rng: Random, sheet: Mask, count: int) -> None:
         radius = self.ace_radius if count == 1 else self.pip_radius
-        across = self.pip_spacing * (rng.uniform(0.85, 1) if count == 6 else 1)
+        across = self.pip_spacing
+        if count == 6:
+            across = max(radius * 1.15, across * rng.uniform(0.55, 1.1))
         for column, row in PIP_LAYOUTS[count]:
             x, y = 0.5 + column * across, 0.5 + row * self.pip_spacing
             # A lone emblem is a charm, however small.

@@ -21,6 +21,8 @@ class Material(NamedTuple):
     """From 0, opaque, to 1, glass."""
     engraving: float
     """How steeply the marks are sunk."""
+    ripple: float
+    """How much the surface sags round the marks, which bends reflections about them."""
     bulge: float
     """How far from flat the faces are, which turns a lamp's reflection into a streak."""
 
@@ -34,10 +36,15 @@ class Material(NamedTuple):
 
 def random_material(rng: Random) -> Material:
     body = random_body(rng)
-    kind = pick_weighted(rng, {"plain": 52, "marble": 20, "clouds": 8, "patches": 9, "speckle": 11})
+    kind = pick_weighted(
+        rng, {"plain": 50, "marble": 11, "pearl": 13, "clouds": 6, "patches": 10, "speckle": 10}
+    )
     pattern = textures.tile(rng, "clouds" if kind == "plain" else kind)
     if kind == "plain":
         vein = body * rng.uniform(0.85, 1)
+    elif kind == "pearl":
+        vein = (body * rng.uniform(1.1, 1.7) + rng.uniform(0, 0.3)).clip(0, 1)
+        body = body * rng.uniform(0.45, 0.85)
     elif kind == "patches" and happens(rng, 0.6):
         vein = random_body(rng)
     elif kind == "speckle" or happens(rng, 0.45):
@@ -48,17 +55,22 @@ def random_material(rng: Random) -> Material:
         vein = body * rng.uniform(0.15, 0.7)
         pattern = pattern * min(1, 0.4 / max(0.01, float(pattern[::8, ::8].mean())))
     average = body + (vein - body) * float(pattern[::8, ::8].mean())
+    ink, clarity = random_ink(rng, body, average), rng.uniform(0.2, 0.85) * happens(rng, 0.2)
+    if happens(rng, 0.035):  # Glass, barely tinted, whose white ink hardly stands out.
+        body = vein = (body * 0.4 + 0.5) if happens(rng, 0.5) else np.full(3, 0.74, np.float32)
+        ink, clarity = np.ones(3, np.float32), rng.uniform(0.5, 0.9)
     return Material(
         body=body,
         vein=vein.astype(np.float32),
         pattern=pattern,
-        ink=random_ink(rng, body, average),
-        gloss=log_uniform(rng, 0.1, 1.2),
-        clarity=rng.uniform(0.2, 0.85) if happens(rng, 0.2) else 0.0,
+        ink=ink,
+        gloss=log_uniform(rng, 0.15, 1.5),
+        clarity=clarity,
         engraving=rng.uniform(0.3, 2.2) if happens(rng, 0.8) else 0.0,
+        ripple=rng.uniform(0, 0.5) if happens(rng, 0.6) else 0.0,
         bulge=log_uniform(rng, 0.02, 0.4),
     )
 
 
 def plain_material(body: Floats, ink: Floats, gloss: float = 0.3) -> Material:
-    return Material(body, body, np.zeros((8, 8), np.float32), ink, gloss, 0.0, 0.8, 0.05)
+    return Material(body, body, np.zeros((8, 8), np.float32), ink, gloss, 0.0, 0.8, 0.0, 0.05)

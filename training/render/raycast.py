@@ -114,7 +114,8 @@ def _light(lamps: Lamps, up: Vector, normal: Vector, ray: Vector) -> tuple[float
         shine += max(0.0, 1 - off_center * 0.5) ** 2
     strip = (lamps.strip[0], lamps.strip[1], lamps.strip[2])
     if _dot(strip, strip) > 0 and _dot(mirrored, up) > 0.4:
-        shine += 0.8 * max(0.0, 1 - (_dot(mirrored, strip) * 18) ** 2)
+        # A pair of tubes.
+        shine += 1.8 * max(0.0, 1 - (abs(_dot(mirrored, strip)) - 1.3) ** 2)
     return diffuse, shine + 0.5 * (1 + _dot(ray, normal)) ** 3
 
 
@@ -169,6 +170,16 @@ def _cast(
                 far_ink, backlight = 0.0, 0.0
                 if material.clarity:
                     far_ink, backlight = _look_through(solid, point, normal, ray)
+                if material.ripple:
+                    sag_u = _sample(prints, face, 1, u + 0.07, v) - _sample(
+                        prints, face, 1, u - 0.07, v
+                    )
+                    sag_v = _sample(prints, face, 1, u, v + 0.07) - _sample(
+                        prints, face, 1, u, v - 0.07
+                    )
+                    normal = _add(
+                        _add(normal, right, sag_u * material.ripple), lower, sag_v * material.ripple
+                    )
                 if sunk > 0.01:
                     steepness = material.engraving * 3
                     slope_u = _sample(prints, face, 1, u + 0.01, v) - sunk
@@ -178,7 +189,7 @@ def _cast(
                     )
                 normal = _unit(_add(normal, point, material.bulge))
                 diffuse, shine = _light(lamps, up, normal, ray)
-                shine = min(0.7, shine * material.gloss * 0.6)
+                shine = min(0.75, shine * material.gloss * 0.6)
                 veined = pattern[
                     int(swirl[2, 0] + _dot(point, _row(swirl, 0))) % len(pattern),
                     int(swirl[2, 1] + _dot(point, _row(swirl, 1))) % len(pattern),

@@ -11,7 +11,15 @@ from training.render.colors import from_hsv, random_body, random_color
 from training.render.glyphs import Mask
 from vision.seen import Floats, Image
 
-SURFACE_KINDS = {"felt": 36, "wood": 22, "weave": 16, "clouds": 10, "speckle": 7, "marble": 4}
+SURFACE_KINDS = {
+    "felt": 36,
+    "wood": 22,
+    "weave": 12,
+    "knit": 12,
+    "clouds": 8,
+    "speckle": 6,
+    "marble": 4,
+}
 
 
 def soften(mask: Mask, width_px: float) -> Floats:
@@ -45,15 +53,46 @@ def random_surface(
             rng.uniform(0.5, 1.1) / 255
         )
         return textures.spread(rng, photo.astype(np.float32), size, zoom)
+    if color is None and happens(rng, 0.12):
+        return _collage(rng, size, side_px, zoom)
     kind = pick_weighted(rng, SURFACE_KINDS)
     if color is None and kind == "wood" and happens(rng, 0.8):
         color = from_hsv(rng.uniform(12, 40), rng.uniform(0.15, 0.8), rng.uniform(0.3, 0.95))
     elif color is None:
         color = random_body(rng) if happens(rng, 0.4) else random_color(rng)
     other = color * (1 - log_uniform(rng, 0.25 if kind == "wood" else 0.03, 0.8))
+    if kind == "knit":
+        other, zoom = color * rng.uniform(0.05, 0.6), zoom * rng.uniform(1, 2)
     if kind != "wood" and happens(rng, 0.15):
         other = random_color(rng)
     return colorize(textures.spread(rng, textures.tile(rng, kind), size, zoom), color, other)
+
+
+def _collage(rng: Random, size: tuple[int, int], side_px: float, zoom: float) -> Floats:
+    """Shapes heaped on shapes, some with eyes: a printed cloth, a game board, a cluttered room."""
+    palette = [(random_color(rng) * 255).tolist() for _ in range(rng.integers(3, 8))]
+    if happens(rng, 0.4):
+        palette = [
+            [level * rng.uniform(0.1, 1) ** 0.1 * shade for level in palette[0]]
+            for shade in (1, 0.7, 0.4, 0.2)
+        ]
+    sheet = np.full((size[1], size[0], 3), palette[0], np.uint8)
+    count = min(150, size[0] * size[1] / side_px**2 * rng.uniform(0.2, 1.5))
+    for width in np.sort(side_px * np.exp(rng.uniform(-1.3, 1.4, int(count) + 2)))[::-1]:
+        center, turn = tuple(rng.uniform(0, size)), rng.uniform(0, 180)
+        length, is_round = width * log_uniform(rng, 1, 3.5), happens(rng, 0.6)
+        for share in (1, 0.8, 0.35)[: rng.integers(1, 4)]:
+            figure, paint = (center, (width * share, length * share), turn), pick(rng, palette)
+            if is_round:
+                cv2.ellipse(sheet, figure, paint, -1, cv2.LINE_AA)
+            else:
+                cv2.fillConvexPoly(
+                    sheet, cv2.boxPoints(figure).astype(np.int32), paint, cv2.LINE_AA
+                )
+    picture = sheet * np.float32(1 / 255)
+    grain = textures.tile(rng, pick(rng, ["felt", "weave", "clouds"]))
+    scale_by(picture, 1.1 - textures.spread(rng, grain, size, zoom) * rng.uniform(0.1, 0.6))
+    return picture
 
 
 def add_rim(rng: Random, picture: Floats, side_px: float, backdrops: Sequence[Image]) -> None:

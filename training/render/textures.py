@@ -9,7 +9,7 @@ from training.render.chance import Random, happens, log_uniform, pick
 from vision.seen import Floats
 
 TILE_PX = 256
-TILES_OF_EACH_KIND = 24
+TILES_OF_EACH_KIND = 80
 
 
 def _noise(rng: Random, grain: float, stretch: float = 1) -> Floats:
@@ -59,6 +59,24 @@ def _weave(rng: Random) -> Floats:
     return np.asarray(ragged * log_uniform(rng, 0.5, 5) + 0.4)
 
 
+def _knit(rng: Random) -> Floats:
+    """Tweed and loop carpet: rows of fuzzy tufts, each as big as a small die."""
+    motif = rng.random((rng.integers(2, 5), rng.integers(2, 5))) < 0.4
+    motif[0, 0], motif[1, 1] = True, False
+    rows, columns = rng.integers(20, 60, 2)
+    tufts = np.tile(motif, (30, 30))[:rows, :columns] * rng.uniform(0.2, 1.2, (rows, columns))
+    y, x = np.indices((TILE_PX, TILE_PX), np.float32)
+    x, y = ((along + _noise(rng, 5) * rng.uniform(0, 1.5)) / TILE_PX for along in (x, y))
+    cloth = cv2.remap(tufts.astype(np.float32), x * int(columns), y * int(rows), cv2.INTER_CUBIC)
+    return np.asarray(1 - cloth * rng.uniform(1, 2) + _noise(rng, 2) * rng.uniform(0, 0.25))
+
+
+def _pearl(rng: Random) -> Floats:
+    """Tight folds, as bold as the numerals that are printed over them."""
+    flow = _noise(rng, rng.uniform(22, 45), rng.uniform(1, 2.5)) * rng.uniform(0.5, 1.2)
+    return np.asarray((flow % 1) ** rng.uniform(1, 2) * (0.9 + 0.4 * _noise(rng, 30)))
+
+
 _MAKERS = {
     "clouds": _clouds,
     "marble": _marble,
@@ -67,6 +85,8 @@ _MAKERS = {
     "felt": _felt,
     "wood": _wood,
     "weave": _weave,
+    "knit": _knit,
+    "pearl": _pearl,
 }
 
 

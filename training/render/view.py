@@ -36,7 +36,7 @@ class Lamps(NamedTuple):
     widths: Vectors
     """Of each lamp's reflection, in radians."""
     strip: Vectors
-    """The normal of the plane that holds a strip light; zero for none."""
+    """The normal of the plane that holds a strip light, longer the thinner it is; zero for none."""
 
 
 def aim_camera(
@@ -65,7 +65,7 @@ def random_lamps(rng: Random, camera: Camera) -> Lamps:
     mirrored = camera.axes[2] * [1, 1, -1]
     if happens(rng, 0.2):  # Where the top faces reflect it into the lens.
         directions[1] = mirrored + rng.normal(0, 0.15, 3)
-    strip = unit(np.cross(mirrored + rng.normal(0, 0.2, 3), heading(rng.uniform(0, 360))))
+    strip = unit(np.cross(mirrored + rng.normal(0, 0.12, 3), heading(rng.uniform(0, 360))))
     strengths = rng.uniform(0, 1, 3) * [1.2, 0.4, 0.3]
     ambient = rng.uniform(0.25, 1)
     directions = unit(directions)
@@ -75,5 +75,5 @@ def random_lamps(rng: Random, camera: Camera) -> Lamps:
         strengths / on_top,
         ambient / on_top,
         rng.uniform(0.08, 0.35, 3),
-        strip * happens(rng, 0.3),
+        strip * rng.uniform(25, 80) * happens(rng, 0.35),
     )
