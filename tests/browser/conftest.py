@@ -1,14 +1,18 @@
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from server.addresses import own_name
 from tests.browser.tablet import SIZES, Tablet
+from tests.rig import CODE, Demo, rigged
 from tests.serving import PATIENCE_S, serving
+from vision.reader import Reader
 
 # A browser treats localhost as secure, and would lend the page what a tablet on plain http lacks.
-HOST = "tray.test"
+HOST = f"{own_name()}.local"
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -25,8 +29,24 @@ def browser():
 
 
 @pytest.fixture
-def server(tmp_path):
-    with serving(tmp_path, host_name=HOST) as server:
+def camera():
+    """The demo tray, seeded and on its own clock, so that a test sees the same throws each time."""
+    return Demo()
+
+
+@pytest.fixture
+def server(tmp_path, camera):
+    """The station in this process, with the real watcher and networks."""
+    with rigged(tmp_path, camera, Reader(threads=1).read) as rig:
+        yield SimpleNamespace(
+            port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
+        )
+
+
+@pytest.fixture
+def served(tmp_path):
+    """A real `charmtray serve`. A module that needs one overrides `server` with this."""
+    with serving(tmp_path) as server:
         yield server
 
 
@@ -40,15 +60,14 @@ def new_tablet(browser, server):
             faults.append(message.text)
 
     def open_tablet(size="landscape", *, paired=True, **options):
-        context = browser.new_context(
-            viewport=SIZES[size], **{"reduced_motion": "reduce", **options}
-        )
+        options = {"viewport": SIZES[size], "reduced_motion": "reduce", **options}
+        context = browser.new_context(base_url=f"http://{HOST}:{server.port}", **options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_S * 1000)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", note_breach)
-        page.goto(server.link(HOST) if paired else f"http://{HOST}:{server.port}/")
+        page.goto(f"/pair?code={server.code}" if paired else "/")
         tablet = Tablet(page, server)
         if paired:
             expect(tablet.stage).to_be_visible()

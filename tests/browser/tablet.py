@@ -17,6 +17,7 @@ class Tablet:
         self.server = server
         self.stage = page.get_by_role("region", name="The check")
         self.dialog = page.get_by_role("dialog").last
+        self.alert = page.get_by_role("alert")
         self.headline = self.stage.get_by_role("heading")
         self.dice = self.stage.get_by_role("list", name="Dice").get_by_role("button")
         self.options = self.stage.get_by_role("list", name="Options").get_by_role("listitem")
@@ -24,8 +25,7 @@ class Tablet:
     def button(self, name):
         """In the dialog on top, if one is open. Text must match the start of the name."""
         within = self.dialog if self.dialog.count() else self.page
-        if isinstance(name, str):
-            name = re.compile(rf"^{re.escape(name)}(?!\w)")
+        name = _starting(name) if isinstance(name, str) else name
         return within.get_by_role("button", name=name).first
 
     def tap(self, *names):
@@ -36,7 +36,7 @@ class Tablet:
     def choose(self, group, name):
         """Tap a button among those under one caption."""
         choices = self.dialog.get_by_role("group", name=group, exact=True)
-        choices.get_by_role("button", name=re.compile(rf"^{re.escape(name)}(?!\w)")).click()
+        choices.get_by_role("button", name=_starting(name)).click()
         self.wait_until_saved()
 
     def fill(self, label, text):
@@ -48,6 +48,13 @@ class Tablet:
     def play(self, game):
         self.tap(re.compile("change the game"), game)
         expect(self.page.get_by_role("heading", level=1)).to_contain_text(game)
+
+    def call_bid(self, count, face, *, in_play):
+        self.tap("Call a bid")
+        self.fill("Dice in play", str(in_play))
+        self.choose("How many", str(count))
+        self.choose("Of which face", face)
+        self.tap("Start")
 
     def type_dice(self, dice):
         self.tap("Type dice")
@@ -65,6 +72,21 @@ class Tablet:
         self.tap(control)
         self.wait_for_tray()
 
+    def rethrow(self, die, face):
+        """Pick up a die of the demo tray, such as "green:2", and throw it to land on `face`."""
+        self.server.client.demo("rethrow", dice=[{"id": self._lying(die), "face": face}])
+        self.wait_for_tray()
+
+    def knock(self, die, face):
+        """Shove a die of the demo tray, so that it tips over onto `face`."""
+        self.server.client.demo("knock", id=self._lying(die), face=face)
+        self.wait_for_tray()
+
+    def _lying(self, name):
+        color, face = _parse(name)
+        dice = self.server.client.state()["demo"]["dice"]
+        return next(die["id"] for die in dice if (die["color"], die["face"]) == (color, face))
+
     def wait_for_tray(self):
         self.server.client.wait_for(lambda state: not state["demo"]["busy"])
         throw = self.page.get_by_role("region", name="The tray").get_by_role("button", name="Throw")
@@ -73,12 +95,26 @@ class Tablet:
     def enter(self, dice):
         """Put dice such as "red:4 charm" together on the open keypad."""
         for die in dice.split():
-            color, _, face = die.rpartition(":")
-            self.choose("Color", color or "other")
+            color, face = _parse(die)
+            self.choose("Color", color)
             self.choose("Face", face)
+
+    def die(self, name):
+        """A die of the check, by the start of its name, such as "green 2"."""
+        dice = self.stage.get_by_role("list", name="Dice")
+        return dice.get_by_role("button", name=_starting(name)).first
 
     def character(self, name):
         return self.page.get_by_role("group", name=name, exact=True)
 
     def wait_until_saved(self):
         expect(self.page.locator("main[aria-busy=true]")).to_have_count(0)
+
+
+def _starting(text):
+    return re.compile(rf"^{re.escape(text)}(?!\w)")
+
+
+def _parse(die):
+    color, _, face = die.rpartition(":")
+    return color or "other", face

@@ -1,0 +1,110 @@
+"""Every size of screen, the keyboard, screen readers and reduced motion."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.tablet import SIZES
+from tests.serving import typed
+
+FAULTS = """() => {
+    const faults = [];
+    const top = [...document.querySelectorAll("dialog")].pop() ?? document;
+    // A mark in the picture fits its die, and is widened to a target by a pseudo-element.
+    const controls = "button:not(.mark), a, summary, label.button, input:not(.unseen)";
+    for (const control of top.querySelectorAll(controls)) {
+        if (!control.checkVisibility()) continue;
+        const name = control.getAttribute("aria-label") ?? control.textContent.trim();
+        const {width, height} = control.getBoundingClientRect();
+        if (!name) faults.push(`No name: ${control.outerHTML}`);
+        if (Math.min(width, height) < 43.99) faults.push(`${name} is ${width} by ${height}`);
+    }
+    for (const box of document.querySelectorAll("html, .stage, .sheet-body")) {
+        if (box.scrollWidth > box.clientWidth) faults.push(`${box.className} scrolls sideways`);
+    }
+    return faults;
+}"""
+
+
+def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
+    def look_after(*taps):
+        tablet.tap(*taps)
+        for name, size in SIZES.items():
+            tablet.page.set_viewport_size(size)
+            assert tablet.page.evaluate(FAULTS) == [], f"On a {name} screen, after {taps}"
+
+    look_after()
+    look_after("Use sample characters", "Sheet of Thistle")
+    look_after("Edit character")
+    look_after("New species")
+    look_after("Back", "Back", "Close", "Check for Soot", "Big & Strong", "Nine lives")
+    look_after("Start", "Type dice", "charm")
+    look_after("Count")
+    look_after("Log")
+    look_after("Close", "Menu")
+    look_after("Settings")
+    look_after("Close", "Menu", "Campaigns")
+    look_after("Close", "Menu", "Add a device")
+    look_after("Close", re.compile("change the game"))
+    look_after("Blood & Bile", "Use sample characters", "Sheet of Varney")
+    look_after("Edit character")
+    look_after("Back", "Close", "Check for Mircalla", "Guile", "5")
+    look_after("Start")
+    tablet.throw("green:2 green:4 red:4")
+    look_after()
+    look_after("green 2")
+    look_after("Close", "Arrange")
+    tablet.tap("Close")
+    tablet.play("Liar's Dice")
+    look_after("Call a bid")
+    tablet.tap("Close")
+    tablet.call_bid(9, "4", in_play=30)
+    look_after()
+    tablet.server.client.command(typed(*"123456" * 5))
+    expect(tablet.dice).to_have_count(30)
+    look_after()
+
+
+def test_a_check_is_played_with_the_keyboard_and_its_outcome_is_announced(tablet):
+    def press(name):
+        button = tablet.button(name).element_handle()
+        for _ in range(40):
+            if button.evaluate("button => button === document.activeElement"):
+                break
+            tablet.page.keyboard.press("Tab")
+        else:
+            pytest.fail(f"Tab never reaches {name}")
+        tablet.page.keyboard.press("Enter")
+        tablet.wait_until_saved()
+
+    press("Use sample characters")
+    press("Check for Soot")
+    tablet.page.keyboard.press("Escape")
+    expect(tablet.dialog).to_be_hidden()
+    expect(tablet.button("Check for Soot")).to_be_focused()
+    for name in ("Check for Soot", "Big & Strong", "Start", "Type dice", "2", "Count"):
+        press(name)
+    expect(tablet.page.get_by_role("status")).to_have_text("2. Success")
+    expect(tablet.button("Type dice")).to_be_focused()
+
+
+@pytest.mark.parametrize(("setting", "moves"), [("no-preference", True), ("reduce", False)])
+def test_motion_follows_the_devices_setting(new_tablet, setting, moves):
+    tablet = new_tablet(reduced_motion=setting)
+    tablet.type_dice("3")
+    expect(tablet.headline).to_have_text("Total 3")
+    animated = tablet.page.evaluate(
+        """[...document.querySelectorAll("*")]
+            .some(element => getComputedStyle(element).animationName !== "none")"""
+    )
+    assert animated == moves
+
+
+def test_the_page_is_dark_until_a_device_chooses_light(tablet):
+    root = tablet.page.locator("html")
+    expect(root).to_have_css("color-scheme", "dark")
+    tablet.open("Settings")
+    tablet.tap("Light page")
+    tablet.page.reload()
+    expect(root).to_have_css("color-scheme", "light")

@@ -1,0 +1,119 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def tablet(tablet):
+    tablet.play("Blood & Bile")
+    return tablet
+
+
+def expect_blood(tablet, name, blood):
+    dice = tablet.character(name).get_by_role("img")
+    expect(dice).to_have_accessible_name(re.compile(f"Blood {blood}"))
+
+
+def test_an_evening(tablet):
+    tablet.tap("Use sample characters")
+
+    # A dangerous check in four taps. Two green dice and a third fail 2/3 of the time each, 5 times.
+    tablet.tap("Check for Mircalla", "Guile", "5", "Start as dangerous")
+    expect(tablet.options.first).to_contain_text(re.compile("Best.*87% 211/243"))
+    tablet.throw("green:1 green:2 red:3")
+    expect(tablet.stage).to_contain_text(re.compile("As it stands.*Failure"))
+    expect(tablet.options.filter(has_text="Best")).to_contain_text("Reroll the green")
+
+    # A reroll counts though it lands on the same number, and only once.
+    tablet.rethrow("green:2", "2")
+    expect(tablet.die("green 2")).to_contain_text("Rerolled from 2")
+    tablet.rethrow("green:2", "6")
+    expect(tablet.stage).to_contain_text("The green 2 has had its one reroll")
+
+    # Neither a knock nor a reroll of the wrong color changes a die.
+    tablet.knock("red:3", "5")
+    expect(tablet.die("red 3")).to_contain_text("still counts as 3")
+    tablet.rethrow("red:5", "6")
+    expect(tablet.stage).to_contain_text("Only guile (green) dice may be rerolled")
+    expect(tablet.headline).to_have_text("Failure")
+
+    # Nothing can improve on this, so it settles by itself.
+    tablet.rethrow("green:1", "5")
+    expect(tablet.headline).to_have_text("Success")
+    expect(tablet.options).to_have_count(0)
+    expect_blood(tablet, "Mircalla", 5)
+
+    # The GM's correction makes a double, and undo takes the loss back.
+    tablet.die("green 2").click()
+    tablet.tap("Count it as")
+    tablet.choose("Face", "5")
+    expect(tablet.stage).to_contain_text("Costs 1 blood")
+    tablet.tap("Keep")
+    expect(tablet.stage).to_contain_text("Set aside the green 5")
+    expect_blood(tablet, "Mircalla", 4)
+    tablet.tap("Undo", "Undo")
+    expect(tablet.stage).to_contain_text("No blood lost")
+    expect_blood(tablet, "Mircalla", 5)
+
+    # A short throw: the third die comes late. Then an asset wins the check.
+    tablet.tap("Check for Varney", "Brawn", "5", "Start")
+    tablet.throw("blue:1 red:2")
+    tablet.throw("green:4", clear=False)
+    tablet.tap("Part of that throw")
+    on_the_four = tablet.options.filter(has_text="Asset on the green 4")
+    on_the_four.get_by_role("button", name="Loyal hound").click()
+    expect(tablet.headline).to_have_text("Success")
+    expect(tablet.character("Varney")).not_to_contain_text("Loyal hound")
+
+    # The next player's throw is not taken for a reroll.
+    tablet.tap("Again")
+    tablet.throw("blue:1 red:2")
+    tablet.throw("blue:6 red:5")
+    tablet.tap("The next player's throw")
+    expect(tablet.headline).to_have_text("Failure")
+    expect(tablet.stage).to_contain_text("Plain roll of 11, not counted")
+
+    tablet.open("Game session")
+    tablet.tap("Begin")
+    expect(tablet.character("Varney")).to_contain_text("Loyal hound")
+
+
+def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
+    tablet.tap("Create a character")
+    tablet.fill("Name", "Ruthven")
+    tablet.fill("Brawn", "3")
+    expect(tablet.button("Save")).to_be_disabled()
+    tablet.fill("Guile", "2")
+    tablet.tap("Save", "New challenge")
+    tablet.fill("Name", "The vault")
+    tablet.fill("Successes needed", "3")
+    tablet.tap("Save", "Check for Ruthven", "Reflexes", "4", "The vault", "Start")
+    tablet.type_dice("blue:5 green:5")
+    tablet.tap("Lose the green 5")
+    expect(tablet.button("The vault")).to_contain_text("2 of 3")
+    expect_blood(tablet, "Ruthven", 4)
+
+    tablet.tap("Sheet of Ruthven", "brawn", "Feed", "guile", "Restore 1 die", "Close")
+    expect_blood(tablet, "Ruthven", "4: brawn, brawn, guile, guile")
+
+
+def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
+    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
+    tablet.type_dice("2")
+    expect(tablet.headline.filter(has_text=re.compile("Success|Failure"))).to_have_count(0)
+    tablet.tap(re.compile("blue", re.IGNORECASE))
+    tablet.die("blue 2").click()
+    tablet.tap("Rerolled")
+    tablet.choose("Face", "6")
+    expect(tablet.headline).to_have_text("Success")
+
+
+def test_the_demo_tray_throws_what_the_advice_names(tablet):
+    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
+    tablet.move("Throw 1 blue die in the demo tray")
+    expect(tablet.dice).to_have_text([re.compile("brawn")])
+    tablet.tap("Again")
+    tablet.throw("blue:1 blue:2")
+    tablet.move("Throw: Reroll the blue 2")
+    expect(tablet.stage).to_contain_text("Rerolled from 2")

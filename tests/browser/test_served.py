@@ -1,0 +1,47 @@
+"""The whole product: `charmtray serve` in its own process, with its demo tray in real time."""
+
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def server(served):
+    return served
+
+
+def test_a_throw_in_the_demo_tray_gives_the_outcome_in_each_game(tablet):
+    assert not tablet.page.evaluate("isSecureContext")
+    expect(tablet.page.get_by_text("Demo tray, simulated")).to_be_visible()
+
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
+    tablet.throw("2 4 5")
+    expect(tablet.headline).to_have_text("Success")
+    expect(tablet.page.get_by_role("button", name="In the picture")).to_have_count(3)
+
+    tablet.play("Blood & Bile")
+    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Start as dangerous")
+    tablet.throw("blue:2 red:3")
+    expect(tablet.headline).to_have_text("Failure")
+    expect(tablet.stage).to_contain_text("Set aside the blue 2")
+
+    tablet.play("Liar's Dice")
+    tablet.call_bid(3, "4", in_play=4)
+    tablet.throw("4 4 2 1")
+    expect(tablet.headline).to_have_text("Liar!")
+
+
+def test_the_page_says_it_is_offline_and_resumes_the_check_after_a_restart(tablet, server):
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
+    tablet.type_dice("4 5")
+    server.stop(signal.SIGKILL)
+    expect(tablet.page.get_by_text("Offline")).to_be_visible()
+    tablet.tap("Cancel check")
+    expect(tablet.alert).to_contain_text("did not answer")
+
+    server.start()
+    expect(tablet.page.get_by_text("Offline")).to_be_hidden()
+    tablet.type_dice("1")
+    expect(tablet.headline).to_have_text("Success")
+    expect(tablet.dice).to_have_count(3)
