@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from training.errors import TrainingError
+from vision.labels import LabelError
 from vision.network import MODELS, ModelError
+from vision.photo import PhotoError
 
 ROOT = Path(__file__).parents[1]
 CACHE = ROOT / ".cache" / "training"
@@ -66,5 +68,5 @@ def sprites() -> None:
 
 try:
     app(prog_name="scripts/train")
-except (TrainingError, ModelError) as error:
+except (TrainingError, ModelError, LabelError, PhotoError) as error:
     sys.exit(str(error))

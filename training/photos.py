@@ -1,14 +1,13 @@
 """Real training photos: as backdrops for renders, and as scenes of their own."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import cv2
 import numpy as np
 
+from vision.labels import LABELS_FILE, LabelledDie, LabelledPhoto, load_labels
+from vision.photo import load_photo
 from vision.seen import Image
 
 BACKDROP_PX = 128
@@ -20,14 +19,14 @@ LEAST_BACKDROP_SPREAD = 7
 @dataclass(frozen=True)
 class Photo:
     image: Image
-    dice: list[dict[str, Any]]
+    dice: tuple[LabelledDie, ...]
 
 
 def load_photos(root: Path) -> Iterator[Photo]:
-    for labels in sorted(root.glob("*/labels.jsonl")):
-        for line in labels.read_text().splitlines():
-            record = json.loads(line)
-            yield Photo(cv2.imread(str(labels.parent / record["image"])), record["dice"])
+    for labels in sorted(root.glob(f"*/{LABELS_FILE}")):
+        for record in load_labels(labels):
+            if isinstance(record, LabelledPhoto):
+                yield Photo(load_photo(record.path), record.dice)
 
 
 def backdrops(photos: list[Photo]) -> list[Image]:
@@ -38,7 +37,7 @@ def backdrops(photos: list[Photo]) -> list[Image]:
         room = np.array(photo.image.shape[1::-1]) - BACKDROP_PX
         if room.min() <= 0:
             continue
-        boxes = np.array([die["box"] for die in photo.dice]).reshape(-1, 4)
+        boxes = np.array([die.box for die in photo.dice]).reshape(-1, 4)
         for corner in rng.integers(0, room, (BACKDROP_TRIES, 2)):
             overlaps = (boxes[:, :2] < corner + BACKDROP_PX) & (boxes[:, 2:] > corner)
             left, top = corner

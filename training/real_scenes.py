@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rules.dice import Color, Face
 from training.classifier_task import could_be_taken_for
 from training.labels import (
     NOT_A_DIE,
@@ -29,7 +28,7 @@ def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
     """Labels give faces and loose boxes; the classifier finds the top face within each."""
     labels = []
     for die in photo.dice:
-        left, top, right, bottom = die["box"]
+        left, top, right, bottom = die.box
         extent = ((right - left) * (bottom - top)) ** 0.5
         place = guess = Place((left + right) / 2, (top + bottom) / 2, extent * USUAL_SIDE_SHARE)
         for _ in range(3):
@@ -37,10 +36,10 @@ def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
         smallest, largest = SIDE_SHARE_RANGE
         if place.distance_to(guess) > extent * 0.3 or not smallest < place.side / extent < largest:
             place = guess
-        face = UNKNOWN_FACE if die["face"] is None else FACES.index(Face(die["face"]))
+        face = UNKNOWN_FACE if die.face is None else FACES.index(die.face)
         colors = np.zeros(len(COLORS))
-        if die["color"] is not None:
-            colors[COLORS.index(Color(die["color"]))] = 1
+        if die.color is not None:
+            colors[COLORS.index(die.color)] = 1
         labels.append(make_label(place, face, colors=colors))
     known = join_labels(labels)
     labels += [

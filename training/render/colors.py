@@ -18,7 +18,7 @@ BODY_COLORS = {
     ((22, 62), (0.5, 1), (0.6, 1)): 8,  # orange and yellow
     ((18, 48), (0.4, 0.9), (0.2, 0.6)): 3,  # brown and gold
     ((265, 320), (0.4, 1), (0.2, 0.9)): 7,  # purple
-    ((315, 355), (0.2, 0.55), (0.75, 1)): 2,  # pink
+    ((315, 350), (0.2, 0.55), (0.7, 1)): 4,  # pink
     ((0, 360), (0.2, 1), (0.2, 1)): 6,
 }
 # For blue, green and red: the hues at which the name starts, is certain, stays so, and ends.
