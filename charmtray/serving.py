@@ -9,6 +9,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import segno
@@ -16,6 +17,7 @@ import segno
 from charmtray.output import InputError, print_error
 from charmtray.reading import open_reader
 from hardware.source import CameraError
+from server import history, overlay
 from server.access import Access, plain
 from server.addresses import is_loopback, page_addresses, pairing_link
 from server.app import Part, create_app
@@ -27,6 +29,8 @@ from station.camera import Camera, CameraStatus
 from station.choice import CameraChoice
 from station.pictures import Pictures
 from station.station import Station
+from station.webhook.sender import Webhook
+from station.webhook.target import Target
 from table.errors import StorageError
 from table.table import Table
 
@@ -46,6 +50,7 @@ class Options:
     data: Path
     code: str | None
     host_names: Sequence[str]
+    webhook: Target | None
 
 
 def serve(options: Options) -> None:
@@ -77,7 +82,10 @@ def serve(options: Options) -> None:
 
 def _optional_parts(options: Options, station: Station, stack: ExitStack) -> list[Part]:
     """Attach each part that the core does not know about, and return the makers of its routes."""
-    return []
+    if options.webhook:
+        notify = partial(station.notify, "webhook")
+        stack.enter_context(Webhook(station.table, options.webhook, notify))
+    return [history.routes, overlay.routes]
 
 
 def _wind_down(site: Site) -> None:

@@ -4,7 +4,7 @@ import re
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import platformdirs
 import typer
@@ -48,16 +48,30 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="A further name by which devices reach this machine."),
     ] = None,
+    webhook: Annotated[
+        str | None, typer.Option(metavar="URL", help="Post each settled outcome to this address.")
+    ] = None,
+    webhook_format: Annotated[
+        Literal["json", "discord"] | None,
+        typer.Option(help="By default discord for an address at Discord, and json for any other."),
+    ] = None,
 ) -> None:
     """Watch the tray and serve the page to the local network."""
     if code is not None and not USABLE_CODE.fullmatch(code):
         raise UsageError("That --code cannot be used: give up to 64 letters (A to Z) and digits.")
+    if webhook_format and webhook is None:
+        raise UsageError("--webhook-format needs an address to post to: give --webhook URL too.")
     # Loading takes seconds on a Pi, and a stop during them is as clean as a later one.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
     from charmtray import serving
+    from station.webhook.target import Target, TargetError
 
+    try:
+        target = None if webhook is None else Target.of(webhook, webhook_format)
+    except TargetError as error:
+        raise UsageError(str(error)) from error
     folder = (data or default_data()).expanduser()
     serving.serve(
-        serving.Options(camera, host or DEFAULT_HOST, port, folder, code, allow_host or [])
+        serving.Options(camera, host or DEFAULT_HOST, port, folder, code, allow_host or [], target)
     )

@@ -4,6 +4,7 @@ import { drawWith, onState, receive, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
 import { dialogsAndToast } from "./parts/dialog.js";
 import { applyTheme } from "./screens/settings.js";
+import { startSpeech } from "./screens/speech.js";
 import { page, waitingPage } from "./table/page.js";
 import { announcement } from "./table/stage.js";
 
@@ -44,5 +45,6 @@ onState(revealNews);
 for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
 ignoreDoubleTaps();
 applyTheme();
+startSpeech();
 draw();
 follow("/ui/events", receive, showStatus, "/ui/state");

@@ -24,6 +24,7 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   qr: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM18 18h2v2h-2zM20 14h.01M14 20h.01",
   repeat: "M19 12a7 7 0 11-2.5-5.4L19 9M19 4v5h-5",
+  screen: "M3 5h18v11H3zM12 16v4M8 20h8",
   sheet: "M6 3h9l4 4v14H6zM9.5 12h6M9.5 16h6M9.5 8h2",
   sliders: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5",
   sound: "M4 10v4h4l5 4V6l-5 4zM16.5 9a4.5 4.5 0 010 6M19 6.5a8 8 0 010 11",

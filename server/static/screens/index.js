@@ -1,9 +1,13 @@
 // The menu. To add a screen, write a module that opens a dialog and list it here.
 
 import { openCampaigns } from "./campaigns.js";
+import { openFairness } from "./fairness.js";
+import { openHistory } from "./history.js";
 import { openInvite } from "./invite.js";
+import { openRemote } from "./remote.js";
 import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
+import { openSpeech } from "./speech.js";
 
 /**
  * @typedef {object} Screen
@@ -17,6 +21,10 @@ import { openSettings } from "./settings.js";
 export const SCREENS = [
   { label: "Game session", hint: "Begin the next evening", icon: "sun", open: openSession },
   { label: "Campaigns", hint: "Switch, export, import", icon: "folder", open: openCampaigns },
+  { label: "History", hint: "Past rolls, CSV and recap", icon: "list", open: openHistory },
+  { label: "Are my dice fair?", hint: "Face counts by color", icon: "chart", open: openFairness },
+  { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
+  { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
   { label: "Settings", hint: "Charm face and display", icon: "sliders", open: openSettings },
 ];

@@ -1,0 +1,88 @@
+"""The page's routes for looking back over the open campaign: its rolls, and how fair they were."""
+
+from dataclasses import asdict
+from typing import Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from fastapi import APIRouter, Query, Response
+
+from server.site import Site
+from server.ui import download
+from table.limits import MAX_NAME_LENGTH
+from table.model import Serial, Token
+from table.reports import fairness, recap, spreadsheet
+from table.reports.rolls import Rolls
+
+PAGE_ENTRIES = 20
+
+Character = Annotated[str | None, Query(max_length=MAX_NAME_LENGTH)]
+
+
+def routes(site: Site) -> APIRouter:
+    router = APIRouter(prefix="/ui")
+    table, pictures = site.station.table, site.station.pictures
+
+    @router.get("/history")
+    def history(
+        character: Character = None, session: Serial | None = None, before: Serial | None = None
+    ) -> dict[str, object]:
+        """A page, newest first. `older` is the `before` of the next one."""
+        campaign = table.view().campaign.id
+        found = Rolls(table.history, campaign, character, session).page(PAGE_ENTRIES + 1, before)
+        entries = found[:PAGE_ENTRIES]
+        pictured = {entry.picture_id for entry in entries if entry.picture_id}
+        return {
+            "entries": [entry.model_dump(mode="json") for entry in entries],
+            "older": entries[-1].id if len(found) > PAGE_ENTRIES else None,
+            "kept_pictures": [roll for roll in pictured if pictures.picture(roll)],
+            "characters": table.history.characters(campaign),
+            "sessions": table.history.sessions(campaign),
+        }
+
+    @router.get("/history.csv", response_class=Response)
+    def history_as_csv(
+        character: Character = None, session: Serial | None = None, zone: Token | None = None
+    ) -> Response:
+        campaign = table.view().campaign
+        rolls = Rolls(table.history, campaign.id, character, session)
+        content = spreadsheet.to_csv(rolls, _time_zone(zone))
+        return download(content, _file_name(campaign.name, rolls), ".csv", "text/csv")
+
+    @router.get("/recap.md", response_class=Response)
+    def session_recap(
+        session: Serial, character: Character = None, zone: Token | None = None
+    ) -> Response:
+        campaign = table.view().campaign
+        rolls = Rolls(table.history, campaign.id, character, session)
+        content = recap.to_markdown(rolls, campaign.name, _time_zone(zone)).encode()
+        return download(content, _file_name(campaign.name, rolls), ".md", "text/markdown")
+
+    @router.get("/fairness")
+    def fairness_by_color() -> dict[str, object]:
+        reports = fairness.judge(table.history.face_counts(table.view().campaign.id))
+        tested = sum(report.chance is not None for report in reports)
+        colors = [
+            {
+                **asdict(report),
+                "throws": report.throws,
+                "headline": fairness.HEADLINES[report.finding],
+                "text": fairness.explain(report, tested),
+            }
+            for report in reports
+        ]
+        return {"colors": colors, "tested": tested}
+
+    return router
+
+
+def _file_name(campaign: str, rolls: Rolls) -> str:
+    session = None if rolls.session is None else f"session {rolls.session}"
+    return " - ".join(filter(None, [campaign, session, rolls.character]))
+
+
+def _time_zone(name: str | None) -> ZoneInfo | None:
+    """The tablet's, since a Pi is often left on another. None stands for this machine's."""
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return None

@@ -1,0 +1,75 @@
+// The read-only page for OBS or a second screen. server/overlay.py decides what it shows.
+
+import { h, patch } from "./core/dom.js";
+import { follow } from "./core/stream.js";
+import { dieFace } from "./parts/die.js";
+
+/** @import { Die } from "./parts/die.js" */
+
+/**
+ * @typedef {Die & {label: string, role: string, unsure: boolean, notes: string[]}} ShownDie
+ * @typedef {object} Scene
+ * @property {string | null} character
+ * @property {string} title
+ * @property {string | null} headline
+ * @property {string | null} tone
+ * @property {boolean} provisional
+ * @property {string[]} details
+ * @property {ShownDie[]} dice
+ */
+
+/** From this many dice on they are drawn small, and each note is given once below them. */
+const MANY = 7;
+
+const root = document.documentElement;
+const main = /** @type {Element} */ (document.querySelector("main"));
+const isScreen = new URLSearchParams(location.search).has("screen");
+
+/** @param {{game: string, simulated: boolean, scene: Scene | null}} state */
+function draw({ game, simulated, scene }) {
+  root.dataset.game = game;
+  patch(main, scene ? panel(scene, simulated) : isScreen && status("Waiting for the first roll"));
+}
+
+/** @param {Scene} scene @param {boolean} simulated */
+function panel({ character, title, headline, tone, provisional, details, dice }, simulated) {
+  const many = dice.length >= MANY;
+  const notes = new Set(many ? dice.flatMap((die) => die.notes) : []);
+  if (simulated) notes.add("Demo tray, simulated");
+  return h(
+    "section.panel",
+    { class: tone },
+    h("p.subject", null, character && [h("strong", null, character), " · "], title),
+    provisional && h("p.caption", null, "As it stands"),
+    headline && h("h1", { key: headline }, headline),
+    details.length > 0 && h("p", null, details.join(" · ")),
+    dice.length > 0 &&
+      h(
+        "ul.shown-dice",
+        { class: many && "many" },
+        dice.map((die) => shownDie(die, many)),
+      ),
+    notes.size > 0 && h("p.caption", null, [...notes].join(" · ")),
+  );
+}
+
+/** @param {ShownDie} die @param {boolean} brief */
+function shownDie({ face, color, label, role, unsure, notes }, brief) {
+  return h(
+    "li.thrown",
+    { class: role, "aria-label": unsure ? `${label}, unsure` : label },
+    dieFace(face, color),
+    unsure && h("span.sign.unsure", null, "?"),
+    !brief && notes.map((note) => h("small", null, note)),
+  );
+}
+
+const status = (/** @type {string} */ text) => h("p.panel.muted", null, text);
+
+/** An old outcome must not pass for the present one. @param {boolean} online */
+function showStatus(online) {
+  if (!online) patch(main, status("The dice tray is offline, or this link was changed"));
+}
+
+root.classList.toggle("screen", isScreen);
+follow(`${location.pathname}/events`, draw, showStatus);

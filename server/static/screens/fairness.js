@@ -1,0 +1,113 @@
+import { h } from "../core/dom.js";
+import { query } from "../core/query.js";
+import { openDialog } from "../core/store.js";
+import { meter, notice } from "../parts/controls.js";
+import { dieFace } from "../parts/die.js";
+
+/** @import { Color } from "../parts/die.js" */
+
+/**
+ * table/reports/fairness.py explains these.
+ * @typedef {object} Report
+ * @property {Color} color
+ * @property {number[]} counts
+ * @property {number} throws
+ * @property {number} throws_needed
+ * @property {number} symbols
+ * @property {number} symbol_counts_as
+ * @property {number | null} chi_square
+ * @property {number | null} chance
+ * @property {string} finding
+ * @property {string} headline
+ * @property {string} text
+ */
+
+/** The chart's top is at least this many times the even count, so that noise looks like noise. */
+const HEADROOM = 1.5;
+
+export function openFairness() {
+  /** @type {ReturnType<typeof query<{colors: Report[], tested: number}>>} */
+  const ask = query();
+  openDialog(({ table, demo }) => {
+    const { value, error } = ask("/ui/fairness", undefined, [table.version, table.log[0]?.id]);
+    return {
+      title: "Are my dice fair?",
+      wide: true,
+      body: [
+        error && notice("warning", error),
+        value?.colors.length === 0 && notice("info", nothingYet(demo !== null)),
+        value && value.colors.length > 0 && h("div.fairness", null, value.colors.map(colorCard)),
+        value && h("p.muted.small", null, method(value.tested)),
+      ],
+    };
+  });
+}
+
+/** @param {boolean} simulated */
+function nothingYet(simulated) {
+  return simulated
+    ? "The demo tray's throws are simulated, and say nothing about your dice. Connect a camera."
+    : "Throw dice in the tray, in a check or just for this, and their faces are counted here.";
+}
+
+/** @param {number} tested */
+function method(tested) {
+  return [
+    "Each die that the camera saw thrown in this campaign counts once, with misreads put right. ",
+    "Typed, photographed, simulated and cocked dice do not. Dice of one color are judged together. ",
+    tested > 1 && `With ${tested} colors tested, one may look odd by luck: this is allowed for.`,
+  ];
+}
+
+/** @param {Report} report */
+function colorCard(report) {
+  const { color, throws, throws_needed, chi_square, chance } = report;
+  const name = color === "other" ? "Other colors" : `${color} dice`;
+  return h(
+    "section.fairness-card",
+    { key: color, "aria-label": name, "data-finding": report.finding },
+    h("p.caption", null, `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
+    h("h3", null, report.headline),
+    chart(report),
+    h("p", null, report.text),
+    throws_needed > 0 && meter(throws / (throws + throws_needed)),
+    chi_square !== null &&
+      chance !== null &&
+      h(
+        "p.muted.small",
+        null,
+        `Chi-square ${chi_square.toFixed(1)}, 5 degrees of freedom, p `,
+        chance < 0.001 ? "< 0.001" : `= ${chance.toPrecision(2)}`,
+      ),
+  );
+}
+
+/** @param {Report} report */
+function chart({ color, counts, throws, symbols, symbol_counts_as }) {
+  const even = throws / counts.length;
+  const top = Math.max(...counts, HEADROOM * even);
+  /** @param {number} count @param {number} index */
+  function bar(count, index) {
+    const number = index + 1;
+    const face = number === symbol_counts_as && 2 * symbols > count ? "charm" : String(number);
+    return h(
+      "li",
+      { vars: { share: count / top } },
+      h("span.unseen", null, `Face ${face}: `),
+      h("span.count", null, count),
+      h("span.column"),
+      dieFace(face, color),
+    );
+  }
+  return h(
+    "figure.chart",
+    { class: color, vars: { even: even / top } },
+    h("ol", null, counts.map(bar)),
+    h(
+      "figcaption.muted.small",
+      null,
+      `Even would be ${even.toFixed(even < 10 ? 1 : 0)} each`,
+      symbols > 0 && `. The symbol is counted as the ${symbol_counts_as}`,
+    ),
+  );
+}

@@ -1,0 +1,122 @@
+// Says outcomes aloud, on the devices that ask for it, in the browser's own voice.
+
+import { h } from "../core/dom.js";
+import { prefer, prefers } from "../core/preferences.js";
+import { onState, openDialog, showToast } from "../core/store.js";
+import { button, chip, group, notice } from "../parts/controls.js";
+
+/** @import { Table } from "../core/state.js" */
+
+const OUTCOMES = "speak-outcomes";
+const TOTALS = "speak-totals";
+
+/** Newer words took over, or the page has not been touched since it was loaded. */
+const HARMLESS_ERRORS = ["canceled", "interrupted", "not-allowed"];
+
+const canSpeak = () => "speechSynthesis" in window;
+
+export function openSpeech() {
+  /** @param {string} label @param {string} name @param {string} sample */
+  const toggle = (label, name, sample) =>
+    chip(label, prefers(name), (on) => {
+      prefer(name, on);
+      if (on) say(sample);
+      else speechSynthesis.cancel();
+    });
+  openDialog(() => ({
+    title: "Speech",
+    body: canSpeak()
+      ? [
+          group(
+            "This device says",
+            toggle("Outcomes", OUTCOMES, "Outcomes will be spoken."),
+            toggle("Totals of plain rolls", TOTALS, "Totals will be spoken."),
+          ),
+          h(
+            "p.muted",
+            null,
+            "An outcome is spoken once it is settled, and so is a question that holds it up. ",
+            "After a reload, the browser stays silent until the page is tapped.",
+          ),
+          h(
+            "div.row",
+            null,
+            button("Try the voice", () => say("Charmed failure."), { icon: "sound" }),
+          ),
+        ]
+      : notice("info", "This browser cannot speak. Chrome, Edge, Firefox and Safari can."),
+  }));
+}
+
+export function startSpeech() {
+  if (!canSpeak()) return;
+  // iOS only speaks once it has been asked to within a tap. This also loads the voices.
+  const unlock = () => (prefers(OUTCOMES) || prefers(TOTALS)) && speechSynthesis.speak(words(""));
+  addEventListener("click", unlock, { once: true, capture: true });
+  onState(({ table }, previous) => {
+    if (previous?.table.campaign.id !== table.campaign.id) return;
+    const news =
+      (prefers(OUTCOMES) && checkNews(table, previous.table)) ||
+      (prefers(TOTALS) && totalNews(table, previous.table));
+    if (news) say(news);
+  });
+}
+
+/** @param {Table} table @param {Table} before */
+function checkNews(table, before) {
+  const [now, then] = [table, before].map(({ log }) =>
+    log.filter(({ kind, status }) => kind === "outcome" && status === "standing"),
+  );
+  const fresh = now.find(({ id }) => id > lastId(before));
+  const check = [table.check, ...table.earlier].find((one) => one && one.id === fresh?.check);
+  const gone = table.log.find(
+    ({ id, status }) => status !== "standing" && then.some((old) => old.id === id),
+  );
+  const question = holdingUp(table);
+  return sentences([
+    gone && (gone.status === "undone" ? "Undone" : fresh ? "Revised" : "Withdrawn"),
+    check?.character,
+    check?.verdict?.headline,
+    ...(check?.verdict?.details ?? []),
+    question !== holdingUp(before) && question,
+  ]);
+}
+
+/** A total in doubt would sound like a sure one. @param {Table} table @param {Table} before */
+function totalNews(table, before) {
+  const [roll, earlier] = [table.plain_roll, before.plain_roll];
+  const same = roll?.id === earlier?.id && roll?.total === earlier?.total && earlier?.sure;
+  const happened = lastId(table) > lastId(before) && table.log[0].kind !== "note";
+  return roll?.sure && happened && !same ? `Total ${roll.total}.` : "";
+}
+
+const lastId = (/** @type {Table} */ { log }) => log[0]?.id ?? 0;
+
+/** @param {Table} table */
+function holdingUp({ check, questions }) {
+  if (check?.stage !== "ask") return undefined;
+  return [...questions, ...check.questions].find((question) => question.blocking)?.text;
+}
+
+/** @param {(string | false | null | undefined)[]} parts */
+function sentences(parts) {
+  return parts.flatMap((part) => (part ? part.replace(/[^.?!]$/u, "$&.") : [])).join(" ");
+}
+
+/** Cuts off what is still being said, so that the voice never lags behind the dice. @param {string} text */
+function say(text) {
+  const utterance = words(text);
+  utterance.onerror = ({ error }) => {
+    if (HARMLESS_ERRORS.includes(error)) return;
+    showToast("This device could not speak: install a voice, or turn speech off.", "warning");
+  };
+  speechSynthesis.cancel();
+  speechSynthesis.speak(utterance);
+}
+
+/** @param {string} text */
+function words(text) {
+  const utterance = new SpeechSynthesisUtterance(text);
+  utterance.lang = navigator.language.startsWith("en") ? navigator.language : "en-US";
+  return utterance;
+}

@@ -1,0 +1,1 @@
+"""Ways to look back over the journal. Play depends on none of them."""

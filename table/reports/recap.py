@@ -1,0 +1,51 @@
+"""One game session in Markdown, for the group's notes or chat."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+from itertools import groupby
+
+from table.facts import Entry
+from table.reports.rolls import Rolls, game_title, when
+from table.reports.telling import escaped, in_markdown
+from table.wording import counted
+
+DAY = "%A %-d %B %Y"
+TIME = "%H:%M"
+
+
+def to_markdown(rolls: Rolls, campaign: str, zone: tzinfo | None = None) -> str:
+    """Only the outcomes that stand: what was undone or corrected is left out."""
+    outcomes = [one for one in rolls if one.kind == "outcome" and one.status == "standing"][::-1]
+    whose = f", {escaped(rolls.character)}" if rolls.character else ""
+    blocks = [
+        f"# {escaped(campaign)}: game session {rolls.session}{whose}",
+        _summary(outcomes, zone),
+        _by_character(outcomes),
+    ]
+    for game, played in groupby(outcomes, game_title):
+        lines = (f"- *{when(one, TIME, zone) or '?'}* {in_markdown(one)}" for one in played)
+        blocks += [f"## {escaped(game)}", "\n".join(lines)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _summary(outcomes: Sequence[Entry], zone: tzinfo | None) -> str:
+    if not outcomes:
+        return "No check was settled."
+    first, last = outcomes[0], outcomes[-1]
+    same_day = when(first, DAY, zone) == when(last, DAY, zone)
+    start = when(first, f"{DAY}, {TIME}", zone)
+    end = when(last, TIME if same_day else f"{DAY}, {TIME}", zone)
+    return f"{counted(len(outcomes), 'check')}, from {start} to {end}."
+
+
+def _by_character(outcomes: Sequence[Entry]) -> str:
+    results: dict[str, list[bool]] = {}
+    for outcome in outcomes:
+        if outcome.character:
+            results.setdefault(outcome.character, []).append(bool(outcome.success))
+    rows = [
+        f"| {escaped(name)} | {len(own)} | {own.count(True)} | {own.count(False)} |"
+        for name, own in results.items()
+    ]
+    heading = ["| Character | Checks | Succeeded | Failed |", "|---|--:|--:|--:|"]
+    return "\n".join(heading + rows) if rows else ""

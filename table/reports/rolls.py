@@ -1,0 +1,52 @@
+"""The lines of the log that tell of dice: outcomes, plain rolls and corrections."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+
+from table.facts import Entry, EntryKind
+from table.games import GAMES
+from table.journal.history import History
+
+KINDS: tuple[EntryKind, ...] = ("outcome", "roll", "correction")
+
+BATCH_ENTRIES = 1000
+"""Held in memory at a time while a whole campaign is read."""
+
+
+@dataclass(frozen=True)
+class Rolls:
+    """A campaign's, or those of one character or game session in it. The newest come first."""
+
+    history: History
+    campaign: int
+    character: str | None = None
+    session: int | None = None
+
+    def page(self, limit: int, before: int | None = None) -> list[Entry]:
+        return self.history.entries(
+            self.campaign,
+            before=before,
+            limit=limit,
+            kinds=KINDS,
+            character=self.character,
+            session=self.session,
+        )
+
+    def __iter__(self) -> Iterator[Entry]:
+        before = None
+        while batch := self.page(BATCH_ENTRIES, before):
+            yield from batch
+            before = batch[-1].id
+
+
+def game_title(entry: Entry) -> str:
+    return GAMES[entry.game].title if entry.game in GAMES else entry.game
+
+
+def when(entry: Entry, form: str, zone: tzinfo | None) -> str:
+    """In this machine's zone unless given another. Empty for an imported time that is no date."""
+    try:
+        return datetime.fromtimestamp(entry.time, zone).strftime(form)
+    except (ValueError, OverflowError, OSError):
+        return ""

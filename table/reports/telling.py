@@ -1,0 +1,38 @@
+"""An outcome as it is told to those who were not at the table."""
+
+import re
+from collections.abc import Mapping
+
+from table.facts import Entry, Origin
+from table.roll import Source
+
+ORIGIN_WORDS: Mapping[Origin, str] = {
+    "typed": "typed",
+    "misread": "corrected",
+    "count_as": "GM's call",
+}
+
+# All that has a meaning within a line, to CommonMark, GitHub or Discord. A link needs its "://".
+MARKUP = re.compile(r"[\\`*_\[\]<>#|~$@]|&(?=#?\w+;)|:(?=\S)|(?<=www)\.")
+
+
+def caveats(entry: Entry) -> list[str]:
+    """Each way in which its dice were not simply thrown and read by the camera."""
+    sources = [die.source.value for die in entry.dice if die.source is not Source.CAMERA]
+    origins = [ORIGIN_WORDS[die.origin] for die in entry.dice if die.origin in ORIGIN_WORDS]
+    return list(dict.fromkeys(sources + origins))
+
+
+def escaped(text: str) -> str:
+    """Markdown that shows as this text, anywhere but at the start of a line."""
+    return MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def in_markdown(outcome: Entry) -> str:
+    """Its sentence, with the verdict in bold."""
+    text = escaped(outcome.text)
+    if verdict := escaped(outcome.verdict or ""):
+        before, found, after = text.rpartition(f": {verdict}")
+        text = f"{before}: **{verdict}**{after}" if found else text
+    notes = caveats(outcome)
+    return f"{text} ({', '.join(notes)})" if notes else text
