@@ -5,31 +5,21 @@ Run from the repository's root: python -m benchmarks.watching BASELINE.onnx
 
 import argparse
 import itertools
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import cv2
-import numpy as np
-import onnxruntime
 import PIL.Image
 from PIL import ExifTags
 
-from hardware.demo import DemoDie, DemoTray
+from benchmarks.baseline import THREADS, pi_frames, race
 from vision.reader import Reader
 from vision.seen import Image, SeenDie
 from vision.watcher import Watcher
 
-PI_FRAME = (1640, 1232)
 LARGE_PHOTO = (8000, 6000)
-THREADS = 2
 FPS = 30
-ROUNDS = 30
-# More frames than the processor's caches hold, as from a camera.
-DISTINCT_FRAMES = 10
 ON_ITS_SIDE = 6
 
 _READ_AND_TELL_PEAK = """
@@ -40,21 +30,7 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
-def still_frames() -> list[Image]:
-    tray = DemoTray(seed=1)
-    tray.throw([DemoDie()] * 5)
-    for _ in tray.play():
-        pass
-    frames = (cv2.resize(tray.read().image, PI_FRAME) for _ in range(DISTINCT_FRAMES))
-    return [np.asarray(frame, np.uint8) for frame in frames]
-
-
 def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = THREADS
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    baseline = onnxruntime.InferenceSession(baseline_file, options)
-    inputs = {each.name: np.zeros(each.shape, np.float32) for each in baseline.get_inputs()}
     reader, reads = Reader(threads=THREADS), 0
 
     def read(image: Image) -> list[SeenDie]:
@@ -64,23 +40,17 @@ def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
 
     watcher, numbers = Watcher(read), itertools.count()
 
-    def watch_for_a_second() -> float:
-        began = time.perf_counter()
+    def watch_for_a_second() -> None:
         for number in itertools.islice(numbers, FPS):
             watcher.feed(frames[number % len(frames)], number / FPS)
-        return (time.perf_counter() - began) / FPS
 
     watch_for_a_second()
-    reads, ours, theirs = 0, [], []
-    for _ in range(ROUNDS):
-        ours.append(watch_for_a_second())
-        began = time.perf_counter()
-        baseline.run(None, inputs)
-        theirs.append(time.perf_counter() - began)
-    frame_ms, baseline_ms = 1000 * statistics.median(ours), 1000 * statistics.median(theirs)
+    reads = 0
+    second_ms, baseline_ms = race(watch_for_a_second, baseline_file)
+    frame_ms = second_ms / FPS
     print(
         f"A still frame: {frame_ms:.2f} ms, 1/{baseline_ms / frame_ms:.0f} of the baseline's "
-        f"{baseline_ms:.0f} ms, with {reads} reads in {ROUNDS * FPS} frames"
+        f"{baseline_ms:.0f} ms; the networks ran {reads} times"
     )
 
 
@@ -102,8 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path, help="YOLO11n, as an ONNX file")
     baseline = parser.parse_args().baseline
-    cv2.setNumThreads(THREADS)
-    frames = still_frames()
+    frames = pi_frames(dice=5)
     time_still_tray(frames, baseline)
     with tempfile.TemporaryDirectory() as folder:
         measure_large_photos(frames[0], Path(folder))

@@ -131,6 +131,18 @@ def test_a_scoop_and_a_throw_with_no_rest_between_empty_the_tray(stage):
     assert len(roll.thrown) == 3 and roll.emptied
 
 
+def test_one_of_a_handful_counts_though_it_lands_under_the_hand_on_its_old_number():
+    stage = Stage(a=A, b=B)
+    stage.pick_up("a")
+    stage.pick_up("b")
+    stage.reach((300, 280))
+    stage.reach((A.x + 20, A.y + 20))
+    stage.dice["a"] = Cube(A.x + 20, A.y + 20, A.face)
+    stage.throw(start=stage.hand, b=Cube(380, 200, 1, "blue"))
+    stage.withdraw()
+    assert changes(stage) == [([("thrown", 1, 4), ("thrown", 3, 3)], (A_ID, B_ID))]
+
+
 @pytest.mark.parametrize("face", [3, 6])
 @pytest.mark.parametrize("to", [(135, 130), (150, 230)])
 def test_a_knocked_die_keeps_its_id(stage, face, to):

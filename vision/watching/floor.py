@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.seen import Floats, Image, Place
 from vision.watching.thumbnail import Mask, Thumbnail
@@ -64,7 +65,7 @@ class Floor:
         self._now = thumbnail
         self._expected: Floats = self.pixels.astype(np.float32)
         self._dice = unknown.astype(np.bool_)
-        self._cover = np.zeros_like(self._dice)
+        self._cover = self._reaching_in = np.zeros_like(self._dice)
         self._covered_since = np.full(self._dice.shape, np.inf)
 
     def survey(self, thumbnail: Thumbnail, dice: Sequence[Place], side: float) -> None:
@@ -76,7 +77,8 @@ class Floor:
         strange = foreign(thumbnail.pixels, expected) & ~self._dice
         strange &= foreign(thumbnail.pixels, np.broadcast_to(main_color, expected.shape))
         strange &= self._covered_since > thumbnail.time - FURNITURE_S
-        self._cover = _large_parts(strange, COVER_AREA * (side * thumbnail.scale) ** 2)
+        least_area = COVER_AREA * (side * thumbnail.scale) ** 2
+        self._cover, self._reaching_in = _large_parts(strange, least_area)
         since = np.minimum(self._covered_since, thumbnail.time)
         self._covered_since = np.where(self._cover, since, np.inf)
 
@@ -94,24 +96,38 @@ class Floor:
         square = self._now.square(place)
         return _share(self._cover[square][~self._dice[square]])
 
-    def cover_around(self, place: Place, after: float = -np.inf) -> float:
-        """The share of a die's surroundings that is under a cover, which came after some time."""
-        around = self._now.discs([place], SURROUND_RADIUS) & ~self._dice
-        return _share((self._cover & (self._covered_since > after))[around])
+    def cover_around(self, place: Place) -> float:
+        """The share of a die's surroundings that something other than a die covers."""
+        return _share(self._cover[self._around(place)])
+
+    def hand_around(self, place: Place, after: float = -np.inf) -> float:
+        """The share of a die's surroundings under a cover that reached in after some time."""
+        return _share((self._reaching_in & (self._covered_since > after))[self._around(place)])
 
     def shows_at(self, place: Place) -> bool:
         """Whether a place is beyond doubt bare."""
         square = self._now.square(place)
         return bool(difference(self._now.pixels[square], self._expected[square]) < BARE_LEVELS)
 
+    def _around(self, place: Place) -> Mask:
+        return self._now.discs([place], SURROUND_RADIUS) & ~self._dice
+
 
 def _share(mask: Mask) -> float:
     return float(mask.mean()) if mask.size else 0.0
 
 
-def _large_parts(mask: Mask, least_area: float) -> Mask:
+def _large_parts(mask: Mask, least_area: float) -> tuple[Mask, Mask]:
+    """All of them, and those that touch the picture's edge."""
     solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, _SPECKS)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-    large = stats[:, cv2.CC_STAT_AREA] >= least_area
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(solid)
+    labels = np.asarray(parts, np.int32)
+    large = np.asarray(stats[:, cv2.CC_STAT_AREA] >= least_area, np.bool_)
     large[0] = False
-    return np.asarray(large[np.asarray(labels, np.int32)], np.bool_)
+    return large[labels], (large & at_edge(labels))[labels]
+
+
+def at_edge(labels: NDArray[np.int32]) -> Mask:
+    """For each label of a picture's connected parts, whether that part touches its edge."""
+    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    return np.asarray(np.bincount(rim, minlength=labels.max() + 1) > 0, np.bool_)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.seen import Floats, Image, Place
-from vision.watching.floor import difference, foreign, relit
+from vision.watching.floor import DEEPEST_SHADOW, at_edge, difference, foreign, relit
 from vision.watching.thumbnail import Mask, Thumbnail
 
 # A place shows its die, or the bare floor, when this close to it. Both are shares of the
@@ -33,6 +33,8 @@ SPEED_SIDES_S = 60.0
 LOST_S = 0.11
 # The cosine between the ways in which a blob and a die differ from the floor, if they are one.
 SAME_TINT = 0.6
+# Blur thins a die's color, but to no less than this share.
+FAINTEST_TINT = 0.3
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,11 @@ class _Blob:
     y: float
     tint: Floats
 
+    def could_be(self, tint: Floats) -> bool:
+        ours, theirs = math.hypot(*self.tint), math.hypot(*tint)
+        alike = float(self.tint @ tint) >= SAME_TINT * ours * theirs
+        return alike and ours >= FAINTEST_TINT * theirs
+
 
 @dataclass(frozen=True)
 class _Passing:
@@ -83,25 +90,30 @@ class Footage:
 
     def left_at(self, place: Place, rest: Thumbnail) -> float:
         """When the die that lay there at `rest` was last seen there."""
-        first, _ = self._longest_absence(place, rest)
+        first, _ = self._absence(place, rest)
         return float(self._times[max(first - 1, 0)])
 
-    def bare(self, place: Place, rest: Thumbnail) -> Mask:
-        """For each frame, whether the floor shows where a die lies at `rest`."""
-        patches, die, floor = self._patches(place, rest)
-        contrast = difference(die, floor)
-        shows_floor = difference(patches, floor) < SHOWS_FLOOR_SHARE * contrast
+    def bare(self, place: Place, rest: Thumbnail | None = None) -> Mask:
+        """For each frame, whether the floor shows where a die lies at `rest`, or at the end."""
+        patches, die, floor = self._patches(place, rest or self._end)
+        contrast = _from_shaded(floor, die)
+        shows_floor = _from_shaded(floor, patches) < SHOWS_FLOOR_SHARE * contrast
         return np.asarray(shows_floor & (contrast >= VISIBLE_LEVELS), np.bool_)
 
-    def nowhere(self, old: Place, rest: Thumbnail, new: Place, start: float, end: float) -> bool:
-        """Whether at some moment both places were bare, with no die or hand on the move."""
-        both_bare = self.bare(old, rest) & self.bare(new, self._end)
-        moments = (self._passing_in(i) for i in self._between(start, end) if both_bare[i])
+    def began_bare(self, place: Place) -> bool:
+        """Whether the first frame shows the floor, in the last one's light, where a die lies."""
+        patches, die, floor = self._patches(place, self._end)
+        return bool(difference(patches[0], floor) < SHOWS_FLOOR_SHARE * difference(die, floor))
+
+    def nothing_passes(self, among: Mask, start: float, end: float) -> bool:
+        """Whether any of these frames, within these times, shows no die or hand on the move."""
+        frames = np.flatnonzero(among & (self._times >= start) & (self._times <= end))
+        moments = (self._passing_in(int(index)) for index in frames)
         return any(not moment.blobs and not moment.hand.any() for moment in moments)
 
     def trail(self, place: Place) -> Trail:
         """Follow a die of the last frame back through time."""
-        _, arrival = self._longest_absence(place, self._end)
+        _, arrival = self._absence(place, self._end)
         arrival = min(arrival, len(self._frames) - 1)
         _, die, floor = self._patches(place, self._end)
         tint = (die.astype(np.float32) - floor).mean(axis=(0, 1))
@@ -122,7 +134,7 @@ class Footage:
         places = [
             Place(blob.x, blob.y, side)
             for blob in self._passing_in(index).blobs
-            if blob.tint @ tint >= SAME_TINT * math.hypot(*blob.tint) * math.hypot(*tint)
+            if blob.could_be(tint)
         ]
         nearest = min(places, key=step.place.distance_to, default=None)
         # Next to a hand, a blob further off is another die, and this one is in the hand.
@@ -130,24 +142,29 @@ class Footage:
         reach = (STEP_SIDES + speed * min(step.time - time, LOST_S / 2)) * side
         return Step(time, nearest) if nearest and nearest.distance_to(step.place) <= reach else None
 
-    def _between(self, start: float, end: float) -> list[int]:
-        return [int(i) for i in np.flatnonzero((self._times >= start) & (self._times <= end))]
-
     def _patches(self, place: Place, rest: Thumbnail) -> tuple[Image, Image, Image]:
         """A place in every frame, at a rest, and bare."""
         square = rest.square(place)
         patches = np.stack([frame.pixels[square] for frame in self._frames])
         return patches, rest.pixels[square], self._floor[square]
 
-    def _longest_absence(self, place: Place, rest: Thumbnail) -> tuple[int, int]:
-        """The range of frames in which a place did not show its die. A passing arm is briefer."""
+    def _absence(self, place: Place, rest: Thumbnail) -> tuple[int, int]:
+        """The range of frames for which a die was away from its place, not just under an arm."""
         patches, die, floor = self._patches(place, rest)
-        absent = difference(patches, die) > SHOWS_DIE_SHARE * difference(floor, die)
-        runs = np.flatnonzero(np.diff(absent, prepend=False, append=False)).reshape(-1, 2)
-        if not len(runs):
-            return 0, 0
-        first, beyond = runs[np.argmax(runs[:, 1] - runs[:, 0])]
-        return int(first), int(beyond)
+        from_die = difference(patches, die)
+        absent = from_die > SHOWS_DIE_SHARE * difference(floor, die)
+        # Otherwise a shadow would pass for a dark die.
+        absent |= _from_shaded(floor, patches) < from_die
+        runs: list[tuple[int, int]] = []
+        for first, beyond in np.flatnonzero(np.diff(absent, prepend=False, append=False)).reshape(
+            -1, 2
+        ):
+            passing_die = runs and self._times[first] - self._times[runs[-1][1]] < LOST_S
+            runs.append((runs.pop()[0] if passing_die else int(first), int(beyond)))
+        bare = self.bare(place, rest)
+        longest = max(runs, key=lambda run: run[1] - run[0], default=(0, 0))
+        away = [longest, *(run for run in runs if bare[run[0] : run[1]].any())]
+        return min(away)[0], max(away)[1]
 
     def _hand_at(self, index: int, place: Place) -> bool:
         return bool(self._passing_in(index).hand[self._end.square(place, TOUCH_RADIUS)].any())
@@ -160,19 +177,22 @@ class Footage:
     def _find_passing(self, pixels: Image) -> _Passing:
         passing = foreign(pixels, relit(self._frames[0].pixels, pixels), BRIGHTEST_LIGHT)
         passing &= foreign(pixels, relit(self._end.pixels, pixels), BRIGHTEST_LIGHT)
-        count, labels, stats, centers = cv2.connectedComponentsWithStats(passing.astype(np.uint8))
-        height, width = passing.shape
-        is_hand = np.zeros(count, np.bool_)
-        blobs = []
+        _, parts, stats, centers = cv2.connectedComponentsWithStats(passing.astype(np.uint8))
+        labels = np.asarray(parts, np.int32)
         areas = stats[:, cv2.CC_STAT_AREA] / self._die_area
-        for label in np.flatnonzero(areas[1:] >= SMALLEST_DIE_AREA) + 1:
-            left, top, wide, high = stats[label, :4]
-            at_edge = left == 0 or top == 0 or left + wide == width or top + high == height
-            if areas[label] >= (EDGE_HAND_AREA if at_edge else HAND_AREA):
-                is_hand[label] = True
-                continue
+        areas[0] = 0
+        is_hand = areas >= np.where(at_edge(labels), EDGE_HAND_AREA, HAND_AREA)
+        blobs = []
+        for label in np.flatnonzero((areas >= SMALLEST_DIE_AREA) & ~is_hand):
             inside = labels == label
             tint = (pixels[inside].astype(np.float32) - self._floor[inside]).mean(axis=0)
             x, y = (centers[label] + 0.5) / self._end.scale
             blobs.append(_Blob(float(x), float(y), tint))
-        return _Passing(is_hand[np.asarray(labels, np.int32)], blobs)
+        return _Passing(is_hand[labels], blobs)
+
+
+def _from_shaded(floor: Image, patches: Image) -> Floats:
+    """How far each patch is from the floor in whatever shade fits it best."""
+    bare = floor.astype(np.float32)
+    light = (patches * bare).sum(axis=(-3, -2, -1), keepdims=True) / ((bare * bare).sum() + 1)
+    return difference(patches, bare * np.clip(light, DEEPEST_SHADOW, BRIGHTEST_LIGHT))

@@ -18,6 +18,10 @@ FLIGHT_SIDES = 1.5
 PLACED_SIDES = 0.5
 # A knocked die is on its way within this time. Picking one up and throwing it takes longer.
 KNOCK_S = 0.22
+# A die that comes from outside the picture is searched for this far back. Each frame costs time.
+LOOK_BACK_S = 1.0
+# One frame of a bare place may be a glitch; this many show that its die was away.
+BARE_FRAMES = 2
 # A die that changes its face by itself this soon after its roll had not finished rolling.
 TOPPLE_S = 0.4
 
@@ -118,9 +122,14 @@ def _link(
     start, end = new.trail.steps[0], new.trail.steps[-1]
     if old.taken_out:
         return _Link.UNCLEAR if new.placed else None
+    in_a_handful = any(_flew_with(other, new, old) for other in arrivals)
+    both_bare = footage.bare(old.seen.place, old.rest) & footage.bare(new.seen.place)
+    if in_a_handful and both_bare.sum() >= BARE_FRAMES and not _set_off_from(old, new.trail):
+        return None
     if same_face and distance <= NUDGE_SIDES and not new.flew:
         return _Link.NUDGED
-    if footage.nowhere(old.seen.place, old.rest, new.seen.place, old.left_at, end.time):
+    since = max(old.left_at, start.time - LOOK_BACK_S)
+    if footage.nothing_passes(both_bare, since, end.time):
         return _Link.UNCLEAR if new.placed else None
     if _set_off_from(old, new.trail):
         toppled = not same_face and old.left_at - old.thrown_at < TOPPLE_S
@@ -130,7 +139,7 @@ def _link(
             return _Link.UNCLEAR
         from_its_place = start.place.distance_to(old.seen.place) <= NUDGE_SIDES * start.place.side
         return _Link.UNCLEAR if same_face and from_its_place else None
-    if any(_flew_with(other, new, old) for other in arrivals):
+    if in_a_handful:
         return None
     if same_face:
         return _Link.PUSHED

@@ -8,6 +8,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.seen import Image
+from vision.watching.floor import LIGHT_GAINS
 from vision.watching.thumbnail import Mask, Thumbnail
 
 Region = Sequence[tuple[float, float]]
@@ -21,11 +22,14 @@ CHANGE_LEVELS = 16
 MOVING_PIXELS = 6
 # Shading wider than this is light, not an object.
 SHADING_PX = 9
-# A trembling mount stirs at least this share of all edges by these levels, across at least this
-# share of the picture, and shifts them by no more than a pixel from frame to frame.
+# Flicker and automatic exposure are evened out against a brightness that follows this slowly.
+BRIGHTNESS_FOLLOWS = 0.05
+# A trembling mount stirs at least this share of all edges by these levels, and shifts them by no
+# more than a pixel from frame to frame.
 SHAKEN_EDGE_SHARE = 0.2
 SHAKEN_LEVELS = 5
-SHAKEN_EXTENT = 0.25
+# Two pixels are allowed when this share of the edges stirs, across this share of the picture.
+JOLTED_SHARE = 0.5
 _ONE_PIXEL = np.ones((3, 3), np.uint8)
 # Movement that has kept to a small patch at the edge for this long is a player waiting, not a die.
 FIDGET_S = 1.0
@@ -38,14 +42,15 @@ class MotionTest:
         self._watched = _watched_pixels(first, region)
         inner = cv2.erode(self._watched, _FIDGET_JOIN, borderValue=(0,))
         self._edge = self._watched > inner
-        self._recent = deque([(first.time, _detail(first.pixels))])
+        self._brightness = _brightness(first.pixels)
+        self._recent = deque([(first.time, self._detail(first.pixels))])
         self._marked = self._recent[0][1]
         self._moved_at = np.full(self._watched.shape, -np.inf)
         self._stirred_at = self._stirring_since = -np.inf
 
     def moves(self, thumbnail: Thumbnail) -> bool:
         """Whether the next frame shows movement, other than light, shake and fidgeting."""
-        detail = _detail(thumbnail.pixels)
+        detail = self._detail(thumbnail.pixels)
         while len(self._recent) > 1 and thumbnail.time - self._recent[1][0] >= LAG_S:
             self._recent.popleft()
         earlier = self._recent[0][1]
@@ -65,6 +70,15 @@ class MotionTest:
         changed = self._changed(self._marked, self._recent[-1][1])
         return bool(np.count_nonzero(changed) >= MOVING_PIXELS)
 
+    def _detail(self, pixels: Image) -> Image:
+        """The picture less its shading, about mid-gray."""
+        brightness = _brightness(pixels)
+        self._brightness += BRIGHTNESS_FOLLOWS * (brightness - self._brightness)
+        gain = float(np.clip(self._brightness / brightness, *LIGHT_GAINS))
+        sharp = cv2.GaussianBlur(pixels, (3, 3), 0)
+        shading = cv2.blur(pixels, (SHADING_PX, SHADING_PX))
+        return np.asarray(cv2.addWeighted(sharp, gain, shading, -gain, 128), np.uint8)
+
     def _changed(self, earlier: Image, later: Image) -> Mask:
         return self._exceeds(cv2.absdiff(earlier, later), CHANGE_LEVELS)
 
@@ -73,18 +87,19 @@ class MotionTest:
         return np.greater(self._watched, cv2.inRange(gaps, np.zeros(3), np.full(3, float(levels))))
 
     def _is_shake(self, earlier: Image, later: Image) -> bool:
-        """Whether edges have stirred all over the picture, and none by more than a pixel."""
-        lowest, highest = cv2.erode(earlier, _ONE_PIXEL), cv2.dilate(earlier, _ONE_PIXEL)
-        beyond = cv2.max(cv2.subtract(later, highest), cv2.subtract(lowest, later))
-        if np.count_nonzero(self._exceeds(beyond, CHANGE_LEVELS)) >= MOVING_PIXELS:
-            return False
-        edges = self._exceeds(cv2.subtract(highest, lowest), 2 * CHANGE_LEVELS)
+        """Whether many of the picture's edges have stirred, and none has gone far."""
+        contrast = cv2.morphologyEx(earlier, cv2.MORPH_GRADIENT, _ONE_PIXEL)
+        edges = self._exceeds(contrast, 2 * CHANGE_LEVELS)
         stirred = edges & self._exceeds(cv2.absdiff(earlier, later), SHAKEN_LEVELS)
+        share = np.count_nonzero(stirred) / (np.count_nonzero(edges) + 1)
+        if share < SHAKEN_EDGE_SHARE:
+            return False
         _, _, width, height = cv2.boundingRect(stirred.astype(np.uint8))
-        return bool(
-            np.count_nonzero(stirred) >= SHAKEN_EDGE_SHARE * np.count_nonzero(edges)
-            and width * height >= SHAKEN_EXTENT * np.count_nonzero(self._watched)
-        )
+        jolted = share >= JOLTED_SHARE and width * height >= JOLTED_SHARE * stirred.size
+        lowest = cv2.erode(earlier, _ONE_PIXEL, iterations=2 if jolted else 1)
+        highest = cv2.dilate(earlier, _ONE_PIXEL, iterations=2 if jolted else 1)
+        beyond = cv2.max(cv2.subtract(later, highest), cv2.subtract(lowest, later))
+        return bool(np.count_nonzero(self._exceeds(beyond, CHANGE_LEVELS)) < MOVING_PIXELS)
 
     def _is_fidgeting(self, changed: Mask, now: float) -> bool:
         if now - self._stirred_at > FIDGET_S / 2:
@@ -100,11 +115,8 @@ class MotionTest:
         return len(np.unique(labels[self._edge & stirred])) == count - 1
 
 
-def _detail(pixels: Image) -> Image:
-    """The picture less its shading, about mid-gray."""
-    sharp = cv2.GaussianBlur(pixels, (3, 3), 0)
-    shading = cv2.blur(pixels, (SHADING_PX, SHADING_PX))
-    return np.asarray(cv2.addWeighted(sharp, 1, shading, -1, 128), np.uint8)
+def _brightness(pixels: Image) -> float:
+    return sum(cv2.mean(pixels)) + 1
 
 
 def _watched_pixels(thumbnail: Thumbnail, region: Region | None) -> Image:

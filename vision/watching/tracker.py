@@ -12,19 +12,18 @@ from vision.roll import Roll, Status, TrackedDie
 from vision.seen import Image, SeenDie
 from vision.watching.floor import Floor
 from vision.watching.footage import Footage
-from vision.watching.matching import Arrival, Departure, match, may_share_color
+from vision.watching.matching import BARE_FRAMES, Arrival, Departure, match, may_share_color
 from vision.watching.reads import TrayRead, look_at, looks_same, pair_in_place
 from vision.watching.thumbnail import Thumbnail
 
 # Ten seconds of movement at 30 frames a second, in about 20 MB.
 FOOTAGE_FRAMES = 300
-# A missing die is only hidden, and a new one is in a hand, with this share of cover.
+# A missing die is only hidden with this share of its place covered, and a new one is still in a
+# hand with this share of its surroundings.
 HIDDEN_SHARE = 0.4
-HELD_SHARE = 0.35
+HELD_SHARE = 0.12
 # Dice that lie on a "cover" this large lie on a new floor: the light or the camera has changed.
 NEW_FLOOR_SHARE = 0.6
-# One frame may be a glitch; this many show that a die was lifted, wherever it then lands.
-BARE_FRAMES = 2
 # For this long, a die that was taken out may be the one that a hand puts down.
 IN_HAND_S = 15.0
 # Stands in for a die's side, as a share of the frame's width, while there are no dice.
@@ -77,19 +76,16 @@ class Tracker:
         floor, unseen = self._survey(now, side)
         footage = Footage([self._before.thumbnail, *self._frames], floor.pixels, side)
 
-        stayed, missing, newcomers = self._split(now, footage, unseen=unseen)
-        hidden = [die for die in missing if floor.cover_over(die.seen.place) >= HIDDEN_SHARE]
-        gone = [die for die in missing if not any(die is other for other in hidden)]
+        stayed, hidden, gone, newcomers = self._split(now, floor, footage, unseen=unseen)
         arrivals = [Arrival(seen, footage.trail(seen.place)) for seen in newcomers]
-        held = [arrival for arrival in arrivals if self._is_held(arrival, floor)]
-        arrivals = [a for a in arrivals if not any(a is other for other in held)]
-        if (hidden or held) and not any(arrival.flew for arrival in arrivals):
+        held = any(self._is_held(arrival, floor) for arrival in arrivals)
+        if held or (hidden and not any(arrival.flew for arrival in arrivals)):
             # A hand is at work, and the next rest will show what it did.
             return None
 
         found, arrivals = self._sort_out(arrivals, gone, now, footage, unseen=unseen)
         departures = [] if unseen else self._departures(gone, footage, now.time)
-        dice = [*stayed, *found, *((die, Status.LYING) for die in hidden)]
+        dice = [(die, Status.LYING) for die in (*stayed, *hidden, *found)]
         for arrival, (status, die_id) in zip(
             arrivals, match(departures, arrivals, footage), strict=True
         ):
@@ -99,41 +95,48 @@ class Tracker:
 
     def _survey(self, now: TrayRead, side: float) -> tuple[Floor, bool]:
         """The floor, and whether it is a new one, on which earlier frames tell us little."""
+        assert self._before is not None
         places = [die.place for die in now.dice]
-        if floor := self._floor:
-            floor.survey(now.thumbnail, places, side)
-            if floor.covered_share < NEW_FLOOR_SHARE or not any(
-                die.sure and floor.cover_around(die.place) > NEW_FLOOR_SHARE for die in now.dice
-            ):
-                return floor, False
-        self._floor = Floor(now.thumbnail, places)
-        return self._floor, True
+        fresh = self._floor is None
+        floor = self._floor = self._floor or Floor(self._before.thumbnail, places)
+        floor.survey(now.thumbnail, places, side)
+        if floor.covered_share > NEW_FLOOR_SHARE and any(
+            die.sure and floor.hand_around(die.place) > NEW_FLOOR_SHARE for die in now.dice
+        ):
+            self._floor = Floor(now.thumbnail, places)
+            return self._floor, True
+        return floor, fresh
 
     def _split(
-        self, now: TrayRead, footage: Footage, *, unseen: bool
-    ) -> tuple[list[tuple[_Known, Status]], list[_Known], list[SeenDie]]:
-        """The dice that stayed, those that are missing, and those in new places."""
+        self, now: TrayRead, floor: Floor, footage: Footage, *, unseen: bool
+    ) -> tuple[list[_Known], list[_Known], list[_Known], list[SeenDie]]:
+        """The known dice that stayed, are hidden and are gone, and the readings that are new."""
         pairs = pair_in_place([die.seen.place for die in self._known], [d.place for d in now.dice])
-        stayed, missing, accounted = [], [], set()
+        stayed, hidden, gone = [], [], []
         for index, die in enumerate(self._known):
-            seen = now.dice[pairs[index]] if index in pairs else None
-            if not _lies_still(die, seen, now.image) or (
-                seen and not unseen and _thrown_back(die, seen, footage)
-            ):
-                missing.append(die)
+            place, seen = die.seen.place, now.dice[pairs[index]] if index in pairs else None
+            if not _lies_still(die, seen, now.image):
+                half_hidden = seen and floor.cover_around(place) > HELD_SHARE
+                if half_hidden or floor.cover_over(place) >= HIDDEN_SHARE:
+                    hidden.append(die)
+                    continue
             elif seen is None:
                 # The reader overlooked it, but the pixels are there.
-                stayed.append((die, Status.LYING))
-            else:
-                accounted.add(pairs[index])
-                stayed.append((self._know(die.id, seen, now, die.thrown_at), Status.LYING))
-        return stayed, missing, [die for i, die in enumerate(now.dice) if i not in accounted]
+                stayed.append(die)
+                continue
+            elif unseen or not _thrown_back(die, seen, footage):
+                stayed.append(self._know(die.id, seen, now, die.thrown_at))
+                continue
+            gone.append(die)
+            pairs.pop(index, None)
+        new = [die for index, die in enumerate(now.dice) if index not in pairs.values()]
+        return stayed, hidden, gone, new
 
     def _is_held(self, arrival: Arrival, floor: Floor) -> bool:
         """A die can roll onto something that lay in the tray, but not onto what came with it."""
         assert self._before is not None
         after = self._before.time if arrival.flew else -math.inf
-        return floor.cover_around(arrival.seen.place, after) > HELD_SHARE
+        return floor.hand_around(arrival.seen.place, after) > HELD_SHARE
 
     def _sort_out(
         self,
@@ -143,7 +146,7 @@ class Tracker:
         footage: Footage,
         *,
         unseen: bool,
-    ) -> tuple[list[tuple[_Known, Status]], list[Arrival]]:
+    ) -> tuple[list[_Known], list[Arrival]]:
         """Part the dice that were there all along from those that came, and drop false ones."""
         assert self._before is not None
         found, came = [], []
@@ -156,11 +159,11 @@ class Tracker:
                 look_at(now.image, seen.place), look_at(self._before.image, seen.place)
             )
             if unseen and not any_flew:
-                was_there = not footage.bare(seen.place, now.thumbnail)[0]
+                was_there = not footage.began_bare(seen.place)
             if not was_there and uncovered is None:
                 came.append(arrival)
             elif uncovered is not None or Doubt.DIE not in seen.doubts:
-                found.append((self._know(uncovered, seen, now), Status.LYING))
+                found.append(self._know(uncovered, seen, now))
         if not gone and not any(a.flew or Doubt.DIE not in a.seen.doubts for a in came):
             # Something was put down, and it is probably no die.
             came = []
