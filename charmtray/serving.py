@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import segno
 
@@ -29,10 +30,11 @@ from station.camera import Camera, CameraStatus
 from station.choice import CameraChoice
 from station.pictures import Pictures
 from station.station import Station
-from station.webhook.sender import Webhook
-from station.webhook.target import Target
 from table.errors import StorageError
 from table.table import Table
+
+if TYPE_CHECKING:
+    from station.webhook.target import Target
 
 # A camera that is slower than this is reported when it has started, after the address.
 CAMERA_WAIT_S = 3.0
@@ -50,7 +52,7 @@ class Options:
     data: Path
     code: str | None
     host_names: Sequence[str]
-    webhook: Target | None
+    webhook: "Target | None"
 
 
 def serve(options: Options) -> None:
@@ -83,6 +85,9 @@ def serve(options: Options) -> None:
 def _optional_parts(options: Options, station: Station, stack: ExitStack) -> list[Part]:
     """Attach each part that the core does not know about, and return the makers of its routes."""
     if options.webhook:
+        # Its HTTP client takes memory that a tray without a webhook need not spend.
+        from station.webhook.sender import Webhook
+
         notify = partial(station.notify, "webhook")
         stack.enter_context(Webhook(station.table, options.webhook, notify))
     return [history.routes, overlay.routes]

@@ -65,12 +65,15 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
     from charmtray import serving
-    from station.webhook.target import Target, TargetError
 
-    try:
-        target = None if webhook is None else Target.of(webhook, webhook_format)
-    except TargetError as error:
-        raise UsageError(str(error)) from error
+    target = None
+    if webhook is not None:
+        from station.webhook.target import Target, TargetError
+
+        try:
+            target = Target.of(webhook, webhook_format)
+        except TargetError as error:
+            raise UsageError(str(error)) from error
     folder = (data or default_data()).expanduser()
     serving.serve(
         serving.Options(camera, host or DEFAULT_HOST, port, folder, code, allow_host or [], target)
