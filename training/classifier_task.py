@@ -22,6 +22,8 @@ from vision.seen import Image, Place
 BATCH = 128
 REAL_SHARE = 0.12
 NOT_A_DIE_SHARE = 0.16
+# Cocked dice are rare in the renders; left so, every lean would be read as too small.
+EXTRA_COCKED_SHARE = 0.06
 # More than there are drawings of pips, numerals and emblems.
 DESIGN_SLOTS = 10_000
 DESIGNS_COMPARED = 512
@@ -48,6 +50,7 @@ class ClassifierTask(nn.Module):
         super().__init__()
         self.scenes = scenes
         self.rendered = _dice_in(scenes.close)
+        self.cocked = [die for die in self.rendered if die[1]["tilt"] > COCKED_FROM_DEGREES]
         self.real = _dice_in(scenes.real)
         # Telling the drawings apart keeps the embedding rich enough to teach new ones with.
         self.designs = nn.Parameter(torch.randn(DESIGN_SLOTS, EMBEDDING_SIZE) * 0.02)
@@ -71,7 +74,7 @@ class ClassifierTask(nn.Module):
             "die": yes_or_no(die, target("die")),
             "cocked": 0.4 * yes_or_no(cocked, target("cocked"), target("die")),
             "pose": (miss(pose, "pose") * exact * torch.tensor([6, 6, 4, 0.7, 0.7])).mean(),
-            "lean": (miss(lean, "lean") * exact).mean(),
+            "lean": 3 * (miss(lean, "lean") * exact).mean(),
             "design": 0.03 * self._design_loss(embedding, target("design")[:, 0].long()),
         }
 
@@ -91,7 +94,8 @@ class ClassifierTask(nn.Module):
             example = _die(rng, *pick(rng, self.real))
             example.image = wear(rng, example.image, recolor=not example.colors.any())
             return example
-        return _die(rng, *pick(rng, self.rendered))
+        cocked = self.cocked and happens(rng, EXTRA_COCKED_SHARE)
+        return _die(rng, *pick(rng, self.cocked if cocked else self.rendered))
 
     def _not_a_die(self, rng: Random) -> Example:
         scenes = self.scenes

@@ -66,7 +66,8 @@ def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
         spotter = Spotter(plan.threads, plan.start)
         for photo in progress.track(photos, description="locate real dice"):
             scenes.real.append(locate_dice(spotter, photo))
-        searched = scenes.wide + scenes.real + scenes.close[::4]
+    if plan.start and plan.classifier_steps:
+        searched = scenes.wide + scenes.real + scenes.close[::10]
         for scene in progress.track(searched, description="find false alarms"):
             scenes.false_alarms += false_alarms(spotter, scene)
     return scenes

@@ -35,7 +35,7 @@ def close_up(rng: Random) -> Recipe:
         side_px,
         dice=6 if side_px < 36 else 5,
         distractions=pick(rng, [0, 0, 1, 2]),
-        cocked_chance=0.03,
+        cocked_chance=0.06,
         hand_chance=0.05,
     )
 

@@ -144,6 +144,10 @@ class Printing:
         if mark == "bar":
             height = min(height, 0.62)
         x, y = rng.normal(0.5, 0.015), rng.normal(0.46 if mark == "bar" else 0.5, 0.015)
+        if face is Face.ONE and happens(rng, 0.08):  # A bare stroke, as few fonts have it.
+            numeral = np.zeros_like(numeral)
+            half = int(rng.integers(4, 8))
+            numeral[:, len(numeral) // 2 - half : len(numeral) // 2 + half] = 255
         stamp(sheet, numeral, x, y, height, self.stretch)
         foot = y + height / 2
         if mark == "dot":
