@@ -47,10 +47,10 @@ def fill(folder: Path, rolls: int) -> None:
     database = Database(folder)
     with database.transaction() as db:
         last = lines[-1].id
-        for check in range(PLAYED, rolls):
+        for check in range(2 * PLAYED, PLAYED + rolls):
             for line in lines:
                 last += 1
-                records.add_entry(db, line.but(id=last, check=-check))
+                records.add_entry(db, line.but(id=last, check=check))
             records.add_throws(db, CAMPAIGN, records.camera_throws(roll()))
     database.close()
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rules.charm import number
-from rules.dice import Die, Face
+from rules.dice import Color, Die, Face
 from rules.doubts import doubts_that_matter
 from table import commands, questions
 from table.check import Check, unexplained_symbol
@@ -128,8 +128,10 @@ def _held(die: Recorded, asked: set[str]) -> bool:
 
 def _show_die(die: Recorded, role: Role, tray: Tray | None) -> DieView:
     notes = [f"Rerolled from {die.earlier.face}"] if die.earlier else []
-    if die.origin in ("misread", "count_as"):
-        notes.append(f"Read as {Die(die.read.face, die.read.color).name}")
+    first = Die(die.read.face, die.read.color)
+    only_given_a_color = first == Die(die.face, Color.OTHER)
+    if die.origin in ("misread", "count_as") and first != die.die and not only_given_a_color:
+        notes.append(f"{'Typed' if die.source is Source.TYPED else 'Read'} as {first.name}")
     now = next((one for one in tray.lying if one.tray_id == die.tray_id), None) if tray else None
     if now and not now.doubts and now.face not in (die.face, die.read.face):
         notes.append(f"Shows {now.face}, still counts as {die.face}")

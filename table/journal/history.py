@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from sqlite3 import Connection
+from typing import get_args
 
 from rules.dice import Color, Face
 from table.facts import Correction, Entry, EntryKind
@@ -34,18 +35,17 @@ class History:
             "status = ?": "standing" if standing_only else None,
         }
         given = {clause: value for clause, value in wanted.items() if value is not None}
-        # Left to choose, SQLite may walk the whole log in search of a few lines.
-        index = "character" if character is not None else "session" if session is not None else None
-        index = index or ("kind" if kinds else None)
-        clauses = f"INDEXED BY entries_by_{index} " if index else ""
-        clauses += f"WHERE {' AND '.join(given)}{' AND kind = ?' if kinds else ''}"
+        # One query for each kind, along the index that fits, never walks past unwanted lines.
+        filters = [name for name in ("character", "session") if f"{name} = ?" in given]
+        clauses = (
+            f"INDEXED BY entries_by_{'_'.join(filters) or 'kind'} "
+            f"WHERE {' AND '.join(given)} AND kind = ? ORDER BY id DESC LIMIT ?"
+        )
         with self._database.reading() as db:
             found = [
                 entry
-                for kind in [[kind] for kind in set(kinds)] or [[]]
-                for entry in select_entries(
-                    db, f"{clauses} ORDER BY id DESC LIMIT ?", [*given.values(), *kind, limit]
-                )
+                for kind in set(kinds or get_args(EntryKind))
+                for entry in select_entries(db, clauses, [*given.values(), kind, limit])
             ]
         return sorted(found, key=lambda entry: -entry.id)[:limit]
 

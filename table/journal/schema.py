@@ -46,8 +46,11 @@ CREATE TABLE entries (
     PRIMARY KEY (campaign, id)
 );
 CREATE INDEX entries_by_kind ON entries (campaign, kind, id);
-CREATE INDEX entries_by_session ON entries (campaign, session, id);
-CREATE INDEX entries_by_character ON entries (campaign, character, id) WHERE character NOT NULL;
+CREATE INDEX entries_by_session ON entries (campaign, session, kind, id);
+CREATE INDEX entries_by_character ON entries (campaign, character, kind, id)
+    WHERE character NOT NULL;
+CREATE INDEX entries_by_character_session ON entries (campaign, character, session, kind, id)
+    WHERE character NOT NULL;
 CREATE INDEX entries_by_check ON entries (campaign, check_id, id) WHERE check_id NOT NULL;
 -- Each die that a real camera saw thrown, as it was read.
 CREATE TABLE throws (

@@ -192,6 +192,7 @@ def test_dice_of_no_traits_color_get_theirs_by_a_tap_and_keep_it(evening):
     evening.throw("2 3")
     evening.tap("Reflexes")
     evening.tap("Brawn")
+    assert evening.check.dice[1].notes == ()
     evening.add("3", lifting=[0])
     assert [die.label for die in evening.check.dice] == ["red 3, reflexes", "blue 3, brawn"]
 

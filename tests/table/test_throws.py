@@ -58,6 +58,7 @@ def test_a_doubted_face_waits_for_a_tap(climbing):
     assert (climbing.check.verdict, climbing.asked) == (None, ["face"])
     climbing.tap("3")
     assert (climbing.check.success, climbing.check.dice[1].origin) == (True, "misread")
+    assert climbing.check.dice[1].notes == ("Read as 5",)
 
 
 def test_a_throw_after_a_doubtful_one_does_not_replace_it(climbing):
