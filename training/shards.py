@@ -76,10 +76,10 @@ def render_shard(
 
 
 def load_shards(folder: Path, kind: str) -> list[Scene]:
-    """Every finished shard of a kind. The images stay on disk until they are used."""
+    """Every finished shard of a kind."""
     scenes: list[Scene] = []
     for path in sorted(folder.glob(f"{kind}-*.npz")):
-        images = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
+        images = np.load(path.with_suffix(".npy"))
         with np.load(path) as stored:
             scenes += map(Scene, images, np.split(stored["labels"], stored["ends"][:-1]))
     return scenes
