@@ -28,7 +28,7 @@ const isScreen = new URLSearchParams(location.search).has("screen");
 /** @param {{game: string, simulated: boolean, scene: Scene | null}} state */
 function draw({ game, simulated, scene }) {
   root.dataset.game = game;
-  patch(main, scene ? panel(scene, simulated) : isScreen && status("Waiting for the first roll"));
+  patch(main, scene ? panel(scene, simulated) : status("Waiting for the first roll"));
 }
 
 /** @param {Scene} scene @param {boolean} simulated */
@@ -64,7 +64,8 @@ function shownDie({ face, color, label, role, unsure, notes }, brief) {
   );
 }
 
-const status = (/** @type {string} */ text) => h("p.panel.muted", null, text);
+/** A broadcast is left clear instead. */
+const status = (/** @type {string} */ text) => isScreen && h("p.panel.muted", null, text);
 
 /** An old outcome must not pass for the present one. @param {boolean} online */
 function showStatus(online) {

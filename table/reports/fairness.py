@@ -1,6 +1,5 @@
 """Are my dice fair? Each color's face counts, tested and told in plain words."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -21,12 +20,9 @@ SUSPECT_LEVEL = 0.05
 UNEVEN_LEVEL = 0.001
 """Low enough that fair dice are seldom called uneven by one who looks after every throw."""
 
-BIAS_TO_CATCH = 1 / 4
-POWER = 0.9
-"""Dice look fair once a face with that share of the throws would have shown with this chance."""
-
-THROWS_ROUNDED_TO = 50
-"""Rounding up makes good the few percent by which the formula for power is too hopeful."""
+ENOUGH_THROWS = {1: 400, 2: 450, 3: 500, 4: 500}
+"""Of each color, by how many are tested. So many catch a face that comes up 1 time in 4 at least
+9 times in 10, as benchmarks/fairness.py shows."""
 
 STRAY_SHARE = 0.05
 """Printed numbers, for each symbol seen, that may be misreads rather than dice of another make."""
@@ -70,12 +66,6 @@ def judge(counts: Mapping[tuple[Color, Face], int]) -> list[ColorReport]:
     return [_report(color, faces[color], len(tested | {color})) for color in Color if throws[color]]
 
 
-def enough_throws(colors: int) -> int:
-    """Of each color, when this many are tested."""
-    throws = chi_square.throws_to_catch(BIAS_TO_CATCH, SUSPECT_LEVEL / colors, POWER)
-    return math.ceil(throws / THROWS_ROUNDED_TO) * THROWS_ROUNDED_TO
-
-
 def _report(color: Color, faces: Mapping[Face, int], colors: int) -> ColorReport:
     ones, *middle, sixes = (faces[face] for face in NUMBERS)
     symbols = faces[Face.CHARM]
@@ -83,7 +73,7 @@ def _report(color: Color, faces: Mapping[Face, int], colors: int) -> ColorReport
     charm_on = CharmOn.ONE if ones < sixes else CharmOn.SIX
     counts = [ones, *middle, sixes]
     counts[charm_on - 1] += symbols
-    needed = max(0, enough_throws(colors) - sum(counts))
+    needed = max(0, ENOUGH_THROWS[colors] - sum(counts))
     if sum(counts) < FEWEST_THROWS:
         return ColorReport(color, tuple(counts), symbols, charm_on, None, None, "too_few", needed)
 
@@ -118,7 +108,7 @@ def explain(report: ColorReport, colors: int) -> str:
     luck = f"Fair dice stray this far from even {_how_often(report.chance)}"
     if report.finding in ("undecided", "fair") and report.chance < SUSPECT_LEVEL:
         luck += f", which is no surprise with {colors} colors tested"
-    bias = f"a face that comes up 1 time in {1 / BIAS_TO_CATCH:g} instead of 1 in 6"
+    bias = "a face that comes up 1 time in 4 instead of 1 in 6"
     match report.finding:
         case "undecided":
             return f"{luck}. It takes {more} to be likely to catch {bias}."

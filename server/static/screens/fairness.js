@@ -53,8 +53,8 @@ function nothingYet(simulated) {
 /** @param {number} tested */
 function method(tested) {
   return [
-    "Each die that the camera saw thrown in this campaign counts once, with misreads put right. ",
-    "Typed, photographed, simulated and cocked dice do not. Dice of one color are judged together. ",
+    "Each die that the camera saw thrown in this campaign is one throw, with misreads put right. ",
+    "Typed, photographed, simulated and cocked dice are left out. Dice of one color are judged together. ",
     tested > 1 && `With ${tested} colors tested, one may look odd by luck: this is allowed for.`,
   ];
 }
@@ -76,8 +76,8 @@ function colorCard(report) {
       h(
         "p.muted.small",
         null,
-        `Chi-square ${chi_square.toFixed(1)}, 5 degrees of freedom, p `,
-        chance < 0.001 ? "< 0.001" : `= ${chance.toPrecision(2)}`,
+        `Chi-square ${chi_square.toFixed(1)}, 5 degrees of freedom, `,
+        h("span.figure", null, chance < 0.001 ? "p < 0.001" : `p = ${chance.toPrecision(2)}`),
       ),
   );
 }

@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog, showToast } from "../core/store.js";
-import { button, notice } from "../parts/controls.js";
+import { button, group, notice } from "../parts/controls.js";
 
 export function openRemote() {
   /** @type {ReturnType<typeof query<{link: string}>>} */
@@ -46,16 +46,10 @@ function linkField(label, link) {
     input.setSelectionRange(0, link.length);
     showToast(document.execCommand("copy") ? "Copied." : "The link is selected: copy it by hand.");
   }
-  return h(
-    "div.group",
-    { key: label, role: "group", "aria-label": label },
-    h("label.caption", { for: id }, label),
-    h(
-      "div.row",
-      null,
-      h("input", { id, readonly: true, value: link }),
-      button("Copy", copy),
-      h("a.button", { href: link, target: "_blank", rel: "noreferrer" }, "Open"),
-    ),
+  return group(
+    label,
+    h("input", { id, readonly: true, value: link, "aria-label": label }),
+    button("Copy", copy),
+    h("a.button", { href: link, target: "_blank", rel: "noreferrer" }, "Open"),
   );
 }

@@ -1,0 +1,61 @@
+"""A server on loopback for the webhook to post to."""
+
+import json
+import queue
+import threading
+from collections import deque
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.serving import PATIENCE_S
+
+HANG_UP = "hang up"
+
+
+class Receiver(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/hook/SECRET"
+        self.answers = deque()
+        """Each is HANG_UP, or a status with optional headers and body. After them comes 204."""
+        self.answering = threading.Event()
+        """While this is clear, requests are left waiting."""
+        self.answering.set()
+        self.paths = []
+        self.bodies = queue.Queue()
+
+    def take(self, count):
+        return [self.bodies.get(timeout=PATIENCE_S) for _ in range(count)]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        receiver = self.server
+        answer = receiver.answers.popleft() if receiver.answers else (204,)
+        assert self.headers["Content-Type"] == "application/json"
+        receiver.paths.append(self.path)
+        receiver.bodies.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        receiver.answering.wait(PATIENCE_S)
+        if answer != HANG_UP:
+            self._answer(*answer)
+
+    def _answer(self, status, headers=None, body=b""):
+        self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def receiving():
+    with Receiver() as receiver:
+        threading.Thread(target=receiver.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield receiver
+        finally:
+            receiver.answering.set()
+            receiver.shutdown()

@@ -1,0 +1,238 @@
+import json
+import re
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from charmtray.cli import run
+from station.webhook import sender
+from station.webhook.news import DISCORD_MAX_LENGTH, News, as_json, for_discord
+from station.webhook.sender import BACK_OFF_S, Webhook
+from station.webhook.target import Target, TargetError
+from tests.receiver import HANG_UP, receiving
+from tests.serving import LIARS_DICE, bid, serving, typed, wait_for
+from tests.table.evening import Evening
+
+MANUAL = Path(__file__).parents[2] / "docs/extras.md"
+
+
+@pytest.fixture
+def receiver():
+    with receiving() as receiver:
+        yield receiver
+
+
+@pytest.fixture
+def evening(tmp_path):
+    with Evening(tmp_path) as evening:
+        evening.do("set_charm_on", charm_on=6)
+        yield evening
+
+
+@pytest.fixture
+def hook(evening, receiver):
+    """Starts a webhook whose pauses are noted down instead of taken."""
+    with ExitStack() as stack:
+
+        def start(form=None):
+            seen = SimpleNamespace(notices=[], pauses=[])
+            target = Target.of(receiver.url, form)
+            webhook = Webhook(evening.table, target, seen.notices.append, seen.pauses.append)
+            stack.enter_context(webhook)
+            return seen
+
+        yield start
+
+
+def settle(evening, *faces):
+    for face in faces:
+        evening.underfoot("Soot")
+        evening.throw(face)
+
+
+def faces_in(posts):
+    return [post["outcome"]["dice"][0]["face"] for post in posts]
+
+
+def test_the_payload_is_the_one_in_the_manual(hook, evening, receiver):
+    hook()
+    evening.do("rename_campaign", name="Fridays")
+    evening.underfoot("Soot", skill="Climbing")
+    evening.throw("red:2 blue:4 green:charm")
+    (post,) = receiver.take(1)
+    shown = json.loads(re.search(r"```json\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1])
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", post["outcome"]["time"])
+    varying = {key: post["outcome"][key] for key in ("id", "time")}
+    assert post == shown | {"id": post["id"], "outcome": shown["outcome"] | varying}
+
+
+def test_corrections_cancellations_and_undos_are_reported(hook, evening, receiver):
+    hook()
+    settle(evening, "5")
+    evening.correct(0, face="2")
+    evening.do("undo")
+    evening.do("cancel_check", check=evening.check.id)
+    evening.do("undo")
+    evening.do("undo")
+    posts = receiver.take(7)
+    first, second = (post["outcome"]["id"] for post in posts[:2])
+    assert [(post["event"], post["outcome"]["id"]) for post in posts] == [
+        ("settled", first),
+        ("corrected", second),
+        ("undone", second),
+        ("restored", first),
+        ("withdrawn", first),
+        ("restored", first),
+        ("undone", first),
+    ]
+    corrected = posts[1]["outcome"]
+    assert (corrected["replaces"], corrected["success"]) == (first, True)
+    assert corrected["notes"] == ["corrected"]
+    assert len({post["id"] for post in posts}) == len(posts)
+
+
+def test_nothing_is_posted_of_plain_rolls_or_while_in_doubt(hook, evening, receiver):
+    hook()
+    evening.throw("1")
+    settle(evening, "5?face")
+    evening.correct(0, face="2")
+    (post,) = receiver.take(1)
+    assert (post["event"], faces_in([post])) == ("settled", ["2"])
+
+
+def test_discord_gets_text_that_mentions_nobody(hook, evening, receiver):
+    hook("discord")
+    evening.do("add_samples")
+    name = "@everyone <@1> **x**"
+    evening.do("underfoot.character", name=name, species=evening.view.sheets.species[0].id)
+    evening.underfoot(name)
+    evening.type("5")
+    evening.do("undo")
+    settled, undone = receiver.take(2)
+    told = r"\@everyone \<\@1\> \*\*x\*\*'s Big & Strong, with 5: **Failure**. A setback. (typed)"
+    assert settled == {"content": f"🎲 {told}", "allowed_mentions": {"parse": []}, "flags": 4}
+    assert undone["content"] == f"Undone: ~~{told}~~"
+    assert receiver.paths[0] == "/hook/SECRET?wait=true"
+
+
+@pytest.mark.parametrize("filler", ["red 4, " * 400, "🎲 " * 900, "*" * 3000])
+def test_a_long_message_is_cut_to_discords_length_and_keeps_its_verdict(evening, filler):
+    settle(evening, "2")
+    outcome = evening.view.log[0].but(text=f"Soot's check, with {filler} and 2: Success.")
+    content = for_discord(News("withdrawn", "Fridays", outcome))["content"]
+    assert len(content.encode("utf-16-le")) // 2 <= DISCORD_MAX_LENGTH
+    assert re.fullmatch(r"Withdrawn: ~~Soot's check, .*….* \*\*Success\*\*\.~~", content)
+
+
+def test_it_backs_off_and_keeps_the_order(hook, evening, receiver):
+    seen = hook()
+    receiver.answers.extend([(500,), HANG_UP, (503,), (408,)])
+    settle(evening, "1", "2")
+    posts = receiver.take(6)
+    assert faces_in(posts) == [*"111112"]
+    assert len({post["id"] for post in posts}) == 2
+    assert seen.pauses == [1, 2, 4, 8]
+    assert seen.notices[0] == "Outcomes are waiting for the webhook, which answers with status 503."
+    assert seen.notices[2] is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "pause", "faces"),
+    [
+        ((429, {"Retry-After": "7"}), 7, "112"),
+        ((429, {"X-RateLimit-Reset-After": "2"}, b'{"retry_after": 41.5}'), 41.5, "112"),
+        ((429, {"Retry-After": "1e99"}, b"<html>"), sender.LONGEST_WAIT_S, "112"),
+        ((429, {"Retry-After": "nan"}, b'{"retry_after": -3}'), 1, "112"),
+        ((503, {"Retry-After": "Fri, 09 Jan 2026 20:00:00 GMT"}), 1, "112"),
+        ((200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}), 1.5, "12"),
+    ],
+)
+def test_rate_limits_are_respected(hook, evening, receiver, answer, pause, faces):
+    seen = hook()
+    receiver.answers.append(answer)
+    settle(evening, "1", "2")
+    assert faces_in(receiver.take(len(faces))) == [*faces]
+    assert seen.pauses == [pause]
+
+
+@pytest.mark.parametrize(
+    "answers", [[(404,)], [(307, {"Location": "/elsewhere"})], [(500,)] * (len(BACK_OFF_S) + 1)]
+)
+def test_a_message_that_will_not_pass_is_told_of_and_holds_up_no_other(
+    hook, evening, receiver, caplog, answers
+):
+    seen = hook()
+    receiver.answers.extend(answers)
+    settle(evening, "1", "2")
+    assert faces_in(receiver.take(len(answers) + 1))[-2:] == ["1", "2"]
+    wait_for(lambda: seen.notices[-1] is None)
+    assert seen.notices[-2].startswith("A message was not posted")
+    assert set(receiver.paths) == {"/hook/SECRET"}
+    assert "SECRET" not in caplog.text + str(seen.notices)
+
+
+def test_play_goes_on_while_the_receiver_hangs_and_the_backlog_is_bounded(
+    hook, evening, receiver, monkeypatch
+):
+    monkeypatch.setattr(sender, "MOST_WAITING", 2)
+    hook()
+    receiver.answering.clear()
+    settle(evening, "1")
+    receiver.take(1)
+    settle(evening, "2", "3", "4", "5")
+    assert evening.check.verdict.headline == "Failure"
+    assert receiver.bodies.empty()
+    receiver.answering.set()
+    assert faces_in(receiver.take(2)) == ["4", "5"]
+
+
+def test_closing_cuts_a_pause_short(evening, receiver, caplog):
+    receiver.answers.append((429, {"Retry-After": "3000"}))
+    with Webhook(evening.table, Target.of(receiver.url), lambda _: None):
+        settle(evening, "1")
+        receiver.take(1)
+    wait_for(lambda: "its last messages were not sent" in caplog.text)
+
+
+def test_the_address_decides_the_format():
+    """Addresses are only parsed here: nothing is sent."""
+    discord = Target.of(" HTTPS://ptb.Discord.com/api/webhooks/1/a?thread_id=2\n")
+    assert discord.payload is for_discord
+    assert discord.url.raw_path == b"/api/v10/webhooks/1/a?thread_id=2&wait=true"
+    assert Target.of("https://discord.com.example/api/webhooks/1/a").payload is as_json
+    assert Target.of("https://discord.com/api/webhooks/1/a", "json").payload is as_json
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["", "localhost/hook", "file:///hook", "http://", "http://a..b", "http://[::1]:99999"],
+)
+def test_what_is_no_web_address_is_refused(address):
+    with pytest.raises(TargetError, match="from http://"):
+        Target.of(address)
+
+
+@pytest.mark.parametrize("options", [["--webhook", "SECRET"], ["--webhook-format", "json"]])
+def test_serve_names_a_bad_option(tmp_path, capsys, monkeypatch, options):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    place = ["--camera", "demo", "--host", "127.0.0.1", "--port", "0", "--data", str(tmp_path)]
+    assert run(["serve", *place, *options]) == 2
+    complaint = capsys.readouterr().err
+    assert "--webhook" in complaint
+    assert "SECRET" not in complaint
+
+
+def test_serve_posts_keeps_the_address_to_itself_and_stops_mid_post(tmp_path, receiver):
+    receiver.answers.append((404,))
+    with serving(tmp_path, "--webhook", receiver.url, "--webhook-format", "discord") as server:
+        for command in (LIARS_DICE, bid(2, "4", in_play=2), typed("4", "3")):
+            server.client.command(command).raise_for_status()
+        assert "**Liar!**" in receiver.take(1)[0]["content"]
+        state = server.client.wait_for(lambda state: "status 404" in str(state["notices"]))
+        receiver.answering.clear()
+        server.client.command({"type": "undo"})
+        assert receiver.take(1)[0]["content"].startswith("Undone")
+        assert server.stop() == 0
+        assert "SECRET" not in server.output + str(state)

@@ -1,0 +1,111 @@
+import math
+
+import pytest
+
+from benchmarks import fairness as simulation
+from rules.dice import Color, Face
+from table.reports import chi_square
+from table.reports.fairness import ENOUGH_THROWS, explain, judge
+from table.roll import Source
+
+TRIALS = 1000
+
+
+def tally(**by_color):
+    """Counts of the faces 1 to 6, and then of the symbol."""
+    return {
+        (Color(color), face): count
+        for color, counts in by_color.items()
+        for face, count in zip(Face, counts, strict=False)
+    }
+
+
+def leeway(rate):
+    """Three standard errors of a simulated rate."""
+    return 3 * math.sqrt(rate * (1 - rate) / TRIALS)
+
+
+@pytest.mark.parametrize(
+    ("value", "chance"),
+    [(0, 1), (1.1455, 0.95), (4.3515, 0.5), (11.0705, 0.05), (20.515, 0.001), (1e6, 0)],
+)
+def test_the_tail_agrees_with_the_printed_tables(value, chance):
+    assert chi_square.tail(value) == pytest.approx(chance, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("counts", "finding", "words"),
+    [
+        ([9, 0, 0, 0, 0, 20], "too_few", "needs 1 more throw, and calling them fair needs 371"),
+        ([5, 5, 5, 5, 5, 5], "undecided", "nearly every time. It takes 370 more throws"),
+        ([60, 70, 75, 62, 66, 67], "fair", "about 8 times in 10"),
+        ([5, 8, 9, 8, 10, 20], "suspect", "1 time in 50. The 6 came up 20 times, where 10 would"),
+        ([50, 50, 50, 50, 50, 0, 110], "uneven", "The symbol came up 110 times, where 60 would"),
+        ([0, 50, 50, 50, 50, 50], "uneven", "less than once in a million times. The 1 came up 0"),
+        ([50, 100, 100, 100, 100, 50, 100], "mixed", "Test one make at a time"),
+    ],
+)
+def test_what_is_found_and_how_it_is_told(counts, finding, words):
+    (report,) = judge(tally(red=counts))
+    assert report.finding == finding
+    assert words in explain(report, colors=1)
+
+
+def test_several_colors_are_allowed_for():
+    odd, even = [5, 8, 9, 8, 10, 20], [10] * 6
+    blue, _, _ = judge(tally(blue=odd, green=even, red=even))
+    assert (blue.chi_square, blue.finding) == (pytest.approx(13.4), "undecided")
+    assert "no surprise with 3 colors tested" in explain(blue, colors=3)
+    assert blue.throws_needed == ENOUGH_THROWS[3] - 60
+
+
+def test_a_color_with_a_stray_throw_does_not_blunt_the_test():
+    blue, _, _ = judge(tally(blue=[5, 8, 9, 8, 10, 20], green=[1], red=[0, 1]))
+    assert blue.finding == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("counts", "counts_as"),
+    [
+        ([80, 80, 80, 80, 80, 0, 80], 6),
+        ([0, 80, 80, 80, 80, 80, 80], 1),
+        ([80, 80, 80, 80, 80, 40, 40], 6),
+    ],
+)
+def test_the_symbol_counts_as_the_number_that_the_dice_lack(counts, counts_as):
+    (report,) = judge(tally(other=counts))
+    assert (report.symbol_counts_as, report.counts) == (counts_as, (80,) * 6)
+
+
+def test_a_misread_six_does_not_excuse_a_loaded_symbol():
+    (report,) = judge(tally(red=[40, 80, 80, 80, 80, 2, 130]))
+    assert report.finding == "uneven"
+
+
+@pytest.mark.parametrize(("colors", "throws"), [(1, 30), (4, 30), (4, 120)])
+def test_fair_dice_raise_an_alarm_one_time_in_twenty(colors, throws):
+    suspect, uneven = simulation.false_alarms(colors, throws, TRIALS)
+    assert suspect == pytest.approx(0.05, abs=leeway(0.05))
+    assert uneven <= 0.001 + leeway(0.001)
+
+
+@pytest.mark.parametrize(("colors", "throws"), ENOUGH_THROWS.items())
+def test_the_throws_asked_for_catch_the_bias_that_is_named(colors, throws):
+    caught, _ = simulation.catches(colors, throws, 1 / 4, TRIALS)
+    assert caught >= 0.9
+
+
+def test_a_real_throw_counts_once_however_often_it_is_undone_and_used(evening):
+    evening.throw("red:1 red:2 red:3")
+    evening.underfoot(skill="Climbing")
+    for _ in range(2):
+        evening.do("apply_roll", roll=evening.last_roll.id)
+        evening.do("undo")
+    evening.table.take_roll(evening.last_roll)
+    evening.knock(0, "6")
+    evening.type("red:6")
+    evening.photo("red:6")
+    evening.source = Source.SIMULATED
+    evening.throw("red:6")
+    (report,) = judge(evening.table.history.face_counts(evening.view.campaign.id))
+    assert report.counts == (1, 1, 1, 0, 0, 0)
