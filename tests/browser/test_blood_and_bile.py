@@ -18,7 +18,7 @@ def expect_blood(tablet, name, blood):
 def test_an_evening(tablet):
     tablet.tap("Use sample characters")
 
-    # A dangerous check in four taps. Two green dice and a third fail 2/3 of the time each, 5 times.
+    # A dangerous check in four taps. At best: three dice and two rerolls, 1 - (2/3)^5.
     tablet.tap("Check for Mircalla", "Guile", "5", "Start as dangerous")
     expect(tablet.options.first).to_contain_text(re.compile("Best.*87% 211/243"))
     tablet.throw("green:1 green:2 red:3")
@@ -96,6 +96,18 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
 
     tablet.tap("Sheet of Ruthven", "brawn", "Feed", "guile", "Restore 1 die", "Close")
     expect_blood(tablet, "Ruthven", "4: brawn, brawn, guile, guile")
+
+
+def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
+    tablet.tap("Use sample characters", "New challenge")
+    tablet.fill("Name", "The vault")
+    tablet.tap("Save", "Check for Varney", "Guile", "4", "The vault", "Start", "The vault")
+    tablet.fill("Name", "The crypt")
+    dice = [{"face": "6", "color": "blue"}]
+    tablet.server.client.command({"type": "type_dice", "dice": dice})
+    expect(tablet.dialog.get_by_role("spinbutton", name="So far")).to_have_value("1")
+    tablet.tap("Save")
+    expect(tablet.button("The crypt")).to_contain_text("1 of 5")
 
 
 def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):

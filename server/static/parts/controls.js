@@ -4,7 +4,7 @@
 import { h } from "../core/dom.js";
 import { icon } from "./icons.js";
 
-/** @import { Child, Props } from "../core/dom.js" */
+/** @import { Child, Leaf, Props } from "../core/dom.js" */
 /** @import { IconName } from "./icons.js" */
 
 /**
@@ -79,6 +79,11 @@ export function choice(label, options, chosen, choose) {
       chip(label, value === chosen, () => choose(value), { key: String(value), ...props }),
     ),
   );
+}
+
+/** A large option for `choice`, with a hint. @template T @param {T} value @param {Leaf | Leaf[]} name @param {string} hint */
+export function tile(value, name, hint) {
+  return { value, label: [name, " ", h("small", null, hint)].flat(), props: { class: "tall" } };
 }
 
 /**

@@ -1,28 +1,20 @@
 // What a tap on a die opens.
 
 import { send, thenClose } from "../core/actions.js";
-import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, choice } from "../parts/controls.js";
+import { button, choice, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { draftOf } from "../parts/forms.js";
 import { colorKeys, faceKeys } from "../parts/keypad.js";
 
 /** @import { Command, DieView, Table } from "../core/state.js" */
 
-/** @param {string} value @param {string} name @param {string} hint */
-const reason = (value, name, hint) => ({
-  value,
-  label: [name, " ", h("small", null, hint)],
-  props: { class: "tall" },
-});
-
 const CORRECTIONS = [
-  reason("misread", "Misread", "It really shows something else"),
-  reason("count_as", "Count it as", "Read right, but the GM overrules it"),
+  tile("misread", "Misread", "It really shows something else"),
+  tile("count_as", "Count it as", "Read right, but the GM overrules it"),
 ];
-const REROLL = reason("reroll", "Rerolled", "Thrown again, away from the camera");
+const REROLL = tile("reroll", "Rerolled", "Thrown again, away from the camera");
 
 const act = (/** @type {Command} */ command) => thenClose(send(command));
 

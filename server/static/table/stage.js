@@ -51,7 +51,9 @@ export function announcement(table) {
     check?.verdict && [check.verdict.headline, check.verdict.details],
     check?.prompt,
     shown.notices,
-    [...table.questions, ...shown.questions].map((question) => question.text),
+    [table, table.check, table.plain_roll].flatMap(
+      (asker) => asker?.questions.map(({ text }) => text) ?? [],
+    ),
   ]
     .flat(2)
     .filter(Boolean)

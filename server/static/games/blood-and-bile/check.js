@@ -1,7 +1,7 @@
 import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { openDialog } from "../../core/store.js";
-import { button, chip, choice, form, group } from "../../parts/controls.js";
+import { button, chip, choice, form, group, tile } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
 import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
 
@@ -69,11 +69,7 @@ export function openCheck(terms) {
 /** @param {Trait} trait @param {Character} character */
 function traitOption({ id, label, color }, { dice }) {
   const left = dice.filter((die) => die.trait === id && !die.lost).length;
-  return {
-    value: id,
-    label: [dieFace("", color), label, " ", h("small", null, `${left} ${color} left`)],
-    props: { class: "tall" },
-  };
+  return tile(id, [dieFace("", color), label], `${left} ${color} left`);
 }
 
 /** @param {Check | null | undefined} check */

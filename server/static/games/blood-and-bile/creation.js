@@ -77,19 +77,27 @@ export function createChallenge() {
 
 /** @param {ChallengeForm} saved */
 export function editChallenge(saved) {
-  const [draft, set] = draftOf(saved);
-  openDialog(() => ({
-    title: "Extended challenge",
-    body: form(
-      () => thenClose(send(draft)),
-      textField("Name", draft.name, (name) => set({ name }), { required: true }),
-      h(
-        "div.columns",
-        null,
-        numberField("Successes needed", draft.total, (total) => set({ total }), { min: 1 }),
-        numberField("So far", draft.progress, (progress) => set({ progress })),
+  // Only what was touched, so that saving a new name cannot put back progress made meanwhile.
+  /** @type {Partial<ChallengeForm>} */
+  const changes = {};
+  const set = (/** @type {typeof changes} */ more) => Object.assign(changes, more);
+  openDialog(({ table }) => {
+    /** @type {Sheets} */
+    const { challenges } = table.sheets;
+    const draft = { ...(challenges.find(({ id }) => id === saved.id)?.form ?? saved), ...changes };
+    return {
+      title: "Extended challenge",
+      body: form(
+        () => thenClose(send(draft)),
+        textField("Name", draft.name, (name) => set({ name }), { required: true }),
+        h(
+          "div.columns",
+          null,
+          numberField("Successes needed", draft.total, (total) => set({ total }), { min: 1 }),
+          numberField("So far", draft.progress, (progress) => set({ progress })),
+        ),
+        foot(removeButton(draft.id), submit("Save")),
       ),
-      foot(removeButton(draft.id), submit("Save")),
-    ),
-  }));
+    };
+  });
 }

@@ -2,7 +2,7 @@ import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { openDialog } from "../../core/store.js";
 import { actionButton } from "../../parts/commands.js";
-import { chip, choice, form, group, numberField } from "../../parts/controls.js";
+import { chip, choice, form, group, numberField, tile } from "../../parts/controls.js";
 import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
 
@@ -24,11 +24,7 @@ export function openCheck(terms) {
     if (!character) return null;
     const ready = Boolean(draft.kind);
     const result = ready ? preview(table, draft) : null;
-    const kindOptions = kinds.map(({ id, label, hint }) => ({
-      value: id,
-      label: [label, " ", h("small", null, hint)],
-      props: { class: "tall" },
-    }));
+    const kindOptions = kinds.map(({ id, label, hint }) => tile(id, label, hint));
     return {
       title: amending ? "Correct the check" : `Check for ${character.name}`,
       body: form(

@@ -13,6 +13,7 @@ import {
   stepper,
   submit,
   textField,
+  tile,
 } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import {
@@ -30,9 +31,9 @@ import {
 /** @import { CharacterForm, Sheets, Skill, Species } from "./index.js" */
 
 const SIZE_SHIFTS = [
-  { value: -1, label: "One smaller" },
-  { value: 0, label: "Average, with the bonus die" },
-  { value: 1, label: "One larger" },
+  tile(-1, "One smaller", "No bonus die"),
+  tile(0, "Average", "With bonus die"),
+  tile(1, "One larger", "No bonus die"),
 ];
 
 /** @param {Sheets} sheets */
