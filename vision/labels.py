@@ -21,9 +21,9 @@ from rules.dice import Color, Face
 
 LABELS_FILE = "labels.jsonl"
 
-# Between records: blank lines, comments, an old end-of-file mark, the byte-order mark of a file
-# that was appended, and the brackets and commas of a list.
-_FILLER = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//).*)*")
+# Between records: blank lines, comments, code fences, an old end-of-file mark, the byte-order mark
+# of a file that was appended, and the brackets and commas of a list.
+_FILLER = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//|```).*)*")
 
 
 class LabelError(Exception):
@@ -78,7 +78,9 @@ class LabelledVideo(_Record):
 
 def load_labels(folder: Path) -> list[LabelledPhoto | LabelledVideo]:
     """The labels in a folder, in their order. `folder` may also be the labels file itself."""
-    file = folder if folder.is_file() and folder.suffix == ".jsonl" else folder / LABELS_FILE
+    file = (
+        folder if folder.is_file() and folder.suffix.lower() == ".jsonl" else folder / LABELS_FILE
+    )
     try:
         text = _decode(file.read_bytes())
     except OSError as error:

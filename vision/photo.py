@@ -96,8 +96,7 @@ def _decode(content: bytes) -> Image:
     with PIL.Image.open(io.BytesIO(content), formats=_FORMATS) as opened:
         if opened.width * opened.height > MAX_PHOTO_MEGAPIXELS * 1_000_000:
             raise PIL.Image.DecompressionBombError
-        stored = _decode_webp(content) if opened.format == "WEBP" else opened
-        stored.load()
+        stored = _load(opened, content)
         row_step, column_step, transposed = _STORED_ORDER[_orientation(opened)]
         width, height = stored.size
         upright = np.empty((width, height, 3) if transposed else (height, width, 3), np.uint8)
@@ -111,11 +110,23 @@ def _decode(content: bytes) -> Image:
         return upright
 
 
-def _decode_webp(content: bytes) -> PIL.Image.Image:
-    """Pillow's own decoder holds four copies of the picture."""
+def _load(opened: PIL.Image.Image, content: bytes) -> PIL.Image.Image:
+    """WebP and progressive JPEG take much less memory to decode in OpenCV."""
+    if opened.format == "WEBP":
+        return _decode_with_opencv(content)
+    if opened.info.get("progressive") and opened.mode == "RGB":
+        # OpenCV passes a truncated JPEG, so Pillow checks it at the smallest size.
+        opened.draft("RGB", (1, 1))
+        opened.load()
+        return _decode_with_opencv(content)
+    opened.load()
+    return opened
+
+
+def _decode_with_opencv(content: bytes) -> PIL.Image.Image:
     pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
     if pixels is None:
-        raise ValueError("undecodable WebP")
+        raise ValueError("undecodable")
     height, width, channels = pixels.shape
     mode, order = ("RGBA", "BGRA") if channels == 4 else ("RGB", "BGR")
     return PIL.Image.frombytes(mode, (width, height), pixels, "raw", order)

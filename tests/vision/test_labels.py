@@ -42,6 +42,7 @@ AS_SAVED = {
     "Windows code page": CLEAN.encode("cp1252"),
     "old Mac": "# Tuesday\r" + CLEAN.replace("\n", "\r"),
     "blank lines and comments": "// mine\n\n" + CLEAN.replace("\n", "  \n\n") + "# end",
+    "pasted from a page": f"```json\n{CLEAN}```",
     "two files joined": CLEAN.replace("\n", "\n\ufeff", 1),
     "an indented list": json.dumps(RECORDS, indent=2),
     "numbers and capitals": CLEAN.replace('"3"', "3").replace('"red"', '" Red"'),

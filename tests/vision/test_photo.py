@@ -58,6 +58,14 @@ def test_any_exif_rotation_is_undone(form, orientation):
     assert_shows(decode_photo(saved(picture, form, exif=exif)), upright)
 
 
+def test_a_progressive_jpeg_is_turned_upright_at_full_size():
+    picture = quadrants()
+    exif = picture.getexif()
+    exif[0x0112] = 6
+    content = saved(picture, "JPEG", exif=exif, progressive=True)
+    assert_shows(decode_photo(content), ImageOps.exif_transpose(picture))
+
+
 def test_heic_is_turned_upright_once():
     assert_shows(load_photo(HEIC), quadrants(64, 96))
 
@@ -123,7 +131,9 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
 
 
 def whole_files():
-    return [HEIC.read_bytes(), *(saved(quadrants(64, 96), f) for f in ("JPEG", "PNG", "WEBP"))]
+    picture = quadrants(64, 96)
+    plain = [saved(picture, form) for form in ("JPEG", "PNG", "WEBP")]
+    return [*plain, saved(picture, "JPEG", progressive=True), HEIC.read_bytes()]
 
 
 @pytest.mark.parametrize("share", [0.02, 0.5, 0.9])
