@@ -230,7 +230,9 @@ class Tracker:
     def _typical_side(self, now: TrayRead) -> float:
         dice = [*now.dice, *(die.seen for die in self._known)]
         usual = USUAL_SIDE_SHARE * now.image.shape[1]
-        return statistics.median([die.place.side for die in dice] or [usual])
+        return statistics.median(
+            [d.place.side for d in dice if Doubt.DIE not in d.doubts] or [usual]
+        )
 
 
 def _lies_still(die: _Known, seen: SeenDie | None, image: Image) -> bool:
