@@ -23,11 +23,12 @@ ProfileOption = Annotated[
 
 def open_reader(profile: Path | None = None) -> Reader:
     from vision.network import ModelError
+    from vision.profile import ProfileError
     from vision.reader import Reader
 
     try:
         return Reader(profile)
-    except ModelError as error:
+    except (ModelError, ProfileError) as error:
         raise InputError(str(error)) from error
 
 
@@ -46,10 +47,13 @@ def watch_video(path: Path, reader: Reader) -> Iterator[Roll]:
     from hardware.video import VideoFile
     from vision.watcher import Watcher
 
-    watcher = Watcher(reader.read)
+    watcher = None
     try:
         with VideoFile(path) as video:
             while frame := video.read():
+                if watcher is None:
+                    tray = reader.tray_in(frame.image.shape)
+                    watcher = Watcher(reader.read, tray.corners if tray else None)
                 if roll := watcher.feed(frame.image, frame.time):
                     yield roll
     except CameraError as error:

@@ -1,11 +1,106 @@
-"""Tells which dice are not lying flat."""
+"""Tells which dice are not lying flat.
 
+By itself, a tilted die looks like a flat one seen at a slant. But flat dice all lean by nearly
+`slant + spread * position`, so a die is judged by the others, and by those seen at set-up.
+"""
+
+import math
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.profile import FlatDie
 from vision.spotter import Sighting
 
-LIKELY_COCKED = 0.5
+Complexes = NDArray[np.complex128]
+
+# Leans are sines, and positions are shares of the picture's diagonal from its middle. The rest are
+# standard deviations along one axis, unless they say otherwise.
+# Most cameras hang over the tray, and some look from the side: the share of each, and its slant.
+CAMERAS = ((0.7, 0.08), (0.3, 0.3))
+# From a long lens to a wide one.
+USUAL_SPREAD = 1.0
+SPREAD_DEVIATION = 0.4
+# The classifier's error: the share of its readings that are close and rough, and how far off.
+ERRORS = ((0.92, 0.075), (0.08, 0.16))
+# A cocked die's lean is this far from a flat one's, in any direction.
+COCKED_LEAN = 0.5
+COCKED_LEAN_DEVIATION = 0.13
+# How much likelier cocked than flat must make what is seen. docs/calibration.md has the outcome.
+TELLING_ODDS = 8.0
+# The share of cocked dice among those that the classifier's own opinion was trained on.
+TRAINED_SHARE = 0.05
 
 
-def find_cocked(sightings: Sequence[Sighting]) -> list[bool]:
-    return [sighting.cocked > LIKELY_COCKED for sighting in sightings]
+def flat_die(sighting: Sighting, shape: tuple[int, ...]) -> FlatDie:
+    height, width = shape[:2]
+    diagonal = math.hypot(height, width)
+    x, y = (sighting.place.x - width / 2) / diagonal, (sighting.place.y - height / 2) / diagonal
+    return FlatDie(position=(x, y), lean=(sighting.lean.real, sighting.lean.imag))
+
+
+def find_cocked(
+    sightings: Sequence[Sighting],
+    shape: tuple[int, ...] | None = None,
+    flat_dice: Sequence[FlatDie] = (),
+) -> list[bool]:
+    """Without the picture's shape, only each die's surroundings can tell."""
+    if shape is None or not sightings:
+        return [sighting.cocked > 0.5 for sighting in sightings]
+    dice = [*(flat_die(sighting, shape) for sighting in sightings), *flat_dice]
+    positions = np.array([complex(*die.position) for die in dice])
+    leans = np.array([complex(*die.lean) for die in dice])
+    count = len(sightings)
+    opinions = np.clip([sighting.cocked for sighting in sightings], 0.01, 0.999)
+    by_surroundings = opinions / (1 - opinions) / TRAINED_SHARE
+    weights = np.array([*(sighting.die for sighting in sightings), *(1 for _ in flat_dice)], float)
+
+    # A cocked die makes its neighbors look odd too, so the oddest is set aside first.
+    cocked = np.zeros(count, bool)
+    while True:
+        odds = _odds_of_cocked(positions, leans, weights)[:count] * by_surroundings * ~cocked
+        oddest = odds.argmax()
+        if odds[oddest] < TELLING_ODDS:
+            return [bool(each) for each in cocked]
+        cocked[oddest], weights[oddest] = True, 0
+
+
+def _odds_of_cocked(
+    positions: Complexes, leans: Complexes, weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """For each die, by a Bayesian line through all the others."""
+    excess = leans - USUAL_SPREAD * positions
+    precision = weights / sum(share * deviation**2 for share, deviation in ERRORS)
+
+    def of_others(values: NDArray[np.generic] | int) -> Complexes:
+        terms = np.asarray(precision * values, complex)
+        return np.asarray(terms.sum() - terms)
+
+    total, middle, offset = of_others(1).real, of_others(positions), of_others(excess)
+    reach = of_others(abs(positions) ** 2).real + SPREAD_DEVIATION**-2
+    outward = of_others(excess * positions.conj()).real
+    if_flat, if_cocked, evidence = [], [], []
+    for share, slant_deviation in CAMERAS:
+        # The slant is solved for first, which leaves one unknown: the spread.
+        firmness = total + slant_deviation**-2
+        spread_firmness = reach - abs(middle) ** 2 / firmness
+        spread = (outward - (offset * middle.conj()).real / firmness) / spread_firmness
+        lever = positions - middle / firmness
+        miss = abs(excess - offset / firmness - spread * lever)
+        doubt = 1 / firmness + abs(lever) ** 2 / spread_firmness / 2
+        fit = abs(offset) ** 2 / firmness + spread**2 * spread_firmness
+        room = firmness * slant_deviation**2 * np.sqrt(spread_firmness)
+        evidence.append(np.log(share / room) + fit / 2)
+        if_flat.append(sum(part * _ring(miss, 0, doubt + error**2) for part, error in ERRORS))
+        if_cocked.append(_ring(miss, COCKED_LEAN, doubt + COCKED_LEAN_DEVIATION**2))
+    belief = np.exp(evidence - np.max(evidence, axis=0))
+    return np.asarray((belief * if_cocked).sum(axis=0) / (belief * if_flat).sum(axis=0))
+
+
+def _ring(
+    distance: NDArray[np.float64], radius: float, variance: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The density of a blurred circle, at this distance from its center, times two pi."""
+    blur = np.exp(-(distance**2 + radius**2) / (2 * variance)) / variance
+    return np.asarray(blur * np.i0(distance * radius / variance))

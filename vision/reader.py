@@ -1,28 +1,97 @@
 """An image becomes dice."""
 
+import copy
+import logging
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from vision.cocked import find_cocked
+from vision.examples import is_outdated, relearned
 from vision.judging import judge
+from vision.profile import Profile, Tray, load_profile
 from vision.seen import Image, SeenDie
-from vision.spotter import Spotter
+from vision.spotter import Sighting, Spotter
+from vision.taught import Taught
+from vision.tray import TrayView, holds, outline
+
+log = logging.getLogger(__name__)
 
 
 class Reader:
-    """Reads the d6s in a picture. `threads` limits the cores used; the default is all."""
+    """Reads the d6s in a picture.
 
-    def __init__(self, profile: Path | None = None, threads: int | None = None) -> None:
+    `profile` is the path of a profile; one that cannot be used raises `ValueError`. `threads`
+    limits the cores used; the default is all.
+    """
+
+    def __init__(
+        self, profile: str | PathLike[str] | None = None, threads: int | None = None
+    ) -> None:
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, or None for all cores, not {threads}.")
-        self._spotter = Spotter(threads)
+        self.spotter = Spotter(threads)
+        self._use(Profile() if profile is None else self.open_profile(Path(profile)))
+
+    def open_profile(self, path: Path) -> Profile:
+        """The profile in this file, fit for this reader's model. Raises `ProfileError`."""
+        profile = load_profile(path)
+        if is_outdated(profile):
+            profile = relearned(profile, self.spotter.classifier)
+            log.warning(
+                "The profile %s was taught to another model, so its pictures were learned again.",
+                path,
+            )
+        return profile
+
+    def fitted(self, profile: Profile) -> Self:
+        """A reader with this profile, which shares this one's networks."""
+        reader = copy.copy(self)
+        reader._use(profile)
+        return reader
+
+    def _use(self, profile: Profile) -> None:
+        self._tray = profile.tray
+        self._taught = Taught(profile.examples) if profile.examples else None
+        self._told_of_misfit = False
+
+    def tray_in(self, shape: tuple[int, ...]) -> Tray | None:
+        """The profile's tray, if a picture of this shape can be of it."""
+        if self._tray is None or self._tray.fits(shape):
+            return self._tray
+        if not self._told_of_misfit:
+            self._told_of_misfit = True
+            log.warning(
+                "The profile's tray is for pictures of %d x %d from another camera, "
+                "so only what it was taught is used here.",
+                *self._tray.frame_size,
+            )
+        return None
 
     def read(self, bgr_image: Image) -> list[SeenDie]:
         """The dice, left to right."""
         _require_bgr(bgr_image)
-        sightings = self._spotter.spot(bgr_image)
-        return judge(sightings, find_cocked(sightings), bgr_image.shape)
+        shape = bgr_image.shape
+        tray = self.tray_in(shape)
+        sightings = self._spot_in_tray(bgr_image, tray) if tray else self._spot(bgr_image)
+        return judge(
+            sightings, find_cocked(sightings, shape, tray.flat_dice if tray else ()), shape
+        )
+
+    def _spot(self, image: Image, side_px: float | None = None) -> list[Sighting]:
+        sightings = self.spotter.spot(image, side_px)
+        return self._taught.apply(image, sightings) if self._taught else sightings
+
+    def _spot_in_tray(self, frame: Image, tray: Tray) -> list[Sighting]:
+        view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
+        sightings = (
+            replace(sighting, place=view.in_frame(sighting.place))
+            for sighting in self._spot(view.image, view.die_px)
+        )
+        return [sighting for sighting in sightings if holds(floor, sighting.place)]
 
 
 def _require_bgr(image: object) -> None:
