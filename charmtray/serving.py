@@ -18,7 +18,7 @@ import segno
 from charmtray.output import InputError, print_error
 from charmtray.reading import open_reader
 from hardware.source import CameraError
-from server import history, overlay
+from server import fitting, history, overlay
 from server.access import Access, plain
 from server.addresses import is_loopback, page_addresses, pairing_link
 from server.app import Part, create_app
@@ -28,10 +28,12 @@ from server.site import Site
 from station import memory
 from station.camera import Camera, CameraStatus
 from station.choice import CameraChoice
+from station.fitting.fitting import Fitting
 from station.pictures import Pictures
 from station.station import Station
 from table.errors import StorageError
 from table.table import Table
+from vision.reader import Reader
 
 if TYPE_CHECKING:
     from station.webhook.target import Target
@@ -68,9 +70,10 @@ def serve(options: Options) -> None:
             raise InputError(str(error)) from error
         port = listener.getsockname()[1]
         pictures = Pictures(options.data / "pictures")
-        station = Station(table, Camera(choice), pictures, open_reader().read)
+        reader = open_reader()
+        station = Station(table, Camera(choice), pictures, reader.read)
         site = Site(station, Access(options.data, options.code), options.host, port)
-        app = create_app(site, _optional_parts(options, station, stack), options.host_names)
+        app = create_app(site, _optional_parts(options, station, reader, stack), options.host_names)
 
         stack.enter_context(announce(options.data, options.host, port))
         stack.enter_context(station)
@@ -82,7 +85,9 @@ def serve(options: Options) -> None:
         Server(app, on_exit=lambda: _wind_down(site)).run([listener])
 
 
-def _optional_parts(options: Options, station: Station, stack: ExitStack) -> list[Part]:
+def _optional_parts(
+    options: Options, station: Station, reader: Reader, stack: ExitStack
+) -> list[Part]:
     """Attach each part that the core does not know about, and return the makers of its routes."""
     if options.webhook:
         # Its HTTP client takes memory that a tray without a webhook need not spend.
@@ -90,7 +95,8 @@ def _optional_parts(options: Options, station: Station, stack: ExitStack) -> lis
 
         notify = partial(station.notify, "webhook")
         stack.enter_context(Webhook(station.table, options.webhook, notify))
-    return [history.routes, overlay.routes]
+    fitted = stack.enter_context(Fitting(station, reader, options.data))
+    return [history.routes, overlay.routes, partial(fitting.routes, fitted)]
 
 
 def _wind_down(site: Site) -> None:

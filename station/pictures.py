@@ -92,6 +92,11 @@ class Pictures:
                 return False
             return True
 
+    def rolls(self) -> list[str]:
+        """The ids of those on the disk, oldest first."""
+        with self._lock:
+            return list(self._kept)
+
     def picture(self, roll_id: str) -> Picture | None:
         with self._lock:
             if self._newest and self._newest[0].roll == roll_id:

@@ -1,0 +1,117 @@
+"""Renders throws at one table: the same tray, lamp and camera, and the same dice each time."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from rules.dice import Face
+from training.labels import Scene
+from training.render.chance import Random
+from training.render.colors import from_hsv, random_ink
+from training.render.glyphs import Glyphs
+from training.render.layout import DieMake, Layout, Piece
+from training.render.materials import plain_material
+from training.render.optics import photograph
+from training.render.scene import Recipe, draw_pieces, render
+from training.render.solids import UP, Vectors
+from training.render.surfaces import random_surface
+from training.render.view import Camera, aim_camera, random_lamps
+from vision.seen import Image, Place
+
+CACHE = Path(".cache/calibration")
+# Apart from the seeds of training and of its trials.
+SEEDS = 2000
+SMALL_FRAME = (400, 300)
+WHOLE_FRAME = (640, 480)
+SIDE_PX = 44
+# A 16 mm die under a camera at 24 cm.
+HEIGHT_SIDES = 15
+STEEPEST_MOUNT_DEGREES = 8
+# In degrees. Hues nearer than this are one color to a player as well.
+LEAST_HUE_GAP = 30
+
+Made = TypeVar("Made")
+
+
+def cached(name: str, make: Callable[[], Made]) -> Made:
+    """Rendering takes most of the time, and does not depend on the models."""
+    path = CACHE / f"{name}.pickle"
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(make()))
+    made: Made = pickle.loads(path.read_bytes())
+    return made
+
+
+@dataclass(frozen=True)
+class Die(DieMake):
+    """One die: unlike in training, its faces are printed the same way at every throw."""
+
+    shows: Face = Face.ONE
+
+    def piece(self, rng: Random, face: Face, spot: Vectors, rotation: Vectors) -> Piece:
+        return super().piece(
+            np.random.default_rng(self.printing.emblem), self.shows, spot, rotation
+        )
+
+
+@dataclass(frozen=True)
+class Throw:
+    image: Image
+    dice: list[tuple[Place, Face, int]]
+    """Where each lies, what it shows, and which of the thrown dice it is."""
+
+
+def mounted_camera(rng: Random, frame: tuple[int, int]) -> Camera:
+    tilt = rng.uniform(0, STEEPEST_MOUNT_DEGREES)
+    return aim_camera(frame, SIDE_PX, HEIGHT_SIDES, tilt, rng.uniform(0, 360), rng.uniform(0, 360))
+
+
+def throw(table: int, rng: Random, dice: Sequence[Die]) -> Throw:
+    room = np.random.default_rng([SEEDS, table])
+    camera = mounted_camera(room, SMALL_FRAME)
+    lamps, picture = (
+        random_lamps(room, camera),
+        random_surface(room, SMALL_FRAME, SIDE_PX, (), None),
+    )
+    layout, landed = Layout(rng, camera, crowding=0.2), []
+    for number, die in enumerate(dice):
+        layout.add_die(die)
+        if len(layout.pieces) > len(landed):
+            center = layout.pieces[-1].solid.center
+            x, y = camera.project(center + UP * center[2]).tolist()
+            whole = min(x, y, SMALL_FRAME[0] - x, SMALL_FRAME[1] - y) > SIDE_PX * 0.7
+            landed.append((Place(x, y, SIDE_PX), die.shows, number) if whole else None)
+    draw_pieces(rng, picture, camera, lamps, layout.pieces)
+    return Throw(photograph(room, picture, SIDE_PX), [die for die in landed if die])
+
+
+def die_with_emblem(emblem: int, glyphs: Glyphs) -> Die:
+    make = DieMake.random(np.random.default_rng([SEEDS + 1, emblem]), glyphs)
+    return Die(make.shape, replace(make.printing, emblem=emblem), make.material, Face.CHARM)
+
+
+def dice_of_three_colors(table: int, glyphs: Glyphs) -> list[Die]:
+    """Any three hues that are not too close, of any strength. The first are the classic trouble."""
+    rng = np.random.default_rng([SEEDS + 2, table])
+    hues = np.array([280, 180, 30])
+    while table:
+        hues = rng.uniform(0, 360, 3)
+        if np.diff(np.sort(hues), append=hues.min() + 360).min() >= LEAST_HUE_GAP:
+            break
+    make = DieMake.random(rng, glyphs)
+    bodies = [from_hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.45, 0.95)) for hue in hues]
+    ink = random_ink(rng, *bodies)
+    return [Die(make.shape, make.printing, plain_material(body, ink)) for body in bodies]
+
+
+def throws_with_cocked_dice(table: int, count: int, glyphs: Glyphs) -> list[Scene]:
+    """Under one camera. In the first, for setting up with, eight dice lie flat."""
+    rng = np.random.default_rng([SEEDS + 3, table])
+    flat = Recipe(WHOLE_FRAME, SIDE_PX, 8, camera=mounted_camera(rng, WHOLE_FRAME))
+    mixed = (replace(flat, dice=int(rng.integers(1, 7)), cocked_chance=0.3) for _ in range(count))
+    return [render(rng, recipe, glyphs) for recipe in (flat, *mixed)]

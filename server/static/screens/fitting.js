@@ -1,0 +1,73 @@
+// What setting the tray up and teaching it have in common. Either runs on the server, as a flow.
+
+import { post } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { request } from "../core/http.js";
+import { store } from "../core/store.js";
+import { button } from "../parts/controls.js";
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { State } from "../core/state.js" */
+/** @import { Color, Face } from "../parts/die.js" */
+
+/**
+ * @typedef {[x: number, y: number]} Corner
+ * @typedef {{die_px: number, locked: string[]}} TraySummary
+ * @typedef {{face: Face, color: Color, sure: boolean}} ReadDie
+ *
+ * @typedef {object} Setup
+ * @property {"setup"} kind
+ * @property {"corners" | "paper" | "dice" | "review"} step
+ * @property {boolean} working
+ * @property {string | null} trouble
+ * @property {Corner[]} corners
+ * @property {number} ratio
+ * @property {boolean} asks_mains
+ * @property {TraySummary & {dice: number, advice: string[]} | null} found
+ *
+ * @typedef {object} Lesson
+ * @property {"lesson"} kind
+ * @property {{id: string, dice: ReadDie[]} | null} throw
+ * @property {Record<Face, number>} faces
+ * @property {number} enough
+ * @property {boolean} complete
+ * @property {string[]} warnings
+ *
+ * @typedef {{revision: number, tray: TraySummary | null, recorded: number, flow: Setup | Lesson | null}} Fitting
+ */
+
+/** @param {State} state @returns {Fitting} */
+export const fittingOf = (state) => state.parts.fitting;
+
+/** Whether the dice are yet to come to rest. @param {State} state */
+export const isStirring = ({ camera, demo }) => camera.moving || Boolean(demo?.busy);
+
+/**
+ * Holds a flow's content. Closing its dialog ends the flow, so that throws count again.
+ * @param {"setup" | "lesson"} kind
+ * @param {...Child} children
+ */
+export function flowBody(kind, ...children) {
+  /** @param {HTMLElement} element */
+  function mounted(element) {
+    const observer = new MutationObserver(() => {
+      if (element.isConnected) return;
+      observer.disconnect();
+      // Offline, the flow ends by itself after a while.
+      if (store.state && fittingOf(store.state).flow?.kind === kind) {
+        request("/ui/fitting/end", {}).catch(() => {});
+      }
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+  }
+  return h("div.flow", { key: kind, mounted }, ...children);
+}
+
+/**
+ * What a hand would do in a real tray.
+ * @param {State} state @param {string} label @param {string} move @param {object} body
+ */
+export function demoHand({ demo }, label, move, body) {
+  const play = () => demo?.busy || post(`/ui/demo/${move}`, body);
+  return demo && button(label, play, { key: move, "aria-disabled": demo.busy });
+}

@@ -1,0 +1,34 @@
+import { h } from "../core/dom.js";
+import { openDialog } from "../core/store.js";
+import { foot } from "../parts/dialog.js";
+import { icon } from "../parts/icons.js";
+import { fittingOf } from "./fitting.js";
+
+export function openFixtures() {
+  openDialog((state) => {
+    const { recorded } = fittingOf(state);
+    return {
+      title: "Recorded throws",
+      body: [
+        h("p", null, `Throws kept, with their pictures and final labels: ${recorded}.`),
+        h(
+          "p.muted",
+          null,
+          "The oldest make room for new ones. To see how well your dice are read, unpack the ",
+          "export and give its folder to ",
+          h("code", null, "charmtray eval"),
+          ".",
+        ),
+        recorded > 0 &&
+          foot(
+            h(
+              "a.button.primary",
+              { href: "/ui/fixtures.zip", download: true },
+              icon("download"),
+              "Export",
+            ),
+          ),
+      ],
+    };
+  });
+}

@@ -1,0 +1,213 @@
+import { post, thenClose } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { closeAllDialogs, openDialog, redraw, showToast } from "../core/store.js";
+import { button, choice, notice } from "../parts/controls.js";
+import { foot } from "../parts/dialog.js";
+import { countOfDice } from "../parts/keypad.js";
+import { livePicture } from "../parts/live-picture.js";
+import { demoHand, fittingOf, flowBody } from "./fitting.js";
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { State } from "../core/state.js" */
+/** @import { Corner, Setup, TraySummary } from "./fitting.js" */
+/** @typedef {{corners: Corner[], mains_hz: number}} Draft */
+
+const TITLE = "Set up the tray";
+const STEPS = { corners: "Corners", paper: "White", dice: "Dice", review: "Check" };
+const CORNER_NAMES = ["Top left", "Top right", "Bottom right", "Bottom left"];
+const MAINS = [
+  { value: 50, label: "50 Hz" },
+  { value: 60, label: "60 Hz (Americas)" },
+];
+/** How far an arrow key moves a corner, as a share of the picture. @type {Record<string, Corner>} */
+const NUDGES = {
+  ArrowLeft: [-0.01, 0],
+  ArrowRight: [0.01, 0],
+  ArrowUp: [0, -0.01],
+  ArrowDown: [0, 0.01],
+};
+const DEMO_HANDFUL = { dice: Array.from({ length: 8 }, () => ({})) };
+
+/** @param {State} state */
+export function openTraySetup(state) {
+  const { tray, flow } = fittingOf(state);
+  if (flow?.kind === "setup") openSteps();
+  else if (tray) openPresentSetup();
+  else begin();
+}
+
+async function begin() {
+  if (!(await post("/ui/setup/begin"))) return;
+  closeAllDialogs();
+  openSteps();
+}
+
+function openPresentSetup() {
+  openDialog((state) => {
+    const { tray } = fittingOf(state);
+    if (!tray) return null;
+    return {
+      title: TITLE,
+      body: [
+        h("p", null, "The tray is set up. ", describe(tray)),
+        h("p.muted", null, "Set it up again when the camera, the tray or the lamp has moved."),
+        foot(
+          button("Forget the set-up", () => thenClose(post("/ui/setup/forget")), {
+            class: "danger",
+          }),
+          button("Set up again", begin, { class: "primary" }),
+        ),
+      ],
+    };
+  });
+}
+
+/** @param {TraySummary} tray */
+function describe({ die_px, locked }) {
+  const held = locked.length
+    ? `Locked: ${locked.join(", ")}.`
+    : "This camera has no settings that can be locked.";
+  return `A die is ${die_px} pixels wide. ${held}`;
+}
+
+function openSteps() {
+  /** @type {Draft | null} */
+  let draft = null;
+  openDialog((state) => {
+    const setup = fittingOf(state).flow;
+    if (setup?.kind !== "setup") return null;
+    draft ??= { corners: [...setup.corners], mains_hz: 50 };
+    const [words, buttons] = step(state, setup, draft);
+    return {
+      title: TITLE,
+      wide: true,
+      body: [
+        flowBody(
+          "setup",
+          picture(setup, draft),
+          h(
+            "div.stack",
+            null,
+            progress(setup),
+            words,
+            setup.trouble && notice("warning", setup.trouble),
+          ),
+        ),
+        foot(setup.working && h("p.muted.grow", { role: "status" }, "Measuring…"), buttons),
+      ],
+    };
+  });
+}
+
+/** @param {Setup} setup */
+function progress(setup) {
+  const steps = Object.entries(STEPS).map(([name, label]) =>
+    h("li", { "aria-current": name === setup.step && "step" }, label),
+  );
+  return h("ol.flow-steps", { "aria-label": "Steps" }, steps);
+}
+
+/** @param {State} state @param {Setup} setup @param {Draft} draft @returns {[Child[], Child[]]} */
+function step(state, setup, draft) {
+  /** @param {string} label @param {string} name @param {object} [body] @param {string} [look] */
+  function next(label, name, body = {}, look = "primary") {
+    const waiting = setup.working || Boolean(state.demo?.busy);
+    const go = () => waiting || post(`/ui/setup/${name}`, body);
+    return button(label, go, { key: label, class: look, "aria-disabled": waiting });
+  }
+  const say = (/** @type {string} */ heading, /** @type {string} */ text) =>
+    h("div.group", null, h("h3", null, heading), h("p.muted", null, text));
+
+  if (setup.step === "corners") {
+    const choose = (/** @type {number} */ mains_hz) => Object.assign(draft, { mains_hz });
+    return [
+      [
+        say("Mark the tray's floor", "Drag each dot to a corner. Dice outside are ignored."),
+        setup.asks_mains && choice("Mains, against flicker", MAINS, draft.mains_hz, choose),
+      ],
+      [next("Next", "corners", draft)],
+    ];
+  }
+  if (setup.step === "paper") {
+    return [
+      [
+        say("Lay white paper in the tray", "Use the light that you play by, and keep hands out."),
+        demoHand(state, "Lay the paper", "paper", { laid: true }),
+      ],
+      [next("Skip", "paper", { skip: true }, "quiet"), next("Measure the paper", "paper")],
+    ];
+  }
+  if (!setup.found) {
+    return [
+      [
+        say("Throw a handful of dice", "Take the paper out. Six or more, well spread, are best."),
+        demoHand(state, "Throw a handful", "throw", DEMO_HANDFUL),
+      ],
+      [next("Measure the dice", "dice")],
+    ];
+  }
+  const { advice, dice } = setup.found;
+  return [
+    [
+      say(
+        advice.length ? "It would read better if you saw to this" : "The picture is good",
+        `Found ${countOfDice(dice)}. ${describe(setup.found)}`,
+      ),
+      advice.map((text) => notice("warning", text)),
+    ],
+    [next("Check again", "dice", {}, ""), button("Save", save, { class: "primary" })],
+  ];
+}
+
+async function save() {
+  if (await post("/ui/setup/save")) showToast("The tray is set up.");
+}
+
+/** @param {Setup} setup @param {Draft} draft */
+function picture(setup, draft) {
+  const placing = setup.step === "corners";
+  const corners = placing ? draft.corners : setup.corners;
+  const floor = `M${corners.join("L")}z`;
+  return h(
+    "div.flow-picture",
+    { vars: { ratio: setup.ratio } },
+    livePicture(),
+    h(
+      "svg.floor",
+      { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
+      h("path.beyond", { d: `M0,0H1V1H0z${floor}` }),
+      h("path.outline", { d: floor }),
+    ),
+    placing && corners.map((_, index) => handle(corners, index)),
+  );
+}
+
+/** @param {Corner[]} corners @param {number} index */
+function handle(corners, index) {
+  const [x, y] = corners[index];
+  const within = (/** @type {number} */ share) => Math.min(1, Math.max(0, share));
+  /** @param {number} across @param {number} down */
+  function move(across, down) {
+    corners[index] = [within(across), within(down)];
+    redraw();
+  }
+  /** @typedef {PointerEvent & {currentTarget: HTMLElement}} Touch */
+  return h("button.corner", {
+    type: "button",
+    "aria-label": `${CORNER_NAMES[index]} corner: drag it, or use the arrow keys`,
+    vars: { x, y },
+    onpointerdown: (/** @type {Touch} */ event) =>
+      event.currentTarget.setPointerCapture(event.pointerId),
+    onpointermove(/** @type {Touch} */ { currentTarget, pointerId, clientX, clientY }) {
+      const area = currentTarget.parentElement?.getBoundingClientRect();
+      if (!area || !currentTarget.hasPointerCapture(pointerId)) return;
+      move((clientX - area.left) / area.width, (clientY - area.top) / area.height);
+    },
+    onkeydown(/** @type {KeyboardEvent} */ event) {
+      const nudge = NUDGES[event.key];
+      if (!nudge) return;
+      event.preventDefault();
+      move(x + nudge[0], y + nudge[1]);
+    },
+  });
+}

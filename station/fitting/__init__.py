@@ -1,0 +1,1 @@
+"""Fits the running tray to its profile: set-up, teaching, and recording fixtures."""

@@ -1,0 +1,21 @@
+"""What set-up and a lesson have in common: while one runs, throws are its own."""
+
+from abc import ABC, abstractmethod
+
+from hardware.source import Frame
+from vision.roll import Roll
+
+
+class Flow(ABC):
+    notice: str
+    """Tells the other pages why throws are not counted."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, object]:
+        """What the page draws."""
+
+    def see_frame(self, frame: Frame) -> None:  # noqa: B027
+        """Called on the camera's thread, as is `see_roll`."""
+
+    def see_roll(self, roll: Roll) -> None:  # noqa: B027
+        """A change in the tray, which the table does not hear of."""

@@ -1,0 +1,76 @@
+"""Teaching at the table: throw a handful, confirm or correct it, and throw again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from calibration.teaching import (
+    ENOUGH_OF_A_FACE,
+    Word,
+    color_warnings,
+    example_of,
+    face_counts,
+    has_each_face,
+)
+from station import rolls
+from station.fitting.flow import Flow
+from table.errors import StaleError
+from vision.classifier import Classifier
+from vision.examples import cut_out
+from vision.profile import Bgr, Example, Profile
+from vision.roll import Roll, TrackedDie
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A throw that waits to be confirmed."""
+
+    id: str
+    roll: Roll
+    dice: Sequence[TrackedDie]
+    crops: Sequence[bytes]
+
+
+class Lesson(Flow):
+    notice = "Dice are being taught, so throws do not count. See “Teach my dice” in the menu."
+
+    def __init__(self, white_gains: Bgr) -> None:
+        self.shown: Shown | None = None
+        self._white_gains = white_gains
+        self._taught: list[Example] = []
+        self._taught_dice: set[int] = set()
+        self._warnings: list[str] = []
+
+    def see_roll(self, roll: Roll) -> None:
+        # A die that was left lying would be its own second opinion.
+        fresh = [die for die in roll.dice if die.id not in self._taught_dice]
+        if fresh and roll.is_throw:
+            crops = [cut_out(roll.image, die.seen.place, self._white_gains) for die in fresh]
+            self.shown = Shown(rolls.new_id(), roll, fresh, crops)
+
+    def examples(
+        self, throw: str, words: Sequence[Word], classifier: Classifier
+    ) -> tuple[Shown, list[Example]]:
+        shown = self.shown
+        if shown is None or shown.id != throw or len(words) != len(shown.dice):
+            raise StaleError("Those dice are no longer the ones shown: look, and tap again.")
+        return shown, [
+            example_of(f"{throw}-{index}", "lesson", word, crop, classifier)
+            for index, (word, crop) in enumerate(zip(words, shown.crops, strict=True))
+        ]
+
+    def learned(self, shown: Shown, examples: Sequence[Example], profile: Profile) -> None:
+        self._taught += examples
+        self._taught_dice |= {die.id for die in shown.dice}
+        self._warnings = color_warnings(profile.examples)
+        self.shown = None
+
+    def to_json(self) -> dict[str, object]:
+        shown = self.shown
+        return {
+            "kind": "lesson",
+            "throw": shown and {"id": shown.id, "dice": [d.seen.to_json() for d in shown.dice]},
+            "faces": face_counts(self._taught),
+            "enough": ENOUGH_OF_A_FACE,
+            "complete": has_each_face(self._taught),
+            "warnings": self._warnings,
+        }

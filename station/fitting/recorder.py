@@ -1,0 +1,143 @@
+"""Keeps each throw at full size. Its labels are its reading, with the journal's corrections."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from pydantic import TypeAdapter
+
+from calibration.fixtures import Fixture, final_label, zipped
+from calibration.teaching import Word
+from station.pictures import Picture, Pictures
+from table.roll import Source
+from table.table import Table
+from vision.detector import resize
+from vision.examples import cut_out
+from vision.labels import LabelledDie
+from vision.profile import Bgr
+from vision.roll import Roll, Status
+from vision.seen import Image, Place
+
+# About a thousand throws under a Pi camera.
+CAP_BYTES = 400 * 1024 * 1024
+# Every camera's frame fits, and keeps the size by which a profile knows it. Photos are shrunk.
+LONGEST_SIDE_PX = 2560
+JPEG_QUALITY = 92
+LOG_PAGE = 500
+# A die that is this near to where it was, in sides, was not touched in between.
+SAME_PLACE_SIDES = 0.1
+
+DieKey = tuple[str, int]
+"""A roll's id, and a die's position in it."""
+
+
+def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[DieKey, Word]:
+    """What players have said that dice really showed. A "count it as" says nothing of that."""
+    entries = page = table.history.entries(
+        campaign, limit=LOG_PAGE, kinds=["correction"], standing_only=True
+    )
+    while len(page) == LOG_PAGE and not latest_only:
+        page = table.history.entries(
+            campaign, before=page[-1].id, limit=LOG_PAGE, kinds=["correction"], standing_only=True
+        )
+        entries = entries + page
+    words: dict[DieKey, Word] = {}
+    for entry in reversed(entries):
+        if (said := entry.correction) and said.kind == "misread":
+            key = (said.roll_id, said.index)
+            earlier = words.get(key, Word())
+            face, color = said.face or earlier.face, said.color or earlier.color
+            words[key] = Word(face, color, is_die=not said.removed)
+    return words
+
+
+def recording_of(
+    roll_id: str, source: Source, roll: Roll, words: Mapping[int, Word] | None = None
+) -> tuple[Picture, Image]:
+    """`words` are a lesson's, by each die's id: the journal does not hear of those."""
+    image, (height, width) = roll.image, roll.image.shape[:2]
+    scale = min(1, LONGEST_SIDE_PX / max(height, width))
+    if scale < 1:
+        width, height = max(1, round(width * scale)), max(1, round(height * scale))
+        image = resize(image, (width, height))
+    dice = []
+    for die in roll.dice:
+        seen, word = die.seen, (words or {}).get(die.id)
+        x, y, side, angle = astuple(seen.place)
+        left, top, right, bottom = (edge * scale for edge in seen.box)
+        box = (math.floor(left), math.floor(top), math.floor(right) + 1, math.floor(bottom) + 1)
+        dice.append(
+            {
+                "status": die.status,
+                "place": [x * scale, y * scale, side * scale, angle],
+                "read": {"box": box, "face": seen.face, "color": seen.color},
+                "word": word and asdict(word),
+            }
+        )
+    return Picture(roll=roll_id, source=source, width=width, height=height, dice=dice), image
+
+
+class Recorder:
+    def __init__(self, folder: Path, table: Table, cap_bytes: int = CAP_BYTES) -> None:
+        self._pictures = Pictures(folder, cap_bytes)
+        self._table = table
+
+    @property
+    def count(self) -> int:
+        return len(self._pictures.rolls())
+
+    def keep(self, picture: Picture, image: Image) -> None:
+        jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
+        self._pictures.keep(picture, jpeg.tobytes())
+
+    def crop(self, key: DieKey, white_gains: Bgr) -> bytes | None:
+        """None if its roll is no longer kept."""
+        roll_id, index = key
+        picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
+        if not picture or not jpeg or index >= len(picture.dice):
+            return None
+        image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        if image is None:
+            return None
+        place = Place(*picture.dice[index]["place"])
+        return cut_out(np.asarray(image, np.uint8), place, white_gains)
+
+    def export(self) -> Iterator[bytes]:
+        words: dict[DieKey, Word] = {}
+        for campaign in self._table.view().campaigns:
+            words |= words_in(self._table, campaign.id)
+        return zipped(self._fixtures(words))
+
+    def _fixtures(self, words: Mapping[DieKey, Word]) -> Iterator[Fixture]:
+        lying: list[tuple[Place, LabelledDie | None]] = []
+        for number, roll_id in enumerate(self._pictures.rolls(), 1):
+            picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
+            if not picture or not jpeg:
+                continue
+            labelled = [
+                (Place(*die["place"]), _label(die, words.get((roll_id, index)), lying))
+                for index, die in enumerate(picture.dice)
+            ]
+            lying = lying if picture.source is Source.PHOTO else labelled
+            # Apart, so that simulated dice neither flatter a score nor teach a real profile.
+            folder = "demo-fixtures" if picture.source is Source.SIMULATED else "fixtures"
+            labels = [label for _, label in labelled if label]
+            yield Fixture(folder, f"{number:05}-{roll_id}.jpg", jpeg, labels)
+
+
+def _label(
+    die: Mapping[str, Any], word: Word | None, earlier: list[tuple[Place, LabelledDie | None]]
+) -> LabelledDie | None:
+    """A die that has lain still keeps the label that it had, but was only confirmed that once."""
+    read, place = LabelledDie.model_validate(die["read"]), Place(*die["place"])
+    if die["word"]:
+        word = TypeAdapter(Word).validate_python(die["word"])
+    if word is None and die["status"] == Status.LYING:
+        for was, label in earlier:
+            if was.distance_to(place) < SAME_PLACE_SIDES * place.side:
+                return label and label.model_copy(update={"box": read.box, "confirmed": False})
+    return final_label(read, word)

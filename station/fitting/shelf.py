@@ -1,0 +1,97 @@
+"""One profile file, and the profile that is in it."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from calibration.store import save_profile
+from vision.classifier import Classifier
+from vision.examples import is_outdated, relearned
+from vision.profile import Profile, ProfileError, load_profile
+
+GOING_ON = "The file is kept, and play goes on without it."
+
+
+class Shelf:
+    """A file that cannot be used is left as it is, and counts as an empty profile."""
+
+    def __init__(self, path: Path, classifier: Classifier) -> None:
+        self.path = path
+        self.relearned = False
+        """Whether the file was from another model."""
+        self._classifier = classifier
+        self._lock = threading.RLock()
+        self._stored = Profile()
+        self._unreadable: str | None = None
+        self._camera: tuple[str, tuple[int, ...] | None] | None = None
+        self._stamp: tuple[int, int] | None = None
+        self.refresh()
+
+    @property
+    def profile(self) -> Profile:
+        return Profile() if self.fault else self._stored
+
+    @property
+    def fault(self) -> str | None:
+        """Why the file is not in use."""
+        if self._unreadable:
+            return f"{self._unreadable} {GOING_ON}"
+        tray = self._stored.tray
+        if tray and self._camera:
+            name, shape = self._camera
+            if tray.camera != name or (shape and not tray.fits(shape)):
+                width, height = tray.frame_size
+                return (
+                    f"The profile {self.path} is for another camera, the {tray.camera} at "
+                    f"{width} x {height}: put that one back, or set the tray up again. {GOING_ON}"
+                )
+        return None
+
+    def use_with(self, camera: str, shape: tuple[int, ...] | None) -> None:
+        """Say which camera is open, and the shape of its frames once that is known."""
+        self._camera = (camera, shape)
+
+    @property
+    def stale(self) -> bool:
+        """Whether the file was changed behind our back, as by `charmtray teach`."""
+        return self._stamp != self._present_stamp()
+
+    def refresh(self) -> None:
+        with self._lock:
+            if not self.stale:
+                return
+            self._stamp = self._present_stamp()
+            try:
+                self._stored, self._unreadable = self._load() if self._stamp else Profile(), None
+            except ProfileError as error:
+                self._stored, self._unreadable = Profile(), str(error)
+
+    def change(self, edit: Callable[[Profile], Profile]) -> None:
+        """A file that is not in use is kept under another name. Raises `ProfileError`."""
+        with self._lock:
+            self.refresh()
+            changed = edit(self.profile)
+            if changed != self.profile:
+                self._save(changed, keep_old=self.fault is not None)
+                self._stored, self._unreadable = changed, None
+
+    def _load(self) -> Profile:
+        profile = load_profile(self.path)
+        if is_outdated(profile):
+            profile, self.relearned = relearned(profile, self._classifier), True
+            # If it cannot be saved, it is just learned again at the next start.
+            with suppress(ProfileError):
+                self._save(profile, keep_old=False)
+        return profile
+
+    def _save(self, profile: Profile, *, keep_old: bool) -> None:
+        save_profile(profile, self.path, keep_old=keep_old)
+        self._stamp = self._present_stamp()
+
+    def _present_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size

@@ -1,0 +1,232 @@
+import io
+import json
+import threading
+import zipfile
+
+import cv2
+import pytest
+
+from calibration.store import save_profile
+from charmtray.cli import run
+from hardware.source import CameraSettings
+from rules.dice import Color
+from station.fitting import fitting
+from station.fitting.recorder import Recorder, recording_of
+from station.rolls import photo_roll
+from table.roll import Source
+from table.table import Table
+from tests.calibration.trays import demo_dice, fitted_rig, reader, surveyed, taught, thrown
+from tests.rig import PluggedCamera, Socket
+from tests.serving import PATIENCE_S, wait_for
+from vision.profile import Profile, load_profile
+
+CORNERS = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
+
+
+@pytest.fixture
+def rig(tmp_path):
+    with fitted_rig(tmp_path) as rig:
+        yield rig
+
+
+def tap(rig, path, **body):
+    """The flow, once any measuring is over."""
+    rig.client.post(f"/ui/{path}", json=body).raise_for_status()
+    catch_up(rig)
+    return rig.client.state()["parts"]["fitting"]["flow"]
+
+
+def catch_up(rig):
+    done = threading.Event()
+    rig.fitting.later(done.set)
+    assert done.wait(PATIENCE_S)
+
+
+def throw(rig, dice):
+    """The dice of the plain roll that it makes."""
+    wanted = [{"face": die.face, "color": die.color} for die in demo_dice(dice)]
+    roll = rig.client.demo("throw", dice=wanted)["table"]["plain_roll"]
+    return roll and roll["dice"]
+
+
+def command(rig, type, **fields):
+    rig.client.command({"type": type, **fields}).raise_for_status()
+    catch_up(rig)
+
+
+def examples(rig, shelf="demo"):
+    listed = rig.client.get(f"/ui/taught/{shelf}").json()["examples"]
+    return [(example["face"], example["color"]) for example in listed]
+
+
+def notices(rig):
+    return " ".join(notice["text"] for notice in rig.client.state()["notices"])
+
+
+def test_a_misread_teaches_and_undo_unteaches_but_count_as_never_teaches(rig, tmp_path):
+    [die] = throw(rig, "purple:3")
+    command(rig, "correct_die", die=die["id"], kind="count_as", face="6")
+    assert examples(rig) == []
+    command(rig, "correct_die", die=die["id"], kind="misread", color="red")
+    command(rig, "correct_die", die=die["id"], kind="misread", face="3")
+    assert examples(rig) == [("3", "red")]
+    command(rig, "undo")
+    assert examples(rig) == [(None, "red")]
+    command(rig, "undo")
+    assert examples(rig) == []
+    assert load_profile(tmp_path / "demo-profile.json").examples == ()
+    assert not (tmp_path / "profile.json").exists()
+
+
+def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path):
+    with fitted_rig(tmp_path) as rig:
+        for die in throw(rig, "purple:3 purple:4"):
+            command(rig, "correct_die", die=die["id"], kind="misread", color="red")
+    with fitted_rig(tmp_path) as rig:
+        [die] = throw(rig, "purple:1")
+        assert (die["color"], die["doubts"]) == ("red", [])
+        tap(rig, "taught/demo/forget", ids=None)
+        assert throw(rig, "purple:1")[0]["color"] == "other"
+
+
+def test_a_photo_teaches_the_tables_own_profile_even_beside_the_demo(rig):
+    photo = cv2.imencode(".jpg", cv2.resize(thrown("purple:2")[0], (3200, 2400)))[1].tobytes()
+    [die] = rig.client.post("/ui/photo", content=photo).json()["table"]["plain_roll"]["dice"]
+    command(rig, "correct_die", die=die["id"], kind="misread", color="red")
+    assert (examples(rig, "own"), examples(rig, "demo")) == ([(None, "red")], [])
+    [die] = rig.client.post("/ui/photo", content=photo).json()["table"]["plain_roll"]["dice"]
+    assert die["doubts"] == ["color"]
+
+
+def test_a_lesson_keeps_its_throws_from_the_table_and_takes_each_die_once(rig):
+    tap(rig, "lesson/begin")
+    assert throw(rig, "red:2") is None
+    assert "throws do not count" in notices(rig)
+    shown = rig.client.state()["parts"]["fitting"]["flow"]["throw"]
+    said = {"throw": shown["id"], "dice": [{"face": "2", "color": "red"}]}
+    assert tap(rig, "lesson/confirm", **said)["faces"]["2"] == 1
+    assert rig.client.post("/ui/lesson/confirm", json=said).status_code == 409
+    state = rig.client.demo("throw", dice=[{"face": "5"}], clear=False)
+    assert [die["face"] for die in state["parts"]["fitting"]["flow"]["throw"]["dice"]] == ["5"]
+    assert tap(rig, "fitting/end") is None
+    assert [die["face"] for die in throw(rig, "blue:4")] == ["4"]
+    assert (examples(rig), notices(rig)) == ([("2", "red")], "")
+
+
+def test_a_flow_that_nobody_attends_to_ends(rig, monkeypatch):
+    monkeypatch.setattr(fitting, "FLOW_IDLE_S", 1)
+    assert rig.client.post("/ui/setup/begin", json={}).json()["parts"]["fitting"]["flow"]
+    rig.client.wait_for(lambda state: state["parts"]["fitting"]["flow"] is None)
+    assert rig.client.post("/ui/setup/save", json={}).status_code == 422
+
+
+def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path, monkeypatch):
+    on_paper, on_dice = (CameraSettings(n * 10_000, 2, (n, n), None, n) for n in (1, 2))
+    wanted, locks, restored = CameraSettings(20_000, 2, (1, 1), None, 2), [on_dice, on_paper], []
+    monkeypatch.setattr(PluggedCamera, "lock", lambda _, mains_hz: mains_hz == 60 and locks.pop())
+    monkeypatch.setattr(PluggedCamera, "restore", lambda _, settings: restored.append(settings))
+    socket = Socket()
+
+    def play(action, *arguments):
+        action(*arguments)
+        wait_for(lambda: not socket.tray.busy)
+
+    with fitted_rig(tmp_path, socket) as rig:
+        tap(rig, "setup/begin")
+        crossed = {"corners": [CORNERS[n] for n in (0, 2, 1, 3)]}
+        assert "do not cross" in rig.client.post("/ui/setup/corners", json=crossed).text
+        tap(rig, "setup/corners", corners=CORNERS, mains_hz=60)
+        play(socket.tray.lay_paper)
+        tap(rig, "setup/paper")
+        play(socket.tray.throw, demo_dice("red:1 blue:2"))
+        assert tap(rig, "setup/dice")["found"]["locked"] == ["exposure", "white balance", "focus"]
+        tap(rig, "setup/save")
+        assert restored[-1] == wanted
+        assert load_profile(tmp_path / "profile.json").tray.camera == "test camera"
+
+        tap(rig, "setup/begin")
+        assert restored[-1] == CameraSettings()
+        tap(rig, "fitting/end")
+        assert restored[-1] == wanted
+    restored.clear()
+    with fitted_rig(tmp_path, socket) as rig:
+        assert restored == [wanted]
+        tap(rig, "setup/forget")
+        assert restored[-1] == CameraSettings()
+
+
+def test_drift_is_told_and_a_moved_tray_loses_no_dice(tmp_path):
+    shifted = cv2.copyMakeBorder(thrown()[0][:, 400:], 0, 0, 0, 400, cv2.BORDER_CONSTANT)
+    tray = surveyed(shifted, corners=((0, 0.08), (0.51, 0.08), (0.51, 0.92), (0, 0.92))).tray
+    save_profile(Profile(tray=tray), tmp_path / "demo-profile.json")
+    with fitted_rig(tmp_path) as rig:
+        wait_for(lambda: "has moved" in notices(rig))
+        assert len(throw(rig, "red:1 " * 8)) == 8
+        save_profile(Profile(tray=surveyed().tray), tmp_path / "demo-profile.json")
+        wait_for(lambda: not notices(rig))
+        rig.client.demo("light", blue=0.5, green=0.8)
+        wait_for(lambda: "light has changed" in notices(rig))
+
+
+@pytest.mark.parametrize("fault", ["damaged", "another camera"])
+def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_path, fault):
+    path, tray = tmp_path / "demo-profile.json", surveyed().tray
+    other = Profile(tray=tray.model_copy(update={"camera": "Pi camera (imx708)"}))
+    save_profile(taught(["purple:1 purple:2"], lambda _: (None, Color.RED), other), path)
+    content = path.read_bytes()[: 500 if fault == "damaged" else None]
+    path.write_bytes(content)
+    with fitted_rig(tmp_path) as rig:
+        assert fault in notices(rig)
+        [die] = throw(rig, "purple:3")
+        assert (die["face"], die["color"]) == ("3", "other")
+        command(rig, "correct_die", die=die["id"], kind="misread", face="4")
+        assert path.read_bytes() == content
+
+        tap(rig, "setup/begin")
+        tap(rig, "setup/corners", corners=CORNERS)
+        tap(rig, "setup/paper", skip=True)
+        tap(rig, "setup/dice")
+        tap(rig, "setup/save")
+        assert notices(rig) == ""
+    assert (tmp_path / "demo-profile-old-1.json").read_bytes() == content
+    assert load_profile(path).tray.camera == "demo tray"
+
+
+def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig, tmp_path, capsys):
+    assert rig.client.get("/ui/fixtures.zip").status_code == 404
+    ids = {die["face"]: die["id"] for die in throw(rig, "red:1 red:2 red:3 red:4 red:5")}
+    command(rig, "correct_die", die=ids["1"], kind="misread", face="6")
+    command(rig, "correct_die", die=ids["2"], kind="count_as", face="6")
+    command(rig, "remove_die", die=ids["3"], kind="misread")
+    command(rig, "correct_die", die=ids["4"], kind="misread", face="6")
+    command(rig, "undo")
+    rig.client.demo("throw", dice=[{"face": "charm", "color": "blue"}], clear=False)
+    catch_up(rig)
+
+    zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content)).extractall(tmp_path)
+    folder = tmp_path / "demo-fixtures"
+    first, second = (
+        {die["face"]: die["confirmed"] for die in json.loads(line)["dice"]}
+        for line in (folder / "labels.jsonl").read_text().splitlines()
+    )
+    assert first == {"6": True, "2": False, "4": False, "5": False}
+    assert second == dict.fromkeys([*first, "charm"], False)
+    assert run(["eval", str(folder), "--json"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["confirmed"]["dice"], figures["confirmed"]["right"]) == (1, 0)
+    assert (figures["unconfirmed"]["dice"], figures["unconfirmed"]["right"]) == (8, 7)
+
+
+def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path):
+    frame, cap = thrown("red:1")[0], 500_000
+    roll = photo_roll(frame, reader().read(frame))
+    with Table(tmp_path) as table:
+        recorder = Recorder(tmp_path / "fixtures", table, cap)
+        for number in range(20):
+            recorder.keep(*recording_of(f"roll{number}", Source.CAMERA, roll))
+        *names, _ = zipfile.ZipFile(io.BytesIO(b"".join(recorder.export()))).namelist()
+    assert sum(path.stat().st_size for path in (tmp_path / "fixtures").iterdir()) <= cap
+    assert 1 < len(names) < 20
+    assert [name.partition("-")[2] for name in names] == [
+        f"roll{number}.jpg" for number in range(20 - len(names), 20)
+    ]
