@@ -1,16 +1,14 @@
 """The command line: gathers the commands, and turns every failure into one sentence."""
 
-import importlib
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 import typer
 
-from charmtray import commands
+from charmtray.commands import check, doctor, eval, odds, read, replay, serve, teach
 from charmtray.output import InputError, UsageError, print_error
 
 DEFAULT_COMMAND = "serve"
@@ -24,8 +22,8 @@ app = typer.Typer(
     context_settings={"help_option_names": HELP_FLAGS},
     pretty_exceptions_enable=False,
 )
-for module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+for commands in (serve, read, replay, eval, teach, check, odds, doctor):
+    app.add_typer(commands.app)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -29,7 +29,7 @@ def test_bad_usage_is_one_line_and_exit_2(arguments, cause, capsys):
 def test_help_lists_the_commands(flag, capsys):
     assert run([flag]) == 0
     words = capsys.readouterr().out.split()
-    assert {"serve", "read", "replay", "eval", "check", "odds", "doctor"} <= set(words)
+    assert {"serve", "read", "replay", "eval", "teach", "check", "odds", "doctor"} <= set(words)
 
 
 def test_the_command_line_loads_nothing_heavy_until_it_must():
