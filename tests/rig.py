@@ -5,8 +5,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from table.table import Table
-
+from charmtray.serving import Options, _optional_parts
 from hardware.demo import DemoTray
 from hardware.source import CameraError, FrameSource
 from server.access import Access
@@ -16,7 +15,9 @@ from server.site import Site
 from station.camera import Camera
 from station.pictures import Pictures
 from station.station import Station
+from table.table import Table
 from tests.serving import PATIENCE_S, Client
+from vision.reader import Reader
 
 CODE = "TEST-CODE"
 
@@ -100,8 +101,8 @@ class Rig:
 
 
 @contextmanager
-def rigged(data, choice=None, read=lambda image: [], parts=()):
-    """With no `choice`, the camera is unplugged."""
+def rigged(data, choice=None, read=lambda image: [], parts=(), *, whole=False):
+    """With no `choice`, the camera is unplugged. `whole` attaches every part that `serve` does."""
     with ExitStack() as stack:
         table = stack.enter_context(Table(data))
         listener = stack.enter_context(listen("127.0.0.1", 0))
@@ -109,6 +110,9 @@ def rigged(data, choice=None, read=lambda image: [], parts=()):
         camera = Camera(choice or Socket("No USB camera was found; plug it in."), back_off_s=[0.05])
         station = Station(table, camera, Pictures(data / "pictures"), read)
         site = Site(station, Access(data, CODE), "127.0.0.1", port)
+        if whole:
+            options = Options("demo", site.host, port, data, CODE, host_names=[], webhook=None)
+            parts = _optional_parts(options, station, Reader(threads=1), stack)
         app = create_app(site, parts)
         server = Server(app, site.end_streams)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)

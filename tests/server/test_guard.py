@@ -14,6 +14,12 @@ from vision.photo import MAX_PHOTO_BYTES
 JSON = {"Content-Type": "application/json"}
 
 
+@pytest.fixture
+def rig(tmp_path):
+    with rigged(tmp_path, whole=True) as rig:
+        yield rig
+
+
 def routes_of(app):
     """Each method and path, with 1 for every parameter."""
     return [
@@ -26,6 +32,7 @@ def routes_of(app):
 def test_every_route_but_pairing_and_static_files_needs_the_code(rig):
     routes = routes_of(rig.app)
     assert {("GET", "/api/v1/state"), ("GET", "/ui/rolls/1.jpg"), ("GET", "/")} <= set(routes)
+    assert {("GET", "/ui/history"), ("GET", "/overlay/1/events")} <= set(routes)
     for headers in ({}, {"Authorization": "Bearer WRONG"}, {"Authorization": f"Basic {CODE}"}):
         served = set()
         for method, path in routes:

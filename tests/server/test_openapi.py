@@ -17,7 +17,7 @@ LEFT_OUT = "/events$|^/ui/code$|^/pair$"
 
 
 def test_no_request_causes_a_server_error(tmp_path):
-    with rigged(tmp_path / "data", Demo()) as rig:
+    with rigged(tmp_path / "data", Demo(), whole=True) as rig:
         rig.client.command({"type": "add_samples"})
         run = subprocess.run(
             [
