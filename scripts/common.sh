@@ -45,7 +45,7 @@ environment() {
 training_environment() {
     # shellcheck disable=SC2046
     apt_install $(sed 's/#.*//' "$root/training/fonts.apt")
-    environment .venv-train --extra train "$@"
+    environment .venv-train --extra train
 }
 
 # apt_install PACKAGE...
