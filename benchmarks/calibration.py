@@ -18,7 +18,14 @@ from benchmarks.baseline import THREADS, pi_frames, race
 from calibration.corners import propose_corners
 from calibration.folder import harvest
 from calibration.setup import survey
-from calibration.teaching import Word, color_warnings, example_of, with_examples
+from calibration.teaching import (
+    Word,
+    color_warnings,
+    example_of,
+    face_counts,
+    faces_wanted,
+    with_examples,
+)
 from rules.dice import Color, Doubt, Face
 from training.measure import CLEARLY_COCKED_DEGREES, match_dice
 from training.render.glyphs import Glyphs, load_glyphs
@@ -36,6 +43,8 @@ TRIED_THROWS = 8
 EMBLEMS_SCREENED = 600
 EMBLEMS_AT_A_TABLE = 5
 MOST_EMBLEMS = 10
+# Where fewer of the same dice's numbers are read, the fault is the picture's: it is burnt out.
+LEGIBLE_SHARE = 0.8
 COLOR_TABLES = 12
 COCKED_TABLES = 12
 COCKED_THROWS = 14
@@ -128,7 +137,7 @@ def spread(emblem: int) -> int:
 
 
 def emblem_throws(emblem: int) -> list[renders.Throw]:
-    """Five dice with the emblem for their 6. The lesson shows it thrice; later throws, often."""
+    """Five dice with the emblem for their 6. After the first throws, half show it."""
     die, rng = renders.die_with_emblem(spread(emblem), glyphs()), np.random.default_rng(emblem)
     sides = [face for face in Face if face is not Face.SIX]
     faces = [*(sides * 3), *(sides[:-1] * 2)][: 5 * TAUGHT_THROWS]
@@ -138,22 +147,40 @@ def emblem_throws(emblem: int) -> list[renders.Throw]:
     return [renders.throw(table, rng, dice[n : n + 5]) for n in range(0, len(dice), 5)]
 
 
+def lesson_on_emblem(
+    reader: Reader, throws: list[renders.Throw]
+) -> tuple[Profile, list[renders.Throw]]:
+    """Goes on while the page would ask to see the emblem again. Also gives the throws left."""
+    for count in range(TAUGHT_THROWS, len(throws)):
+        profile = lesson(reader, throws[:count], ())
+        if face_counts(profile.examples)[Face.CHARM] >= faces_wanted(profile.examples)[Face.CHARM]:
+            break
+    return profile, throws[count:]
+
+
 def measure_emblems(reader: Reader) -> None:
     tables = range(EMBLEMS_SCREENED // EMBLEMS_AT_A_TABLE)
     sights = renders.cached("emblems", lambda: [first_sight(table) for table in tables])
-    suspects = [
+    suspects = (
         table * EMBLEMS_AT_A_TABLE + number
         for table in tables
         for _, seen, _, number in readings(reader, [sights[table]])
         if seen and seen.face is not Face.CHARM
-    ][:MOST_EMBLEMS]
-    before, after = [], []
+    )
+    before, after, measured, illegible = [], [], 0, 0
     for emblem in suspects:
         throws = renders.cached(f"emblem-{emblem}", functools.partial(emblem_throws, emblem))
-        taught = reader.fitted(lesson(reader, throws[:TAUGHT_THROWS], ()))
-        before += [(seen, face) for _, seen, face, _ in readings(reader, throws[TAUGHT_THROWS:])]
-        after += [(seen, face) for _, seen, face, _ in readings(taught, throws[TAUGHT_THROWS:])]
-    print(f"{len(suspects)} emblems that were taken for a number at first sight:")
+        profile, tried = lesson_on_emblem(reader, throws)
+        plain = [(seen, face) for _, seen, face, _ in readings(reader, tried)]
+        numbers = [bool(s and s.face is face) for s, face in plain if face is not Face.CHARM]
+        if sum(numbers) < LEGIBLE_SHARE * len(numbers):
+            illegible += 1
+            continue
+        before += plain
+        after += [(seen, face) for _, seen, face, _ in readings(reader.fitted(profile), tried)]
+        if (measured := measured + 1) == MOST_EMBLEMS:
+            break
+    print(f"{measured} emblems first taken for a number ({illegible} illegible sets left out):")
     for when, dice in (("untaught", before), ("taught", after)):
         right = [(face is Face.CHARM, bool(seen and seen.face is face)) for seen, face in dice]
         sure = [(seen, face) for seen, face in dice if seen and Doubt.FACE not in seen.doubts]

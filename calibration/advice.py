@@ -50,7 +50,7 @@ def advise(
     bare = floor_mask(floor, frame.shape)
     for die in dice:
         cv2.circle(bare, (round(die.x), round(die.y)), round(die.side), 0, cv2.FILLED)
-    glaring = cv2.inRange(frame, np.full(3, GLARE_LEVEL), np.full(3, 255)) & bare
+    glaring = cv2.bitwise_and(cv2.inRange(frame, np.full(3, GLARE_LEVEL), np.full(3, 255)), bare)
     faces = [upright(frame, die)[_FACE] for die in dice]
     highlight = np.median([np.percentile(part.max(axis=2), 98) for part in faces or [frame]])
     faults = {

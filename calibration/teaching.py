@@ -19,6 +19,8 @@ from vision.taught import BELIEVED, shade_closeness, shade_of
 MOST_OF_A_KIND = 24
 # One example can only make the reader ask.
 ENOUGH_OF_A_FACE = 2
+# A face that the network has trouble with rests on its examples alone, from more angles.
+ENOUGH_OF_A_HARD_FACE = 4
 # The charm stands in for one number, so a die shows six of the seven faces.
 FACES_OF_A_DIE = 6
 # Two colors are too close when this share of either's examples could be taken for the other.
@@ -72,7 +74,7 @@ def _is_needed(example: Example) -> bool:
     """Whether the network, left alone, would not be sure of it."""
     seen = example.impression
     return (
-        (example.face is not None and seen.faces[FACES.index(example.face)] < SURE_FACE)
+        _has_hard_face(example)
         or (example.color is not None and seen.colors[COLORS.index(example.color)] < SURE_COLOR)
         or (example.is_die and seen.die < SURE_DIE)
     )
@@ -82,9 +84,21 @@ def face_counts(examples: Sequence[Example]) -> dict[Face, int]:
     return {face: sum(example.face is face for example in examples) for face in Face}
 
 
+def faces_wanted(examples: Sequence[Example]) -> dict[Face, int]:
+    hard = {example.face for example in examples if _has_hard_face(example)}
+    return {face: ENOUGH_OF_A_HARD_FACE if face in hard else ENOUGH_OF_A_FACE for face in Face}
+
+
+def _has_hard_face(example: Example) -> bool:
+    face = example.face
+    return face is not None and example.impression.faces[FACES.index(face)] < SURE_FACE
+
+
 def has_each_face(examples: Sequence[Example]) -> bool:
-    counts = face_counts(examples).values()
-    return sum(count >= ENOUGH_OF_A_FACE for count in counts) >= FACES_OF_A_DIE
+    """Whether a die's worth of faces have come up, and each of them often enough."""
+    wanted = faces_wanted(examples)
+    seen = [count >= wanted[face] for face, count in face_counts(examples).items() if count]
+    return len(seen) >= FACES_OF_A_DIE and all(seen)
 
 
 def color_warnings(examples: Sequence[Example]) -> list[str]:

@@ -31,13 +31,17 @@ COCKED_LEAN_DEVIATION = 0.13
 TELLING_ODDS = 8.0
 # The share of cocked dice among those that the classifier's own opinion was trained on.
 TRAINED_SHARE = 0.05
+# Two faces of one die are about 0.85 sides apart, and lean away from each other by about 1.4.
+SAME_DIE_SIDES = 1.1
+LEANING_APART = 0.6
 
 
 def flat_die(sighting: Sighting, shape: tuple[int, ...]) -> FlatDie:
     height, width = shape[:2]
     diagonal = math.hypot(height, width)
-    x, y = (sighting.place.x - width / 2) / diagonal, (sighting.place.y - height / 2) / diagonal
-    return FlatDie(position=(x, y), lean=(sighting.lean.real, sighting.lean.imag))
+    position = (complex(sighting.place.x, sighting.place.y) - complex(width, height) / 2) / diagonal
+    x, y, right, down = np.array([position, sighting.lean]).view(float).clip(-1, 1).tolist()
+    return FlatDie(position=(x, y), lean=(right, down))
 
 
 def find_cocked(
@@ -61,9 +65,31 @@ def find_cocked(
     while True:
         odds = _odds_of_cocked(positions, leans, weights)[:count] * by_surroundings * ~cocked
         oddest = odds.argmax()
-        if odds[oddest] < TELLING_ODDS:
+        if cocked[oddest] or odds[oddest] < TELLING_ODDS:
             return [bool(each) for each in cocked]
         cocked[oddest], weights[oddest] = True, 0
+
+
+def without_second_faces(
+    sightings: Sequence[Sighting], cocked: Sequence[bool]
+) -> tuple[list[Sighting], list[bool]]:
+    """A cocked die turns two faces up, and must not count as two dice."""
+    kept: list[Sighting] = []
+    tilted: list[bool] = []
+    for sighting, leans in sorted(zip(sightings, cocked, strict=True), key=lambda p: -p[0].die):
+        twins = [index for index, other in enumerate(kept) if _of_one_die(sighting, other)]
+        if twins:
+            tilted[twins[0]] = True
+        else:
+            kept.append(sighting)
+            tilted.append(leans)
+    return kept, tilted
+
+
+def _of_one_die(one: Sighting, other: Sighting) -> bool:
+    gap = complex(one.place.x - other.place.x, one.place.y - other.place.y)
+    near = abs(gap) < SAME_DIE_SIDES * max(one.place.side, other.place.side)
+    return near and ((one.lean - other.lean) * gap.conjugate()).real > LEANING_APART * abs(gap)
 
 
 def _odds_of_cocked(

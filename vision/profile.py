@@ -20,6 +20,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Point = tuple[Share, Share]
 """Shares of the frame's width and height."""
 Gain = Annotated[float, Field(ge=0.1, le=10)]
+Signed = Annotated[float, Field(ge=-1, le=1)]
+Level = Annotated[int, Field(ge=0, le=255)]
 Length = Annotated[int, Field(ge=1, le=100_000)]
 Bgr = tuple[float, float, float]
 NEUTRAL: Bgr = (1, 1, 1)
@@ -61,8 +63,8 @@ class LockedSettings(Record):
 class FlatDie(Record):
     """How a die that lay flat was seen. Both are as `vision.cocked` measures them."""
 
-    position: tuple[float, float]
-    lean: tuple[float, float]
+    position: tuple[Signed, Signed]
+    lean: tuple[Signed, Signed]
 
 
 class Tray(Record):
@@ -76,7 +78,7 @@ class Tray(Record):
     """What blue, green and red are multiplied by to make paper gray."""
     settings: LockedSettings = LockedSettings()
     flat_dice: tuple[FlatDie, ...] = ()
-    walls: tuple[int, ...] = ()
+    walls: tuple[Level, ...] = ()
     """How its walls looked, as `calibration.drift` samples them."""
 
     def fits(self, shape: tuple[int, ...]) -> bool:
@@ -86,7 +88,7 @@ class Tray(Record):
 class Impression(Record):
     """What one model makes of a crop. Chances follow FACES and COLORS."""
 
-    embedding: tuple[float, ...]
+    embedding: tuple[Signed, ...]
     faces: tuple[Share, ...] = Field(min_length=len(Face), max_length=len(Face))
     colors: tuple[Share, ...] = Field(min_length=len(Color), max_length=len(Color))
     die: Share

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from vision.cocked import find_cocked
+from vision.cocked import find_cocked, without_second_faces
 from vision.examples import is_outdated, relearned
 from vision.judging import judge
 from vision.profile import Profile, Tray, load_profile
@@ -77,9 +77,8 @@ class Reader:
         shape = bgr_image.shape
         tray = self.tray_in(shape)
         sightings = self._spot_in_tray(bgr_image, tray) if tray else self._spot(bgr_image)
-        return judge(
-            sightings, find_cocked(sightings, shape, tray.flat_dice if tray else ()), shape
-        )
+        cocked = find_cocked(sightings, shape, tray.flat_dice if tray else ())
+        return judge(*without_second_faces(sightings, cocked), shape)
 
     def _spot(self, image: Image, side_px: float | None = None) -> list[Sighting]:
         sightings = self.spotter.spot(image, side_px)

@@ -19,10 +19,13 @@ from vision.profile import Example
 from vision.seen import Floats, Image
 from vision.spotter import WORTH_REPORTING, Sighting
 
-# Cosines of embeddings: where likeness begins, and how much more is worth one unit of closeness.
-ALIKE_FROM = 0.8
-ALIKE_STEP = 0.03
-# The same for distances between shades. Red is about 0.4 from orange.
+# Distances between embeddings, as 1 - cosine: where likeness begins, and what is mere noise.
+DRAWING_WITHIN = 0.25
+DRAWING_NOISE = 0.01
+# The closeness gained each time that distance halves. Ratios hold from one model to the next.
+CLOSENESS_PER_HALVING = 2.0
+# Distances between shades: where likeness begins, and how much nearer is one unit of closeness.
+# Red is about 0.4 from orange.
 SHADE_WITHIN = 0.26
 SHADE_STEP = 0.035
 # Shadows and lamps change brightness far more than hue, so a doubling counts as this distance.
@@ -36,6 +39,12 @@ BELIEVED = 2.0
 # The chances given to a taught answer that is to be asked about: as runner-up, and as favorite.
 SUGGESTED = 0.45
 FAVORED = 0.6
+# To overrule the network, it must have been about as wrong on the examples as it would be now:
+# have given their answer less than this chance, or than this many times the chance it gives now.
+MISREAD = 0.1
+AS_WRONG_RATIO = 4
+# With this many dice taught, the profile knows which colors the table's dice have.
+KNOWS_THE_DICE_FROM = 12
 
 
 def shade_of(bodies: Floats) -> Floats:
@@ -50,14 +59,20 @@ def shade_closeness(shades: Floats, shade: Floats) -> Floats:
     return np.asarray(np.maximum(0, SHADE_WITHIN - distances) / SHADE_STEP, np.float32)
 
 
+def _drawing_closeness(embeddings: Floats, embedding: Floats) -> Floats:
+    distances = np.maximum(0, 1 - embeddings @ embedding) + DRAWING_NOISE
+    halvings = np.maximum(0, np.log2(DRAWING_WITHIN / distances))
+    return np.asarray(CLOSENESS_PER_HALVING * halvings, np.float32)
+
+
 @dataclass(frozen=True)
 class Testimony:
     """What the examples say on one question, such as which face it is."""
 
     answers: NDArray[np.bool_]
     """Answers x examples: which example gives which."""
-    stumbled: NDArray[np.bool_]
-    """The examples whose answer the network is not sure of by itself."""
+    granted: Floats
+    """The chance that the network by itself gives to each example's answer."""
     sure: float
 
     @classmethod
@@ -69,36 +84,40 @@ class Testimony:
         sure: float,
     ) -> Self:
         answers = np.array([[answer is choice for answer in given] for choice in choices])
-        return cls(answers, (answers * np.transpose(chances)).sum(axis=0) < sure, sure)
+        return cls(answers, (answers * np.transpose(chances)).sum(axis=0), sure)
 
     def weigh(self, network: Floats, closeness: Floats) -> Floats:
         """The chance of each answer, given how close the die is to each example."""
         closest = _two_highest(self.answers * closeness)
-        objections = _two_highest(self.answers * self.stumbled * closeness)
         support = closest.mean(axis=1)
-        fused = np.asarray(network * np.exp(support), np.float32)
+        fused = np.asarray(network * np.exp(np.maximum(0, support - HEARD)), np.float32)
         fused /= fused.sum()
         taught, first = int(support.argmax()), int(network.argmax())
+        # Only an example that the network is not sure of by itself shows it to be at fault.
+        objecting = self.answers * (self.granted < self.sure) * closeness
+        objections = _two_highest(objecting)
+
+        if taught == first or not support[taught]:
+            against = np.delete(objections, first, axis=0).max(axis=0)
+            disputed = against >= np.maximum(BELIEVED, closest[first] - [BELIEVED, HEARD])
+            most = FAVORED if disputed[1] else network[first] if disputed[0] else 1
+            return _with_chance(fused, first, min(fused[first], most))
+
         rivals = np.delete(closest, taught, axis=0).max(axis=0)
         lead = closest[taught] - rivals
         confident = network[first] >= self.sure
-
-        if taught == first or not support[taught]:
-            against = np.delete(objections[:, 1], first).max()
-            disputed = against >= max(BELIEVED, closest[first, 1] - HEARD)
-            return _with_chance(fused, first, min(fused[first], FAVORED)) if disputed else fused
-        if objections[taught, 1] - rivals[1] >= BELIEVED:
+        as_wrong = self.granted < max(MISREAD, AS_WRONG_RATIO * network[taught])
+        if _two_highest(objecting[taught] * as_wrong)[1] - rivals[1] >= BELIEVED:
             return _with_chance(fused, taught, 1 / (1 + np.exp(-lead.mean())))
-        if objections[taught, 1] >= BELIEVED:
-            return _with_chance(fused, taught, FAVORED)
-        if confident and objections[taught, 0] - closest[first, 0] < HEARD:
-            return network
-        if lead[1] >= HEARD:
-            return _with_chance(
-                fused, taught, FAVORED if confident else max(FAVORED, fused[taught])
-            )
+        if confident and objections[taught, 1] < BELIEVED:
+            if objections[taught, 0] - closest[first, 0] < HEARD:
+                return network
+            if lead[1] < HEARD:
+                return _with_chance(network, taught, SUGGESTED)
         if confident:
-            return _with_chance(network, taught, SUGGESTED)
+            return _with_chance(fused, taught, FAVORED)
+        if lead[1] >= HEARD:
+            return _with_chance(fused, taught, max(FAVORED, fused[taught]))
         return _with_chance(fused, taught, np.clip(fused[taught], SUGGESTED, FAVORED))
 
 
@@ -130,6 +149,7 @@ class Taught:
             COLORS, [e.color for e in examples], [each.colors for each in seen], SURE_COLOR
         )
         self._is_die = np.array([example.is_die for example in examples])
+        self._knows_the_dice = self._is_die.sum() >= KNOWS_THE_DICE_FROM
         self._doubted = self._is_die & (np.array([each.die for each in seen]) < SURE_DIE)
 
     def apply(self, image: Image, sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -137,13 +157,18 @@ class Taught:
         return [sighting for sighting in weighed if sighting.die > WORTH_REPORTING]
 
     def _weigh(self, image: Image, sighting: Sighting) -> Sighting:
-        by_drawing = np.maximum(0, self._embeddings @ sighting.embedding - ALIKE_FROM) / ALIKE_STEP
+        by_drawing = _drawing_closeness(self._embeddings, sighting.embedding)
         by_shade = shade_closeness(self._shades, shade_of(body_color(image, sighting.place)))
+        die = self._chance_of_die(sighting.die, np.minimum(by_drawing, by_shade))
+        # Hardly a die, with no clear face, and of a color that no taught die has: it is clutter.
+        unclear = die < SURE_DIE and sighting.faces.max() < SURE_FACE
+        if unclear and self._knows_the_dice and (by_shade * self._is_die).max() < BELIEVED:
+            die = 0
         return replace(
             sighting,
             faces=self._faces.weigh(sighting.faces, by_drawing),
             colors=self._colors.weigh(sighting.colors, by_shade),
-            die=self._chance_of_die(sighting.die, np.minimum(by_drawing, by_shade)),
+            die=die,
         )
 
     def _chance_of_die(self, network: float, closeness: Floats) -> float:

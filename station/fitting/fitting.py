@@ -149,7 +149,8 @@ class Fitting:
             before = watch.drift
             watch.feed(frame.image, frame.time)
             if watch.drift is not before:
-                self.later(lambda: None)
+                with self._lock:
+                    self._apply()
         if abs(frame.time - self._files_checked_at) >= FILE_CHECK_S:
             self._files_checked_at = frame.time
             if self.shelf.stale or self.own.stale:
@@ -207,7 +208,7 @@ class Fitting:
         watch = self._drift_watch
         if (watch and watch.tray) != profile.tray:
             watch = self._drift_watch = DriftWatch(profile.tray) if profile.tray else None
-        drift = watch and watch.drift
+        drift = watch.drift if watch else None
         # Corners that no longer fit would leave dice out without a word.
         tray = None if drift is Drift.MOVED else profile.tray
         earlier, self._applied = self._applied, (profile, own, tray)
@@ -223,7 +224,7 @@ class Fitting:
         if news and news != station.state.notices.get("profile"):
             log.warning(news)
         station.notify("profile", news)
-        station.notify("fitting", self.flow.notice if self.flow else drift and drift.value)
+        station.notify("fitting", self.flow.notice if self.flow else drift)
         shown = {
             "revision": self._revision,
             "tray": profile.tray and summary(profile.tray),

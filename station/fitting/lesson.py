@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calibration.teaching import (
-    ENOUGH_OF_A_FACE,
     Word,
     color_warnings,
     example_of,
     face_counts,
+    faces_wanted,
     has_each_face,
 )
 from station import rolls
@@ -70,7 +70,7 @@ class Lesson(Flow):
             "kind": "lesson",
             "throw": shown and {"id": shown.id, "dice": [d.seen.to_json() for d in shown.dice]},
             "faces": face_counts(self._taught),
-            "enough": ENOUGH_OF_A_FACE,
+            "wanted": faces_wanted(self._taught),
             "complete": has_each_face(self._taught),
             "warnings": self._warnings,
         }

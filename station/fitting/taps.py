@@ -55,7 +55,8 @@ def measure_dice(fitting: Fitting) -> None:
 def save_setup(fitting: Fitting) -> None:
     with fitting.within(TraySetup) as setup:
         setup.expect("review")
-        _set_tray(fitting, setup.survey and setup.survey.tray)
+        if setup.survey:
+            _set_tray(fitting, setup.survey.tray)
 
 
 def forget_setup(fitting: Fitting) -> None:

@@ -29,7 +29,7 @@ import { button } from "../parts/controls.js";
  * @property {"lesson"} kind
  * @property {{id: string, dice: ReadDie[]} | null} throw
  * @property {Record<Face, number>} faces
- * @property {number} enough
+ * @property {Record<Face, number>} wanted
  * @property {boolean} complete
  * @property {string[]} warnings
  *

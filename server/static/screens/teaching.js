@@ -150,20 +150,20 @@ function openLesson() {
 
 /** @param {Lesson} lesson */
 function prompt(lesson) {
-  let words = ["Throw a handful", "Go on until each face, and each color, has come up twice."];
+  let words = ["Throw a handful", "Go on until the bars are full, with dice of every color."];
   if (lesson.throw) words = ["Is each die right?", "Tap any whose face or color is not."];
   else if (lesson.complete) words = ["Each face has been seen", "Finish, or teach other dice."];
   return h("div.group", { role: "status" }, h("h3", null, words[0]), h("p.muted", null, words[1]));
 }
 
 /** @param {Lesson} lesson */
-function faceProgress({ faces, enough }) {
+function faceProgress({ faces, wanted }) {
   const seen = (/** @type {Face} */ face) =>
     h(
       "span.seen",
       { role: "img", "aria-label": `${face}: ${faces[face]}`, class: !faces[face] && "spent" },
       dieFace(face),
-      meter(Math.min(1, faces[face] / enough)),
+      meter(Math.min(1, faces[face] / wanted[face])),
     );
   return group("Faces seen", FACES.map(seen));
 }

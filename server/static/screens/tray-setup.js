@@ -150,7 +150,7 @@ function step(state, setup, draft) {
   return [
     [
       say(
-        advice.length ? "It would read better if you saw to this" : "The picture is good",
+        advice.length ? "What to improve" : "The picture is good",
         `Found ${countOfDice(dice)}. ${describe(setup.found)}`,
       ),
       advice.map((text) => notice("warning", text)),
