@@ -1,6 +1,7 @@
 """What `check` and `odds` have in common: dice, bids and numbers as people type them."""
 
 import re
+import unicodedata
 from enum import StrEnum
 from typing import Annotated
 
@@ -33,7 +34,9 @@ KindOption = Annotated[
 DifficultyOption = Annotated[int, typer.Option(help="1 to 7.")]
 BidOption = Annotated[str, typer.Option("--bid", metavar="BID", help="5x4 is five 4s.")]
 
-BID = re.compile(r"([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}]\s*([1-6]|charm)")
+BID = re.compile(r"([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}\s]\s*([1-6]|charm|wild)(?:'?s)?")
+AFTER_COLOR = re.compile(rf"\b({'|'.join(Color)})\s*[:=]?\s*(?=[0-9]|charm)")
+"""A color and whatever people put between it and the face: red:2, red 2, red=2 or red2."""
 
 
 def require_within(option: str, value: int, allowed: range) -> None:
@@ -43,7 +46,7 @@ def require_within(option: str, value: int, allowed: range) -> None:
 
 
 def parse_dice(text: str) -> list[Die]:
-    words = re.findall(r"[^\s,;]+", re.sub(r"\s*:\s*", ":", _plain(text)))
+    words = re.findall(r"[^\s,;]+", AFTER_COLOR.sub(r"\1:", _plain(text)))
     return [_parse_die(word) for word in words]
 
 
@@ -65,9 +68,9 @@ def parse_bid(text: str) -> Bid:
             f"{text!r} is not a bid: write the count, an x and a face from 1 to 6, as in 5x4."
         )
     require_within("The bid's count", int(match[1]), range(1, MOST_DICE + 1))
-    return Bid(int(match[1]), Face(match[2]))
+    return Bid(int(match[1]), Face(match[2].replace("wild", "charm")))
 
 
 def _plain(text: str) -> str:
     """As if typed in lower case, even if it was pasted from a file."""
-    return text.replace("\N{BYTE ORDER MARK}", "").strip().lower()
+    return unicodedata.normalize("NFKC", text).replace("\N{BYTE ORDER MARK}", "").strip().lower()

@@ -158,6 +158,7 @@ def prospect(count: int, matching: int, stakes: Stakes, *, asset: bool) -> Prosp
     return _average([_best(hand, stakes, asset) for hand in _first_throws(count, matching)])
 
 
+@cache
 def can_improve(hand: Hand, stakes: Stakes, *, asset: bool) -> bool:
     """Whether any rerolls or asset could, with luck, give more success or cost less blood."""
 

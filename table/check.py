@@ -138,7 +138,7 @@ class Check(Model, ABC):
         return f"Throw {dice_count(missing)}{' more' if self.dice else ''}"
 
     def _question(self) -> Question | None:
-        if len(self.dice) > self.most:
+        if self.has_too_many:
             return _about_phantoms(self.dice) or self.too_many()
         readings = [(die.die, () if die.to_throw_again else die.doubts) for die in self.dice]
         doubts = [
@@ -168,7 +168,7 @@ class Check(Model, ABC):
 
     @property
     def has_too_many(self) -> bool:
-        return sum(Doubt.DIE not in die.doubts for die in self.dice) > self.most
+        return len(self.dice) > self.most
 
     def take(self, throw: Throw) -> Self | Question | None:
         """The check with this throw in it, or what must be asked first, or None if it has no
@@ -177,11 +177,24 @@ class Check(Model, ABC):
             return questions.about_unclear(throw.unclear)
         if not throw.thrown:
             return self
+        if not self.dice:
+            return self.adding(throw.thrown)
+        # What a later throw means hangs on how many dice it and the check really hold.
+        if question := _about_phantoms(self.dice):
+            return question
+        taken = self._take_later(throw)
+        return taken and (_about_phantoms(throw.thrown) or taken)
+
+    def _take_later(self, throw: Throw) -> Self | Question | None:
         if throw.place == "same_throw":
             return self.adding(throw.thrown, same_batch=True)
-        if throw.place == "instead" or self.has_too_many:
-            return self.without_last_batch().adding(throw.thrown)
-        return self.take_more(throw) if self.dice else self.adding(throw.thrown)
+        if throw.place != "instead" and not self.has_too_many:
+            return self.take_more(throw)
+        check = self.without_last_batch().adding(throw.thrown)
+        still_lying = any(throw.stayed(die) for die in self.dice if die not in check.dice)
+        if still_lying and throw.place is None and len(check.dice) != self.most:
+            return questions.about_later_throw(throw)
+        return check
 
     def take_more(self, throw: Throw) -> Self | Question | None:
         """A throw after the first."""
@@ -205,12 +218,12 @@ class Check(Model, ABC):
             answers.append(
                 questions.placing(throw, "More dice; the cocked one stays", "same_throw")
             )
-        answers += [
-            questions.placing(throw, "A new throw, instead of the last", "instead"),
-            questions.placing(throw, "Nothing to do with this check", "ignore"),
-        ]
-        text = f"What was the throw of {names(throw.thrown)}?"
-        return questions.about_throw("reroll", text, throw, answers)
+        return questions.about_later_throw(throw, answers)
+
+    @property
+    def tray_ids(self) -> set[str]:
+        """Of the dice that it counts, and of those that it is known not to."""
+        return {*self.ignored, *(die.tray_id for die in self.dice if die.tray_id)}
 
     @property
     def last_batch(self) -> int:
@@ -218,7 +231,11 @@ class Check(Model, ABC):
 
     def adding(self, dice: Iterable[Recorded], *, same_batch: bool = False) -> Self:
         batch = self.last_batch + (not same_batch)
-        return self.but(dice=(*self.dice, *(die.but(batch=batch) for die in dice)))
+        return self.but(
+            dice=(*self.dice, *(die.but(batch=batch) for die in dice)),
+            # Play has come back to a check that is thrown afresh.
+            closed=self.closed and bool(self.dice),
+        )
 
     def without(self, dice: Sequence[Recorded]) -> Self:
         ignored = (*self.ignored, *(die.tray_id for die in dice if die.tray_id))
@@ -226,7 +243,9 @@ class Check(Model, ABC):
         return self.but(dice=kept, ignored=ignored[-MAX_TRAY_DICE:])
 
     def without_last_batch(self) -> Self:
-        return self.without([die for die in self.dice if die.batch == self.last_batch])
+        """With room for a throw in its stead, which may take the earlier ones too."""
+        check = self.without([die for die in self.dice if die.batch == self.last_batch])
+        return check if len(check.dice) < self.most else check.without(check.dice)
 
     def replacing(self, old: Recorded, new: Recorded) -> Self:
         return self.but(dice=tuple(new if die.id == old.id else die for die in self.dice))
@@ -234,7 +253,7 @@ class Check(Model, ABC):
 
 def _about_phantoms(dice: Iterable[Recorded]) -> Question | None:
     """There is no sense in objecting to a die that may be none."""
-    phantoms = [(die, Doubt.DIE) for die in dice if Doubt.DIE in die.doubts]
+    phantoms = [(die, Doubt.DIE) for die in dice if die.may_be_no_die]
     return questions.about_doubts(phantoms) if phantoms else None
 
 

@@ -59,7 +59,7 @@ def _edit(turn: Turn, owner: Check | Throw, ids: Iterable[str], edit: Edit) -> N
         return tuple(filter(None, (edit(die) if die.id in chosen else die for die in dice)))
 
     if isinstance(owner, Throw):
-        turn.change(corrected_roll=owner.but(dice=edited(owner.dice)))
+        turn.keep_plain(owner.but(dice=edited(owner.dice)))
         return
     waiting = tuple(throw.but(dice=edited(throw.dice)) for throw in owner.waiting)
     removed = [die for die in owner.dice if die.id in chosen and edit(die) is None]
@@ -111,7 +111,7 @@ def _open_check(turn: Turn) -> Check:
 
 def _place(turn: Turn, command: commands.PlaceRoll) -> None:
     if plain := turn.state.plain_rolls(turn.tray).get(command.roll):
-        turn.change(corrected_roll=plain.but(place="ignore"))
+        _place_plain(turn, plain, command.place)
         return
     check = _open_check(turn)
     if not check.waiting or check.waiting[0].id != command.roll:
@@ -124,6 +124,15 @@ def _place(turn: Turn, command: commands.PlaceRoll) -> None:
     else:
         check = check.but(waiting=(throw.but(place=command.place), *later))
     turn.update(check)
+
+
+def _place_plain(turn: Turn, throw: Throw, place: commands.Place) -> None:
+    earlier = turn.state.plain_roll_before(turn.tray, throw.id)
+    if place == "same_throw" and earlier and (joined := throw.joining(earlier)):
+        turn.spend(earlier.id)
+        turn.log_plain(joined)
+        throw = joined
+    turn.keep_plain(throw.but(place="ignore"))
 
 
 def _pick(turn: Turn, command: commands.PickDice) -> None:
@@ -143,7 +152,6 @@ def _throw_again(turn: Turn, command: commands.ThrowAgain) -> None:
         return
     die, owner = _find(turn, command.die)
     if not isinstance(owner, Check):
-        turn.spend(owner.id)
-        return
+        raise RefusedError("A plain roll needs no tap for that: just throw the die again.")
     turn.log(f"The {die.name} was cocked, and is to be thrown again.", check=owner)
     _edit(turn, owner, [die.id], lambda cocked: cocked.but(to_throw_again=True))

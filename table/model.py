@@ -9,7 +9,7 @@ from table.limits import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_NUMBER, MAX_SERIAL
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def but(self, **changes: object) -> Self:
         """A copy with these fields changed."""

@@ -105,9 +105,14 @@ def leave_out(die: Recorded) -> Action:
     )
 
 
-def added_text(throw: Throw) -> str:
-    many = len(throw.arrived) > 1
-    return f"{'Were' if many else 'Was'} {names(throw.arrived)} part of that throw?"
+def without_throwing_again(question: Question) -> Question:
+    answers = (one for one in question.answers if not isinstance(one.command, ThrowAgain))
+    return question.but(answers=tuple(answers))
+
+
+def about_added(throw: Throw, answers: Sequence[Action]) -> Question:
+    text = f"{'Were' if len(throw.thrown) > 1 else 'Was'} {names(throw.thrown)} part of that throw?"
+    return about_throw("added", text, throw, answers)
 
 
 def placing(throw: Throw, label: str, place: Place) -> Action:
@@ -117,6 +122,15 @@ def placing(throw: Throw, label: str, place: Place) -> Action:
 def about_throw(kind: str, text: str, throw: Throw, answers: Sequence[Action]) -> Question:
     dice = tuple(die.id for die in throw.thrown)
     return Question(kind=kind, text=text, answers=tuple(answers), dice=dice)
+
+
+def about_later_throw(throw: Throw, first_answers: Sequence[Action] = ()) -> Question:
+    answers = [
+        *first_answers,
+        placing(throw, "A new throw, instead of the last", "instead"),
+        placing(throw, "Nothing to do with this check", "ignore"),
+    ]
+    return about_throw("reroll", f"What was the throw of {names(throw.thrown)}?", throw, answers)
 
 
 def about_charm(*, blocking: bool) -> Question:

@@ -1,6 +1,7 @@
 """What each command does to the state."""
 
 from table import commands, corrections
+from table.check import unexplained_symbol
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games import GAMES
@@ -24,9 +25,11 @@ def play(state: State, tray: Tray, command: Command, roll_id: str) -> Turn:
             raise RefusedError("No correction is waiting for the GM.")
         if command.go_ahead:
             _perform(turn, state.dispute.command)
+            turn.refresh_open_check(state)
             turn.log(f"The GM let it pass: {state.dispute.text}")
         return turn
     _perform(turn, command)
+    turn.refresh_open_check(state)
     if turn.troubles:
         dispute = Dispute(text=" ".join(turn.troubles), command=command)
         return Turn(state.but(dispute=dispute), tray)
@@ -36,8 +39,6 @@ def play(state: State, tray: Tray, command: Command, roll_id: str) -> Turn:
 def see(state: State, tray: Tray, roll: Roll) -> Turn:
     turn = Turn(state, tray)
     turn.see(roll)
-    if turn.state != state:
-        turn.change(dispute=None)
     return turn
 
 
@@ -123,7 +124,10 @@ def _set_charm_on(turn: Turn, command: commands.SetCharmOn) -> None:
     turn.change(charms=charms)
     dice = f" on {command.color} dice" if command.color else ""
     turn.log(f"The symbol{dice} replaces the {int(on or charms.for_table)}.")
-    turn.refresh_open_check()
+    # These settled without an answer, because either one gave the same outcome.
+    for check in turn.state.checks.values():
+        if check.outcome and not check.closed and unexplained_symbol(check.dice, check.charms):
+            turn.update(check)
 
 
 def _edit_sheets(turn: Turn, command: Command) -> None:
@@ -140,4 +144,3 @@ def _edit_sheets(turn: Turn, command: Command) -> None:
         sheets, text = with_samples, "Added the sample characters."
     turn.set_sheets(sheets)
     turn.log(text, game=game)
-    turn.refresh_open_check()

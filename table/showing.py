@@ -6,6 +6,7 @@ from rules.charm import number
 from rules.dice import Color, Die, Face
 from rules.doubts import doubts_that_matter
 from table import commands, questions
+from table.charms import Charms
 from table.check import Check, unexplained_symbol
 from table.errors import RefusedError
 from table.facts import Entry
@@ -46,7 +47,7 @@ def show(
     shown = [show_check(check, tray) for check in checks]
     plain = state.plain_rolls(tray).get(tray.throws[-1].id) if tray.throws else None
     plain = plain if plain and plain.arrived else None
-    plain_view = _show_plain(plain, state, latest) if plain else None
+    plain_view = _show_plain(plain, state, tray, latest) if plain else None
     in_sight = [*(latest.dice if latest else ()), *(plain.arrived if plain else ())]
     pictured = tray.pictured
     return View(
@@ -83,7 +84,8 @@ def _plain_leads(plain: Throw | None, state: State, latest: Check | None) -> boo
     if plain is None or latest is None:
         return plain is not None
     newer = plain.id != state.throw_before_outcome
-    return latest.outcome is not None and newer and bool(plain.thrown)
+    surely_thrown = any(not die.may_be_no_die for die in plain.thrown)
+    return latest.outcome is not None and newer and surely_thrown
 
 
 def show_check(check: Check, tray: Tray) -> CheckView:
@@ -151,31 +153,10 @@ def _show_die(die: Recorded, role: Role, tray: Tray | None) -> DieView:
     )
 
 
-def _show_plain(throw: Throw, state: State, latest: Check | None) -> PlainRollView:
+def _show_plain(throw: Throw, state: State, tray: Tray, latest: Check | None) -> PlainRollView:
     charms, dice = state.charms, throw.arrived
-
-    def value(_: int, die: Die) -> int:
-        return number(die.face, charms.on(die.color))
-
-    def total(values: list[int]) -> int:
-        return sum(values)
-
-    mattering = doubts_that_matter([(die.die, die.doubts) for die in dice], value, total)
-    asked = []
-    if throw.unclear:
-        asked.append(questions.about_unclear(throw.unclear))
-    elif mattering:
-        asked.append(questions.about_doubts([(dice[at], doubt) for at, doubt in mattering]))
-    sure = not asked
-    if latest and _may_join(throw, latest):
-        answers = [
-            Action(
-                label="Part of that throw",
-                command=commands.ApplyRoll(roll=throw.id, joins=latest.id),
-            ),
-            questions.placing(throw, "No", "ignore"),
-        ]
-        asked.append(questions.about_throw("added", questions.added_text(throw), throw, answers))
+    doubt = _about_total(throw, charms)
+    asked = filter(None, (doubt, _about_joining(throw, state, tray, latest)))
 
     def shown(die: Recorded) -> DieView:
         view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
@@ -188,7 +169,7 @@ def _show_plain(throw: Throw, state: State, latest: Check | None) -> PlainRollVi
         source=throw.source,
         dice=tuple(map(shown, dice)),
         total=plain_total(dice, charms),
-        sure=sure,
+        sure=not doubt and not unexplained_symbol(dice, charms),
         notices=latest.late_notices(throw)
         if latest and latest.outcome and not latest.closed
         else (),
@@ -197,9 +178,36 @@ def _show_plain(throw: Throw, state: State, latest: Check | None) -> PlainRollVi
     )
 
 
+def _about_total(throw: Throw, charms: Charms) -> Question | None:
+    if throw.unclear:
+        return questions.about_unclear(throw.unclear)
+
+    def value(_: int, die: Die) -> int:
+        return number(die.face, charms.on(die.color))
+
+    dice = throw.thrown
+    doubts = doubts_that_matter([(die.die, die.doubts) for die in dice], value, sum)
+    if not doubts:
+        return None
+    question = questions.about_doubts([(dice[at], doubt) for at, doubt in doubts])
+    return questions.without_throwing_again(question)
+
+
+def _about_joining(throw: Throw, state: State, tray: Tray, latest: Check | None) -> Question | None:
+    """Dice that were added with none lifted may belong to the check or plain roll before."""
+    if throw.place or not throw.thrown:
+        return None
+    join = questions.placing(throw, "Part of that throw", "same_throw")
+    earlier = state.plain_roll_before(tray, throw.id)
+    if latest and _may_join(throw, latest):
+        join = join.but(command=commands.ApplyRoll(roll=throw.id, joins=latest.id))
+    elif not (earlier and throw.joining(earlier)):
+        return None
+    return questions.about_added(throw, [join, questions.placing(throw, "No", "ignore")])
+
+
 def _may_join(throw: Throw, check: Check) -> bool:
-    """Dice were added to a check's, with none lifted."""
-    if check.closed or throw.place or not throw.thrown or len(check.dice) < check.least:
+    if check.closed or len(check.dice) < check.least:
         return False
     if throw.source is Source.TYPED:
         return len(check.dice) + len(throw.thrown) <= check.most

@@ -1,5 +1,6 @@
 """One campaign as it stands. Undo restores this value exactly."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Self, Union
 
 from pydantic import Field, model_validator
@@ -40,8 +41,8 @@ class State(Model):
     """The recent ones, of which at most one is open."""
     spent_rolls: tuple[str, ...] = ()
     """Recent throws that a check took, or that were put away."""
-    corrected_roll: Throw | None = None
-    """A plain roll that players have corrected."""
+    corrected_rolls: dict[str, Throw] = Field(default_factory=dict)
+    """Recent plain rolls, as players have corrected them."""
     throw_before_outcome: str | None = None
     """The latest throw at the time of the latest outcome."""
     dispute: Dispute | None = None
@@ -65,11 +66,15 @@ class State(Model):
         checks = (check for check in self.checks.values() if check.game == self.game)
         return sorted(checks, key=lambda check: (check.outcome is not None, -check.id))
 
+    def plain_roll_before(self, tray: Tray, roll_id: str) -> Throw | None:
+        """The throw just before this one, unless a check took it."""
+        before = {later.id: earlier.id for earlier, later in pairwise(tray.throws)}
+        return self.plain_rolls(tray).get(before.get(roll_id, ""))
+
     def plain_rolls(self, tray: Tray) -> dict[str, Throw]:
         """The recent throws that no check has taken."""
-        corrected = {self.corrected_roll.id: self.corrected_roll} if self.corrected_roll else {}
         return {
-            roll.id: corrected.get(roll.id) or Throw.of(roll)
+            roll.id: self.corrected_rolls.get(roll.id) or Throw.of(roll)
             for roll in tray.throws
             if roll.id not in self.spent_rolls
         }

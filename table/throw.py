@@ -62,6 +62,10 @@ class Recorded(Model):
         return self.die.name
 
     @property
+    def may_be_no_die(self) -> bool:
+        return Doubt.DIE in self.doubts
+
+    @property
     def is_cocked(self) -> bool:
         return self.to_throw_again or Doubt.COCKED in self.doubts
 
@@ -159,6 +163,16 @@ class Throw(Model):
     def lifted(self, die: Recorded) -> bool:
         """Whether it was seen to leave its place. Of typed dice and photos, neither is known."""
         return die.tray_id in self.taken_out or self._motion_of(die) is Motion.THROWN
+
+    def joining(self, earlier: "Throw") -> Self | None:
+        """Both as one throw, if this one only added dice or threw cocked ones again."""
+        kept = [die for die in earlier.thrown if self.stayed(die)]
+        if not (kept and self.thrown) or any(
+            die not in kept and not die.is_cocked for die in earlier.thrown
+        ):
+            return None
+        ids = {die.tray_id for die in kept}
+        return self.but(dice=(*kept, *(die for die in self.dice if die.tray_id not in ids)))
 
     def _motion_of(self, die: Recorded) -> Motion | None:
         same = (now for now in self.dice if now.tray_id and now.tray_id == die.tray_id)

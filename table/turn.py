@@ -12,7 +12,7 @@ from table.errors import RefusedError
 from table.facts import Entry, EntryKind
 from table.game import Sheets
 from table.limits import RECENT_CHECKS
-from table.roll import Roll
+from table.roll import Motion, Roll
 from table.state import State
 from table.throw import Recorded, Throw
 from table.tray import RECENT_THROWS, Tray
@@ -74,12 +74,14 @@ class Turn:
         check = self.state.open_check
         if not throw.arrived:
             taken = check.take(throw) if check and not check.waiting else None
-            if isinstance(taken, Check) and taken != check:
+            if check and isinstance(taken, Question):
+                self.give(check, throw)
+            elif isinstance(taken, Check) and taken != check:
                 self.update(taken)
         elif check and self._wants(check, throw):
             self.give(check, throw)
         else:
-            self._log_plain(throw)
+            self.log_plain(throw)
 
     @staticmethod
     def _wants(check: Check, throw: Throw) -> bool:
@@ -96,19 +98,22 @@ class Turn:
     def release(self, check: Check, throws: Sequence[Throw]) -> Check:
         """The check without these waiting throws, which become plain rolls."""
         ids = [throw.id for throw in throws]
-        self._unspend(ids)
         for throw in throws:
-            self._log_plain(throw)
-            self.change(corrected_roll=throw.but(place="ignore"))
+            self.log_plain(throw)
+            self.keep_plain(throw.but(place="ignore"))
         return check.but(
             waiting=tuple(throw for throw in check.waiting if throw.id not in ids),
             rolls=tuple(roll for roll in check.rolls if roll not in ids),
         )
 
-    def _unspend(self, ids: Sequence[str]) -> None:
-        self.change(spent_rolls=tuple(roll for roll in self.state.spent_rolls if roll not in ids))
+    def keep_plain(self, throw: Throw) -> None:
+        """Makes this the plain roll of its id, for as long as the tray remembers that roll."""
+        self.change(spent_rolls=tuple(roll for roll in self.state.spent_rolls if roll != throw.id))
+        plain = self.state.plain_rolls(self.tray)
+        corrected = self.state.corrected_rolls | {throw.id: throw}
+        self.change(corrected_rolls={key: one for key, one in corrected.items() if key in plain})
 
-    def _log_plain(self, throw: Throw) -> None:
+    def log_plain(self, throw: Throw) -> None:
         if dice := throw.thrown:
             unsure = ", unsure" if throw.unclear or any(die.doubts for die in dice) else ""
             total = plain_total(dice, self.state.charms)
@@ -117,10 +122,9 @@ class Turn:
 
     def open(self, form: OpenCheck, game: str) -> Check:
         self.close_checks()
-        counted = (die.tray_id for check in self.state.checks.values() for die in check.dice)
-        lying = {die.tray_id for die in self.tray.lying}
+        known = {tray_id for check in self.state.checks.values() for tray_id in check.tray_ids}
+        ignored = tuple(die.tray_id for die in self.tray.lying if die.tray_id in known)
         check = self.state.sheets_of(game).open(form, self.state.charms, None)
-        ignored = tuple(tray_id for tray_id in counted if tray_id and tray_id in lying)
         check = check.but(id=self.new_id(), ignored=ignored)
         recent = sorted(self.state.checks.items())[1 - RECENT_CHECKS :]
         self.change(game=game, checks=dict(recent))
@@ -132,9 +136,11 @@ class Turn:
         without_it, _, _ = ledger.post(self.state.sheets_of(check.game), check, {})
         return check.with_terms_of(without_it.open(form, self.state.charms, check))
 
-    def refresh_open_check(self) -> None:
-        """An open check follows its character's sheet and the table's settings."""
-        if check := self.state.open_check:
+    def refresh_open_check(self, before: State) -> None:
+        """A check that stays open follows its character's sheet and the table's settings."""
+        check, was_open = self.state.open_check, before.open_check
+        changed = (self.state.sheets, self.state.charms) != (before.sheets, before.charms)
+        if changed and check and was_open and check.id == was_open.id:
             try:
                 self.update(self.amended(check, check.form))
             except RefusedError as error:
@@ -146,10 +152,11 @@ class Turn:
     def close_checks(self) -> None:
         """Play moves on: the open check is settled as it stands, or dropped if never thrown."""
         if check := self.state.open_check:
+            unanswered = check.waiting and not _may_be_next_players(check, check.waiting[0])
             check = self.release(check, check.waiting)
             if not check.dice:
                 self.cancel(check)
-            elif self.update(check.but(closed=True)).outcome is None:
+            elif unanswered or self.update(check.but(closed=True)).outcome is None:
                 raise RefusedError(
                     f"The open check ({describe(check)}) still needs dice or an answer: "
                     "finish or cancel it first."
@@ -161,10 +168,17 @@ class Turn:
         sheets, _, troubles = ledger.post(self.state.sheets_of(check.game), check, {})
         self.troubles += troubles
         self.set_sheets(sheets)
-        self._unspend(check.rolls)
+        self._hand_on_dice(self.release(check, check.waiting))
         self.change(checks={key: one for key, one in self.state.checks.items() if key != check.id})
         withdrawn = check.outcome is not None
         self.log(f"Cancelled {describe(check)}.", check=check, replaces_outcome=withdrawn)
+
+    def _hand_on_dice(self, check: Check) -> None:
+        """A cancelled check's dice become one plain roll, with their rerolls and corrections."""
+        rolls = [roll for roll in self.tray.throws if roll.id in check.rolls]
+        if check.dice and rolls:
+            dice = (die.but(motion=Motion.THROWN, to_throw_again=False) for die in check.dice)
+            self.keep_plain(Throw.of(rolls[-1]).but(dice=tuple(dice)))
 
     def update(self, check: Check) -> Check:
         """Stores a changed check, takes it as far as it can go, and redoes its consequences."""
@@ -228,6 +242,14 @@ class Turn:
             **_dice_details(check.dice),
         )
         self.change(throw_before_outcome=self.tray.throws[-1].id if self.tray.throws else None)
+
+
+def _may_be_next_players(check: Check, throw: Throw) -> bool:
+    """Whether opening the next check says enough about a throw that this one is asking about."""
+    question = check.take(throw)
+    all_or_none_stayed = len(set(map(throw.stayed, check.dice))) == 1
+    asks_whose = isinstance(question, Question) and question.kind in ("reroll", "added")
+    return asks_whose and all_or_none_stayed
 
 
 def describe(check: Check) -> str:

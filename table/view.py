@@ -28,8 +28,8 @@ class Action(Model):
 
 class Question(Model):
     kind: str
-    """face, color, cocked, die, unclear, added, reroll, cleared, too_many, charm_on, loss,
-    way_on or dispute. All can be drawn alike."""
+    """face, color, cocked, die, unclear, added, reroll, cleared, lying, too_many, charm_on,
+    loss, way_on or dispute. All can be drawn alike."""
     text: str
     answers: tuple[Action, ...]
     dice: tuple[str, ...] = ()

@@ -47,7 +47,16 @@ def test_answers(answer, line, expected):
 
 
 @pytest.mark.parametrize(
-    "dice", ["red:2,charm", " Red : 2, CHARM,", "red:2 charm\r\n", "\ufeffred:2;\u00a0charm"]
+    "dice",
+    [
+        "red:2,charm",
+        " Red : 2, CHARM,",
+        "red:2 charm\r\n",
+        "\ufeffred:2;\u00a0charm",
+        "red 2, charm",
+        "red2 other=charm",
+        "red\uff1a\uff12\uff0ccharm",
+    ],
 )
 def test_dice_are_taken_as_people_type_them(answer, dice):
     certain = {"box": None, "confidence": 1.0, "sure": True, "doubts": []}
@@ -55,6 +64,13 @@ def test_dice_are_taken_as_people_type_them(answer, dice):
         {"face": "2", "color": "red", **certain},
         {"face": "charm", "color": "other", **certain},
     ]
+
+
+@pytest.mark.parametrize(
+    ("bid", "count"), [("2x4", 3), (" 2 X 4s", 3), ("2 4's", 3), ("2\u00d76", 2), ("2 wilds", 2)]
+)
+def test_bids_are_taken_as_people_type_them(answer, bid, count):
+    assert answer("check liars-dice --dice 4,6,charm,1", "--bid", bid)["count"] == count
 
 
 @pytest.mark.parametrize(

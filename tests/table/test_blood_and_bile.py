@@ -366,3 +366,115 @@ def test_something_that_may_be_no_die_is_not_asked_its_color(evening):
     evening.throw("blue:5 2?die")
     evening.tap("Not a die")
     assert evening.check.success
+
+
+def test_something_that_may_be_no_die_is_not_taken_for_a_reroll(evening):
+    evening.blood()
+    evening.throw("red:5 blue:5")
+    evening.add("red:2?die", lifting=[0])
+    assert (evening.check.verdict, evening.asked) == (None, ["die"])
+    evening.tap("Not a die")
+    evening.add("red:1")
+    assert (evening.faces, evening.check.success) == (["1", "5"], True)
+
+
+def test_a_reroll_needs_no_matching_once_a_false_die_is_dismissed(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("red:6 1?die", lifting=[0])
+    evening.tap("Not a die")
+    assert evening.check.success
+
+
+def test_a_false_die_before_the_throw_is_not_given_a_color(evening):
+    evening.blood()
+    evening.add("1?die")
+    evening.add("blue:5")
+    evening.tap("Not a die")
+    assert (evening.faces, evening.check.success) == (["5"], True)
+
+
+def test_one_die_out_of_four_is_not_taken_for_the_whole_throw(evening):
+    evening.blood(dangerous=True)
+    evening.throw("blue:5 green:2 green:3 red:6")
+    evening.add("green:1", lifting=[1])
+    assert (evening.check.verdict, len(blood(evening))) == (None, 5)
+    evening.tap("Nothing to do")
+    assert evening.asked == ["too_many"]
+
+
+@pytest.mark.parametrize(
+    "reroll",
+    [
+        lambda evening: evening.knock(0, "6", Motion.UNCLEAR),
+        lambda evening: evening.add("red:6", lifting=[0, 1]),
+        lambda evening: evening.add("red:6?die", lifting=[0]),
+    ],
+)
+def test_the_next_check_does_not_bury_a_reroll_that_is_in_question(evening, reroll):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 red:3 blue:1")
+    reroll(evening)
+    with pytest.raises(RefusedError, match="an answer"):
+        evening.blood("Varney")
+
+
+def test_opening_the_next_check_says_whose_throw_that_was(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.throw("blue:6")
+    evening.blood("Varney")
+    evening.tap("Use this roll")
+    assert (evening.view.earlier[0].success, evening.check.success) == (False, True)
+
+
+def test_the_open_check_follows_a_correction_of_an_earlier_one(evening):
+    evening.blood(dangerous=True)
+    evening.throw("blue:5")
+    first = evening.check
+    evening.tap("Again")
+    evening.do("correct_die", die=first.dice[0].id, kind="misread", face="2")
+    assert not any("blue" in row.colors for row in evening.check.advice)
+    evening.do("cancel_check", check=first.id)
+    assert any("blue" in row.colors for row in evening.check.advice)
+
+
+def test_an_earlier_check_that_is_thrown_afresh_has_its_rerolls(evening):
+    evening.blood("Varney")
+    evening.throw("blue:5 blue:2")
+    evening.tap("Again")
+    evening.tap("Cancel")
+    evening.amend(character=evening.character("Mircalla").id)
+    evening.tap("Throw again")
+    evening.throw("red:2")
+    assert evening.check.stage == "decide"
+
+
+def test_a_cancelled_check_hands_on_its_dice_with_their_rerolls(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("red:4", lifting=[0])
+    evening.tap("Cancel")
+    evening.blood("Varney")
+    evening.tap("Use this roll")
+    assert (evening.faces, evening.check.success) == (["4", "3"], False)
+
+
+def test_a_throw_does_not_sweep_away_a_question_to_the_gm(evening):
+    evening.blood(dangerous=True)
+    evening.throw("blue:1")
+    die = evening.check.dice[0].id
+    evening.do("blood.feed", character=evening.character("Mircalla").id, dice=["blue"])
+    evening.blood("Varney")
+    evening.do("correct_die", die=die, kind="misread", face="6")
+    evening.throw("blue:5")
+    evening.tap("Go ahead")
+    assert evening.view.earlier[0].success
+
+
+def test_the_symbols_number_is_shown_once_somebody_says_it(new_evening):
+    new_evening.blood()
+    new_evening.throw("blue:charm green:5")
+    new_evening.tap("The 1")
+    die = new_evening.check.dice[0]
+    assert (die.conversion, die.role) == ("charm counts as 1", "miss")

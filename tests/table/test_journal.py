@@ -236,6 +236,7 @@ def without_line(index):
         (without_line(-2), "damaged"),
         (edited(b'"version": 1', b'"version": 99'), "newer Charmtray"),
         (edited(b'"points":1', b'"points":-1'), "damaged"),
+        (edited(b',"kind":"note"', b',"time":1e999,"kind":"note"'), "damaged"),
         (edited(b'"size_shift":0', b'"size_shift":0,"species":999'), "damaged"),
         (edited(b'[["checks"', b'[["nothing","checks"'), "damaged"),
     ],

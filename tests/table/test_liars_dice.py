@@ -1,6 +1,8 @@
 import pytest
 
 from table.errors import RefusedError
+from table.roll import Motion
+from tests.table.evening import rolled
 
 
 def test_the_showdown_lights_the_counted_dice(evening):
@@ -57,6 +59,7 @@ def test_cups_slid_in_before_the_bid_was_entered_count(evening):
     evening.add("4")
     evening.liars(2, "4", 3)
     evening.tap("Use this roll")
+    evening.tap("Count them")
     assert evening.check.success
 
 
@@ -139,4 +142,44 @@ def test_a_die_that_was_only_hidden_counts_when_it_turns_up(evening):
     evening.tap("No")
     evening.lying.append(hidden)
     evening.add("1")
+    evening.tap("Count it")
     assert evening.check.success
+
+
+def test_dice_left_lying_do_not_decide_a_showdown_unasked(evening):
+    evening.throw("4 4")
+    evening.liars(2, "4", 4)
+    evening.add("1 2")
+    assert (evening.check.verdict, evening.asked) == (None, ["lying"])
+    evening.tap("Leave them out")
+    evening.add("3 5")
+    assert (evening.faces, evening.check.success) == (["1", "2", "3", "5"], False)
+
+
+def test_a_cup_slid_in_while_the_tray_was_off_can_be_counted(evening):
+    evening.liars(2, "4", 4)
+    evening.throw("4 1")
+    evening.lying += [rolled(face, motion=Motion.LYING) for face in "42"]
+    evening.restart()
+    evening.tap("Count them")
+    assert evening.check.success
+
+
+def test_a_banked_cup_that_shifted_during_a_restart_does_not_count_twice(evening):
+    evening.liars(2, "4", 6)
+    evening.throw("4 1")
+    evening.tap("Bank")
+    evening.lying = [die.but(box=(900, 900, 940, 940)) for die in evening.lying]
+    evening.restart()
+    evening.add("2 3")
+    evening.tap("Leave them out")
+    assert evening.faces == ["4", "1", "2", "3"]
+
+
+def test_a_die_left_out_of_one_showdown_stays_out_of_the_next(evening):
+    evening.liars(1, "4", 2)
+    evening.throw("4 1 2")
+    evening.tap("Leave out the 4")
+    evening.tap("Again")
+    evening.add("3", lifting=[1, 2])
+    assert (evening.faces, evening.asked) == (["3"], [])

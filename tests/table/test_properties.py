@@ -60,6 +60,10 @@ class Monkey:
         if self.random.random() < 0.6:
             with suppress(RefusedError):
                 evening.send(self.command())
+        elif self.random.random() < 0.03:
+            evening.restart()
+        elif places and self.random.random() < 0.1:
+            evening.add("", self.random.sample(places, pick(places) + 1))
         elif places and self.random.random() < 0.2:
             evening.knock(pick(places), pick(FACES), pick([Motion.MOVED, Motion.UNCLEAR]))
         elif places and self.random.random() < 0.4:
@@ -107,6 +111,8 @@ def check_invariants(evening):
         assert check.outcome is None or check.least <= len(check.dice) <= check.most
     ids = Counter(die.id for check in state.checks.values() for die in check.dice)
     assert all(times == 1 for times in ids.values()), "no die counts twice"
+    if view.check and view.check.stage != "settled":
+        assert evening.table.preview(view.check.actions[-1].command).refusal is None, "a way out"
     if view.check and view.check.stage == "ask":
         assert view.check.success is None
         assert view.check.questions[0].answers

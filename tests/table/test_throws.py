@@ -208,3 +208,65 @@ def test_history_is_paged_and_filtered(evening):
     assert history.entries(campaign, kinds=["outcome"], character="Soot", session=3) == [page[1]]
     assert history.characters(campaign) == ["Borin", "Soot"]
     assert history.sessions(campaign) == [1, 2, 3, 4]
+
+
+def test_a_cancelled_check_hands_on_its_dice_as_corrected(climbing):
+    climbing.throw("4 2 1?die")
+    climbing.tap("Not a die")
+    climbing.add("5")
+    climbing.correct(1, face="4")
+    climbing.tap("Cancel")
+    climbing.underfoot(skill="Climbing")
+    climbing.tap("Use this roll")
+    assert (climbing.faces, climbing.check.success) == (["4", "4", "5"], False)
+
+
+def test_a_false_die_does_not_replace_a_throw_of_too_many(climbing):
+    climbing.throw("1 4 4 4")
+    climbing.add("2?die")
+    climbing.tap("Not a die")
+    assert climbing.faces == ["1", "4", "4", "4"]
+
+
+def test_of_too_many_the_right_number_may_be_picked_up_and_thrown(climbing):
+    climbing.throw("1 4 4 4")
+    climbing.add("5 5 5", lifting=[1, 2, 3])
+    assert (climbing.faces, climbing.check.success) == (["5", "5", "5"], False)
+
+
+def test_throwing_again_always_waits_for_a_throw(evening):
+    evening.underfoot("Borin", skill="Haggling")
+    for face in "123":
+        evening.throw(face)
+    evening.amend(skill=None)
+    evening.tap("Throw again")
+    assert (evening.faces, evening.check.prompt) == ([], "Throw 1 die")
+
+
+def test_a_false_die_does_not_take_the_place_of_the_real_one(evening):
+    evening.underfoot()
+    evening.add("1?die")
+    evening.add("5")
+    evening.tap("Not a die")
+    assert (evening.faces, evening.check.success) == (["5"], False)
+
+
+def test_a_false_die_does_not_push_the_outcome_aside(climbing):
+    climbing.throw("1 2 3")
+    assert climbing.add("1?die").focus == "check"
+
+
+def test_a_total_is_unsure_until_the_symbol_has_a_number(new_evening):
+    assert not new_evening.throw("charm 2").plain_roll.sure
+    plain = new_evening.tap("The 1").plain_roll
+    assert (plain.total, plain.sure) == (3, True)
+
+
+@pytest.mark.parametrize(("first", "lifting"), [("4 5", []), ("4 5 1?cocked", [2])])
+def test_a_plain_roll_may_come_in_parts(evening, first, lifting):
+    evening.throw(first)
+    evening.add("2", lifting)
+    assert evening.tap("Part of that throw").plain_roll.total == 11
+    evening.underfoot(skill="Climbing")
+    evening.tap("Use this roll")
+    assert (evening.faces, evening.check.success) == (["4", "5", "2"], True)

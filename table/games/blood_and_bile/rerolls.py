@@ -125,7 +125,7 @@ def about_throw(check: int, dice: Sequence[Recorded], throw: Throw, trait: Trait
         questions.placing(throw, "Ignore it", "ignore"),
     ]
     if not gone:
-        return questions.about_throw("added", questions.added_text(throw), throw, answers)
+        return questions.about_added(throw, answers)
     text = "Was that a reroll, or the next player's throw?"
     return questions.about_throw("reroll", text, throw, answers)
 

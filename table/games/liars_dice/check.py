@@ -5,16 +5,16 @@ from typing import Literal, Self
 
 from rules import liars_dice
 from rules.charm import is_charm
-from rules.dice import Die, Doubt
+from rules.dice import Die
 from rules.doubts import variants
 from table import questions
 from table.check import Check, Outcome, Standing
-from table.commands import CheckCommand, ThrowAgain
+from table.commands import CheckCommand
 from table.errors import RefusedError
-from table.games.liars_dice.forms import Bank, Open
-from table.limits import MAX_DICE
+from table.games.liars_dice.forms import Bank, CountLying, Open
+from table.limits import MAX_DICE, MAX_TRAY_DICE
 from table.roll import Motion, Source
-from table.throw import Recorded, Throw
+from table.throw import Recorded, Throw, names
 from table.view import Action, DieView, Question, Role, Verdict
 from table.wording import dice_count
 
@@ -95,31 +95,60 @@ class Showdown(Check):
         return self.without(dice).but(ignored=self.ignored)
 
     def play(self, command: CheckCommand) -> Self:
+        if isinstance(command, CountLying):
+            return self._counting_strays(command.count)
         if self.outcome or self.waiting or not self._in_tray():
             raise RefusedError("There is no cup to bank: slide its dice into the tray first.")
         return self._banking(self._in_tray())
 
+    def _strays(self, throw: Throw) -> list[Recorded]:
+        """Dice that were not seen to arrive: a cup slid in early, or leftovers, or banked dice
+        that the tray lost track of."""
+        known, arrived = self.tray_ids, throw.arrived
+        return [die for die in throw.dice if die not in arrived and die.tray_id not in known]
+
+    def _about_strays(self, strays: Sequence[Recorded]) -> Question:
+        were, them = ("were", "them") if len(strays) > 1 else ("was", "it")
+        return Question(
+            kind="lying",
+            text=f"Count {names(strays)}, which {were} already lying in the tray?",
+            answers=(
+                Action(label=f"Count {them}", command=CountLying(check=self.id, count=True)),
+                Action(label=f"Leave {them} out", command=CountLying(check=self.id, count=False)),
+            ),
+        )
+
+    def _counting_strays(self, count: bool) -> Self:
+        strays = self._strays(self.waiting[0]) if self.waiting else []
+        if not strays:
+            raise RefusedError("The tray is not asking about such dice: see what it asks now.")
+        if not count:
+            ignored = (*self.ignored, *(die.tray_id for die in strays))
+            return self.but(ignored=ignored[-MAX_TRAY_DICE:])
+        throw, *later = self.waiting
+        dice = (die.but(motion=Motion.THROWN) if die in strays else die for die in throw.dice)
+        return self.but(waiting=(throw.but(dice=tuple(dice)), *later))
+
     def take(self, throw: Throw) -> Self | Question | None:
+        strays = self._strays(throw)
         if not throw.arrived:
-            extras_gone = len(self.dice) > self.most
-            gone = [die for die in self._in_tray() if throw.lifted(die)]
-            return self._dropping(gone) if extras_gone else self
+            if self.has_too_many:
+                return self._dropping([die for die in self._in_tray() if throw.lifted(die)])
+            return self._about_strays(strays) if strays and len(self.dice) < self.most else self
         cocked = [die for die in self.dice if die.to_throw_again]
         if throw.source is Source.TYPED:
             check = self.without(cocked)
             has_room = len(check.dice) < self.most
             return check.adding(throw.thrown)._banking(throw.thrown) if has_room else None
-        known = {*self.ignored, *(die.tray_id for die in self.dice if die.tray_id)}
-        if unclear := [die for die in throw.unclear if die.tray_id in known]:
+        if unclear := [die for die in throw.unclear if die.tray_id in self.tray_ids]:
             return questions.about_unclear(unclear)
-        new = [die for die in throw.dice if die.motion is Motion.THROWN or die.tray_id not in known]
         cocked += [die for die in self._in_tray() if die.is_cocked and throw.lifted(die)]
         check = self.without(cocked)._unbanking_leftovers(throw)
         gone = [die for die in check._in_tray() if not throw.stayed(die)]
         full = len(self.dice) == self.most and not any(die.to_throw_again for die in self.dice)
         if full and gone and throw.place is None:
             return None  # Only an answer was missing, so this is the next round.
-        return check._recount(throw, new, gone)
+        return self._about_strays(strays) if strays else check._recount(throw, gone)
 
     def _unbanking_leftovers(self, throw: Throw) -> Self:
         """A cup that was banked but not cleared lies in the tray like any other. Were one of its
@@ -131,10 +160,9 @@ class Showdown(Check):
             )
         )
 
-    def _recount(
-        self, throw: Throw, new: Sequence[Recorded], gone: Sequence[Recorded]
-    ) -> Self | Question:
-        could_keep = len(self.dice) + sum(Doubt.DIE not in die.doubts for die in new) <= self.most
+    def _recount(self, throw: Throw, gone: Sequence[Recorded]) -> Self | Question:
+        new = throw.arrived
+        could_keep = len(self.dice) + sum(not die.may_be_no_die for die in new) <= self.most
         if gone and could_keep and throw.place is None:
             return questions.about_throw(
                 "cleared",
@@ -146,12 +174,11 @@ class Showdown(Check):
                 ],
             )
         check = self._banking(gone) if throw.place == "same_throw" else self._dropping(gone)
-        lying = [die for die in new if die not in throw.arrived]
-        return check.adding(lying).adding(die for die in new if die in throw.arrived)
+        return check.adding(new)
 
     def too_many(self) -> Question:
         count = len(self.dice)
-        answers = [a for a in super().too_many().answers if not isinstance(a.command, ThrowAgain)]
+        answers = list(questions.without_throwing_again(super().too_many()).answers)
         if count <= MAX_DICE:
             amend = self.form.but(in_play=count, amends=self.id)
             answers.insert(0, Action(label=f"There are {count} in play", command=amend))

@@ -25,6 +25,13 @@ class Bank(CheckCommand):
     type: Literal["liars.bank"] = "liars.bank"
 
 
+class CountLying(CheckCommand):
+    """Says whether the dice that the check found lying in the tray are part of the showdown."""
+
+    type: Literal["liars.count_lying"] = "liars.count_lying"
+    count: bool
+
+
 class FaceView(Model):
     face: Face
     label: str
