@@ -11,6 +11,7 @@ from hardware.source import CameraError, Frame, FrameSource, Pacer
 # For containers that state no frame rate.
 ASSUMED_FPS = 30.0
 FFMPEG_QUIET = "-8"
+OPENCV_SILENT = 0
 # FFmpeg will play a text file, as terminal art.
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
 
@@ -114,4 +115,5 @@ def _box_length(header: bytes) -> int:
 def silence_opencv() -> None:
     """Keep OpenCV's and FFmpeg's own complaints off stderr: ours name the cure."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    # OpenCV 4.11 has this at its top level.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(OPENCV_SILENT)

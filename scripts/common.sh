@@ -48,6 +48,18 @@ training_environment() {
     environment .venv-train --extra train
 }
 
+# The Pi source is tested against Bookworm's release and the newest. They stay out of the
+# environment, where on a Pi they would hide apt's.
+fetch_picamera2() {
+    for release in 0.3.31 0.3.38; do
+        target=$root/.cache/picamera2/$release
+        [ -d "$target/picamera2" ] ||
+            "$bin/python" -m pip install --quiet --disable-pip-version-check --no-deps \
+                --target "$target" "picamera2==$release" >&2 ||
+            fail "pip could not fetch picamera2 $release; check the network and try again."
+    done
+}
+
 # apt_install PACKAGE...
 # Installs whichever of these Debian packages are missing.
 apt_install() {
