@@ -15,6 +15,9 @@ OPENCV_SILENT = 0
 # FFmpeg will play a text file, as terminal art.
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
 
+# OpenCV reads this once, when anything first uses FFmpeg.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
+
 
 class VideoFile(FrameSource):
     """Every frame of a video, stamped with its seconds into the video."""
@@ -113,7 +116,6 @@ def _box_length(header: bytes) -> int:
 
 
 def silence_opencv() -> None:
-    """Keep OpenCV's and FFmpeg's own complaints off stderr: ours name the cure."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
+    """Keep OpenCV's own complaints off stderr: ours name the cure."""
     # OpenCV 4.11 has this at its top level.
     getattr(cv2.utils, "logging", cv2).setLogLevel(OPENCV_SILENT)
