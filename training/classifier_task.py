@@ -21,9 +21,13 @@ from vision.seen import Image, Place
 
 BATCH = 128
 REAL_SHARE = 0.12
-NOT_A_DIE_SHARE = 0.16
+NOT_A_DIE_SHARE = 0.24
 # Cocked dice are rare in the renders; left so, every lean would be read as too small.
 EXTRA_COCKED_SHARE = 0.06
+# A face that was given less than this chance is soon shown again, turned another way.
+HARD_FACE_CHANCE = 0.7
+HARD_SHARE = 0.16
+HARD_KEPT = 4096
 # More than there are drawings of pips, numerals and emblems.
 DESIGN_SLOTS = 10_000
 DESIGNS_COMPARED = 512
@@ -43,6 +47,8 @@ class Example:
     pose: tuple[float, ...] = (0,) * 5
     lean: tuple[float, float] = (0, 0)
     exact: float = 0
+    drawn: int = -1
+    """Its index among the rendered dice, if it was drawn from them at random."""
 
 
 class ClassifierTask(nn.Module):
@@ -54,6 +60,8 @@ class ClassifierTask(nn.Module):
         self.real = _dice_in(scenes.real)
         # Telling the drawings apart keeps the embedding rich enough to teach new ones with.
         self.designs = nn.Parameter(torch.randn(DESIGN_SLOTS, EMBEDDING_SIZE) * 0.02)
+        # A buffer, so that checkpoints keep it.
+        self.hard: Tensor = nn.Buffer(torch.randint(len(self.rendered), (HARD_KEPT,)))
 
     def losses(self, network: nn.Module, rng: Random) -> dict[str, Tensor]:
         examples = [self._example(rng) for _ in range(BATCH)]
@@ -67,9 +75,14 @@ class ClassifierTask(nn.Module):
         def miss(answer: Tensor, name: str) -> Tensor:
             return functional.smooth_l1_loss(answer, target(name), reduction="none", beta=0.05)
 
+        truth, drawn = target("faces"), target("drawn")[:, 0].long()
+        chance = (faces.detach().softmax(dim=1) * truth).sum(dim=1)
+        hard = drawn[(drawn >= 0) & (truth.amax(dim=1) == 1) & (chance < HARD_FACE_CHANCE)]
+        self.hard.copy_(torch.cat([hard, self.hard])[:HARD_KEPT])
+
         exact, yes_or_no = target("exact"), functional.binary_cross_entropy_with_logits
         return {
-            "face": functional.cross_entropy(faces, target("faces")),
+            "face": functional.cross_entropy(faces, truth),
             "color": 0.4 * functional.cross_entropy(colors, target("colors")),
             "die": yes_or_no(die, target("die")),
             "cocked": 0.4 * yes_or_no(cocked, target("cocked"), target("die")),
@@ -94,13 +107,17 @@ class ClassifierTask(nn.Module):
             example = _die(rng, *pick(rng, self.real))
             example.image = wear(rng, example.image, recolor=not example.colors.any())
             return example
-        cocked = self.cocked and happens(rng, EXTRA_COCKED_SHARE)
-        return _die(rng, *pick(rng, self.cocked if cocked else self.rendered))
+        if self.cocked and happens(rng, EXTRA_COCKED_SHARE):
+            return _die(rng, *pick(rng, self.cocked))
+        if happens(rng, HARD_SHARE):
+            return _die(rng, *self.rendered[int(self.hard[int(rng.integers(HARD_KEPT))])])
+        drawn = int(rng.integers(len(self.rendered)))
+        return replace(_die(rng, *self.rendered[drawn]), drawn=drawn)
 
     def _not_a_die(self, rng: Random) -> Example:
         scenes = self.scenes
         while True:
-            if scenes.false_alarms and happens(rng, 0.3):
+            if scenes.false_alarms and happens(rng, 0.6):
                 scene, place = pick(rng, scenes.false_alarms)
                 return Example(crop(scene.image, _jitter(rng, place)))
             scene = pick(

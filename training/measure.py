@@ -69,7 +69,7 @@ def print_figures(models: Path, cache: Path) -> None:
     for name, matches in results.items():
         for scene in trial_scenes(name, glyphs):
             sightings = spotter.spot(scene.image)
-            dice = judge(sightings, find_cocked(sightings), scene.image.shape)
+            dice = judge(sightings, find_cocked(sightings, scene.image.shape), scene.image.shape)
             matches += match_dice(scene, dice)
     cocked = [match for match in results.pop("cocked") if match.label]
     labelled = [match for match in results["ordinary"] if match.label]

@@ -53,8 +53,11 @@ def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
 def false_alarms(spotter: Spotter, scene: Scene) -> list[tuple[Scene, Place]]:
     """Where the detector sees a die and there is none: the negatives that matter."""
     dice = scene.labels[scene.labels["face"] != NOT_A_DIE]
-    candidates = spotter.detector.find(scene.image)
-    return [(scene, place) for place, _ in candidates if _is_clear_of(place, dice)]
+    found = [place for place, _ in spotter.detector.find(scene.image) if _is_clear_of(place, dice)]
+    # Those that fool the classifier too count again, where its second look would fall.
+    looks = spotter.classifier.look(scene.image, found)
+    believed = [look.place for look in looks if look.die > 0 and _is_clear_of(look.place, dice)]
+    return [(scene, place) for place in found + believed * 3]
 
 
 def _is_clear_of(place: Place, dice: Labels) -> bool:

@@ -67,7 +67,7 @@ def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
         for photo in progress.track(photos, description="locate real dice"):
             scenes.real.append(locate_dice(spotter, photo))
     if plan.start and plan.classifier_steps:
-        searched = scenes.wide + scenes.real + scenes.close[::10]
+        searched = scenes.wide + scenes.real + scenes.close[::20]
         for scene in progress.track(searched, description="find false alarms"):
             scenes.false_alarms += false_alarms(spotter, scene)
     return scenes

@@ -29,7 +29,7 @@ class Scenes:
 
 def close_up(rng: Random) -> Recipe:
     """Dice big enough to read. The detector sees them too, shrunk."""
-    side_px = rng.uniform(19, 46)
+    side_px = rng.uniform(24, 48)
     return Recipe(
         (176, 176),
         side_px,
@@ -44,6 +44,8 @@ def wide_shot(rng: Random) -> Recipe:
     """What close-ups lack: open floor, clutter, and dice so big that a pip could pass for one."""
     if happens(rng, 0.12):
         return Recipe((160, 160), log_uniform(rng, 50, 150), dice=1, hand_chance=0.1)
+    if happens(rng, 0.55):  # Other dice, coins and logos, near enough to show what they are.
+        return Recipe((160, 160), rng.uniform(22, 44), dice=0, distractions=5, hand_chance=0.1)
     dice = pick(rng, [0, 0, 1, 2, 4, 10])
     distractions = int(rng.integers(9))
     return Recipe((160, 160), log_uniform(rng, 9, 24), dice, distractions, hand_chance=0.25)

@@ -66,7 +66,9 @@ class Detector:
 
     def _search(self, image: Image) -> list[Candidate]:
         below, beside = (-length % GRID_PX for length in image.shape[:2])
-        padded = np.asarray(cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_REPLICATE))
+        padded = np.asarray(
+            cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8
+        )
         cells = self._network.run(padded[None])[0][0]
         logits = cells[0]
         highest_nearby = cv2.dilate(logits, np.ones((3, 3), np.uint8))

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rules.dice import Doubt
+from rules.dice import Color, Doubt
 from vision.classifier import COLORS, FACES
 from vision.seen import SeenDie
 from vision.spotter import Sighting
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
 SURE_FACE = 0.9
-SURE_COLOR = 0.7
-SURE_DIE = 0.9
+SURE_COLOR = 0.85
+# Lower, since a game that needs a color asks about such a die anyway.
+SURE_OTHER_COLOR = 0.6
+SURE_DIE = 0.97
 # With its center nearer than this many sides to the picture's edge, a face may have lost a pip.
 WHOLE_FACE_SIDES = 0.42
 
@@ -29,10 +31,11 @@ def _judge(sighting: Sighting, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
     place, (height, width) = sighting.place, shape[:2]
     face, next_face = np.argsort(-sighting.faces)[:2]
     color, next_color = np.argsort(-sighting.colors)[:2]
-    to_edge = min(place.x, place.y, width - place.x, height - place.y)
+    cut_off = place.sides_from_edge(shape) < WHOLE_FACE_SIDES
+    sure_color = SURE_OTHER_COLOR if COLORS[color] is Color.OTHER else SURE_COLOR
     doubted = {
-        Doubt.FACE: sighting.faces[face] < SURE_FACE or to_edge < WHOLE_FACE_SIDES * place.side,
-        Doubt.COLOR: sighting.colors[color] < SURE_COLOR,
+        Doubt.FACE: sighting.faces[face] < SURE_FACE or cut_off,
+        Doubt.COLOR: sighting.colors[color] < sure_color,
         Doubt.COCKED: cocked,
         Doubt.DIE: sighting.die < SURE_DIE,
     }

@@ -36,6 +36,11 @@ class Place:
             round(self.y + reach),
         )
 
+    def sides_from_edge(self, shape: tuple[int, ...]) -> float:
+        """How far its center lies inside a picture of this shape."""
+        height, width = shape[:2]
+        return min(self.x, self.y, width - self.x, height - self.y) / self.side
+
     def distance_to(self, other: "Place") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
 

@@ -1,5 +1,7 @@
 """Runs both networks over a picture, and weighs their answers into one sighting of each die."""
 
+import math
+import statistics
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,11 +15,22 @@ from vision.seen import Floats, Image, Place
 # Below this chance of being a die, a first look ends the matter.
 WORTH_A_SECOND_LOOK = 0.03
 # Below this chance, a sighting is not worth a player's tap.
-WORTH_REPORTING = 0.3
+WORTH_REPORTING = 0.35
 # A die that is not yet this plain is looked at from its other two sides as well.
 PLAIN = 0.99
 # Top faces cannot overlap: centers nearer than this share of the larger side are one die.
 SAME_DIE_SIDES = 0.62
+# Two faces of one cube lean 1.4 apart; a die and the one that it rests on, about 0.5.
+SAME_CUBE_LEAN = 0.85
+
+# Further evidence of being a die, in logits, beside the classifier's. Each runs straight between
+# two points, (measures, logits), and stays level beyond them.
+BY_DETECTOR_SCORE = ((0.0, 1.0), (-4.0, 2.0))
+BY_LIKELIEST_FACE = ((0.3, 0.9), (-2.0, 0.0))
+# Scraps at the picture's edge leave too much to the imagination.
+BY_SIDES_FROM_EDGE = ((0.1, 0.6), (-2.0, 0.0))
+# Against the plain dice in the picture. Never so much that a plain die of another size is lost.
+BY_SIZE_RATIO = ((1.3, 2.0), (0.0, -2.5))
 
 
 @dataclass(frozen=True)
@@ -38,6 +51,48 @@ class Sighting:
     embedding: Floats
 
 
+class _Case:
+    """The looks taken at one candidate so far, and what they come to."""
+
+    def __init__(self, score: float, first_look: Look, shape: tuple[int, ...]) -> None:
+        self.score, self.shape = score, shape
+        self.looks: list[Look] = []
+        self.add(first_look)
+
+    def add(self, look: Look) -> None:
+        self.looks.append(look)
+        looks, count = self.looks, len(self.looks)
+        faces = _softmax(np.sum([each.faces for each in looks], axis=0) / count)
+        embedding = np.sum([each.embedding for each in looks], axis=0)
+        self.die_logit = float(
+            sum(each.die for each in looks) / count
+            + np.interp(self.score, *BY_DETECTOR_SCORE)
+            + np.interp(faces.max(), *BY_LIKELIEST_FACE)
+            + np.interp(look.place.sides_from_edge(self.shape), *BY_SIDES_FROM_EDGE)
+        )
+        self.sighting = Sighting(
+            replace(look.place, angle=look.place.angle % 90),
+            faces,
+            _softmax(np.sum([each.colors for each in looks], axis=0) / count),
+            _sigmoid(self.die_logit),
+            _sigmoid(sum(each.cocked for each in looks) / count),
+            sum(each.lean for each in looks) / count,
+            embedding / np.linalg.norm(embedding),
+        )
+
+    @property
+    def plain(self) -> bool:
+        return bool(min(self.sighting.faces.max(), self.sighting.die) > PLAIN)
+
+    def among(self, usual_side: float) -> Sighting:
+        """The sighting, given that the dice around it are this wide."""
+        side = self.sighting.place.side
+        ratio = max(side / usual_side, usual_side / side)
+        return replace(
+            self.sighting, die=_sigmoid(self.die_logit + float(np.interp(ratio, *BY_SIZE_RATIO)))
+        )
+
+
 class Spotter:
     def __init__(self, threads: int | None = None, models: Path = MODELS) -> None:
         self.detector = Detector(models, threads)
@@ -49,7 +104,7 @@ class Spotter:
     def examine(self, image: Image, candidates: list[Candidate]) -> list[Sighting]:
         first_looks = self.classifier.look(image, [candidate.place for candidate in candidates])
         cases = [
-            _Case(candidate.score, [look])
+            _Case(candidate.score, look, image.shape)
             for candidate, look in zip(candidates, first_looks, strict=True)
         ]
         cases = [case for case in cases if case.sighting.die > WORTH_A_SECOND_LOOK]
@@ -58,9 +113,12 @@ class Spotter:
         unplain = [case for case in cases if not case.plain]
         for _ in range(2):
             self._look_again(image, unplain)
-        return [case.sighting for case in cases if case.sighting.die > WORTH_REPORTING]
+        sightings = [case.sighting for case in cases]
+        if sides := [case.sighting.place.side for case in cases if case.plain]:
+            sightings = [case.among(statistics.median(sides)) for case in cases]
+        return [sighting for sighting in sightings if sighting.die > WORTH_REPORTING]
 
-    def _look_again(self, image: Image, cases: list["_Case"]) -> None:
+    def _look_again(self, image: Image, cases: list[_Case]) -> None:
         """From where the last look put the die, and a quarter turn on: errors then differ."""
         places = [case.looks[-1].place for case in cases]
         turned = [replace(place, angle=place.angle + 90) for place in places]
@@ -68,49 +126,17 @@ class Spotter:
             case.add(look)
 
 
-class _Case:
-    """The looks taken at one candidate so far."""
-
-    def __init__(self, score: float, looks: list[Look]) -> None:
-        self.score, self.looks = score, looks
-        self.sighting = self._weigh()
-
-    def add(self, look: Look) -> None:
-        self.looks.append(look)
-        self.sighting = self._weigh()
-
-    @property
-    def plain(self) -> bool:
-        sighting = self.sighting
-        return bool(min(sighting.faces.max(), sighting.die) > PLAIN)
-
-    def _weigh(self) -> Sighting:
-        looks, last = self.looks, self.looks[-1]
-        count = len(looks)
-        embedding = np.sum([look.embedding for look in looks], axis=0)
-        die = sum(look.die for look in looks) / count + DETECTOR_SAY * (self.score - 0.5)
-        return Sighting(
-            replace(last.place, angle=last.place.angle % 90),
-            _softmax(np.sum([look.faces for look in looks], axis=0) / count),
-            _softmax(np.sum([look.colors for look in looks], axis=0) / count),
-            _sigmoid(die),
-            _sigmoid(sum(look.cocked for look in looks) / count),
-            sum(look.lean for look in looks) / count,
-            embedding / np.linalg.norm(embedding),
-        )
-
-
-DETECTOR_SAY = 6
-
-
 def _one_for_each_die(cases: list[_Case]) -> list[_Case]:
     kept: list[_Case] = []
-    for case in sorted(cases, key=lambda case: -case.sighting.die):
-        place = case.sighting.place
-        rivals = (other.sighting.place for other in kept)
-        if all(place.distance_to(r) > SAME_DIE_SIDES * max(place.side, r.side) for r in rivals):
+    for case in sorted(cases, key=lambda case: -case.die_logit):
+        if not any(_same_die(case.sighting, other.sighting) for other in kept):
             kept.append(case)
     return kept
+
+
+def _same_die(one: Sighting, other: Sighting) -> bool:
+    apart = one.place.distance_to(other.place) / max(one.place.side, other.place.side)
+    return apart < SAME_DIE_SIDES or (apart < 1 and abs(one.lean - other.lean) > SAME_CUBE_LEAN)
 
 
 def _softmax(logits: Floats) -> Floats:
@@ -119,4 +145,4 @@ def _softmax(logits: Floats) -> Floats:
 
 
 def _sigmoid(logit: float) -> float:
-    return float(0.5 + 0.5 * np.tanh(logit / 2))
+    return 0.5 + 0.5 * math.tanh(logit / 2)

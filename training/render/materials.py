@@ -56,7 +56,7 @@ def random_material(rng: Random) -> Material:
         pattern = pattern * min(1, 0.4 / max(0.01, float(pattern[::8, ::8].mean())))
     average = body + (vein - body) * float(pattern[::8, ::8].mean())
     ink, clarity = random_ink(rng, body, average), rng.uniform(0.2, 0.85) * happens(rng, 0.2)
-    if happens(rng, 0.035):  # Glass, barely tinted, whose white ink hardly stands out.
+    if happens(rng, 0.05):  # Glass, barely tinted, whose white ink hardly stands out.
         body = vein = (body * 0.4 + 0.5) if happens(rng, 0.5) else np.full(3, 0.74, np.float32)
         ink, clarity = np.ones(3, np.float32), rng.uniform(0.5, 0.9)
     return Material(
@@ -64,10 +64,10 @@ def random_material(rng: Random) -> Material:
         vein=vein.astype(np.float32),
         pattern=pattern,
         ink=ink,
-        gloss=log_uniform(rng, 0.15, 1.5),
+        gloss=log_uniform(rng, 0.2, 1.6),
         clarity=clarity,
         engraving=rng.uniform(0.3, 2.2) if happens(rng, 0.8) else 0.0,
-        ripple=rng.uniform(0, 0.5) if happens(rng, 0.6) else 0.0,
+        ripple=rng.uniform(0, 0.6) if happens(rng, 0.7) else 0.0,
         bulge=log_uniform(rng, 0.02, 0.4),
     )
 

@@ -32,7 +32,7 @@ def photograph(rng: Random, picture: Floats, side_px: float) -> Image:
     mixing = np.diag(_color_cast(rng) * exposure * 255)
     haze = np.full((3, 1), rng.uniform(0, 30) * exposure if happens(rng, 0.4) else 0)
     image = cv2.convertScaleAbs(cv2.transform(picture, np.hstack([mixing, haze])))
-    if happens(rng, 0.6):
+    if happens(rng, 0.45):
         image = cv2.GaussianBlur(image, (0, 0), 0.3 + side_px * 0.035 * rng.random() ** 2)
     if happens(rng, 0.6):
         grain = rng.standard_normal((*image.shape[:2], 1), np.float32) * log_uniform(rng, 1, 8)

@@ -78,7 +78,7 @@ def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Lay
         layout.add_die(make, cocked=happens(rng, recipe.cocked_chance))
         if first and len(layout.pieces) == 1 and happens(rng, 0.12):
             layout.add_wall()
-    for _ in range(rng.binomial(recipe.distractions, 0.4)):
+    for _ in range(rng.binomial(recipe.distractions, 0.5)):
         layout.add_impostor(glyphs)
     return layout
 

@@ -63,9 +63,9 @@ def random_lamps(rng: Random, camera: Camera) -> Lamps:
         [heading(rng.uniform(0, 360)) * rng.uniform(0.05, 1.6) + UP for _ in range(3)]
     )
     mirrored = camera.axes[2] * [1, 1, -1]
-    if happens(rng, 0.2):  # Where the top faces reflect it into the lens.
+    if happens(rng, 0.25):  # Where the top faces reflect it into the lens.
         directions[1] = mirrored + rng.normal(0, 0.15, 3)
-    strip = unit(np.cross(mirrored + rng.normal(0, 0.12, 3), heading(rng.uniform(0, 360))))
+    strip = unit(np.cross(mirrored + rng.normal(0, 0.08, 3), heading(rng.uniform(0, 360))))
     strengths = rng.uniform(0, 1, 3) * [1.2, 0.4, 0.3]
     ambient = rng.uniform(0.25, 1)
     directions = unit(directions)
