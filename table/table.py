@@ -127,10 +127,6 @@ class Table:
             None, lambda draft: draft.open_campaign(transfer.import_campaign(draft.db, content))
         )
 
-    def back_up(self) -> None:
-        """Makes the next automatic backup now."""
-        self._database.backups.make()
-
     def _commit(self, receipt: str | None, perform: Callable[[Draft], None]) -> View:
         with self._lock:
             with self._database.transaction() as db:

@@ -14,7 +14,6 @@ from table.journal.backups import Backups, connect_read_only, is_sound, shows_da
 
 FILE_NAME = "journal.sqlite3"
 
-
 SMALL_BYTES = 8 * 2**20
 """Up to this size, the whole journal is checked on opening and backed up on closing. A larger one
 would hold those up, so it is left to the backups' thread."""
@@ -57,6 +56,12 @@ class Database:
     def _inspect(self) -> bool:
         """Whether the journal is still to be made. This writes nothing to one that is refused."""
         if not self.path.exists():
+            if latest := self.backups.latest():
+                # A fresh journal's backups would soon push out all that is left of the old one.
+                raise StorageError(
+                    f"{self.path} is missing: {self._restoring(latest)}, "
+                    f"or move {latest.parent} away to start afresh."
+                )
             return True
         with closing(connect_read_only(self.path)) as reader:
             (application,) = reader.execute("PRAGMA application_id").fetchone()
@@ -83,9 +88,12 @@ class Database:
     def _way_back(self) -> str:
         aside = f"stop Charmtray, move {FILE_NAME} and its -wal and -shm files to another folder"
         if latest := self.backups.latest():
-            copy = shlex.join(["cp", str(latest), str(self.path)])
-            return f"{aside}, and restore the latest automatic backup with `{copy}`"
+            return f"{aside}, and {self._restoring(latest)}"
         return f"{aside}, and start afresh, since there is no automatic backup"
+
+    def _restoring(self, backup: Path) -> str:
+        copy = shlex.join(["cp", str(backup), str(self.path)])
+        return f"restore the latest automatic backup with `{copy}`"
 
     @contextmanager
     def explaining_faults(self, what_failed: str) -> Iterator[None]:

@@ -130,13 +130,24 @@ def test_a_bad_journal_is_kept_and_its_message_restores_the_backup(played, harm,
         assert restored.view() == played.view
 
 
+def test_a_missing_journal_is_not_replaced_by_one_that_would_push_out_its_backups(played):
+    played.table.close()
+    journal_of(played).unlink()
+    with pytest.raises(StorageError, match=r"is missing.*journal-000"):
+        Table(played.folder)
+    assert not journal_of(played).exists()
+    (played.folder / "backups").rename(played.folder / "old backups")
+    with Table(played.folder) as table:
+        assert table.view().log == ()
+
+
 def test_damage_in_a_large_journal_stops_writes_and_spares_the_backups(played, monkeypatch):
     played.table.close()
     monkeypatch.setattr(database, "SMALL_BYTES", 0)
     spoil_the_throws(journal_of(played))
     good = {path: path.read_bytes() for path in played.folder.glob("backups/*")}
     with Evening(played.folder) as evening:
-        evening.table.back_up()
+        evening.table._database.backups.make()
         with pytest.raises(StorageError, match=r"damaged.*journal-000"):
             evening.do("undo")
     assert {path: path.read_bytes() for path in played.folder.glob("backups/*")} == good
@@ -145,9 +156,9 @@ def test_damage_in_a_large_journal_stops_writes_and_spares_the_backups(played, m
 def test_backups_are_made_only_of_changes_and_the_oldest_go(evening):
     for _ in range(backups.KEPT + 2):
         evening.throw("1")
-        evening.table.back_up()
+        evening.table._database.backups.make()
     kept = sorted(evening.folder.glob("backups/*"))
-    evening.table.back_up()
+    evening.table._database.backups.make()
     assert sorted(evening.folder.glob("backups/*")) == kept
     assert len(kept) == backups.KEPT
     assert sql(kept[-1], "SELECT revision FROM head") == [(evening.view.revision,)]
