@@ -51,7 +51,7 @@ def run(arguments: Sequence[str]) -> int:
 def _usage_sentence(error: typer.TyperException) -> str:
     context = getattr(error, "ctx", None)
     command = context.command_path if context else "charmtray"
-    cause = " ".join(error.format_message().split()).rstrip(".")
+    cause = " ".join(error.format_message().split()).replace("Value error, ", "").rstrip(".")
     return f"{cause}; see '{command} --help'."
 
 

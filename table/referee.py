@@ -89,7 +89,7 @@ def _open(turn: Turn, command: OpenCheck) -> None:
     else:
         check = turn.check(command.amends)
         _require_game(command, check.game)
-        amended = turn.amended(check, form)
+        amended = turn.amended(check, form).but(notices=())
         turn.log(f"Corrected {describe(check)} to {describe(amended)}.", check=amended)
         turn.update(amended)
     if command.roll is not None:

@@ -185,8 +185,11 @@ def _about_total(throw: Throw, charms: Charms) -> Question | None:
     def value(_: int, die: Die) -> int:
         return number(die.face, charms.on(die.color))
 
+    def total(values: list[int]) -> int:
+        return sum(values)
+
     dice = throw.thrown
-    doubts = doubts_that_matter([(die.die, die.doubts) for die in dice], value, sum)
+    doubts = doubts_that_matter([(die.die, die.doubts) for die in dice], value, total)
     if not doubts:
         return None
     question = questions.about_doubts([(dice[at], doubt) for at, doubt in doubts])

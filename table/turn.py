@@ -100,7 +100,7 @@ class Turn:
         ids = [throw.id for throw in throws]
         for throw in throws:
             self.log_plain(throw)
-            self.keep_plain(throw.but(place="ignore"))
+            self.keep_plain(throw.but(place=None))
         return check.but(
             waiting=tuple(throw for throw in check.waiting if throw.id not in ids),
             rolls=tuple(roll for roll in check.rolls if roll not in ids),

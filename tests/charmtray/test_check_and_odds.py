@@ -79,6 +79,7 @@ def test_bids_are_taken_as_people_type_them(answer, bid, count):
         (UNDERFOOT, 2, "--photo"),
         (f"{UNDERFOOT} --dice 1 --photo a.jpg", 2, "one way"),
         (f"{UNDERFOOT} --dice 1 --charm-on 3", 2, "--charm-on"),
+        ("check underfoot --size 2 --kind huge --dice 1", 2, "'--kind': 'huge' is not one of"),
         (f"{UNDERFOOT} --dice 7", 1, "'7' is not a die"),
         (f"{UNDERFOOT} --dice pink:2", 1, "'pink:2' is not a die"),
         (f"{UNDERFOOT} --dice ,", 1, "no dice"),

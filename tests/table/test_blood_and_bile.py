@@ -478,3 +478,22 @@ def test_the_symbols_number_is_shown_once_somebody_says_it(new_evening):
     new_evening.tap("The 1")
     die = new_evening.check.dice[0]
     assert (die.conversion, die.role) == ("charm counts as 1", "miss")
+
+
+def test_the_next_players_throw_may_come_in_parts(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.throw("blue:6")
+    evening.add("green:6")
+    evening.tap("The next player's")
+    assert evening.tap("Part of that throw").plain_roll.total == 12
+
+
+def test_a_reroll_that_a_wrong_trait_refused_can_be_claimed(evening):
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    evening.add("blue:6", lifting=[1])
+    evening.amend(trait="brawn")
+    assert evening.check.notices == ()
+    evening.tap("Rerolled to 6")
+    assert (evening.faces, evening.check.success) == (["2", "6"], True)

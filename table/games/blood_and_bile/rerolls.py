@@ -126,7 +126,8 @@ def about_throw(check: int, dice: Sequence[Recorded], throw: Throw, trait: Trait
     ]
     if not gone:
         return questions.about_added(throw, answers)
-    text = "Was that a reroll, or the next player's throw?"
+    emptied = len(gone) == len(dice)
+    text = "Was that a reroll, or the next player's throw?" if emptied else "What was thrown again?"
     return questions.about_throw("reroll", text, throw, answers)
 
 

@@ -14,7 +14,7 @@ from table.errors import RefusedError
 from table.games.liars_dice.forms import Bank, CountLying, Open
 from table.limits import MAX_DICE, MAX_TRAY_DICE
 from table.roll import Motion, Source
-from table.throw import Recorded, Throw, names
+from table.throw import Recorded, Throw
 from table.view import Action, DieView, Question, Role, Verdict
 from table.wording import dice_count
 
@@ -108,10 +108,12 @@ class Showdown(Check):
         return [die for die in throw.dice if die not in arrived and die.tray_id not in known]
 
     def _about_strays(self, strays: Sequence[Recorded]) -> Question:
-        were, them = ("were", "them") if len(strays) > 1 else ("was", "it")
+        which, them = f"the {len(strays)} dice that were", "them"
+        if len(strays) == 1:
+            which, them = f"the {strays[0].name} that was", "it"
         return Question(
             kind="lying",
-            text=f"Count {names(strays)}, which {were} already lying in the tray?",
+            text=f"Count {which} already lying in the tray?",
             answers=(
                 Action(label=f"Count {them}", command=CountLying(check=self.id, count=True)),
                 Action(label=f"Leave {them} out", command=CountLying(check=self.id, count=False)),
@@ -164,12 +166,14 @@ class Showdown(Check):
         new = throw.arrived
         could_keep = len(self.dice) + sum(not die.may_be_no_die for die in new) <= self.most
         if gone and could_keep and throw.place is None:
+            them = "them" if len(gone) > 1 else "it"
             return questions.about_throw(
                 "cleared",
-                f"{dice_count(len(gone))} left the tray without being banked. Keep counting them?",
+                f"{dice_count(len(gone))} left the tray without being banked. "
+                f"Keep counting {them}?",
                 throw,
                 [
-                    questions.placing(throw, "Yes, bank them", "same_throw"),
+                    questions.placing(throw, f"Yes, bank {them}", "same_throw"),
                     questions.placing(throw, "No, count only the tray", "instead"),
                 ],
             )
