@@ -17,6 +17,7 @@ class Source(StrEnum):
     PHOTO = "photo"
     TYPED = "typed"
     SIMULATED = "simulated"
+    VIDEO = "video"
 
 
 class Motion(StrEnum):

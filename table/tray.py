@@ -11,7 +11,7 @@ RECENT_THROWS = 6
 REMEMBERED_IDS = 60
 """Dice lately taken out: two full trays."""
 
-WATCHED = (Source.CAMERA, Source.SIMULATED)
+WATCHED = (Source.CAMERA, Source.SIMULATED, Source.VIDEO)
 
 
 class Tray(Model):

@@ -189,8 +189,9 @@ def test_face_counts_follow_misreads_but_not_rulings(climbing):
     climbing.add("6?cocked")
     climbing.type("1")
     climbing.photo("1")
-    climbing.source = Source.SIMULATED
-    climbing.throw("1")
+    for source in (Source.SIMULATED, Source.VIDEO):
+        climbing.source = source
+        climbing.throw("1")
     counts = climbing.table.history.face_counts(climbing.view.campaign.id)
     assert counts == {("red", "3"): 1, ("red", "4"): 1, ("red", "5"): 1}
 
