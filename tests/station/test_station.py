@@ -96,7 +96,12 @@ def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(tmp_
         socket.answering.set()
         rig.client.wait_for(lambda state: state["camera"]["state"] == "ok")
         play_out(socket.tray)
-        assert (throws, rig.client.state()["table"]["check"]["dice"]) == ([], [])
+        check = rig.client.state()["table"]["check"]
+        assert (throws, check["dice"]) == ([], [])
+        # Dice that arrived unseen are asked about, never counted.
+        [question] = check["questions"]
+        assert question["answers"][-1]["label"] == "Leave them out"
+        rig.client.command(question["answers"][-1]["command"]).raise_for_status()
 
         socket.tray.throw([DemoDie("3"), DemoDie("5")])
         play_out(socket.tray)
