@@ -72,6 +72,9 @@ class Turn:
         self.tray, roll = self.tray.seeing(roll)
         throw = Throw.of(roll)
         check = self.state.open_check
+        if check and check.waiting and not check.waiting[0].arrived:
+            # It was only asking about what lay in the tray, and this is a newer look at that.
+            check = self.update(check.but(waiting=()))
         if not throw.arrived:
             taken = check.take(throw) if check and not check.waiting else None
             if check and isinstance(taken, Question):

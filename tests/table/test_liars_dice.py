@@ -183,3 +183,12 @@ def test_a_die_left_out_of_one_showdown_stays_out_of_the_next(evening):
     evening.tap("Again")
     evening.add("3", lifting=[1, 2])
     assert (evening.faces, evening.asked) == (["3"], [])
+
+
+def test_taking_leftovers_out_answers_the_question_about_them(evening):
+    evening.throw("4 4")
+    evening.liars(1, "4", 2)
+    evening.knock(0, "4")
+    assert evening.asked == ["lying"]
+    evening.throw("3 5")
+    assert (evening.faces, evening.check.success) == (["3", "5"], False)
