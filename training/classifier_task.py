@@ -94,7 +94,7 @@ class ClassifierTask(nn.Module):
     def _design_loss(self, embedding: Tensor, designs: Tensor) -> Tensor:
         known = designs >= 0
         rivals = torch.cat([designs[known], torch.randint(DESIGN_SLOTS, (DESIGNS_COMPARED,))])
-        compared, positions = rivals.unique(return_inverse=True)
+        compared, positions = torch.unique(rivals, return_inverse=True)
         likeness = (
             functional.normalize(embedding[known]) @ functional.normalize(self.designs[compared]).T
         )

@@ -31,7 +31,8 @@ def fit(
     `pace` scales the learning rates.
     """
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    hidden, others = [], list(task.parameters())
+    hidden: list[torch.nn.Parameter] = []
+    others = list(task.parameters())
     for name, weight in network.named_parameters():
         (hidden if weight.ndim > 1 and not name.startswith("head") else others).append(weight)
     muon, adam = Muon(hidden), torch.optim.AdamW(others, weight_decay=0.01, fused=True)

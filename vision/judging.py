@@ -49,5 +49,4 @@ def _judge(sighting: Sighting, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
         doubts=tuple(doubt for doubt, is_doubted in doubted.items() if is_doubted),
         runner_up_face=FACES[next_face] if doubted[Doubt.FACE] else None,
         runner_up_color=COLORS[next_color] if doubted[Doubt.COLOR] else None,
-        embedding=sighting.embedding,
     )

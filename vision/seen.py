@@ -1,7 +1,7 @@
 """The typed results at the networks' edge."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,8 +61,6 @@ class SeenDie:
     """The next likeliest face, when the face is in doubt."""
     runner_up_color: Color | None = None
     """The next likeliest color, when the color is in doubt."""
-    embedding: Floats | None = field(default=None, repr=False, compare=False)
-    """A unit vector: faces that look alike lie close together."""
 
     @property
     def sure(self) -> bool:

@@ -49,6 +49,7 @@ class Sighting:
     Its length is the sine of the angle at which the face is seen.
     """
     embedding: Floats
+    """A unit vector: faces that look alike lie close together."""
 
 
 class _Case:

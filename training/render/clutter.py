@@ -36,13 +36,13 @@ def _paint(picture: Floats, mask: Mask, color: Floats, rounding_px: float = 0) -
 def _any_glyph(rng: Random, glyphs: Glyphs) -> Mask:
     font = glyphs.numerals[rng.integers(len(glyphs.numerals))]
     stock = font if happens(rng, 0.35) else glyphs.emblems
-    return np.ascontiguousarray(np.rot90(stock[rng.integers(len(stock))], rng.integers(4)))
+    return np.ascontiguousarray(np.rot90(stock[rng.integers(len(stock))], int(rng.integers(4))))
 
 
 def add_clutter(rng: Random, picture: Floats, at: Vectors, side_px: float, glyphs: Glyphs) -> None:
     mask = np.zeros(picture.shape[:2], np.uint8)
-    x, y = at / mask.shape[1]
-    side = side_px / mask.shape[1]
+    x, y = at / picture.shape[1]
+    side = side_px / picture.shape[1]
     way = heading(rng.uniform(0, 360))[:2] * side_px
     kind = pick_weighted(rng, {"coin": 4, "logo": 4, "pencil": 2, "dots": 2, "text": 1, "junk": 4})
     if kind == "coin":
@@ -54,7 +54,11 @@ def add_clutter(rng: Random, picture: Floats, at: Vectors, side_px: float, glyph
         mask[:] = 0
         if happens(rng, 0.7):
             stamp(
-                mask, _any_glyph(rng, glyphs), x, y, width / mask.shape[1] * rng.uniform(0.4, 0.7)
+                mask,
+                _any_glyph(rng, glyphs),
+                x,
+                y,
+                width / picture.shape[1] * rng.uniform(0.4, 0.7),
             )
         else:  # A rivet, a washer or a button.
             _stroke(mask, at, at, width * rng.uniform(0.15, 0.5))

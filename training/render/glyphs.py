@@ -96,11 +96,11 @@ def _invented_emblems(rng: Random, fonts: list[ImageFont.FreeTypeFont]) -> Itera
 def _mask_shape(rng: Random) -> Mask:
     """A solid, mirrored silhouette with holes: the build of heads, shields, paws and beasts."""
     sheet = np.zeros((160, 160), np.uint8)
-    cv2.ellipse(sheet, (80, 75), (rng.integers(28, 52), rng.integers(28, 52)), 0, 0, 360, 255, -1)
+    cv2.ellipse(sheet, (80, 75), rng.integers(28, 52, 2).tolist(), 0, 0, 360, 255, -1)
     for ink, reach, radii in ((255, 52, (6, 28)), (0, 32, (3, 15))):
         for _ in range(rng.integers(2, 5)):
-            center = (80 + rng.integers(0, reach), 80 + rng.integers(-reach, reach))
-            axes = (rng.integers(*radii), rng.integers(*radii))
+            center = (80 + int(rng.integers(0, reach)), 80 + int(rng.integers(-reach, reach)))
+            axes = rng.integers(*radii, size=2).tolist()
             cv2.ellipse(sheet, center, axes, rng.uniform(0, 180), 0, 360, ink, -1, cv2.LINE_AA)
     sheet[:, :80] = sheet[:, :79:-1]
     return _fit_to_square(sheet)

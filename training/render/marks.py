@@ -96,7 +96,7 @@ class Printing:
         else:
             self._draw_numeral(rng, sheet, self.glyphs.numerals[self.font, int(face) - 1], face)
         self._draw_border(sheet)
-        return np.rot90(sheet, rng.integers(4))
+        return np.rot90(sheet, int(rng.integers(4)))
 
     def _draw_emblem(self, rng: Random, sheet: Mask) -> None:
         emblem, size = self.glyphs.emblems[self.emblem], rng.uniform(0.52, 0.86) * self.room
@@ -154,7 +154,9 @@ class Printing:
             _circle(sheet, x + height * rng.uniform(0.38, 0.5), foot - 0.04, height * 0.08)
         if mark == "bar":
             bar = np.array([[x - height * 0.3, foot + 0.07], [x + height * 0.3, foot + 0.07]])
-            cv2.polylines(sheet, [(bar * FACE_PX).astype(np.int32)], False, 255, rng.integers(3, 7))
+            cv2.polylines(
+                sheet, [(bar * FACE_PX).astype(np.int32)], False, 255, int(rng.integers(3, 7))
+            )
         if self.bolder:
             cv2.dilate(sheet, np.ones((3, 3), np.uint8), sheet)
 

@@ -55,7 +55,10 @@ def random_material(rng: Random) -> Material:
         vein = body * rng.uniform(0.15, 0.7)
         pattern = pattern * min(1, 0.4 / max(0.01, float(pattern[::8, ::8].mean())))
     average = body + (vein - body) * float(pattern[::8, ::8].mean())
-    ink, clarity = random_ink(rng, body, average), rng.uniform(0.2, 0.85) * happens(rng, 0.2)
+    ink, clarity = (
+        random_ink(rng, body, average.astype(np.float32)),
+        rng.uniform(0.2, 0.85) * happens(rng, 0.2),
+    )
     if happens(rng, 0.05):  # Glass, barely tinted, whose white ink hardly stands out.
         body = vein = (body * 0.4 + 0.5) if happens(rng, 0.5) else np.full(3, 0.74, np.float32)
         ink, clarity = np.ones(3, np.float32), rng.uniform(0.5, 0.9)

@@ -72,10 +72,7 @@ def _collage(rng: Random, size: tuple[int, int], side_px: float, zoom: float) ->
     """Shapes heaped on shapes, some with eyes: a printed cloth, a game board, a cluttered room."""
     palette = [(random_color(rng) * 255).tolist() for _ in range(rng.integers(3, 8))]
     if happens(rng, 0.4):
-        palette = [
-            [level * rng.uniform(0.1, 1) ** 0.1 * shade for level in palette[0]]
-            for shade in (1, 0.7, 0.4, 0.2)
-        ]
+        palette = [[level * shade for level in palette[0]] for shade in (1, 0.7, 0.4, 0.2)]
     sheet = np.full((size[1], size[0], 3), palette[0], np.uint8)
     count = min(150, size[0] * size[1] / side_px**2 * rng.uniform(0.2, 1.5))
     for width in np.sort(side_px * np.exp(rng.uniform(-1.3, 1.4, int(count) + 2)))[::-1]:
