@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 ProfileOption = Annotated[
     Path | None,
-    typer.Option("--profile", metavar="FILE", help="A profile of your tray and your dice."),
+    typer.Option(
+        "--profile", metavar="FILE", readable=False, help="A profile of your tray and your dice."
+    ),
 ]
 
 

@@ -6,6 +6,7 @@ By itself, a tilted die looks like a flat one seen at a slant. But flat dice all
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +28,9 @@ ERRORS = ((0.92, 0.075), (0.08, 0.16))
 # A cocked die's lean is this far from a flat one's, in any direction.
 COCKED_LEAN = 0.5
 COCKED_LEAN_DEVIATION = 0.13
-# How much likelier cocked than flat must make what is seen. docs/calibration.md has the outcome.
-TELLING_ODDS = 8.0
-# The share of cocked dice among those that the classifier's own opinion was trained on.
-TRAINED_SHARE = 0.05
-# Two faces of one die are about 0.85 sides apart, and lean away from each other by about 1.4.
-SAME_DIE_SIDES = 1.1
-LEANING_APART = 0.6
+# The odds of being cocked from which a die is flagged. They start from the classifier's, which
+# met far more cocked dice than a table does. docs/calibration.md has the outcome.
+TELLING_ODDS = 0.1
 
 
 def flat_die(sighting: Sighting, shape: tuple[int, ...]) -> FlatDie:
@@ -57,7 +54,7 @@ def find_cocked(
     leans = np.array([complex(*die.lean) for die in dice])
     count = len(sightings)
     opinions = np.clip([sighting.cocked for sighting in sightings], 0.01, 0.999)
-    by_surroundings = opinions / (1 - opinions) / TRAINED_SHARE
+    by_surroundings = opinions / (1 - opinions)
     weights = np.array([*(sighting.die for sighting in sightings), *(1 for _ in flat_dice)], float)
 
     # A cocked die makes its neighbors look odd too, so the oddest is set aside first.
@@ -70,28 +67,6 @@ def find_cocked(
         cocked[oddest], weights[oddest] = True, 0
 
 
-def without_second_faces(
-    sightings: Sequence[Sighting], cocked: Sequence[bool]
-) -> tuple[list[Sighting], list[bool]]:
-    """A cocked die turns two faces up, and must not count as two dice."""
-    kept: list[Sighting] = []
-    tilted: list[bool] = []
-    for sighting, leans in sorted(zip(sightings, cocked, strict=True), key=lambda p: -p[0].die):
-        twins = [index for index, other in enumerate(kept) if _of_one_die(sighting, other)]
-        if twins:
-            tilted[twins[0]] = True
-        else:
-            kept.append(sighting)
-            tilted.append(leans)
-    return kept, tilted
-
-
-def _of_one_die(one: Sighting, other: Sighting) -> bool:
-    gap = complex(one.place.x - other.place.x, one.place.y - other.place.y)
-    near = abs(gap) < SAME_DIE_SIDES * max(one.place.side, other.place.side)
-    return near and ((one.lean - other.lean) * gap.conjugate()).real > LEANING_APART * abs(gap)
-
-
 def _odds_of_cocked(
     positions: Complexes, leans: Complexes, weights: NDArray[np.float64]
 ) -> NDArray[np.float64]:
@@ -99,7 +74,7 @@ def _odds_of_cocked(
     excess = leans - USUAL_SPREAD * positions
     precision = weights / sum(share * deviation**2 for share, deviation in ERRORS)
 
-    def of_others(values: NDArray[np.generic] | int) -> Complexes:
+    def of_others(values: NDArray[Any] | int) -> Complexes:
         terms = np.asarray(precision * values, complex)
         return np.asarray(terms.sum() - terms)
 
@@ -118,15 +93,14 @@ def _odds_of_cocked(
         fit = abs(offset) ** 2 / firmness + spread**2 * spread_firmness
         room = firmness * slant_deviation**2 * np.sqrt(spread_firmness)
         evidence.append(np.log(share / room) + fit / 2)
-        if_flat.append(sum(part * _ring(miss, 0, doubt + error**2) for part, error in ERRORS))
+        by_error = [part * _ring(miss, 0, doubt + error**2) for part, error in ERRORS]
+        if_flat.append(np.sum(by_error, axis=0))
         if_cocked.append(_ring(miss, COCKED_LEAN, doubt + COCKED_LEAN_DEVIATION**2))
     belief = np.exp(evidence - np.max(evidence, axis=0))
     return np.asarray((belief * if_cocked).sum(axis=0) / (belief * if_flat).sum(axis=0))
 
 
-def _ring(
-    distance: NDArray[np.float64], radius: float, variance: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def _ring(distance: NDArray[Any], radius: float, variance: NDArray[Any]) -> NDArray[np.float64]:
     """The density of a blurred circle, at this distance from its center, times two pi."""
     blur = np.exp(-(distance**2 + radius**2) / (2 * variance)) / variance
     return np.asarray(blur * np.i0(distance * radius / variance))

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from vision.cocked import find_cocked, without_second_faces
+from vision.cocked import find_cocked
 from vision.examples import is_outdated, relearned
 from vision.judging import judge
 from vision.profile import Profile, Tray, load_profile
@@ -78,7 +78,7 @@ class Reader:
         tray = self.tray_in(shape)
         sightings = self._spot_in_tray(bgr_image, tray) if tray else self._spot(bgr_image)
         cocked = find_cocked(sightings, shape, tray.flat_dice if tray else ())
-        return judge(*without_second_faces(sightings, cocked), shape)
+        return judge(sightings, cocked, shape)
 
     def _spot(self, image: Image, side_px: float | None = None) -> list[Sighting]:
         sightings = self.spotter.spot(image, side_px)

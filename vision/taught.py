@@ -37,8 +37,9 @@ DARK = 0.08
 HEARD = 1.0
 BELIEVED = 2.0
 # The chances given to a taught answer that is to be asked about: as runner-up, and as favorite.
+# Both are below every chance that `vision.judging` calls sure.
 SUGGESTED = 0.45
-FAVORED = 0.6
+FAVORED = 0.55
 # To overrule the network, it must have been about as wrong on the examples as it would be now:
 # have given their answer less than this chance, or than this many times the chance it gives now.
 MISREAD = 0.1

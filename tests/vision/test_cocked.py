@@ -7,7 +7,7 @@ import pytest
 from hardware.demo import DemoDie
 from rules.dice import Doubt
 from tests.calibration.trays import reader, surveyed, thrown
-from vision.cocked import find_cocked, flat_die, without_second_faces
+from vision.cocked import find_cocked, flat_die
 from vision.profile import Profile
 from vision.seen import Place
 from vision.spotter import Sighting
@@ -18,12 +18,12 @@ CAMERAS = {"overhead": (0, 1.1), "far above": (0, 0.3), "from the side": (-0.4j,
 
 
 def lying(camera):
-    """Dice as a faultless classifier sees them, with no opinion on their surroundings."""
+    """Dice as a faultless classifier sees them, with nothing near them to lean on."""
     slant, spread = CAMERAS[camera]
     nothing = np.zeros(1, np.float32)
     leans = [slant + spread * complex(x - 400, y - 300) / 1000 for x, y in SPOTS]
     return [
-        Sighting(Place(*spot, 50), nothing, nothing, 1, 0.1, lean, nothing)
+        Sighting(Place(*spot, 50), nothing, nothing, 1, 0.02, lean, nothing)
         for spot, lean in zip(SPOTS, leans, strict=True)
     ]
 
@@ -51,14 +51,6 @@ def test_a_tilted_die_is_told_by_the_others_or_by_those_of_the_set_up(camera, be
 def test_two_tilted_dice_cast_no_doubt_on_the_rest():
     *flat, one, other = lying("overhead")
     assert find_cocked([tilted(one, 1), tilted(other, 4), *flat], SHAPE) == [True] * 2 + [False] * 4
-
-
-def test_two_faces_of_one_die_are_one_cocked_die_and_two_touching_dice_stay_two():
-    die = lying("overhead")[2]
-    beside = replace(die, place=replace(die.place, x=die.place.x + 46), die=0.9)
-    assert without_second_faces([die, beside], [False] * 2)[1] == [False] * 2
-    [kept], cocked = without_second_faces([tilted(beside, 0), tilted(die, 3)], [False] * 2)
-    assert (kept.place, cocked) == (die.place, [True])
 
 
 @pytest.mark.parametrize(("flat", "set_up"), [(4, False), (0, True)])
