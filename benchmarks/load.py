@@ -23,6 +23,7 @@ from pathlib import Path
 import cv2
 import httpx
 
+from benchmarks.baseline import PI_FRAME
 from hardware.demo import DemoDie, DemoTray
 from station import memory
 from tests.rig import CODE, Demo, Rig, Socket, rigged
@@ -32,7 +33,6 @@ from vision.roll import Roll
 
 CLIENTS = 20
 DICE = 5
-PI_FRAME = (1640, 1232)
 PHOTOS = ((4000, 3000), (8000, 6000))
 
 

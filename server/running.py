@@ -1,6 +1,5 @@
 """A note in the data folder by which `charmtray doctor` finds the server that is using it."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,14 +16,12 @@ FILE_NAME = "server.json"
 class _Note(BaseModel):
     version: Literal[1] = 1
     address: str
-    port: int
-    pid: int
 
 
 @contextmanager
 def announce(data: Path, host: str, port: int) -> Iterator[None]:
     address = page_addresses("127.0.0.1" if host in EVERY_INTERFACE else host, port)[0]
-    note = _Note(address=address, port=port, pid=os.getpid())
+    note = _Note(address=address)
     # A full disk is no reason not to serve.
     with suppress(OSError):
         write_atomically(data / FILE_NAME, note.model_dump_json().encode(), durable=False)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 
+from vision.jpeg import encode_jpeg
 from vision.seen import Image, SeenDie
 
 SURE_BGR = (110, 220, 80)
@@ -36,4 +37,4 @@ def marked_jpeg(image: Image, dice: Sequence[SeenDie]) -> bytes:
         y = top if top >= height else bottom + height
         cv2.rectangle(marked, (x, y - height), (x + width, y), ink, cv2.FILLED)
         cv2.putText(marked, text, (x, y - descent), _FONT, scale, _TEXT_BGR, stroke, cv2.LINE_AA)
-    return cv2.imencode(".jpg", marked)[1].tobytes()
+    return encode_jpeg(marked)

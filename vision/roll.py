@@ -51,8 +51,3 @@ class Roll:
     def is_throw(self) -> bool:
         """False when dice were only moved, taken out or found lying: news, but no roll to count."""
         return any(die.status in (Status.THROWN, Status.UNCLEAR) for die in self.dice)
-
-    @property
-    def emptied(self) -> bool:
-        """Whether dice were taken out and none of the earlier ones stayed."""
-        return bool(self.taken_out) and len(self.thrown) == len(self.dice)

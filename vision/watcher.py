@@ -30,8 +30,7 @@ class Watcher:
 
     def __init__(self, read: ReadDice, region: Region | None = None) -> None:
         """Movement outside `region` is ignored."""
-        self.read = read
-        """May be replaced between frames, as when the profile changes."""
+        self._read = read
         self._region = region
         self._tracker = Tracker()
         self._motion: MotionTest | None = None
@@ -99,5 +98,5 @@ class Watcher:
             return None
         if first and thumbnail.time - first.time < SECOND_READ_S:
             return None
-        self._first_read = TrayRead(image, thumbnail, self.read(image))
+        self._first_read = TrayRead(image, thumbnail, self._read(image))
         return agree(first, self._first_read, insist=still_for > PATIENCE_S) if first else None

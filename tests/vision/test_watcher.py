@@ -44,7 +44,7 @@ def test_a_throw_is_reported_once_and_soon():
     stage.rest(2)
     (roll,) = stage.news()
     assert [die.seen.face for die in roll.thrown] == ["3", "5", "2"]
-    assert roll.is_throw and not roll.emptied and not stage.watcher.moving
+    assert roll.is_throw and not roll.taken_out and not stage.watcher.moving
     assert all(die.seen.sure for die in roll.dice)
     assert 0.15 < roll.time - stopped < 0.3
 
@@ -86,9 +86,9 @@ def test_taking_dice_out_is_news_but_no_roll(stage):
     stage.pick_up("c")
     stage.withdraw()
     stage.rest()
-    assert [(roll.taken_out, roll.is_throw, roll.emptied) for roll in stage.news()] == [
-        ((B_ID,), False, False),
-        ((A_ID, C_ID), False, True),
+    assert [(roll.taken_out, roll.is_throw, len(roll.dice)) for roll in stage.news()] == [
+        ((B_ID,), False, 2),
+        ((A_ID, C_ID), False, 0),
     ]
 
 
@@ -128,7 +128,7 @@ def test_a_scoop_and_a_throw_with_no_rest_between_empty_the_tray(stage):
     stage.throw(a=Cube(300, 200, 3), b=Cube(130, 130, 1, "blue"), c=Cube(380, 100, 2, "other"))
     stage.rest()
     (roll,) = stage.news()
-    assert len(roll.thrown) == 3 and roll.emptied
+    assert len(roll.thrown) == len(roll.dice) == 3 and roll.taken_out
 
 
 def test_one_of_a_handful_counts_though_it_lands_under_the_hand_on_its_old_number():

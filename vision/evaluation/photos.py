@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rules.dice import Face
 from vision.labels import LabelledDie
+from vision.pairing import nearest_first
 from vision.seen import SeenDie
 
 # Labels hold the whole die, loosely, and the reader's box holds only its top face.
@@ -120,10 +121,7 @@ def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[SeenDie]) -> list[
         for j, die in enumerate(dice)
         if (offset := _offset_within(label, die)) is not None
     }
-    partners: dict[int, int] = {}
-    for i, j in sorted(offsets, key=offsets.__getitem__):
-        if i not in partners and j not in partners.values():
-            partners[i] = j
+    partners = nearest_first(offsets)
     scored = [
         Verdict(label, dice[partners[i]] if i in partners else None)
         for i, label in enumerate(labels)

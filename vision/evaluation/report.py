@@ -14,6 +14,7 @@ from vision.drawing import SURE_BGR, UNSURE_BGR, caption
 from vision.evaluation.photos import PhotoSet, Verdict
 from vision.evaluation.tables import Row, photo_rows, video_rows
 from vision.evaluation.videos import RestVerdict, VideoSet
+from vision.jpeg import encode_jpeg
 from vision.photo import load_photo
 from vision.seen import Image
 
@@ -145,7 +146,7 @@ def _picture(verdict: Verdict, image: Image) -> str:
     for box, ink in marks:
         start, end = (np.reshape(box, (2, 2)) * scale + shift).round().astype(int).tolist()
         cv2.rectangle(picture, start, end, ink, 1)
-    return base64.b64encode(cv2.imencode(".jpg", picture)[1].tobytes()).decode()
+    return base64.b64encode(encode_jpeg(picture)).decode()
 
 
 def _describe_rest(miss: RestVerdict) -> str:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from rules.dice import Doubt
+from vision.pairing import nearest_first
 from vision.seen import Image, Place, SeenDie
 from vision.watching.thumbnail import Thumbnail
 
@@ -54,17 +55,13 @@ def _is_plain(look: Image) -> bool:
 
 def pair_in_place(earlier: Sequence[Place], later: Sequence[Place]) -> dict[int, int]:
     """For each earlier place, by index, the later one that coincides with it."""
-    near = sorted(
-        (distance, i, j)
+    distances = {
+        (i, j): distance
         for i, a in enumerate(earlier)
         for j, b in enumerate(later)
         if (distance := a.distance_to(b)) <= IN_PLACE_SIDES * max(a.side, b.side)
-    )
-    pairs: dict[int, int] = {}
-    for _, i, j in near:
-        if i not in pairs and j not in pairs.values():
-            pairs[i] = j
-    return pairs
+    }
+    return nearest_first(distances)
 
 
 def agree(first: TrayRead, second: TrayRead, *, insist: bool = False) -> TrayRead | None:
