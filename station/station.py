@@ -26,6 +26,8 @@ Value = TypeVar("Value")
 
 ROLL_LOST = "roll-lost"
 PICTURES_LOST = "pictures-lost"
+# A video's throws come again each time it is played, so they must not pass for a camera's.
+STAND_INS = {"demo": Source.SIMULATED, "video": Source.VIDEO}
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,7 @@ class Station:
         return live[1]
 
     def _camera_opened(self, source: FrameSource) -> None:
-        self._source = Source.SIMULATED if source.kind == "demo" else Source.CAMERA
+        self._source = STAND_INS.get(source.kind, Source.CAMERA)
         self._gap.set()
 
     def _watch(self, frame: Frame) -> None:

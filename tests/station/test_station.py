@@ -5,7 +5,7 @@ import pytest
 from hardware.demo import DemoDie
 from station import camera
 from table.errors import StorageError
-from tests.rig import Demo, Socket, rigged
+from tests.rig import Demo, PluggedCamera, Socket, rigged
 from tests.serving import LIARS_DICE, bid, typed, wait_for
 from vision.reader import Reader
 
@@ -45,6 +45,22 @@ def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path
         assert faces(roll["dice"]) == faces(state["demo"]["dice"]) == ["3", "5"]
         for path in (state["picture"]["url"], "/ui/live.jpg"):
             assert rig.client.get(path).content.startswith(b"\xff\xd8")
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "counted"), [("usb", "camera", 1), ("video", "video", 0)]
+)
+def test_only_a_live_camera_counts_toward_fairness(
+    tmp_path, monkeypatch, read, kind, source, counted
+):
+    monkeypatch.setattr(PluggedCamera, "kind", kind)
+    socket = Socket()
+    with rigged(tmp_path, socket, read) as rig:
+        play_out(socket.tray)
+        socket.tray.throw([DemoDie("3", "red")])
+        table = rig.client.wait_for(lambda state: state["table"]["roll"])["table"]
+        assert table["roll"]["source"] == source
+        assert rig.station.table.history.face_counts(table["campaign"]["id"]).total() == counted
 
 
 def test_the_demos_controls_change_what_lies_in_it(tmp_path):
