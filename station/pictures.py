@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from station.files import write_atomically
 from table.roll import Source
+from vision.jpeg import encode_jpeg
 from vision.roll import Roll
 from vision.seen import Image
 
@@ -56,7 +57,7 @@ def to_jpeg(image: Image) -> bytes:
         # Averaging is several times slower, and only shows when shrinking by more than half.
         method = cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA
         small = cv2.resize(image, size, interpolation=method)
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+    return encode_jpeg(small, JPEG_QUALITY)
 
 
 class Pictures:
@@ -78,6 +79,9 @@ class Pictures:
         description = picture.model_dump_json().encode()
         size = len(jpeg) + len(description)
         with self._lock:
+            if picture.roll in self._kept:
+                # A photo that is sent again counts once, and so is kept once.
+                return True
             self._newest = (picture, jpeg)
             try:
                 self._folder.mkdir(exist_ok=True)

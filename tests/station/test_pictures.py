@@ -29,6 +29,12 @@ def test_a_picture_is_found_by_its_roll_after_a_restart(tmp_path):
     assert again.picture("b") is again.jpeg("../a") is None
 
 
+def test_a_roll_that_comes_again_keeps_its_first_picture_and_takes_no_more_room(tmp_path):
+    pictures = Pictures(tmp_path)
+    assert pictures.keep(picture("a"), JPEG) and pictures.keep(picture("a"), b"another")
+    assert (pictures.jpeg("a"), len(list(tmp_path.iterdir()))) == (JPEG, 2)
+
+
 def test_the_oldest_go_first_whatever_the_clock_did(tmp_path):
     first = Pictures(tmp_path, ROOM_FOR_THREE)
     for roll_id in "edc":
