@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from charmtray.commands.serve import DEFAULT_HOST, DEFAULT_PORT, DataOption, default_data
+from charmtray.commands.serve import DEFAULT_HOST, DEFAULT_PORT, DataOption, data_folder
 from charmtray.output import InputError, JsonFlag, print_json
 
 # As hardware/install.sh leaves them.
@@ -29,8 +29,8 @@ def doctor(
     """Check the models, camera, storage and port, time a read, and print the pairing link."""
     from charmtray.checkup import check_up
 
-    folder = data or (SERVICE_DATA if SERVICE_UNIT.exists() else default_data())
-    checkup = check_up(camera, host or DEFAULT_HOST, port, folder.expanduser())
+    folder = data_folder(data or (SERVICE_DATA if SERVICE_UNIT.exists() else None))
+    checkup = check_up(camera, host or DEFAULT_HOST, port, folder)
     if as_json:
         print_json(asdict(checkup))
     else:

@@ -27,7 +27,9 @@ def evaluate(
     ],
     report: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.html", help="Also write a page that shows every miss."),
+        typer.Option(
+            metavar="FILE.html", readable=False, help="Also write a page that shows every miss."
+        ),
     ] = None,
     profile: ProfileOption = None,
     as_json: JsonFlag = False,

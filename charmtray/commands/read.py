@@ -1,6 +1,7 @@
 """`charmtray read`: the dice in photos."""
 
 import itertools
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
@@ -17,7 +18,10 @@ app = typer.Typer()
 def read(
     photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="JPEG, PNG, WebP, HEIC.")],
     draw: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save each photo here with its dice marked.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", readable=False, help="Save each photo here with its dice marked."
+        ),
     ] = None,
     profile: ProfileOption = None,
     as_json: JsonFlag = False,
@@ -28,7 +32,8 @@ def read(
     reader = open_reader(profile)
     if draw:
         _make_folder(draw)
-    taken = {Path(photo).resolve() for photo in photos} if draw else set()
+    # Unlike this, `Path.resolve` raises on a link that leads back to itself.
+    taken = {os.path.realpath(photo) for photo in photos} if draw else set()
     failed = False
     for photo in photos:
         try:
@@ -47,7 +52,7 @@ def read(
         if draw:
             target = _free_name(draw, Path(photo).stem, taken)
             taken.add(target)
-            target.write_bytes(marked_jpeg(image, dice))
+            Path(target).write_bytes(marked_jpeg(image, dice))
         # Two large photos need not be in memory at once.
         del image
     if failed:
@@ -63,8 +68,8 @@ def _make_folder(folder: Path) -> None:
         ) from error
 
 
-def _free_name(folder: Path, stem: str, taken: Collection[Path]) -> Path:
+def _free_name(folder: Path, stem: str, taken: Collection[str]) -> str:
     """Photos from two folders may share a name, and no drawing may replace a photo."""
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    paths = ((folder / f"{stem}-read{ending}.jpg").resolve() for ending in endings)
+    paths = (os.path.realpath(folder / f"{stem}-read{ending}.jpg") for ending in endings)
     return next(path for path in paths if path not in taken)

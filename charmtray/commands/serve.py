@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import platformdirs
 import typer
 
-from charmtray.output import UsageError
+from charmtray.output import InputError, UsageError
 
 DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8000
@@ -18,14 +18,21 @@ USABLE_CODE = re.compile(r"(?=.*[A-Za-z0-9])[ -~]{1,64}")
 
 DataOption = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="Where campaigns, pictures and the table code are kept."),
+    typer.Option(
+        metavar="DIR", readable=False, help="Where campaigns, pictures and the table code are kept."
+    ),
 ]
 
 app = typer.Typer()
 
 
-def default_data() -> Path:
-    return platformdirs.user_data_path("charmtray")
+def data_folder(given: Path | None) -> Path:
+    try:
+        return (given or platformdirs.user_data_path("charmtray")).expanduser()
+    except RuntimeError as error:
+        raise InputError(
+            f"There is no home folder for {given or 'this user'}: give --data a full path."
+        ) from error
 
 
 @app.command()
@@ -61,6 +68,7 @@ def serve(
         raise UsageError("That --code cannot be used: give up to 64 letters (A to Z) and digits.")
     if webhook_format and webhook is None:
         raise UsageError("--webhook-format needs an address to post to: give --webhook URL too.")
+    folder = data_folder(data)
     # Loading takes seconds on a Pi, and a stop during them is as clean as a later one.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
@@ -74,7 +82,6 @@ def serve(
             target = Target.of(webhook, webhook_format)
         except TargetError as error:
             raise UsageError(str(error)) from error
-    folder = (data or default_data()).expanduser()
     serving.serve(
         serving.Options(camera, host or DEFAULT_HOST, port, folder, code, allow_host or [], target)
     )

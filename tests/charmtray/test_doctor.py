@@ -127,7 +127,8 @@ def test_a_server_that_hangs_is_a_fault(doctor, data, taken_port, monkeypatch):
         assert "does not answer; restart it" in doctor().port
 
 
-def test_a_folder_that_only_the_service_may_read_asks_for_sudo(doctor, monkeypatch):
+def test_a_folder_that_only_the_service_may_read_asks_for_sudo(doctor, data, monkeypatch):
+    data.mkdir()
     monkeypatch.setattr(os, "access", lambda path, mode: mode == os.F_OK)
     assert "sudo charmtray doctor" in doctor().storage
 

@@ -148,3 +148,10 @@ def test_eval_gives_no_figures_without_every_photo(command, tmp_path):
     (tmp_path / "labels.jsonl").write_text('{"image": "gone.jpg", "dice": []}')
     code, lines, (error,) = command("eval", tmp_path)
     assert (code, lines) == (1, []) and "gone.jpg does not exist" in error
+
+
+def test_a_link_that_leads_to_itself_spoils_no_other_drawing(photo, tmp_path, capsys):
+    (loop := tmp_path / "loop.jpg").symlink_to(loop)
+    assert run(["read", str(loop), str(photo), "--draw", str(tmp_path / "marked")]) == 1
+    assert "loop.jpg cannot be read" in capsys.readouterr().err
+    assert len(list((tmp_path / "marked").iterdir())) == 1
