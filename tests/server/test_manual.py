@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import cv2
 import pytest
@@ -15,16 +14,19 @@ from server import limits, stream
 from server.api import PublicState
 from station import pictures
 from table import limits as table_limits
+from table.roll import Source
+from tests.manual import examples, text
 from tests.rig import CODE, rigged
 from vision import photo
 from vision.reader import Reader
 
-MANUAL = (Path(__file__).parents[2] / "docs/interfaces.md").read_text()
+PAGE = "docs/interfaces.md"
 MB = limits.MEGABYTE
 
 
 def example(language):
-    return re.search(f"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
+    (block,) = examples(PAGE, language)
+    return block
 
 
 @pytest.fixture
@@ -57,6 +59,11 @@ def test_the_example_state_has_every_key():
     assert PublicState.model_validate(shown).model_dump(mode="json") == shown
 
 
+def test_every_source_of_a_roll_is_named():
+    (row,) = [line for line in text(PAGE).splitlines() if line.startswith("| `roll.source`")]
+    assert set(re.findall(r"`(\w+)`", row)) == set(Source)
+
+
 @pytest.mark.parametrize(
     "statement",
     [
@@ -79,4 +86,4 @@ def test_the_example_state_has_every_key():
     ],
 )
 def test_a_stated_limit_is_the_real_one(statement):
-    assert statement in MANUAL
+    assert statement in text(PAGE)

@@ -1,7 +1,6 @@
 import json
 import re
 from contextlib import ExitStack
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,11 +10,10 @@ from station.webhook import sender
 from station.webhook.news import DISCORD_MAX_LENGTH, News, as_json, for_discord
 from station.webhook.sender import BACK_OFF_S, Webhook
 from station.webhook.target import Target, TargetError
+from tests.manual import examples
 from tests.receiver import HANG_UP, receiving
 from tests.serving import LIARS_DICE, bid, serving, typed, wait_for
 from tests.table.evening import Evening
-
-MANUAL = Path(__file__).parents[2] / "docs/extras.md"
 
 
 @pytest.fixture
@@ -62,7 +60,7 @@ def test_the_payload_is_the_one_in_the_manual(hook, evening, receiver):
     evening.underfoot("Soot", skill="Climbing")
     evening.throw("red:2 blue:4 green:charm")
     (post,) = receiver.take(1)
-    shown = json.loads(re.search(r"```json\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1])
+    shown = json.loads(*examples("docs/extras.md", "json"))
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", post["outcome"]["time"])
     varying = {key: post["outcome"][key] for key in ("id", "time")}
     assert post == shown | {"id": post["id"], "outcome": shown["outcome"] | varying}
