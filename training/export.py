@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import onnx
+import onnxscript.optimizer
 import torch
 
 from training.networks import DetectorNetwork, Network
@@ -34,6 +35,7 @@ def export(network: Network, path: Path) -> None:
     )
     assert program is not None
     model = program.model_proto
+    _drop_zero_biases(model)
     model.ir_version = IR_VERSION
     # The exporter notes source paths of the machine that it ran on.
     graph = model.graph
@@ -50,6 +52,15 @@ def export(network: Network, path: Path) -> None:
     partial = path.with_suffix(".partial")
     partial.write_bytes(model.SerializeToString())
     partial.replace(path)
+
+
+def _drop_zero_biases(model: onnx.ModelProto) -> None:
+    """The exporter computes a zero bias where there is none, which stops all fusing of layers."""
+    weights = {tensor.name for tensor in model.graph.initializer}
+    for node in model.graph.node:
+        if node.op_type == "Conv" and node.input[-1] not in weights:
+            del node.input[2:]
+    onnxscript.optimizer.remove_unused_nodes(model)
 
 
 def load_weights(network: Network, path: Path) -> None:

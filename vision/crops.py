@@ -10,20 +10,20 @@ from vision.seen import Image, Place
 CROP_PX = 64
 # The top face's side within a crop. The margin shows the die's sides and what it lies on.
 FACE_PX = 36
+# Sampling in longer steps would skip pixels of a big die, and turn its glitter into pips.
+LONGEST_STEP_PX = 1.5
 
 
 def crop(image: Image, place: Place) -> Image:
     """The die at `place`, upright and CROP_PX wide."""
     x, y, step = place.x, place.y, place.side / FACE_PX
-    # Interpolation alone would skip pixels of a big die, and turn its glitter into pips.
-    if (shrink := int(step + 0.5)) > 1:
-        reach = int(CROP_PX * step * 0.72) + shrink
+    if step >= LONGEST_STEP_PX:
+        reach = int(CROP_PX * step * 0.75)
         height, width = image.shape[:2]
-        left = min(max(0, int(x) - reach), max(0, width - shrink))
-        top = min(max(0, int(y) - reach), max(0, height - shrink))
-        image = shrink_by(image[top : top + 2 * reach, left : left + 2 * reach], shrink)
-        x, y = (x - left + 0.5) / shrink - 0.5, (y - top + 0.5) / shrink - 0.5
-        step /= shrink
+        left, top = min(max(0, int(x) - reach), width - 1), min(max(0, int(y) - reach), height - 1)
+        image, x, y = image[top : top + 2 * reach, left : left + 2 * reach], x - left, y - top
+    while step >= LONGEST_STEP_PX:
+        image, x, y, step = halve(image), x / 2 - 0.25, y / 2 - 0.25, step / 2
     turn = math.radians(place.angle)
     cos, sin, middle = step * math.cos(turn), step * math.sin(turn), (CROP_PX - 1) / 2
     to_image = np.array(
@@ -35,8 +35,8 @@ def crop(image: Image, place: Place) -> Image:
     return np.asarray(cut, np.uint8)
 
 
-def shrink_by(image: Image, factor: int) -> Image:
-    """Average blocks of pixels. OpenCV is many times quicker at this when they fit exactly."""
-    height, width = (max(1, length // factor) for length in image.shape[:2])
-    whole_blocks = image[: height * factor, : width * factor]
+def halve(image: Image) -> Image:
+    """Average blocks of 2 x 2 pixels, at which OpenCV is many times quicker than at other sizes."""
+    height, width = (max(1, length // 2) for length in image.shape[:2])
+    whole_blocks = image[: height * 2, : width * 2]
     return np.asarray(cv2.resize(whole_blocks, (width, height), interpolation=cv2.INTER_AREA))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.crops import shrink_by
+from vision.crops import halve
 from vision.network import Network
 from vision.poses import decode_pose
 from vision.seen import Image, Place
@@ -24,6 +24,8 @@ SEARCH_LENGTHS_PX = (512, 128)
 LEAST_SCORE = 0.15
 # Bounds the work on a frame full of things like dice.
 MOST_CANDIDATES = 120
+# Both searches find a die of middling size. Within this share of its side, it is the same find.
+SAME_FIND_SIDES = 0.25
 
 
 class Candidate(NamedTuple):
@@ -37,10 +39,10 @@ def cell_anchor(column: int, row: int) -> Place:
 
 def resize(image: Image, size: tuple[int, int]) -> Image:
     """Resize without aliasing, at a fraction of the cost of INTER_AREA at an odd scale."""
-    if (factor := image.shape[1] // (size[0] * 2)) > 1:
-        image = shrink_by(image, factor)
+    while image.shape[1] >= size[0] * 4:
+        image = halve(image)
     if image.shape[1] > size[0] * 1.3:
-        return shrink_by(np.asarray(cv2.resize(image, (size[0] * 2, size[1] * 2))), 2)
+        return halve(np.asarray(cv2.resize(image, (size[0] * 2, size[1] * 2))))
     return np.asarray(cv2.resize(image, size))
 
 
@@ -62,7 +64,7 @@ class Detector:
                 x = (place.x + 0.5) * width / size[0] - 0.5
                 y = (place.y + 0.5) * height / size[1] - 0.5
                 found.append(Candidate(Place(x, y, place.side / scale, place.angle), score))
-        return sorted(found, key=lambda candidate: -candidate.score)[:MOST_CANDIDATES]
+        return _distinct(sorted(found, key=lambda candidate: -candidate.score)[:MOST_CANDIDATES])
 
     def _search(self, image: Image) -> list[Candidate]:
         below, beside = (-length % GRID_PX for length in image.shape[:2])
@@ -80,3 +82,10 @@ class Detector:
             )
             for row, column in np.argwhere(peaks).tolist()
         ]
+
+
+def _distinct(candidates: list[Candidate]) -> list[Candidate]:
+    squares = np.array([(place.x, place.y, place.side) for place, _ in candidates]).reshape(-1, 3)
+    same = np.abs(squares[:, None] - squares).max(axis=2) < SAME_FIND_SIDES * squares[:, 2]
+    repeated = np.tril(same, -1).any(axis=1)
+    return [candidate for candidate, drop in zip(candidates, repeated, strict=True) if not drop]

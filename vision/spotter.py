@@ -3,6 +3,8 @@
 import math
 import statistics
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -63,22 +65,22 @@ class _Case:
     def add(self, look: Look) -> None:
         self.looks.append(look)
         looks, count = self.looks, len(self.looks)
-        faces = _softmax(np.sum([each.faces for each in looks], axis=0) / count)
-        embedding = np.sum([each.embedding for each in looks], axis=0)
-        self.die_logit = float(
+        faces = _softmax(reduce(add, (each.faces for each in looks)) / count)
+        embedding = reduce(add, (each.embedding for each in looks))
+        self.die_logit = (
             sum(each.die for each in looks) / count
-            + np.interp(self.score, *BY_DETECTOR_SCORE)
-            + np.interp(faces.max(), *BY_LIKELIEST_FACE)
-            + np.interp(look.place.sides_from_edge(self.shape), *BY_SIDES_FROM_EDGE)
+            + _ramp(self.score, *BY_DETECTOR_SCORE)
+            + _ramp(max(faces.tolist()), *BY_LIKELIEST_FACE)
+            + _ramp(look.place.sides_from_edge(self.shape), *BY_SIDES_FROM_EDGE)
         )
         self.sighting = Sighting(
             replace(look.place, angle=look.place.angle % 90),
             faces,
-            _softmax(np.sum([each.colors for each in looks], axis=0) / count),
+            _softmax(reduce(add, (each.colors for each in looks)) / count),
             _sigmoid(self.die_logit),
             _sigmoid(sum(each.cocked for each in looks) / count),
             sum(each.lean for each in looks) / count,
-            embedding / np.linalg.norm(embedding),
+            embedding / math.sqrt(embedding @ embedding),
         )
 
     @property
@@ -89,9 +91,7 @@ class _Case:
         """The sighting, given that the dice around it are this wide."""
         side = self.sighting.place.side
         ratio = max(side / usual_side, usual_side / side)
-        return replace(
-            self.sighting, die=_sigmoid(self.die_logit + float(np.interp(ratio, *BY_SIZE_RATIO)))
-        )
+        return replace(self.sighting, die=_sigmoid(self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)))
 
 
 class Spotter:
@@ -116,7 +116,8 @@ class Spotter:
             self._look_again(image, unplain)
         sightings = [case.sighting for case in cases]
         if sides := [case.sighting.place.side for case in cases if case.plain]:
-            sightings = [case.among(statistics.median(sides)) for case in cases]
+            usual_side = statistics.median(sides)
+            sightings = [case.among(usual_side) for case in cases]
         return [sighting for sighting in sightings if sighting.die > WORTH_REPORTING]
 
     def _look_again(self, image: Image, cases: list[_Case]) -> None:
@@ -138,6 +139,11 @@ def _one_for_each_die(cases: list[_Case]) -> list[_Case]:
 def _same_die(one: Sighting, other: Sighting) -> bool:
     apart = one.place.distance_to(other.place) / max(one.place.side, other.place.side)
     return apart < SAME_DIE_SIDES or (apart < 1 and abs(one.lean - other.lean) > SAME_CUBE_LEAN)
+
+
+def _ramp(measure: float, measures: tuple[float, float], logits: tuple[float, float]) -> float:
+    share = min(max((measure - measures[0]) / (measures[1] - measures[0]), 0), 1)
+    return logits[0] + (logits[1] - logits[0]) * share
 
 
 def _softmax(logits: Floats) -> Floats:

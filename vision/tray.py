@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from vision.crops import FACE_PX, shrink_by
+from vision.crops import FACE_PX, halve
 from vision.examples import balanced
 from vision.profile import Point, Tray
 from vision.seen import Floats, Image, Place
@@ -48,7 +48,7 @@ class TrayView:
         # OpenCV halves several times faster than it shrinks by any other factor.
         shrink = 1
         while tray.die_px / (2 * shrink) >= LEAST_DIE_PX:
-            image, shrink = shrink_by(image, 2), 2 * shrink
+            image, shrink = halve(image), 2 * shrink
         return cls(balanced(image, tray.white_gains), tray.die_px / shrink, left, top, shrink)
 
     def in_frame(self, place: Place) -> Place:
