@@ -381,6 +381,7 @@ def test_a_die_that_the_reader_overlooks_stays(stage):
     [
         ([A.seen(face=Face.SIX, confidence=0.9)], Doubt.FACE),
         ([A.seen(color=Color.OTHER, confidence=0.9)], Doubt.COLOR),
+        ([A.seen(doubts=(Doubt.COCKED,), confidence=0.9)], Doubt.COCKED),
         ([], Doubt.DIE),
     ],
 )

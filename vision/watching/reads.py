@@ -96,6 +96,9 @@ def _merge(first: SeenDie, second: SeenDie) -> SeenDie:
         die = replace(_doubting(die, Doubt.FACE), runner_up_face=worse.face)
     if worse.color is not die.color:
         die = replace(_doubting(die, Doubt.COLOR), runner_up_color=worse.color)
+    # Confidence says nothing of tilt, so the better read is no better judge of it.
+    if Doubt.COCKED in worse.doubts and Doubt.COCKED not in die.doubts:
+        die = _doubting(die, Doubt.COCKED)
     return die
 
 
