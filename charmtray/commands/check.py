@@ -28,7 +28,8 @@ from rules.dice import Die, Doubt
 from rules.doubts import Meaning, doubts_that_matter
 
 PhotoOption = Annotated[
-    Path | None, typer.Option("--photo", metavar="FILE", help="A photo of the dice.")
+    Path | None,
+    typer.Option("--photo", metavar="FILE", readable=False, help="A photo of the dice."),
 ]
 
 app = typer.Typer(name="check", help="Resolve a check from a photo or from typed dice.")

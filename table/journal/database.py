@@ -63,7 +63,11 @@ class Database:
                     f"or move {latest.parent} away to start afresh."
                 )
             return True
-        with closing(connect_read_only(self.path)) as reader:
+        # A kill while a new or restored journal changes to WAL leaves a write to roll back,
+        # which a read-only connection cannot do.
+        cut_short = self.path.with_name(f"{FILE_NAME}-journal").exists()
+        connect = sqlite3.connect if cut_short else connect_read_only
+        with closing(connect(self.path)) as reader:
             (application,) = reader.execute("PRAGMA application_id").fetchone()
             (version,) = reader.execute("PRAGMA user_version").fetchone()
             (tables,) = reader.execute("SELECT count(*) FROM sqlite_master").fetchone()

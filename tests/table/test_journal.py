@@ -130,6 +130,20 @@ def test_a_bad_journal_is_kept_and_its_message_restores_the_backup(played, harm,
         assert restored.view() == played.view
 
 
+def test_a_kill_before_a_new_or_restored_journal_is_in_wal_mode_is_recovered_from(tmp_path):
+    path = tmp_path / database.FILE_NAME
+    shutil.copy(SAVED / f"v{schema.VERSION}.sqlite3", path)
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA synchronous = OFF")
+        db.execute("DELETE FROM head")
+        left_by_the_kill = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert len(left_by_the_kill) == 2
+    for file, content in left_by_the_kill.items():
+        file.write_bytes(content)
+    with Table(tmp_path) as table:
+        assert table.view().check.character == "Mircalla"
+
+
 def test_a_missing_journal_is_not_replaced_by_one_that_would_push_out_its_backups(played):
     played.table.close()
     journal_of(played).unlink()
