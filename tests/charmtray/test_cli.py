@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -43,3 +44,25 @@ def test_reader_is_the_one_public_name():
 
     assert charmtray.__all__ == ["Reader"] and charmtray.Reader is Reader
     assert not hasattr(charmtray, "Watcher")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "read a.jpg --profile locked",
+        "read a.jpg --draw locked",
+        "eval gone --report locked.html",
+        "check liars-dice --bid 1x4 --photo locked",
+    ],
+)
+def test_a_path_that_may_not_be_read_is_bad_input_not_bad_usage(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / command.split()[-1]).touch()
+    monkeypatch.setattr(os, "access", lambda path, mode: mode == os.F_OK)
+    assert run(command.split()) == 1
+
+
+@pytest.mark.parametrize("command", ["serve", "doctor"])
+def test_a_data_folder_in_nobodys_home_is_refused(command, capsys):
+    assert run([command, "--camera", "demo", "--port", "0", "--data", "~no-such-user/tray"]) == 1
+    assert "~no-such-user" in capsys.readouterr().err

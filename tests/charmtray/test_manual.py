@@ -136,7 +136,7 @@ def options_offered(words):
                 command = command.commands[name] if hasattr(command, "commands") else command
             return options_under(command)
         case [command, *_] if command in COMMANDS.commands:
-            return options_under(COMMANDS.commands[command])
+            return options_offered(["charmtray", *words])
         case ["scripts/train", *_]:
             return training
         case ["python", "-m", module, *_]:
