@@ -15,6 +15,7 @@ from training.export import export, load_weights
 from training.fit import fit
 from training.networks import ClassifierNetwork, DetectorNetwork, Network
 from training.photos import Photo, backdrops, load_photos
+from training.quantize import quantize_classifier
 from training.real_scenes import false_alarms, locate_dice
 from training.render.glyphs import load_glyphs
 from training.shards import Scenes, load_shards, render_shard
@@ -52,6 +53,7 @@ def train(plan: Plan) -> None:
     with Progress(*Progress.get_default_columns(), TextColumn("{task.completed:.0f}")) as progress:
         scenes = _gather(plan, photos, progress)
         _fit(plan, "classifier", ClassifierNetwork(), ClassifierTask(scenes), progress)
+        quantize_classifier(plan.folder, scenes.close)
         _fit(plan, "detector", DetectorNetwork(), DetectorTask(scenes), progress)
 
 

@@ -14,6 +14,8 @@ from vision.network import Network
 from vision.poses import decode_pose
 from vision.seen import Floats, Image, Place
 
+# Made from classifier.onnx, which keeps the full weights for training.
+CLASSIFIER_FILE = "classifier-int8.onnx"
 FACES = tuple(Face)
 COLORS = tuple(Color)
 EMBEDDING_SIZE = 64
@@ -38,7 +40,7 @@ class Look:
 
 class Classifier:
     def __init__(self, models: Path, threads: int | None) -> None:
-        self._network = Network(models / "classifier.onnx", threads)
+        self._network = Network(models / CLASSIFIER_FILE, threads)
 
     def look(self, image: Image, places: Sequence[Place]) -> list[Look]:
         looks = []

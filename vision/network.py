@@ -26,11 +26,14 @@ def open_session(path: Path, threads: int | None) -> onnxruntime.InferenceSessio
         raise ModelError(f"The model {path} is missing or damaged; reinstall Charmtray.") from error
 
 
+def to_input(images: Image) -> dict[str, Floats]:
+    """`images` is count x height x width x 3."""
+    return {"pixels": np.ascontiguousarray(images.transpose(0, 3, 1, 2), np.float32)}
+
+
 class Network:
     def __init__(self, path: Path, threads: int | None) -> None:
         self._session = open_session(path, threads)
 
     def run(self, images: Image) -> list[Floats]:
-        """`images` is count x height x width x 3."""
-        pixels = np.ascontiguousarray(images.transpose(0, 3, 1, 2), np.float32)
-        return list(self._session.run(None, {"pixels": pixels}))
+        return list(self._session.run(None, to_input(images)))

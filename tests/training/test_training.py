@@ -1,7 +1,9 @@
 import json
+import shutil
 
 import cv2
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -13,8 +15,11 @@ from training.fit import fit
 from training.labels import place_of
 from training.networks import ClassifierNetwork, DetectorNetwork
 from training.photos import backdrops, load_photos
+from training.quantize import quantize_classifier
 from training.real_scenes import locate_dice
 from training.shards import Scenes, load_shards, render_shard
+from vision.classifier import CLASSIFIER_FILE
+from vision.crops import crop
 from vision.network import MODELS, Network
 from vision.spotter import Spotter
 
@@ -62,6 +67,27 @@ def test_training_can_start_from_the_committed_models(name, network_type, task_t
     network = network_type()
     load_weights(network, MODELS / f"{name}.onnx")
     assert_agree(network, MODELS / f"{name}.onnx", shape)
+
+
+@pytest.mark.parametrize("name", ["classifier", "detector"])
+def test_convolutions_take_constant_weights_so_that_the_runtime_can_fuse_them(name):
+    graph = onnx.load(MODELS / f"{name}.onnx").graph
+    taken = {each for node in graph.node if node.op_type == "Conv" for each in node.input[1:]}
+    assert taken
+    assert taken <= {tensor.name for tensor in graph.initializer}
+
+
+def test_the_8_bit_classifier_agrees_with_the_full_one(scenes, tmp_path):
+    shutil.copy(MODELS / "classifier.onnx", tmp_path)
+    quantize_classifier(tmp_path, scenes.close)
+    dice = [(s, label) for s in scenes.close for label in s.labels if label["face"] >= 0]
+    crops = np.stack([crop(scene.image, place_of(label)) for scene, label in dice])
+    full = Network(MODELS / "classifier.onnx", threads=1).run(crops)[0]
+
+    # The committed one too, which shows that it was made from the committed weights.
+    for folder in (tmp_path, MODELS):
+        small = Network(folder / CLASSIFIER_FILE, threads=1).run(crops)[0]
+        assert np.abs(small - full).mean() < 0.15
 
 
 def test_an_interrupted_run_ends_as_an_unbroken_one_does(scenes, tmp_path, monkeypatch):
