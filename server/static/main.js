@@ -33,11 +33,18 @@ function showStatus(online) {
   drawSoon();
 }
 
-/** On a phone the buttons that throw lie below the outcome, which would come unseen. @type {Parameters<typeof onState>[0]} */
+/**
+ * On a phone the buttons that throw lie below the outcome, which would come unseen. So would a
+ * question that lies below many dice, while play waits for its answer.
+ * @type {Parameters<typeof onState>[0]}
+ */
 function revealNews({ table }, previous) {
   if (!previous || announcement(table) === announcement(previous.table)) return;
   scrollTo(0, 0);
   document.querySelector(".stage")?.scrollTo(0, 0);
+  requestAnimationFrame(() =>
+    document.querySelector(".stage .question.blocking")?.scrollIntoView({ block: "nearest" }),
+  );
 }
 
 drawWith(drawSoon);

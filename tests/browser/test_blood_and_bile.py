@@ -3,6 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+# A name is matched by its start, and "Start as dangerous" comes first.
+START_SAFE = re.compile("^Start$")
+
 
 @pytest.fixture
 def tablet(tablet):
@@ -57,7 +60,7 @@ def test_an_evening(tablet):
     expect_blood(tablet, "Mircalla", 5)
 
     # A short throw: the third die comes late. Then an asset wins the check.
-    tablet.tap("Check for Varney", "Brawn", "5", "Start")
+    tablet.tap("Check for Varney", "Brawn", "5", START_SAFE)
     tablet.throw("blue:1 red:2")
     tablet.throw("green:4", clear=False)
     tablet.tap("Part of that throw")
@@ -88,10 +91,11 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
     tablet.tap("Save", "New challenge")
     tablet.fill("Name", "The vault")
     tablet.fill("Successes needed", "3")
-    tablet.tap("Save", "Check for Ruthven", "Reflexes", "4", "The vault", "Start")
+    tablet.tap("Save", "Check for Ruthven", "Reflexes", "4", "The vault", START_SAFE)
     tablet.type_dice("blue:5 green:5")
     tablet.tap("Lose the green 5")
     expect(tablet.button("The vault")).to_contain_text("2 of 3")
+    expect(tablet.stage).to_contain_text("2 of 3")
     expect_blood(tablet, "Ruthven", 4)
 
     tablet.tap("Sheet of Ruthven", "brawn", "Feed", "guile", "Restore 1 die", "Close")
@@ -101,7 +105,7 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
 def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
     tablet.tap("Use sample characters", "New challenge")
     tablet.fill("Name", "The vault")
-    tablet.tap("Save", "Check for Varney", "Guile", "4", "The vault", "Start", "The vault")
+    tablet.tap("Save", "Check for Varney", "Guile", "4", "The vault", START_SAFE, "The vault")
     tablet.fill("Name", "The crypt")
     dice = [{"face": "6", "color": "blue"}]
     tablet.server.client.command({"type": "type_dice", "dice": dice})
@@ -111,7 +115,7 @@ def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
 
 
 def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
-    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", START_SAFE)
     tablet.type_dice("2")
     expect(tablet.headline.filter(has_text=re.compile("Success|Failure"))).to_have_count(0)
     tablet.tap(re.compile("blue", re.IGNORECASE))
@@ -122,10 +126,28 @@ def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
 
 
 def test_the_demo_tray_throws_what_the_advice_names(tablet):
-    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", START_SAFE)
     tablet.move("Throw 1 blue die in the demo tray")
     expect(tablet.dice).to_have_text([re.compile("brawn")])
     tablet.tap("Again")
     tablet.throw("blue:1 blue:2")
     tablet.move("Throw: Reroll the blue 2")
     expect(tablet.stage).to_contain_text("Rerolled from 2")
+
+
+@pytest.mark.parametrize(("start", "blood"), [(START_SAFE, 5), ("Start as dangerous", 4)])
+def test_only_a_dangerous_failure_costs_blood(tablet, start, blood):
+    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", start)
+    tablet.type_dice("blue:2")
+    expect(tablet.headline).to_have_text("Failure")
+    expect_blood(tablet, "Varney", blood)
+
+
+def test_many_assets_are_chosen_from_a_list(tablet):
+    tablet.tap("Use sample characters", "Sheet of Varney", "Edit character", "Add asset")
+    tablet.fill("Asset 3", "A silver-topped cane")
+    tablet.tap("Save", "Close", "Check for Varney", "Guile", "5", START_SAFE)
+    tablet.type_dice("blue:4")
+    tablet.tap("Choose: Asset on the blue 4", "A silver-topped cane")
+    expect(tablet.dialog).to_have_count(0)
+    expect(tablet.stage).to_contain_text(re.compile("Success.*Used A silver-topped cane"))

@@ -34,6 +34,26 @@ def test_a_plain_roll_changes_no_sheet_until_it_is_applied(tablet):
     expect(tablet.headline).to_have_text("Success")
 
 
+def test_a_throw_before_there_are_characters_leaves_the_samples_in_reach(tablet):
+    tablet.type_dice("2")
+    expect(tablet.button("Create a character")).to_be_visible()
+    tablet.tap(*CHECK, "Use these dice")
+    expect(tablet.headline).to_have_text("Success")
+    expect(tablet.button("Use sample characters")).to_have_count(0)
+
+
+def test_a_cocked_die_is_thrown_again(tablet):
+    tablet.tap(*CHECK, "Climbing", "Start", "Arrange")
+    tablet.enter("4 5 1")
+    tablet.tap("The last die lands cocked")
+    tablet.move("Throw these")
+    expect(tablet.stage).to_contain_text("looks cocked")
+    tablet.tap("Throw it again")
+    tablet.rethrow("1", "2")
+    expect(tablet.headline).to_have_text("Success")
+    expect(tablet.dice).to_have_count(3)
+
+
 def test_a_photo_counts_as_a_throw_and_a_file_that_is_none_is_refused(tablet):
     tablet.tap(*CHECK, "Climbing", "Start")
     send_photo(tablet, b"not a picture")

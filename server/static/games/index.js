@@ -14,6 +14,7 @@ import { underfoot } from "./underfoot/index.js";
  * @property {(table: Table) => {title: string, text: string, actions?: Child}} welcome
  * @property {(table: Table) => Child} dock Where checks start, along the foot of the page.
  * @property {(terms: Command) => void} openCheck Opens the check form on these terms.
+ * @property {(table: Table, terms: Command) => Child} [progress] Of what a check counts toward.
  * @property {(table: Table) => Partial<Record<import("../parts/die.js").Color, string>>} [colorMeanings]
  */
 

@@ -62,7 +62,13 @@ function openCheck(terms) {
           note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
         }),
         ownHand(hand, result?.check?.chance?.fraction),
-        checkFoot(table, draft, { ready, summary: outlook(result, odds(result?.check)) }),
+        checkFoot(table, draft, {
+          ready,
+          summary: outlook(
+            result,
+            ready ? odds(result?.check) : "Choose how many, and of which face.",
+          ),
+        }),
       ),
     };
   });
@@ -86,7 +92,7 @@ function ownHand(hand, fraction) {
 
 /** @param {Check | null | undefined} check */
 function odds(check) {
-  if (!check) return "Choose how many, and of which face.";
+  if (!check) return null;
   if (!check.chance) return check.verdict?.headline ?? check.prompt;
   return [h("strong", null, check.chance.percent), " that it stands"];
 }

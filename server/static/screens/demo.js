@@ -4,7 +4,7 @@ import { post, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, group } from "../parts/controls.js";
+import { button, chip, group } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName } from "../parts/die.js";
 import { diceEntry } from "../parts/keypad.js";
@@ -62,17 +62,24 @@ function demoDieOf({ table, demo }, die) {
 }
 
 function openDemoTray() {
-  /** @type {Parameters<typeof diceEntry>[0]} */
-  const draft = { dice: [] };
+  /** @type {Parameters<typeof diceEntry>[0] & {cocked: boolean}} */
+  const draft = { dice: [], cocked: false };
   openDialog(({ table, demo }) => {
     if (!demo) return null;
-    const { dice } = draft;
+    const last = draft.dice.length - 1;
+    const dice = draft.dice.map((die, at) => ({ ...die, cocked: draft.cocked && at === last }));
     const disabled = dice.length === 0;
     const throwThem = (/** @type {boolean} */ clear) => thenClose(play("throw", { dice, clear }));
     return {
       title: "Arrange the demo tray",
       body: [
         diceEntry(draft, gameOf(table).colorMeanings?.(table)),
+        group(
+          "Mishap",
+          chip("The last die lands cocked", draft.cocked, (cocked) =>
+            Object.assign(draft, { cocked }),
+          ),
+        ),
         demo.dice.length > 0 &&
           group(
             "Lying in the tray",

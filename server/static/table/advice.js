@@ -1,6 +1,8 @@
 // Each choice with its chance and its cost: of dice before the throw, and of moves after it.
 
+import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { openDialog, store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { actionButton } from "../parts/commands.js";
 import { button, meter } from "../parts/controls.js";
@@ -11,6 +13,12 @@ import { followInDemo } from "../screens/demo.js";
 /** @import { Child } from "../core/dom.js" */
 /** @import { Advice, Check, State } from "../core/state.js" */
 
+const LEGEND = "Chance of success and expected cost, with best play after each choice";
+
+/** About what a row has room for on its buttons, without growing a second line. */
+const MOST_BUTTONS = 2;
+const MOST_LETTERS = 26;
+
 /** @param {State} state @param {Check} check */
 export function adviceList(state, check) {
   if (check.advice.length === 0) return null;
@@ -18,7 +26,12 @@ export function adviceList(state, check) {
     check.stage === "throw"
       ? alike(check.advice).map((equals) => handfulsRow(state, equals))
       : check.advice.map((advice) => moveRow(state, check, advice));
-  return h("ul.advice", { class: check.stage, "aria-label": "Options" }, rows);
+  return h(
+    "div.advice",
+    { class: check.stage },
+    h("p.muted", null, LEGEND),
+    h("ul", { "aria-label": "Options" }, rows),
+  );
 }
 
 /** Handfuls with the same figures share a row, which halves the list. @param {Advice[]} all */
@@ -82,7 +95,7 @@ function row({ label, die, chance, cost, successes, best }, name, more) {
 /** At a real tray a reroll needs no tap, so its button stands in for a hand. @param {State} state @param {Advice} advice */
 function ways(state, advice) {
   const { actions, die, label } = advice;
-  if (actions.length > 0 || !die) return actions.map((action) => actionButton(action));
+  if (actions.length > 0 || !die) return actionButtons(advice);
   const follow = followInDemo(state, advice);
   return follow
     ? button("Throw", follow, { "aria-label": `Throw: ${label}`, icon: "die" })
@@ -90,4 +103,23 @@ function ways(state, advice) {
         class: "quiet",
         "aria-label": `Type it: ${label}`,
       });
+}
+
+/** Too many to fit in the row are put behind one button. @param {Advice} advice */
+function actionButtons({ actions, label }) {
+  const letters = actions.map((action) => action.label).join("").length;
+  if (actions.length <= MOST_BUTTONS && letters <= MOST_LETTERS) {
+    return actions.map((action) => actionButton(action));
+  }
+  const choices = actions.map((action) =>
+    actionButton(action, { class: "large" }, (command) => thenClose(send(command))),
+  );
+  const choose = () => {
+    // The commands were made for the table as it is now, so any change closes the dialog.
+    const version = store.state?.table.version;
+    openDialog(({ table }) =>
+      table.version === version ? { title: label, body: h("div.list", null, choices) } : null,
+    );
+  };
+  return button("Choose", choose, { "aria-label": `Choose: ${label}`, "aria-haspopup": "dialog" });
 }

@@ -44,6 +44,8 @@ export function diceRow(dice, awaited = 0) {
 function thrownDie(die, brief) {
   const notes = [die.conversion, ...die.notes, ORIGINS[die.origin]].filter(Boolean);
   const unsure = die.doubts.length > 0;
+  // A whole cup may be in question at once, and its signs say enough.
+  const briefNotes = die.role === "waiting" ? [] : die.notes;
   const sign = SIGNS[die.role] ?? (unsure && "?");
   return h(
     "button.thrown",
@@ -59,6 +61,6 @@ function thrownDie(die, brief) {
     dieFace(die.face, die.color),
     sign && h("span.sign", null, sign),
     die.trait && h("strong.capital", null, die.trait),
-    (brief ? die.notes : notes).map((note) => h("small", null, note)),
+    (brief ? briefNotes : notes).map((note) => h("small", null, note)),
   );
 }

@@ -33,10 +33,23 @@ export function page(state) {
       stage(state),
       tray(state),
       h("section.recent", { "aria-label": "Lately" }, logLines(table.log.slice(0, RECENT_LINES))),
-      h("section.dock", { "aria-label": "Start a check" }, gameOf(table).dock(table)),
+      dock(table),
       h("p.unseen", { role: "status" }, announcement(table)),
     ),
   ];
+}
+
+/** @param {Table} table */
+function dock(table) {
+  const game = gameOf(table);
+  // A throw takes the stage from the welcome, whose buttons must stay in reach.
+  const firstSteps = table.focus !== "none" && game.welcome(table).actions;
+  return h(
+    "section.dock",
+    { "aria-label": "Start a check" },
+    game.dock(table),
+    firstSteps && h("div.row.centered.grow", null, firstSteps),
+  );
 }
 
 /** Until the first state arrives. */

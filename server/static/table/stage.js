@@ -63,7 +63,7 @@ export function announcement(table) {
 /** @param {State} state @param {Check} check @param {Child} [more] Beside its own actions. */
 export function checkView(state, check, more) {
   const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
-  const correct = () => gameOf(state.table).openCheck(check.terms);
+  const game = gameOf(state.table);
   return h(
     "div.scene",
     { key: check.id, class: check.advice.length > 0 && "advised", "data-stage": check.stage },
@@ -71,7 +71,8 @@ export function checkView(state, check, more) {
       "div.terms",
       null,
       h("p", null, check.character && [h("strong", null, check.character), " · "], check.title),
-      iconButton("edit", "Correct the check", correct),
+      game.progress?.(state.table, check.terms),
+      iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
     ),
     h("div.result", null, headline(check), diceRow(check.dice, awaited)),
     check.notices.map((text) => notice("warning", text)),

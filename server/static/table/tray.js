@@ -15,6 +15,8 @@ const CAMERA_STATES = { starting: "starting", ok: "", failed: "not working", end
 
 /** With more dice than this, labels would hide their neighbors. */
 const MOST_LABELS = 12;
+/** The share of the picture's height that a label needs above its die, in the smallest view. */
+const LABEL_ROOM = 0.13;
 
 /** @param {State} state */
 export function tray(state) {
@@ -63,7 +65,8 @@ export function markedPicture(id, [width, height], marks) {
       width: (right - left) / width,
       height: (bottom - top) / height,
     };
-    const tag = marks.length <= MOST_LABELS && h("span", null, label);
+    const side = top / height < LABEL_ROOM && "below";
+    const tag = marks.length <= MOST_LABELS && h("span", { class: side }, label);
     if (die === null) return h("span.mark", { class: role, vars }, tag);
     const name = `In the picture: ${label}`;
     const onclick = () => openCorrection(die);

@@ -56,7 +56,10 @@ export function openCheck(terms) {
           ),
         checkFoot(table, draft, {
           ready,
-          summary: outlook(result, odds(result?.check)),
+          summary: outlook(
+            result,
+            ready ? odds(result?.check) : "Choose a trait and a difficulty.",
+          ),
           before:
             !amending &&
             button("Start as dangerous", startDangerous, { class: "large", disabled: !ready }),
@@ -74,7 +77,7 @@ function traitOption({ id, label, color }, { dice }) {
 
 /** @param {Check | null | undefined} check */
 function odds(check) {
-  if (!check) return "Choose a trait and a difficulty.";
+  if (!check) return null;
   const best = check.advice.find((advice) => advice.best);
   if (!best || check.stage !== "throw") return check.verdict?.headline ?? check.prompt;
   return [h("strong", null, best.chance.percent), " at best"];

@@ -31,6 +31,13 @@ export const bloodAndBile = {
     const { traits } = table.sheets;
     return Object.fromEntries(traits.map(({ color, label }) => [color, label]));
   },
+  // A full dock scrolls, and may leave the challenge's track out of sight.
+  progress(table, terms) {
+    /** @type {Sheets} */
+    const { challenges } = table.sheets;
+    const challenge = challenges.find(({ id }) => id === terms.challenge);
+    return challenge && h("span.progress", null, standing(challenge));
+  },
   dock(table) {
     /** @type {Sheets} */
     const { characters, challenges } = table.sheets;
@@ -67,13 +74,21 @@ function card(table, character) {
 }
 
 /** @param {Challenge} challenge */
-function track({ id, name, total, progress, done, form }) {
+function track(challenge) {
+  const { id, name, form } = challenge;
   return h(
     "button.track",
     { key: `challenge ${id}`, type: "button", onclick: () => editChallenge(form) },
     h("strong", null, name),
     " ",
+    standing(challenge),
+  );
+}
+
+/** @param {Challenge} challenge */
+function standing({ total, progress, done }) {
+  return [
     meter(Math.min(1, progress / total)),
     h("small", null, `${progress} of ${total}`, done && ", complete"),
-  );
+  ];
 }

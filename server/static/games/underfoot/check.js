@@ -31,7 +31,7 @@ export function openCheck(terms) {
         () => thenClose(send(draft)),
         amending &&
           characterChoice(characters, character.id, (id) => set({ ...UNAIDED, character: id })),
-        choice("Kind", kindOptions, draft.kind, (kind) => set({ kind })),
+        choice(`Kind · Size ${character.size}`, kindOptions, draft.kind, (kind) => set({ kind })),
         skillChoice(character, draft, set),
         trickChoice(character, draft, set),
         h(
@@ -46,7 +46,10 @@ export function openCheck(terms) {
             min: Number.NEGATIVE_INFINITY,
           }),
         ),
-        checkFoot(table, draft, { ready, summary: outlook(result, odds(result?.check)) }),
+        checkFoot(table, draft, {
+          ready,
+          summary: outlook(result, ready ? odds(result?.check) : "Choose the kind of check."),
+        }),
       ),
     };
   });
@@ -93,7 +96,7 @@ function trickChoice({ tricks, points }, draft, set) {
 
 /** @param {Check | null | undefined} check */
 function odds(check) {
-  if (!check) return "Choose the kind of check.";
+  if (!check) return null;
   if (!check.chance) return check.verdict?.headline ?? check.prompt;
   const { percent, fraction } = check.chance;
   return [h("strong", null, `${countOfDice(check.dice_wanted)} · ${percent}`), ` ${fraction}`];

@@ -120,7 +120,10 @@ function speciesChoice({ species, sizes }, chosen, choose) {
         () => choose(id),
       ),
     ),
-    button("New species", () => editSpecies(blank, choose), { class: "quiet", icon: "plus" }),
+    button("New species", () => editSpecies(blank, choose), {
+      class: chosen ? "quiet" : "primary",
+      icon: "plus",
+    }),
     chosen && iconButton("edit", `Edit ${chosen.name}`, () => editSpecies(chosen, choose)),
   );
 }
@@ -145,6 +148,7 @@ function editSpecies(saved, choose) {
         save,
         textField("Name", draft.name, (name) => set({ name }), { required: true }),
         choice("Average Size", options, draft.size, (size) => set({ size })),
+        h("p.muted.small", null, "Pixies are 1, goblins and cats 3, dwarves and dogs 5."),
         textField("Ability", draft.ability, (ability) => set({ ability }), {
           required: true,
           placeholder: "Such as Flight",
