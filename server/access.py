@@ -12,9 +12,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from calibration.files import write_atomically
 from server import limits
 from server.errors import RequestError
-from station.files import write_atomically
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from calibration.files import write_atomically
 from server.addresses import EVERY_INTERFACE, page_addresses
-from station.files import write_atomically
 
 FILE_NAME = "server.json"
 

@@ -42,13 +42,10 @@ def flat_die(sighting: Sighting, shape: tuple[int, ...]) -> FlatDie:
 
 
 def find_cocked(
-    sightings: Sequence[Sighting],
-    shape: tuple[int, ...] | None = None,
-    flat_dice: Sequence[FlatDie] = (),
+    sightings: Sequence[Sighting], shape: tuple[int, ...], flat_dice: Sequence[FlatDie] = ()
 ) -> list[bool]:
-    """Without the picture's shape, only each die's surroundings can tell."""
-    if shape is None or not sightings:
-        return [sighting.cocked > 0.5 for sighting in sightings]
+    if not sightings:
+        return []
     dice = [*(flat_die(sighting, shape) for sighting in sightings), *flat_dice]
     positions = np.array([complex(*die.position) for die in dice])
     leans = np.array([complex(*die.lean) for die in dice])

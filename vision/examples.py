@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.classifier import EMBEDDING_SIZE, Classifier
+from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.network import MODELS
 from vision.profile import NEUTRAL, Bgr, Impression, Profile, ProfileError
 from vision.seen import Floats, Image, Place
@@ -29,7 +30,7 @@ def upright(image: Image, place: Place) -> Image:
     around = cv2.getRectSubPix(image, (reach, reach), (place.x, place.y))
     method = cv2.INTER_AREA if reach > wide else cv2.INTER_CUBIC
     around = cv2.resize(around, (wide, wide), interpolation=method)
-    turn = cv2.getRotationMatrix2D(((wide - 1) / 2,) * 2, place.angle, 1)
+    turn = np.asarray(cv2.getRotationMatrix2D(((wide - 1) / 2,) * 2, place.angle, 1), np.float64)
     turn[:, 2] -= (wide - KEPT_PX) / 2
     return np.asarray(cv2.warpAffine(around, turn, (KEPT_PX,) * 2, flags=cv2.INTER_CUBIC), np.uint8)
 
@@ -37,7 +38,7 @@ def upright(image: Image, place: Place) -> Image:
 def cut_out(image: Image, place: Place, white_gains: Bgr = NEUTRAL) -> bytes:
     """Balanced, so that it stays true when the tray is set up under another lamp."""
     crop = balanced(upright(image, place), white_gains)
-    return cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+    return encode_jpeg(crop, JPEG_QUALITY)
 
 
 def balanced(image: Image, white_gains: Bgr) -> Image:
@@ -58,10 +59,9 @@ _RINGS = np.outer(BODY_RINGS, np.exp(2j * np.pi * np.arange(BODY_SAMPLES) / BODY
 
 
 def impression_of(crop: bytes, classifier: Classifier) -> Impression:
-    image = cv2.imdecode(np.frombuffer(crop or b"?", np.uint8), cv2.IMREAD_COLOR)
-    if image is None or image.shape != (KEPT_PX, KEPT_PX, 3):
+    pixels = decode_jpeg(crop)
+    if pixels is None or pixels.shape != (KEPT_PX, KEPT_PX, 3):
         raise ProfileError("A picture in the profile is damaged: restore a copy, or teach anew.")
-    pixels = np.asarray(image, np.uint8)
     turns = [Place(KEPT_PLACE.x, KEPT_PLACE.y, KEPT_FACE_PX, 90 * turn) for turn in range(4)]
     looks = classifier.look(pixels, turns)
     embedding = np.sum([look.embedding for look in looks], axis=0)

@@ -6,8 +6,6 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
-import cv2
-import numpy as np
 from pydantic import TypeAdapter
 
 from calibration.fixtures import Fixture, final_label, zipped
@@ -17,6 +15,7 @@ from table.roll import Source
 from table.table import Table
 from vision.detector import resize
 from vision.examples import cut_out
+from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.labels import LabelledDie
 from vision.profile import Bgr
 from vision.roll import Roll, Status
@@ -91,8 +90,7 @@ class Recorder:
         return len(self._pictures.rolls())
 
     def keep(self, picture: Picture, image: Image) -> None:
-        jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
-        self._pictures.keep(picture, jpeg.tobytes())
+        self._pictures.keep(picture, encode_jpeg(image, JPEG_QUALITY))
 
     def crop(self, key: DieKey, white_gains: Bgr) -> bytes | None:
         """None if its roll is no longer kept."""
@@ -100,11 +98,11 @@ class Recorder:
         picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
         if not picture or not jpeg or index >= len(picture.dice):
             return None
-        image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        image = decode_jpeg(jpeg)
         if image is None:
             return None
         place = Place(*picture.dice[index]["place"])
-        return cut_out(np.asarray(image, np.uint8), place, white_gains)
+        return cut_out(image, place, white_gains)
 
     def export(self) -> Iterator[bytes]:
         words: dict[DieKey, Word] = {}
