@@ -128,7 +128,6 @@ def options_in(file):
 
 def options_offered(words):
     """By the program that these words call. None if it is not one of ours."""
-    training = options_in("training/__main__.py")
     match words:
         case [program, *arguments] if program in CHARMTRAY:
             command = COMMANDS
@@ -138,24 +137,27 @@ def options_offered(words):
         case [command, *_] if command in COMMANDS.commands:
             return options_offered(["charmtray", *words])
         case ["scripts/train", *_]:
-            return training
-        case ["python", "-m", module, *_]:
+            return options_in("training/__main__.py")
+        case [python, "-m", module, *_] if python.endswith("python"):
             return options_in(module.replace(".", "/") + ".py")
         case [script, *_] if script.startswith(("scripts/", "hardware/", ".ci/")):
             return options_in(script) if (ROOT / script).is_file() else set()
-        case [first, *_] if first.startswith("--") or first in COMMANDS.commands["check"].commands:
-            return options_under(COMMANDS) | training
+        case [game, *_] if game in COMMANDS.commands["check"].commands:
+            return options_offered(["check", game]) | options_offered(["odds", game])
     return None
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_files_commands_and_options_that_it_names_exist(page):
+    called = filter(None, map(options_offered, mentions(page)))
+    on_this_page = options_under(COMMANDS).union(*called)
     for words in mentions(page):
         for word in words:
             folder, slash, _ = word.partition("/")
             if slash and folder in FOLDERS:
                 assert any(ROOT.glob(word.rstrip("/"))), word
-        if (offered := options_offered(words)) is not None:
+        offered = on_this_page if words and words[0].startswith("--") else options_offered(words)
+        if offered is not None:
             assert set(OPTION.findall(" ".join(words))) <= offered | {"--help"}, words
 
 
