@@ -10,6 +10,29 @@ SIZES = {
     "phone": {"width": 390, "height": 844},
 }
 
+LAYOUT_FAULTS = """() => {
+    const faults = [];
+    const top = [...document.querySelectorAll("dialog")].pop() ?? document;
+    // A mark in the picture fits its die, and is widened to a target by a pseudo-element.
+    const controls = "button:not(.mark), a, summary, label.button, input:not(.unseen)";
+    for (const control of top.querySelectorAll(controls)) {
+        if (!control.checkVisibility()) continue;
+        const pictured = control.querySelector("img")?.alt;
+        const name = control.ariaLabel ?? (control.textContent.trim() || pictured);
+        const {width, height} = control.getBoundingClientRect();
+        if (!name) faults.push(`No name: ${control.outerHTML}`);
+        if (Math.min(width, height) < 43.99) faults.push(`${name} is ${width} by ${height}`);
+    }
+    for (const box of document.querySelectorAll("html, .stage, .sheet-body")) {
+        if (box.scrollWidth > box.clientWidth) faults.push(`${box.className} scrolls sideways`);
+    }
+    for (const words of top.querySelectorAll("p, h3, span.grow")) {
+        const {width, height} = words.getBoundingClientRect();
+        if (height > 2 * width) faults.push(`"${words.textContent}" is squeezed`);
+    }
+    return faults;
+}"""
+
 
 class Tablet:
     def __init__(self, page, server):
@@ -106,6 +129,15 @@ class Tablet:
 
     def character(self, name):
         return self.page.get_by_role("group", name=name, exact=True)
+
+    def expect_to_fit(self):
+        """At each size: named targets of 44 pixels, no sideways scroll and no squeezed text."""
+        before = self.page.viewport_size
+        for name, size in SIZES.items():
+            self.page.set_viewport_size(size)
+            faults = self.page.evaluate(LAYOUT_FAULTS)
+            assert not faults, f"On a {name} screen: {faults}"
+        self.page.set_viewport_size(before)
 
     def wait_until_saved(self):
         expect(self.page.locator("main[aria-busy=true]")).to_have_count(0)

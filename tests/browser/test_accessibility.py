@@ -5,34 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tablet import SIZES
 from tests.serving import typed
-
-FAULTS = """() => {
-    const faults = [];
-    const top = [...document.querySelectorAll("dialog")].pop() ?? document;
-    // A mark in the picture fits its die, and is widened to a target by a pseudo-element.
-    const controls = "button:not(.mark), a, summary, label.button, input:not(.unseen)";
-    for (const control of top.querySelectorAll(controls)) {
-        if (!control.checkVisibility()) continue;
-        const name = control.getAttribute("aria-label") ?? control.textContent.trim();
-        const {width, height} = control.getBoundingClientRect();
-        if (!name) faults.push(`No name: ${control.outerHTML}`);
-        if (Math.min(width, height) < 43.99) faults.push(`${name} is ${width} by ${height}`);
-    }
-    for (const box of document.querySelectorAll("html, .stage, .sheet-body")) {
-        if (box.scrollWidth > box.clientWidth) faults.push(`${box.className} scrolls sideways`);
-    }
-    return faults;
-}"""
 
 
 def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     def look_after(*taps):
         tablet.tap(*taps)
-        for name, size in SIZES.items():
-            tablet.page.set_viewport_size(size)
-            assert tablet.page.evaluate(FAULTS) == [], f"On a {name} screen, after {taps}"
+        tablet.expect_to_fit()
 
     look_after()
     look_after("Use sample characters", "Sheet of Thistle")

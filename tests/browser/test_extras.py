@@ -13,8 +13,6 @@ from playwright.sync_api import expect
 
 from server import history, overlay
 from table.roll import Roll, Source
-from tests.browser.tablet import SIZES
-from tests.browser.test_accessibility import FAULTS
 from tests.rig import CODE, rigged
 from tests.serving import typed
 from tests.table.evening import rolled
@@ -43,12 +41,6 @@ def camera_reads(server, dice, **fields):
     server.table.take_roll(Roll(id=uuid.uuid4().hex, source=Source.CAMERA, dice=dice, **fields))
 
 
-def expect_to_fit(tablet):
-    for name, size in SIZES.items():
-        tablet.page.set_viewport_size(size)
-        assert tablet.page.evaluate(FAULTS) == [], f"On a {name} screen"
-
-
 def download(tablet, name):
     with tablet.page.expect_download() as started:
         tablet.dialog.get_by_role("link", name=name).click()
@@ -66,7 +58,7 @@ def test_history_is_paged_filtered_and_exported_with_its_pictures(tablet, server
     lines = tablet.dialog.get_by_role("listitem")
     expect(lines).to_have_count(history.PAGE_ENTRIES)
     expect(lines.first).to_contain_text("Picture no longer kept")
-    expect_to_fit(tablet)
+    tablet.expect_to_fit()
     tablet.tap("Older")
     expect(lines).to_have_text([re.compile("Soot.*red 2: Success")])
     tablet.choose("Game session", "2")
@@ -80,7 +72,7 @@ def test_history_is_paged_filtered_and_exported_with_its_pictures(tablet, server
     assert "with red 2: **Success**. (simulated)" in download(tablet, "Recap of session 1")
     tablet.tap("Show the tray")
     expect(tablet.dialog.locator(".mark")).to_have_text("red 2")
-    expect_to_fit(tablet)
+    tablet.expect_to_fit()
 
 
 def test_many_sessions_are_chosen_from_a_list(tablet, server):
@@ -90,7 +82,7 @@ def test_many_sessions_are_chosen_from_a_list(tablet, server):
     tablet.open("History")
     tablet.dialog.get_by_role("combobox", name="Game session").select_option(label="5")
     expect(tablet.dialog.get_by_role("listitem")).to_have_text([re.compile("total 5")])
-    expect_to_fit(tablet)
+    tablet.expect_to_fit()
 
 
 def test_fairness_follows_the_cameras_throws_and_no_others(tablet, server):
@@ -109,7 +101,7 @@ def test_fairness_follows_the_cameras_throws_and_no_others(tablet, server):
         ["Nothing odd so far", "They look uneven"]
     )
     expect(tablet.dialog).to_contain_text("With 2 colors tested")
-    expect_to_fit(tablet)
+    tablet.expect_to_fit()
 
 
 def test_a_device_that_asks_for_it_speaks_what_is_settled_once(tablet, server):
@@ -122,7 +114,7 @@ def test_a_device_that_asks_for_it_speaks_what_is_settled_once(tablet, server):
     tablet.tap("Use sample characters", *SOOTS_CHECK)
     tablet.type_dice("2")
     tablet.open("Speech")
-    expect_to_fit(tablet)
+    tablet.expect_to_fit()
     expect_spoken()
     tablet.tap("Outcomes")
     expect_spoken("Outcomes will be spoken.")
@@ -164,7 +156,7 @@ def test_a_browser_that_cannot_speak_says_so(tablet):
 def test_the_overlay_follows_play_on_a_clear_background(tablet, new_tablet, server):
     tablet.open("Remote players")
     link = tablet.dialog.get_by_role("textbox", name="Transparent").input_value()
-    expect_to_fit(tablet)
+    tablet.expect_to_fit()
     tablet.tap("Copy")
     expect(tablet.alert).to_contain_text("Copied")
     tablet.tap("Close")

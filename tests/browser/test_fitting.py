@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.tablet import SIZES
 from tests.calibration.trays import fitted_rig
 from tests.rig import CODE
 
@@ -32,12 +33,18 @@ def test_setting_the_tray_up(tablet, server):
     tablet.open("Set up the tray")
     picture = tablet.dialog.get_by_role("img", name="The tray, live")
     expect(picture).to_be_visible()
+    tablet.expect_to_fit()
+    tablet.page.set_viewport_size({"width": 844, "height": 390})
+    corner, foot = (tablet.button(name).bounding_box() for name in ("Bottom right", "Next"))
+    assert corner["y"] + corner["height"] < foot["y"]
+    tablet.page.set_viewport_size(SIZES["landscape"])
     area = picture.bounding_box()
     for name, down in (("Top right", 0.05), ("Bottom right", 0.95)):
         target = {"x": area["width"] * 0.6, "y": area["height"] * down}
         tablet.button(name).drag_to(picture, target_position=target, force=True)
     tablet.tap("Next", "Measure the paper")
     expect(tablet.dialog).to_contain_text("No white paper can be seen")
+    tablet.expect_to_fit()
     server.client.demo("light", blue=0.7, green=0.9)
     play(tablet, "Lay the paper")
     tablet.tap("Measure the paper")
@@ -45,6 +52,7 @@ def test_setting_the_tray_up(tablet, server):
     server.client.demo("light", blue=0.2, green=0.25, red=0.3)
     tablet.tap("Measure the dice")
     expect(tablet.dialog).to_contain_text("The tray is too dark")
+    tablet.expect_to_fit()
     server.client.demo("light", blue=0.7, green=0.9)
     tablet.tap("Check again")
     expect(tablet.dialog).to_contain_text("The picture is good")
@@ -70,6 +78,7 @@ def test_teaching_purple_teal_and_orange_dice(tablet, server, tmp_path):
         dice = [{"face": f, "color": c} for f, c in zip(faces, [*COUNTS_AS] * 2, strict=True)]
         lying = server.client.demo("throw", dice=dice)["demo"]["dice"]
         expect(crops).to_have_count(6)
+        tablet.expect_to_fit()
         for index, die in enumerate(lying):
             wanted = f"{COUNTS_AS[die['color']]} {die['face']}"
             if faces[0] == "1":
@@ -83,6 +92,7 @@ def test_teaching_purple_teal_and_orange_dice(tablet, server, tmp_path):
 
     taught = tablet.dialog.get_by_role("region", name="The demo tray's dice")
     expect(taught.locator("img")).to_have_count(12)
+    tablet.expect_to_fit()
     tablet.tap("red 1", "Forget")
     expect(taught.locator("img")).to_have_count(11)
     tablet.tap("Close")
@@ -91,6 +101,7 @@ def test_teaching_purple_teal_and_orange_dice(tablet, server, tmp_path):
     expect(tablet.dice).to_have_accessible_name(re.compile("^red 6"))
 
     tablet.open("Recorded throws")
+    tablet.expect_to_fit()
     with tablet.page.expect_download() as download:
         tablet.dialog.get_by_role("link", name="Export").click()
     labels = zipfile.ZipFile(download.value.path()).read("demo-fixtures/labels.jsonl")

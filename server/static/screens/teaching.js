@@ -95,8 +95,12 @@ function taughtList(shelf, heading, taught) {
     h(
       "div.row",
       null,
-      h("h3", null, heading),
-      h("span.muted.small.grow", null, "Tap a picture to forget it."),
+      h(
+        "div.grow",
+        null,
+        h("h3", null, heading),
+        h("p.muted.small", null, "Tap a picture to forget it."),
+      ),
       button("Forget all", forgetAll, { class: "danger" }),
     ),
     taught.warnings.map((text) => notice("warning", text)),
@@ -150,7 +154,7 @@ function openLesson() {
 
 /** @param {Lesson} lesson */
 function prompt(lesson) {
-  let words = ["Throw a handful", "Go on until the bars are full, with dice of every color."];
+  let words = ["Throw a handful", "Go on until six bars are full, with dice of every color."];
   if (lesson.throw) words = ["Is each die right?", "Tap any whose face or color is not."];
   else if (lesson.complete) words = ["Each face has been seen", "Finish, or teach other dice."];
   return h("div.group", { role: "status" }, h("h3", null, words[0]), h("p.muted", null, words[1]));

@@ -89,11 +89,11 @@ function openSteps() {
             "div.stack",
             null,
             progress(setup),
-            words,
+            ...words,
             setup.trouble && notice("warning", setup.trouble),
           ),
         ),
-        foot(setup.working && h("p.muted.grow", { role: "status" }, "Measuring…"), buttons),
+        foot(setup.working && h("p.muted.grow", { role: "status" }, "Measuring…"), ...buttons),
       ],
     };
   });
