@@ -245,7 +245,7 @@ def _table_questions(
     if state.dispute:
         yield Question(
             kind="dispute",
-            text=f"{state.dispute.text} GM, go ahead, and let that part go?",
+            text=f"{state.dispute.text} GM: make the change anyway, and write that off?",
             answers=(
                 Action(label="Go ahead", command=commands.RuleOnDispute(go_ahead=True)),
                 Action(label="Leave it as it was", command=commands.RuleOnDispute(go_ahead=False)),
