@@ -72,11 +72,14 @@ def print_figures(models: Path, cache: Path) -> None:
             dice = judge(sightings, find_cocked(sightings, scene.image.shape), scene.image.shape)
             matches += match_dice(scene, dice)
     cocked = [match for match in results.pop("cocked") if match.label]
-    labelled = [match for match in results["ordinary"] if match.label]
     starts = (0, FIRST_NUMERAL_DESIGN, FIRST_EMBLEM_DESIGN, float("inf"))
-    for name, (low, high) in zip(("pips", "numerals", "emblems"), pairwise(starts), strict=True):
-        results[f"ordinary: {name}"] = [m for m in labelled if low <= m.label["design"] < high]
-    show(_accuracy(results), _calibration(results["ordinary"]))
+    for light in ("any light", "good light"):
+        labelled = [match for match in results[light] if match.label]
+        for kind, (low, high) in zip(
+            ("pips", "numerals", "emblems"), pairwise(starts), strict=True
+        ):
+            results[f"{light}: {kind}"] = [m for m in labelled if low <= m.label["design"] < high]
+    show(_accuracy(results), _calibration(results["any light"]))
     for name, chosen in (
         ("Cocked", [match for match in cocked if match.label["tilt"] >= CLEARLY_COCKED_DEGREES]),
         ("Flat", [match for match in cocked if match.label["tilt"] < 1]),

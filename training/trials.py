@@ -1,6 +1,7 @@
 """Whole frames for measuring, from seeds and fonts that training never uses."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +21,10 @@ def _frame(rng: Random, side_px: float, dice: int, size: tuple[int, int] = FRAME
     return Recipe(size, side_px, dice, camera=random_camera(rng, size, side_px, STEEPEST_DEGREES))
 
 
+def _handful(rng: Random) -> Recipe:
+    return _frame(rng, log_uniform(rng, 36, 70), 10)
+
+
 def _slanted(rng: Random) -> Recipe:
     camera = aim_camera(FRAME, 48, 60, STEEPEST_DEGREES, rng.uniform(0, 360), rng.uniform(0, 360))
     return Recipe(FRAME, 48, 6, camera=camera)
@@ -33,13 +38,14 @@ def _cocked(rng: Random) -> Recipe:
 
 # Each trial's number of frames, and its recipe.
 TRIALS: dict[str, tuple[int, Callable[[Random], Recipe]]] = {
-    "ordinary": (250, lambda rng: _frame(rng, log_uniform(rng, 36, 70), 10)),
+    "any light": (250, _handful),
     "thirty dice": (15, lambda rng: _frame(rng, 40, 30)),
     "32 px, 1/50 of the frame": (25, lambda rng: _frame(rng, 32, 12, (1600, 1200))),
     "a third of the frame": (60, lambda rng: _frame(rng, 213, 1)),
     "35° off vertical": (50, _slanted),
     "no dice": (150, lambda rng: Recipe(FRAME, 48, 0, distractions=4, hand_chance=0.3)),
     "cocked": (150, _cocked),
+    "good light": (250, lambda rng: replace(_handful(rng), good_light=True)),
 }
 
 

@@ -35,6 +35,8 @@ class Recipe:
     distractions: int = 0
     cocked_chance: float = 0.0
     hand_chance: float = 0.0
+    good_light: bool = False
+    """No strip light, shadow over the tray, wrong exposure, color cast, blur or noise."""
     camera: Camera | None = None
     """A random one by default."""
 
@@ -43,6 +45,8 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     size, side_px = recipe.size, recipe.side_px
     camera = recipe.camera or random_camera(rng, size, side_px)
     lamps = random_lamps(rng, camera)
+    if recipe.good_light:
+        lamps = lamps._replace(strip=np.zeros(3))
     layout = _lay_out(rng, recipe, camera, glyphs)
     # Red dice on red felt.
     same_color = layout.pieces and happens(rng, 0.12)
@@ -60,6 +64,8 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
         depths[add_hand(rng, picture, spots[-1], side_px) > 127] = 0
     labels = [_label(piece, camera, depths) for piece in layout.pieces]
     labels += [make_label(Place(x, y, side_px), NOT_A_DIE) for x, y in spots]
+    if recipe.good_light:
+        return Scene((picture.clip(0, 1) * 255).astype(np.uint8), join_labels(labels))
     return Scene(photograph(rng, picture, side_px), join_labels(labels))
 
 
