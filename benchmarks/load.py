@@ -3,7 +3,7 @@
 Run from the repository's root: python -m benchmarks.load [reach|endurance|resident|faults]
 """
 
-# The test helpers that this drives carry no annotations.
+# The test rig that this drives carries no annotations.
 # mypy: allow-untyped-calls
 
 import argparse

@@ -6,7 +6,7 @@ import hashlib
 import cv2
 import numpy as np
 
-from vision.classifier import EMBEDDING_SIZE, Classifier
+from vision.classifier import CLASSIFIER_FILE, EMBEDDING_SIZE, Classifier
 from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.network import MODELS
 from vision.profile import NEUTRAL, Bgr, Impression, Profile, ProfileError
@@ -87,7 +87,7 @@ def _rounded(values: Floats) -> list[float]:
 
 @functools.cache
 def model_fingerprint() -> str:
-    return hashlib.sha256((MODELS / "classifier.onnx").read_bytes()).hexdigest()[:16]
+    return hashlib.sha256((MODELS / CLASSIFIER_FILE).read_bytes()).hexdigest()[:16]
 
 
 def is_outdated(profile: Profile) -> bool:
