@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rules.dice import Color, Doubt
+from rules.dice import Color, Doubt, Face
 from vision.classifier import COLORS, FACES
 from vision.seen import SeenDie
 from vision.spotter import Sighting
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
 SURE_FACE = 0.9
+# Higher, since a charm is any emblem, and so whatever is unfamiliar tends to be read as one.
+SURE_CHARM = 0.95
 SURE_COLOR = 0.85
 # Lower, since a game that needs a color asks about such a die anyway.
 SURE_OTHER_COLOR = 0.6
@@ -32,9 +34,10 @@ def _judge(sighting: Sighting, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
     face, next_face = np.argsort(-sighting.faces)[:2]
     color, next_color = np.argsort(-sighting.colors)[:2]
     cut_off = place.sides_from_edge(shape) < WHOLE_FACE_SIDES
+    sure_face = SURE_CHARM if FACES[face] is Face.CHARM else SURE_FACE
     sure_color = SURE_OTHER_COLOR if COLORS[color] is Color.OTHER else SURE_COLOR
     doubted = {
-        Doubt.FACE: sighting.faces[face] < SURE_FACE or cut_off,
+        Doubt.FACE: sighting.faces[face] < sure_face or cut_off,
         Doubt.COLOR: sighting.colors[color] < sure_color,
         Doubt.COCKED: cocked,
         Doubt.DIE: sighting.die < SURE_DIE,

@@ -27,7 +27,7 @@ SAME_CUBE_LEAN = 0.85
 
 # Further evidence of being a die, in logits, beside the classifier's. Each runs straight between
 # two points, (measures, logits), and stays level beyond them.
-BY_DETECTOR_SCORE = ((0.0, 1.0), (-4.0, 2.0))
+BY_DETECTOR_SCORE = ((0.0, 1.0), (-3.0, 3.0))
 BY_LIKELIEST_FACE = ((0.3, 0.9), (-2.0, 0.0))
 # Scraps at the picture's edge leave too much to the imagination.
 BY_SIDES_FROM_EDGE = ((0.1, 0.6), (-2.0, 0.0))
@@ -65,7 +65,7 @@ class _Case:
     def add(self, look: Look) -> None:
         self.looks.append(look)
         looks, count = self.looks, len(self.looks)
-        faces = _softmax(reduce(add, (each.faces for each in looks)) / count)
+        faces = _softmax(reduce(add, (each.faces for each in looks)) / np.float32(count))
         embedding = reduce(add, (each.embedding for each in looks))
         self.die_logit = (
             sum(each.die for each in looks) / count
@@ -73,13 +73,15 @@ class _Case:
             + _ramp(max(faces.tolist()), *BY_LIKELIEST_FACE)
             + _ramp(look.place.sides_from_edge(self.shape), *BY_SIDES_FROM_EDGE)
         )
+        # An early look may have straddled two faces of a cocked die, and seen no lean at all.
+        latest = looks[-2:]
         self.sighting = Sighting(
             replace(look.place, angle=look.place.angle % 90),
             faces,
-            _softmax(reduce(add, (each.colors for each in looks)) / count),
+            _softmax(reduce(add, (each.colors for each in looks)) / np.float32(count)),
             _sigmoid(self.die_logit),
-            _sigmoid(sum(each.cocked for each in looks) / count),
-            sum(each.lean for each in looks) / count,
+            _sigmoid(sum(each.cocked for each in latest) / len(latest)),
+            sum(each.lean for each in latest) / len(latest),
             embedding / math.sqrt(embedding @ embedding),
         )
 
