@@ -100,4 +100,4 @@ def _odds_of_cocked(
 def _ring(distance: NDArray[Any], radius: float, variance: NDArray[Any]) -> NDArray[np.float64]:
     """The density of a blurred circle, at this distance from its center, times two pi."""
     blur = np.exp(-(distance**2 + radius**2) / (2 * variance)) / variance
-    return np.asarray(blur * np.i0(distance * radius / variance))
+    return np.asarray(blur * np.i0(distance * radius / variance) if radius else blur)

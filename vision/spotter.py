@@ -18,8 +18,13 @@ from vision.seen import Floats, Image, Place
 WORTH_A_SECOND_LOOK = 0.03
 # Below this chance, a sighting is not worth a player's tap.
 WORTH_REPORTING = 0.35
-# A die that is not yet this plain is looked at from its other two sides as well.
+# A die whose face or being is less clear than this is looked at from all four sides.
 PLAIN = 0.99
+# One look is enough at a plain die whose color is this clear, that lay within this share of its
+# side from where the detector put it, and that leans too little to be cocked.
+PLAIN_COLOR = 0.98
+CENTERED_SIDES = 0.08
+HEAD_ON_LEAN = 0.25
 # Top faces cannot overlap: centers nearer than this share of the larger side are one die.
 SAME_DIE_SIDES = 0.62
 # Two faces of one cube lean 1.4 apart; a die and the one that it rests on, about 0.5.
@@ -57,8 +62,8 @@ class Sighting:
 class _Case:
     """The looks taken at one candidate so far, and what they come to."""
 
-    def __init__(self, score: float, first_look: Look, shape: tuple[int, ...]) -> None:
-        self.score, self.shape = score, shape
+    def __init__(self, candidate: Candidate, first_look: Look, shape: tuple[int, ...]) -> None:
+        self.candidate, self.shape = candidate, shape
         self.looks: list[Look] = []
         self.add(first_look)
 
@@ -69,7 +74,7 @@ class _Case:
         embedding = reduce(add, (each.embedding for each in looks))
         self.die_logit = (
             sum(each.die for each in looks) / count
-            + _ramp(self.score, *BY_DETECTOR_SCORE)
+            + _ramp(self.candidate.score, *BY_DETECTOR_SCORE)
             + _ramp(max(faces.tolist()), *BY_LIKELIEST_FACE)
             + _ramp(look.place.sides_from_edge(self.shape), *BY_SIDES_FROM_EDGE)
         )
@@ -89,6 +94,13 @@ class _Case:
     def plain(self) -> bool:
         return bool(min(self.sighting.faces.max(), self.sighting.die) > PLAIN)
 
+    @property
+    def obvious(self) -> bool:
+        place = self.sighting.place
+        centered = place.distance_to(self.candidate.place) < CENTERED_SIDES * place.side
+        clear = self.plain and self.sighting.colors.max() > PLAIN_COLOR
+        return bool(clear and centered and abs(self.sighting.lean) < HEAD_ON_LEAN)
+
     def among(self, usual_side: float) -> Sighting:
         """The sighting, given that the dice around it are this wide."""
         side = self.sighting.place.side
@@ -107,11 +119,11 @@ class Spotter:
     def examine(self, image: Image, candidates: list[Candidate]) -> list[Sighting]:
         first_looks = self.classifier.look(image, [candidate.place for candidate in candidates])
         cases = [
-            _Case(candidate.score, look, image.shape)
+            _Case(candidate, look, image.shape)
             for candidate, look in zip(candidates, first_looks, strict=True)
         ]
         cases = [case for case in cases if case.sighting.die > WORTH_A_SECOND_LOOK]
-        self._look_again(image, cases)
+        self._look_again(image, [case for case in cases if not case.obvious])
         cases = _one_for_each_die(cases)
         unplain = [case for case in cases if not case.plain]
         for _ in range(2):
