@@ -29,7 +29,7 @@ HARD_FACE_CHANCE = 0.7
 HARD_SHARE = 0.16
 HARD_KEPT = 4096
 # More than there are drawings of pips, numerals and emblems.
-DESIGN_SLOTS = 10_000
+DESIGN_SLOTS = 12_000
 DESIGNS_COMPARED = 512
 COCKED_FROM_DEGREES = 15
 

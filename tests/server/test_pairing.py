@@ -1,3 +1,6 @@
+import errno
+import os
+
 import segno
 
 from server import limits
@@ -52,7 +55,11 @@ def test_changing_the_code_unpairs_all_but_the_caller(rig, tmp_path):
     assert saved_code(tmp_path) == code != CODE
 
 
-def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path):
-    (tmp_path / "access.json.draft").mkdir()
-    assert rig.client.post("/ui/code", json={}).status_code == 507
-    assert rig.client.get("/ui/invite").json()["code"] == CODE
+def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full_disk)
+        assert rig.client.post("/ui/code", json={}).status_code == 507
+    assert rig.client.get("/ui/invite").json()["code"] == saved_code(tmp_path) == CODE

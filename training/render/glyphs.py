@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from training.render.chance import Random, happens, pick
 from training.render.fonts import emblem_characters, font_files
+from training.render.restyle import restyle_emblem, restyle_font
 
 Mask = NDArray[np.uint8]
 
@@ -19,6 +20,7 @@ GLYPH_PX = 64
 MONOGRAM_LETTERS = "ABCDFHKMPQRTVXY&@#%?"
 WORD_LETTERS = "ABCDEFGHIKLMNOPRSTUVWXY"
 INVENTED_OF_EACH_KIND = 500
+RESTYLE_EVERY = 4
 # Share of its square that an emblem inks: less is a scratch, more is a blank tile.
 EMBLEM_INK_RANGE = (0.12, 0.85)
 # Overlap with a disc from which an emblem is just a big pip.
@@ -41,7 +43,13 @@ def load_glyphs(cache: Path, *, held_out: bool) -> Glyphs:
         numerals = [[print_glyph(font, digit) for digit in "123456"] for font in text_fonts]
         emblems = list(_font_emblems(held_out))
         if not held_out:
-            emblems += _invented_emblems(np.random.default_rng(0), text_fonts)
+            rng = np.random.default_rng(0)
+            emblems += _invented_emblems(rng, text_fonts)
+            chosen = list(filter(_is_emblem, emblems))[::RESTYLE_EVERY]
+            emblems += [_fit_to_square(restyle_emblem(rng, emblem)) for emblem in chosen]
+            numerals += [
+                list(map(_fit_to_square, restyle_font(rng, digits))) for digits in numerals
+            ]
         cache.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial.npz")
         np.savez(partial, numerals=numerals, emblems=list(filter(_is_emblem, emblems)))
