@@ -16,6 +16,7 @@ from table.charms import Charms
 from table.commands import CheckCommand, OpenCheck
 from table.limits import MAX_TRAY_DICE
 from table.model import Model
+from table.roll import Source
 from table.throw import Recorded, Throw, names
 from table.view import Action, Advice, DieView, Question, Role, Verdict
 from table.wording import dice_count
@@ -204,6 +205,8 @@ class Check(Model, ABC):
             if die.to_throw_again or (die.is_cocked and not throw.stayed(die))
         ]
         short = len(self.dice) < self.least
+        if not cocked and short and self._may_show_them_again(throw):
+            return questions.about_photo(throw)
         if not cocked:
             return self.adding(throw.thrown) if short else None
         expected = all(die.to_throw_again for die in cocked) or (
@@ -219,6 +222,11 @@ class Check(Model, ABC):
                 questions.placing(throw, "More dice; the cocked one stays", "same_throw")
             )
         return questions.about_later_throw(throw, answers)
+
+    def _may_show_them_again(self, throw: Throw) -> bool:
+        """A photo cannot tell new dice from those that still lie there."""
+        seen = any(die.source is not Source.TYPED for die in self.dice)
+        return seen and throw.source is Source.PHOTO
 
     @property
     def tray_ids(self) -> set[str]:

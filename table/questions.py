@@ -133,6 +133,16 @@ def about_later_throw(throw: Throw, first_answers: Sequence[Action] = ()) -> Que
     return about_throw("reroll", f"What was the throw of {names(throw.thrown)}?", throw, answers)
 
 
+def about_photo(throw: Throw) -> Question:
+    answers = [
+        placing(throw, "Instead of the last ones", "instead"),
+        placing(throw, "As well as the last ones", "same_throw"),
+        placing(throw, "Nothing to do with this check", "ignore"),
+    ]
+    text = f"How should this photo's {dice_count(len(throw.thrown))} count?"
+    return about_throw("photo", text, throw, answers)
+
+
 def about_charm(*, blocking: bool) -> Question:
     return Question(
         kind="charm_on",
