@@ -256,8 +256,8 @@ def _table_questions(
     seen = [*(latest.dice if latest and in_check else ()), *(plain.arrived if plain else ())]
     if unexplained_symbol(seen, state.charms) and not asking:
         yield questions.about_charm(blocking=False)
-    for earlier in shown[1:]:
-        yield from earlier.questions
+    # One check's at a time, or they would push the one in hand off a phone's screen.
+    yield from next((earlier.questions for earlier in shown[1:] if earlier.questions), ())
 
 
 def _marks(

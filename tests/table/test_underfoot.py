@@ -112,6 +112,17 @@ def test_a_way_on_can_be_chosen_after_play_has_moved_on(evening):
     assert evening.view.earlier[0].verdict.headline == "Disaster"
 
 
+def test_unanswered_charmed_failures_come_up_one_at_a_time(evening):
+    for name in ("Soot", "Thistle"):
+        evening.underfoot(name)
+        evening.throw("charm")
+    evening.underfoot()
+    for name in ("Thistle", "Soot"):
+        assert [question.text.partition("'")[0] for question in evening.questions] == [name]
+        evening.tap("A disaster")
+    assert evening.asked == []
+
+
 def test_the_first_symbol_is_asked_about_but_holds_up_nothing_it_cannot_change(new_evening):
     new_evening.underfoot(skill="Climbing")
     new_evening.throw("charm 2 4")
