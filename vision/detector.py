@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +21,10 @@ GRID_PX = 16
 # It knows top faces of 7 to 56 px. So these two lengths of the frame's long side cover dice
 # from under 1/50 of the frame to over a third.
 SEARCH_LENGTHS_PX = (512, 128)
+# Faces this small are missed in a heap or on a busy floor, so finding some prompts a finer search.
+SMALL_FACE_PX = 12
+LIKELY_SCORE = 0.4
+LONGEST_SEARCH_PX = 1024
 # Low, because the classifier has the last word and a missed die cannot even be asked about.
 LEAST_SCORE = 0.15
 # Bounds the work on a frame full of things like dice.
@@ -51,11 +56,20 @@ class Detector:
         self._network = Network(models / "detector.onnx", threads)
 
     def find(self, image: Image, side_px: float | None = None) -> list[Candidate]:
-        """Candidates, best first. Knowing the dice's side allows one smaller search."""
-        height, width = image.shape[:2]
-        scales = [length / max(height, width) for length in SEARCH_LENGTHS_PX]
+        """Candidates, best first. Knowing the dice's side allows one search, at the best scale."""
+        length = max(image.shape[:2])
         if side_px is not None:
-            scales = [min(scales[0], ANCHOR_PX / side_px)]
+            found = self._search_at(image, [_scale_for(side_px, length)])
+        else:
+            scales = [search / length for search in SEARCH_LENGTHS_PX]
+            found = self._search_at(image, scales)
+            sides = [place.side for place, score in found if score > LIKELY_SCORE]
+            if sides and scales[0] < 1 and (usual := median(sides)) * scales[0] < SMALL_FACE_PX:
+                found += self._search_at(image, [_scale_for(usual, length)])
+        return _distinct(sorted(found, key=lambda candidate: -candidate.score)[:MOST_CANDIDATES])
+
+    def _search_at(self, image: Image, scales: list[float]) -> list[Candidate]:
+        height, width = image.shape[:2]
         found = []
         for scale in sorted({min(1, scale) for scale in scales}, reverse=True):
             size = (max(1, round(width * scale)), max(1, round(height * scale)))
@@ -64,7 +78,7 @@ class Detector:
                 x = (place.x + 0.5) * width / size[0] - 0.5
                 y = (place.y + 0.5) * height / size[1] - 0.5
                 found.append(Candidate(Place(x, y, place.side / scale, place.angle), score))
-        return _distinct(sorted(found, key=lambda candidate: -candidate.score)[:MOST_CANDIDATES])
+        return found
 
     def _search(self, image: Image) -> list[Candidate]:
         below, beside = (-length % GRID_PX for length in image.shape[:2])
@@ -82,6 +96,10 @@ class Detector:
             )
             for row, column in np.argwhere(peaks).tolist()
         ]
+
+
+def _scale_for(side_px: float, length_px: int) -> float:
+    return min(ANCHOR_PX / side_px, LONGEST_SEARCH_PX / length_px)
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:

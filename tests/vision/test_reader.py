@@ -60,10 +60,12 @@ def test_a_die_is_found_at_any_size_and_its_box_bounds_the_top(reader, side):
     assert die.box == pytest.approx((800 - half, 600 - half, 800 + half, 600 + half), abs=side / 8)
 
 
-def test_thirty_dice_pressed_together(reader):
+@pytest.mark.parametrize("side", [32, 100])
+def test_thirty_dice_pressed_together(reader, side):
     faces = [list(Face)[(row * 3 + column) % 7] for column in range(6) for row in range(5)]
-    dice = [(f, Color.BLUE, 500 + i // 5 * 101, 400 + i % 5 * 101, 0) for i, f in enumerate(faces)]
-    seen = reader.read(tray(dice, side=100))
+    gap = side + 1
+    dice = [(f, Color.BLUE, 500 + i // 5 * gap, 400 + i % 5 * gap, 0) for i, f in enumerate(faces)]
+    seen = reader.read(tray(dice, side))
     assert sorted(die.face for die in seen) == sorted(faces)
 
 
