@@ -10,15 +10,21 @@ from torch import Tensor
 from training.render.chance import Random, happens
 from vision.seen import Image
 
+# Pictures that get a warm or cool cast, and its strongest: the log of the gain in red or blue.
+CAST_SHARE = 0.2
+MOST_WARMTH = 0.2
+
 
 def to_pixels(images: Sequence[Image]) -> Tensor:
     return torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2).float()
 
 
 def vary_exposure(rng: Random, pixels: Tensor) -> Tensor:
-    """Brightness, contrast and white balance, too slightly to change a color's name."""
+    """Brightness, contrast and white balance. A die keeps its color's name under any lamp."""
     each = (len(pixels), 1, 1, 1)
     gains = np.exp(rng.normal(0, 0.15, each) + rng.normal(0, 0.025, (len(pixels), 3, 1, 1)))
+    warmth = rng.uniform(-MOST_WARMTH, MOST_WARMTH, each) * (rng.random(each) < CAST_SHARE)
+    gains *= np.exp(warmth * np.array([-1, 0, 1]).reshape(3, 1, 1))
     black = rng.normal(0, 5, each)
     return (pixels * torch.tensor(gains).float() + torch.tensor(black).float()).clamp_(0, 255)
 
