@@ -21,7 +21,7 @@ CELL_PX = 160
 SIDE_PX = 96
 # Drawn larger and shrunk, for smooth edges.
 OVERSIZE = 3
-COCKED_DEGREES = 38
+COCKED_DEGREES = 32
 CLOVER = "\u2618"
 # A row each: blue, green, red, ivory, purple, teal and orange, as hue, saturation and value.
 BODIES = (
@@ -55,8 +55,9 @@ def _sprite(make: DieMake, face: Face, rotation: Vectors) -> Floats:
 def write_sprites(atlas: Path) -> None:
     symbola = next(f for f in font_files(emblems=True, held_out=False) if "Symbola" in f.name)
     clover = print_glyph(open_font(symbola), CLOVER)[None]
-    printing = Printing(Glyphs(numerals=clover[:0], emblems=clover), font=None, emblem=0)
-    shape = box(np.ones(3), ball_radius=0.8, edge_radius=0.09)
+    # An emblem that fills a flat, white face looks like a printed logo, and is asked about.
+    printing = Printing(Glyphs(numerals=clover[:0], emblems=clover), None, emblem=0, room=0.7)
+    shape = box(np.ones(3), ball_radius=0.8, edge_radius=0.11)
     rows = []
     for hsv in BODIES:
         ink = from_hsv(0, 0, 0.08 if hsv[2] > 0.9 else 0.97)
