@@ -19,10 +19,10 @@ WORTH_A_SECOND_LOOK = 0.03
 # Below this chance, a sighting is not worth a player's tap.
 WORTH_REPORTING = 0.35
 # A die whose face or being is less clear than this is looked at from all four sides.
-PLAIN = 0.99
+PLAIN = 0.98
 # One look is enough at a plain die whose color is this clear, that lay within this share of its
 # side from where the detector put it, and that leans too little to be cocked.
-PLAIN_COLOR = 0.98
+PLAIN_COLOR = 0.95
 CENTERED_SIDES = 0.08
 HEAD_ON_LEAN = 0.25
 # Top faces cannot overlap: centers nearer than this share of the larger side are one die.
