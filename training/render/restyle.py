@@ -38,11 +38,12 @@ def _pad(glyph: Image) -> Image:
 
 
 def _warp(rng: Random, sheet: Image, slant: float, bend_px: float) -> Image:
-    y, x = np.indices(sheet.shape, np.float32)
+    grid = np.indices(sheet.shape, np.float32)
     coarse = rng.normal(0, bend_px, (5, 5, 2)).astype(np.float32)
     shift = cv2.resize(coarse, sheet.shape[::-1], interpolation=cv2.INTER_CUBIC)
-    x += shift[..., 0] + np.float32(slant) * (y - len(sheet) / 2)
-    return np.asarray(cv2.remap(sheet, x, y + shift[..., 1], cv2.INTER_LINEAR))
+    sources = np.asarray(shift + np.dstack([grid[1], grid[0]]), np.float32)
+    sources[..., 0] += slant * (grid[0] - len(sheet) / 2)
+    return np.asarray(cv2.remap(sheet, sources[..., 0], sources[..., 1], cv2.INTER_LINEAR))
 
 
 def _reweight(sheet: Image, level: float) -> Image:
