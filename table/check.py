@@ -205,10 +205,8 @@ class Check(Model, ABC):
             if die.to_throw_again or (die.is_cocked and not throw.stayed(die))
         ]
         short = len(self.dice) < self.least
-        if not cocked and short and self._may_show_them_again(throw):
-            return questions.about_photo(throw)
         if not cocked:
-            return self.adding(throw.thrown) if short else None
+            return self._topped_up(throw) if short else None
         expected = all(die.to_throw_again for die in cocked) or (
             all(throw.lifted(die) if die in cocked else throw.stayed(die) for die in self.dice)
             and all(any(new.could_be(die) for die in cocked) for new in throw.thrown)
@@ -223,10 +221,12 @@ class Check(Model, ABC):
             )
         return questions.about_later_throw(throw, answers)
 
-    def _may_show_them_again(self, throw: Throw) -> bool:
-        """A photo cannot tell new dice from those that still lie there."""
+    def _topped_up(self, throw: Throw) -> Self | Question:
+        # A photo cannot tell new dice from those that still lie there.
         seen = any(die.source is not Source.TYPED for die in self.dice)
-        return seen and throw.source is Source.PHOTO
+        if seen and throw.source is Source.PHOTO:
+            return questions.about_photo(throw)
+        return self.adding(throw.thrown)
 
     @property
     def tray_ids(self) -> set[str]:
