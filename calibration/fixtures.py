@@ -1,13 +1,11 @@
 """Packs recorded rolls as folders that `charmtray eval` scores."""
 
-import io
 import json
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from calibration.archive import Member
 from calibration.teaching import Word
 from vision.labels import LABELS_FILE, LabelledDie
 
@@ -32,38 +30,11 @@ def final_label(read: LabelledDie, word: Word | None) -> LabelledDie | None:
     return LabelledDie(box=read.box, face=word.face, color=word.color, confirmed=True)
 
 
-class _Outlet(io.RawIOBase):
-    """Holds what has been written until it is taken."""
-
-    def __init__(self) -> None:
-        self._written = bytearray()
-
-    def write(self, content: Any) -> int:
-        self._written += content
-        return len(content)
-
-    def take(self) -> bytes:
-        taken, self._written = bytes(self._written), bytearray()
-        return taken
-
-
-def zipped(fixtures: Iterable[Fixture]) -> Iterator[bytes]:
-    """A ZIP file, a picture at a time: all of it would not fit in a Pi's memory."""
-    outlet, lines = _Outlet(), defaultdict(list)
-    with zipfile.ZipFile(outlet, "w") as archive:
-
-        def add(name: str, content: bytes | str) -> None:
-            # A Pi's clock can be before 1980, where ZIP's dates begin, so none is given.
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16
-            # Some unzippers cannot stream an entry that is merely stored.
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=0)
-
-        for fixture in fixtures:
-            add(f"{fixture.folder}/{fixture.name}", fixture.jpeg)
-            dice = [die.model_dump(mode="json") for die in fixture.dice]
-            lines[fixture.folder].append(json.dumps({"image": fixture.name, "dice": dice}) + "\n")
-            yield outlet.take()
-        for folder, labels in lines.items():
-            add(f"{folder}/{LABELS_FILE}", "".join(labels))
-    yield outlet.take()
+def fixture_files(fixtures: Iterable[Fixture]) -> Iterator[Member]:
+    lines = defaultdict(list)
+    for fixture in fixtures:
+        yield f"{fixture.folder}/{fixture.name}", fixture.jpeg
+        dice = [die.model_dump(mode="json") for die in fixture.dice]
+        lines[fixture.folder].append(json.dumps({"image": fixture.name, "dice": dice}) + "\n")
+    for folder, labels in lines.items():
+        yield f"{folder}/{LABELS_FILE}", "".join(labels)

@@ -120,7 +120,7 @@ def routes(site: Site) -> APIRouter:
     @router.post("/photo", openapi_extra=uploads.DESCRIPTION)
     async def photo(request: Request, id: Token | None = None) -> PublicState:
         """Counts the image in the body as a throw. Sent again with the same id, it counts once."""
-        taken = await photos.receive(request, lambda load: site.station.take_photo(load, id))
+        taken = await photos.receive(request, lambda file: site.station.take_photo(file.read, id))
         return public_state(taken)
 
     return router

@@ -1,19 +1,20 @@
 """The page's own routes for the table, its pictures and its campaigns. They are private."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, StreamingResponse
 
 from server import stream, uploads
 from server.errors import RequestError
 from server.page_state import picture_json
 from server.pairing import invite
 from server.site import STATIC, Site
+from station import campaign_file
 from station.station import PICTURES_LOST, ROLL_LOST
 from table.envelope import AnyCommand, Envelope
-from table.limits import MAX_CAMPAIGN_FILE_BYTES
 from table.model import Model, Serial, Token
 from vision.photo import MAX_PHOTO_BYTES
 
@@ -55,7 +56,7 @@ def table_routes(site: Site) -> APIRouter:
 
     @router.post("/ui/photo", openapi_extra=uploads.DESCRIPTION)
     async def photo(request: Request, id: Token | None = None) -> Response:
-        await photos.receive(request, lambda load: station.take_photo(load, id))
+        await photos.receive(request, lambda file: station.take_photo(file.read, id))
         return site.page.latest()
 
     @router.get("/ui/health")
@@ -103,32 +104,34 @@ def picture_routes(site: Site) -> APIRouter:
     return router
 
 
-def download(content: bytes, name: str, suffix: str, media_type: str) -> Response:
+def download(content: bytes | Iterator[bytes], name: str, suffix: str, media_type: str) -> Response:
     """A file to save, named after something that players named."""
     stem = re.sub(r"[^\w -]+", "", name).strip() or "charmtray"
-    disposition = f"attachment; filename*=UTF-8''{quote(stem)}{suffix}"
-    return Response(content, headers={"Content-Disposition": disposition}, media_type=media_type)
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(stem)}{suffix}"}
+    if isinstance(content, bytes):
+        return Response(content, headers=headers, media_type=media_type)
+    return StreamingResponse(content, headers=headers, media_type=media_type)
 
 
 def campaign_routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui/campaigns")
-    table = site.station.table
+    station = site.station
     files = uploads.Uploads()
-    site.uploads["/ui/campaigns/import"] = MAX_CAMPAIGN_FILE_BYTES
+    site.uploads["/ui/campaigns/import"] = campaign_file.MAX_FILE_BYTES
 
     @router.get("/{campaign}/export", response_class=Response)
     def export_campaign(campaign: Serial) -> Response:
-        names = {each.id: each.name for each in table.view().campaigns}
+        names = {each.id: each.name for each in station.table.view().campaigns}
         if campaign not in names:
             raise RequestError(
                 404, "not-found", "There is no such campaign: pick one from the list."
             )
-        content = table.export_campaign(campaign)
+        content = campaign_file.export_campaign(station, campaign)
         return download(content, names[campaign], ".charmtray", "application/octet-stream")
 
     @router.post("/import", openapi_extra=uploads.DESCRIPTION)
     async def import_campaign(request: Request) -> Response:
-        await files.receive(request, lambda load: table.import_campaign(load()))
+        await files.receive(request, lambda file: campaign_file.import_campaign(station, file))
         return site.page.latest()
 
     return router

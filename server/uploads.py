@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
@@ -21,7 +21,6 @@ DESCRIPTION: dict[str, Any] = {
 }
 
 Result = TypeVar("Result")
-Load = Callable[[], bytes]
 
 
 class Uploads:
@@ -30,7 +29,7 @@ class Uploads:
     def __init__(self) -> None:
         self._under_way = 0
 
-    async def receive(self, request: Request, use: Callable[[Load], Result]) -> Result:
+    async def receive(self, request: Request, use: Callable[[IO[bytes]], Result]) -> Result:
         """Once the whole file is here, call `use` off the event loop."""
         if request.headers.get("content-type", "").startswith("multipart/"):
             message = "Send the file itself as the body, not a form (curl: --data-binary @FILE)."
@@ -47,6 +46,6 @@ class Uploads:
                 except OSError as error:
                     message = f"The file was not taken ({error.strerror}): check the server's disk."
                     raise RequestError(507, "not-saved", message) from error
-                return await run_in_threadpool(use, file.read)
+                return await run_in_threadpool(use, file)
         finally:
             self._under_way -= 1

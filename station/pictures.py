@@ -84,7 +84,6 @@ class Pictures:
                 return True
             self._newest = (picture, jpeg)
             try:
-                self._folder.mkdir(exist_ok=True)
                 if not self._make_room(size):
                     return False
                 self._last_number += 1
@@ -116,9 +115,21 @@ class Pictures:
                 return self._newest[1]
             return self._read(roll_id, "jpg")
 
-    def _make_room(self, size: int) -> bool:
+    def room_bytes(self) -> int:
+        """How much more can be kept before the oldest have to go."""
+        with self._lock:
+            try:
+                return self._allowed_bytes() - self._bytes
+            except OSError:
+                return 0
+
+    def _allowed_bytes(self) -> int:
+        self._folder.mkdir(exist_ok=True)
         free = shutil.disk_usage(self._folder).free
-        allowed = min(self._cap_bytes, self._bytes + free - KEEP_FREE_BYTES)
+        return min(self._cap_bytes, self._bytes + free - KEEP_FREE_BYTES)
+
+    def _make_room(self, size: int) -> bool:
+        allowed = self._allowed_bytes()
         if size > allowed:
             return False
         while self._bytes + size > allowed:

@@ -26,6 +26,7 @@ Value = TypeVar("Value")
 
 ROLL_LOST = "roll-lost"
 PICTURES_LOST = "pictures-lost"
+PICTURES_LEFT_OUT = "pictures-left-out"
 # A video's throws come again each time it is played, so they must not pass for a camera's.
 STAND_INS = {"demo": Source.SIMULATED, "video": Source.VIDEO}
 
@@ -114,6 +115,15 @@ class Station:
             finally:
                 memory.give_back()
 
+    def pictures_added(self, notice: str | None) -> None:
+        """Show the table's picture if it has just come, and a notice until play goes on."""
+        view = self.table.view()
+        picture = self._picture_in(view)
+        with self._changing:
+            if self.state.table is view:
+                self._change(picture=picture)
+            self.notify(PICTURES_LEFT_OUT, notice)
+
     def drive_demo(self, action: Callable[[DemoTray], object]) -> None:
         """Use the demo tray's controls. Raises `DemoError`."""
         tray = self.camera.source
@@ -177,7 +187,7 @@ class Station:
         view = self.table.view()
         picture = self._picture_in(view)
         with self._changing:
-            notices = _with(self.state.notices, ROLL_LOST, None)
+            notices = _with(_with(self.state.notices, ROLL_LOST, None), PICTURES_LEFT_OUT, None)
             self._change(table=view, picture=picture, notices=notices)
 
     def _picture_in(self, view: View) -> Picture | None:

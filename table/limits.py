@@ -35,4 +35,4 @@ RECENT_CHECKS = 8
 """Checks of this game session that can still be corrected. Older ones need undo."""
 
 MAX_CAMPAIGN_FILE_BYTES = 64 * 2**20
-"""An exported campaign, which is compressed."""
+"""The records of an exported campaign, which are compressed."""

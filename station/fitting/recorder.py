@@ -8,7 +8,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from calibration.fixtures import Fixture, final_label, zipped
+from calibration.archive import zipped
+from calibration.fixtures import Fixture, final_label, fixture_files
 from calibration.teaching import Word
 from station.pictures import Picture, Pictures
 from table.roll import Source
@@ -108,7 +109,7 @@ class Recorder:
         words: dict[DieKey, Word] = {}
         for campaign in self._table.view().campaigns:
             words |= words_in(self._table, campaign.id)
-        return zipped(self._fixtures(words))
+        return zipped(fixture_files(self._fixtures(words)))
 
     def _fixtures(self, words: Mapping[DieKey, Word]) -> Iterator[Fixture]:
         lying: list[tuple[Place, LabelledDie | None]] = []

@@ -56,6 +56,20 @@ class History:
     def sessions(self, campaign: int) -> list[int]:
         return [int(number) for number in self._distinct(campaign, "session", -1)]
 
+    def picture_ids(self, campaign: int) -> set[str]:
+        """Every picture that the campaign's log, checks or tray can show."""
+        query = " UNION ".join(
+            f"SELECT atom FROM {table}, json_tree({column}) "
+            f"WHERE {owner} = :campaign AND key = 'picture_id' AND atom NOT NULL"
+            for table, column, owner in (
+                ("entries", "entry", "campaign"),
+                ("trays", "tray", "campaign"),
+                ("campaigns", "state", "campaigns.id"),
+            )
+        )
+        with self._database.reading() as db:
+            return {picture for (picture,) in db.execute(query, {"campaign": campaign})}
+
     def _distinct(self, campaign: int, column: str, below_all: str | int) -> list[str | int]:
         """Hops along the column's index, where DISTINCT would read all of it."""
         query = f"SELECT min({column}) FROM entries WHERE campaign = ? AND {column} > ?"

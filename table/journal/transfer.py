@@ -1,4 +1,4 @@
-"""A whole campaign as one file: JSON, an object a line, compressed with gzip."""
+"""All of a campaign's records as one file: JSON, an object a line, compressed with gzip."""
 
 import gzip
 import io

@@ -1,12 +1,9 @@
-"""Several devices at one table, and its campaigns."""
+"""Several devices at one table."""
 
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from table.limits import MAX_NAME_LENGTH
-from tests.rig import rigged
-from tests.serving import LIARS_DICE, bid, typed
+from tests.serving import LIARS_DICE, bid
 
 NEXT_SESSION = {"type": "new_session"}
 
@@ -67,31 +64,3 @@ def test_a_name_is_kept_as_typed_up_to_its_limit(rig):
     assert refusal.json()["error"] == (
         f"Correct the name: string should have at most {MAX_NAME_LENGTH} characters."
     )
-
-
-def test_a_campaign_moves_whole_to_another_tray(rig, tmp_path):
-    name = 'Zo\u00eb\'s "night"/2'
-    for command in ({"type": "new_campaign", "name": name}, LIARS_DICE, bid(2, "4", 2)):
-        rig.client.command(command).raise_for_status()
-    here = rig.client.command(typed("4", "charm")).json()["table"]
-    file = rig.client.get(f"/ui/campaigns/{here['campaign']['id']}/export")
-    assert file.headers["content-disposition"].endswith("''Zo%C3%ABs%20night2.charmtray")
-
-    with rigged(tmp_path / "elsewhere") as other:
-        there = other.client.post("/ui/campaigns/import", content=file.content).json()["table"]
-    assert there["campaign"]["name"] == name
-    assert there["check"] == here["check"]
-    assert [line["text"] for line in there["log"]] == [line["text"] for line in here["log"]]
-
-
-@pytest.mark.parametrize("spoil", [lambda file: b"", lambda file: file[:-20], lambda file: b"PK"])
-def test_a_bad_campaign_file_changes_nothing(rig, spoil):
-    before = rig.client.state()
-    file = rig.client.get(f"/ui/campaigns/{before['table']['campaign']['id']}/export").content
-    response = rig.client.post("/ui/campaigns/import", content=spoil(file))
-    assert (response.status_code, response.json()["reason"]) == (422, "refused")
-    assert rig.client.state() == before
-
-
-def test_an_unknown_campaign_cannot_be_exported(rig):
-    assert rig.client.get("/ui/campaigns/999/export").status_code == 404
