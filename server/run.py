@@ -3,7 +3,9 @@
 import asyncio
 import errno
 import socket
+import time
 from collections.abc import Callable
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -62,6 +64,25 @@ class Server(uvicorn.Server):
             )
         )
         self._on_exit = on_exit
+        self._silent_since: dict[tuple[Any, Any], float] = {}
+
+    async def on_tick(self, counter: int) -> bool:
+        self._hang_up_on_the_silent()
+        return await super().on_tick(counter)
+
+    def _hang_up_on_the_silent(self) -> None:
+        """uvicorn would wait for ever for a request's head, and connections are limited."""
+        now = time.monotonic()
+        # A connection's `cycle` is its latest request, so each one starts the wait afresh.
+        latest = [(each, getattr(each, "cycle", None)) for each in self.server_state.connections]
+        self._silent_since = {
+            (connection, request): self._silent_since.get((connection, request), now)
+            for connection, request in latest
+            if request is None or request.response_complete
+        }
+        for (connection, _), since in self._silent_since.items():
+            if now - since > limits.STALLED_S:
+                connection.transport.close()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._on_exit()

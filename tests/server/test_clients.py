@@ -1,7 +1,9 @@
 """Clients that stall, and too many of them."""
 
 import socket
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
 
 from server import limits
 from server.stream import BACKLOG_STATES
@@ -49,6 +51,18 @@ def test_a_stalled_upload_holds_up_nobody_and_is_given_up(rig, monkeypatch):
     with stalled(rig, *PHOTO_HEAD) as uploader:
         assert rig.client.post("/api/v1/photo", content=b"").json()["reason"] == "bad-photo"
         assert uploader.recv(12) == b"HTTP/1.1 408"
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET /pair HTTP/1.1\r\nHost: loc"])
+def test_a_connection_that_asks_for_nothing_is_given_up_and_a_stream_is_not(rig, monkeypatch, sent):
+    monkeypatch.setattr(limits, "STALLED_S", 1)
+    address = ("127.0.0.1", rig.site.port)
+    with rig.client.events() as events, socket.create_connection(address, PATIENCE_S) as silent:
+        silent.sendall(sent)
+        with suppress(ConnectionResetError):
+            assert silent.recv(1) == b""
+        rig.station.show("test", "still here")
+        assert any(state.get("parts") == {"test": "still here"} for _, state in events)
 
 
 def test_uploads_past_the_limit_are_refused_until_one_ends(rig):
