@@ -32,12 +32,27 @@ def test_changing_the_code_signs_the_other_devices_out(tablet, new_tablet, serve
     old_picture = qr_code.get_attribute("src")
 
     tablet.tap("Change the code", "Change it")
-    expect(phone.page.get_by_role("heading")).to_have_text("Join the table")
+    expect(phone.page.get_by_role("heading", name="Join the table")).to_be_visible()
     expect(qr_code).not_to_have_attribute("src", old_picture)
     expect(old_code).to_be_hidden()
     join(phone, tablet.dialog.locator(".code").inner_text())
     phone.tap("Use sample characters")
     expect(tablet.page.locator(".character")).to_have_count(3)
+
+
+def test_the_device_that_changes_the_code_stays_joined_when_the_answer_is_slow(tablet):
+    held = []
+    tablet.page.route("**/ui/code", lambda route: held.append(route))
+    tablet.open("Add a device")
+    with tablet.page.expect_request("**/ui/code"):
+        tablet.tap("Change the code", "Change it")
+    answer = tablet.server.client.post("/ui/code", json={})
+    with tablet.page.expect_response(lambda stream: stream.status == 401):
+        expect(tablet.page.get_by_text("Offline")).to_be_visible()
+
+    held[0].fulfill(json=answer.json(), headers={"Set-Cookie": answer.headers["Set-Cookie"]})
+    expect(tablet.dialog.get_by_text(answer.json()["code"], exact=True)).to_be_visible()
+    expect(tablet.page.get_by_text("Offline")).to_be_hidden()
 
 
 def test_another_devices_throw_leaves_a_half_filled_form_alone(tablet, new_tablet):

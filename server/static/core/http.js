@@ -1,6 +1,11 @@
-/** Long enough for a photo on poor Wi-Fi; short enough that a dead link does not look like thought. */
-const UPLOAD_TIMEOUT_MS = 60_000;
+/** Short enough that a dead link does not look like thought. */
 const TIMEOUT_MS = 10_000;
+/** A file gets this long to be dealt with, and the time that it takes on poor Wi-Fi. */
+const UPLOAD_TIMEOUT_MS = 60_000;
+const SLOWEST_BYTES_PER_MS = 500;
+
+/** Settles once this device has the cookie for a table code that it is changing. */
+let pairing = Promise.resolve();
 
 /** A request that failed. Its message is a sentence to show. */
 export class RequestError extends Error {
@@ -18,8 +23,10 @@ export class RequestError extends Error {
  * @returns {Promise<any>} The answer's JSON, or null when it has none.
  */
 export async function request(path, body) {
+  await pairing;
   const abort = new AbortController();
-  const limit = body instanceof Blob ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS;
+  const limit =
+    body instanceof Blob ? UPLOAD_TIMEOUT_MS + body.size / SLOWEST_BYTES_PER_MS : TIMEOUT_MS;
   const timer = setTimeout(() => abort.abort(), limit);
   try {
     return await read(await fetch(path, { ...encode(body), signal: abort.signal }));
@@ -29,6 +36,16 @@ export async function request(path, body) {
   } finally {
     clearTimeout(timer);
   }
+}
+
+/**
+ * The server ends this device's stream too, maybe before its answer brings the new cookie. A
+ * request sent in between would be turned away and sign the device out, so requests wait.
+ */
+export function changeTableCode() {
+  const changed = request("/ui/code", {});
+  pairing = changed.catch(() => {});
+  return changed;
 }
 
 /** @param {object} [body] @returns {RequestInit} */

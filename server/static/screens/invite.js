@@ -1,6 +1,6 @@
 import { report } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { randomId, request } from "../core/http.js";
+import { changeTableCode, randomId } from "../core/http.js";
 import { query } from "../core/query.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { button, notice } from "../parts/controls.js";
@@ -16,7 +16,7 @@ export function openInvite() {
 
   async function changeCode() {
     try {
-      await request("/ui/code", {});
+      await changeTableCode();
       picture = randomId();
       closeDialog();
     } catch (error) {
