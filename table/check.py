@@ -212,7 +212,8 @@ class Check(Model, ABC):
             and all(any(new.could_be(die) for die in cocked) for new in throw.thrown)
         )
         fits = len(throw.thrown) <= len(cocked) + max(0, self.least - len(self.dice))
-        if throw.place == "again" or (fits and expected):
+        repeats = len(throw.thrown) > len(cocked) and self.without(cocked)._may_be_in(throw)
+        if throw.place == "again" or (fits and expected and not repeats):
             return self.without(cocked).adding(throw.thrown, same_batch=not short)
         answers = [questions.placing(throw, "The cocked die, thrown again", "again")] * fits
         if short:
@@ -222,11 +223,12 @@ class Check(Model, ABC):
         return questions.about_later_throw(throw, answers)
 
     def _topped_up(self, throw: Throw) -> Self | Question:
-        # A photo cannot tell new dice from those that still lie there.
+        return questions.about_photo(throw) if self._may_be_in(throw) else self.adding(throw.thrown)
+
+    def _may_be_in(self, throw: Throw) -> bool:
+        """A photo cannot tell new dice from those that still lie there."""
         seen = any(die.source is not Source.TYPED for die in self.dice)
-        if seen and throw.source is Source.PHOTO:
-            return questions.about_photo(throw)
-        return self.adding(throw.thrown)
+        return seen and throw.source is Source.PHOTO
 
     @property
     def tray_ids(self) -> set[str]:

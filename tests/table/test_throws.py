@@ -36,6 +36,15 @@ def test_a_photo_after_a_short_throw_may_show_the_same_dice(climbing, first, ans
     assert climbing.faces == list(faces)
 
 
+def test_a_photo_of_a_cocked_die_thrown_again_may_show_its_neighbor_too(climbing):
+    climbing.photo("4 1?cocked")
+    climbing.do("throw_again", die=climbing.check.dice[1].id)
+    climbing.photo("4 5")
+    assert (climbing.check.verdict, climbing.asked) == (None, ["reroll"])
+    climbing.tap("A new throw")
+    assert (climbing.faces, climbing.check.prompt) == (["4", "5"], "Throw 1 die more")
+
+
 def test_too_many_are_thrown_again(climbing):
     climbing.throw("4")
     climbing.add("1 2 3")
