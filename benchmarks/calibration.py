@@ -27,8 +27,7 @@ from calibration.teaching import (
     with_examples,
 )
 from rules.dice import Color, Doubt, Face
-from training.labels import NOT_A_DIE, Scene, place_of
-from training.measure import CLEARLY_COCKED_DEGREES
+from training.measure import CLEARLY_COCKED_DEGREES, match_dice
 from training.render.glyphs import Glyphs, load_glyphs
 from vision.evaluation.photos import Verdict, judge_photo
 from vision.evaluation.tables import share
@@ -49,8 +48,6 @@ LEGIBLE_SHARE = 0.8
 COLOR_TABLES = 12
 COCKED_TABLES = 12
 COCKED_THROWS = 14
-# A cocked die may be found by its other upper face: this many foreshortened sides from its top.
-OTHER_FACE_SIDES = 1.1
 TRAITS = (Color.RED, Color.GREEN, Color.BLUE)
 
 
@@ -218,18 +215,6 @@ def measure_colors(reader: Reader) -> None:
     )
 
 
-def tilts_and_readings(scene: Scene, dice: list[SeenDie]) -> Iterator[tuple[float, SeenDie | None]]:
-    """Of the dice in full view. Flat ones claim their readings first."""
-    for label in np.sort(scene.labels[scene.labels["face"] != NOT_A_DIE], order="tilt"):
-        place = place_of(label)
-        reach = place.side * (OTHER_FACE_SIDES if label["tilt"] > 1 else 0.5)
-        near = [die for die in dice if die.place.distance_to(place) < reach]
-        seen = min(near, key=lambda die: die.place.distance_to(place), default=None)
-        dice = [die for die in dice if die is not seen]
-        if label["visible"] == 1:
-            yield label["tilt"], seen
-
-
 def measure_cocked(reader: Reader) -> None:
     found: dict[str, list[tuple[float, SeenDie | None]]] = {"no profile": [], "set up": []}
     for table in range(COCKED_TABLES):
@@ -243,7 +228,8 @@ def measure_cocked(reader: Reader) -> None:
         readers = (reader, reader.fitted(Profile(tray=tray)))
         for dice, each in zip(found.values(), readers, strict=True):
             for scene in scenes:
-                dice += tilts_and_readings(scene, each.read(scene.image))
+                matches = match_dice(scene, each.read(scene.image))
+                dice += [(match.label["tilt"], match.seen) for match in matches if match.label]
     for name, dice in found.items():
         tilted = [seen for tilt, seen in dice if tilt >= CLEARLY_COCKED_DEGREES]
         flat = [seen for tilt, seen in dice if tilt < 1]

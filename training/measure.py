@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from rich import print as show
 from rich.table import Table
 
@@ -23,6 +24,9 @@ from vision.spotter import Spotter
 # A color that fewer players than this would agree on is not scored.
 AGREED_COLOR = 0.95
 CLEARLY_COCKED_DEGREES = 25
+# A cocked die may be found by its other upper face, 0.7 sides from its top. Seen at 65°, a face's
+# side measures 0.65 of the real one.
+OTHER_FACE_SIDES = 1.1
 CONFIDENCE_BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1.001)
 
 
@@ -46,15 +50,13 @@ class Match:
 
 
 def match_dice(scene: Scene, dice: list[SeenDie]) -> Iterator[Match]:
-    """Leaves out dice that are partly hidden or out of the frame."""
+    """Leaves out dice that are partly hidden or out of the frame. Flat ones claim theirs first."""
     unclaimed = list(dice)
-    for label in scene.labels[scene.labels["face"] != NOT_A_DIE]:
+    for label in np.sort(scene.labels[scene.labels["face"] != NOT_A_DIE], order="tilt"):
         place = place_of(label)
+        reach = place.side * (OTHER_FACE_SIDES if label["tilt"] > 1 else 0.5)
         seen = min(unclaimed, key=lambda die: die.place.distance_to(place), default=None)
-        # Either of a cocked die's two upper faces may be taken for its top.
-        if seen and seen.place.distance_to(place) < place.side * (
-            0.8 if label["tilt"] > 1 else 0.5
-        ):
+        if seen and seen.place.distance_to(place) < reach:
             unclaimed.remove(seen)
         else:
             seen = None
