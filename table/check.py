@@ -16,7 +16,6 @@ from table.charms import Charms
 from table.commands import CheckCommand, OpenCheck
 from table.limits import MAX_TRAY_DICE
 from table.model import Model
-from table.roll import Source
 from table.throw import Recorded, Throw, names
 from table.view import Action, Advice, DieView, Question, Role, Verdict
 from table.wording import dice_count
@@ -189,9 +188,14 @@ class Check(Model, ABC):
     def _take_later(self, throw: Throw) -> Self | Question | None:
         if throw.place == "same_throw":
             return self.adding(throw.thrown, same_batch=True)
+        if throw.place == "afresh":
+            return self.without(self.dice).adding(throw.thrown)
         if throw.place != "instead" and not self.has_too_many:
             return self.take_more(throw)
-        check = self.without_last_batch().adding(throw.thrown)
+        earlier = self.without_last_batch()
+        check = earlier.adding(throw.thrown)
+        if throw.place is None and any(map(throw.may_repeat, earlier.dice)):
+            return questions.about_repeats(throw, self.dice, as_well=None)
         still_lying = any(throw.stayed(die) for die in self.dice if die not in check.dice)
         if still_lying and throw.place is None and len(check.dice) != self.most:
             return questions.about_later_throw(throw)
@@ -212,8 +216,11 @@ class Check(Model, ABC):
             and all(any(new.could_be(die) for die in cocked) for new in throw.thrown)
         )
         fits = len(throw.thrown) <= len(cocked) + max(0, self.least - len(self.dice))
-        repeats = len(throw.thrown) > len(cocked) and self.without(cocked)._may_be_in(throw)
-        if throw.place == "again" or (fits and expected and not repeats):
+        neighbors = self.without(cocked).dice
+        repeats = len(throw.thrown) > len(cocked) and any(map(throw.may_repeat, neighbors))
+        if repeats and throw.place is None:
+            return questions.about_repeats(throw, self.dice, as_well="again" if fits else None)
+        if throw.place == "again" or (fits and expected):
             return self.without(cocked).adding(throw.thrown, same_batch=not short)
         answers = [questions.placing(throw, "The cocked die, thrown again", "again")] * fits
         if short:
@@ -223,12 +230,14 @@ class Check(Model, ABC):
         return questions.about_later_throw(throw, answers)
 
     def _topped_up(self, throw: Throw) -> Self | Question:
-        return questions.about_photo(throw) if self._may_be_in(throw) else self.adding(throw.thrown)
+        if any(map(throw.may_repeat, self.dice)):
+            return questions.about_repeats(throw, self.dice)
+        return self.adding(throw.thrown)
 
-    def _may_be_in(self, throw: Throw) -> bool:
-        """A photo cannot tell new dice from those that still lie there."""
-        seen = any(die.source is not Source.TYPED for die in self.dice)
-        return seen and throw.source is Source.PHOTO
+    def ignoring(self, throw: Throw) -> Self:
+        """Its dice that had left the tray cannot be told from that throw's if they come back."""
+        dice = (die.but(tray_id=None) if throw.lifted(die) else die for die in self.dice)
+        return self.but(dice=tuple(dice))
 
     @property
     def tray_ids(self) -> set[str]:

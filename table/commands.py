@@ -12,8 +12,9 @@ from table.model import DieId, Model, Name, Serial, Token
 CorrectionKind = Literal["misread", "count_as"]
 """`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
 
-Place = Literal["same_throw", "again", "instead", "next_player", "ignore"]
-"""More of the check's throw, a cocked die thrown again, a throw in its stead, or none of its."""
+Place = Literal["same_throw", "again", "instead", "afresh", "next_player", "ignore"]
+"""More of the check's throw, a cocked die thrown again, a throw in the stead of its last or of all
+its dice, or none of its."""
 
 
 class Command(Model):

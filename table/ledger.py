@@ -17,9 +17,12 @@ def post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check,
         change = effects.get(key, 0) - check.applied.get(key, 0)
         if not change:
             continue
-        wanted = account.value + change + waived.get(key, 0)
+        # What was written off is never collected, but is not paid back either.
+        written_off = waived.get(key, 0)
+        offset = min(written_off, -change, key=abs) if written_off * change < 0 else 0
+        wanted = account.value + change + offset
         balances[key] = min(max(wanted, 0), account.most)
-        waived[key] = wanted - balances[key]
+        waived[key] = written_off - offset + wanted - balances[key]
         if wanted < 0 and change < 0:
             troubles.append(account.if_short)
         elif wanted > account.most and change > 0 and account.if_full:

@@ -15,6 +15,7 @@ from table.commands import (
     ThrowAgain,
 )
 from table.limits import MAX_DICE
+from table.roll import Source
 from table.throw import Recorded, Throw, names
 from table.view import Action, Question
 from table.wording import dice_count
@@ -133,14 +134,27 @@ def about_later_throw(throw: Throw, first_answers: Sequence[Action] = ()) -> Que
     return about_throw("reroll", f"What was the throw of {names(throw.thrown)}?", throw, answers)
 
 
-def about_photo(throw: Throw) -> Question:
-    answers = [
-        placing(throw, "Instead of the last ones", "instead"),
-        placing(throw, "As well as the last ones", "same_throw"),
-        placing(throw, "Nothing to do with this check", "ignore"),
-    ]
-    text = f"How should this photo's {dice_count(len(throw.thrown))} count?"
-    return about_throw("photo", text, throw, answers)
+def about_repeats(
+    throw: Throw, dice: Sequence[Recorded], as_well: Place | None = "same_throw"
+) -> Question:
+    """For a throw that may show some of these dice again."""
+    last_batch = max(die.batch for die in dice)
+    last = sum(die.batch == last_batch for die in dice)
+    answers = [placing(throw, "Instead of the last ones", "instead")]
+    if last < len(dice):
+        answers = [
+            placing(throw, f"Instead of all {len(dice)} so far", "afresh"),
+            placing(throw, f"Instead of only the last {dice_count(last)}", "instead"),
+        ]
+    if as_well:
+        answers.append(placing(throw, "As well as the last ones", as_well))
+    answers.append(placing(throw, "Nothing to do with this check", "ignore"))
+    return about_throw("photo", how_to_count(throw), throw, answers)
+
+
+def how_to_count(throw: Throw) -> str:
+    whose = "this photo's" if throw.source is Source.PHOTO else "the tray's"
+    return f"How should {whose} {dice_count(len(throw.arrived))} count?"
 
 
 def about_charm(*, blocking: bool) -> Question:

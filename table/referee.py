@@ -61,7 +61,7 @@ def _perform(turn: Turn, command: Command) -> None:
             if command.game not in GAMES:
                 raise RefusedError(f"There is no such game: choose one of {', '.join(GAMES)}.")
             if command.game != state.game:
-                turn.close_checks()
+                turn.leave_checks()
                 turn.change(game=command.game)
                 turn.log(f"Now playing {GAMES[command.game].title}.")
         case commands.NewSession():
@@ -108,7 +108,7 @@ def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
 
 
 def _new_session(turn: Turn, number: int) -> None:
-    turn.close_checks()
+    turn.leave_checks()
     sheets = {game: sheets.for_new_session() for game, sheets in turn.state.sheets.items()}
     turn.change(session=number, sheets=sheets, checks={})
     turn.log(f"Game session {number} began.")

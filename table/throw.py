@@ -29,6 +29,8 @@ class Recorded(Model):
     """Which of a check's throws it came with."""
     earlier: "Recorded | None" = None
     """The same die before its reroll."""
+    later: "Recorded | None" = None
+    """The same die after a reroll that a correction has ruled out, and another may allow again."""
     to_throw_again: bool = False
     note: str | None = None
 
@@ -163,6 +165,11 @@ class Throw(Model):
     def lifted(self, die: Recorded) -> bool:
         """Whether it was seen to leave its place. Of typed dice and photos, neither is known."""
         return die.tray_id in self.taken_out or self._motion_of(die) is Motion.THROWN
+
+    def may_repeat(self, die: Recorded) -> bool:
+        """Whether an earlier die may be among these as if new: no die is followed into a photo."""
+        sources = {self.source, die.source}
+        return Source.PHOTO in sources and Source.TYPED not in sources
 
     def joining(self, earlier: "Throw") -> Self | None:
         """Both as one throw, if this one only added dice or threw cocked ones again."""

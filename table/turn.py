@@ -93,7 +93,26 @@ class Turn:
     def give(self, check: Check, throw: Throw) -> None:
         self.spend(throw.id)
         rolls = (*check.rolls, throw.id)[-RECENT_THROWS:]
-        self.update(check.but(waiting=(*check.waiting, throw), rolls=rolls, notices=()))
+        waiting = (*check.waiting, self._as_recorded(throw))
+        self.update(check.but(waiting=waiting, rolls=rolls, notices=()))
+
+    def _as_recorded(self, throw: Throw) -> Throw:
+        """Dice that lie there from a plain roll keep their values, corrected or since knocked."""
+        plain = self.state.plain_rolls(self.tray).values()
+        recorded = {die.tray_id: die for roll in plain for die in roll.arrived if die.tray_id}
+        dice = (
+            recorded.get(die.tray_id or "", die).but(motion=die.motion)
+            if throw.stayed(die)
+            else die
+            for die in throw.dice
+        )
+        return throw.but(dice=tuple(dice))
+
+    def _spend_rolls_counted_by(self, check: Check) -> None:
+        counted = {die.id for die in check.dice}
+        for roll in self.state.plain_rolls(self.tray).values():
+            if any(die.id in counted for die in roll.arrived):
+                self.spend(roll.id)
 
     def spend(self, roll_id: str) -> None:
         self.change(spent_rolls=(*self.state.spent_rolls, roll_id)[-2 * RECENT_THROWS :])
@@ -137,7 +156,11 @@ class Turn:
     def amended(self, check: Check, form: OpenCheck) -> Check:
         """The check under these terms, with all else read afresh from the sheets."""
         without_it, _, _ = ledger.post(self.state.sheets_of(check.game), check, {})
-        return check.with_terms_of(without_it.open(form, self.state.charms, check))
+        terms = without_it.open(form, self.state.charms, check)
+        if check.closed and check.dice and terms.character == check.character:
+            # A later setting is about other dice.
+            terms = terms.but(charms=check.charms)
+        return check.with_terms_of(terms)
 
     def refresh_open_check(self, before: State) -> None:
         """A check that stays open follows its character's sheet and the table's settings."""
@@ -151,6 +174,14 @@ class Turn:
                     f"The open check ({describe(check)}) depends on that: "
                     "finish or cancel it first."
                 ) from error
+
+    def leave_checks(self) -> None:
+        """For another game or session, which says nothing of what a player would have decided."""
+        if (check := self.state.open_check) and check.dice:
+            raise RefusedError(
+                f"The open check ({describe(check)}) is not settled: finish or cancel it first."
+            )
+        self.close_checks()
 
     def close_checks(self) -> None:
         """Play moves on: the open check is settled as it stands, or dropped if never thrown."""
@@ -189,6 +220,7 @@ class Turn:
         if unexplained_symbol(check.dice, check.charms):
             check = check.but(charms=self.state.charms)
         check = self._taking_waiting(check.tidied())
+        self._spend_rolls_counted_by(check)
         standing = check.standing()
         settled = standing.stage == "settled"
         check = check.but(outcome=standing.outcome if settled else None)

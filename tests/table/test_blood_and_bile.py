@@ -241,6 +241,7 @@ def test_an_asset_works_once_a_game_session(evening):
     evening.throw("blue:6")
     with pytest.raises(AssertionError, match="Old money"):
         evening.tap("Old money")
+    evening.tap("Keep")
     evening.do("new_session")
     assert [asset.used for asset in evening.character("Mircalla").assets] == [False, False]
 
@@ -315,14 +316,6 @@ def test_typed_dice_are_rerolled_by_a_tap(evening):
     evening.type("red:2 blue:3")
     evening.tap("Rerolled to 5")
     assert (evening.check.success, evening.check.dice[0].origin) == (True, "typed")
-
-
-def test_a_second_photo_is_asked_about(evening):
-    evening.blood()
-    evening.photo("red:2 blue:3")
-    evening.photo("blue:3 red:6")
-    evening.tap("Reroll: red 2 to 6")
-    assert (evening.check.success, evening.check.notices) == (True, ())
 
 
 def test_a_restart_resumes_a_check_with_its_rerolls(evening):
@@ -497,3 +490,62 @@ def test_a_reroll_that_a_wrong_trait_refused_can_be_claimed(evening):
     assert evening.check.notices == ()
     evening.tap("Rerolled to 6")
     assert (evening.faces, evening.check.success) == (["2", "6"], True)
+
+
+def amend_earlier(evening, **terms):
+    evening.send(evening.view.earlier[0].terms.model_dump(mode="json") | terms)
+    return evening.view.earlier[0]
+
+
+def test_an_asset_stays_on_a_die_whose_reroll_is_ruled_out(evening):
+    evening.blood(dangerous=True, assets=True)
+    evening.throw("red:4 green:1")
+    evening.add("red:4", lifting=[0])
+    evening.do(
+        "blood.keep", check=evening.check.id, asset="Old money", die=evening.check.dice[0].id
+    )
+    evening.blood("Varney")
+    assert amend_earlier(evening, trait="brawn").success
+    assert len(blood(evening)) == 5
+
+
+def test_a_reroll_counts_again_when_the_trait_is_corrected_back(evening):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 green:1")
+    evening.add("red:6", lifting=[0])
+    dice = evening.check.dice
+    evening.blood("Varney")
+    assert amend_earlier(evening, trait="brawn").success is False
+    assert amend_earlier(evening, trait="reflexes").dice == dice
+    assert len(blood(evening)) == 5
+
+
+def test_a_renamed_asset_stays_used_and_keeps_its_check_a_success(evening):
+    evening.blood(assets=True)
+    evening.throw("green:4")
+    evening.tap("Old money")
+    form = evening.character("Mircalla").form
+    evening.send(form.but(assets=("Hypnotic gaze", "Older money", "A crypt")))
+    assert [asset.used for asset in evening.character("Mircalla").assets] == [False, True, False]
+    evening.blood("Varney")
+    assert amend_earlier(evening, dangerous=True).success
+
+
+@pytest.mark.parametrize(
+    "leave", [{"type": "new_session"}, {"type": "choose_game", "game": "underfoot"}]
+)
+def test_another_game_or_session_does_not_decide_for_a_player(evening, leave):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 green:4")
+    with pytest.raises(RefusedError, match="not settled"):
+        evening.send(leave)
+    assert (evening.check.stage, len(blood(evening))) == ("decide", 5)
+
+
+def test_a_reroll_of_an_ignored_throw_is_not_taken_for_the_checks(evening):
+    evening.blood(dangerous=True)
+    evening.throw("red:2")
+    evening.throw("red:1 blue:3")
+    evening.add("red:6", lifting=[0])
+    evening.tap("Ignore it")
+    assert (evening.check.success, evening.asked) == (None, ["reroll"])

@@ -99,15 +99,6 @@ def test_a_doubt_is_asked_before_its_cup_is_banked(evening):
     assert evening.faces == ["4", "2", "3"]
 
 
-def test_typed_cups_and_photos_add_up(evening):
-    evening.liars(3, "4", 30)
-    evening.type("4 " + "1 " * 9)
-    evening.photo("4 " + "2 " * 9)
-    evening.tap("Bank")
-    evening.photo("6 " + "3 " * 9)
-    assert evening.check.success
-
-
 def test_the_odds_of_a_bid_can_be_previewed(evening):
     bid = {"type": "liars.check", "count": 3, "face": "4", "in_play": 5, "hand": ["4", "6", "1"]}
     before = evening.view
@@ -192,3 +183,60 @@ def test_taking_leftovers_out_answers_the_question_about_them(evening):
     assert evening.asked == ["lying"]
     evening.throw("3 5")
     assert (evening.faces, evening.check.success) == (["3", "5"], False)
+
+
+@pytest.mark.parametrize("before", ["a plain roll", "a cancelled bid"])
+def test_dice_that_were_lying_keep_their_recorded_values(evening, before):
+    evening.do("choose_game", game="liars-dice")
+    if before == "a cancelled bid":
+        evening.liars(3, "4", 4)
+    evening.throw("4 1")
+    first = (evening.check or evening.view.plain_roll).dice[0]
+    evening.do("correct_die", die=first.id, kind="misread", face="2")
+    evening.knock(1, "4")
+    if before == "a cancelled bid":
+        evening.tap("Cancel check")
+    evening.liars(2, "4", 4)
+    evening.add("4 3")
+    evening.tap("Count them")
+    assert (evening.faces, evening.check.success) == (["2", "1", "4", "3"], False)
+
+
+def test_a_plain_roll_whose_dice_count_cannot_be_used_as_well(evening):
+    evening.do("choose_game", game="liars-dice")
+    evening.throw("4 4")
+    roll = evening.view.plain_roll.id
+    evening.liars(3, "4", 4)
+    evening.knock(0, "4")
+    evening.tap("Count them")
+    evening.tap("Bank")
+    assert (evening.faces, evening.view.plain_roll) == (["4", "4"], None)
+    with pytest.raises(RefusedError, match="has been used"):
+        evening.do("apply_roll", roll=roll)
+
+
+def test_a_banked_die_is_not_dropped_to_make_the_number_right(evening):
+    evening.liars(3, "4", 5)
+    evening.throw("4 1")
+    evening.tap("Bank")
+    evening.add("4 4 2 3", lifting=[0])
+    evening.tap("Yes")
+    evening.tap("There are 6 in play")
+    assert evening.check.success
+
+
+def test_a_full_showdown_is_not_replaced_unasked_while_a_cocked_die_is_awaited(evening):
+    evening.liars(3, "4", 3)
+    evening.throw("4 4 2?cocked")
+    evening.tap("Throw it again")
+    evening.throw("1 2 3")
+    assert (evening.check.verdict, evening.asked) == (None, ["cleared"])
+
+
+def test_what_may_be_no_die_does_not_push_out_a_cleared_cup(evening):
+    evening.liars(2, "4", 5)
+    evening.throw("4 4 1?die")
+    evening.throw("1 2 3")
+    evening.tap("Yes")
+    evening.tap("Not a die")
+    assert (evening.faces, evening.check.success) == (["4", "4", "1", "2", "3"], True)

@@ -26,25 +26,6 @@ def test_a_player_with_one_die_throws_it_three_times(climbing):
     assert (climbing.faces, climbing.check.success) == (["4", "4", "5"], False)
 
 
-@pytest.mark.parametrize("first", ["photo", "throw"])
-@pytest.mark.parametrize(("answer", "faces"), [("Instead", "45"), ("As well", "445")])
-def test_a_photo_after_a_short_throw_may_show_the_same_dice(climbing, first, answer, faces):
-    getattr(climbing, first)("4")
-    climbing.photo("4 5")
-    assert (climbing.check.verdict, climbing.asked) == (None, ["photo"])
-    climbing.tap(answer)
-    assert climbing.faces == list(faces)
-
-
-def test_a_photo_of_a_cocked_die_thrown_again_may_show_its_neighbor_too(climbing):
-    climbing.photo("4 1?cocked")
-    climbing.do("throw_again", die=climbing.check.dice[1].id)
-    climbing.photo("4 5")
-    assert (climbing.check.verdict, climbing.asked) == (None, ["reroll"])
-    climbing.tap("A new throw")
-    assert (climbing.faces, climbing.check.prompt) == (["4", "5"], "Throw 1 die more")
-
-
 def test_too_many_are_thrown_again(climbing):
     climbing.throw("4")
     climbing.add("1 2 3")

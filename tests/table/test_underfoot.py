@@ -183,3 +183,28 @@ def test_a_later_setting_does_not_reach_back_into_a_settled_check(new_evening):
     new_evening.do("set_charm_on", charm_on=1)
     new_evening.tap("A disaster")
     assert new_evening.check.verdict.headline == "Disaster"
+
+
+def test_points_that_were_written_off_are_not_collected_later(evening):
+    evening.underfoot(skill="Climbing")
+    evening.throw("charm charm 2")
+    first, second, _ = evening.check.dice
+    evening.underfoot(trick="Nine lives", bought=2)
+    evening.throw("4 4 4")
+    evening.do("correct_die", die=first.id, kind="misread", face="4")
+    evening.tap("Go ahead")
+    evening.underfoot(skill="Climbing")
+    evening.throw("charm charm 2")
+    evening.do("correct_die", die=second.id, kind="misread", face="4")
+    assert evening.character("Soot").points == 1
+
+
+def test_an_earlier_check_is_corrected_under_the_charm_setting_of_its_time(evening):
+    evening.underfoot("Borin")
+    evening.throw("6")
+    terms = evening.check.terms
+    evening.underfoot()
+    evening.do("set_charm_on", charm_on=1)
+    evening.send(terms.but(kind="small"))
+    assert evening.view.earlier[0].verdict.headline == "Charmed failure"
+    assert evening.character("Borin").points == 2

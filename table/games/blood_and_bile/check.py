@@ -247,10 +247,18 @@ class BloodCheck(Check):
         for die in self.dice:
             if die.earlier and die.color is not self.form.trait.color:
                 note = f"Its reroll does not count: it is not a {self.form.trait} die"
-                first = die.earlier.but(color=die.color, tray_id=die.tray_id, note=note)
-                check = check.replacing(die, first)
+                check = check._turning(die, die.earlier.but(note=note, later=die.but(earlier=None)))
+            elif die.later and die.color is self.form.trait.color:
+                check = check._turning(die, die.later.but(earlier=die.but(note=None, later=None)))
         if check.kept and check.kept.asset and not check._may_use(check.kept):
             check = check.but(kept=None)
+        return check
+
+    def _turning(self, die: Recorded, other_throw: Recorded) -> Self:
+        """The die as it was at its other throw. An asset stays on it."""
+        check = self.replacing(die, other_throw.but(color=die.color, tray_id=die.tray_id))
+        if self.kept and self.kept.die == die.id:
+            return check.but(kept=self.kept.but(die=other_throw.id))
         return check
 
     def late_notices(self, throw: Throw) -> tuple[str, ...]:

@@ -116,14 +116,21 @@ def about_throw(check: int, dice: Sequence[Recorded], throw: Throw, trait: Trait
         )
         for match in offers(dice, throw, trait)
     ]
+    repeats = any(map(throw.may_repeat, dice))
     if not any(map(throw.lifted, gone)):
-        answers.insert(0, questions.placing(throw, "Part of that throw", "same_throw"))
-    if any(die.is_cocked for die in gone):
+        label = "More dice of that throw" if repeats else "Part of that throw"
+        answers.insert(0, questions.placing(throw, label, "same_throw"))
+    if repeats and not any(die.earlier for die in dice):
+        retaken = questions.placing(throw, "The same throw, seen again", "afresh")
+        answers.insert(0 if len(throw.thrown) > len(dice) else len(answers), retaken)
+    elif any(die.is_cocked for die in gone):
         answers.append(questions.placing(throw, "A new throw, instead of the last", "instead"))
     answers += [
         questions.placing(throw, "The next player's throw", "next_player"),
         questions.placing(throw, "Ignore it", "ignore"),
     ]
+    if repeats:
+        return questions.about_throw("reroll", questions.how_to_count(throw), throw, answers)
     if not gone:
         return questions.about_added(throw, answers)
     emptied = len(gone) == len(dice)

@@ -87,7 +87,8 @@ class BloodSheets(Sheets):
         spare = list((Counter(form.dice) - lost).elements())
         spare.sort(key=lambda color: before.form.dice.count(color) - form.dice.count(color))
         lost.update(spare[: len(before.lost) - lost.total()])
-        character = Character(form=form, lost=in_order(lost.elements())).with_used(set(before.used))
+        used = _still_used(before, form.assets)
+        character = Character(form=form, lost=in_order(lost.elements())).with_used(used)
         characters = self.characters | {key: character}
         refuse_repeats((other.form.name for other in characters.values()), "a character")
         return self.but(characters=characters), f"{form.name} has {colors_text(form.dice)}."
@@ -149,9 +150,14 @@ class BloodSheets(Sheets):
         assert isinstance(form, forms.Open)
         character = find(self.characters, form.character, "character")
         blood = character.blood
-        if isinstance(amended, BloodCheck) and amended.dice and amended.closed:
-            # Dice lost in later checks were still there for this one.
-            blood = amended.blood if amended.form.character == form.character else blood
+        assets = tuple(asset for asset in character.form.assets if asset not in character.used)
+        if isinstance(amended, BloodCheck) and amended.form.character == form.character:
+            # Dice lost in later checks were still there for this one, as was a renamed asset.
+            blood = amended.blood if amended.dice and amended.closed else blood
+            if (
+                asset := amended.kept and amended.kept.asset
+            ) and asset not in character.form.assets:
+                assets += (asset,)
         if not blood:
             raise RefusedError(f"{character.form.name} has no dice left, and must feed first.")
         parts = [f"{form.trait.capitalize()} {form.difficulty}"] + ["dangerous"] * form.dangerous
@@ -165,7 +171,7 @@ class BloodSheets(Sheets):
             most=min(MOST_DICE, len(blood)),
             charms=charms.overridden(character.form.charm_on),
             blood=blood,
-            assets=tuple(a for a in character.form.assets if a not in character.used),
+            assets=assets,
         )
 
     def view(self, charms: Charms) -> forms.SheetsView:
@@ -189,6 +195,14 @@ class BloodSheets(Sheets):
             difficulties=tuple(DIFFICULTIES),
             dice_per_character=BLOOD,
         )
+
+
+def _still_used(character: Character, assets: tuple[str, ...]) -> set[str]:
+    """A new name in the place of one that has gone is the same asset, renamed."""
+    before = character.form.assets
+    places = zip(before, assets, strict=False)
+    renamed = {old: new for old, new in places if old not in assets and new not in before}
+    return {renamed.get(asset, asset) for asset in character.used}
 
 
 def _adjust(

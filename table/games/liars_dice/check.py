@@ -150,7 +150,11 @@ class Showdown(Check):
         full = len(self.dice) == self.most and not any(die.to_throw_again for die in self.dice)
         if full and gone and throw.place is None:
             return None  # Only an answer was missing, so this is the next round.
-        return self._about_strays(strays) if strays else check._recount(throw, gone)
+        if strays:
+            return self._about_strays(strays)
+        if throw.place is None and (question := self._about_missing(throw, check, gone)):
+            return question
+        return check._recount(throw, gone)
 
     def _unbanking_leftovers(self, throw: Throw) -> Self:
         """A cup that was banked but not cleared lies in the tray like any other. Were one of its
@@ -162,23 +166,40 @@ class Showdown(Check):
             )
         )
 
-    def _recount(self, throw: Throw, gone: Sequence[Recorded]) -> Self | Question:
-        new = throw.arrived
-        could_keep = len(self.dice) + sum(not die.may_be_no_die for die in new) <= self.most
-        if gone and could_keep and throw.place is None:
-            them = "them" if len(gone) > 1 else "it"
-            return questions.about_throw(
-                "cleared",
-                f"{dice_count(len(gone))} left the tray without being banked. "
-                f"Keep counting {them}?",
-                throw,
-                [
-                    questions.placing(throw, f"Yes, bank {them}", "same_throw"),
-                    questions.placing(throw, "No, count only the tray", "instead"),
-                ],
-            )
-        check = self._banking(gone) if throw.place == "same_throw" else self._dropping(gone)
-        return check.adding(new)
+    def _about_missing(self, throw: Throw, kept: Self, gone: Sequence[Recorded]) -> Question | None:
+        """What to ask before dice that this throw does not show as lying are kept or dropped."""
+        last = kept._last_seen()
+        # A banked cup is cleared before the next, but the camera and a photo can share one.
+        shared = any(throw.may_repeat(die) and die.source is not throw.source for die in last)
+        if shared or any(map(throw.may_repeat, gone)):
+            return questions.about_repeats(throw, kept.dice)
+        certain = [die for die in (*kept.dice, *throw.arrived) if not die.may_be_no_die]
+        meant_to_count = len(self.dice) == self.most or any(die.id in self.banked for die in gone)
+        if not gone or (len(certain) > self.most and not meant_to_count):
+            return None
+        them = "them" if len(gone) > 1 else "it"
+        return questions.about_throw(
+            "cleared",
+            f"{dice_count(len(gone))} left the tray. Keep counting {them}?",
+            throw,
+            [
+                questions.placing(throw, f"Yes, bank {them}", "same_throw"),
+                questions.placing(throw, "No, count only the tray", "instead"),
+            ],
+        )
+
+    def _last_seen(self) -> list[Recorded]:
+        seen = [die for die in self.dice if die.source is not Source.TYPED]
+        return [die for die in seen if die.batch == seen[-1].batch]
+
+    def _recount(self, throw: Throw, gone: Sequence[Recorded]) -> Self:
+        if throw.place == "same_throw":
+            check = self._banking(gone)
+        elif throw.place == "afresh":
+            check = self._dropping([die for die in self.dice if not throw.stayed(die)])
+        else:
+            check = self._dropping(gone or (self._last_seen() if throw.place == "instead" else ()))
+        return check.adding(throw.arrived)
 
     def too_many(self) -> Question:
         count = len(self.dice)
