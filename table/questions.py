@@ -138,13 +138,11 @@ def about_repeats(
     throw: Throw, dice: Sequence[Recorded], as_well: Place | None = "same_throw"
 ) -> Question:
     """For a throw that may show some of these dice again."""
-    last_batch = max(die.batch for die in dice)
-    last = sum(die.batch == last_batch for die in dice)
     answers = [placing(throw, "Instead of the last ones", "instead")]
-    if last < len(dice):
+    if len({die.batch for die in dice}) > 1:
         answers = [
-            placing(throw, f"Instead of all {len(dice)} so far", "afresh"),
-            placing(throw, f"Instead of only the last {dice_count(last)}", "instead"),
+            placing(throw, "Instead of all the dice so far", "afresh"),
+            placing(throw, "Instead of only the last throw", "instead"),
         ]
     if as_well:
         answers.append(placing(throw, "As well as the last ones", as_well))

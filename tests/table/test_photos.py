@@ -23,7 +23,7 @@ def test_after_a_short_throw(evening, first, second, answer, faces):
 
 
 @pytest.mark.parametrize(
-    ("answer", "faces"), [("Instead of all 2", "345"), ("Instead of only the last", "3345")]
+    ("answer", "faces"), [("Instead of all", "345"), ("Instead of only the last", "3345")]
 )
 def test_after_a_throw_in_parts(evening, answer, faces):
     evening.underfoot(skill="Stalking")
