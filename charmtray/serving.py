@@ -1,5 +1,6 @@
 """Constructs the running tray and its server, and says where to find them."""
 
+import atexit
 import gc
 import io
 import logging
@@ -75,14 +76,15 @@ def serve(options: Options) -> None:
         site = Site(station, Access(options.data, options.code), options.host, port)
         app = create_app(site, _optional_parts(options, station, reader, stack), options.host_names)
 
-        stack.enter_context(announce(options.data, options.host, port))
+        announcement = stack.enter_context(ExitStack())
+        announcement.enter_context(announce(options.data, options.host, port))
         stack.enter_context(station)
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
         _print_invitation(site, options.data)
         # All that exists by now stays. Searching it for garbage only delays rolls and exit.
         gc.freeze()
-        Server(app, on_exit=lambda: _wind_down(site)).run([listener])
+        Server(app, on_exit=lambda: _wind_down(site, announcement)).run([listener])
 
 
 def _optional_parts(
@@ -99,11 +101,19 @@ def _optional_parts(
     return [history.routes, overlay.routes, partial(fitting.routes, fitted)]
 
 
-def _wind_down(site: Site) -> None:
+def _wind_down(site: Site, announcement: ExitStack) -> None:
+    announcement.close()
     site.end_streams()
     deadline = threading.Timer(FORCED_EXIT_S, os._exit, [0])
     deadline.daemon = True
     deadline.start()
+    atexit.register(_abandon_if_reading, site.station.camera)
+
+
+def _abandon_if_reading(camera: Camera) -> None:
+    """All is saved by now, and Python aborts if it ends while a thread is inside OpenCV."""
+    if camera.is_reading:
+        os._exit(0)
 
 
 def _print_camera(status: CameraStatus, standing_in: bool = False) -> None:

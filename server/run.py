@@ -13,7 +13,8 @@ from starlette.types import ASGIApp
 from server import limits
 
 # Long enough for an answer that is on its way, short enough to exit within two seconds.
-FAREWELL_S = 0.3
+FAREWELL_STEPS = 10
+FAREWELL_STEP_S = 0.03
 REQUESTS_FINISH_S = 1
 
 
@@ -86,9 +87,13 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._on_exit()
-        asyncio.get_running_loop().call_later(FAREWELL_S, self._hang_up)
+        self._hang_up_after(FAREWELL_STEPS)
         await super().shutdown(sockets)
 
-    def _hang_up(self) -> None:
+    def _hang_up_after(self, steps: int) -> None:
+        """In steps, so that a machine that stalls uses up only one of them."""
+        if steps:
+            asyncio.get_running_loop().call_later(FAREWELL_STEP_S, self._hang_up_after, steps - 1)
+            return
         for connection in list(self.server_state.connections):
             connection.transport.abort()

@@ -71,6 +71,7 @@ class Camera:
         self._choice = choice
         self._back_off_s = back_off_s
         self._attempt = _Attempt()
+        self._readers: list[threading.Thread] = []
         self._stopping = threading.Event()
         self._tried = threading.Event()
         self._supervisor = threading.Thread(target=self._supervise, name="camera", daemon=True)
@@ -89,6 +90,11 @@ class Camera:
         if self._supervisor.is_alive():
             self._supervisor.join(2 * STOP_WAIT_S)
 
+    @property
+    def is_reading(self) -> bool:
+        """True even after `stop`, if a frame is slow or a driver has hung."""
+        return any(reader.is_alive() for reader in self._readers)
+
     def _supervise(self) -> None:
         failures = 0
         while not self._stopping.is_set():
@@ -105,6 +111,7 @@ class Camera:
     def _run_attempt(self) -> _Attempt:
         attempt = self._attempt = _Attempt()
         reader = threading.Thread(target=self._read, args=[attempt], name="frames", daemon=True)
+        self._readers = [*filter(threading.Thread.is_alive, self._readers), reader]
         reader.start()
         while not attempt.over.wait(WATCHDOG_TICK_S):
             if self._is_hung(attempt):

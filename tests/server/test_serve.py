@@ -17,6 +17,17 @@ from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed, wait_for
 
 BLOCKS = {" ": (0, 0), "\u2580": (255, 0), "\u2584": (0, 255), "\u2588": (255, 255)}
 
+ENDLESS_FRAME = """
+import cv2, numpy
+from hardware.demo import DemoTray
+
+def read(tray):
+    while True:
+        cv2.blur(numpy.zeros((500, 500), "uint8"), (5, 5))
+
+DemoTray.read = read
+"""
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
@@ -40,7 +51,8 @@ def test_it_prints_the_camera_and_the_link_as_text_and_as_a_qr_code(server):
     rows = [[BLOCKS[block][half] for block in line] for line in drawn for half in (0, 1)]
     pixels = np.pad(np.array(rows[:-1], np.uint8), 4, constant_values=255)
     enlarged = pixels.repeat(8, axis=0).repeat(8, axis=1)
-    assert cv2.QRCodeDetector().detectAndDecode(enlarged)[0] == server.link()
+    # The plain detector fails on about one sound code in 250.
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(enlarged)[0] == server.link()
 
 
 def test_doctor_can_find_it(server):
@@ -90,6 +102,13 @@ def test_a_signal_ends_it_cleanly_with_streams_open_and_an_upload_stalled(tmp_pa
         assert server.process.wait(PATIENCE_S) == 0
         assert "Traceback" not in server.output.removeprefix(printed)
         assert running_address(server.data) is None
+
+
+def test_it_ends_cleanly_in_the_middle_of_a_slow_frame(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(ENDLESS_FRAME)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with serving(tmp_path) as server:
+        assert server.stop() == 0, server.output
 
 
 def test_after_a_kill_the_check_resumes_and_a_retry_still_acts_once(tmp_path):
