@@ -12,6 +12,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--lag",
+        choices=["events", "answers"],
+        help="Make these reach the page late, to expose browser tests that depend on timing.",
+    )
+
+
+@pytest.fixture(autouse=True)
+def patient_watchdog(monkeypatch):
+    """A stalled machine is not a hung camera. A test of hanging sets its own limit."""
+    monkeypatch.setattr("station.camera.HUNG_READ_S", 600)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_data_folder(tmp_path_factory):
     """A command that is given no --data must never reach the developer's own campaigns."""

@@ -33,6 +33,8 @@ class Client(httpx.Client):
             base_url=f"http://127.0.0.1:{port}",
             headers={"Authorization": f"Bearer {code}"} if code else {},
             timeout=PATIENCE_S,
+            # The server may close an idle connection just as it is used again.
+            limits=httpx.Limits(max_keepalive_connections=0),
             trust_env=False,
             verify=False,
         )
@@ -63,12 +65,16 @@ class Client(httpx.Client):
 
 
 def _parse_events(lines):
-    name = None
+    name, deadline = None, time.monotonic() + PATIENCE_S
     for line in lines:
         field, _, value = line.partition(": ")
         if field == "event":
             name = value
         elif field == "data":
+            # Heartbeats would keep a wait for anything else alive for ever.
+            if name != "heartbeat":
+                deadline = time.monotonic() + PATIENCE_S
+            assert time.monotonic() < deadline, "Gave up waiting for an event"
             yield name, json.loads(value)
 
 

@@ -14,6 +14,20 @@ from vision.reader import Reader
 # A browser treats localhost as secure, and would lend the page what a tablet on plain http lacks.
 HOST = f"{own_name()}.local"
 
+LAG_SCRIPTS = {
+    "events": """
+        const listen = EventSource.prototype.addEventListener;
+        EventSource.prototype.addEventListener = function (type, listener) {
+            listen.call(this, type, (event) => setTimeout(listener, 600, event));
+        };
+    """,
+    "answers": """
+        const ask = fetch;
+        const late = () => new Promise((resolve) => setTimeout(resolve, 300));
+        window.fetch = (...request) => ask(...request).finally(late);
+    """,
+}
+
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
@@ -51,7 +65,7 @@ def served(tmp_path):
 
 
 @pytest.fixture
-def new_tablet(browser, server):
+def new_tablet(browser, server, pytestconfig):
     """Opens one more device. A script error or a breach of the security policy fails the test."""
     contexts, faults = [], []
 
@@ -64,6 +78,8 @@ def new_tablet(browser, server):
         context = browser.new_context(base_url=f"http://{HOST}:{server.port}", **options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_S * 1000)
+        if lag := pytestconfig.getoption("lag"):
+            context.add_init_script(LAG_SCRIPTS[lag])
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", note_breach)

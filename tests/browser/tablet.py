@@ -52,12 +52,15 @@ class Tablet:
         return within.get_by_role("button", name=name).first
 
     def tap(self, *names):
+        # The page takes no command until the last has been answered.
+        self.wait_until_saved()
         for name in names:
             self.button(name).click()
             self.wait_until_saved()
 
     def choose(self, group, name):
         """Tap a button among those under one caption."""
+        self.wait_until_saved()
         choices = self.dialog.get_by_role("group", name=group, exact=True)
         choices.get_by_role("button", name=_starting(name)).click()
         self.wait_until_saved()

@@ -12,7 +12,7 @@ import pytest
 from hardware.demo import DemoDie, DemoTray
 from server import limits, stream
 from server.api import PublicState
-from station import pictures
+from station import campaign_file, pictures
 from table import limits as table_limits
 from table.roll import Source
 from tests.manual import examples, text
@@ -68,7 +68,8 @@ def test_every_source_of_a_roll_is_named():
     "statement",
     [
         f"A photo | {photo.MAX_PHOTO_BYTES // MB} MB and {photo.MAX_PHOTO_MEGAPIXELS} megapixels",
-        f"A campaign file | {table_limits.MAX_CAMPAIGN_FILE_BYTES // MB} MB",
+        f"A campaign file | {campaign_file.MAX_FILE_BYTES // MB} MB",
+        f"{table_limits.MAX_CAMPAIGN_FILE_BYTES // MB} MB besides the pictures",
         f"request body | {limits.COMMAND_BYTES // 1024} KB",
         f"A name | {table_limits.MAX_NAME_LENGTH} ",
         f"An id | {table_limits.MAX_ID_LENGTH} ",

@@ -7,7 +7,7 @@ import pytest
 from hardware import usb
 from hardware.source import CameraError, Frame, FrameSource
 from station import camera as module
-from station.camera import Camera
+from station.camera import HUNG_READ_S, Camera
 from station.choice import CameraChoice
 from tests.serving import PATIENCE_S, wait_for
 
@@ -92,7 +92,7 @@ def test_attempts_back_off_up_to_a_limit(monkeypatch):
 
 
 def test_a_hung_driver_is_left_behind_and_its_late_frame_ignored(monkeypatch):
-    assert module.HUNG_READ_S + module.WATCHDOG_TICK_S < 3
+    assert HUNG_READ_S + module.WATCHDOG_TICK_S < 3
     monkeypatch.setattr(module, "HUNG_READ_S", 0.3)
     unhang = threading.Event()
     hung = Scripted(unhang)

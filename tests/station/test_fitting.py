@@ -114,8 +114,8 @@ def test_a_lesson_keeps_its_throws_from_the_table_and_takes_each_die_once(rig):
 
 
 def test_a_flow_that_nobody_attends_to_ends(rig, monkeypatch):
-    monkeypatch.setattr(fitting, "FLOW_IDLE_S", 1)
     assert rig.client.post("/ui/setup/begin", json={}).json()["parts"]["fitting"]["flow"]
+    monkeypatch.setattr(fitting, "FLOW_IDLE_S", 1)
     rig.client.wait_for(lambda state: state["parts"]["fitting"]["flow"] is None)
     assert rig.client.post("/ui/setup/save", json={}).status_code == 422
 

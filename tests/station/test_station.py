@@ -4,9 +4,10 @@ import pytest
 
 from hardware.demo import DemoDie
 from station import camera
+from station.camera import HUNG_READ_S
 from table.errors import StorageError
 from tests.rig import Demo, PluggedCamera, Socket, rigged
-from tests.serving import LIARS_DICE, bid, typed, wait_for
+from tests.serving import LIARS_DICE, PATIENCE_S, bid, typed, wait_for
 from vision.reader import Reader
 
 
@@ -86,8 +87,12 @@ def test_a_real_camera_has_no_demo_controls(tmp_path):
 
 
 @pytest.mark.parametrize("fault", ["absent", "unplugged", "hung"])
-def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(tmp_path, read, fault):
+def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(
+    tmp_path, monkeypatch, read, fault
+):
     socket = Socket("Plug it in." if fault == "absent" else None)
+    if fault == "hung":
+        monkeypatch.setattr(camera, "HUNG_READ_S", HUNG_READ_S)
     with rigged(tmp_path, socket, read) as rig:
         throws = throws_heard(rig.station)
         if fault == "hung":
@@ -108,6 +113,7 @@ def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(tmp_
         socket.tray.throw([DemoDie("2"), DemoDie("2")])
         list(socket.tray.play())
 
+        monkeypatch.setattr(camera, "HUNG_READ_S", PATIENCE_S)
         socket.fault = None
         socket.answering.set()
         rig.client.wait_for(lambda state: state["camera"]["state"] == "ok")
