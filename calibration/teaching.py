@@ -65,6 +65,12 @@ def with_examples(profile: Profile, examples: Iterable[Example]) -> Profile:
     return profile.model_copy(update={"model": model_fingerprint(), "examples": kept})
 
 
+def with_correction(profile: Profile, example: Example) -> Profile:
+    """A photo that is sent and corrected twice is no second opinion."""
+    twins = [other.id for other in profile.examples if other.crop == example.crop]
+    return with_examples(without_examples(profile, twins), [example])
+
+
 def without_examples(profile: Profile, ids: Collection[str]) -> Profile:
     kept = tuple(example for example in profile.examples if example.id not in ids)
     return profile.model_copy(update={"examples": kept})

@@ -127,7 +127,7 @@ def campaign_routes(site: Site) -> APIRouter:
                 404, "not-found", "There is no such campaign: pick one from the list."
             )
         content = campaign_file.export_campaign(station, campaign)
-        return download(content, names[campaign], ".charmtray", "application/octet-stream")
+        return download(content, names[campaign], campaign_file.SUFFIX, "application/octet-stream")
 
     @router.post("/import", openapi_extra=uploads.DESCRIPTION)
     async def import_campaign(request: Request) -> Response:

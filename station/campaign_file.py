@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
@@ -17,12 +17,15 @@ from calibration.archive import Member, zipped
 from station.pictures import CAP_BYTES, Picture
 from station.station import Station
 from table.errors import RefusedError
-from table.journal.transfer import CURE
+from table.journal.transfer import CURE, check_version
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_ID_LENGTH
 from table.wording import counted
 
+SUFFIX = ".charmtray"
 RECORDS_NAME = "campaign.jsonl.gz"
-PICTURE_NAME = re.compile(rf"(\w{{1,{MAX_ID_LENGTH}}})\.(jpg|json)", re.ASCII)
+# The number keeps the pictures in order of age, however the file is packed again.
+PICTURE_NAME = re.compile(rf"(\d+-\w{{1,{MAX_ID_LENGTH}}})\.(jpg|json)", re.ASCII)
+JPEG_MAGIC = b"\xff\xd8"
 ZIP_MAGIC = b"PK"
 
 MAX_PICTURE_BYTES = 4 * 2**20
@@ -60,11 +63,11 @@ def export_campaign(station: Station, campaign: int) -> Iterator[bytes]:
     pictured = station.table.history.picture_ids(campaign)
 
     def members() -> Iterator[Member]:
-        for roll in filter(pictured.__contains__, station.pictures.rolls()):
+        for number, roll in enumerate(filter(pictured.__contains__, station.pictures.rolls())):
             picture, jpeg = station.pictures.picture(roll), station.pictures.jpeg(roll)
             if picture and jpeg:
-                yield f"pictures/{roll}.jpg", jpeg
-                yield f"pictures/{roll}.json", picture.model_dump_json()
+                yield f"pictures/{number:06}-{roll}.jpg", jpeg
+                yield f"pictures/{number:06}-{roll}.json", picture.model_dump_json()
         # Last, since damage to the archive's directory can hide all that follows it.
         yield RECORDS_NAME, records
 
@@ -83,13 +86,13 @@ def import_campaign(station: Station, file: IO[bytes]) -> None:
         archive = ZipFile(file)
     with _refusing("is damaged"):
         members = _members_by_name(archive)
-        if RECORDS_NAME not in members:
-            raise RefusedError(
-                "That file is not a Charmtray campaign: choose one that Charmtray exported."
-            )
-        records = _read(archive, members[RECORDS_NAME], MAX_CAMPAIGN_FILE_BYTES)
-        rolls = dict.fromkeys(named[1] for named in map(PICTURE_NAME.fullmatch, members) if named)
-        packed = [_Packed(roll, members[f"{roll}.jpg"], members[f"{roll}.json"]) for roll in rolls]
+        records = _read(archive, _records_among(members), MAX_CAMPAIGN_FILE_BYTES)
+        check_version(records)
+        stems = {named[1] for named in map(PICTURE_NAME.fullmatch, members) if named}
+        packed = [
+            _Packed(stem.partition("-")[2], members[f"{stem}.jpg"], members[f"{stem}.json"])
+            for stem in sorted(stems)
+        ]
         for each in packed:
             _unpack(archive, each)
     station.table.import_campaign(records)
@@ -109,7 +112,16 @@ def _members_by_name(archive: ZipFile) -> dict[str, ZipInfo]:
     for member in archive.infolist():
         # Opening compares its two copies of the name, so a spoilt one is not just passed over.
         archive.open(member).close()
-    return {PurePosixPath(member.filename).name: member for member in archive.infolist()}
+    return {PureWindowsPath(member.filename).name: member for member in archive.infolist()}
+
+
+def _records_among(members: dict[str, ZipInfo]) -> ZipInfo:
+    for name in (RECORDS_NAME, RECORDS_NAME.removesuffix(".gz")):
+        if name in members:
+            return members[name]
+    if any(name.endswith(SUFFIX) for name in members):
+        raise RefusedError(f"That is a ZIP file with a campaign in it: unzip the {SUFFIX} file.")
+    raise RefusedError("That file is not a Charmtray campaign: choose one that Charmtray exported.")
 
 
 def _read(archive: ZipFile, member: ZipInfo, most_bytes: int) -> bytes:
@@ -121,9 +133,10 @@ def _read(archive: ZipFile, member: ZipInfo, most_bytes: int) -> bytes:
 
 def _unpack(archive: ZipFile, packed: _Packed) -> tuple[Picture, bytes]:
     picture = Picture.model_validate_json(_read(archive, packed.description, MAX_PICTURE_BYTES))
-    if picture.roll != packed.roll:
-        raise ValueError("the description is of another roll")
-    return picture, _read(archive, packed.jpeg, MAX_PICTURE_BYTES)
+    jpeg = _read(archive, packed.jpeg, MAX_PICTURE_BYTES)
+    if picture.roll != packed.roll or not jpeg.startswith(JPEG_MAGIC):
+        raise ValueError("that is not the roll's picture")
+    return picture, jpeg
 
 
 def _keep_pictures(station: Station, archive: ZipFile, packed: list[_Packed]) -> None:

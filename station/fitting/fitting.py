@@ -11,15 +11,15 @@ from typing import Self, TypeVar
 
 from calibration.drift import Drift, DriftWatch
 from calibration.setup import camera_settings
-from calibration.teaching import example_of, with_examples, without_examples
+from calibration.teaching import example_of, with_correction
 from hardware.source import CameraError, Frame, FrameSource
 from station.fitting.flow import Flow
-from station.fitting.recorder import DieKey, Recorder, recording_of, words_in
+from station.fitting.recorder import Recorder, recording_of, words_in
 from station.fitting.shelf import Shelf
 from station.fitting.tray_setup import TraySetup, summary
 from station.station import Station, TakenRoll
 from table.errors import RefusedError
-from table.facts import Change
+from table.facts import Change, Correction
 from table.roll import Source
 from vision.profile import NEUTRAL, Bgr, Profile, ProfileError, Tray
 from vision.reader import Reader
@@ -179,25 +179,26 @@ class Fitting:
         for entry in (*change.added, *change.undone):
             said = entry.correction
             if said and said.kind == "misread" and said.source is not Source.TYPED:
-                key = (said.roll_id, said.index)
-                self.later(partial(self._learn_correction, entry.campaign, key, said.source))
+                undone = entry in change.undone
+                self.later(partial(self._learn_correction, entry.campaign, said, undone=undone))
 
-    def _learn_correction(self, campaign: int, key: DieKey, source: Source) -> None:
+    def _learn_correction(self, campaign: int, said: Correction, *, undone: bool) -> None:
         """Make the die's example agree with whatever corrections of it still stand."""
-        shelf = self.demo if source is Source.SIMULATED else self.own
-        if shelf.fault:
-            return
-        example_id = "{}-{}".format(*key)
+        shelf = self.demo if said.source is Source.SIMULATED else self.own
+        key, example_id = (said.roll_id, said.index), f"{said.roll_id}-{said.index}"
         word = words_in(self.station.table, campaign, latest_only=True).get(key)
-        gains = NEUTRAL if source is Source.PHOTO else self.white_gains()
-        crop = word and self.recorder.crop(key, gains)
+        # An undo must not bring back an example that has been forgotten.
+        known = any(example.id == example_id for example in shelf.profile.examples)
+        teaches = known if undone else not shelf.fault
+        gains = NEUTRAL if said.source is Source.PHOTO else self.white_gains()
+        crop = word and teaches and self.recorder.crop(key, gains)
         try:
             if word and crop:
                 classifier = self.reader.spotter.classifier
                 example = example_of(example_id, "correction", word, crop, classifier)
-                shelf.change(lambda profile: with_examples(profile, [example]))
+                shelf.change(lambda profile: with_correction(profile, example))
             else:
-                shelf.change(lambda profile: without_examples(profile, [example_id]))
+                shelf.withdraw(example_id)
         except ProfileError as error:
             self.station.notify("profile-not-saved", str(error))
         else:

@@ -1,6 +1,7 @@
 """Keeps each throw at full size. Its labels are its reading, with the journal's corrections."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, astuple
 from pathlib import Path
@@ -106,9 +107,12 @@ class Recorder:
         return cut_out(image, place, white_gains)
 
     def export(self) -> Iterator[bytes]:
-        words: dict[DieKey, Word] = {}
+        said = defaultdict(set)
         for campaign in self._table.view().campaigns:
-            words |= words_in(self._table, campaign.id)
+            for key, word in words_in(self._table, campaign.id).items():
+                said[key].add(word)
+        # A campaign and its imported copy can disagree on a die, and then neither is evidence.
+        words = {key: each.pop() for key, each in said.items() if len(each) == 1}
         return zipped(fixture_files(self._fixtures(words)))
 
     def _fixtures(self, words: Mapping[DieKey, Word]) -> Iterator[Fixture]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from calibration.store import save_profile
+from calibration.teaching import without_examples
 from vision.classifier import Classifier
 from vision.examples import is_outdated, relearned
 from vision.profile import Profile, ProfileError, load_profile
@@ -68,13 +69,24 @@ class Shelf:
                 self._stored, self._unreadable = Profile(), str(error)
 
     def change(self, edit: Callable[[Profile], Profile]) -> None:
-        """A file that is not in use is kept under another name. Raises `ProfileError`."""
+        """Raises `ProfileError`. A file that is not in use is kept under another name, and what
+        was taught in it carries over."""
         with self._lock:
             self.refresh()
-            changed = edit(self.profile)
-            if changed != self.profile:
+            usable = self._stored.model_copy(update={"tray": self.profile.tray})
+            changed = edit(usable)
+            if changed != usable:
                 self._save(changed, keep_old=self.fault is not None)
                 self._stored, self._unreadable = changed, None
+
+    def withdraw(self, example_id: str) -> None:
+        """Even from another camera's profile, which may come back into use."""
+        with self._lock:
+            self.refresh()
+            changed = without_examples(self._stored, [example_id])
+            if changed != self._stored:
+                self._save(changed, keep_old=False)
+                self._stored = changed
 
     def _load(self) -> Profile:
         profile = load_profile(self.path)

@@ -36,7 +36,8 @@ class Draft:
         if turn.tray != self.tray:
             self.tray = turn.tray
             records.save_tray(self.db, campaign, turn.tray)
-        if turn.state != self.state:
+        # A correction that changes nothing still teaches, so it too must be there to undo.
+        if turn.state != self.state or any(entry.correction for entry in entries):
             back = patch.difference(_plain(turn.state), _plain(self.state))
             told = [entry.text for entry in entries if entry.kind != "roll"]
             ids = tuple(entry.id for entry in entries)

@@ -6,6 +6,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import IO, Any
 
@@ -68,12 +69,28 @@ def import_campaign(db: Connection, content: bytes) -> int:
             f"That file is over {MAX_CAMPAIGN_FILE_BYTES // 2**20} MB, "
             "which no campaign is: choose an exported campaign."
         )
+    with _refusing_damage():
+        return _add(db, map(json.loads, _record_lines(content)))
+
+
+def check_version(content: bytes) -> None:
+    """Raises `RefusedError` unless the file begins as a campaign that this release can read."""
+    with _refusing_damage():
+        _record_lines(content)
+
+
+def _record_lines(content: bytes) -> Iterator[bytes]:
     # Some browsers unpack a download.
     file = io.BytesIO(content)
     lines = _lines(gzip.GzipFile(fileobj=file) if content.startswith(GZIP_MAGIC) else file)
+    _check_header(lines)
+    return lines
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        _check_header(lines)
-        return _add(db, map(json.loads, lines))
+        yield
     except (EOFError, StopIteration):
         raise RefusedError(f"That campaign file is cut short: {CURE}.") from None
     except (

@@ -1,5 +1,6 @@
 """Exporting a campaign with its pictures, and importing it."""
 
+import gzip
 import io
 import random
 import zipfile
@@ -19,6 +20,7 @@ from tests.table.evening import rolled
 from vision.jpeg import decode_jpeg
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "journals"
+NEWER = b'{"format": "charmtray-campaign", "version": 99}'
 
 
 def throw(rig, roll_id, face="4"):
@@ -43,7 +45,9 @@ def bring_in(rig, content):
 def repacked(content, rename=str, edit=lambda name, member: member):
     packed = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(packed, "w") as new:
-        for name in old.namelist():
+        if "map.jpg" not in old.namelist():
+            new.writestr("map.jpg", b"")
+        for name in sorted(old.namelist(), reverse=True):
             new.writestr(rename(name), edit(name, old.read(name)), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
 
@@ -54,7 +58,19 @@ def other(tmp_path):
         yield other
 
 
-@pytest.mark.parametrize("save", [bytes, lambda file: repacked(file, "Fridays/{}".format)])
+@pytest.mark.parametrize(
+    "save",
+    [
+        bytes,
+        lambda file: repacked(file, "Fridays/{}".format),
+        lambda file: repacked(file, lambda name: f"Fridays/{name}".replace("/", "\\")),
+        lambda file: repacked(
+            file,
+            lambda name: name.removesuffix(".gz"),
+            lambda name, member: gzip.decompress(member) if name.endswith(".gz") else member,
+        ),
+    ],
+)
 def test_a_campaign_moves_whole_to_another_tray(rig, other, save):
     throw(rig, "not_ours")
     name = 'Zo\u00eb\'s "night"/2'
@@ -109,6 +125,9 @@ def with_member(ending, content):
         (lambda file: file.replace(b"JFIF", b"JFIX"), "damaged"),
         (lambda file: repacked(file, lambda name: name.replace("first", "other")), "damaged"),
         (with_member("first.json", b"{}"), "damaged"),
+        (with_member(".jpg", b""), "damaged"),
+        (lambda file: repacked(file, "{}.charmtray".format), "unzip"),
+        (lambda file: with_member(".gz", NEWER)(with_member("first.json", b"{}")(file)), "newer"),
         (with_member(".gz", b"\x1f\x8b"), "cut short"),
         (with_member(".jpg", bytes(campaign_file.MAX_PICTURE_BYTES + 1)), "too much"),
     ],

@@ -78,6 +78,49 @@ def test_a_misread_teaches_and_undo_unteaches_but_count_as_never_teaches(rig, tm
     assert not (tmp_path / "profile.json").exists()
 
 
+@pytest.mark.parametrize("first", ["misread", "count_as"])
+def test_a_correction_that_changes_nothing_can_be_undone_too(rig, first):
+    [die] = throw(rig, "red:3")
+    for kind in (first, "misread", "misread"):
+        command(rig, "correct_die", die=die["id"], kind=kind, color="blue")
+    while rig.client.state()["table"]["undo"]:
+        command(rig, "undo")
+    assert examples(rig) == []
+
+
+def test_undo_does_not_bring_back_what_was_forgotten(rig):
+    [die] = throw(rig, "red:3")
+    command(rig, "correct_die", die=die["id"], kind="misread", color="blue")
+    command(rig, "correct_die", die=die["id"], kind="misread", face="5")
+    tap(rig, "taught/demo/forget", ids=None)
+    command(rig, "undo")
+    assert examples(rig) == []
+
+
+def test_undo_unteaches_a_profile_that_is_out_of_use(rig, tmp_path):
+    [die] = throw(rig, "red:3")
+    command(rig, "correct_die", die=die["id"], kind="misread", color="blue")
+    path = tmp_path / "demo-profile.json"
+    tray = surveyed().tray.model_copy(update={"camera": "Pi camera (imx708)"})
+    save_profile(load_profile(path).model_copy(update={"tray": tray}), path)
+    wait_for(lambda: "another camera" in notices(rig))
+    command(rig, "undo")
+    assert (load_profile(path).examples, load_profile(path).tray) == ((), tray)
+
+
+def test_a_label_on_which_a_campaign_and_its_copy_disagree_is_not_confirmed(rig):
+    [die] = throw(rig, "red:3")
+    command(rig, "correct_die", die=die["id"], kind="misread", face="6")
+    rig.client.post(
+        "/ui/campaigns/import", content=rig.client.get("/ui/campaigns/1/export").content
+    )
+    command(rig, "open_campaign", campaign=1)
+    command(rig, "correct_die", die=die["id"], kind="misread", face="3")
+    export = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
+    [label] = json.loads(export.read("demo-fixtures/labels.jsonl"))["dice"]
+    assert (label["face"], label["confirmed"]) == ("3", False)
+
+
 def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path):
     with fitted_rig(tmp_path) as rig:
         for die in throw(rig, "purple:3 purple:4"):
@@ -96,6 +139,8 @@ def test_a_photo_teaches_the_tables_own_profile_even_beside_the_demo(rig):
     assert (examples(rig, "own"), examples(rig, "demo")) == ([(None, "red")], [])
     [die] = rig.client.post("/ui/photo", content=photo).json()["table"]["plain_roll"]["dice"]
     assert die["doubts"] == ["color"]
+    command(rig, "correct_die", die=die["id"], kind="misread", color="red")
+    assert examples(rig, "own") == [(None, "red")], "one photo is one opinion"
 
 
 def test_a_lesson_keeps_its_throws_from_the_table_and_takes_each_die_once(rig):
@@ -190,6 +235,7 @@ def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_
         assert notices(rig) == ""
     assert (tmp_path / "demo-profile-old-1.json").read_bytes() == content
     assert load_profile(path).tray.camera == "demo tray"
+    assert len(load_profile(path).examples) == (0 if fault == "damaged" else 2)
 
 
 def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig, tmp_path, capsys):
