@@ -167,6 +167,11 @@ class Check(Model, ABC):
         return [self.meaning(position, die.die) for position, die in enumerate(self.dice)]
 
     @property
+    def is_past(self) -> bool:
+        """Thrown, and play has moved on. Later settings and sheets are not about it."""
+        return self.closed and bool(self.dice)
+
+    @property
     def has_too_many(self) -> bool:
         return len(self.dice) > self.most
 
@@ -211,7 +216,9 @@ class Check(Model, ABC):
         short = len(self.dice) < self.least
         if not cocked:
             return self._topped_up(throw) if short else None
-        expected = all(die.to_throw_again for die in cocked) or (
+        other_lifted = any(throw.lifted(die) for die in self.dice if die not in cocked)
+        mixed_up = other_lifted and any(map(throw.stayed, cocked))
+        expected = (all(die.to_throw_again for die in cocked) and not mixed_up) or (
             all(throw.lifted(die) if die in cocked else throw.stayed(die) for die in self.dice)
             and all(any(new.could_be(die) for die in cocked) for new in throw.thrown)
         )
@@ -234,8 +241,8 @@ class Check(Model, ABC):
             return questions.about_repeats(throw, self.dice)
         return self.adding(throw.thrown)
 
-    def ignoring(self, throw: Throw) -> Self:
-        """Its dice that had left the tray cannot be told from that throw's if they come back."""
+    def losing_sight_by(self, throw: Throw) -> Self:
+        """Dice that this throw lifted are not followed further, so a reroll is asked about."""
         dice = (die.but(tray_id=None) if throw.lifted(die) else die for die in self.dice)
         return self.but(dice=tuple(dice))
 

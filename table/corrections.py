@@ -120,7 +120,7 @@ def _place(turn: Turn, command: commands.PlaceRoll) -> None:
     if command.place == "next_player":
         check = turn.release(check, check.waiting).but(closed=True)
     elif command.place == "ignore":
-        check = check.ignoring(throw).but(waiting=tuple(later))
+        check = check.losing_sight_by(throw).but(waiting=tuple(later))
     else:
         check = check.but(waiting=(throw.but(place=command.place), *later))
     turn.update(check)

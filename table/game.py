@@ -47,6 +47,10 @@ class Sheets(Model, ABC):
         """The sheets after one of the game's own commands, and a line for the log."""
         raise RefusedError("This game has no sheets to change.")
 
+    def following(self, before: Self, check: Check) -> Check:
+        """A recent check, under any new names that an edit has given to what it used."""
+        return check
+
     def without(self, sheet: int) -> tuple[Self, str]:
         raise RefusedError("This game has no sheets to remove.")
 

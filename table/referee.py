@@ -142,5 +142,9 @@ def _edit_sheets(turn: Turn, command: Command) -> None:
         if with_samples == sheets:
             return
         sheets, text = with_samples, "Added the sample characters."
+    before = turn.state.sheets_of(game)
+    turn.change(
+        checks={key: sheets.following(before, one) for key, one in turn.state.checks.items()}
+    )
     turn.set_sheets(sheets)
     turn.log(text, game=game)

@@ -78,6 +78,9 @@ class Recorded(Model):
         )
         return unknown or self.color in (other.color, other.read.color)
 
+    def doubting(self, doubt: Doubt) -> Self:
+        return self.but(doubts=tuple(dict.fromkeys([*self.doubts, doubt])))
+
     def corrected(self, command: CorrectDie) -> Self:
         answered = {Doubt.DIE}
         if command.face is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rules.charm import number
-from table import ledger
+from table import hindsight, ledger
 from table.charms import Charms
 from table.check import Check, unexplained_symbol
 from table.commands import OpenCheck
@@ -91,22 +91,13 @@ class Turn:
         return len(check.waiting) < MOST_WAITING if check.waiting else check.take(throw) is not None
 
     def give(self, check: Check, throw: Throw) -> None:
+        throw = hindsight.as_recorded(throw, check, self.state, self.tray)
+        self.update(self._queueing(check, throw))
+
+    def _queueing(self, check: Check, throw: Throw) -> Check:
         self.spend(throw.id)
         rolls = (*check.rolls, throw.id)[-RECENT_THROWS:]
-        waiting = (*check.waiting, self._as_recorded(throw))
-        self.update(check.but(waiting=waiting, rolls=rolls, notices=()))
-
-    def _as_recorded(self, throw: Throw) -> Throw:
-        """Dice that lie there from a plain roll keep their values, corrected or since knocked."""
-        plain = self.state.plain_rolls(self.tray).values()
-        recorded = {die.tray_id: die for roll in plain for die in roll.arrived if die.tray_id}
-        dice = (
-            recorded.get(die.tray_id or "", die).but(motion=die.motion)
-            if throw.stayed(die)
-            else die
-            for die in throw.dice
-        )
-        return throw.but(dice=tuple(dice))
+        return check.but(waiting=(*check.waiting, throw), rolls=rolls, notices=())
 
     def _spend_rolls_counted_by(self, check: Check) -> None:
         counted = {die.id for die in check.dice}
@@ -131,9 +122,9 @@ class Turn:
     def keep_plain(self, throw: Throw) -> None:
         """Makes this the plain roll of its id, for as long as the tray remembers that roll."""
         self.change(spent_rolls=tuple(roll for roll in self.state.spent_rolls if roll != throw.id))
-        plain = self.state.plain_rolls(self.tray)
+        recent = {roll.id for roll in self.tray.throws}
         corrected = self.state.corrected_rolls | {throw.id: throw}
-        self.change(corrected_rolls={key: one for key, one in corrected.items() if key in plain})
+        self.change(corrected_rolls={key: one for key, one in corrected.items() if key in recent})
 
     def log_plain(self, throw: Throw) -> None:
         if dice := throw.thrown:
@@ -157,8 +148,7 @@ class Turn:
         """The check under these terms, with all else read afresh from the sheets."""
         without_it, _, _ = ledger.post(self.state.sheets_of(check.game), check, {})
         terms = without_it.open(form, self.state.charms, check)
-        if check.closed and check.dice and terms.character == check.character:
-            # A later setting is about other dice.
+        if check.is_past and terms.character == check.character:
             terms = terms.but(charms=check.charms)
         return check.with_terms_of(terms)
 
@@ -220,6 +210,8 @@ class Turn:
         if unexplained_symbol(check.dice, check.charms):
             check = check.but(charms=self.state.charms)
         check = self._taking_waiting(check.tidied())
+        if before and before.outcome and not before.closed:
+            check = self._asking_about_late_rerolls(check)
         self._spend_rolls_counted_by(check)
         standing = check.standing()
         settled = standing.stage == "settled"
@@ -238,6 +230,16 @@ class Turn:
         self.change(checks=self.state.checks | {check.id: check})
         self._log_outcome(check, before)
         return check
+
+    def _asking_about_late_rerolls(self, check: Check) -> Check:
+        """A die that was thrown again while the check seemed settled may count after all."""
+        late = hindsight.late_throws(check, self.state, self.tray)
+        if not late or check.standing().stage != "decide":
+            return check
+        check = check.losing_sight_by(late[0])
+        for throw in late[:MOST_WAITING]:
+            check = self._queueing(check, throw.but(place=None))
+        return self._taking_waiting(check)
 
     def _taking_waiting(self, check: Check) -> Check:
         while check.waiting:

@@ -102,7 +102,9 @@ class History:
                 counts[color, face] -= row[2]
                 for misread in misreads:
                     color, face = misread.color or color, misread.face or face
-                counts[color, face] += not any(misread.removed for misread in misreads)
+                only_its_color = all(misread.color and not misread.face for misread in misreads)
+                removed = any(misread.removed for misread in misreads)
+                counts[color, face] += not removed and (row[2] or not only_its_color)
         return +counts
 
 

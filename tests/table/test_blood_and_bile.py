@@ -549,3 +549,44 @@ def test_a_reroll_of_an_ignored_throw_is_not_taken_for_the_checks(evening):
     evening.add("red:6", lifting=[0])
     evening.tap("Ignore it")
     assert (evening.check.success, evening.asked) == (None, ["reroll"])
+
+
+def test_a_renamed_asset_is_returned_with_its_check(evening):
+    evening.blood(assets=True)
+    evening.throw("green:4")
+    evening.tap("Old money")
+    evening.send(evening.character("Mircalla").form.but(assets=("Hypnotic gaze", "Older money")))
+    evening.tap("Cancel check")
+    assert [asset.used for asset in evening.character("Mircalla").assets] == [False, False]
+
+
+def test_a_correction_that_takes_an_asset_away_lets_the_player_decide_again(evening):
+    evening.blood(trait="brawn", dangerous=True, assets=True)
+    evening.throw("green:4 red:1")
+    evening.tap("Old money")
+    terms = evening.check.terms.but(character=evening.character("Varney").id)
+    evening.tap("Again")
+    with pytest.raises(RefusedError, match="would reopen"):
+        evening.send(terms)
+    evening.tap("Cancel check")
+    evening.send(terms)
+    evening.tap("Loyal hound")
+    assert (evening.check.success, len(blood(evening, "Varney"))) == (True, 5)
+
+
+def test_a_reroll_made_just_before_a_misread_is_corrected_is_asked_about(evening):
+    evening.blood(dangerous=True)
+    evening.throw("red:6 green:1")
+    evening.add("red:5", lifting=[0])
+    evening.correct(0, face="2")
+    assert (evening.check.success, evening.asked) == (None, ["reroll"])
+    evening.tap("Reroll: red 2 to 5")
+    assert (evening.check.success, evening.view.plain_roll) == (True, None)
+
+
+def test_the_next_check_does_not_answer_for_a_photographed_reroll(evening):
+    evening.blood(dangerous=True)
+    evening.photo("red:2 green:1")
+    evening.photo("red:6 green:1")
+    with pytest.raises(RefusedError, match="an answer"):
+        evening.blood("Varney")

@@ -240,3 +240,36 @@ def test_what_may_be_no_die_does_not_push_out_a_cleared_cup(evening):
     evening.tap("Yes")
     evening.tap("Not a die")
     assert (evening.faces, evening.check.success) == (["4", "4", "1", "2", "3"], True)
+
+
+def count_what_was_lying(evening):
+    evening.liars(2, "4", 4)
+    evening.add("4 3")
+    evening.tap("Count them")
+
+
+@pytest.mark.parametrize(("answer", "stands"), [("Thrown", True), ("Only knocked", False)])
+def test_what_was_said_of_a_lying_die_outlasts_putting_its_roll_away(evening, answer, stands):
+    evening.throw("2 1")
+    evening.knock(0, "4", Motion.UNCLEAR)
+    evening.tap(answer)
+    evening.do("dismiss_roll", roll=evening.last_roll.id)
+    count_what_was_lying(evening)
+    assert evening.check.success is stands
+
+
+def test_a_lying_die_that_may_have_been_knocked_is_asked_about(evening):
+    evening.throw("2 1")
+    evening.knock(0, "4", Motion.UNCLEAR)
+    count_what_was_lying(evening)
+    assert (evening.check.verdict, evening.asked) == (None, ["face"])
+
+
+def test_what_was_called_no_die_before_the_bid_is_not_counted_unasked(evening):
+    evening.throw("4 1")
+    evening.do("remove_die", die=evening.view.plain_roll.dice[0].id, kind="misread")
+    evening.add("2")
+    evening.liars(2, "4", 5)
+    evening.add("4 3")
+    evening.tap("Count them")
+    assert (evening.check.verdict, evening.asked) == (None, ["die"])

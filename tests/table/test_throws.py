@@ -271,3 +271,17 @@ def test_a_plain_roll_may_come_in_parts(evening, first, lifting):
     evening.underfoot(skill="Climbing")
     evening.tap("Use this roll")
     assert (evening.faces, evening.check.success) == (["4", "5", "2"], True)
+
+
+def test_the_wrong_die_thrown_for_a_cocked_one_is_asked_about(climbing):
+    climbing.throw("charm 4 5?cocked")
+    climbing.do("throw_again", die=climbing.check.dice[2].id)
+    climbing.add("2", lifting=[1])
+    assert (climbing.check.verdict, climbing.asked) == (None, ["reroll"])
+
+
+def test_a_cocked_die_counts_for_fairness_only_once_its_face_is_given(climbing):
+    climbing.throw("red:3?cocked")
+    for said, counts in (({"color": "green"}, {}), ({"face": "3"}, {("green", "3"): 1})):
+        climbing.correct(0, **said)
+        assert climbing.table.history.face_counts(climbing.view.campaign.id) == counts

@@ -1,7 +1,8 @@
 """A Blood & Bile check."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Literal, NamedTuple, Self
 
 from rules import blood_and_bile as rules
@@ -251,8 +252,22 @@ class BloodCheck(Check):
             elif die.later and die.color is self.form.trait.color:
                 check = check._turning(die, die.later.but(earlier=die.but(note=None, later=None)))
         if check.kept and check.kept.asset and not check._may_use(check.kept):
-            check = check.but(kept=None)
+            # Its player decided with that asset, and must now decide again.
+            check = check.but(kept=None, closed=False)
         return check
+
+    def renaming(self, assets: Mapping[str, str]) -> Self:
+        account = partial(asset_account, self.form.character)
+        accounts = {account(old): account(new) for old, new in assets.items()}
+        kept = self.kept
+        if kept and kept.asset:
+            kept = kept.but(asset=assets.get(kept.asset, kept.asset))
+        return self.but(
+            assets=tuple(assets.get(asset, asset) for asset in self.assets),
+            kept=kept,
+            applied={accounts.get(key, key): change for key, change in self.applied.items()},
+            waived={accounts.get(key, key): change for key, change in self.waived.items()},
+        )
 
     def _turning(self, die: Recorded, other_throw: Recorded) -> Self:
         """The die as it was at its other throw. An asset stays on it."""

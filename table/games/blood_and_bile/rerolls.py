@@ -130,7 +130,7 @@ def about_throw(check: int, dice: Sequence[Recorded], throw: Throw, trait: Trait
         questions.placing(throw, "Ignore it", "ignore"),
     ]
     if repeats:
-        return questions.about_throw("reroll", questions.how_to_count(throw), throw, answers)
+        return questions.about_throw("photo", questions.how_to_count(throw), throw, answers)
     if not gone:
         return questions.about_added(throw, answers)
     emptied = len(gone) == len(dice)

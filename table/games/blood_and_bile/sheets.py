@@ -87,11 +87,18 @@ class BloodSheets(Sheets):
         spare = list((Counter(form.dice) - lost).elements())
         spare.sort(key=lambda color: before.form.dice.count(color) - form.dice.count(color))
         lost.update(spare[: len(before.lost) - lost.total()])
-        used = _still_used(before, form.assets)
+        renamed = _renamed(before.form.assets, form.assets)
+        used = {renamed.get(asset, asset) for asset in before.used}
         character = Character(form=form, lost=in_order(lost.elements())).with_used(used)
         characters = self.characters | {key: character}
         refuse_repeats((other.form.name for other in characters.values()), "a character")
         return self.but(characters=characters), f"{form.name} has {colors_text(form.dice)}."
+
+    def following(self, before: Self, check: Check) -> Check:
+        if not isinstance(check, BloodCheck):
+            return check
+        old, new = (sheets.characters.get(check.form.character) for sheets in (before, self))
+        return check.renaming(_renamed(old.form.assets, new.form.assets)) if old and new else check
 
     def without(self, sheet: int) -> tuple[Self, str]:
         if sheet in self.challenges:
@@ -152,11 +159,10 @@ class BloodSheets(Sheets):
         blood = character.blood
         assets = tuple(asset for asset in character.form.assets if asset not in character.used)
         if isinstance(amended, BloodCheck) and amended.form.character == form.character:
-            # Dice lost in later checks were still there for this one, as was a renamed asset.
-            blood = amended.blood if amended.dice and amended.closed else blood
-            if (
-                asset := amended.kept and amended.kept.asset
-            ) and asset not in character.form.assets:
+            # Dice lost in later checks were there for this one, as was an asset since removed.
+            blood = amended.blood if amended.is_past else blood
+            asset = amended.kept.asset if amended.kept else None
+            if asset and asset not in character.form.assets:
                 assets += (asset,)
         if not blood:
             raise RefusedError(f"{character.form.name} has no dice left, and must feed first.")
@@ -197,12 +203,10 @@ class BloodSheets(Sheets):
         )
 
 
-def _still_used(character: Character, assets: tuple[str, ...]) -> set[str]:
-    """A new name in the place of one that has gone is the same asset, renamed."""
-    before = character.form.assets
-    places = zip(before, assets, strict=False)
-    renamed = {old: new for old, new in places if old not in assets and new not in before}
-    return {renamed.get(asset, asset) for asset in character.used}
+def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
+    """A new name in the place of one that has gone is the same asset."""
+    places = zip(before, after, strict=False)
+    return {old: new for old, new in places if old not in after and new not in before}
 
 
 def _adjust(

@@ -186,6 +186,19 @@ class UnderfootSheets(Sheets):
             bonus_die=form.ability and not sheet.size_shift,
             bought=form.bought,
         )
+        size = self._size(character)
+        if isinstance(amended, UnderfootCheck) and amended.is_past:
+            # The character may have grown, or learned, since.
+            then = amended.form
+            size = amended.size if then.character == form.character else size
+            if (then.character, then.skill, then.ability) == (
+                form.character,
+                form.skill,
+                form.ability,
+            ):
+                count = (
+                    amended.least + form.extra_dice - then.extra_dice + form.bought - then.bought
+                )
         if not 1 <= count <= MAX_DICE:
             raise RefusedError(
                 f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
@@ -202,7 +215,7 @@ class UnderfootSheets(Sheets):
             most=count,
             cost={account: -cost},
             charms=charms.overridden(sheet.charm_on),
-            size=self._size(character),
+            size=size,
         )
 
     def view(self, charms: Charms) -> forms.SheetsView:
