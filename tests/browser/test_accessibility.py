@@ -34,7 +34,7 @@ def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     look_after()
     look_after("green 2")
     look_after("Close", "Arrange")
-    tablet.tap("Close")
+    tablet.tap("Close", "Cancel check")
     tablet.play("Liar's Dice")
     look_after("Call a bid")
     tablet.tap("Close")

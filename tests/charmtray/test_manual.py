@@ -136,6 +136,8 @@ def options_offered(words):
             return options_under(command)
         case [command, *_] if command in COMMANDS.commands:
             return options_offered(["charmtray", *words])
+        case ["scripts/test", *_]:
+            return options_in("tests/conftest.py")
         case ["scripts/train", *_]:
             return options_in("training/__main__.py")
         case [python, "-m", module, *_] if python.endswith("python"):
