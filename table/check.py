@@ -216,19 +216,18 @@ class Check(Model, ABC):
         short = len(self.dice) < self.least
         if not cocked:
             return self._topped_up(throw) if short else None
-        other_lifted = any(throw.lifted(die) for die in self.dice if die not in cocked)
-        mixed_up = other_lifted and any(map(throw.stayed, cocked))
+        rest = self.without(cocked)
+        mixed_up = any(map(throw.lifted, rest.dice)) and any(map(throw.stayed, cocked))
         expected = (all(die.to_throw_again for die in cocked) and not mixed_up) or (
             all(throw.lifted(die) if die in cocked else throw.stayed(die) for die in self.dice)
             and all(any(new.could_be(die) for die in cocked) for new in throw.thrown)
         )
         fits = len(throw.thrown) <= len(cocked) + max(0, self.least - len(self.dice))
-        neighbors = self.without(cocked).dice
-        repeats = len(throw.thrown) > len(cocked) and any(map(throw.may_repeat, neighbors))
+        repeats = len(throw.thrown) > len(cocked) and any(map(throw.may_repeat, rest.dice))
         if repeats and throw.place is None:
             return questions.about_repeats(throw, self.dice, as_well="again" if fits else None)
         if throw.place == "again" or (fits and expected):
-            return self.without(cocked).adding(throw.thrown, same_batch=not short)
+            return rest.adding(throw.thrown, same_batch=not short)
         answers = [questions.placing(throw, "The cocked die, thrown again", "again")] * fits
         if short:
             answers.append(

@@ -138,12 +138,13 @@ def about_repeats(
     throw: Throw, dice: Sequence[Recorded], as_well: Place | None = "same_throw"
 ) -> Question:
     """For a throw that may show some of these dice again."""
-    answers = [placing(throw, "Instead of the last ones", "instead")]
     if len({die.batch for die in dice}) > 1:
         answers = [
             placing(throw, "Instead of all the dice so far", "afresh"),
             placing(throw, "Instead of only the last throw", "instead"),
         ]
+    else:
+        answers = [placing(throw, "Instead of the last ones", "instead")]
     if as_well:
         answers.append(placing(throw, "As well as the last ones", as_well))
     answers.append(placing(throw, "Nothing to do with this check", "ignore"))

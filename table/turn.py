@@ -145,7 +145,7 @@ class Turn:
         return self.update(check)
 
     def amended(self, check: Check, form: OpenCheck) -> Check:
-        """The check under these terms, with all else read afresh from the sheets."""
+        """The check under these terms and today's sheets. A past one keeps what held for it."""
         without_it, _, _ = ledger.post(self.state.sheets_of(check.game), check, {})
         terms = without_it.open(form, self.state.charms, check)
         if check.is_past and terms.character == check.character:

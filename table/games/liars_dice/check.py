@@ -197,8 +197,10 @@ class Showdown(Check):
             check = self._banking(gone)
         elif throw.place == "afresh":
             check = self._dropping([die for die in self.dice if not throw.stayed(die)])
+        elif throw.place == "instead":
+            check = self._dropping(gone or self._last_seen())
         else:
-            check = self._dropping(gone or (self._last_seen() if throw.place == "instead" else ()))
+            check = self._dropping(gone)
         return check.adding(throw.arrived)
 
     def too_many(self) -> Question:

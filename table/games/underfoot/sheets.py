@@ -187,18 +187,12 @@ class UnderfootSheets(Sheets):
             bought=form.bought,
         )
         size = self._size(character)
-        if isinstance(amended, UnderfootCheck) and amended.is_past:
+        past = amended if isinstance(amended, UnderfootCheck) and amended.is_past else None
+        if past and past.form.character == form.character:
             # The character may have grown, or learned, since.
-            then = amended.form
-            size = amended.size if then.character == form.character else size
-            if (then.character, then.skill, then.ability) == (
-                form.character,
-                form.skill,
-                form.ability,
-            ):
-                count = (
-                    amended.least + form.extra_dice - then.extra_dice + form.bought - then.bought
-                )
+            size, then = past.size, past.form
+            if (then.skill, then.ability) == (form.skill, form.ability):
+                count = past.least + form.extra_dice - then.extra_dice + form.bought - then.bought
         if not 1 <= count <= MAX_DICE:
             raise RefusedError(
                 f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
