@@ -117,7 +117,7 @@ def lesson(reader: Reader, throws: Sequence[renders.Throw], colors: Sequence[Col
             "lesson",
             Word(face, colors[number % len(colors)] if colors else None),
             cut_out(throw.image, seen.place),
-            reader.spotter.classifier,
+            reader.recognizer.classifier,
         )
         for count, (throw, seen, face, number) in enumerate(readings(reader, throws))
         if seen
@@ -223,7 +223,7 @@ def measure_cocked(reader: Reader) -> None:
             lambda table=table: renders.throws_with_cocked_dice(table, COCKED_THROWS, glyphs()),
         )
         tray = survey(
-            iter([first.image]), reader.spotter, "render", ((0, 0), (1, 0), (1, 1), (0, 1))
+            iter([first.image]), reader.recognizer, "render", ((0, 0), (1, 0), (1, 1), (0, 1))
         ).tray
         readers = (reader, reader.fitted(Profile(tray=tray)))
         for dice, each in zip(found.values(), readers, strict=True):
@@ -248,8 +248,8 @@ def measure_speed(baseline_file: Path) -> None:
     reader, frames = Reader(threads=THREADS), pi_frames(5)
     # A warm lamp's, so that the time includes balancing.
     gains = (1.1, 1.0, 0.9)
-    tray = survey(iter(frames), reader.spotter, "demo", propose_corners(frames[0]), gains).tray
-    classifier, crop = reader.spotter.classifier, functools.partial(cut_out, frames[0])
+    tray = survey(iter(frames), reader.recognizer, "demo", propose_corners(frames[0]), gains).tray
+    classifier, crop = reader.recognizer.classifier, functools.partial(cut_out, frames[0])
     examples = [
         example_of(f"{n}", "lesson", Word(die.face, die.color), crop(die.place, gains), classifier)
         for n, die in enumerate(reader.read(frames[0]) * TAUGHT_THROWS)

@@ -47,6 +47,6 @@ def harvest(photos: Iterable[LabelledPhoto], reader: Reader, profile: Profile) -
                 crop = cut_out(image, seen.place, tray.white_gains if tray else NEUTRAL)
                 left, top = (label or seen).box[:2]
                 example_id = f"{name}-{left:.0f}-{top:.0f}"
-                classifier = reader.spotter.classifier
+                classifier = reader.recognizer.classifier
                 found.examples.append(example_of(example_id, "folder", word, crop, classifier))
     return found

@@ -14,8 +14,8 @@ from vision.cocked import find_cocked, flat_die
 from vision.examples import balanced
 from vision.judging import SURE_DIE
 from vision.profile import NEUTRAL, Bgr, Corners, LockedSettings, Tray
+from vision.recognizer import Recognizer
 from vision.seen import Image
-from vision.spotter import Spotter
 from vision.tray import holds, outline
 
 # Every so many pixels each way are plenty for a median.
@@ -77,7 +77,7 @@ def with_white_of(settings: CameraSettings, on_paper: CameraSettings) -> CameraS
 
 def survey(
     frames: Iterator[Image],
-    spotter: Spotter,
+    recognizer: Recognizer,
     camera: str,
     corners: Corners,
     gains: Bgr = NEUTRAL,
@@ -86,7 +86,7 @@ def survey(
     """From frames of dice that lie still in the tray. All but the first only show shaking."""
     frame, settings = next(frames), settings or CameraSettings()
     floor = outline(corners, frame.shape)
-    found = spotter.spot(balanced(frame, gains))
+    found = recognizer.recognize(balanced(frame, gains))
     dice = [die for die in found if die.die >= SURE_DIE and holds(floor, die.place)]
     advice = advise(frame, frames, floor, [die.place for die in dice], settings.gain)
     if not dice:

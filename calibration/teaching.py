@@ -8,7 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from rules.dice import Color, Face
-from vision.classifier import COLORS, FACES, Classifier
+from vision.classes import COLORS, FACES
+from vision.classifier import Classifier
 from vision.examples import impression_of, model_fingerprint
 from vision.judging import SURE_COLOR, SURE_DIE, SURE_FACE
 from vision.profile import Example, Origin, Profile

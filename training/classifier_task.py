@@ -14,7 +14,8 @@ from training.augment import to_pixels, vary_exposure, wear
 from training.labels import NOT_A_DIE, Scene, place_of
 from training.render.chance import Random, happens, log_uniform, pick
 from training.shards import Scenes
-from vision.classifier import COLORS, EMBEDDING_SIZE, FACES
+from vision.classes import COLORS, FACES
+from vision.classifier import EMBEDDING_SIZE
 from vision.crops import crop
 from vision.poses import encode_pose
 from vision.seen import Image, Place

@@ -14,7 +14,7 @@ from training.render.glyphs import load_glyphs
 from training.render.scene import Recipe, render
 from training.render.view import random_camera
 from training.trials import FRAME, STEEPEST_DEGREES, TRIAL_SEEDS
-from vision.classifier import COLORS, FACES
+from vision.classes import COLORS, FACES
 
 IMAGES = 36
 FIXTURE_SEEDS = 2 * TRIAL_SEEDS

@@ -21,7 +21,7 @@ LABEL = np.dtype(
         ("face", "i4"),
         ("colors", "f4", 4),  # Shares of blue, green, red and other; all zero if unknown.
         ("design", "i4"),  # Which drawing the face shows; negative if unknown.
-        ("lean", "f4", 2),  # As `Sighting.lean`.
+        ("lean", "f4", 2),  # As `Detection.lean`.
         ("tilt", "f4"),  # Degrees from lying flat.
         ("visible", "f4"),  # The share of the top face that nothing hides.
         ("exact", "?"),  # False where place and lean are a model's estimate.

@@ -15,11 +15,11 @@ from training.labels import NOT_A_DIE, Scene, place_of
 from training.render.glyphs import load_glyphs
 from training.render.marks import FIRST_EMBLEM_DESIGN, FIRST_NUMERAL_DESIGN
 from training.trials import TRIALS, trial_scenes
-from vision.classifier import COLORS, FACES
+from vision.classes import COLORS, FACES
 from vision.cocked import find_cocked
 from vision.judging import judge
+from vision.recognizer import Recognizer
 from vision.seen import SeenDie
-from vision.spotter import Spotter
 
 # A color that fewer players than this would agree on is not scored.
 AGREED_COLOR = 0.95
@@ -66,12 +66,12 @@ def match_dice(scene: Scene, dice: list[SeenDie]) -> Iterator[Match]:
 
 
 def print_figures(models: Path, cache: Path) -> None:
-    spotter, glyphs = Spotter(models=models), load_glyphs(cache, held_out=True)
+    recognizer, glyphs = Recognizer(models=models), load_glyphs(cache, held_out=True)
     results: dict[str, list[Match]] = {name: [] for name in TRIALS}
     for name, matches in results.items():
         for scene in trial_scenes(name, glyphs):
-            sightings = spotter.spot(scene.image)
-            dice = judge(sightings, find_cocked(sightings, scene.image.shape), scene.image.shape)
+            detections = recognizer.recognize(scene.image)
+            dice = judge(detections, find_cocked(detections, scene.image.shape), scene.image.shape)
             matches += match_dice(scene, dice)
     cocked = [match for match in results.pop("cocked") if match.label]
     starts = (0, FIRST_NUMERAL_DESIGN, FIRST_EMBLEM_DESIGN, float("inf"))

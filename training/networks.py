@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.classifier import COLORS, EMBEDDING_SIZE, FACES
+from vision.classes import COLORS, FACES
+from vision.classifier import EMBEDDING_SIZE
 from vision.crops import CROP_PX
 
 

@@ -13,9 +13,9 @@ from training.labels import (
     place_of,
 )
 from training.photos import Photo
-from vision.classifier import COLORS, FACES
+from vision.classes import COLORS, FACES
+from vision.recognizer import Recognizer
 from vision.seen import Place
-from vision.spotter import Spotter
 
 # The top face's side, as a share of a label's loose box round the whole die.
 USUAL_SIDE_SHARE = 0.64
@@ -24,7 +24,7 @@ SIDE_SHARE_RANGE = (0.4, 1.05)
 UNLABELLED_DIE = 0.8
 
 
-def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
+def locate_dice(recognizer: Recognizer, photo: Photo) -> Scene:
     """Labels give faces and loose boxes; the classifier finds the top face within each."""
     labels = []
     for die in photo.dice:
@@ -32,7 +32,7 @@ def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
         extent = ((right - left) * (bottom - top)) ** 0.5
         place = guess = Place((left + right) / 2, (top + bottom) / 2, extent * USUAL_SIDE_SHARE)
         for _ in range(3):
-            place = spotter.classifier.look(photo.image, [place])[0].place
+            place = recognizer.classifier.predict(photo.image, [place])[0].place
         smallest, largest = SIDE_SHARE_RANGE
         if place.distance_to(guess) > extent * 0.3 or not smallest < place.side / extent < largest:
             place = guess
@@ -43,19 +43,21 @@ def locate_dice(spotter: Spotter, photo: Photo) -> Scene:
         labels.append(make_label(place, face, colors=colors))
     known = join_labels(labels)
     labels += [
-        make_label(sighting.place, UNKNOWN_FACE, visible=0.5)
-        for sighting in spotter.spot(photo.image)
-        if sighting.die > UNLABELLED_DIE and _is_clear_of(sighting.place, known)
+        make_label(detection.place, UNKNOWN_FACE, visible=0.5)
+        for detection in recognizer.recognize(photo.image)
+        if detection.die > UNLABELLED_DIE and _is_clear_of(detection.place, known)
     ]
     return Scene(photo.image, join_labels(labels))
 
 
-def false_alarms(spotter: Spotter, scene: Scene) -> list[tuple[Scene, Place]]:
+def false_alarms(recognizer: Recognizer, scene: Scene) -> list[tuple[Scene, Place]]:
     """Where the detector sees a die and there is none: the negatives that matter."""
     dice = scene.labels[scene.labels["face"] != NOT_A_DIE]
-    found = [place for place, _ in spotter.detector.find(scene.image) if _is_clear_of(place, dice)]
+    found = [
+        place for place, _ in recognizer.detector.find(scene.image) if _is_clear_of(place, dice)
+    ]
     # Those that fool the classifier too count again, where its second look would fall.
-    looks = spotter.classifier.look(scene.image, found)
+    looks = recognizer.classifier.predict(scene.image, found)
     believed = [look.place for look in looks if look.die > 0 and _is_clear_of(look.place, dice)]
     return [(scene, place) for place in found + believed * 3]
 

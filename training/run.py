@@ -19,7 +19,7 @@ from training.quantize import quantize_classifier
 from training.real_scenes import false_alarms, locate_dice
 from training.render.glyphs import load_glyphs
 from training.shards import Scenes, load_shards, render_shard
-from vision.spotter import Spotter
+from vision.recognizer import Recognizer
 
 CLOSE_SHARDS_PER_WIDE = 3
 # A start from trained weights takes smaller steps, so as to keep what they know.
@@ -65,13 +65,13 @@ def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
         render_shard(renders, "wide", number // CLOSE_SHARDS_PER_WIDE, glyphs, patches)
     scenes = Scenes(load_shards(renders, "close"), load_shards(renders, "wide"))
     if plan.start:
-        spotter = Spotter(plan.threads, plan.start)
+        recognizer = Recognizer(plan.threads, plan.start)
         for photo in progress.track(photos, description="locate real dice"):
-            scenes.real.append(locate_dice(spotter, photo))
+            scenes.real.append(locate_dice(recognizer, photo))
     if plan.start and plan.classifier_steps:
         searched = scenes.wide + scenes.real + scenes.close[::20]
         for scene in progress.track(searched, description="find false alarms"):
-            scenes.false_alarms += false_alarms(spotter, scene)
+            scenes.false_alarms += false_alarms(recognizer, scene)
     return scenes
 
 

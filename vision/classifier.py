@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from rules.dice import Color, Face
 from vision.crops import crop
 from vision.network import Network
 from vision.poses import decode_pose
@@ -16,25 +15,23 @@ from vision.seen import Floats, Image, Place
 
 # Made from classifier.onnx, which keeps the full weights for training.
 CLASSIFIER_FILE = "classifier-int8.onnx"
-FACES = tuple(Face)
-COLORS = tuple(Color)
 EMBEDDING_SIZE = 64
 # Larger batches run no faster, and the runtime keeps the memory that they took.
 BATCH = 16
 
 
 @dataclass(frozen=True)
-class Look:
-    """The network's answer for one crop. Scores are logits, in the order of FACES and COLORS."""
+class Prediction:
+    """The network's answer for one crop. Scores are logits, in the order of `vision.classes`."""
 
     place: Place
-    """Where the top face really is, by this look."""
+    """Where the top face really is, by this prediction."""
     faces: Floats
     colors: Floats
     die: float
     cocked: float
     lean: complex
-    """As `Sighting.lean`."""
+    """As `Detection.lean`."""
     embedding: Floats
 
 
@@ -42,15 +39,15 @@ class Classifier:
     def __init__(self, models: Path, threads: int | None) -> None:
         self._network = Network(models / CLASSIFIER_FILE, threads)
 
-    def look(self, image: Image, places: Sequence[Place]) -> list[Look]:
-        looks = []
+    def predict(self, image: Image, places: Sequence[Place]) -> list[Prediction]:
+        predictions = []
         for start in range(0, len(places), BATCH):
             batch = places[start : start + BATCH]
             outputs = self._network.run(np.stack([crop(image, place) for place in batch]))
             for place, answer in zip(batch, zip(*outputs, strict=True), strict=True):
                 faces, colors, die, cocked, pose, lean, embedding = answer
-                looks.append(
-                    Look(
+                predictions.append(
+                    Prediction(
                         decode_pose(pose, place),
                         faces,
                         colors,
@@ -60,4 +57,4 @@ class Classifier:
                         embedding / np.linalg.norm(embedding),
                     )
                 )
-        return looks
+        return predictions

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.profile import FlatDie
-from vision.spotter import Sighting
+from vision.recognizer import Detection
 
 Complexes = NDArray[np.complex128]
 
@@ -33,26 +33,30 @@ COCKED_LEAN_DEVIATION = 0.13
 TELLING_ODDS = 0.1
 
 
-def flat_die(sighting: Sighting, shape: tuple[int, ...]) -> FlatDie:
+def flat_die(detection: Detection, shape: tuple[int, ...]) -> FlatDie:
     height, width = shape[:2]
     diagonal = math.hypot(height, width)
-    position = (complex(sighting.place.x, sighting.place.y) - complex(width, height) / 2) / diagonal
-    x, y, right, down = np.array([position, sighting.lean]).view(float).clip(-1, 1).tolist()
+    position = (
+        complex(detection.place.x, detection.place.y) - complex(width, height) / 2
+    ) / diagonal
+    x, y, right, down = np.array([position, detection.lean]).view(float).clip(-1, 1).tolist()
     return FlatDie(position=(x, y), lean=(right, down))
 
 
 def find_cocked(
-    sightings: Sequence[Sighting], shape: tuple[int, ...], flat_dice: Sequence[FlatDie] = ()
+    detections: Sequence[Detection], shape: tuple[int, ...], flat_dice: Sequence[FlatDie] = ()
 ) -> list[bool]:
-    if not sightings:
+    if not detections:
         return []
-    dice = [*(flat_die(sighting, shape) for sighting in sightings), *flat_dice]
+    dice = [*(flat_die(detection, shape) for detection in detections), *flat_dice]
     positions = np.array([complex(*die.position) for die in dice])
     leans = np.array([complex(*die.lean) for die in dice])
-    count = len(sightings)
-    opinions = np.clip([sighting.cocked for sighting in sightings], 0.01, 0.999)
+    count = len(detections)
+    opinions = np.clip([detection.cocked for detection in detections], 0.01, 0.999)
     by_surroundings = opinions / (1 - opinions)
-    weights = np.array([*(sighting.die for sighting in sightings), *(1 for _ in flat_dice)], float)
+    weights = np.array(
+        [*(detection.die for detection in detections), *(1 for _ in flat_dice)], float
+    )
 
     # A cocked die makes its neighbors look odd too, so the oddest is set aside first.
     cocked = np.zeros(count, bool)

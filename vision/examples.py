@@ -63,7 +63,7 @@ def impression_of(crop: bytes, classifier: Classifier) -> Impression:
     if pixels is None or pixels.shape != (KEPT_PX, KEPT_PX, 3):
         raise ProfileError("A picture in the profile is damaged: restore a copy, or teach anew.")
     turns = [Place(KEPT_PLACE.x, KEPT_PLACE.y, KEPT_FACE_PX, 90 * turn) for turn in range(4)]
-    looks = classifier.look(pixels, turns)
+    looks = classifier.predict(pixels, turns)
     embedding = np.sum([look.embedding for look in looks], axis=0)
     return Impression.model_validate(
         {

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rules.dice import Color, Doubt, Face
-from vision.classifier import COLORS, FACES
+from vision.classes import COLORS, FACES
+from vision.recognizer import Detection
 from vision.seen import SeenDie
-from vision.spotter import Sighting
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
 SURE_FACE = 0.9
@@ -22,25 +22,25 @@ WHOLE_FACE_SIDES = 0.42
 
 
 def judge(
-    sightings: Sequence[Sighting], cocked: Sequence[bool], shape: tuple[int, ...]
+    detections: Sequence[Detection], cocked: Sequence[bool], shape: tuple[int, ...]
 ) -> list[SeenDie]:
     """The dice of a picture of this shape, left to right."""
-    dice = [_judge(*pair, shape) for pair in zip(sightings, cocked, strict=True)]
+    dice = [_judge(*pair, shape) for pair in zip(detections, cocked, strict=True)]
     return sorted(dice, key=lambda die: die.box[0] + die.box[2])
 
 
-def _judge(sighting: Sighting, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
-    place, (height, width) = sighting.place, shape[:2]
-    face, next_face = np.argsort(-sighting.faces)[:2]
-    color, next_color = np.argsort(-sighting.colors)[:2]
+def _judge(detection: Detection, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
+    place, (height, width) = detection.place, shape[:2]
+    face, next_face = np.argsort(-detection.faces)[:2]
+    color, next_color = np.argsort(-detection.colors)[:2]
     cut_off = place.sides_from_edge(shape) < WHOLE_FACE_SIDES
     sure_face = SURE_CHARM if FACES[face] is Face.CHARM else SURE_FACE
     sure_color = SURE_OTHER_COLOR if COLORS[color] is Color.OTHER else SURE_COLOR
     doubted = {
-        Doubt.FACE: sighting.faces[face] < sure_face or cut_off,
-        Doubt.COLOR: sighting.colors[color] < sure_color,
+        Doubt.FACE: detection.faces[face] < sure_face or cut_off,
+        Doubt.COLOR: detection.colors[color] < sure_color,
         Doubt.COCKED: cocked,
-        Doubt.DIE: sighting.die < SURE_DIE,
+        Doubt.DIE: detection.die < SURE_DIE,
     }
     left, top, right, bottom = np.clip(place.box, 0, [width, height] * 2).tolist()
     return SeenDie(
@@ -48,7 +48,7 @@ def _judge(sighting: Sighting, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
         box=(left, top, right, bottom),
         face=FACES[face],
         color=COLORS[color],
-        confidence=float(sighting.faces[face] * sighting.colors[color] * sighting.die),
+        confidence=float(detection.faces[face] * detection.colors[color] * detection.die),
         doubts=tuple(doubt for doubt, is_doubted in doubted.items() if is_doubted),
         runner_up_face=FACES[next_face] if doubted[Doubt.FACE] else None,
         runner_up_color=COLORS[next_color] if doubted[Doubt.COLOR] else None,

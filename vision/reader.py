@@ -13,8 +13,8 @@ from vision.cocked import find_cocked
 from vision.examples import is_outdated, relearned
 from vision.judging import judge
 from vision.profile import Profile, Tray, load_profile
+from vision.recognizer import Detection, Recognizer
 from vision.seen import Image, SeenDie
-from vision.spotter import Sighting, Spotter
 from vision.taught import Taught
 from vision.tray import TrayView, holds, outline
 
@@ -33,14 +33,14 @@ class Reader:
     ) -> None:
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, or None for all cores, not {threads}.")
-        self.spotter = Spotter(threads)
+        self.recognizer = Recognizer(threads)
         self._use(Profile() if profile is None else self.open_profile(Path(profile)))
 
     def open_profile(self, path: Path) -> Profile:
         """The profile in this file, fit for this reader's model. Raises `ProfileError`."""
         profile = load_profile(path)
         if is_outdated(profile):
-            profile = relearned(profile, self.spotter.classifier)
+            profile = relearned(profile, self.recognizer.classifier)
             log.warning(
                 "The profile %s was taught to another model, so its pictures were learned again.",
                 path,
@@ -76,21 +76,23 @@ class Reader:
         _require_bgr(bgr_image)
         shape = bgr_image.shape
         tray = self.tray_in(shape)
-        sightings = self._spot_in_tray(bgr_image, tray) if tray else self._spot(bgr_image)
-        cocked = find_cocked(sightings, shape, tray.flat_dice if tray else ())
-        return judge(sightings, cocked, shape)
-
-    def _spot(self, image: Image, side_px: float | None = None) -> list[Sighting]:
-        sightings = self.spotter.spot(image, side_px)
-        return self._taught.apply(image, sightings) if self._taught else sightings
-
-    def _spot_in_tray(self, frame: Image, tray: Tray) -> list[Sighting]:
-        view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
-        sightings = (
-            replace(sighting, place=view.in_frame(sighting.place))
-            for sighting in self._spot(view.image, view.die_px)
+        detections = (
+            self._recognize_in_tray(bgr_image, tray) if tray else self._recognize(bgr_image)
         )
-        return [sighting for sighting in sightings if holds(floor, sighting.place)]
+        cocked = find_cocked(detections, shape, tray.flat_dice if tray else ())
+        return judge(detections, cocked, shape)
+
+    def _recognize(self, image: Image, side_px: float | None = None) -> list[Detection]:
+        detections = self.recognizer.recognize(image, side_px)
+        return self._taught.apply(image, detections) if self._taught else detections
+
+    def _recognize_in_tray(self, frame: Image, tray: Tray) -> list[Detection]:
+        view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
+        detections = (
+            replace(detection, place=view.in_frame(detection.place))
+            for detection in self._recognize(view.image, view.die_px)
+        )
+        return [detection for detection in detections if holds(floor, detection.place)]
 
 
 def _require_bgr(image: object) -> None:

@@ -12,12 +12,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.classifier import COLORS, FACES
+from vision.classes import COLORS, FACES
 from vision.examples import body_color
 from vision.judging import SURE_COLOR, SURE_DIE, SURE_FACE
 from vision.profile import Example
+from vision.recognizer import WORTH_REPORTING, Detection
 from vision.seen import Floats, Image
-from vision.spotter import WORTH_REPORTING, Sighting
 
 # Distances between embeddings, as 1 - cosine: where likeness begins, and what is mere noise.
 DRAWING_WITHIN = 0.25
@@ -153,22 +153,22 @@ class Taught:
         self._knows_the_dice = self._is_die.sum() >= KNOWS_THE_DICE_FROM
         self._doubted = self._is_die & (np.array([each.die for each in seen]) < SURE_DIE)
 
-    def apply(self, image: Image, sightings: Sequence[Sighting]) -> list[Sighting]:
-        weighed = (self._weigh(image, sighting) for sighting in sightings)
-        return [sighting for sighting in weighed if sighting.die > WORTH_REPORTING]
+    def apply(self, image: Image, detections: Sequence[Detection]) -> list[Detection]:
+        weighed = (self._weigh(image, detection) for detection in detections)
+        return [detection for detection in weighed if detection.die > WORTH_REPORTING]
 
-    def _weigh(self, image: Image, sighting: Sighting) -> Sighting:
-        by_drawing = _drawing_closeness(self._embeddings, sighting.embedding)
-        by_shade = shade_closeness(self._shades, shade_of(body_color(image, sighting.place)))
-        die = self._chance_of_die(sighting.die, np.minimum(by_drawing, by_shade))
+    def _weigh(self, image: Image, detection: Detection) -> Detection:
+        by_drawing = _drawing_closeness(self._embeddings, detection.embedding)
+        by_shade = shade_closeness(self._shades, shade_of(body_color(image, detection.place)))
+        die = self._chance_of_die(detection.die, np.minimum(by_drawing, by_shade))
         # Hardly a die, with no clear face, and of a color that no taught die has: it is clutter.
-        unclear = die < SURE_DIE and sighting.faces.max() < SURE_FACE
+        unclear = die < SURE_DIE and detection.faces.max() < SURE_FACE
         if unclear and self._knows_the_dice and (by_shade * self._is_die).max() < BELIEVED:
             die = 0
         return replace(
-            sighting,
-            faces=self._faces.weigh(sighting.faces, by_drawing),
-            colors=self._colors.weigh(sighting.colors, by_shade),
+            detection,
+            faces=self._faces.weigh(detection.faces, by_drawing),
+            colors=self._colors.weigh(detection.colors, by_shade),
             die=die,
         )
 

@@ -40,8 +40,8 @@ class Fitting:
 
     def __init__(self, station: Station, reader: Reader, data: Path) -> None:
         self.station, self.reader = station, reader
-        self.own = Shelf(data / "profile.json", reader.spotter.classifier)
-        self.demo = Shelf(data / "demo-profile.json", reader.spotter.classifier)
+        self.own = Shelf(data / "profile.json", reader.recognizer.classifier)
+        self.demo = Shelf(data / "demo-profile.json", reader.recognizer.classifier)
         self.shelf = self.demo if station.camera.status.kind == "demo" else self.own
         """The one for the camera's frames. Photos are always of the table's own dice."""
         self.recorder = Recorder(data / "fixtures", station.table)
@@ -194,7 +194,7 @@ class Fitting:
         crop = word and teaches and self.recorder.crop(key, gains)
         try:
             if word and crop:
-                classifier = self.reader.spotter.classifier
+                classifier = self.reader.recognizer.classifier
                 example = example_of(example_id, "correction", word, crop, classifier)
                 shelf.change(lambda profile: with_correction(profile, example))
             else:

@@ -24,7 +24,7 @@ def _camera(fitting: Fitting) -> tuple[FrameSource, Image]:
 
 def begin_setup(fitting: Fitting) -> None:
     (source, frame), station = _camera(fitting), fitting.station
-    fitting.begin(TraySetup(source, frame, fitting.reader.spotter, lambda: station.state.moving))
+    fitting.begin(TraySetup(source, frame, fitting.reader.recognizer, lambda: station.state.moving))
     # What was locked under another light may show nothing at all under this one.
     source.restore(CameraSettings())
 
@@ -77,7 +77,7 @@ def begin_lesson(fitting: Fitting) -> None:
 
 def confirm_throw(fitting: Fitting, throw: str, words: Sequence[Word]) -> None:
     with fitting.within(Lesson) as lesson:
-        shown, examples = lesson.examples(throw, words, fitting.reader.spotter.classifier)
+        shown, examples = lesson.examples(throw, words, fitting.reader.recognizer.classifier)
         fitting.shelf.change(lambda profile: with_examples(profile, examples))
         lesson.learned(shown, examples, fitting.shelf.profile)
         source = Source.SIMULATED if fitting.shelf is fitting.demo else Source.CAMERA

@@ -12,8 +12,8 @@ from hardware.source import CameraError, CameraSettings, Frame, FrameSource
 from station.fitting.flow import Flow
 from table.errors import RefusedError
 from vision.profile import NEUTRAL, Corners, Tray
+from vision.recognizer import Recognizer
 from vision.seen import Image
-from vision.spotter import Spotter
 
 Step = Literal["corners", "paper", "dice", "review"]
 
@@ -32,12 +32,12 @@ class TraySetup(Flow):
     notice = "The tray is being set up, so throws do not count. See “Set up the tray” in the menu."
 
     def __init__(
-        self, source: FrameSource, frame: Image, spotter: Spotter, moving: Callable[[], bool]
+        self, source: FrameSource, frame: Image, recognizer: Recognizer, moving: Callable[[], bool]
     ) -> None:
         self.step: Step = "corners"
         self.working = False
         self.survey: Survey | None = None
-        self._source, self._spotter, self._moving = source, spotter, moving
+        self._source, self._recognizer, self._moving = source, recognizer, moving
         self._bare = frame
         self._corners = propose_corners(frame)
         self._white_gains = NEUTRAL
@@ -69,7 +69,12 @@ class TraySetup(Flow):
                 self._source.restore(settings)
             frames = itertools.islice(self._still_frames(), SURVEYED_FRAMES)
             self.survey = survey(
-                frames, self._spotter, self._source.name, self._corners, self._white_gains, settings
+                frames,
+                self._recognizer,
+                self._source.name,
+                self._corners,
+                self._white_gains,
+                settings,
             )
             self.step = "review"
 

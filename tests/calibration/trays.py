@@ -45,7 +45,7 @@ def thrown(dice=HANDFUL, seed=1, light=(1, 1, 1), paper=False):
 
 def surveyed(*frames, corners=None, **known):
     corners = corners or propose_corners(thrown("")[0])
-    return survey(iter(frames or [thrown()[0]]), reader().spotter, "demo tray", corners, **known)
+    return survey(iter(frames or [thrown()[0]]), reader().recognizer, "demo tray", corners, **known)
 
 
 def taught(throws, say, profile=None):
@@ -54,7 +54,7 @@ def taught(throws, say, profile=None):
     for seed, dice in enumerate(throws, 100):
         frame, lying = thrown(dice, seed)
         for die, seen in zip(lying, reader().read(frame), strict=True):
-            crop, classifier = cut_out(frame, seen.place), reader().spotter.classifier
+            crop, classifier = cut_out(frame, seen.place), reader().recognizer.classifier
             word = say(die)
             word = word if isinstance(word, Word) else Word(*word)
             examples.append(example_of(f"{seed}-{die.id}", "lesson", word, crop, classifier))

@@ -7,7 +7,7 @@ from training.render.colors import color_shares, from_hsv
 from training.render.fonts import font_files
 from training.render.scene import Recipe, render
 from training.render.view import aim_camera
-from vision.classifier import COLORS
+from vision.classes import COLORS
 
 
 def draw(glyphs, seed, recipe):

@@ -21,7 +21,7 @@ from training.shards import Scenes, load_shards, render_shard
 from vision.classifier import CLASSIFIER_FILE
 from vision.crops import crop
 from vision.network import MODELS, Network
-from vision.spotter import Spotter
+from vision.recognizer import Recognizer
 
 NETWORKS = [
     ("classifier", ClassifierNetwork, ClassifierTask, (3, 64, 64, 3)),
@@ -117,7 +117,7 @@ def test_a_loose_box_is_narrowed_to_the_top_face(tmp_path):
     (tmp_path / "set" / "labels.jsonl").write_text(json.dumps({"image": "a.png", "dice": [die]}))
 
     [photo] = load_photos(tmp_path)
-    [label] = locate_dice(Spotter(threads=1), photo).labels
+    [label] = locate_dice(Recognizer(threads=1), photo).labels
 
     place = place_of(label)
     assert (place.x, place.y, place.side) == pytest.approx((120, 100, 96), abs=6)

@@ -8,7 +8,7 @@ import pytest
 from rules.dice import Color, Doubt, Face
 from vision.network import MODELS, ModelError
 from vision.reader import Reader
-from vision.spotter import Spotter
+from vision.recognizer import Recognizer
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures" / "images"
@@ -114,7 +114,7 @@ def test_anything_but_a_bgr_image_is_refused(reader, image):
 def test_a_damaged_model_names_the_cure(tmp_path):
     (tmp_path / "detector.onnx").write_bytes(b"not a model")
     with pytest.raises(ModelError, match="reinstall"):
-        Spotter(models=tmp_path)
+        Recognizer(models=tmp_path)
 
 
 def test_the_models_fit_in_five_megabytes():

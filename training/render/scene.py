@@ -18,7 +18,7 @@ from training.render.raycast import MISS, draw_solid
 from training.render.solids import UP, Vectors, unit
 from training.render.surfaces import add_rim, random_surface, scale_by, soften
 from training.render.view import Camera, Lamps, random_camera, random_lamps
-from vision.classifier import FACES
+from vision.classes import FACES
 from vision.seen import Floats, Image, Place
 
 # Where a top face is probed to tell how much of it shows, in half sides from its middle.

@@ -1,4 +1,4 @@
-"""Runs both networks over a picture, and weighs their answers into one sighting of each die."""
+"""Runs both networks over a picture, and weighs their answers into one detection of each die."""
 
 import math
 import statistics
@@ -9,20 +9,20 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.classifier import Classifier, Look
+from vision.classifier import Classifier, Prediction
 from vision.detector import Candidate, Detector
 from vision.network import MODELS
 from vision.seen import Floats, Image, Place
 
 # Below this chance of being a die, a first look ends the matter.
 WORTH_A_SECOND_LOOK = 0.03
-# Below this chance, a sighting is not worth a player's tap.
+# Below this chance, a detection is not worth a player's tap.
 WORTH_REPORTING = 0.35
 # A die whose face or being is less clear than this is looked at from all four sides.
-PLAIN = 0.98
-# One look is enough at a plain die whose color is this clear, that lay within this share of its
+CLEAR = 0.98
+# One look is enough at a clear die whose color is this clear, that lay within this share of its
 # side from where the detector put it, and that leans too little to be cocked.
-PLAIN_COLOR = 0.95
+CLEAR_COLOR = 0.95
 CENTERED_SIDES = 0.08
 HEAD_ON_LEAN = 0.25
 # Top faces cannot overlap: centers nearer than this share of the larger side are one die.
@@ -36,12 +36,12 @@ BY_DETECTOR_SCORE = ((0.0, 1.0), (-3.0, 3.0))
 BY_LIKELIEST_FACE = ((0.3, 0.9), (-2.0, 0.0))
 # Scraps at the picture's edge leave too much to the imagination.
 BY_SIDES_FROM_EDGE = ((0.1, 0.6), (-2.0, 0.0))
-# Against the plain dice in the picture. Never so much that a plain die of another size is lost.
+# Against the clear dice in the picture. Never so much that a clear die of another size is lost.
 BY_SIZE_RATIO = ((1.3, 2.0), (0.0, -2.5))
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Detection:
     """The evidence about one die, as chances. `faces` and `colors` follow FACES and COLORS."""
 
     place: Place
@@ -59,15 +59,17 @@ class Sighting:
     """A unit vector: faces that look alike lie close together."""
 
 
-class _Case:
+class _Find:
     """The looks taken at one candidate so far, and what they come to."""
 
-    def __init__(self, candidate: Candidate, first_look: Look, shape: tuple[int, ...]) -> None:
+    def __init__(
+        self, candidate: Candidate, first_look: Prediction, shape: tuple[int, ...]
+    ) -> None:
         self.candidate, self.shape = candidate, shape
-        self.looks: list[Look] = []
+        self.looks: list[Prediction] = []
         self.add(first_look)
 
-    def add(self, look: Look) -> None:
+    def add(self, look: Prediction) -> None:
         self.looks.append(look)
         looks, count = self.looks, len(self.looks)
         faces = _softmax(reduce(add, (each.faces for each in looks)) / np.float32(count))
@@ -80,7 +82,7 @@ class _Case:
         )
         # An early look may have straddled two faces of a cocked die, and seen no lean at all.
         latest = looks[-2:]
-        self.sighting = Sighting(
+        self.detection = Detection(
             replace(look.place, angle=look.place.angle % 90),
             faces,
             _softmax(reduce(add, (each.colors for each in looks)) / np.float32(count)),
@@ -91,66 +93,66 @@ class _Case:
         )
 
     @property
-    def plain(self) -> bool:
-        return bool(min(self.sighting.faces.max(), self.sighting.die) > PLAIN)
+    def clear(self) -> bool:
+        return bool(min(self.detection.faces.max(), self.detection.die) > CLEAR)
 
     @property
     def obvious(self) -> bool:
-        place = self.sighting.place
+        place = self.detection.place
         centered = place.distance_to(self.candidate.place) < CENTERED_SIDES * place.side
-        clear = self.plain and self.sighting.colors.max() > PLAIN_COLOR
-        return bool(clear and centered and abs(self.sighting.lean) < HEAD_ON_LEAN)
+        certain = self.clear and self.detection.colors.max() > CLEAR_COLOR
+        return bool(certain and centered and abs(self.detection.lean) < HEAD_ON_LEAN)
 
-    def among(self, usual_side: float) -> Sighting:
-        """The sighting, given that the dice around it are this wide."""
-        side = self.sighting.place.side
+    def among(self, usual_side: float) -> Detection:
+        """The detection, given that the dice around it are this wide."""
+        side = self.detection.place.side
         ratio = max(side / usual_side, usual_side / side)
-        return replace(self.sighting, die=_sigmoid(self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)))
+        return replace(self.detection, die=_sigmoid(self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)))
 
 
-class Spotter:
+class Recognizer:
     def __init__(self, threads: int | None = None, models: Path = MODELS) -> None:
         self.detector = Detector(models, threads)
         self.classifier = Classifier(models, threads)
 
-    def spot(self, image: Image, side_px: float | None = None) -> list[Sighting]:
+    def recognize(self, image: Image, side_px: float | None = None) -> list[Detection]:
         return self.examine(image, self.detector.find(image, side_px))
 
-    def examine(self, image: Image, candidates: list[Candidate]) -> list[Sighting]:
-        first_looks = self.classifier.look(image, [candidate.place for candidate in candidates])
-        cases = [
-            _Case(candidate, look, image.shape)
+    def examine(self, image: Image, candidates: list[Candidate]) -> list[Detection]:
+        first_looks = self.classifier.predict(image, [candidate.place for candidate in candidates])
+        finds = [
+            _Find(candidate, look, image.shape)
             for candidate, look in zip(candidates, first_looks, strict=True)
         ]
-        cases = [case for case in cases if case.sighting.die > WORTH_A_SECOND_LOOK]
-        self._look_again(image, [case for case in cases if not case.obvious])
-        cases = _one_for_each_die(cases)
-        unplain = [case for case in cases if not case.plain]
+        finds = [find for find in finds if find.detection.die > WORTH_A_SECOND_LOOK]
+        self._look_again(image, [find for find in finds if not find.obvious])
+        finds = _one_for_each_die(finds)
+        unclear = [find for find in finds if not find.clear]
         for _ in range(2):
-            self._look_again(image, unplain)
-        sightings = [case.sighting for case in cases]
-        if sides := [case.sighting.place.side for case in cases if case.plain]:
+            self._look_again(image, unclear)
+        detections = [find.detection for find in finds]
+        if sides := [find.detection.place.side for find in finds if find.clear]:
             usual_side = statistics.median(sides)
-            sightings = [case.among(usual_side) for case in cases]
-        return [sighting for sighting in sightings if sighting.die > WORTH_REPORTING]
+            detections = [find.among(usual_side) for find in finds]
+        return [detection for detection in detections if detection.die > WORTH_REPORTING]
 
-    def _look_again(self, image: Image, cases: list[_Case]) -> None:
+    def _look_again(self, image: Image, finds: list[_Find]) -> None:
         """From where the last look put the die, and a quarter turn on: errors then differ."""
-        places = [case.looks[-1].place for case in cases]
+        places = [find.looks[-1].place for find in finds]
         turned = [replace(place, angle=place.angle + 90) for place in places]
-        for case, look in zip(cases, self.classifier.look(image, turned), strict=True):
-            case.add(look)
+        for find, look in zip(finds, self.classifier.predict(image, turned), strict=True):
+            find.add(look)
 
 
-def _one_for_each_die(cases: list[_Case]) -> list[_Case]:
-    kept: list[_Case] = []
-    for case in sorted(cases, key=lambda case: -case.die_logit):
-        if not any(_same_die(case.sighting, other.sighting) for other in kept):
-            kept.append(case)
+def _one_for_each_die(finds: list[_Find]) -> list[_Find]:
+    kept: list[_Find] = []
+    for find in sorted(finds, key=lambda find: -find.die_logit):
+        if not any(_same_die(find.detection, other.detection) for other in kept):
+            kept.append(find)
     return kept
 
 
-def _same_die(one: Sighting, other: Sighting) -> bool:
+def _same_die(one: Detection, other: Detection) -> bool:
     apart = one.place.distance_to(other.place) / max(one.place.side, other.place.side)
     return apart < SAME_DIE_SIDES or (apart < 1 and abs(one.lean - other.lean) > SAME_CUBE_LEAN)
 
