@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.charm import CharmOn
 from rules.dice import Color, Face
 from table.limits import MAX_DICE, MAX_NUMBER, MAX_TRAY_DICE
-from table.model import DieId, Model, Name, Serial, Token
+from table.model import DieId, Extensible, Model, Name, Serial, Token
 
 CorrectionKind = Literal["misread", "count_as"]
 """`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
@@ -17,7 +17,7 @@ Place = Literal["same_throw", "again", "instead", "afresh", "next_player", "igno
 its dice, or none of its."""
 
 
-class Command(Model):
+class Command(Extensible):
     type: str
 
 

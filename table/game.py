@@ -11,6 +11,7 @@ from table.commands import Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.limits import MAX_NUMBER, MAX_SHEETS
 from table.model import Model
+from table.view import GameSheets
 
 NewId = Callable[[], int]
 Sheet = TypeVar("Sheet")
@@ -41,7 +42,7 @@ class Sheets(Model, ABC):
         """
 
     @abstractmethod
-    def view(self, charms: Charms) -> Model: ...
+    def view(self, charms: Charms) -> GameSheets: ...
 
     def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
         """The sheets after one of the game's own commands, and a line for the log."""

@@ -3,7 +3,16 @@
 import unicodedata
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    StringConstraints,
+)
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, core_schema
 
 from table.limits import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_NUMBER, MAX_SERIAL
 
@@ -14,6 +23,18 @@ class Model(BaseModel):
     def but(self, **changes: object) -> Self:
         """A copy with these fields changed."""
         return self.model_copy(update=changes)
+
+
+class Extensible(Model):
+    """A base that games extend. In OpenAPI, and so on the page, it is any of its subclasses."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, schema: CoreSchema, handler: GetJsonSchemaHandler, /
+    ) -> JsonSchemaValue:
+        if subclasses := cls.__subclasses__():
+            schema = core_schema.union_schema([sub.__pydantic_core_schema__ for sub in subclasses])
+        return handler(schema)
 
 
 def _tidy(name: str) -> str:

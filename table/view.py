@@ -6,9 +6,9 @@ from pydantic import SerializeAsAny
 
 from rules.charm import CharmOn
 from rules.dice import Color, Doubt, Face
-from table.commands import Command
+from table.commands import Command, OpenCheck
 from table.facts import Entry, Origin
-from table.model import Model
+from table.model import Extensible, Model
 from table.roll import Box, Roll, Source
 
 Role = Literal["plain", "hit", "miss", "charm", "lost", "waiting", "ignored"]
@@ -119,7 +119,7 @@ class CheckView(Model):
     questions: tuple[Question, ...]
     actions: tuple[Action, ...]
     """Keep, bank, cancel."""
-    terms: SerializeAsAny[Command]
+    terms: SerializeAsAny[OpenCheck]
     """The opening command with `amends` set. Change its fields and send it to correct the terms."""
 
 
@@ -154,6 +154,10 @@ class GameView(Model):
     title: str
 
 
+class GameSheets(Extensible):
+    """The base of each game's `SheetsView`."""
+
+
 class View(Model):
     version: int
     """Goes into each command's envelope. Plain rolls leave it alone."""
@@ -166,8 +170,7 @@ class View(Model):
     games: tuple[GameView, ...]
     charm_on: CharmOn
     charm_on_by_color: dict[Color, CharmOn]
-    sheets: SerializeAsAny[Model]
-    """The game's own `SheetsView`."""
+    sheets: SerializeAsAny[GameSheets]
     check: CheckView | None
     """The open check, or else the game's latest."""
     earlier: tuple[CheckView, ...]

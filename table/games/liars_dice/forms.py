@@ -8,6 +8,7 @@ from rules.dice import Face
 from table.commands import CheckCommand, OpenCheck
 from table.limits import MAX_DICE
 from table.model import Model
+from table.view import GameSheets
 
 
 class Open(OpenCheck):
@@ -38,7 +39,7 @@ class FaceView(Model):
     wild: bool
 
 
-class SheetsView(Model):
+class SheetsView(GameSheets):
     faces: tuple[FaceView, ...]
     """Those that can be bid on."""
     most_dice: int
