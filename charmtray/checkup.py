@@ -55,7 +55,7 @@ class Checkup:
 
 class CameraHealth(BaseModel):
     name: str
-    kind: str
+    simulated: bool
     error: str | None
 
 
@@ -142,13 +142,14 @@ def _check_camera(choice: str) -> Finding:
             source.read()
     except CameraError as error:
         return Finding("camera", "fault", str(error))
-    return _camera_finding(CameraHealth(name=source.name, kind=source.kind, error=None))
+    health = CameraHealth(name=source.name, simulated=source.traits.simulated, error=None)
+    return _camera_finding(health)
 
 
 def _camera_finding(camera: CameraHealth) -> Finding:
     if camera.error:
         return Finding("camera", "fault", camera.error)
-    if camera.kind == "demo":
+    if camera.simulated:
         cure = f"for real dice, plug in a USB camera, or {CABLE_CURE}"
         return Finding("camera", "note", f"The demo tray stands in for a camera; {cure}.")
     return Finding("camera", "ok", f"The {camera.name} works.")

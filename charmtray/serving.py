@@ -123,6 +123,7 @@ def _print_camera(status: CameraStatus, standing_in: bool = False) -> None:
         "starting": " (starting)",
         "failed": " (not working; it is tried again, and dice can be typed in meanwhile)",
         "ended": " (ended)",
+        "none": " (dice are typed in or photographed)",
         "ok": " (simulated, since no camera was found)" if standing_in else "",
     }
     print(f"Camera: {status.name}{remarks[status.state]}", flush=True)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from hardware.source import FRAME_TIMEOUT_S, CameraError, CameraSettings, Frame, FrameSource
+from hardware.source import FRAME_TIMEOUT_S, CameraError, CameraSettings, Frame, FrameSource, Traits
 
 BOARD_MODEL = Path("/proc/device-tree/model")
 
@@ -49,6 +49,7 @@ def pi_cameras() -> list[dict[str, Any]]:
 
 class PiCamera(FrameSource):
     kind = "pi"
+    traits = Traits(live=True, needs_mains=True)
 
     def __init__(self) -> None:
         cameras = pi_cameras()

@@ -22,6 +22,20 @@ class CameraError(Exception):
 
 
 @dataclass(frozen=True)
+class Traits:
+    """What a source is. Others ask this, and never compare its name."""
+
+    live: bool = False
+    """It shows real dice as they fall. Only such a source can hang, and counts for fairness."""
+    simulated: bool = False
+    reopens: bool = True
+    """It may be opened again after a failure. A video may not: its rolls would count twice."""
+    has_picture: bool = True
+    needs_mains: bool = False
+    """`lock` makes use of the mains frequency, so set-up should ask for it."""
+
+
+@dataclass(frozen=True)
 class Frame:
     image: Image
     time: float
@@ -49,6 +63,7 @@ class FrameSource(ABC):
     """
 
     kind: SourceKind
+    traits: Traits
     name: str
     """For people, and the same each time this camera is opened: "Pi camera (imx708)"."""
 

@@ -12,7 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.source import FRAME_TIMEOUT_S, CameraError, CameraSettings, Frame, FrameSource
+from hardware.source import FRAME_TIMEOUT_S, CameraError, CameraSettings, Frame, FrameSource, Traits
 from hardware.video import silence_opencv
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
@@ -56,6 +56,7 @@ class UsbCamera(FrameSource):
     """A thread drains the driver's queue, so that `read` is never stale and never blocks long."""
 
     kind = "usb"
+    traits = Traits(live=True)
 
     def __init__(self, number: int) -> None:
         self.name = f"USB camera ({_attribute(VIDEO_DEVICES / f'video{number}', 'name') or number})"
@@ -175,6 +176,14 @@ class UsbCamera(FrameSource):
                 with self._changed:
                     self._newest = Frame(np.asarray(image, np.uint8), grabbed_at)
                     self._changed.notify_all()
+
+
+def open_first() -> UsbCamera:
+    """A camera that is plugged in again may come back under another number."""
+    numbers = usb_cameras()
+    if not numbers:
+        raise CameraError("No USB camera was found; plug it in.")
+    return UsbCamera(numbers[0])
 
 
 def _open_capture(number: int) -> cv2.VideoCapture:

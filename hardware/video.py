@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from hardware.source import CameraError, Frame, FrameSource, Pacer
+from hardware.source import CameraError, Frame, FrameSource, Pacer, Traits
 
 # For containers that state no frame rate.
 ASSUMED_FPS = 30.0
@@ -23,6 +23,7 @@ class VideoFile(FrameSource):
     """Every frame of a video, stamped with its seconds into the video."""
 
     kind = "video"
+    traits = Traits(reopens=False)
 
     def __init__(self, path: Path, *, paced: bool = False) -> None:
         self.name = f"video {path.name}"

@@ -24,7 +24,7 @@ def overlay_state(state: State) -> dict[str, object]:
         scene = _check(view.check)
     elif view.focus == "plain_roll" and view.plain_roll:
         scene = _plain_roll(view.plain_roll)
-    return {"game": view.game, "simulated": state.camera.kind == "demo", "scene": scene}
+    return {"game": view.game, "simulated": state.camera.traits.simulated, "scene": scene}
 
 
 def _check(check: CheckView) -> dict[str, object]:

@@ -65,7 +65,7 @@ def table_routes(site: Site) -> APIRouter:
         camera, notices = station.state.camera, station.state.notices
         error = camera.message if camera.state == "failed" else None
         return {
-            "camera": {"name": camera.name, "kind": camera.kind, "error": error},
+            "camera": {"name": camera.name, "simulated": camera.traits.simulated, "error": error},
             "storage_error": notices.get(ROLL_LOST) or notices.get(PICTURES_LOST),
             "link": invite(site, request).link,
         }

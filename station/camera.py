@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, SourceKind
+from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, Traits
 from station.listeners import Listeners
 
 log = logging.getLogger(__name__)
@@ -23,14 +23,16 @@ WATCHDOG_TICK_S = 0.2
 STOP_WAIT_S = 0.5
 
 HUNG = "The camera has stopped answering; check its cable, and restart the Pi if this lasts."
-NAMES = {"pi": "Pi camera", "usb": "USB camera", "video": "video", "demo": "demo tray"}
 
-Condition = Literal["starting", "ok", "failed", "ended"]
+Condition = Literal["starting", "ok", "failed", "ended", "none"]
 
 
 class Choice(Protocol):
     @property
-    def kind(self) -> SourceKind: ...
+    def name(self) -> str: ...
+
+    @property
+    def traits(self) -> Traits: ...
 
     def open(self) -> FrameSource: ...
 
@@ -39,10 +41,14 @@ class Choice(Protocol):
 
 @dataclass(frozen=True)
 class CameraStatus:
-    kind: SourceKind
+    traits: Traits
     name: str
     state: Condition
     message: str | None = None
+
+    @property
+    def kind(self) -> str:
+        return "demo" if self.traits.simulated else "other"
 
 
 @dataclass
@@ -65,7 +71,7 @@ class Camera:
         """Hears of each source before its first frame, so also of every gap in the frames."""
         self.frames: Listeners[Frame] = Listeners()
         self.changed: Listeners[CameraStatus] = Listeners()
-        self.status = CameraStatus(choice.kind, NAMES[choice.kind], "starting")
+        self.status = CameraStatus(choice.traits, choice.name, "starting")
         self.source: FrameSource | None = None
         self.latest: Frame | None = None
         self._choice = choice
@@ -73,6 +79,8 @@ class Camera:
         self._attempt = _Attempt()
         self._readers: list[threading.Thread] = []
         self._stopping = threading.Event()
+        self._woken = threading.Event()
+        """Set when the present opening, or the wait for the next, should end."""
         self._tried = threading.Event()
         self._supervisor = threading.Thread(target=self._supervise, name="camera", daemon=True)
 
@@ -84,9 +92,15 @@ class Camera:
         self._tried.wait(timeout_s)
         return self.status
 
+    def reopen(self) -> None:
+        """Close the source, and open whichever the choice now gives. Returns at once."""
+        attempt = self._attempt
+        self._woken.set()
+        attempt.over.set()
+
     def stop(self) -> None:
         self._stopping.set()
-        self._attempt.over.set()
+        self.reopen()
         if self._supervisor.is_alive():
             self._supervisor.join(2 * STOP_WAIT_S)
 
@@ -100,13 +114,21 @@ class Camera:
         while not self._stopping.is_set():
             began = time.monotonic()
             attempt = self._run_attempt()
-            if attempt.ended or (attempt.failure and self._choice.kind == "video"):
-                # To play a video again would count its rolls again.
-                return
-            if attempt.failure:
+            if attempt.ended or (attempt.failure and not self.status.traits.reopens):
+                self._woken.wait()
+            elif attempt.failure:
                 failures = 0 if time.monotonic() - began > STEADY_S else failures
-                self._stopping.wait(self._back_off_s[min(failures, len(self._back_off_s) - 1)])
+                self._woken.wait(self._back_off_s[min(failures, len(self._back_off_s) - 1)])
                 failures += 1
+            if self._woken.is_set():
+                self._woken.clear()
+                failures = 0
+                self._announce_choice()
+
+    def _announce_choice(self) -> None:
+        if not self._stopping.is_set():
+            self.latest = None
+            self._tell(CameraStatus(self._choice.traits, self._choice.name, "starting"))
 
     def _run_attempt(self) -> _Attempt:
         attempt = self._attempt = _Attempt()
@@ -117,14 +139,16 @@ class Camera:
             if self._is_hung(attempt):
                 attempt.failure = HUNG
                 attempt.over.set()
-            elif self._stopping.is_set() or self._choice.found_better():
-                attempt.over.set()
+            elif self._woken.is_set() or self._choice.found_better():
+                self.reopen()
         self.source = None
         if attempt.failure:
             self.latest = None
             self._report("failed", attempt.failure)
-        elif attempt.ended:
+        elif attempt.ended and self.status.traits.has_picture:
             self._report("ended", "The video has ended.")
+        elif attempt.ended:
+            self._report("none", "There is no camera: type the dice in, or take a photo of them.")
         if attempt.failure != HUNG:
             # The next attempt must find the device free, and the listeners done with this one.
             reader.join(STOP_WAIT_S if self._stopping.is_set() else HUNG_OPEN_S)
@@ -134,7 +158,7 @@ class Camera:
 
     def _is_hung(self, attempt: _Attempt) -> bool:
         # A video or the demo tray is only ever slow, as on a busy machine.
-        hung_at = attempt.hung_at if self._choice.kind in ("pi", "usb") else None
+        hung_at = attempt.hung_at if self.status.traits.live else None
         return hung_at is not None and time.monotonic() > hung_at
 
     def _read(self, attempt: _Attempt) -> None:
@@ -172,9 +196,9 @@ class Camera:
                 self._report("ok", name=source.name)
 
     def _report(self, state: Condition, message: str | None = None, name: str = "") -> None:
-        kind = self._choice.kind
-        name = name or (self.status.name if kind == self.status.kind else NAMES[kind])
-        status = CameraStatus(kind, name, state, message)
+        self._tell(CameraStatus(self.status.traits, name or self.status.name, state, message))
+
+    def _tell(self, status: CameraStatus) -> None:
         if status != self.status:
             self.status = status
             self.changed.tell(status)

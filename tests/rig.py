@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from charmtray.serving import Options, _optional_parts
 from hardware.demo import DemoTray
-from hardware.source import CameraError, FrameSource
+from hardware.source import CameraError, FrameSource, Traits
 from server.access import Access
 from server.app import create_app
 from server.run import Server, listen
@@ -25,7 +25,8 @@ CODE = "TEST-CODE"
 class Socket:
     """A place to plug in a camera, which looks at a demo tray."""
 
-    kind = "usb"
+    name = "USB camera"
+    traits = Traits(live=True)
 
     def __init__(self, fault=None):
         self.tray = DemoTray(seed=1)
@@ -48,6 +49,7 @@ class Socket:
 
 class PluggedCamera(FrameSource):
     kind = "usb"
+    traits = Socket.traits
     name = "test camera"
 
     def __init__(self, socket):
@@ -72,7 +74,7 @@ class PluggedCamera(FrameSource):
 class Demo:
     """The demo tray on its simulated clock: flat out while it plays, and idle in between."""
 
-    kind = "demo"
+    name, traits = DemoTray.name, DemoTray.traits
 
     class Tray(DemoTray):
         def read(self):

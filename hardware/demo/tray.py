@@ -12,7 +12,7 @@ from dataclasses import replace
 from hardware.demo import motion
 from hardware.demo.painter import Painter
 from hardware.demo.scene import COLORS, DIE_SIDE, FACES, DemoDie, LyingDie, Point, Scene
-from hardware.source import Frame, FrameSource, Pacer
+from hardware.source import Frame, FrameSource, Pacer, Traits
 
 MAX_DICE = 30
 # The stillness after each action, so that a watcher sees one before the next begins.
@@ -36,6 +36,7 @@ class DemoTray(FrameSource):
     """
 
     kind = "demo"
+    traits = Traits(simulated=True)
     name = "demo tray"
 
     def __init__(self, *, seed: int | None = None, paced: bool = False) -> None:

@@ -20,7 +20,6 @@ def watching(request, picamera2, tmp_path):
     elif choice == "video":
         choice = str(fakes.write_video(tmp_path / "throw.mp4"))
     with open_source(choice, paced=False) as source:
-        assert source.kind == request.param
         if choice == "demo":
             (die,) = source.throw([DemoDie("2", "red")])
             height, width = list(source.play())[-1].image.shape[:2]
@@ -64,7 +63,7 @@ def test_frames_are_stamped_by_the_sources_rising_clock(source):
 
 def test_locked_settings_can_be_restored_and_released(source):
     locked = source.lock()
-    assert (locked != CameraSettings()) == (source.kind in ("pi", "usb"))
+    assert (locked != CameraSettings()) == source.traits.live
     for settings in (CameraSettings(), locked):
         source.restore(settings)
         assert source.read() is not None
@@ -78,4 +77,4 @@ def test_settings_from_another_kind_of_camera_do_no_harm(source):
 def test_a_source_has_a_name_and_can_be_closed_twice(source):
     source.close()
     source.close()
-    assert source.kind in source.name.lower()
+    assert source.name

@@ -2,13 +2,13 @@ import sys
 
 import pytest
 
-from hardware.selection import choose_camera, open_source
+from hardware.selection import find_device, open_source
 from hardware.source import CameraError
 
 
 def test_auto_prefers_the_pi_camera(connect_pi_camera, webcam):
     connect_pi_camera()
-    assert choose_camera("auto") == "pi"
+    assert find_device("auto").id == "pi"
 
 
 def test_auto_takes_a_webcam_on_a_pi_with_no_module(connect_pi_camera, webcam):
@@ -19,12 +19,12 @@ def test_auto_takes_a_webcam_on_a_pi_with_no_module(connect_pi_camera, webcam):
 
 def test_auto_takes_the_demo_on_a_pi_with_no_camera(connect_pi_camera):
     connect_pi_camera().Picamera2.global_camera_info.return_value = []
-    assert choose_camera("auto") == "demo"
+    assert find_device("auto").id == "demo"
 
 
 def test_auto_needs_no_picamera2_on_another_machine(monkeypatch):
     monkeypatch.setitem(sys.modules, "picamera2", None)
-    assert choose_camera("auto") == "demo"
+    assert find_device("auto").id == "demo"
 
 
 def test_a_failing_pi_camera_never_becomes_another(connect_pi_camera, webcam):
@@ -40,7 +40,7 @@ def test_a_failing_webcam_never_becomes_the_demo(webcam):
 
 
 def test_a_chosen_webcam_is_missed_when_unplugged_and_found_again(webcam, devices):
-    choice = choose_camera("auto")
+    choice = find_device("auto").id
     away = devices.listing.rename(devices.listing.with_name("away"))
     with pytest.raises(CameraError, match="No USB camera was found"):
         open_source(choice)
@@ -66,10 +66,10 @@ def test_a_broken_picamera2_on_a_pi_names_its_cure(pi_board, tmp_path, monkeypat
 @pytest.mark.parametrize("choice", ["usb:2", " USB:2", "usb"])
 def test_a_webcam_by_name(webcam, choice):
     with open_source(choice) as source:
-        assert source.kind == "usb"
+        assert source.name == "USB camera (Table Cam)"
 
 
 @pytest.mark.parametrize("choice", ["", "picam", "usb:", "usb:-1", "usb:x", "gone.mp4", "x" * 5000])
 def test_a_choice_that_names_nothing_lists_the_choices(choice):
     with pytest.raises(CameraError, match="use auto, pi, usb:N, demo or"):
-        choose_camera(choice)
+        find_device(choice)

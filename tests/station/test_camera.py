@@ -5,19 +5,20 @@ import numpy as np
 import pytest
 
 from hardware import usb
-from hardware.source import CameraError, Frame, FrameSource
+from hardware.source import CameraError, Frame, FrameSource, Traits
 from station import camera as module
 from station.camera import HUNG_READ_S, Camera
 from station.choice import CameraChoice
 from tests.serving import PATIENCE_S, wait_for
 
 FRAME = Frame(np.zeros((2, 2, 3), np.uint8), 0.0)
+LIVE = Traits(live=True)
 
 
 class Scripted(FrameSource):
     """Each step is a frame, None for the end, an error to raise, or an event to hang on."""
 
-    kind = "usb"
+    traits = LIVE
     name = "scripted camera"
 
     def __init__(self, *steps):
@@ -41,8 +42,10 @@ class Scripted(FrameSource):
 
 
 class Openings:
-    def __init__(self, *openings, kind="usb"):
-        self.kind = kind
+    name = "camera"
+
+    def __init__(self, *openings, traits=LIVE):
+        self.traits = traits
         self.left = list(openings)
 
     def open(self):
@@ -85,7 +88,8 @@ def test_a_failure_is_told_once_and_the_camera_opened_again():
 def test_attempts_back_off_up_to_a_limit(monkeypatch):
     camera = Camera(Openings(*[CameraError("absent")] * 7, Scripted(None)))
     waits = []
-    monkeypatch.setattr(camera._stopping, "wait", waits.append)
+    wait = camera._woken.wait
+    monkeypatch.setattr(camera._woken, "wait", lambda *s: waits.extend(s) if s else wait())
     with running(camera) as told:
         wait_for(lambda: ENDED in told)
     assert waits == [0.25, 0.5, 1, 2, 4, 4, 4]
@@ -111,12 +115,14 @@ def test_an_unforeseen_error_is_a_failure_like_any_other():
     assert ("failed", "The camera failed (OSError); check its cable.") in told
 
 
-def test_a_broken_video_is_not_played_again():
-    choice = Openings(Scripted(FRAME, CameraError("cut short")), Scripted(None), kind="video")
-    camera = Camera(choice, back_off_s=[0])
-    with running(camera):
-        wait_for(lambda: not camera._supervisor.is_alive())
-    assert (camera.status.message, len(choice.left)) == ("cut short", 1)
+def test_a_broken_video_is_not_played_again_but_another_source_can_follow():
+    video = Scripted(FRAME, CameraError("cut short"))
+    camera = Camera(Openings(video, Scripted(None), traits=Traits(reopens=False)), back_off_s=[0])
+    with running(camera) as told:
+        wait_for(lambda: video.closed and camera.status.state == "failed")
+        camera.reopen()
+        wait_for(lambda: ENDED in told)
+    assert told[-4:] == [("failed", "cut short"), ("starting", None), "opened", ENDED]
 
 
 def test_a_failing_listener_stops_no_frame_and_is_logged_once(caplog):
@@ -146,11 +152,11 @@ def test_an_unplugged_camera_never_becomes_the_demo(plugged_in):
 
 
 def test_the_demo_makes_way_for_a_camera_unless_it_was_asked_for(plugged_in, monkeypatch):
-    monkeypatch.setattr(usb, "UsbCamera", lambda number: Scripted(FRAME, None))
+    monkeypatch.setattr(usb, "open_first", lambda: Scripted(FRAME, None))
     asked_for, camera = CameraChoice("demo"), Camera(CameraChoice("auto"))
     with running(camera) as told:
-        assert camera.first_status(PATIENCE_S).kind == "demo"
+        assert camera.first_status(PATIENCE_S).traits.simulated
         plugged_in.append(0)
         wait_for(lambda: ENDED in told)
-    assert (camera.status.kind, camera.status.name) == ("usb", "scripted camera")
+    assert (camera.status.traits.live, camera.status.name) == (True, "scripted camera")
     assert not asked_for.found_better()

@@ -119,7 +119,7 @@
  * @property {string} boot
  * @property {number} seq
  * @property {Table} table
- * @property {{kind: string, name: string, state: "starting" | "ok" | "failed" | "ended", message: string | null, moving: boolean}} camera
+ * @property {{name: string, state: "starting" | "ok" | "failed" | "ended", message: string | null, moving: boolean}} camera
  * @property {{dice: DemoDie[], busy: boolean} | null} demo
  * @property {{key: string, text: string}[]} notices
  * @property {Record<string, any>} parts What the optional parts of the station add.
