@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from rules.dice import Face
+from rules.dice import CHARM
 
 
 class CharmOn(IntEnum):
@@ -10,11 +10,11 @@ class CharmOn(IntEnum):
     ONE = 1
 
 
-def number(face: Face, charm_on: CharmOn) -> int:
+def number(face: str, charm_on: CharmOn) -> int:
     """The face as a plain number from 1 to 6."""
-    return int(charm_on) if face is Face.CHARM else int(face)
+    return int(charm_on) if face == CHARM else int(face)
 
 
-def is_charm(face: Face, charm_on: CharmOn) -> bool:
+def is_charm(face: str, charm_on: CharmOn) -> bool:
     """The symbol is a charm, and so is the number that it replaces on other dice."""
     return number(face, charm_on) == charm_on

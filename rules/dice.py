@@ -1,12 +1,25 @@
-"""What a die shows, before any game interprets it."""
+"""Dice, as every part of the program knows them.
 
-from dataclasses import dataclass
+A face and a color are plain names. Those below need no teaching; players may add any others.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+NUMBERS = ("1", "2", "3", "4", "5", "6")
+CHARM = "charm"
+"""An emblem in place of a number."""
+BLANK = "blank"
+FACES = (*NUMBERS, CHARM)
+"""What a die of no known kind may show."""
+
+OTHER = "other"
+"""The color of a die whose color has no name."""
 
 
 class Face(StrEnum):
-    """What is printed on top. The charm is any emblem in place of a number."""
-
     ONE = "1"
     TWO = "2"
     THREE = "3"
@@ -17,12 +30,137 @@ class Face(StrEnum):
 
 
 class Color(StrEnum):
-    """The color of a die's body."""
-
     BLUE = "blue"
     GREEN = "green"
     RED = "red"
     OTHER = "other"
+
+
+class Trait(StrEnum):
+    """What a color may stand for, whatever it is called."""
+
+    BRAWN = "brawn"
+    GUILE = "guile"
+    REFLEXES = "reflexes"
+
+
+COLORS: Mapping[str, Trait | None] = {
+    "blue": Trait.BRAWN,
+    "green": Trait.GUILE,
+    "red": Trait.REFLEXES,
+    OTHER: None,
+}
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of a die's six sides: the face that it shows, and what that counts as."""
+
+    face: str
+    number: int | None = None
+    charm: bool = False
+    """A charm's `number` is the one that it replaces, if that is known."""
+
+    @classmethod
+    def usual(cls, face: str) -> "Side":
+        """What a face means when no kind says otherwise."""
+        return cls(face, int(face) if face in NUMBERS else None, charm=face == CHARM)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of die, such as Fate. A face may be on several of its six sides."""
+
+    name: str
+    sides: tuple[Side, ...]
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        """Each face once."""
+        return tuple(dict.fromkeys(side.face for side in self.sides))
+
+    @classmethod
+    def with_symbol(cls, replaced: int, face: str = CHARM) -> "Kind":
+        """A numbered die with a symbol, which counts as the charm, in place of one number."""
+        symbol = Side(face, replaced, charm=True)
+        sides = (symbol if side.number == replaced else side for side in NUMBERED.sides)
+        return cls(f"{'symbol' if face == CHARM else face} on the {replaced}", tuple(sides))
+
+
+NUMBERED = Kind("numbered", tuple(map(Side.usual, NUMBERS)))
+SYMBOL_ON_SIX = Kind.with_symbol(6)
+SYMBOL_ON_ONE = Kind.with_symbol(1)
+FATE = Kind("Fate", 2 * (Side("plus", 1), Side("minus", -1), Side(BLANK, 0)))
+
+
+@dataclass(frozen=True)
+class Die:
+    face: str
+    color: str = OTHER
+    kind: Kind | None = None
+    """None where it is not known. A 3 alone does not say what is on the other sides."""
+
+    @property
+    def name(self) -> str:
+        """Such as "red 4", or just "4" for a die whose color has no name."""
+        return str(self.face) if self.color == OTHER else f"{self.color} {self.face}"
+
+    @property
+    def side(self) -> Side:
+        """The side that is up."""
+        sides = self.kind.sides if self.kind else ()
+        return next((side for side in sides if side.face == self.face), Side.usual(self.face))
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The kinds and colors that players have taught, beside those that need no teaching."""
+
+    kinds: tuple[Kind, ...] = ()
+    colors: Mapping[str, Trait | None] = field(default_factory=lambda: dict(COLORS))
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*FACES, *(face for kind in self.kinds for face in kind.faces)]))
+
+    def kind_with(self, face: str) -> Kind | None:
+        """The first kind that has this face, unless any die may show it."""
+        taught = (kind for kind in self.kinds if face in kind.faces)
+        return None if face in FACES else next(taught, None)
+
+
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+
+@dataclass(frozen=True)
+class Square:
+    """Where a die's top face lies in a picture: its center and the length of a side, in pixels."""
+
+    x: float = 0.0
+    y: float = 0.0
+    side: float = 0.0
+    angle: float = 0.0
+    """Degrees clockwise. A square looks the same every 90."""
+
+    @property
+    def box(self) -> Box:
+        turn = math.radians(self.angle)
+        reach = self.side * (abs(math.cos(turn)) + abs(math.sin(turn))) / 2
+        return (
+            round(self.x - reach),
+            round(self.y - reach),
+            round(self.x + reach),
+            round(self.y + reach),
+        )
+
+    def sides_from_edge(self, shape: tuple[int, ...]) -> float:
+        """How far its center lies inside a picture of this shape."""
+        height, width = shape[:2]
+        return min(self.x, self.y, width - self.x, height - self.y) / self.side
+
+    def distance_to(self, other: "Square") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y)
 
 
 class Doubt(StrEnum):
@@ -34,12 +172,92 @@ class Doubt(StrEnum):
     DIE = "die"
 
 
-@dataclass(frozen=True)
-class Die:
-    face: Face
-    color: Color = Color.OTHER
+class Motion(StrEnum):
+    """What happened to a die since the tray was last at rest."""
+
+    THROWN = "thrown"
+    LYING = "lying"
+    MOVED = "moved"
+    """Knocked, nudged or turned by hand. It keeps its tray id, whatever it shows now."""
+    UNCLEAR = "unclear"
+    """Thrown or moved: ask. It keeps the tray id of the die that it may be, if there is one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Die):
+    """One die as it was seen or typed."""
+
+    confidence: float = 1.0
+    """The chance that this is a die and that its face and color are right."""
+    doubts: tuple[Doubt, ...] = ()
+    runner_up_face: str | None = None
+    """The next likeliest face, when the face is in doubt."""
+    runner_up_color: str | None = None
+    unconfirmed: bool = False
+    """It looks like a symbol, but like none that the players have confirmed."""
+    square: Square = Square()
+    """Empty for a typed die."""
+    box: Box | None = None
+    """Bounds the top face, within the picture. None for a typed die."""
+    motion: Motion = Motion.THROWN
+    tray_id: str | None = None
+    """Follows a die while it stays in the tray, and is never used for another, even after a
+    restart. A die thrown again may keep it or get a new one. Photos and typed dice have none."""
 
     @property
-    def name(self) -> str:
-        """Such as "red 4", or just "4" for a die of another color."""
-        return self.face.value if self.color is Color.OTHER else f"{self.color} {self.face}"
+    def die(self) -> Die:
+        return Die(self.face, self.color, self.kind)
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubts
+
+    def to_json(self) -> dict[str, object]:
+        """The DIE of the command line and the API."""
+        return {
+            "box": list(self.box) if self.box else None,
+            "face": self.face,
+            "color": self.color,
+            "confidence": round(self.confidence, 4),
+            "sure": self.sure,
+            "doubts": [doubt.value for doubt in self.doubts],
+            "runner_up": {"face": self.runner_up_face, "color": self.runner_up_color},
+        }
+
+
+class Source(StrEnum):
+    CAMERA = "camera"
+    PHOTO = "photo"
+    TYPED = "typed"
+    SIMULATED = "simulated"
+    VIDEO = "video"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll:
+    """The tray at rest, compared with its last rest; or a photo, or typed dice.
+
+    A reroll is an id in `taken_out` and a thrown die, in one roll or in two that follow each other.
+    """
+
+    dice: tuple[Reading, ...]
+    """Every die in the tray, thrown or not, left to right."""
+    taken_out: tuple[str, ...] = ()
+    """The tray ids that left since the last roll."""
+    time: float = 0.0
+    """Seconds on the frames' clock at which this was decided."""
+    id: str = ""
+    """Given by the station, and never used twice. A roll that is handed in again counts once."""
+    source: Source = Source.CAMERA
+    picture_id: str | None = None
+    picture_size: tuple[int, int] | None = None
+    """Width and height."""
+
+    @property
+    def thrown(self) -> tuple[Reading, ...]:
+        return tuple(die for die in self.dice if die.motion is Motion.THROWN)
+
+    @property
+    def is_throw(self) -> bool:
+        """False when dice were only moved, taken out or found lying: news, but nothing to count."""
+        return any(die.motion in (Motion.THROWN, Motion.UNCLEAR) for die in self.dice)

@@ -24,7 +24,7 @@ class Outcome:
     count: int
 
 
-def counts(face: Face, charm_on: CharmOn, bid: Bid) -> bool:
+def counts(face: str, charm_on: CharmOn, bid: Bid) -> bool:
     """A die counts once if it shows the bid's face or is wild, and also once if both."""
     return is_charm(face, charm_on) or (
         bid.face is not Face.CHARM and number(face, charm_on) == int(bid.face)

@@ -6,7 +6,6 @@ from enum import StrEnum
 from fractions import Fraction
 
 from rules.charm import CharmOn, is_charm, number
-from rules.dice import Face
 
 SIZES = range(1, 6)
 SKILL_POINTS = 5
@@ -42,14 +41,14 @@ class Outcome:
         return not self.success and self.charms > 0
 
 
-def value(face: Face, charm_on: CharmOn) -> int | None:
+def value(face: str, charm_on: CharmOn) -> int | None:
     """1 to 5, or None for a charm. Where the charm has taken the 1, the 6 stands in for it."""
     if is_charm(face, charm_on):
         return None
-    return 1 if face is Face.SIX else number(face, charm_on)
+    return 1 if face == "6" else number(face, charm_on)
 
 
-def judge(face: Face, charm_on: CharmOn, size: int, kind: Kind) -> Result:
+def judge(face: str, charm_on: CharmOn, size: int, kind: Kind) -> Result:
     rolled = value(face, charm_on)
     if rolled is None:
         return Result.CHARM

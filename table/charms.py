@@ -12,10 +12,10 @@ class Charms(Model):
     """None until somebody has said, which they are asked to at the first symbol."""
     colors: dict[Color, CharmOn] = Field(default_factory=dict)
 
-    def chosen(self, color: Color) -> CharmOn | None:
-        return self.colors.get(color, self.table)
+    def chosen(self, color: str) -> CharmOn | None:
+        return self.colors.get(Color(color), self.table)
 
-    def on(self, color: Color) -> CharmOn:
+    def on(self, color: str) -> CharmOn:
         return self.chosen(color) or CharmOn.SIX
 
     @property

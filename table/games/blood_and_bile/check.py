@@ -58,7 +58,7 @@ class BloodCheck(Check):
 
     def meaning(self, position: int, die: Die) -> Meaning:
         recorded = self.dice[position]
-        color = die.color if die.color in self.blood else recorded.color
+        color = Color(die.color) if die.color in self.blood else recorded.color
         boosted = self.kept is not None and self.kept.die == recorded.id
         can_reroll = color is self.form.trait.color and recorded.earlier is None
         return Meaning(number(die.face, self.charms.on(color)) + boosted, color, can_reroll)
