@@ -17,7 +17,7 @@ from benchmarks import calibration_renders as renders
 from benchmarks.baseline import THREADS, pi_frames, race
 from calibration.corners import propose_corners
 from calibration.folder import harvest
-from calibration.setup import survey
+from calibration.measuring import measure_tray
 from calibration.teaching import (
     Word,
     color_warnings,
@@ -222,7 +222,7 @@ def measure_cocked(reader: Reader) -> None:
             f"cocked-{table}",
             lambda table=table: renders.throws_with_cocked_dice(table, COCKED_THROWS, glyphs()),
         )
-        tray = survey(
+        tray = measure_tray(
             iter([first.image]), reader.recognizer, "render", ((0, 0), (1, 0), (1, 1), (0, 1))
         ).tray
         readers = (reader, reader.fitted(Profile(tray=tray)))
@@ -248,7 +248,9 @@ def measure_speed(baseline_file: Path) -> None:
     reader, frames = Reader(threads=THREADS), pi_frames(5)
     # A warm lamp's, so that the time includes balancing.
     gains = (1.1, 1.0, 0.9)
-    tray = survey(iter(frames), reader.recognizer, "demo", propose_corners(frames[0]), gains).tray
+    tray = measure_tray(
+        iter(frames), reader.recognizer, "demo", propose_corners(frames[0]), gains
+    ).tray
     classifier, crop = reader.recognizer.classifier, functools.partial(cut_out, frames[0])
     examples = [
         example_of(f"{n}", "lesson", Word(die.face, die.color), crop(die.place, gains), classifier)

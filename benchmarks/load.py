@@ -48,7 +48,7 @@ def reach(folder: Path, rolls: int = 200) -> None:
         return False
 
     with rigged(folder, demo, Reader(threads=1).read) as rig:
-        rig.station.divert = note_the_time
+        rig.station.divert_rolls(note_the_time)
         start = multiprocessing.get_context("spawn").Process
         start(target=_listen, args=(rig.site.port, rolls, theirs), daemon=True).start()
         ours.recv()

@@ -1,1 +1,1 @@
-"""Works out and stores a profile for one tray and its dice."""
+"""Makes and stores the profile of one tray and its dice: the set-up, lessons and corrections."""

@@ -4,7 +4,7 @@ import itertools
 import os
 from pathlib import Path
 
-from calibration.files import ANYONE, write_atomically
+from hardware.files import ANYONE, write_atomically
 from vision.profile import Profile, ProfileError
 
 

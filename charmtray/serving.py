@@ -19,7 +19,7 @@ import segno
 from charmtray.output import InputError, print_error
 from charmtray.reading import open_reader
 from hardware.source import CameraError
-from server import fitting, history, overlay
+from server import calibration, history, overlay
 from server.access import Access, plain
 from server.addresses import is_loopback, page_addresses, pairing_link
 from server.app import Part, create_app
@@ -27,9 +27,9 @@ from server.run import ListenError, Server, listen
 from server.running import announce
 from server.site import Site
 from station import memory
+from station.calibrated import calibrated
 from station.camera import Camera, CameraStatus
 from station.choice import CameraChoice
-from station.fitting.fitting import Fitting
 from station.pictures import Pictures
 from station.station import Station
 from table.errors import StorageError
@@ -97,8 +97,8 @@ def _optional_parts(
 
         notify = partial(station.notify, "webhook")
         stack.enter_context(Webhook(station.table, options.webhook, notify))
-    fitted = stack.enter_context(Fitting(station, reader, options.data))
-    return [history.routes, overlay.routes, partial(fitting.routes, fitted)]
+    calibrator, recorder = stack.enter_context(calibrated(station, reader, options.data))
+    return [history.routes, overlay.routes, partial(calibration.routes, calibrator, recorder)]
 
 
 def _wind_down(site: Site, announcement: ExitStack) -> None:

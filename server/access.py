@@ -12,7 +12,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from calibration.files import write_atomically
+from hardware.files import write_atomically
 from server import limits
 from server.errors import RequestError
 

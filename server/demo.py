@@ -10,6 +10,7 @@ from hardware.demo import DemoDie, DemoTray
 from hardware.demo.tray import MAX_DICE
 from rules.dice import Face
 from server.site import Site
+from station.demo import DemoControls
 from table.model import Model, Token
 
 # Brighter than this, the whole picture is white.
@@ -45,9 +46,10 @@ class Light(Model):
 
 def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui/demo")
+    controls = DemoControls(site.station)
 
     def drive(action: Callable[[DemoTray], object]) -> Response:
-        site.station.drive_demo(action)
+        controls.drive(action)
         return site.page.latest()
 
     @router.post("/throw")

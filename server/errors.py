@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from calibration.errors import CalibrationError, OutdatedError
 from hardware.demo import DemoError
 from hardware.source import CameraError
 from table.errors import RefusedError, StaleError, StorageError
@@ -18,6 +19,8 @@ from vision.photo import PhotoError
 REFUSALS: dict[type[Exception], tuple[int, str]] = {
     PhotoError: (400, "bad-photo"),
     StaleError: (409, "stale"),
+    OutdatedError: (409, "stale"),
+    CalibrationError: (422, "refused"),
     RefusedError: (422, "refused"),
     DemoError: (422, "refused"),
     CameraError: (503, "camera"),

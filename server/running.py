@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from calibration.files import write_atomically
+from hardware.files import write_atomically
 from server.addresses import EVERY_INTERFACE, page_addresses
 
 FILE_NAME = "server.json"

@@ -13,7 +13,7 @@ from pathlib import PureWindowsPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from calibration.archive import Member, zipped
+from station.archive import Member, zipped
 from station.pictures import CAP_BYTES, Picture
 from station.station import Station
 from table.errors import RefusedError

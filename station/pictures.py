@@ -12,7 +12,7 @@ import cv2
 from cv2.typing import MatLike
 from pydantic import BaseModel, ValidationError
 
-from calibration.files import write_atomically
+from hardware.files import write_atomically
 from table.roll import Source
 from vision.jpeg import encode_jpeg
 from vision.roll import Roll

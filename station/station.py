@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
-from hardware.demo import DemoError, DemoTray
+from pydantic import BaseModel
+
 from hardware.source import Frame, FrameSource
 from station import memory, rolls
 from station.camera import Camera
 from station.listeners import Listeners
 from station.pictures import Picture, Pictures, to_jpeg
-from station.state import DemoState, State
+from station.state import State
 from table.errors import RefusedError, TableError
 from table.roll import Source
 from table.table import Table
@@ -44,21 +45,18 @@ class Station:
     """Safe from any thread, and blocking: never call it on an event loop.
 
     An optional part needs no change here. It listens to `rolls`, `camera.frames`, `camera.opened`
-    or the table, replaces `read_frame` or `read_photo`, and speaks through `notify` and `show`.
+    or the table, calls `read_with` or `divert_rolls`, and speaks through `notify` and `show`.
     """
 
     def __init__(self, table: Table, camera: Camera, pictures: Pictures, read: ReadDice) -> None:
         self.table = table
         self.camera = camera
         self.pictures = pictures
-        self.read_frame = read
-        self.read_photo = read
-        """Apart from `read_frame`, since a photo is not of the tray that was set up."""
-        self.divert: Callable[[Roll], bool] | None = None
-        """Sees the camera's rolls first. One for which it returns True never reaches the table."""
         self.rolls: Listeners[TakenRoll] = Listeners()
 
-        self._watcher = Watcher(lambda image: self.read_frame(image))
+        self._read_frame = self._read_photo = read
+        self._diversions: tuple[Callable[[Roll], bool], ...] = ()
+        self._watcher = Watcher(lambda image: self._read_frame(image))
         self._watcher_id = rolls.new_id()
         self._source = Source.CAMERA
         self._region: Region | None = None
@@ -94,10 +92,22 @@ class Station:
         with self._changing:
             self._change(notices=_with(self.state.notices, about, sentence))
 
-    def show(self, part: str, value: object) -> None:
-        """Give every page a part's own state, as something that `json.dumps` takes."""
+    def show(self, part: str, value: BaseModel | None) -> None:
+        """Give every page a part's own state, or take it away with None."""
         with self._changing:
             self._change(parts=_with(self.state.parts, part, value))
+
+    @property
+    def moving(self) -> bool:
+        return self.state.moving
+
+    def read_with(self, frames: ReadDice, photos: ReadDice) -> None:
+        """Photos have a reader of their own, since they are not of the tray that was set up."""
+        self._read_frame, self._read_photo = frames, photos
+
+    def divert_rolls(self, to: Callable[[Roll], bool]) -> None:
+        """It sees the camera's rolls first. One for which it returns True is not played."""
+        self._diversions += (to,)
 
     def watch_only(self, region: Region | None) -> None:
         """Ignore movement outside the region. Nothing that is now in the tray counts as thrown."""
@@ -124,14 +134,6 @@ class Station:
                 self._change(picture=picture)
             self.notify(PICTURES_LEFT_OUT, notice)
 
-    def drive_demo(self, action: Callable[[DemoTray], object]) -> None:
-        """Use the demo tray's controls. Raises `DemoError`."""
-        tray = self.camera.source
-        if not isinstance(tray, DemoTray):
-            raise DemoError("The demo tray is not in use: start the server with --camera demo.")
-        action(tray)
-        self._look_at_demo()
-
     def live_jpeg(self) -> bytes | None:
         """The newest frame, encoded once however many pages ask for it."""
         frame, live = self.camera.latest, self._live
@@ -151,14 +153,12 @@ class Station:
             self._watcher.watch_only(self._region)
         try:
             roll = self._watcher.feed(frame.image, frame.time)
-            divert = self.divert
-            if roll is not None and not (divert and divert(roll)):
+            if roll is not None and not any(divert(roll) for divert in self._diversions):
                 self._take_from_tray(roll)
         except Exception:
             self.notify(ROLL_LOST, "The tray could not be read: throw again, or type the dice in.")
             raise
         self._change(moving=self._watcher.moving)
-        self._look_at_demo()
 
     def _take_from_tray(self, roll: Roll) -> None:
         try:
@@ -168,7 +168,7 @@ class Station:
                 self.notify(ROLL_LOST, f"That throw was not counted. {error}")
 
     def _take_from_photo(self, image: Image, roll_id: str) -> None:
-        dice = self.read_photo(image)
+        dice = self._read_photo(image)
         if not dice:
             raise RefusedError("No dice were found in the photo: take it closer, from above.")
         self._take(rolls.photo_roll(image, dice), roll_id, Source.PHOTO)
@@ -192,12 +192,6 @@ class Station:
 
     def _picture_in(self, view: View) -> Picture | None:
         return self.pictures.picture(view.picture_id) if view.picture_id else None
-
-    def _look_at_demo(self) -> None:
-        tray = self.camera.source
-        with self._changing:
-            demo = DemoState(tuple(tray.dice), tray.busy) if isinstance(tray, DemoTray) else None
-            self._change(demo=demo)
 
     def _change(self, **changes: Any) -> None:
         with self._changing:

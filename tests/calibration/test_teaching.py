@@ -11,7 +11,7 @@ from calibration.teaching import (
     with_examples,
 )
 from rules.dice import Color, Doubt, Face
-from tests.calibration.trays import reader, surveyed, taught, thrown
+from tests.calibration.trays import measured, reader, taught, thrown
 from vision.profile import Profile, ProfileError, load_profile
 from vision.reader import Reader
 
@@ -25,7 +25,7 @@ def as_traits(die):
 
 @pytest.fixture(scope="module")
 def profile():
-    return taught([ODD_DICE] * 2, as_traits, Profile(tray=surveyed().tray))
+    return taught([ODD_DICE] * 2, as_traits, Profile(tray=measured().tray))
 
 
 def test_odd_colors_count_as_what_they_were_taught_as_and_others_stay(profile):

@@ -4,11 +4,11 @@ import functools
 from contextlib import ExitStack, contextmanager
 
 from calibration.corners import propose_corners
-from calibration.setup import survey
+from calibration.measuring import measure_tray
 from calibration.teaching import Word, example_of, with_examples
 from hardware.demo import DemoDie, DemoTray
-from server.fitting import routes
-from station.fitting.fitting import Fitting
+from server.calibration import routes
+from station.calibrated import calibrated
 from tests.rig import Demo, rigged
 from vision.examples import cut_out
 from vision.profile import Profile
@@ -43,9 +43,11 @@ def thrown(dice=HANDFUL, seed=1, light=(1, 1, 1), paper=False):
     return at_rest(tray), tray.dice
 
 
-def surveyed(*frames, corners=None, **known):
+def measured(*frames, corners=None, **known):
     corners = corners or propose_corners(thrown("")[0])
-    return survey(iter(frames or [thrown()[0]]), reader().recognizer, "demo tray", corners, **known)
+    return measure_tray(
+        iter(frames or [thrown()[0]]), reader().recognizer, "demo tray", corners, **known
+    )
 
 
 def taught(throws, say, profile=None):
@@ -62,13 +64,13 @@ def taught(throws, say, profile=None):
 
 
 @contextmanager
-def fitted_rig(data, choice=None):
+def calibrated_rig(data, choice=None):
     made = []
 
     def part(site):
-        made.append(stack.enter_context(Fitting(site.station, reader(), data)))
-        return routes(made[0], site)
+        made.extend(stack.enter_context(calibrated(site.station, reader(), data)))
+        return routes(*made, site)
 
     with ExitStack() as stack, rigged(data, choice or Demo(), reader().read, [part]) as rig:
-        rig.fitting = made[0]
+        rig.calibrator = made[0]
         yield rig

@@ -14,7 +14,7 @@ import pytest
 import typer.main
 
 from charmtray.cli import app, run
-from station.fitting.recorder import Recorder, recording_of
+from station.recordings import Recorder, recording_of
 from station.rolls import photo_roll
 from table.roll import Source
 from table.table import Table

@@ -5,7 +5,7 @@ import pytest
 
 from calibration.store import save_profile
 from charmtray.cli import run
-from tests.calibration.trays import surveyed, thrown
+from tests.calibration.trays import measured, thrown
 from vision.profile import Profile, load_profile
 
 
@@ -44,7 +44,7 @@ def test_a_taught_profile_serves_read_and_eval(folder, capsys):
 
 
 def test_teaching_keeps_the_tray_and_a_photo_counts_once(folder):
-    path, tray = folder / "profile.json", surveyed().tray
+    path, tray = folder / "profile.json", measured().tray
     save_profile(Profile(tray=tray), path)
     for _ in range(2):
         assert run(["teach", str(folder), "--profile", str(path)]) == 0

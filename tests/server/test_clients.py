@@ -33,8 +33,8 @@ def test_a_stalled_client_holds_up_nobody_and_later_catches_up(rig):
         sleeper.recv(1)
         next(states)
         for change in range(changes):
-            rig.station.show("test", [ballast, f"change {change}"])
-            assert next(states)["parts"]["test"][1] == f"change {change}"
+            rig.station.notify("test", f"{ballast} change {change}")
+            assert next(states)["notices"][0]["text"].endswith(f"change {change}")
         assert rig.client.command(typed("3")).status_code == 200
 
         sleeper.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
@@ -61,8 +61,8 @@ def test_a_connection_that_asks_for_nothing_is_given_up_and_a_stream_is_not(rig,
         silent.sendall(sent)
         with suppress(ConnectionResetError):
             assert silent.recv(1) == b""
-        rig.station.show("test", "still here")
-        assert any(state.get("parts") == {"test": "still here"} for _, state in events)
+        rig.station.notify("test", "still here")
+        assert any("still here" in str(state.get("notices")) for _, state in events)
 
 
 def test_uploads_past_the_limit_are_refused_until_one_ends(rig):

@@ -147,8 +147,9 @@ def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path
 def test_a_part_can_keep_rolls_from_the_table_and_speak_to_the_page(tmp_path, read):
     with rigged(tmp_path, Demo(), read) as rig:
         rig.client.demo("hand", shown=False)
-        rig.station.divert = lambda roll: rig.station.show("lesson", len(roll.thrown)) or True
+        diverted = []
+        rig.station.divert_rolls(lambda roll: diverted.append(len(roll.thrown)) or True)
         rig.station.notify("lesson", "Teaching.")
         state = rig.client.demo("throw", dice=[{"face": "3"}])
-        assert (state["parts"], state["table"]["plain_roll"]) == ({"lesson": 1}, None)
+        assert (diverted, state["table"]["plain_roll"]) == ([1], None)
         assert state["notices"] == [{"key": "lesson", "text": "Teaching."}]

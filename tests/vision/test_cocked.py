@@ -6,7 +6,7 @@ import pytest
 
 from hardware.demo import DemoDie
 from rules.dice import Doubt
-from tests.calibration.trays import reader, surveyed, thrown
+from tests.calibration.trays import measured, reader, thrown
 from vision.cocked import find_cocked, flat_die
 from vision.profile import Profile
 from vision.recognizer import Detection
@@ -55,7 +55,7 @@ def test_two_tilted_dice_cast_no_doubt_on_the_rest():
 
 @pytest.mark.parametrize(("flat", "set_up"), [(4, False), (0, True)])
 def test_the_demo_trays_cocked_die_is_flagged(flat, set_up):
-    fitted = reader().fitted(Profile(tray=surveyed().tray if set_up else None))
+    fitted = reader().fitted(Profile(tray=measured().tray if set_up else None))
     for seed in range(4):
         frame, _ = thrown([DemoDie(color="red", cocked=True), *[DemoDie()] * flat], seed)
         flagged = [die.color for die in fitted.read(frame) if Doubt.COCKED in die.doubts]

@@ -68,7 +68,7 @@ class Floor:
         self._cover = self._reaching_in = np.zeros_like(self._dice)
         self._covered_since = np.full(self._dice.shape, np.inf)
 
-    def survey(self, thumbnail: Thumbnail, dice: Sequence[Place], side: float) -> None:
+    def measure_tray(self, thumbnail: Thumbnail, dice: Sequence[Place], side: float) -> None:
         """Find what covers the floor at this rest, and learn the part that is in the open."""
         self._now, self._dice = thumbnail, thumbnail.discs(dice, DIE_RADIUS)
         self._expected = expected = relit(self.pixels, thumbnail.pixels)

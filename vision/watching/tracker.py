@@ -99,7 +99,7 @@ class Tracker:
         places = [die.place for die in now.dice]
         fresh = self._floor is None
         floor = self._floor = self._floor or Floor(self._before.thumbnail, places)
-        floor.survey(now.thumbnail, places, side)
+        floor.measure_tray(now.thumbnail, places, side)
         if floor.covered_share > NEW_FLOOR_SHARE and any(
             die.sure and floor.hand_around(die.place) > NEW_FLOOR_SHARE for die in now.dice
         ):

@@ -2,11 +2,10 @@ import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { foot } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
-import { fittingOf } from "./fitting.js";
 
 export function openFixtures() {
   openDialog((state) => {
-    const { recorded } = fittingOf(state);
+    const recorded = state.parts.recordings.count;
     return {
       title: "Recorded throws",
       body: [

@@ -8,11 +8,11 @@ import { confirmFirst, foot } from "../parts/dialog.js";
 import { dieFace, dieName, FACES } from "../parts/die.js";
 import { colorKeys, faceKeys } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import { demoHand, fittingOf, flowBody, isStirring } from "./fitting.js";
+import { activityBody, calibrationOf, demoHand, isStirring } from "./calibration.js";
 
 /** @import { State } from "../core/state.js" */
 /** @import { Color, Face } from "../parts/die.js" */
-/** @import { Lesson } from "./fitting.js" */
+/** @import { Lesson } from "./calibration.js" */
 /**
  * @typedef {{face: Face, color: Color, is_die: boolean}} Word
  * @typedef {{id: string, origin: string, face: Face | null, color: Color | null, is_die: boolean}} Example
@@ -33,8 +33,8 @@ export function openTeaching(opened) {
   /** @type {Record<string, ReturnType<typeof query<Taught>>>} */
   const queries = { own: query(), demo: query() };
   openDialog((state) => {
-    const list = (/** @type {string} */ shelf) =>
-      queries[shelf](`/ui/taught/${shelf}`, undefined, fittingOf(state).revision).value;
+    const list = (/** @type {string} */ profile) =>
+      queries[profile](`/ui/taught/${profile}`, undefined, calibrationOf(state).revision).value;
     const begin = async () => (await post("/ui/lesson/begin")) && openLesson();
     return {
       title: TITLE,
@@ -52,7 +52,7 @@ export function openTeaching(opened) {
       ],
     };
   });
-  if (fittingOf(opened).flow?.kind === "lesson") openLesson();
+  if (calibrationOf(opened).activity?.kind === "lesson") openLesson();
 }
 
 /** @param {Omit<Example, "id" | "origin">} word */
@@ -72,11 +72,11 @@ function cropKey(src, word, props) {
   );
 }
 
-/** @param {string} shelf @param {string} heading @param {Taught | null} taught */
-function taughtList(shelf, heading, taught) {
+/** @param {string} profile @param {string} heading @param {Taught | null} taught */
+function taughtList(profile, heading, taught) {
   if (!taught?.examples.length) return null;
   const forget = (/** @type {string[] | null} */ ids) =>
-    thenClose(post(`/ui/taught/${shelf}/forget`, { ids }));
+    thenClose(post(`/ui/taught/${profile}/forget`, { ids }));
   const forgetAll = () =>
     confirmFirst("Forget all?", `${heading} will be read as if never taught.`, "Forget all", () =>
       forget(null),
@@ -85,13 +85,13 @@ function taughtList(shelf, heading, taught) {
   function entry(example) {
     const about = `${ORIGINS.get(example.origin)}: this picture was taught as ${wordName(example)}.`;
     const onclick = () => confirmFirst("Forget this?", about, "Forget", () => forget([example.id]));
-    return cropKey(`/ui/taught/${shelf}/${example.id}.jpg`, example, { onclick });
+    return cropKey(`/ui/taught/${profile}/${example.id}.jpg`, example, { onclick });
   }
   const order = (/** @type {Example} */ { color, face }) => `${color} ${face}`;
   const sorted = [...taught.examples].sort((one, other) => order(one).localeCompare(order(other)));
   return h(
     "section.group",
-    { key: shelf, "aria-label": heading },
+    { key: profile, "aria-label": heading },
     h(
       "div.row",
       null,
@@ -112,7 +112,7 @@ function openLesson() {
   /** What the player says of the throw that is shown. @type {{throw: string, dice: Word[]}} */
   let draft = { throw: "", dice: [] };
   openDialog((state) => {
-    const lesson = fittingOf(state).flow;
+    const lesson = calibrationOf(state).activity;
     if (lesson?.kind !== "lesson") return null;
     const shown = lesson.throw;
     if (shown && shown.id !== draft.throw) {
@@ -129,11 +129,11 @@ function openLesson() {
       title: "A lesson",
       wide: true,
       body: [
-        flowBody(
+        activityBody(
           "lesson",
           shown && !isStirring(state)
             ? h("div.crops.large", { role: "group", "aria-label": "Thrown" }, crops)
-            : h("div.flow-picture", null, livePicture()),
+            : h("div.activity-picture", null, livePicture()),
           h(
             "div.stack",
             null,
@@ -181,7 +181,7 @@ function openWord(src, word) {
   };
   openDialog((state) => {
     const { table } = state;
-    const lesson = fittingOf(state).flow;
+    const lesson = calibrationOf(state).activity;
     if (lesson?.kind !== "lesson" || !src.includes(`/${lesson.throw?.id}/`)) return null;
     return {
       title: "What is this die?",

@@ -5,11 +5,11 @@ import { button, choice, notice } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import { demoHand, fittingOf, flowBody } from "./fitting.js";
+import { activityBody, calibrationOf, demoHand } from "./calibration.js";
 
 /** @import { Child } from "../core/dom.js" */
 /** @import { State } from "../core/state.js" */
-/** @import { Corner, Setup, TraySummary } from "./fitting.js" */
+/** @import { Corner, Setup, TraySummary } from "./calibration.js" */
 /** @typedef {{corners: Corner[], mains_hz: number}} Draft */
 
 const TITLE = "Set up the tray";
@@ -30,8 +30,8 @@ const DEMO_HANDFUL = { dice: Array.from({ length: 8 }, () => ({})) };
 
 /** @param {State} state */
 export function openTraySetup(state) {
-  const { tray, flow } = fittingOf(state);
-  if (flow?.kind === "setup") openSteps();
+  const { tray, activity } = calibrationOf(state);
+  if (activity?.kind === "setup") openSteps();
   else if (tray) openPresentSetup();
   else begin();
 }
@@ -44,7 +44,7 @@ async function begin() {
 
 function openPresentSetup() {
   openDialog((state) => {
-    const { tray } = fittingOf(state);
+    const { tray } = calibrationOf(state);
     if (!tray) return null;
     return {
       title: TITLE,
@@ -74,7 +74,7 @@ function openSteps() {
   /** @type {Draft | null} */
   let draft = null;
   openDialog((state) => {
-    const setup = fittingOf(state).flow;
+    const setup = calibrationOf(state).activity;
     if (setup?.kind !== "setup") return null;
     draft ??= { corners: [...setup.corners], mains_hz: 50 };
     const [words, buttons] = step(state, setup, draft);
@@ -82,7 +82,7 @@ function openSteps() {
       title: TITLE,
       wide: true,
       body: [
-        flowBody(
+        activityBody(
           "setup",
           picture(setup, draft),
           h(
@@ -104,7 +104,7 @@ function progress(setup) {
   const steps = Object.entries(STEPS).map(([name, label]) =>
     h("li", { "aria-current": name === setup.step && "step" }, label),
   );
-  return h("ol.flow-steps", { "aria-label": "Steps" }, steps);
+  return h("ol.activity-steps", { "aria-label": "Steps" }, steps);
 }
 
 /** @param {State} state @param {Setup} setup @param {Draft} draft @returns {[Child[], Child[]]} */
@@ -169,7 +169,7 @@ function picture(setup, draft) {
   const corners = placing ? draft.corners : setup.corners;
   const floor = `M${corners.join("L")}z`;
   return h(
-    "div.flow-picture",
+    "div.activity-picture",
     { vars: { ratio: setup.ratio } },
     livePicture(),
     h(

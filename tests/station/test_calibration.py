@@ -6,16 +6,16 @@ import zipfile
 import cv2
 import pytest
 
+from calibration import calibrator
 from calibration.store import save_profile
 from charmtray.cli import run
 from hardware.source import CameraSettings
 from rules.dice import Color
-from station.fitting import fitting
-from station.fitting.recorder import Recorder, recording_of
+from station.recordings import Recorder, recording_of
 from station.rolls import photo_roll
 from table.roll import Source
 from table.table import Table
-from tests.calibration.trays import demo_dice, fitted_rig, reader, surveyed, taught, thrown
+from tests.calibration.trays import calibrated_rig, demo_dice, measured, reader, taught, thrown
 from tests.rig import PluggedCamera, Socket
 from tests.serving import PATIENCE_S, wait_for
 from vision.profile import Profile, load_profile
@@ -25,20 +25,20 @@ CORNERS = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
 
 @pytest.fixture
 def rig(tmp_path):
-    with fitted_rig(tmp_path) as rig:
+    with calibrated_rig(tmp_path) as rig:
         yield rig
 
 
 def tap(rig, path, **body):
-    """The flow, once any measuring is over."""
+    """The activity, once any measuring is over."""
     rig.client.post(f"/ui/{path}", json=body).raise_for_status()
     catch_up(rig)
-    return rig.client.state()["parts"]["fitting"]["flow"]
+    return rig.client.state()["parts"]["calibration"]["activity"]
 
 
 def catch_up(rig):
     done = threading.Event()
-    rig.fitting.later(done.set)
+    rig.calibrator.later(done.set)
     assert done.wait(PATIENCE_S)
 
 
@@ -54,8 +54,8 @@ def command(rig, type, **fields):
     catch_up(rig)
 
 
-def examples(rig, shelf="demo"):
-    listed = rig.client.get(f"/ui/taught/{shelf}").json()["examples"]
+def examples(rig, profile="demo"):
+    listed = rig.client.get(f"/ui/taught/{profile}").json()["examples"]
     return [(example["face"], example["color"]) for example in listed]
 
 
@@ -101,7 +101,7 @@ def test_undo_unteaches_a_profile_that_is_out_of_use(rig, tmp_path):
     [die] = throw(rig, "red:3")
     command(rig, "correct_die", die=die["id"], kind="misread", color="blue")
     path = tmp_path / "demo-profile.json"
-    tray = surveyed().tray.model_copy(update={"camera": "Pi camera (imx708)"})
+    tray = measured().tray.model_copy(update={"camera": "Pi camera (imx708)"})
     save_profile(load_profile(path).model_copy(update={"tray": tray}), path)
     wait_for(lambda: "another camera" in notices(rig))
     command(rig, "undo")
@@ -122,10 +122,10 @@ def test_a_label_on_which_a_campaign_and_its_copy_disagree_is_not_confirmed(rig)
 
 
 def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path):
-    with fitted_rig(tmp_path) as rig:
+    with calibrated_rig(tmp_path) as rig:
         for die in throw(rig, "purple:3 purple:4"):
             command(rig, "correct_die", die=die["id"], kind="misread", color="red")
-    with fitted_rig(tmp_path) as rig:
+    with calibrated_rig(tmp_path) as rig:
         [die] = throw(rig, "purple:1")
         assert (die["color"], die["doubts"]) == ("red", [])
         tap(rig, "taught/demo/forget", ids=None)
@@ -147,21 +147,23 @@ def test_a_lesson_keeps_its_throws_from_the_table_and_takes_each_die_once(rig):
     tap(rig, "lesson/begin")
     assert throw(rig, "red:2") is None
     assert "throws do not count" in notices(rig)
-    shown = rig.client.state()["parts"]["fitting"]["flow"]["throw"]
+    shown = rig.client.state()["parts"]["calibration"]["activity"]["throw"]
     said = {"throw": shown["id"], "dice": [{"face": "2", "color": "red"}]}
     assert tap(rig, "lesson/confirm", **said)["faces"]["2"] == 1
     assert rig.client.post("/ui/lesson/confirm", json=said).status_code == 409
     state = rig.client.demo("throw", dice=[{"face": "5"}], clear=False)
-    assert [die["face"] for die in state["parts"]["fitting"]["flow"]["throw"]["dice"]] == ["5"]
-    assert tap(rig, "fitting/end") is None
+    assert [die["face"] for die in state["parts"]["calibration"]["activity"]["throw"]["dice"]] == [
+        "5"
+    ]
+    assert tap(rig, "calibration/end") is None
     assert [die["face"] for die in throw(rig, "blue:4")] == ["4"]
     assert (examples(rig), notices(rig)) == ([("2", "red")], "")
 
 
-def test_a_flow_that_nobody_attends_to_ends(rig, monkeypatch):
-    assert rig.client.post("/ui/setup/begin", json={}).json()["parts"]["fitting"]["flow"]
-    monkeypatch.setattr(fitting, "FLOW_IDLE_S", 1)
-    rig.client.wait_for(lambda state: state["parts"]["fitting"]["flow"] is None)
+def test_an_activity_that_nobody_attends_to_ends(rig, monkeypatch):
+    assert rig.client.post("/ui/setup/begin", json={}).json()["parts"]["calibration"]["activity"]
+    monkeypatch.setattr(calibrator, "IDLE_S", 1)
+    rig.client.wait_for(lambda state: state["parts"]["calibration"]["activity"] is None)
     assert rig.client.post("/ui/setup/save", json={}).status_code == 422
 
 
@@ -176,7 +178,7 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
         action(*arguments)
         wait_for(lambda: not socket.tray.busy)
 
-    with fitted_rig(tmp_path, socket) as rig:
+    with calibrated_rig(tmp_path, socket) as rig:
         tap(rig, "setup/begin")
         crossed = {"corners": [CORNERS[n] for n in (0, 2, 1, 3)]}
         assert "do not cross" in rig.client.post("/ui/setup/corners", json=crossed).text
@@ -191,10 +193,10 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
 
         tap(rig, "setup/begin")
         assert restored[-1] == CameraSettings()
-        tap(rig, "fitting/end")
+        tap(rig, "calibration/end")
         assert restored[-1] == wanted
     restored.clear()
-    with fitted_rig(tmp_path, socket) as rig:
+    with calibrated_rig(tmp_path, socket) as rig:
         assert restored == [wanted]
         tap(rig, "setup/forget")
         assert restored[-1] == CameraSettings()
@@ -202,12 +204,12 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
 
 def test_drift_is_told_and_a_moved_tray_loses_no_dice(tmp_path):
     shifted = cv2.copyMakeBorder(thrown()[0][:, 400:], 0, 0, 0, 400, cv2.BORDER_CONSTANT)
-    tray = surveyed(shifted, corners=((0, 0.08), (0.51, 0.08), (0.51, 0.92), (0, 0.92))).tray
+    tray = measured(shifted, corners=((0, 0.08), (0.51, 0.08), (0.51, 0.92), (0, 0.92))).tray
     save_profile(Profile(tray=tray), tmp_path / "demo-profile.json")
-    with fitted_rig(tmp_path) as rig:
+    with calibrated_rig(tmp_path) as rig:
         wait_for(lambda: "has moved" in notices(rig))
         assert len(throw(rig, "red:1 " * 8)) == 8
-        save_profile(Profile(tray=surveyed().tray), tmp_path / "demo-profile.json")
+        save_profile(Profile(tray=measured().tray), tmp_path / "demo-profile.json")
         wait_for(lambda: not notices(rig))
         rig.client.demo("light", blue=0.5, green=0.8)
         wait_for(lambda: "light has changed" in notices(rig))
@@ -215,12 +217,12 @@ def test_drift_is_told_and_a_moved_tray_loses_no_dice(tmp_path):
 
 @pytest.mark.parametrize("fault", ["damaged", "another camera"])
 def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_path, fault):
-    path, tray = tmp_path / "demo-profile.json", surveyed().tray
+    path, tray = tmp_path / "demo-profile.json", measured().tray
     other = Profile(tray=tray.model_copy(update={"camera": "Pi camera (imx708)"}))
     save_profile(taught(["purple:1 purple:2"], lambda _: (None, Color.RED), other), path)
     content = path.read_bytes()[: 500 if fault == "damaged" else None]
     path.write_bytes(content)
-    with fitted_rig(tmp_path) as rig:
+    with calibrated_rig(tmp_path) as rig:
         assert fault in notices(rig)
         [die] = throw(rig, "purple:3")
         assert (die["face"], die["color"]) == ("3", "other")

@@ -7,11 +7,11 @@ from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
-from calibration.archive import zipped
-from calibration.fixtures import Fixture, final_label, fixture_files
 from calibration.teaching import Word
+from station.archive import zipped
+from station.fixtures import Fixture, final_label, fixture_files
 from station.pictures import Picture, Pictures
 from table.roll import Source
 from table.table import Table
@@ -34,6 +34,10 @@ SAME_PLACE_SIDES = 0.1
 
 DieKey = tuple[str, int]
 """A roll's id, and a die's position in it."""
+
+
+class RecordingsState(BaseModel, frozen=True):
+    count: int
 
 
 def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[DieKey, Word]:

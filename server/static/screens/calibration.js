@@ -1,4 +1,4 @@
-// What setting the tray up and teaching it have in common. Either runs on the server, as a flow.
+// What setting the tray up and teaching it have in common. Either runs on the server, as an activity.
 
 import { post } from "../core/actions.js";
 import { h } from "../core/dom.js";
@@ -33,34 +33,34 @@ import { button } from "../parts/controls.js";
  * @property {boolean} complete
  * @property {string[]} warnings
  *
- * @typedef {{revision: number, tray: TraySummary | null, recorded: number, flow: Setup | Lesson | null}} Fitting
+ * @typedef {{revision: number, tray: TraySummary | null, activity: Setup | Lesson | null}} Calibration
  */
 
-/** @param {State} state @returns {Fitting} */
-export const fittingOf = (state) => state.parts.fitting;
+/** @param {State} state @returns {Calibration} */
+export const calibrationOf = (state) => state.parts.calibration;
 
 /** Whether the dice are yet to come to rest. @param {State} state */
 export const isStirring = ({ camera, demo }) => camera.moving || Boolean(demo?.busy);
 
 /**
- * Holds a flow's content. Closing its dialog ends the flow, so that throws count again.
+ * Holds an activity's content. Closing its dialog ends the activity, so that throws count again.
  * @param {"setup" | "lesson"} kind
  * @param {...Child} children
  */
-export function flowBody(kind, ...children) {
+export function activityBody(kind, ...children) {
   /** @param {HTMLElement} element */
   function mounted(element) {
     const observer = new MutationObserver(() => {
       if (element.isConnected) return;
       observer.disconnect();
-      // Offline, the flow ends by itself after a while.
-      if (store.state && fittingOf(store.state).flow?.kind === kind) {
-        request("/ui/fitting/end", {}).catch(() => {});
+      // Offline, the activity ends by itself after a while.
+      if (store.state && calibrationOf(store.state).activity?.kind === kind) {
+        request("/ui/calibration/end", {}).catch(() => {});
       }
     });
     observer.observe(document.body, { childList: true, subtree: true });
   }
-  return h("div.flow", { key: kind, mounted }, ...children);
+  return h("div.activity", { key: kind, mounted }, ...children);
 }
 
 /**

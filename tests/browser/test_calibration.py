@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tablet import SIZES
-from tests.calibration.trays import fitted_rig
+from tests.calibration.trays import calibrated_rig
 from tests.rig import CODE
 
 COUNTS_AS = {"purple": "red", "teal": "green", "orange": "blue"}
@@ -16,12 +16,12 @@ COUNTS_AS = {"purple": "red", "teal": "green", "orange": "blue"}
 
 @pytest.fixture
 def server(tmp_path, camera):
-    with fitted_rig(tmp_path, camera) as rig:
+    with calibrated_rig(tmp_path, camera) as rig:
         yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
 
 
 def play(tablet, label):
-    """Tap one of the demo's hands inside a flow."""
+    """Tap one of the demo's hands inside a set-up or a lesson."""
     tablet.tap(label)
     state = tablet.server.client.wait_for(lambda state: not state["demo"]["busy"])
     expect(tablet.button(label)).to_be_enabled()

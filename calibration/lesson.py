@@ -1,8 +1,11 @@
 """Teaching at the table: throw a handful, confirm or correct it, and throw again."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from calibration.activity import Activity
+from calibration.errors import OutdatedError
 from calibration.teaching import (
     Word,
     color_warnings,
@@ -11,9 +14,7 @@ from calibration.teaching import (
     faces_wanted,
     has_each_face,
 )
-from station import rolls
-from station.fitting.flow import Flow
-from table.errors import StaleError
+from calibration.views import LessonDie, LessonThrow, LessonView
 from vision.classifier import Classifier
 from vision.examples import cut_out
 from vision.profile import Bgr, Example, Profile
@@ -30,7 +31,7 @@ class Shown:
     crops: Sequence[bytes]
 
 
-class Lesson(Flow):
+class Lesson(Activity):
     notice = "Dice are being taught, so throws do not count. See “Teach my dice” in the menu."
 
     def __init__(self, white_gains: Bgr) -> None:
@@ -45,14 +46,14 @@ class Lesson(Flow):
         fresh = [die for die in roll.dice if die.id not in self._taught_dice]
         if fresh and roll.is_throw:
             crops = [cut_out(roll.image, die.seen.place, self._white_gains) for die in fresh]
-            self.shown = Shown(rolls.new_id(), roll, fresh, crops)
+            self.shown = Shown(secrets.token_hex(8), roll, fresh, crops)
 
     def examples(
         self, throw: str, words: Sequence[Word], classifier: Classifier
     ) -> tuple[Shown, list[Example]]:
         shown = self.shown
         if shown is None or shown.id != throw or len(words) != len(shown.dice):
-            raise StaleError("Those dice are no longer the ones shown: look, and tap again.")
+            raise OutdatedError("Those dice are no longer the ones shown: look, and tap again.")
         return shown, [
             example_of(f"{throw}-{index}", "lesson", word, crop, classifier)
             for index, (word, crop) in enumerate(zip(words, shown.crops, strict=True))
@@ -64,13 +65,15 @@ class Lesson(Flow):
         self._warnings = color_warnings(profile.examples)
         self.shown = None
 
-    def to_json(self) -> dict[str, object]:
+    def view(self) -> LessonView:
         shown = self.shown
-        return {
-            "kind": "lesson",
-            "throw": shown and {"id": shown.id, "dice": [d.seen.to_json() for d in shown.dice]},
-            "faces": face_counts(self._taught),
-            "wanted": faces_wanted(self._taught),
-            "complete": has_each_face(self._taught),
-            "warnings": self._warnings,
-        }
+        seen = [die.seen for die in shown.dice] if shown else []
+        dice = [LessonDie(face=die.face, color=die.color, sure=die.sure) for die in seen]
+        return LessonView(
+            kind="lesson",
+            throw=LessonThrow(id=shown.id, dice=dice) if shown else None,
+            faces=face_counts(self._taught),
+            wanted=faces_wanted(self._taught),
+            complete=has_each_face(self._taught),
+            warnings=self._warnings,
+        )

@@ -14,7 +14,7 @@ from vision.profile import Profile, ProfileError, load_profile
 GOING_ON = "The file is kept, and play goes on without it."
 
 
-class Shelf:
+class ProfileFile:
     """A file that cannot be used is left as it is, and counts as an empty profile."""
 
     def __init__(self, path: Path, classifier: Classifier) -> None:

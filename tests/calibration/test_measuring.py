@@ -5,10 +5,11 @@ import pytest
 from calibration import advice
 from calibration.corners import WHOLE_FRAME, propose_corners
 from calibration.drift import Drift, DriftWatch, drift_in
-from calibration.setup import SetupError, white_gains
+from calibration.errors import CalibrationError
+from calibration.measuring import white_gains
 from hardware.demo import FLOOR_CORNERS, FRAME_SIZE, DemoTray
 from hardware.source import CameraSettings
-from tests.calibration.trays import at_rest, reader, surveyed, thrown
+from tests.calibration.trays import at_rest, measured, reader, thrown
 from vision.profile import NEUTRAL, Profile
 
 FLOOR = tuple(map(tuple, np.array(FLOOR_CORNERS) / FRAME_SIZE))
@@ -44,7 +45,7 @@ def test_dice_outside_the_corners_are_ignored_and_boxes_stay_in_the_frames_pixel
     frame = cv2.resize(frame, None, fx=2, fy=2)
     widest_gap = int(np.argmax(np.diff([die.x for die in lying])))
     edge = (lying[widest_gap].x + 5) / FRAME_SIZE[0]
-    tray = surveyed(frame, corners=((0, 0), (edge, 0), (edge, 1), (0, 1))).tray
+    tray = measured(frame, corners=((0, 0), (edge, 0), (edge, 1), (0, 1))).tray
     assert tray.die_px == pytest.approx(132, rel=0.12)
     dice, wanted = reader().fitted(Profile(tray=tray)).read(frame), reader().read(frame)
     assert [die.face for die in dice] == [die.face for die in lying[: widest_gap + 1]]
@@ -53,7 +54,7 @@ def test_dice_outside_the_corners_are_ignored_and_boxes_stay_in_the_frames_pixel
 
 
 def test_a_picture_of_another_size_is_read_whole_and_that_is_said_once(caplog):
-    tray = surveyed(corners=((0, 0), (0.5, 0), (0.5, 1), (0, 1))).tray
+    tray = measured(corners=((0, 0), (0.5, 0), (0.5, 1), (0, 1))).tray
     fitted, frame = reader().fitted(Profile(tray=tray)), cv2.resize(thrown()[0], (800, 600))
     assert [len(fitted.read(frame)) for _ in range(2)] == [6, 6]
     assert caplog.text.count("another camera") == 1
@@ -63,7 +64,7 @@ def test_paper_undoes_a_lamps_tint():
     gains = white_gains(thrown("", light=WARM, paper=True)[0], thrown("", light=WARM)[0], FLOOR)
     assert np.array(gains) * WARM == pytest.approx([np.mean(WARM)] * 3, rel=0.02)
     frame, lying = thrown(light=WARM)
-    fitted = reader().fitted(Profile(tray=surveyed(frame, gains=gains).tray))
+    fitted = reader().fitted(Profile(tray=measured(frame, gains=gains).tray))
     assert [die.color for die in fitted.read(frame)] == [die.color for die in lying]
     assert white_gains(thrown("", paper=True)[0], thrown("")[0], FLOOR) == NEUTRAL
 
@@ -78,7 +79,7 @@ def test_paper_undoes_a_lamps_tint():
     ],
 )
 def test_what_is_no_measurable_paper_is_refused(light, paper, cure):
-    with pytest.raises(SetupError, match=cure):
+    with pytest.raises(CalibrationError, match=cure):
         white_gains(thrown("", light=light, paper=paper)[0], thrown("", light=light)[0], FLOOR)
 
 
@@ -99,21 +100,21 @@ def glaring(frame):
     ],
 )
 def test_each_fault_gets_its_own_advice_and_no_other(spoil, wanted):
-    assert surveyed(*spoil(thrown()[0])).advice == wanted
+    assert measured(*spoil(thrown()[0])).advice == wanted
 
 
 def test_a_camera_that_makes_up_for_darkness_with_gain_is_still_too_dark():
-    assert surveyed(settings=CameraSettings(gain=12)).advice == [advice.TOO_DARK]
+    assert measured(settings=CameraSettings(gain=12)).advice == [advice.TOO_DARK]
 
 
 def test_a_tray_with_no_dice_says_so_and_what_may_hide_them():
-    with pytest.raises(SetupError, match=r"No dice were found.*too dark"):
-        surveyed(thrown("", light=(0.2, 0.2, 0.2))[0])
+    with pytest.raises(CalibrationError, match=r"No dice were found.*too dark"):
+        measured(thrown("", light=(0.2, 0.2, 0.2))[0])
 
 
 @pytest.fixture(scope="module")
 def tray():
-    return surveyed().tray
+    return measured().tray
 
 
 def test_dice_hands_paper_and_a_slight_tremble_are_no_drift(tray):

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from calibration.archive import Member
 from calibration.teaching import Word
+from station.archive import Member
 from vision.labels import LABELS_FILE, LabelledDie
 
 

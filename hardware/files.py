@@ -1,4 +1,4 @@
-"""Writes a profile's file, and the station's and the server's small files too."""
+"""Writes a file so that a crash or a power cut leaves the old one or the new one."""
 
 import os
 from contextlib import suppress

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from calibration.advice import advise, floor_mask
 from calibration.drift import sample_walls
+from calibration.errors import CalibrationError
 from hardware.source import CameraSettings
 from vision.cocked import find_cocked, flat_die
 from vision.examples import balanced
@@ -32,12 +33,8 @@ SAME_SURFACE_SHARE = 0.1
 NEUTRAL_WITHIN = 0.02
 
 
-class SetupError(Exception):
-    """Its message is one sentence that says what to do."""
-
-
 @dataclass(frozen=True)
-class Survey:
+class Measurement:
     tray: Tray
     dice: int
     advice: list[str]
@@ -47,12 +44,14 @@ def white_gains(frame: Image, bare: Image, corners: Corners) -> Bgr:
     """The gains that make the paper in `frame` gray. `bare` is the tray before it was laid."""
     paper, floor = _brightest(frame, corners), _brightest(bare, corners)
     if paper.max() > PAPER_LEVELS[1]:
-        raise SetupError("The paper is too bright to measure: dim or move the lamp, and try again.")
+        raise CalibrationError(
+            "The paper is too bright to measure: dim or move the lamp, and try again."
+        )
     # Pale felt could pass for paper under a tinted lamp, and would then tint every die.
     unchanged = np.allclose(paper, floor, rtol=SAME_SURFACE_SHARE)
     least_balance = 1 - SAME_SURFACE_SHARE if unchanged else LEAST_PAPER_BALANCE
     if paper.mean() < PAPER_LEVELS[0] or paper.min() < least_balance * paper.max():
-        raise SetupError(
+        raise CalibrationError(
             "No white paper can be seen: lay a sheet over the tray's floor, or add more light."
         )
     gains = paper.mean() / paper
@@ -75,14 +74,14 @@ def with_white_of(settings: CameraSettings, on_paper: CameraSettings) -> CameraS
     )
 
 
-def survey(
+def measure_tray(
     frames: Iterator[Image],
     recognizer: Recognizer,
     camera: str,
     corners: Corners,
     gains: Bgr = NEUTRAL,
     settings: CameraSettings | None = None,
-) -> Survey:
+) -> Measurement:
     """From frames of dice that lie still in the tray. All but the first only show shaking."""
     frame, settings = next(frames), settings or CameraSettings()
     floor = outline(corners, frame.shape)
@@ -90,7 +89,7 @@ def survey(
     dice = [die for die in found if die.die >= SURE_DIE and holds(floor, die.place)]
     advice = advise(frame, frames, floor, [die.place for die in dice], settings.gain)
     if not dice:
-        raise SetupError(
+        raise CalibrationError(
             " ".join(["No dice were found between the corners: throw a handful in.", *advice])
         )
     cocked = find_cocked(dice, frame.shape)
@@ -106,7 +105,7 @@ def survey(
         ),
     )
     walls = tuple(sample_walls(frame, tray).round().astype(int).ravel().tolist())
-    return Survey(tray.model_copy(update={"walls": walls}), len(dice), advice)
+    return Measurement(tray.model_copy(update={"walls": walls}), len(dice), advice)
 
 
 def camera_settings(tray: Tray | None) -> CameraSettings:

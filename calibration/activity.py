@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 
+from calibration.views import LessonView, SetupView
 from hardware.source import Frame
 from vision.roll import Roll
 
 
-class Flow(ABC):
+class Activity(ABC):
     notice: str
     """Tells the other pages why throws are not counted."""
 
     @abstractmethod
-    def to_json(self) -> dict[str, object]:
+    def view(self) -> SetupView | LessonView:
         """What the page draws."""
 
     def see_frame(self, frame: Frame) -> None:  # noqa: B027

@@ -2,64 +2,66 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
+from calibration.activity import Activity
 from calibration.drift import Drift, DriftWatch
-from calibration.setup import camera_settings
-from calibration.teaching import example_of, with_correction
+from calibration.errors import CalibrationError
+from calibration.measuring import camera_settings
+from calibration.profile_file import ProfileFile
+from calibration.station import Station
+from calibration.teaching import Word, example_of, with_correction
+from calibration.tray_setup import TraySetup
+from calibration.views import CalibrationState, TraySummary
 from hardware.source import CameraError, Frame, FrameSource
-from station.fitting.flow import Flow
-from station.fitting.recorder import Recorder, recording_of, words_in
-from station.fitting.shelf import Shelf
-from station.fitting.tray_setup import TraySetup, summary
-from station.station import Station, TakenRoll
-from table.errors import RefusedError
-from table.facts import Change, Correction
-from table.roll import Source
 from vision.profile import NEUTRAL, Bgr, Profile, ProfileError, Tray
 from vision.reader import Reader
 from vision.roll import Roll
 
 log = logging.getLogger(__name__)
 
-AnyFlow = TypeVar("AnyFlow", bound=Flow)
+AnyActivity = TypeVar("AnyActivity", bound=Activity)
 
-# A flow whose tablet has gone to sleep must not swallow the evening's throws.
-FLOW_IDLE_S = 300.0
+# An activity whose tablet has gone to sleep must not swallow the evening's throws.
+IDLE_S = 300.0
 FILE_CHECK_S = 2.0
 RELEARNED = "The profile was taught to another model, so its pictures were learned again."
 
 
-class Fitting:
+class Calibrator:
     """Safe from any thread, and blocking. Slow work is done in order, on a thread of its own."""
 
-    def __init__(self, station: Station, reader: Reader, data: Path) -> None:
+    def __init__(
+        self,
+        station: Station,
+        reader: Reader,
+        data: Path,
+        record_lesson: Callable[[str, Roll, Mapping[int, Word]], None],
+        *,
+        simulated: bool,
+    ) -> None:
         self.station, self.reader = station, reader
-        self.own = Shelf(data / "profile.json", reader.recognizer.classifier)
-        self.demo = Shelf(data / "demo-profile.json", reader.recognizer.classifier)
-        self.shelf = self.demo if station.camera.status.kind == "demo" else self.own
+        self.record_lesson = record_lesson
+        """Hears of each throw that a lesson confirms, with what was said of its dice."""
+        self.own = ProfileFile(data / "profile.json", reader.recognizer.classifier)
+        self.demo = ProfileFile(data / "demo-profile.json", reader.recognizer.classifier)
+        self.current = self.demo if simulated else self.own
         """The one for the camera's frames. Photos are always of the table's own dice."""
-        self.recorder = Recorder(data / "fixtures", station.table)
-        self.flow: Flow | None = None
+        self.activity: Activity | None = None
         self._lock = threading.RLock()
-        self._worker = ThreadPoolExecutor(1, "fitting")
+        self._worker = ThreadPoolExecutor(1, "calibration")
         self._drift_watch: DriftWatch | None = None
         self._applied: tuple[Profile, Profile, Tray | None] | None = None
         self._revision = 0
+        self._news: str | None = None
         self._shape: tuple[int, ...] | None = None
         self._now = self._tapped_at = self._files_checked_at = 0.0
         self._apply()
-
-        station.divert = self._divert
-        station.camera.opened.add(self._camera_opened)
-        station.camera.frames.add(self._see_frame)
-        station.rolls.add(self._record)
-        station.table.listen(self._table_changed)
+        station.divert_rolls(self._divert)
 
     def __enter__(self) -> Self:
         return self
@@ -83,40 +85,40 @@ class Fitting:
             try:
                 work()
             except Exception:
-                log.exception("Fitting the tray failed; play goes on without that change.")
+                log.exception("Calibration failed; play goes on without that change.")
             with self._lock:
                 self._apply()
 
         self._worker.submit(run)
 
-    def begin(self, flow: Flow) -> None:
+    def begin(self, activity: Activity) -> None:
         with self.changing():
             self.end()
-            self.flow, self._tapped_at = flow, self._now
+            self.activity, self._tapped_at = activity, self._now
 
     @contextmanager
-    def within(self, kind: type[AnyFlow]) -> Iterator[AnyFlow]:
+    def within(self, kind: type[AnyActivity]) -> Iterator[AnyActivity]:
         with self.changing():
-            if not isinstance(self.flow, kind):
-                raise RefusedError("That has ended: start it again from the menu.")
+            if not isinstance(self.activity, kind):
+                raise CalibrationError("That has ended: start it again from the menu.")
             self._tapped_at = self._now
-            yield self.flow
+            yield self.activity
 
     def end(self) -> None:
         with self.changing():
-            flow, self.flow = self.flow, None
-            if isinstance(flow, TraySetup):
+            activity, self.activity = self.activity, None
+            if isinstance(activity, TraySetup):
                 # After any measuring that is under way, which would lock the camera again.
                 self.later(self.restore_camera)
-            if flow:
+            if activity:
                 # The table has not heard what became of the dice, and is told afresh.
                 self._watch_only(self._applied and self._applied[2])
 
     def restore_camera(self) -> None:
         source = self.station.camera.source
-        if source and not isinstance(self.flow, TraySetup):
+        if source and not isinstance(self.activity, TraySetup):
             try:
-                source.restore(camera_settings(self.shelf.profile.tray))
+                source.restore(camera_settings(self.current.profile.tray))
             except CameraError as error:
                 self.station.notify("camera-settings", str(error))
             else:
@@ -127,23 +129,23 @@ class Fitting:
         tray = self._applied and self._applied[2]
         return tray.white_gains if tray else NEUTRAL
 
-    def _camera_opened(self, source: FrameSource) -> None:
+    def camera_opened(self, source: FrameSource) -> None:
         with self.changing():
-            self.flow, self._shape = None, None
-            self.shelf = self.demo if source.kind == "demo" else self.own
-            self.shelf.use_with(source.name, None)
+            self.activity, self._shape = None, None
+            self.current = self.demo if source.traits.simulated else self.own
+            self.current.use_with(source.name, None)
             self.restore_camera()
 
-    def _see_frame(self, frame: Frame) -> None:
+    def see_frame(self, frame: Frame) -> None:
         self._now = frame.time
         if frame.image.shape != self._shape:
             with self.changing():
                 self._shape = frame.image.shape
                 if source := self.station.camera.source:
-                    self.shelf.use_with(source.name, self._shape)
-        if flow := self.flow:
-            flow.see_frame(frame)
-            if frame.time - self._tapped_at > FLOW_IDLE_S:
+                    self.current.use_with(source.name, self._shape)
+        if activity := self.activity:
+            activity.see_frame(frame)
+            if frame.time - self._tapped_at > IDLE_S:
                 self.end()
         elif watch := self._drift_watch:
             before = watch.drift
@@ -153,7 +155,7 @@ class Fitting:
                     self._apply()
         if abs(frame.time - self._files_checked_at) >= FILE_CHECK_S:
             self._files_checked_at = frame.time
-            if self.shelf.stale or self.own.stale:
+            if self.current.stale or self.own.stale:
                 self.later(self._reload)
 
     def _reload(self) -> None:
@@ -162,50 +164,44 @@ class Fitting:
         self.restore_camera()
 
     def _divert(self, roll: Roll) -> bool:
-        if self.flow is None:
+        if self.activity is None:
             return False
         with self.changing():
-            if self.flow:
-                self.flow.see_roll(roll)
+            if self.activity:
+                self.activity.see_roll(roll)
         return True
 
-    def _record(self, taken: TakenRoll) -> None:
-        if taken.roll.is_throw:
-            self.own.relearned = self.demo.relearned = False
-            recording = recording_of(taken.id, taken.source, taken.roll)
-            self.later(lambda: self.recorder.keep(*recording))
+    def play_went_on(self) -> None:
+        """Takes down the news that a profile was learned again."""
+        self.own.relearned = self.demo.relearned = False
 
-    def _table_changed(self, change: Change) -> None:
-        for entry in (*change.added, *change.undone):
-            said = entry.correction
-            if said and said.kind == "misread" and said.source is not Source.TYPED:
-                undone = entry in change.undone
-                self.later(partial(self._learn_correction, entry.campaign, said, undone=undone))
-
-    def _learn_correction(self, campaign: int, said: Correction, *, undone: bool) -> None:
-        """Make the die's example agree with whatever corrections of it still stand."""
-        shelf = self.demo if said.source is Source.SIMULATED else self.own
-        key, example_id = (said.roll_id, said.index), f"{said.roll_id}-{said.index}"
-        word = words_in(self.station.table, campaign, latest_only=True).get(key)
+    def learn_correction(
+        self,
+        file: ProfileFile,
+        example_id: str,
+        word: Word | None,
+        crop: bytes | None,
+        *,
+        undone: bool,
+    ) -> None:
+        """Teach what now stands of a die. If nothing does, its example goes."""
         # An undo must not bring back an example that has been forgotten.
-        known = any(example.id == example_id for example in shelf.profile.examples)
-        teaches = known if undone else not shelf.fault
-        gains = NEUTRAL if said.source is Source.PHOTO else self.white_gains()
-        crop = word and teaches and self.recorder.crop(key, gains)
+        known = any(example.id == example_id for example in file.profile.examples)
+        teaches = known if undone else not file.fault
         try:
-            if word and crop:
+            if word and crop and teaches:
                 classifier = self.reader.recognizer.classifier
                 example = example_of(example_id, "correction", word, crop, classifier)
-                shelf.change(lambda profile: with_correction(profile, example))
+                file.change(lambda profile: with_correction(profile, example))
             else:
-                shelf.withdraw(example_id)
+                file.withdraw(example_id)
         except ProfileError as error:
             self.station.notify("profile-not-saved", str(error))
         else:
             self.station.notify("profile-not-saved", None)
 
     def _apply(self) -> None:
-        station, profile, own = self.station, self.shelf.profile, self.own.profile
+        station, profile, own = self.station, self.current.profile, self.own.profile
         watch = self._drift_watch
         if (watch and watch.tray) != profile.tray:
             watch = self._drift_watch = DriftWatch(profile.tray) if profile.tray else None
@@ -215,24 +211,26 @@ class Fitting:
         earlier, self._applied = self._applied, (profile, own, tray)
         if earlier != self._applied:
             self._revision += 1
-            station.read_frame = self.reader.fitted(profile.model_copy(update={"tray": tray})).read
-            station.read_photo = self.reader.fitted(own.model_copy(update={"tray": None})).read
+            station.read_with(
+                frames=self.reader.fitted(profile.model_copy(update={"tray": tray})).read,
+                photos=self.reader.fitted(own.model_copy(update={"tray": None})).read,
+            )
             if (earlier and earlier[2]) != tray:
                 self._watch_only(tray)
 
-        relearned = RELEARNED if self.shelf.relearned else None
-        news = self.shelf.fault or self.own.fault or relearned
-        if news and news != station.state.notices.get("profile"):
+        relearned = RELEARNED if self.current.relearned else None
+        news = self.current.fault or self.own.fault or relearned
+        if news and news != self._news:
             log.warning(news)
+        self._news = news
         station.notify("profile", news)
-        station.notify("fitting", self.flow.notice if self.flow else drift)
-        shown = {
-            "revision": self._revision,
-            "tray": profile.tray and summary(profile.tray),
-            "recorded": self.recorder.count,
-            "flow": self.flow and self.flow.to_json(),
-        }
-        station.show("fitting", shown)
+        station.notify("calibration", self.activity.notice if self.activity else drift)
+        shown = CalibrationState(
+            revision=self._revision,
+            tray=TraySummary.of(profile.tray) if profile.tray else None,
+            activity=self.activity.view() if self.activity else None,
+        )
+        station.show("calibration", shown)
 
     def _watch_only(self, tray: Tray | None) -> None:
         self.station.watch_only(tray.corners if tray else None)

@@ -1,0 +1,53 @@
+"""Works the demo tray for the page, whenever it is the station's camera."""
+
+import threading
+from collections.abc import Callable
+
+from pydantic import BaseModel
+
+from hardware.demo import FRAME_SIZE, DemoError, DemoTray
+from station.station import Station
+
+
+class DemoDieView(BaseModel, frozen=True):
+    id: int
+    face: str
+    color: str
+    x: float
+    """A share of the picture's width, as `y` is of its height."""
+    y: float
+
+
+class DemoState(BaseModel, frozen=True):
+    dice: list[DemoDieView]
+    """What will lie in the tray once it has played all that it was asked to."""
+    busy: bool
+
+
+class DemoControls:
+    def __init__(self, station: Station) -> None:
+        self._station = station
+        self._showing = threading.Lock()
+        station.camera.frames.add(lambda _: self._show())
+
+    def drive(self, action: Callable[[DemoTray], object]) -> None:
+        """Raises `DemoError`."""
+        tray = self._station.camera.source
+        if not isinstance(tray, DemoTray):
+            raise DemoError("The demo tray is not in use: start the server with --camera demo.")
+        action(tray)
+        self._show()
+
+    def _show(self) -> None:
+        tray = self._station.camera.source
+        with self._showing:
+            self._station.show("demo", _state_of(tray) if isinstance(tray, DemoTray) else None)
+
+
+def _state_of(tray: DemoTray) -> DemoState:
+    width, height = FRAME_SIZE
+    dice = [
+        DemoDieView(id=die.id, face=die.face, color=die.color, x=die.x / width, y=die.y / height)
+        for die in tray.dice
+    ]
+    return DemoState(dice=dice, busy=tray.busy)

@@ -1,1 +1,0 @@
-"""Fits the running tray to its profile: set-up, teaching, and recording fixtures."""
