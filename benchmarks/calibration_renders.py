@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from rules.dice import Face
+from rules.dice import Face, Square
 from training.labels import Scene
 from training.render.chance import Random
 from training.render.colors import from_hsv, random_ink
@@ -20,7 +20,7 @@ from training.render.scene import Recipe, draw_pieces, render
 from training.render.solids import UP, Vectors
 from training.render.surfaces import random_surface
 from training.render.view import Camera, aim_camera, random_lamps
-from vision.seen import Image, Place
+from vision.seen import Image
 
 CACHE = Path(".cache/calibration")
 # Apart from the seeds of training and of its trials.
@@ -62,7 +62,7 @@ class Die(DieMake):
 @dataclass(frozen=True)
 class Throw:
     image: Image
-    dice: list[tuple[Place, Face, int]]
+    dice: list[tuple[Square, Face, int]]
     """Where each lies, what it shows, and which of the thrown dice it is."""
 
 
@@ -85,7 +85,7 @@ def throw(table: int, rng: Random, dice: Sequence[Die]) -> Throw:
             center = layout.pieces[-1].solid.center
             x, y = camera.project(center + UP * center[2]).tolist()
             whole = min(x, y, SMALL_FRAME[0] - x, SMALL_FRAME[1] - y) > SIDE_PX * 0.7
-            landed.append((Place(x, y, SIDE_PX), die.shows, number) if whole else None)
+            landed.append((Square(x, y, SIDE_PX), die.shows, number) if whole else None)
     draw_pieces(rng, picture, camera, lamps, layout.pieces)
     return Throw(photograph(room, picture, SIDE_PX), [die for die in landed if die])
 

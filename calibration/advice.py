@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
+from rules.dice import Square
 from vision.examples import KEPT_FACE_PX, KEPT_PX, upright
-from vision.seen import Floats, Image, Place
+from vision.seen import Floats, Image
 
 TOO_DARK = "The tray is too dark. Add a lamp, or bring one closer."
 GLARE = "There is glare in the tray. Move the lamp to one side, or soften it with a shade."
@@ -43,7 +44,7 @@ def advise(
     frame: Image,
     later: Iterable[Image],
     floor: Floats,
-    dice: Sequence[Place],
+    dice: Sequence[Square],
     gain: float | None = None,
 ) -> list[str]:
     """The `later` frames show the same still dice. `floor` is the tray's outline in pixels."""
@@ -73,10 +74,10 @@ def _edge_sides(face: Image) -> float:
     return float(contrasts.max() / (np.percentile(slopes, 98) + 1e-6) / KEPT_FACE_PX)
 
 
-def _shift_px(frame: Image, other: Image, dice: Sequence[Place]) -> float:
+def _shift_px(frame: Image, other: Image, dice: Sequence[Square]) -> float:
     """How far the dice seem to have moved between two frames."""
 
-    def shift(die: Place) -> float:
+    def shift(die: Square) -> float:
         size, middle = (2 * math.ceil(die.side),) * 2, (round(die.x), round(die.y))
         window = cv2.createHanningWindow(size, cv2.CV_32F)
         before, after = (

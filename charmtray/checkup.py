@@ -84,7 +84,7 @@ def check_models() -> Finding:
     tray.throw(TEST_THROW)
     for frame in tray.play():
         image = frame.image
-    read = sorted((die.face.value, die.color.value) for die in reader.read(image))
+    read = sorted((str(die.face), str(die.color)) for die in reader.read(image))
     if read != sorted((die.face, die.color) for die in tray.dice):
         return Finding("models", "fault", "The models misread a test throw; reinstall Charmtray.")
     times = []

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from calibration.teaching import Word
+from rules.dice import Square
 from station.archive import zipped
 from station.fixtures import Fixture, final_label, fixture_files
 from station.pictures import Picture, Pictures
@@ -21,7 +22,7 @@ from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.labels import LabelledDie
 from vision.profile import Bgr
 from vision.roll import Roll, Status
-from vision.seen import Image, Place
+from vision.seen import Image
 
 # About a thousand throws under a Pi camera.
 CAP_BYTES = 400 * 1024 * 1024
@@ -107,7 +108,7 @@ class Recorder:
         image = decode_jpeg(jpeg)
         if image is None:
             return None
-        place = Place(*picture.dice[index]["place"])
+        place = Square(*picture.dice[index]["place"])
         return cut_out(image, place, white_gains)
 
     def export(self) -> Iterator[bytes]:
@@ -120,13 +121,13 @@ class Recorder:
         return zipped(fixture_files(self._fixtures(words)))
 
     def _fixtures(self, words: Mapping[DieKey, Word]) -> Iterator[Fixture]:
-        lying: list[tuple[Place, LabelledDie | None]] = []
+        lying: list[tuple[Square, LabelledDie | None]] = []
         for number, roll_id in enumerate(self._pictures.rolls(), 1):
             picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
             if not picture or not jpeg:
                 continue
             labelled = [
-                (Place(*die["place"]), _label(die, words.get((roll_id, index)), lying))
+                (Square(*die["place"]), _label(die, words.get((roll_id, index)), lying))
                 for index, die in enumerate(picture.dice)
             ]
             lying = lying if picture.source is Source.PHOTO else labelled
@@ -137,10 +138,10 @@ class Recorder:
 
 
 def _label(
-    die: Mapping[str, Any], word: Word | None, earlier: list[tuple[Place, LabelledDie | None]]
+    die: Mapping[str, Any], word: Word | None, earlier: list[tuple[Square, LabelledDie | None]]
 ) -> LabelledDie | None:
     """A die that has lain still keeps the label that it had, but was only confirmed that once."""
-    read, place = LabelledDie.model_validate(die["read"]), Place(*die["place"])
+    read, place = LabelledDie.model_validate(die["read"]), Square(*die["place"])
     if die["word"]:
         word = TypeAdapter(Word).validate_python(die["word"])
     if word is None and die["status"] == Status.LYING:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rules.dice import Square
 from training.augment import to_pixels, vary_exposure, wear
 from training.labels import NOT_A_DIE, Scene, place_of
 from training.render.chance import Random, happens, log_uniform, pick
@@ -18,7 +19,7 @@ from vision.classes import COLORS, FACES
 from vision.classifier import EMBEDDING_SIZE
 from vision.crops import crop
 from vision.poses import encode_pose
-from vision.seen import Image, Place
+from vision.seen import Image
 
 BATCH = 128
 REAL_SHARE = 0.12
@@ -131,7 +132,7 @@ class ClassifierTask(nn.Module):
                 return Example(crop(scene.image, place))
 
 
-def could_be_taken_for(place: Place, die: Place) -> bool:
+def could_be_taken_for(place: Square, die: Square) -> bool:
     return place.distance_to(die) < 0.6 * die.side and 0.45 < place.side / die.side < 2.2
 
 
@@ -139,12 +140,12 @@ def _dice_in(scenes: list[Scene]) -> list[tuple[Scene, Any]]:
     return [(scene, label) for scene in scenes for label in scene.labels if label["face"] >= 0]
 
 
-def _jitter(rng: Random, place: Place) -> Place:
+def _jitter(rng: Random, place: Square) -> Square:
     """Usually as near as a second look gets, and sometimes as far off as the detector is."""
     rough = happens(rng, 0.4)
     right, down, growth = np.clip(rng.normal(0, 0.12 if rough else 0.04, 3), -0.3, 0.3).tolist()
     turn = rng.uniform(0, 90) if rough and happens(rng, 0.5) else rng.normal(0, 6)
-    return Place(
+    return Square(
         place.x + right * place.side,
         place.y + down * place.side,
         place.side * math.exp(growth * 1.4),
@@ -174,7 +175,7 @@ def _die(rng: Random, scene: Scene, label: Any) -> Example:
     )
 
 
-def _tempting_place(rng: Random, scene: Scene, dice: list[Place], decoys: Any) -> Place:
+def _tempting_place(rng: Random, scene: Scene, dice: list[Square], decoys: Any) -> Square:
     if len(decoys) and happens(rng, 0.6):
         return _jitter(rng, place_of(pick(rng, decoys)))
     if dice and happens(rng, 0.6):
@@ -183,8 +184,8 @@ def _tempting_place(rng: Random, scene: Scene, dice: list[Place], decoys: Any) -
             return replace(die, side=die.side * pick(rng, [0.25, 0.35, 2.6]))
         # A side face, a shadow, or the gap between two dice.
         away = cmath.rect(die.side * rng.uniform(0.6, 1), rng.uniform(0, math.tau))
-        return Place(
+        return Square(
             die.x + away.real, die.y + away.imag, die.side * rng.uniform(0.45, 1), die.angle
         )
     x, y = rng.uniform(0, scene.image.shape[1::-1])
-    return Place(x, y, log_uniform(rng, 14, 50), rng.uniform(0, 360))
+    return Square(x, y, log_uniform(rng, 14, 50), rng.uniform(0, 360))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.seen import Image, Place
+from rules.dice import Square
+from vision.seen import Image
 
 # In place of a face's index:
 NOT_A_DIE = -1
@@ -36,11 +37,11 @@ class Scene:
     labels: Labels
 
 
-def place_of(label: Any) -> Place:
-    return Place(*(float(label[key]) for key in ("x", "y", "side", "angle")))
+def place_of(label: Any) -> Square:
+    return Square(*(float(label[key]) for key in ("x", "y", "side", "angle")))
 
 
-def make_label(place: Place, face: int, **known: Any) -> Labels:
+def make_label(place: Square, face: int, **known: Any) -> Labels:
     label = np.zeros(1, LABEL)
     fields = {**vars(place), "face": face, "design": -1, "visible": 1, **known}
     for key, value in fields.items():

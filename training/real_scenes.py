@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rules.dice import Square
 from training.classifier_task import could_be_taken_for
 from training.labels import (
     NOT_A_DIE,
@@ -15,7 +16,6 @@ from training.labels import (
 from training.photos import Photo
 from vision.classes import COLORS, FACES
 from vision.recognizer import Recognizer
-from vision.seen import Place
 
 # The top face's side, as a share of a label's loose box round the whole die.
 USUAL_SIDE_SHARE = 0.64
@@ -30,7 +30,7 @@ def locate_dice(recognizer: Recognizer, photo: Photo) -> Scene:
     for die in photo.dice:
         left, top, right, bottom = die.box
         extent = ((right - left) * (bottom - top)) ** 0.5
-        place = guess = Place((left + right) / 2, (top + bottom) / 2, extent * USUAL_SIDE_SHARE)
+        place = guess = Square((left + right) / 2, (top + bottom) / 2, extent * USUAL_SIDE_SHARE)
         for _ in range(3):
             place = recognizer.classifier.predict(photo.image, [place])[0].place
         smallest, largest = SIDE_SHARE_RANGE
@@ -50,7 +50,7 @@ def locate_dice(recognizer: Recognizer, photo: Photo) -> Scene:
     return Scene(photo.image, join_labels(labels))
 
 
-def false_alarms(recognizer: Recognizer, scene: Scene) -> list[tuple[Scene, Place]]:
+def false_alarms(recognizer: Recognizer, scene: Scene) -> list[tuple[Scene, Square]]:
     """Where the detector sees a die and there is none: the negatives that matter."""
     dice = scene.labels[scene.labels["face"] != NOT_A_DIE]
     found = [
@@ -62,5 +62,5 @@ def false_alarms(recognizer: Recognizer, scene: Scene) -> list[tuple[Scene, Plac
     return [(scene, place) for place in found + believed * 3]
 
 
-def _is_clear_of(place: Place, dice: Labels) -> bool:
+def _is_clear_of(place: Square, dice: Labels) -> bool:
     return not any(could_be_taken_for(place, place_of(die)) for die in dice)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from rules.dice import Square
 from training.labels import Scene, join_labels
 from training.render.chance import Random, happens, log_uniform, pick
 from training.render.glyphs import Glyphs
 from training.render.scene import Recipe, render
-from vision.seen import Image, Place
+from vision.seen import Image
 
 SCENES_PER_SHARD = 250
 
@@ -23,7 +24,7 @@ class Scenes:
     close: list[Scene]
     wide: list[Scene]
     real: list[Scene] = field(default_factory=list)
-    false_alarms: list[tuple[Scene, Place]] = field(default_factory=list)
+    false_alarms: list[tuple[Scene, Square]] = field(default_factory=list)
     """Places with no die that the detector is drawn to."""
 
 

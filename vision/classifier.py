@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rules.dice import Square
 from vision.crops import crop
 from vision.network import Network
 from vision.poses import decode_pose
-from vision.seen import Floats, Image, Place
+from vision.seen import Floats, Image
 
 # Made from classifier.onnx, which keeps the full weights for training.
 CLASSIFIER_FILE = "classifier-int8.onnx"
@@ -24,7 +25,7 @@ BATCH = 16
 class Prediction:
     """The network's answer for one crop. Scores are logits, in the order of `vision.classes`."""
 
-    place: Place
+    place: Square
     """Where the top face really is, by this prediction."""
     faces: Floats
     colors: Floats
@@ -39,7 +40,7 @@ class Classifier:
     def __init__(self, models: Path, threads: int | None) -> None:
         self._network = Network(models / CLASSIFIER_FILE, threads)
 
-    def predict(self, image: Image, places: Sequence[Place]) -> list[Prediction]:
+    def predict(self, image: Image, places: Sequence[Square]) -> list[Prediction]:
         predictions = []
         for start in range(0, len(places), BATCH):
             batch = places[start : start + BATCH]

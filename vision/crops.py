@@ -5,7 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from vision.seen import Image, Place
+from rules.dice import Square
+from vision.seen import Image
 
 CROP_PX = 64
 # The top face's side within a crop. The margin shows the die's sides and what it lies on.
@@ -14,7 +15,7 @@ FACE_PX = 36
 LONGEST_STEP_PX = 1.5
 
 
-def crop(image: Image, place: Place) -> Image:
+def crop(image: Image, place: Square) -> Image:
     """The die at `place`, upright and CROP_PX wide."""
     x, y, step = place.x, place.y, place.side / FACE_PX
     if step >= LONGEST_STEP_PX:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from rules.dice import Square
 from vision.crops import halve
 from vision.network import Network
 from vision.poses import decode_pose
-from vision.seen import Image, Place
+from vision.seen import Image
 
 CELL_PX = 4
 # Poses are relative to a square of this side on the cell's center.
@@ -34,12 +35,12 @@ SAME_FIND_SIDES = 0.25
 
 
 class Candidate(NamedTuple):
-    place: Place
+    place: Square
     score: float
 
 
-def cell_anchor(column: int, row: int) -> Place:
-    return Place((column + 0.5) * CELL_PX - 0.5, (row + 0.5) * CELL_PX - 0.5, ANCHOR_PX)
+def cell_anchor(column: int, row: int) -> Square:
+    return Square((column + 0.5) * CELL_PX - 0.5, (row + 0.5) * CELL_PX - 0.5, ANCHOR_PX)
 
 
 def resize(image: Image, size: tuple[int, int]) -> Image:
@@ -77,7 +78,7 @@ class Detector:
             for place, score in self._search(image):
                 x = (place.x + 0.5) * width / size[0] - 0.5
                 y = (place.y + 0.5) * height / size[1] - 0.5
-                found.append(Candidate(Place(x, y, place.side / scale, place.angle), score))
+                found.append(Candidate(Square(x, y, place.side / scale, place.angle), score))
         return found
 
     def _search(self, image: Image) -> list[Candidate]:

@@ -6,23 +6,24 @@ import hashlib
 import cv2
 import numpy as np
 
+from rules.dice import Square
 from vision.classifier import CLASSIFIER_FILE, EMBEDDING_SIZE, Classifier
 from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.network import MODELS
 from vision.profile import NEUTRAL, Bgr, Impression, Profile, ProfileError
-from vision.seen import Floats, Image, Place
+from vision.seen import Floats, Image
 
 # Sharper and wider than today's classifier needs, so that a later one can learn from it too.
 KEPT_PX = 96
 KEPT_FACE_PX = 48
-KEPT_PLACE = Place((KEPT_PX - 1) / 2, (KEPT_PX - 1) / 2, KEPT_FACE_PX)
+KEPT_PLACE = Square((KEPT_PX - 1) / 2, (KEPT_PX - 1) / 2, KEPT_FACE_PX)
 JPEG_QUALITY = 92
 # Sides from the middle of a face: beyond most of its ink, and short of its edge.
 BODY_RINGS = (0.34, 0.39, 0.44)
 BODY_SAMPLES = 32
 
 
-def upright(image: Image, place: Place) -> Image:
+def upright(image: Image, place: Square) -> Image:
     """The die at `place`, as it lies at KEPT_PLACE in a crop."""
     # Half as wide again as the crop leaves room to turn it.
     wide = KEPT_PX * 3 // 2
@@ -35,7 +36,7 @@ def upright(image: Image, place: Place) -> Image:
     return np.asarray(cv2.warpAffine(around, turn, (KEPT_PX,) * 2, flags=cv2.INTER_CUBIC), np.uint8)
 
 
-def cut_out(image: Image, place: Place, white_gains: Bgr = NEUTRAL) -> bytes:
+def cut_out(image: Image, place: Square, white_gains: Bgr = NEUTRAL) -> bytes:
     """Balanced, so that it stays true when the tray is set up under another lamp."""
     crop = balanced(upright(image, place), white_gains)
     return encode_jpeg(crop, JPEG_QUALITY)
@@ -47,7 +48,7 @@ def balanced(image: Image, white_gains: Bgr) -> Image:
     return np.asarray(cv2.transform(image, np.diag(np.array(white_gains, float))), np.uint8)
 
 
-def body_color(image: Image, place: Place) -> Floats:
+def body_color(image: Image, place: Square) -> Floats:
     """BGR, from 0 to 1."""
     points = complex(place.x, place.y) + np.exp(1j * np.radians(place.angle)) * place.side * _RINGS
     rows = points.imag.round().astype(int).clip(0, image.shape[0] - 1)
@@ -62,7 +63,7 @@ def impression_of(crop: bytes, classifier: Classifier) -> Impression:
     pixels = decode_jpeg(crop)
     if pixels is None or pixels.shape != (KEPT_PX, KEPT_PX, 3):
         raise ProfileError("A picture in the profile is damaged: restore a copy, or teach anew.")
-    turns = [Place(KEPT_PLACE.x, KEPT_PLACE.y, KEPT_FACE_PX, 90 * turn) for turn in range(4)]
+    turns = [Square(KEPT_PLACE.x, KEPT_PLACE.y, KEPT_FACE_PX, 90 * turn) for turn in range(4)]
     looks = classifier.predict(pixels, turns)
     embedding = np.sum([look.embedding for look in looks], axis=0)
     return Impression.model_validate(

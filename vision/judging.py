@@ -44,7 +44,7 @@ def _judge(detection: Detection, cocked: bool, shape: tuple[int, ...]) -> SeenDi
     }
     left, top, right, bottom = np.clip(place.box, 0, [width, height] * 2).tolist()
     return SeenDie(
-        place=place,
+        square=place,
         box=(left, top, right, bottom),
         face=FACES[face],
         color=COLORS[color],

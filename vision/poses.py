@@ -3,10 +3,11 @@
 import cmath
 import math
 
-from vision.seen import Floats, Place
+from rules.dice import Square
+from vision.seen import Floats
 
 
-def encode_pose(place: Place, within: Place) -> tuple[float, float, float, float, float]:
+def encode_pose(place: Square, within: Square) -> tuple[float, float, float, float, float]:
     """Offset and log size in sides of `within`, then the angle as a point on a circle.
 
     The angle is multiplied by four, so that a square's four alike turns are one point.
@@ -16,10 +17,10 @@ def encode_pose(place: Place, within: Place) -> tuple[float, float, float, float
     return offset.real, offset.imag, math.log(place.side / within.side), turn.real, turn.imag
 
 
-def decode_pose(pose: Floats, within: Place) -> Place:
+def decode_pose(pose: Floats, within: Square) -> Square:
     right, down, log_size, cos, sin = pose.tolist()
     offset = complex(right, down) * _frame(within)
-    return Place(
+    return Square(
         within.x + offset.real,
         within.y + offset.imag,
         within.side * math.exp(log_size),
@@ -27,5 +28,5 @@ def decode_pose(pose: Floats, within: Place) -> Place:
     )
 
 
-def _frame(place: Place) -> complex:
+def _frame(place: Square) -> complex:
     return cmath.rect(place.side, math.radians(place.angle))

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rules.dice import Square
 from vision.classifier import Classifier, Prediction
 from vision.detector import Candidate, Detector
 from vision.network import MODELS
-from vision.seen import Floats, Image, Place
+from vision.seen import Floats, Image
 
 # Below this chance of being a die, a first look ends the matter.
 WORTH_A_SECOND_LOOK = 0.03
@@ -44,7 +45,7 @@ BY_SIZE_RATIO = ((1.3, 2.0), (0.0, -2.5))
 class Detection:
     """The evidence about one die, as chances. `faces` and `colors` follow FACES and COLORS."""
 
-    place: Place
+    place: Square
     faces: Floats
     colors: Floats
     die: float
@@ -115,10 +116,15 @@ class Recognizer:
         self.detector = Detector(models, threads)
         self.classifier = Classifier(models, threads)
 
-    def recognize(self, image: Image, side_px: float | None = None) -> list[Detection]:
-        return self.examine(image, self.detector.find(image, side_px))
+    def recognize(
+        self, image: Image, side_px: float | None = None, least: float = WORTH_REPORTING
+    ) -> list[Detection]:
+        """Whatever has more than the `least` chance of being a die."""
+        return self.examine(image, self.detector.find(image, side_px), least)
 
-    def examine(self, image: Image, candidates: list[Candidate]) -> list[Detection]:
+    def examine(
+        self, image: Image, candidates: list[Candidate], least: float = WORTH_REPORTING
+    ) -> list[Detection]:
         first_looks = self.classifier.predict(image, [candidate.place for candidate in candidates])
         finds = [
             _Find(candidate, look, image.shape)
@@ -134,7 +140,7 @@ class Recognizer:
         if sides := [find.detection.place.side for find in finds if find.clear]:
             usual_side = statistics.median(sides)
             detections = [find.among(usual_side) for find in finds]
-        return [detection for detection in detections if detection.die > WORTH_REPORTING]
+        return [detection for detection in detections if detection.die > least]
 
     def _look_again(self, image: Image, finds: list[_Find]) -> None:
         """From where the last look put the die, and a quarter turn on: errors then differ."""

@@ -6,10 +6,11 @@ from typing import Self
 import cv2
 import numpy as np
 
+from rules.dice import Square
 from vision.crops import FACE_PX, halve
 from vision.examples import balanced
 from vision.profile import Point, Tray
-from vision.seen import Floats, Image, Place
+from vision.seen import Floats, Image
 
 # Seen from the middle, the top of a die against a wall is up to this many sides beyond the floor.
 OVERHANG_SIDES = 0.4
@@ -24,7 +25,7 @@ def outline(corners: tuple[Point, ...], shape: tuple[int, ...]) -> Floats:
     return np.asarray(np.array(corners) * shape[1::-1], np.float32)
 
 
-def holds(floor: Floats, place: Place) -> bool:
+def holds(floor: Floats, place: Square) -> bool:
     """Whether a die is in the tray with this outline."""
     return cv2.pointPolygonTest(floor, (place.x, place.y), True) >= -OVERHANG_SIDES * place.side
 
@@ -51,7 +52,7 @@ class TrayView:
             image, shrink = halve(image), 2 * shrink
         return cls(balanced(image, tray.white_gains), tray.die_px / shrink, left, top, shrink)
 
-    def in_frame(self, place: Place) -> Place:
+    def in_frame(self, place: Square) -> Square:
         return replace(
             place,
             x=self.left + (place.x + 0.5) * self.shrink - 0.5,

@@ -10,8 +10,10 @@ from tests.serving import LIARS_DICE, bid, typed
 from vision.seen import Place, SeenDie
 
 PHOTO = cv2.imencode(".png", np.zeros((60, 80, 3), np.uint8))[1].tobytes()
-FOUR = SeenDie(Place(10, 10, 10), (5, 5, 15, 15), Face.FOUR, Color.RED, 0.99)
-BLURRED = SeenDie(Place(40, 10, 10), (35, 5, 45, 15), Face.TWO, Color.OTHER, 0.5, (Doubt.FACE,))
+FOUR = SeenDie(Face.FOUR, Color.RED, square=Place(10, 10, 10), box=(5, 5, 15, 15), confidence=0.99)
+BLURRED = SeenDie(
+    Face.TWO, square=Place(40, 10, 10), box=(35, 5, 45, 15), confidence=0.5, doubts=(Doubt.FACE,)
+)
 
 
 @pytest.fixture

@@ -37,7 +37,9 @@ class Cube:
 
     def seen(self, **changes):
         place = Place(self.x, self.y, SIDE, self.angle)
-        die = SeenDie(place, place.box, Face(str(self.face)), Color(self.color), 0.99)
+        die = SeenDie(
+            Face(str(self.face)), Color(self.color), square=place, box=place.box, confidence=0.99
+        )
         return replace(die, **changes)
 
 

@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 
 from hardware.demo import DemoDie
-from rules.dice import Doubt
+from rules.dice import Doubt, Square
 from tests.calibration.trays import measured, reader, thrown
 from vision.cocked import find_cocked, flat_die
 from vision.profile import Profile
 from vision.recognizer import Detection
-from vision.seen import Place
 
 SHAPE = (600, 800, 3)
 SPOTS = [(100, 90), (700, 120), (420, 310), (150, 500), (650, 480), (300, 200)]
@@ -23,7 +22,7 @@ def lying(camera):
     nothing = np.zeros(1, np.float32)
     leans = [slant + spread * complex(x - 400, y - 300) / 1000 for x, y in SPOTS]
     return [
-        Detection(Place(*spot, 50), nothing, nothing, 1, 0.02, lean, nothing)
+        Detection(Square(*spot, 50), nothing, nothing, 1, 0.02, lean, nothing)
         for spot, lean in zip(SPOTS, leans, strict=True)
     ]
 

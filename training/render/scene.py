@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from rules.dice import Square
 from training.labels import NOT_A_DIE, Labels, Scene, join_labels, make_label
 from training.render.chance import Random, happens, log_uniform, pick
 from training.render.clutter import add_clutter, add_hand
@@ -19,7 +20,7 @@ from training.render.solids import UP, Vectors, unit
 from training.render.surfaces import add_rim, random_surface, scale_by, soften
 from training.render.view import Camera, Lamps, random_camera, random_lamps
 from vision.classes import FACES
-from vision.seen import Floats, Image, Place
+from vision.seen import Floats, Image
 
 # Where a top face is probed to tell how much of it shows, in half sides from its middle.
 PROBES = np.array([[x, y, 1] for x in (-0.55, 0, 0.55) for y in (-0.55, 0, 0.55)])
@@ -63,7 +64,7 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
         spots.append(rng.uniform(0, size))
         depths[add_hand(rng, picture, spots[-1], side_px) > 127] = 0
     labels = [_label(piece, camera, depths) for piece in layout.pieces]
-    labels += [make_label(Place(x, y, side_px), NOT_A_DIE) for x, y in spots]
+    labels += [make_label(Square(x, y, side_px), NOT_A_DIE) for x, y in spots]
     if recipe.good_light:
         return Scene((picture.clip(0, 1) * 255).astype(np.uint8), join_labels(labels))
     return Scene(photograph(rng, picture, side_px), join_labels(labels))
@@ -129,7 +130,7 @@ def _label(piece: Piece, camera: Camera, depths: Floats) -> Labels:
     middle, *ends = camera.project(top)
     first, second = (complex(*(end - middle)) for end in ends)
     side = 2 * math.sqrt(abs((first.conjugate() * second).imag))
-    place = Place(middle[0], middle[1], side, float(np.angle(first**4 + second**4, deg=True)) / 4)
+    place = Square(middle[0], middle[1], side, float(np.angle(first**4 + second**4, deg=True)) / 4)
     if piece.face is None:
         return make_label(place, NOT_A_DIE)
     to_camera = unit(camera.position - top[0])

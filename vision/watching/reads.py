@@ -91,7 +91,7 @@ def _merged(first: Sequence[SeenDie], second: Sequence[SeenDie]) -> Iterator[See
 
 def _merge(first: SeenDie, second: SeenDie) -> SeenDie:
     better, worse = (first, second) if first.confidence > second.confidence else (second, first)
-    die = replace(better, place=second.place, box=second.box)
+    die = replace(better, square=second.place, box=second.box)
     if worse.face is not die.face:
         die = replace(_doubting(die, Doubt.FACE), runner_up_face=worse.face)
     if worse.color is not die.color:
