@@ -50,8 +50,8 @@ class SetupView(BaseModel, frozen=True):
 
 
 class LessonDie(BaseModel, frozen=True):
-    face: Face
-    color: Color
+    face: str
+    color: str
     sure: bool
 
 

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 
+from rules.dice import Color, Face
 from table import roll as table
 from table.limits import MAX_TRAY_DICE
 from vision.roll import Roll, Status, TrackedDie
@@ -37,14 +38,14 @@ def for_table(roll: Roll, roll_id: str, source: table.Source, watcher_id: str | 
         source=source,
         dice=tuple(
             table.RolledDie(
-                face=die.seen.face,
-                color=die.seen.color,
+                face=Face(die.seen.face),
+                color=Color(die.seen.color),
                 tray_id=watcher_id and f"{watcher_id}-{die.id}",
                 motion=table.Motion(die.status),
                 confidence=die.seen.confidence,
                 doubts=die.seen.doubts,
-                runner_up_face=die.seen.runner_up_face,
-                runner_up_color=die.seen.runner_up_color,
+                runner_up_face=Face(face) if (face := die.seen.runner_up_face) else None,
+                runner_up_color=Color(color) if (color := die.seen.runner_up_color) else None,
                 box=die.seen.box,
             )
             for die in roll.dice[:MAX_TRAY_DICE]
