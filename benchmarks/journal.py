@@ -13,10 +13,10 @@ from pathlib import Path
 from rules.dice import Face
 from rules.underfoot import Kind
 from table.commands import AddSamples, Command, Undo
-from table.envelope import Envelope
 from table.games.underfoot.forms import Open
 from table.journal import records
 from table.journal.database import FILE_NAME, Database
+from table.play.envelope import Envelope
 from table.roll import Roll, RolledDie, Source
 from table.table import Table
 

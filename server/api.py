@@ -10,7 +10,7 @@ from station.camera import Condition
 from station.state import State
 from table.model import Token
 from table.roll import Box, Motion, Roll, RolledDie, Source
-from table.view import CheckView
+from table.views.models import CheckView
 from vision.photo import MAX_PHOTO_BYTES
 
 

@@ -10,8 +10,8 @@ from server.errors import RequestError
 from server.pairing import invite
 from server.site import STATIC, Site
 from station.state import State
-from table.reports.telling import ORIGIN_WORDS
-from table.view import CheckView, DieView, PlainRollView
+from table.reports.markdown import ORIGIN_WORDS
+from table.views.models import CheckView, DieView, PlainRollView
 
 PURPOSE = "overlay"
 

@@ -14,8 +14,8 @@ from server.pairing import invite
 from server.site import STATIC, Site
 from station import campaign_file
 from station.station import PICTURES_LOST, ROLL_LOST
-from table.envelope import AnyCommand, Envelope
 from table.model import Model, Serial, Token
+from table.play.envelope import AnyCommand, Envelope
 from vision.photo import MAX_PHOTO_BYTES
 
 # A roll's picture never changes.

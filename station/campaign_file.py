@@ -19,7 +19,7 @@ from station.station import Station
 from table.errors import RefusedError
 from table.journal.transfer import CURE, check_version
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_ID_LENGTH
-from table.wording import counted
+from table.views.wording import counted
 
 SUFFIX = ".charmtray"
 RECORDS_NAME = "campaign.jsonl.gz"

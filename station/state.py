@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from station.camera import CameraStatus
 from station.pictures import Picture
-from table.view import View
+from table.views.models import View
 
 
 @dataclass(frozen=True)

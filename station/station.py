@@ -16,7 +16,7 @@ from station.state import State
 from table.errors import RefusedError, TableError
 from table.roll import Source
 from table.table import Table
-from table.view import View
+from table.views.models import View
 from vision.photo import decode_photo
 from vision.roll import Roll
 from vision.seen import Image

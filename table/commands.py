@@ -12,7 +12,7 @@ from table.model import DieId, Extensible, Model, Name, Serial, Token
 CorrectionKind = Literal["misread", "count_as"]
 """`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
 
-Place = Literal["same_throw", "again", "instead", "afresh", "next_player", "ignore"]
+Placement = Literal["same_throw", "again", "instead", "afresh", "next_player", "ignore"]
 """More of the check's throw, a cocked die thrown again, a throw in the stead of its last or of all
 its dice, or none of its."""
 
@@ -102,7 +102,7 @@ class PlaceRoll(Command):
 
     type: Literal["place_roll"] = "place_roll"
     roll: Token
-    place: Place
+    place: Placement
 
 
 class SayThrown(Command):

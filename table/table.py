@@ -8,19 +8,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from table import commands, referee
-from table.envelope import Envelope
+from table import commands
 from table.errors import RefusedError, StaleError
 from table.facts import Change
+from table.gathering.tray_memory import TrayMemory
 from table.journal import records, transfer
 from table.journal.database import Database
-from table.journal.draft import Draft
 from table.journal.history import History
+from table.play import referee
+from table.play.campaign import Campaign
+from table.play.draft import Draft
+from table.play.envelope import Envelope
 from table.roll import Roll
-from table.showing import show_check
-from table.state import State
-from table.tray import Tray
-from table.view import Preview, View
+from table.views.models import Preview, View
+from table.views.table_view import show_check
 
 FIRST_CAMPAIGN = "My campaign"
 
@@ -50,7 +51,7 @@ class Table:
         with self._database.explaining_faults("The journal cannot be read"):
             head = records.head(db)
             loaded = records.load_campaign(db, head.campaign)
-            self._draft = Draft(db, head, *loaded or (State(name=FIRST_CAMPAIGN), Tray()))
+            self._draft = Draft(db, head, *loaded or (Campaign(name=FIRST_CAMPAIGN), TrayMemory()))
             self._view = self._draft.view()
         if loaded is None:
             self._commit(None, lambda draft: draft.start_campaign(FIRST_CAMPAIGN))

@@ -8,8 +8,8 @@ from typing import Literal
 
 from table.facts import Change, Entry
 from table.journal.history import History
+from table.reports.markdown import caveats, in_markdown
 from table.reports.rolls import when
-from table.reports.telling import caveats, in_markdown
 
 PAYLOAD_VERSION = 1
 

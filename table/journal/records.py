@@ -8,14 +8,14 @@ from pydantic import ValidationError
 
 from rules.dice import Color, Doubt, Face
 from table.facts import Entry
+from table.gathering.tray_memory import TrayMemory
 from table.journal.database import DamagedRowError
 from table.journal.patch import Patch
 from table.limits import UNDO_STEPS
 from table.model import Model, Serial, Token
+from table.play.campaign import Campaign
 from table.roll import Motion, Roll, Source
-from table.state import State
-from table.tray import Tray
-from table.view import CampaignView
+from table.views.models import CampaignView
 
 RECEIPTS_KEPT = 10_000
 """Far more than can pass between a command and its retry."""
@@ -77,25 +77,25 @@ def campaigns(db: Connection) -> list[CampaignView]:
     return [CampaignView(id=campaign, name=name) for campaign, name in rows]
 
 
-def add_campaign(db: Connection, state: State, tray: Tray) -> int:
+def add_campaign(db: Connection, state: Campaign, tray: TrayMemory) -> int:
     row = (state.name, state.model_dump_json())
     campaign = db.execute("INSERT INTO campaigns (name, state) VALUES (?, ?)", row).lastrowid or 0
     save_tray(db, campaign, tray)
     return campaign
 
 
-def load_campaign(db: Connection, campaign: int) -> tuple[State, Tray] | None:
+def load_campaign(db: Connection, campaign: int) -> tuple[Campaign, TrayMemory] | None:
     query = "SELECT state, tray FROM campaigns JOIN trays ON campaign = id WHERE id = ?"
     row = db.execute(query, (campaign,)).fetchone()
-    return (_parse(State, row[0]), _parse(Tray, row[1])) if row else None
+    return (_parse(Campaign, row[0]), _parse(TrayMemory, row[1])) if row else None
 
 
-def save_state(db: Connection, campaign: int, state: State) -> None:
+def save_state(db: Connection, campaign: int, state: Campaign) -> None:
     row = (state.name, state.model_dump_json(), campaign)
     db.execute("UPDATE campaigns SET name = ?, state = ? WHERE id = ?", row)
 
 
-def save_tray(db: Connection, campaign: int, tray: Tray) -> None:
+def save_tray(db: Connection, campaign: int, tray: TrayMemory) -> None:
     db.execute("INSERT OR REPLACE INTO trays VALUES (?, ?)", (campaign, tray.model_dump_json()))
 
 

@@ -13,12 +13,12 @@ from typing import IO, Any
 from table.errors import RefusedError
 from table.facts import Entry
 from table.games import GAMES
+from table.gathering.tray_memory import TrayMemory
 from table.journal import patch, records, schema
 from table.journal.records import CameraThrow, Step
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_NAME_LENGTH, UNDO_STEPS
-from table.showing import show
-from table.state import State
-from table.tray import Tray
+from table.play.campaign import Campaign
+from table.views.table_view import show
 
 FORMAT = "charmtray-campaign"
 GZIP_MAGIC = b"\x1f\x8b"
@@ -128,8 +128,8 @@ def _check_header(lines: Iterator[bytes]) -> None:
 
 
 def _add(db: Connection, lines: Iterator[dict[str, Any]]) -> int:
-    state = State.model_validate(next(lines)["state"])
-    tray = Tray.model_validate(next(lines)["tray"])
+    state = Campaign.model_validate(next(lines)["state"])
+    tray = TrayMemory.model_validate(next(lines)["tray"])
     if any(other.name == state.name for other in records.campaigns(db)):
         state = state.but(name=state.name[: MAX_NAME_LENGTH - len(COPY_MARK)] + COPY_MARK)
     campaign = records.add_campaign(db, state, tray)
@@ -150,11 +150,11 @@ def _add(db: Connection, lines: Iterator[dict[str, Any]]) -> int:
     return campaign
 
 
-def _try_out(state: State, tray: Tray, steps: list[Step]) -> None:
+def _try_out(state: Campaign, tray: TrayMemory, steps: list[Step]) -> None:
     """A campaign that cannot be shown or undone is refused now, rather than in play."""
     for game in GAMES:
         show(state.but(game=game), tray)
     earlier = state.model_dump(mode="json")
     for step in reversed(steps):
         patch.apply(step.patch, earlier)
-        State.model_validate(earlier)
+        Campaign.model_validate(earlier)

@@ -7,7 +7,7 @@ from typing import Literal
 from rules.charm import CharmOn
 from rules.dice import Color, Face
 from table.reports import chi_square
-from table.wording import counted
+from table.views.wording import counted
 
 NUMBERS = tuple(face for face in Face if face is not Face.CHARM)
 

@@ -5,9 +5,9 @@ from datetime import tzinfo
 from itertools import groupby
 
 from table.facts import Entry
+from table.reports.markdown import escaped, in_markdown
 from table.reports.rolls import Rolls, game_title, when
-from table.reports.telling import escaped, in_markdown
-from table.wording import counted
+from table.views.wording import counted
 
 DAY = "%A %-d %B %Y"
 TIME = "%H:%M"

@@ -9,8 +9,8 @@ from datetime import tzinfo
 
 from rules.dice import Die
 from table.facts import Entry
+from table.reports.markdown import caveats
 from table.reports.rolls import Rolls, game_title, when
-from table.reports.telling import caveats
 
 COLUMNS = (
     *("id", "time", "session", "game", "kind", "status", "character", "check", "outcome"),

@@ -4,7 +4,7 @@ import itertools
 import uuid
 
 from rules.dice import Color, Doubt, Face
-from table.envelope import Envelope
+from table.play.envelope import Envelope
 from table.roll import Motion, Roll, RolledDie, Source
 from table.table import Table
 

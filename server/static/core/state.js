@@ -1,4 +1,4 @@
-// The state that the server sends, as far as the page uses it. table/view.py explains the table.
+// The state that the server sends, as far as the page uses it. table/views/models.py explains the table.
 
 /** @import { Color, Face } from "../parts/die.js" */
 

@@ -1,6 +1,6 @@
 """Blood & Bile at the table."""
 
-from table.game import Game
+from table.checks.game import Game
 from table.games.blood_and_bile import forms
 from table.games.blood_and_bile.check import BloodCheck
 from table.games.blood_and_bile.sheets import BloodSheets

@@ -9,9 +9,9 @@ from rules.blood_and_bile import Move, Prospect, Stakes
 from rules.dice import Color
 from table.games.blood_and_bile.forms import Keep
 from table.games.blood_and_bile.words import colors_text
-from table.throw import Recorded
-from table.view import Action, Advice
-from table.wording import shown_chance
+from table.gathering.throw import RecordedDie
+from table.views.models import Action, Advice
+from table.views.wording import shown_chance
 
 
 def on_choosing(
@@ -44,7 +44,7 @@ def on_choosing(
 
 
 def on_deciding(
-    check: int, dice: Sequence[Recorded], hand: rules.Hand, stakes: Stakes, assets: Sequence[str]
+    check: int, dice: Sequence[RecordedDie], hand: rules.Hand, stakes: Stakes, assets: Sequence[str]
 ) -> tuple[Advice, ...]:
     options = rules.options(hand, stakes, asset=bool(assets))
     best = rules.best_option(options, stakes)

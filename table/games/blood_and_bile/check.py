@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple, Self
 from rules import blood_and_bile as rules
 from rules.charm import number
 from rules.dice import Color, Die, Face
-from table.check import Check, Effects, Outcome, Standing
+from table.checks.check import Check, Effects, Outcome, Standing
 from table.commands import CheckCommand
 from table.errors import RefusedError
 from table.games.blood_and_bile import advice, forms, rerolls
 from table.games.blood_and_bile.colors import about_colors, about_doubted_colors
 from table.games.blood_and_bile.words import in_order
+from table.gathering.throw import RecordedDie, Throw, names
 from table.roll import Roll, RolledDie, Source
-from table.throw import Recorded, Throw, names
-from table.view import Action, DieView, Question, Role, Verdict
-from table.wording import counted
+from table.views.models import Action, DieView, Question, Role, Verdict
+from table.views.wording import counted
 
 Losses = dict[tuple[Color, ...], tuple[int, ...]]
 """For each set of colors that the player may give up, the positions of those dice."""
@@ -63,7 +63,7 @@ class BloodCheck(Check):
         can_reroll = color is self.form.trait.color and recorded.earlier is None
         return Meaning(number(die.face, self.charms.on(color)) + boosted, color, can_reroll)
 
-    def bearing(self, meanings: list[Meaning]) -> Hashable:
+    def result_of(self, meanings: list[Meaning]) -> Hashable:
         if not meanings:
             return None
         if self._undecided(meanings):
@@ -202,9 +202,9 @@ class BloodCheck(Check):
             raise RefusedError(f"{reason or 'That die cannot be rerolled now'}.")
         typed = RolledDie(face=command.face, color=old.color)
         roll = Roll(id=f"{old.id[-80:]}/again", source=Source.TYPED, dice=(typed,))
-        return self._rerolling(((old, Recorded.of(roll, 0)),))
+        return self._rerolling(((old, RecordedDie.of(roll, 0)),))
 
-    def _may_throw(self, die: Recorded) -> bool:
+    def _may_throw(self, die: RecordedDie) -> bool:
         decided = self.kept and not die.is_cocked
         return not decided and rerolls.may_throw(die, self.form.trait)
 
@@ -240,7 +240,7 @@ class BloodCheck(Check):
         unsure = any(die.doubts or die.to_throw_again for die in self.dice)
         return unsure or self.objection() is not None or self._can_improve(self.meanings())
 
-    def adding(self, dice: Iterable[Recorded], *, same_batch: bool = False) -> Self:
+    def adding(self, dice: Iterable[RecordedDie], *, same_batch: bool = False) -> Self:
         return super().adding(dice, same_batch=same_batch).but(kept=None, chosen_loss=None)
 
     def tidied(self) -> Self:
@@ -269,7 +269,7 @@ class BloodCheck(Check):
             waived={accounts.get(key, key): change for key, change in self.waived.items()},
         )
 
-    def _turning(self, die: Recorded, other_throw: Recorded) -> Self:
+    def _turning(self, die: RecordedDie, other_throw: RecordedDie) -> Self:
         """The die as it was at its other throw. An asset stays on it."""
         check = self.replacing(die, other_throw.but(color=die.color, tray_id=die.tray_id))
         if self.kept and self.kept.die == die.id:
@@ -279,7 +279,7 @@ class BloodCheck(Check):
     def late_notices(self, throw: Throw) -> tuple[str, ...]:
         return rerolls.too_late(self.dice, throw, self.form.trait)
 
-    def explain(self, die: Recorded, shown: DieView) -> DieView:
+    def explain(self, die: RecordedDie, shown: DieView) -> DieView:
         value = number(die.face, self.charms.on(die.color))
         conversion = f"charm counts as {value}" if die.face is Face.CHARM else None
         if self.kept and self.kept.die == die.id:

@@ -7,12 +7,12 @@ from rules.blood_and_bile import TRAIT_OF
 from rules.dice import Color, Doubt
 from table.commands import CorrectDie, ThrowAgain
 from table.games.blood_and_bile.words import colors_text
-from table.questions import about_doubts, leave_out
-from table.throw import Recorded
-from table.view import Action, Question
+from table.gathering.throw import RecordedDie
+from table.views.models import Action, Question
+from table.views.questions import about_doubts, leave_out
 
 
-def about_colors(name: str, blood: Sequence[Color], dice: Sequence[Recorded]) -> Question | None:
+def about_colors(name: str, blood: Sequence[Color], dice: Sequence[RecordedDie]) -> Question | None:
     thrown = Counter(die.color for die in dice)
     lacking = thrown - Counter(blood)
     if not lacking:
@@ -38,13 +38,13 @@ def about_colors(name: str, blood: Sequence[Color], dice: Sequence[Recorded]) ->
     return Question(kind="color", text=text, answers=tuple(answers), dice=ids)
 
 
-def about_doubted_colors(blood: Sequence[Color], lifted: Sequence[Recorded]) -> Question | None:
+def about_doubted_colors(blood: Sequence[Color], lifted: Sequence[RecordedDie]) -> Question | None:
     """Whether a reroll counts hangs on the die's color, so that is settled first."""
     doubts = [(die, Doubt.COLOR) for die in lifted if Doubt.COLOR in die.doubts]
     return about_doubts(doubts) if doubts and len(set(blood)) > 1 else None
 
 
-def _recolor(die: Recorded, color: Color, *, named: bool) -> Action:
+def _recolor(die: RecordedDie, color: Color, *, named: bool) -> Action:
     # A die that surely is white or red was not misread, and must not teach the reader otherwise.
     misread = Doubt.COLOR in die.doubts
     label = f"{TRAIT_OF[color].capitalize()} ({color})"

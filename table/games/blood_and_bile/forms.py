@@ -10,7 +10,7 @@ from rules.dice import Color, Face
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_ASSETS, MAX_NUMBER
 from table.model import Count, DieId, Model, Name, Serial
-from table.view import Action, GameSheets
+from table.views.models import Action, GameSheets
 
 Colors = Annotated[tuple[Color, ...], Field(max_length=BLOOD)]
 

@@ -5,18 +5,18 @@ from itertools import combinations, permutations
 
 from rules.blood_and_bile import TRAIT_OF, Trait
 from rules.dice import Doubt
-from table import questions
 from table.games.blood_and_bile.forms import MatchRerolls
+from table.gathering.throw import RecordedDie, Throw
 from table.roll import Source
-from table.throw import Recorded, Throw
-from table.view import Action, Question
-from table.wording import listed
+from table.views import questions
+from table.views.models import Action, Question
+from table.views.wording import listed
 
-Match = tuple[tuple[Recorded, Recorded], ...]
+Match = tuple[tuple[RecordedDie, RecordedDie], ...]
 """Dice of the check, each with the newly thrown die that it became."""
 
 
-def refusal(die: Recorded, trait: Trait) -> str | None:
+def refusal(die: RecordedDie, trait: Trait) -> str | None:
     """Why this die may not be rerolled."""
     if die.color is not trait.color:
         its = TRAIT_OF.get(die.color, "of no trait")
@@ -26,11 +26,11 @@ def refusal(die: Recorded, trait: Trait) -> str | None:
     return f"The {die.name} has had its one reroll" if die.earlier else None
 
 
-def may_throw(die: Recorded, trait: Trait) -> bool:
+def may_throw(die: RecordedDie, trait: Trait) -> bool:
     return die.is_cocked or refusal(die, trait) is None
 
 
-def rerolled(old: Recorded, new: Recorded, trait: Trait) -> tuple[Recorded, str | None]:
+def rerolled(old: RecordedDie, new: RecordedDie, trait: Trait) -> tuple[RecordedDie, str | None]:
     """The die after it was thrown again, and the reason if that was refused."""
     if not may_throw(old, trait):
         kept = old.but(tray_id=new.tray_id, note=f"Still counts as {old.face}")
@@ -43,7 +43,11 @@ def rerolled(old: Recorded, new: Recorded, trait: Trait) -> tuple[Recorded, str 
 
 
 def matches(
-    dice: Sequence[Recorded], thrown: Sequence[Recorded], trait: Trait, *, by_color: bool = True
+    dice: Sequence[RecordedDie],
+    thrown: Sequence[RecordedDie],
+    trait: Trait,
+    *,
+    by_color: bool = True,
 ) -> list[Match]:
     """The ways, as far as they end differently, to pair off as many of the dice as possible."""
     for size in range(min(len(dice), len(thrown)), 0, -1):
@@ -71,7 +75,7 @@ def _distinct(found: Sequence[Match], trait: Trait) -> list[Match]:
     return list({ending(match): match for match in reversed(found)}.values())[::-1]
 
 
-def offers(dice: Sequence[Recorded], throw: Throw, trait: Trait) -> list[Match]:
+def offers(dice: Sequence[RecordedDie], throw: Throw, trait: Trait) -> list[Match]:
     """What a player might mean by a throw that the tray could not place by itself."""
     gone = [die for die in dice if not throw.stayed(die)] or list(dice)
     if len(throw.thrown) > 2 * len(dice):
@@ -90,7 +94,7 @@ def offers(dice: Sequence[Recorded], throw: Throw, trait: Trait) -> list[Match]:
     return [match for match in found if any(may_throw(old, trait) for old, _ in match)] or found
 
 
-def evident(dice: Sequence[Recorded], throw: Throw, trait: Trait) -> Match | None:
+def evident(dice: Sequence[RecordedDie], throw: Throw, trait: Trait) -> Match | None:
     """What was thrown again, if the throw can mean nothing else."""
     again = [die for die in dice if die.to_throw_again]
     gone = [die for die in dice if not throw.stayed(die)]
@@ -107,7 +111,7 @@ def evident(dice: Sequence[Recorded], throw: Throw, trait: Trait) -> Match | Non
     return found[0] if len(found) == 1 and len(found[0]) == len(throw.thrown) else None
 
 
-def about_throw(check: int, dice: Sequence[Recorded], throw: Throw, trait: Trait) -> Question:
+def about_throw(check: int, dice: Sequence[RecordedDie], throw: Throw, trait: Trait) -> Question:
     gone = [die for die in dice if not throw.stayed(die)]
     answers = [
         Action(
@@ -138,7 +142,7 @@ def about_throw(check: int, dice: Sequence[Recorded], throw: Throw, trait: Trait
     return questions.about_throw("reroll", text, throw, answers)
 
 
-def too_late(dice: Sequence[Recorded], throw: Throw, trait: Trait) -> tuple[str, ...]:
+def too_late(dice: Sequence[RecordedDie], throw: Throw, trait: Trait) -> tuple[str, ...]:
     """Why what looks like a reroll of a settled check's dice does not count."""
     lifted = [die for die in dice if throw.lifted(die)]
     if len(throw.thrown) != len(lifted) or 1 < len(lifted) == len(dice):

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, TRAIT_OF, Trait
 from rules.dice import Color
-from table.charms import Charms
-from table.check import Check
+from table.checks.charms import Charms
+from table.checks.check import Check
+from table.checks.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
-from table.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.games.blood_and_bile import forms
 from table.games.blood_and_bile.check import (
     BloodCheck,
@@ -23,7 +23,7 @@ from table.games.blood_and_bile.check import (
 from table.games.blood_and_bile.forms import SaveChallenge, SaveCharacter
 from table.games.blood_and_bile.words import colors_text, in_order
 from table.model import Model
-from table.view import Action
+from table.views.models import Action
 
 _BLUE, _GREEN, _RED = TRAIT_OF
 SAMPLES = (

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from rules.dice import Color
-from table.wording import listed
+from table.views.wording import listed
 
 
 def in_order(colors: Iterable[Color]) -> tuple[Color, ...]:

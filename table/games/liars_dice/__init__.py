@@ -1,6 +1,6 @@
 """Liar's Dice at the table."""
 
-from table.game import Game
+from table.checks.game import Game
 from table.games.liars_dice import forms
 from table.games.liars_dice.check import Showdown
 from table.games.liars_dice.sheets import LiarsSheets

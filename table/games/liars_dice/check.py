@@ -7,16 +7,16 @@ from rules import liars_dice
 from rules.charm import is_charm
 from rules.dice import Die
 from rules.doubts import variants
-from table import questions
-from table.check import Check, Outcome, Standing
+from table.checks.check import Check, Outcome, Standing
 from table.commands import CheckCommand
 from table.errors import RefusedError
 from table.games.liars_dice.forms import Bank, CountLying, Open
+from table.gathering.throw import RecordedDie, Throw
 from table.limits import MAX_DICE, MAX_TRAY_DICE
 from table.roll import Motion, Source
-from table.throw import Recorded, Throw
-from table.view import Action, DieView, Question, Role, Verdict
-from table.wording import dice_count
+from table.views import questions
+from table.views.models import Action, DieView, Question, Role, Verdict
+from table.views.wording import dice_count
 
 
 class Showdown(Check):
@@ -32,7 +32,7 @@ class Showdown(Check):
     def meaning(self, position: int, die: Die) -> bool:
         return liars_dice.counts(die.face, self.charms.on(die.color), self.bid)
 
-    def bearing(self, meanings: list[bool]) -> Hashable:
+    def result_of(self, meanings: list[bool]) -> Hashable:
         # A cup is cleared before the next is shown, so a doubt is asked while it may yet matter.
         needed = self.form.count - sum(meanings)
         unseen = self.form.in_play - len(meanings)
@@ -79,18 +79,18 @@ class Showdown(Check):
         least, most = sum(map(min, ways)), sum(map(max, ways))
         return f"Counted {least}" if least == most else f"Counted {least} to {most}"
 
-    def _role(self, die: Recorded) -> Role:
+    def _role(self, die: RecordedDie) -> Role:
         if is_charm(die.face, self.charms.on(die.color)):
             return "charm"
         return "hit" if self.meaning(0, die.die) else "miss"
 
-    def _in_tray(self) -> list[Recorded]:
+    def _in_tray(self) -> list[RecordedDie]:
         return [die for die in self.dice if die.id not in self.banked]
 
-    def _banking(self, dice: Sequence[Recorded]) -> Self:
+    def _banking(self, dice: Sequence[RecordedDie]) -> Self:
         return self.but(banked=(*self.banked, *(die.id for die in dice)))
 
-    def _dropping(self, dice: Sequence[Recorded]) -> Self:
+    def _dropping(self, dice: Sequence[RecordedDie]) -> Self:
         """They count again if they turn up, as one that a hand was hiding does."""
         return self.without(dice).but(ignored=self.ignored)
 
@@ -101,13 +101,13 @@ class Showdown(Check):
             raise RefusedError("There is no cup to bank: slide its dice into the tray first.")
         return self._banking(self._in_tray())
 
-    def _strays(self, throw: Throw) -> list[Recorded]:
+    def _strays(self, throw: Throw) -> list[RecordedDie]:
         """Dice that were not seen to arrive: a cup slid in early, or leftovers, or banked dice
         that the tray lost track of."""
         known, arrived = self.tray_ids, throw.arrived
         return [die for die in throw.dice if die not in arrived and die.tray_id not in known]
 
-    def _about_strays(self, strays: Sequence[Recorded]) -> Question:
+    def _about_strays(self, strays: Sequence[RecordedDie]) -> Question:
         which, them = f"the {len(strays)} dice that were", "them"
         if len(strays) == 1:
             which, them = f"the {strays[0].name} that was", "it"
@@ -166,7 +166,9 @@ class Showdown(Check):
             )
         )
 
-    def _about_missing(self, throw: Throw, kept: Self, gone: Sequence[Recorded]) -> Question | None:
+    def _about_missing(
+        self, throw: Throw, kept: Self, gone: Sequence[RecordedDie]
+    ) -> Question | None:
         """What to ask before dice that this throw does not show as lying are kept or dropped."""
         last = kept._last_seen()
         # A banked cup is cleared before the next, but the camera and a photo can share one.
@@ -188,11 +190,11 @@ class Showdown(Check):
             ],
         )
 
-    def _last_seen(self) -> list[Recorded]:
+    def _last_seen(self) -> list[RecordedDie]:
         seen = [die for die in self.dice if die.source is not Source.TYPED]
         return [die for die in seen if die.batch == seen[-1].batch]
 
-    def _recount(self, throw: Throw, gone: Sequence[Recorded]) -> Self:
+    def _recount(self, throw: Throw, gone: Sequence[RecordedDie]) -> Self:
         if throw.place == "same_throw":
             check = self._banking(gone)
         elif throw.place == "afresh":
@@ -219,7 +221,7 @@ class Showdown(Check):
     def repeat(self) -> Open:
         return self.form.but(hand=())
 
-    def explain(self, die: Recorded, shown: DieView) -> DieView:
+    def explain(self, die: RecordedDie, shown: DieView) -> DieView:
         wild = is_charm(die.face, self.charms.on(die.color))
         banked = die.id in self.banked and die.source is not Source.TYPED
         return shown.but(

@@ -8,7 +8,7 @@ from rules.dice import Face
 from table.commands import CheckCommand, OpenCheck
 from table.limits import MAX_DICE
 from table.model import Model
-from table.view import GameSheets
+from table.views.models import GameSheets
 
 
 class Open(OpenCheck):

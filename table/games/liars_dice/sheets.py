@@ -4,15 +4,15 @@ from typing import Literal
 
 from rules.charm import is_charm
 from rules.dice import Face
-from table.charms import Charms
-from table.check import Check
+from table.checks.charms import Charms
+from table.checks.check import Check
+from table.checks.game import Sheets
 from table.commands import OpenCheck
 from table.errors import RefusedError
-from table.game import Sheets
 from table.games.liars_dice import forms
 from table.games.liars_dice.check import Showdown
 from table.limits import MAX_DICE
-from table.wording import dice_count
+from table.views.wording import dice_count
 
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 NUMBER_WORDS = (

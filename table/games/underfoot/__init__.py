@@ -1,6 +1,6 @@
 """Underfoot at the table."""
 
-from table.game import Game
+from table.checks.game import Game
 from table.games.underfoot import forms
 from table.games.underfoot.check import UnderfootCheck
 from table.games.underfoot.sheets import UnderfootSheets

@@ -6,13 +6,13 @@ from typing import Literal, Self
 from rules import underfoot
 from rules.dice import Die, Face
 from rules.underfoot import Result
-from table.check import Check, Outcome, Standing
+from table.checks.check import Check, Outcome, Standing
 from table.commands import CheckCommand
 from table.errors import RefusedError
 from table.games.underfoot.forms import ChooseWay, Open, Size, Way
-from table.throw import Recorded
-from table.view import Action, DieView, Question, Role, Verdict
-from table.wording import counted
+from table.gathering.throw import RecordedDie
+from table.views.models import Action, DieView, Question, Role, Verdict
+from table.views.wording import counted
 
 ROLES: dict[Result, Role] = {Result.SUCCESS: "hit", Result.MISS: "miss", Result.CHARM: "charm"}
 
@@ -36,7 +36,7 @@ class UnderfootCheck(Check):
     def meaning(self, position: int, die: Die) -> Result:
         return underfoot.judge(die.face, self.charms.on(die.color), self.size, self.form.kind)
 
-    def bearing(self, meanings: list[Result]) -> Hashable:
+    def result_of(self, meanings: list[Result]) -> Hashable:
         return underfoot.resolve(meanings), len(meanings)
 
     def before_throw(self) -> Standing:
@@ -97,7 +97,7 @@ class UnderfootCheck(Check):
     def repeat(self) -> Open:
         return self.form.but(trick=None, bought=0)
 
-    def explain(self, die: Recorded, shown: DieView) -> DieView:
+    def explain(self, die: RecordedDie, shown: DieView) -> DieView:
         value = underfoot.value(die.face, self.charms.on(die.color))
         if die.face is Face.CHARM or value == int(die.face):
             return shown

@@ -9,7 +9,7 @@ from rules.underfoot import SIZES, Kind
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_DICE
 from table.model import Count, Model, Name, Serial
-from table.view import Action, GameSheets
+from table.views.models import Action, GameSheets
 
 MAX_LISTED = 20
 """Skills or tricks in a form: past any budget, so that the budget is what gets explained."""

@@ -7,18 +7,18 @@ from pydantic import Field
 
 from rules import underfoot
 from rules.underfoot import SIZES, SKILL_POINTS, Kind
-from table.charms import Charms
-from table.check import Check
+from table.checks.charms import Charms
+from table.checks.check import Check
+from table.checks.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
-from table.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.games.underfoot import forms
 from table.games.underfoot.check import UnderfootCheck, points_account
 from table.games.underfoot.forms import SaveCharacter, SaveSpecies, Skill
 from table.limits import MAX_DICE
 from table.model import Count, Model
-from table.view import Action
-from table.wording import counted, dice_count
+from table.views.models import Action
+from table.views.wording import counted, dice_count
 
 BUDGET_HELP = (
     f"There are {SKILL_POINTS} skill points. The first trick is free, and each further one costs "

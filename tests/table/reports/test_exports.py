@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from table.reports import recap, rolls, spreadsheet
+from table.reports.markdown import escaped
 from table.reports.rolls import Rolls
-from table.reports.telling import escaped
 from tests.table.evening import Evening
 
 FRIDAY_AT_SIX_UTC = 1_767_981_600

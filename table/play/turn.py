@@ -4,20 +4,21 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rules.charm import number
-from table import hindsight, ledger
-from table.charms import Charms
-from table.check import Check, unexplained_symbol
+from table.checks import ledger
+from table.checks.charms import Charms
+from table.checks.check import Check, unexplained_symbol
+from table.checks.game import Sheets
 from table.commands import OpenCheck
 from table.errors import RefusedError
 from table.facts import Entry, EntryKind
-from table.game import Sheets
+from table.gathering.throw import RecordedDie, Throw
+from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.limits import RECENT_CHECKS
+from table.play import earlier_rolls
+from table.play.campaign import Campaign
 from table.roll import Motion, Roll
-from table.state import State
-from table.throw import Recorded, Throw
-from table.tray import RECENT_THROWS, Tray
-from table.view import Question
-from table.wording import listed
+from table.views.models import Question
+from table.views.wording import listed
 
 MOST_WAITING = 4
 """Throws that can queue behind a question. Later ones are plain rolls."""
@@ -30,7 +31,7 @@ class Fact(NamedTuple):
 
 
 class Turn:
-    def __init__(self, state: State, tray: Tray) -> None:
+    def __init__(self, state: Campaign, tray: TrayMemory) -> None:
         self.state = state
         self.tray = tray
         self.facts: list[Fact] = []
@@ -91,7 +92,7 @@ class Turn:
         return len(check.waiting) < MOST_WAITING if check.waiting else check.take(throw) is not None
 
     def give(self, check: Check, throw: Throw) -> None:
-        throw = hindsight.as_recorded(throw, check, self.state, self.tray)
+        throw = earlier_rolls.as_recorded(throw, check, self.state, self.tray)
         self.update(self._queueing(check, throw))
 
     def _queueing(self, check: Check, throw: Throw) -> Check:
@@ -152,7 +153,7 @@ class Turn:
             terms = terms.but(charms=check.charms)
         return check.with_terms_of(terms)
 
-    def refresh_open_check(self, before: State) -> None:
+    def refresh_open_check(self, before: Campaign) -> None:
         """A check that stays open follows its character's sheet and the table's settings."""
         check, was_open = self.state.open_check, before.open_check
         changed = (self.state.sheets, self.state.charms) != (before.sheets, before.charms)
@@ -233,7 +234,7 @@ class Turn:
 
     def _asking_about_late_rerolls(self, check: Check) -> Check:
         """A die that was thrown again while the check seemed settled may count after all."""
-        late = hindsight.late_throws(check, self.state, self.tray)
+        late = earlier_rolls.late_throws(check, self.state, self.tray)
         if not late or check.standing().stage != "decide":
             return check
         check = check.losing_sight_by(late[0])
@@ -293,7 +294,7 @@ def describe(check: Check) -> str:
     return f"{check.character}'s {check.title}" if check.character else check.title
 
 
-def plain_total(dice: Iterable[Recorded], charms: Charms) -> int:
+def plain_total(dice: Iterable[RecordedDie], charms: Charms) -> int:
     return sum(number(die.face, charms.on(die.color)) for die in dice)
 
 
@@ -301,7 +302,7 @@ def _told(check: Check) -> tuple[object, ...]:
     return check.outcome, describe(check), [die.die for die in check.dice]
 
 
-def _dice_details(dice: Sequence[Recorded]) -> dict[str, Any]:
+def _dice_details(dice: Sequence[RecordedDie]) -> dict[str, Any]:
     pictured = [die for die in dice if die.picture_id] or dice
     latest = max(reversed(pictured), key=lambda die: (die.earlier is not None, die.batch))
     facts = tuple(die.fact() for die in dice)

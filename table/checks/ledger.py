@@ -1,7 +1,7 @@
 """Gives the sheets what a check costs and earns, and takes it back when the check is corrected."""
 
-from table.check import Check, Effects
-from table.game import Sheets
+from table.checks.check import Check, Effects
+from table.checks.game import Sheets
 
 
 def post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check, list[str]]:

@@ -11,14 +11,14 @@ from pydantic import Field
 from rules.charm import CharmOn
 from rules.dice import Die, Doubt, Face
 from rules.doubts import doubts_that_matter
-from table import questions
-from table.charms import Charms
+from table.checks.charms import Charms
 from table.commands import CheckCommand, OpenCheck
+from table.gathering.throw import RecordedDie, Throw, names
 from table.limits import MAX_TRAY_DICE
 from table.model import Model
-from table.throw import Recorded, Throw, names
-from table.view import Action, Advice, DieView, Question, Role, Verdict
-from table.wording import dice_count
+from table.views import questions
+from table.views.models import Action, Advice, DieView, Question, Role, Verdict
+from table.views.wording import dice_count
 
 Effects = dict[str, int]
 """Changes to the sheets' numbers, by account."""
@@ -62,7 +62,7 @@ class Check(Model, ABC):
     """Paid on opening."""
     charms: Charms
 
-    dice: tuple[Recorded, ...] = ()
+    dice: tuple[RecordedDie, ...] = ()
     waiting: tuple[Throw, ...] = ()
     """Throws held up by a question, oldest first."""
     rolls: tuple[str, ...] = ()
@@ -83,7 +83,7 @@ class Check(Model, ABC):
         """What the game makes of this die, were it the one at this position."""
 
     @abstractmethod
-    def bearing(self, meanings: list[Any]) -> Hashable:
+    def result_of(self, meanings: list[Any]) -> Hashable:
         """All that hangs on dice with these meanings. A doubt is asked if it could change this."""
 
     @abstractmethod
@@ -99,7 +99,7 @@ class Check(Model, ABC):
         """Takes one of the game's own decisions."""
 
     @abstractmethod
-    def explain(self, die: Recorded, shown: DieView) -> DieView:
+    def explain(self, die: RecordedDie, shown: DieView) -> DieView:
         """Adds what the game makes of a die to its view."""
 
     def repeat(self) -> OpenCheck:
@@ -143,7 +143,7 @@ class Check(Model, ABC):
         readings = [(die.die, () if die.to_throw_again else die.doubts) for die in self.dice]
         doubts = [
             (self.dice[position], doubt)
-            for position, doubt in doubts_that_matter(readings, self.meaning, self.bearing)
+            for position, doubt in doubts_that_matter(readings, self.meaning, self.result_of)
         ]
         if any(doubt is not Doubt.COLOR for _, doubt in doubts):
             return questions.about_doubts(doubts)
@@ -161,7 +161,7 @@ class Check(Model, ABC):
         if not unexplained_symbol(self.dice, self.charms):
             return False
         either = (self.but(charms=self.charms.but(table=on)) for on in CharmOn)
-        return len({check.bearing(check.meanings()) for check in either}) > 1
+        return len({check.result_of(check.meanings()) for check in either}) > 1
 
     def meanings(self) -> list[Any]:
         return [self.meaning(position, die.die) for position, die in enumerate(self.dice)]
@@ -254,7 +254,7 @@ class Check(Model, ABC):
     def last_batch(self) -> int:
         return max((die.batch for die in self.dice), default=0)
 
-    def adding(self, dice: Iterable[Recorded], *, same_batch: bool = False) -> Self:
+    def adding(self, dice: Iterable[RecordedDie], *, same_batch: bool = False) -> Self:
         batch = self.last_batch + (not same_batch)
         return self.but(
             dice=(*self.dice, *(die.but(batch=batch) for die in dice)),
@@ -262,7 +262,7 @@ class Check(Model, ABC):
             closed=self.closed and bool(self.dice),
         )
 
-    def without(self, dice: Sequence[Recorded]) -> Self:
+    def without(self, dice: Sequence[RecordedDie]) -> Self:
         ignored = (*self.ignored, *(die.tray_id for die in dice if die.tray_id))
         kept = tuple(die for die in self.dice if die not in dice)
         return self.but(dice=kept, ignored=ignored[-MAX_TRAY_DICE:])
@@ -272,16 +272,16 @@ class Check(Model, ABC):
         check = self.without([die for die in self.dice if die.batch == self.last_batch])
         return check if len(check.dice) < self.most else check.without(check.dice)
 
-    def replacing(self, old: Recorded, new: Recorded) -> Self:
+    def replacing(self, old: RecordedDie, new: RecordedDie) -> Self:
         return self.but(dice=tuple(new if die.id == old.id else die for die in self.dice))
 
 
-def _about_phantoms(dice: Iterable[Recorded]) -> Question | None:
+def _about_phantoms(dice: Iterable[RecordedDie]) -> Question | None:
     """There is no sense in objecting to a die that may be none."""
     phantoms = [(die, Doubt.DIE) for die in dice if die.may_be_no_die]
     return questions.about_doubts(phantoms) if phantoms else None
 
 
-def unexplained_symbol(dice: Iterable[Recorded], charms: Charms) -> bool:
+def unexplained_symbol(dice: Iterable[RecordedDie], charms: Charms) -> bool:
     """Whether a die shows a symbol, and nobody has said which number that replaces."""
     return any(die.face is Face.CHARM and charms.chosen(die.color) is None for die in dice)

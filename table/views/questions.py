@@ -7,24 +7,24 @@ from rules.dice import Color, Doubt, Face
 from table.commands import (
     CorrectDie,
     PickDice,
-    Place,
+    Placement,
     PlaceRoll,
     RemoveDie,
     SayThrown,
     SetCharmOn,
     ThrowAgain,
 )
+from table.gathering.throw import RecordedDie, Throw, names
 from table.limits import MAX_DICE
 from table.roll import Source
-from table.throw import Recorded, Throw, names
-from table.view import Action, Question
-from table.wording import dice_count
+from table.views.models import Action, Question
+from table.views.wording import dice_count
 
 ASKED_FIRST = (Doubt.DIE, Doubt.COCKED, Doubt.FACE, Doubt.COLOR)
 """An answer to each can make the later ones needless."""
 
 
-def about_doubts(doubts: Sequence[tuple[Recorded, Doubt]]) -> Question:
+def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]]) -> Question:
     """The first question to ask about these."""
     die, doubt = min(doubts, key=lambda pair: ASKED_FIRST.index(pair[1]))
     if doubt is Doubt.DIE:
@@ -52,7 +52,7 @@ def about_doubts(doubts: Sequence[tuple[Recorded, Doubt]]) -> Question:
 
 
 def _reading(
-    die: Recorded, label: str, face: Face | None = None, color: Color | None = None
+    die: RecordedDie, label: str, face: Face | None = None, color: Color | None = None
 ) -> Action:
     return Action(
         label=label.capitalize(),
@@ -63,8 +63,8 @@ def _reading(
     )
 
 
-def about_unclear(dice: Sequence[Recorded]) -> Question:
-    def say(label: str, about: Sequence[Recorded], thrown: bool) -> Action:
+def about_unclear(dice: Sequence[RecordedDie]) -> Question:
+    def say(label: str, about: Sequence[RecordedDie], thrown: bool) -> Action:
         ids = tuple(die.id for die in about)
         return Action(label=label, command=SayThrown(dice=ids, thrown=thrown))
 
@@ -82,7 +82,7 @@ def about_unclear(dice: Sequence[Recorded]) -> Question:
     )
 
 
-def about_too_many(dice: Sequence[Recorded], least: int, most: int) -> Question:
+def about_too_many(dice: Sequence[RecordedDie], least: int, most: int) -> Question:
     last_batch = max(die.batch for die in dice)
     last = [die for die in dice if die.batch == last_batch]
     answers = [Action(label="Throw again", command=ThrowAgain(), primary=True)]
@@ -99,7 +99,7 @@ def about_too_many(dice: Sequence[Recorded], least: int, most: int) -> Question:
     )
 
 
-def leave_out(die: Recorded) -> Action:
+def leave_out(die: RecordedDie) -> Action:
     command = RemoveDie(die=die.id, kind="count_as")
     return Action(
         label=f"Leave out the {die.name}", command=command, face=die.face, color=die.color
@@ -116,7 +116,7 @@ def about_added(throw: Throw, answers: Sequence[Action]) -> Question:
     return about_throw("added", text, throw, answers)
 
 
-def placing(throw: Throw, label: str, place: Place) -> Action:
+def placing(throw: Throw, label: str, place: Placement) -> Action:
     return Action(label=label, command=PlaceRoll(roll=throw.id, place=place))
 
 
@@ -135,7 +135,7 @@ def about_later_throw(throw: Throw, first_answers: Sequence[Action] = ()) -> Que
 
 
 def about_repeats(
-    throw: Throw, dice: Sequence[Recorded], as_well: Place | None = "same_throw"
+    throw: Throw, dice: Sequence[RecordedDie], as_well: Placement | None = "same_throw"
 ) -> Question:
     """For a throw that may show some of these dice again."""
     if len({die.batch for die in dice}) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from table.view import Chance
+from table.views.models import Chance
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-from table.charms import Charms
-from table.check import Check
+from table.checks.charms import Charms
+from table.checks.check import Check
 from table.commands import Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.limits import MAX_NUMBER, MAX_SHEETS
 from table.model import Model
-from table.view import GameSheets
+from table.views.models import GameSheets
 
 NewId = Callable[[], int]
 Sheet = TypeVar("Sheet")

@@ -14,7 +14,7 @@ REMEMBERED_IDS = 60
 WATCHED = (Source.CAMERA, Source.SIMULATED, Source.VIDEO)
 
 
-class Tray(Model):
+class TrayMemory(Model):
     throws: tuple[Roll, ...] = ()
     """The latest last. Here `taken_out` reaches back over earlier rolls too."""
     pictured: Roll | None = None
@@ -23,7 +23,7 @@ class Tray(Model):
     aliases: dict[str, str] = Field(default_factory=dict)
     """For dice that lay still through a restart, their new tray ids and the ones we know."""
 
-    def seeing(self, roll: Roll) -> tuple["Tray", Roll]:
+    def seeing(self, roll: Roll) -> tuple["TrayMemory", Roll]:
         """The tray after this roll, and the roll under the tray ids that the table knows."""
         tray = self
         if roll.source in WATCHED:
@@ -35,7 +35,7 @@ class Tray(Model):
             tray = tray.but(pictured=roll)
         return tray, roll
 
-    def _following(self, roll: Roll) -> tuple["Tray", Roll]:
+    def _following(self, roll: Roll) -> tuple["TrayMemory", Roll]:
         left = [self.aliases.get(tray_id, tray_id) for tray_id in roll.taken_out]
         aliases = {
             die.tray_id: self.aliases[die.tray_id]

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from table import commands
-from table.check import Check
+from table.checks.check import Check
 from table.commands import Command
 from table.errors import RefusedError
+from table.gathering.throw import RecordedDie, Throw, names
+from table.play.turn import Turn
 from table.roll import Motion
-from table.throw import Recorded, Throw, names
-from table.turn import Turn
 
-Edit = Callable[[Recorded], Recorded | None]
+Edit = Callable[[RecordedDie], RecordedDie | None]
 """A die as it should be, or None to take it away."""
 
 
@@ -39,7 +39,7 @@ def plain_roll(turn: Turn, roll_id: str) -> Throw:
     return throw
 
 
-def _find(turn: Turn, die_id: str) -> tuple[Recorded, Check | Throw]:
+def _find(turn: Turn, die_id: str) -> tuple[RecordedDie, Check | Throw]:
     """A die, and the check or plain roll that it belongs to."""
     for check in turn.state.checks.values():
         for die in (*check.dice, *(die for throw in check.waiting for die in throw.dice)):
@@ -55,7 +55,7 @@ def _find(turn: Turn, die_id: str) -> tuple[Recorded, Check | Throw]:
 def _edit(turn: Turn, owner: Check | Throw, ids: Iterable[str], edit: Edit) -> None:
     chosen = set(ids)
 
-    def edited(dice: Iterable[Recorded]) -> tuple[Recorded, ...]:
+    def edited(dice: Iterable[RecordedDie]) -> tuple[RecordedDie, ...]:
         return tuple(filter(None, (edit(die) if die.id in chosen else die for die in dice)))
 
     if isinstance(owner, Throw):
@@ -126,7 +126,7 @@ def _place(turn: Turn, command: commands.PlaceRoll) -> None:
     turn.update(check)
 
 
-def _place_plain(turn: Turn, throw: Throw, place: commands.Place) -> None:
+def _place_plain(turn: Turn, throw: Throw, place: commands.Placement) -> None:
     earlier = turn.state.plain_roll_before(turn.tray, throw.id)
     if place == "same_throw" and earlier and (joined := throw.joining(earlier)):
         turn.spend(earlier.id)

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Sequence
 from rules.charm import number
 from rules.dice import Color, Die, Face
 from rules.doubts import doubts_that_matter
-from table import commands, questions
-from table.charms import Charms
-from table.check import Check, unexplained_symbol
+from table import commands
+from table.checks.charms import Charms
+from table.checks.check import Check, unexplained_symbol
 from table.errors import RefusedError
 from table.facts import Entry
 from table.games import GAMES
+from table.gathering.throw import RecordedDie, Throw
+from table.gathering.tray_memory import TrayMemory
+from table.play.campaign import Campaign
+from table.play.turn import describe, plain_total
 from table.roll import Source
-from table.state import State
-from table.throw import Recorded, Throw
-from table.tray import Tray
-from table.turn import describe, plain_total
-from table.view import (
+from table.views import questions
+from table.views.models import (
     Action,
     CampaignView,
     CheckView,
@@ -28,12 +29,12 @@ from table.view import (
     Role,
     View,
 )
-from table.wording import shown_chance
+from table.views.wording import shown_chance
 
 
 def show(
-    state: State,
-    tray: Tray,
+    state: Campaign,
+    tray: TrayMemory,
     *,
     version: int = 0,
     revision: int = 0,
@@ -76,11 +77,11 @@ def show(
     )
 
 
-def _waiting(check: Check | None) -> tuple[Recorded, ...]:
+def _waiting(check: Check | None) -> tuple[RecordedDie, ...]:
     return check.waiting[0].arrived if check and check.waiting else ()
 
 
-def _plain_leads(plain: Throw | None, state: State, latest: Check | None) -> bool:
+def _plain_leads(plain: Throw | None, state: Campaign, latest: Check | None) -> bool:
     if plain is None or latest is None:
         return plain is not None
     newer = plain.id != state.throw_before_outcome
@@ -88,7 +89,7 @@ def _plain_leads(plain: Throw | None, state: State, latest: Check | None) -> boo
     return latest.outcome is not None and newer and surely_thrown
 
 
-def show_check(check: Check, tray: Tray) -> CheckView:
+def show_check(check: Check, tray: TrayMemory) -> CheckView:
     standing = check.standing()
     outcome = check.outcome or standing.outcome
     asked = {die for question in standing.questions for die in question.dice}
@@ -124,11 +125,11 @@ def show_check(check: Check, tray: Tray) -> CheckView:
     )
 
 
-def _held(die: Recorded, asked: set[str]) -> bool:
+def _held(die: RecordedDie, asked: set[str]) -> bool:
     return die.to_throw_again or die.id in asked
 
 
-def _show_die(die: Recorded, role: Role, tray: Tray | None) -> DieView:
+def _show_die(die: RecordedDie, role: Role, tray: TrayMemory | None) -> DieView:
     notes = [f"Rerolled from {die.earlier.face}"] if die.earlier else []
     first = Die(die.read.face, die.read.color)
     only_given_a_color = first == Die(die.face, Color.OTHER)
@@ -153,12 +154,14 @@ def _show_die(die: Recorded, role: Role, tray: Tray | None) -> DieView:
     )
 
 
-def _show_plain(throw: Throw, state: State, tray: Tray, latest: Check | None) -> PlainRollView:
+def _show_plain(
+    throw: Throw, state: Campaign, tray: TrayMemory, latest: Check | None
+) -> PlainRollView:
     charms, dice = state.charms, throw.arrived
     doubt = _about_total(throw, charms)
     asked = filter(None, (doubt, _about_joining(throw, state, tray, latest)))
 
-    def shown(die: Recorded) -> DieView:
+    def shown(die: RecordedDie) -> DieView:
         view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
         if die.face is not Face.CHARM:
             return view
@@ -196,7 +199,9 @@ def _about_total(throw: Throw, charms: Charms) -> Question | None:
     return questions.without_throwing_again(question)
 
 
-def _about_joining(throw: Throw, state: State, tray: Tray, latest: Check | None) -> Question | None:
+def _about_joining(
+    throw: Throw, state: Campaign, tray: TrayMemory, latest: Check | None
+) -> Question | None:
     """Dice that were added with none lifted may belong to the check or plain roll before."""
     if throw.place or not throw.thrown:
         return None
@@ -217,7 +222,7 @@ def _may_join(throw: Throw, check: Check) -> bool:
     return all(map(throw.stayed, check.dice))
 
 
-def _plain_actions(throw: Throw, state: State, latest: Check | None) -> Iterable[Action]:
+def _plain_actions(throw: Throw, state: Campaign, latest: Check | None) -> Iterable[Action]:
     if latest and latest.outcome is None:
         if len(latest.dice) < latest.least and not latest.waiting:
             use = commands.ApplyRoll(roll=throw.id)
@@ -228,7 +233,7 @@ def _plain_actions(throw: Throw, state: State, latest: Check | None) -> Iterable
     yield Action(label="Put away", command=commands.DismissRoll(roll=throw.id))
 
 
-def _repeat(state: State, latest: Check | None) -> Action | None:
+def _repeat(state: Campaign, latest: Check | None) -> Action | None:
     if latest is None or (latest.outcome is None and latest.standing().stage != "decide"):
         return None
     form = latest.repeat()
@@ -240,7 +245,7 @@ def _repeat(state: State, latest: Check | None) -> Action | None:
 
 
 def _table_questions(
-    state: State, latest: Check | None, plain: Throw | None, shown: Sequence[CheckView]
+    state: Campaign, latest: Check | None, plain: Throw | None, shown: Sequence[CheckView]
 ) -> Iterable[Question]:
     if state.dispute:
         yield Question(
@@ -261,7 +266,7 @@ def _table_questions(
 
 
 def _marks(
-    tray: Tray, dice: Sequence[Recorded], views: Sequence[CheckView | PlainRollView | None]
+    tray: TrayMemory, dice: Sequence[RecordedDie], views: Sequence[CheckView | PlainRollView | None]
 ) -> tuple[Mark, ...]:
     if tray.pictured is None:
         return ()

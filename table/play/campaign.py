@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Self, Union
 
 from pydantic import Field, model_validator
 
-from table.charms import Charms
-from table.check import Check
-from table.envelope import AnyCommand
-from table.game import Sheets
+from table.checks.charms import Charms
+from table.checks.check import Check
+from table.checks.game import Sheets
 from table.games import GAMES
+from table.gathering.throw import Throw
+from table.gathering.tray_memory import TrayMemory
 from table.model import Model, Name, Serial
-from table.throw import Throw
-from table.tray import Tray
+from table.play.envelope import AnyCommand
 
 if TYPE_CHECKING:
     AnySheets = Sheets
@@ -30,7 +30,7 @@ class Dispute(Model):
     command: AnyCommand
 
 
-class State(Model):
+class Campaign(Model):
     name: Name
     game: str = next(iter(GAMES))
     session: Serial = 1
@@ -66,12 +66,12 @@ class State(Model):
         checks = (check for check in self.checks.values() if check.game == self.game)
         return sorted(checks, key=lambda check: (check.outcome is not None, -check.id))
 
-    def plain_roll_before(self, tray: Tray, roll_id: str) -> Throw | None:
+    def plain_roll_before(self, tray: TrayMemory, roll_id: str) -> Throw | None:
         """The throw just before this one, unless a check took it."""
         before = {later.id: earlier.id for earlier, later in pairwise(tray.throws)}
         return self.plain_rolls(tray).get(before.get(roll_id, ""))
 
-    def plain_rolls(self, tray: Tray) -> dict[str, Throw]:
+    def plain_rolls(self, tray: TrayMemory) -> dict[str, Throw]:
         """The recent throws that no check has taken."""
         return {
             roll.id: self.corrected_rolls.get(roll.id) or Throw.of(roll)

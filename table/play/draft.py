@@ -4,21 +4,21 @@ from sqlite3 import Connection
 
 from table.errors import RefusedError
 from table.facts import Change, Entry
+from table.gathering.tray_memory import TrayMemory
 from table.journal import patch, records
 from table.journal.records import Head, Step
 from table.limits import MAX_CAMPAIGNS
-from table.showing import show
-from table.state import State
-from table.tray import Tray
-from table.turn import Turn
-from table.view import View
+from table.play.campaign import Campaign
+from table.play.turn import Turn
+from table.views.models import View
+from table.views.table_view import show
 
 LOG_LINES = 30
 """In the view. `History` has the rest."""
 
 
 class Draft:
-    def __init__(self, db: Connection, head: Head, state: State, tray: Tray) -> None:
+    def __init__(self, db: Connection, head: Head, state: Campaign, tray: TrayMemory) -> None:
         self.db, self.head, self.state, self.tray = db, head, state, tray
         self.change = Change()
 
@@ -52,7 +52,7 @@ class Draft:
             raise RefusedError("There is nothing left to undo.")
         earlier = _plain(self.state)
         patch.apply(step.patch, earlier)
-        self._set_state(State.model_validate(earlier))
+        self._set_state(Campaign.model_validate(earlier))
         records.drop_last_step(self.db, campaign)
         undone: list[Entry] = []
         restored: list[Entry] = []
@@ -63,13 +63,13 @@ class Draft:
                 restored += records.set_status(self.db, campaign, entry.replaces, "standing")
         self.change = Change(undone=tuple(undone), restored=tuple(restored))
 
-    def _set_state(self, state: State) -> None:
+    def _set_state(self, state: Campaign) -> None:
         self.state = state
         records.save_state(self.db, self.head.campaign, state)
         self.head = self.head._replace(version=self.head.version + 1)
 
     def start_campaign(self, name: str) -> None:
-        self.open_campaign(records.add_campaign(self.db, State(name=name), Tray()))
+        self.open_campaign(records.add_campaign(self.db, Campaign(name=name), TrayMemory()))
 
     def open_campaign(self, campaign: int) -> None:
         loaded = records.load_campaign(self.db, campaign)
@@ -96,5 +96,5 @@ class Draft:
         )
 
 
-def _plain(state: State) -> patch.Json:
+def _plain(state: Campaign) -> patch.Json:
     return state.model_dump(mode="json")

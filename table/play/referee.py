@@ -1,19 +1,20 @@
 """What each command does to the state."""
 
-from table import commands, corrections
-from table.check import unexplained_symbol
+from table import commands
+from table.checks.check import unexplained_symbol
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games import GAMES
+from table.gathering.tray_memory import TrayMemory
+from table.play import corrections
+from table.play.campaign import Campaign, Dispute
+from table.play.turn import Turn, describe
 from table.roll import Roll, RolledDie, Source
-from table.state import Dispute, State
-from table.tray import Tray
-from table.turn import Turn, describe
 
 GAME_OF = {command: game.id for game in GAMES.values() for command in game.commands}
 
 
-def play(state: State, tray: Tray, command: Command, roll_id: str) -> Turn:
+def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
     """The turn that a command makes. Typed dice get `roll_id`. Raises `RefusedError`."""
     turn = Turn(state, tray)
     if isinstance(command, commands.TypeDice):
@@ -36,7 +37,7 @@ def play(state: State, tray: Tray, command: Command, roll_id: str) -> Turn:
     return turn
 
 
-def see(state: State, tray: Tray, roll: Roll) -> Turn:
+def see(state: Campaign, tray: TrayMemory, roll: Roll) -> Turn:
     turn = Turn(state, tray)
     turn.see(roll)
     return turn

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import Self
 
 from rules.dice import Color, Die, Doubt, Face
-from table.commands import CorrectDie, CorrectionKind, Place
+from table.commands import CorrectDie, CorrectionKind, Placement
 from table.facts import Correction, DieFact, Origin
 from table.model import Model
 from table.roll import Motion, Roll, RolledDie, Source
-from table.wording import listed
+from table.views.wording import listed
 
 
-class Recorded(Model):
+class RecordedDie(Model):
     roll_id: str
     index: int
     source: Source
@@ -27,9 +27,9 @@ class Recorded(Model):
     """Where it is in the tray now, which a refused reroll changes."""
     batch: int = 0
     """Which of a check's throws it came with."""
-    earlier: "Recorded | None" = None
+    earlier: "RecordedDie | None" = None
     """The same die before its reroll."""
-    later: "Recorded | None" = None
+    later: "RecordedDie | None" = None
     """The same die after a reroll that a correction has ruled out, and another may allow again."""
     to_throw_again: bool = False
     note: str | None = None
@@ -71,7 +71,7 @@ class Recorded(Model):
     def is_cocked(self) -> bool:
         return self.to_throw_again or Doubt.COCKED in self.doubts
 
-    def could_be(self, other: "Recorded") -> bool:
+    def could_be(self, other: "RecordedDie") -> bool:
         """Whether this newly thrown die may be the other, thrown again, to judge by its color."""
         unknown = Doubt.COLOR in (*self.doubts, *other.doubts) or (
             self.source is Source.TYPED and self.color is Color.OTHER
@@ -128,7 +128,7 @@ class Recorded(Model):
         )
 
 
-def names(dice: Iterable[Recorded]) -> str:
+def names(dice: Iterable[RecordedDie]) -> str:
     """Such as "the red 4 and the blue 2"."""
     return listed(f"the {die.name}" for die in dice)
 
@@ -138,38 +138,38 @@ class Throw(Model):
 
     id: str
     source: Source
-    dice: tuple[Recorded, ...]
+    dice: tuple[RecordedDie, ...]
     """All that are in the tray."""
     taken_out: tuple[str, ...]
-    place: Place | None = None
+    place: Placement | None = None
 
     @classmethod
     def of(cls, roll: Roll) -> Self:
-        dice = tuple(Recorded.of(roll, index) for index in range(len(roll.dice)))
+        dice = tuple(RecordedDie.of(roll, index) for index in range(len(roll.dice)))
         return cls(id=roll.id, source=roll.source, dice=dice, taken_out=roll.taken_out)
 
     @property
-    def thrown(self) -> tuple[Recorded, ...]:
+    def thrown(self) -> tuple[RecordedDie, ...]:
         return tuple(die for die in self.dice if die.motion is Motion.THROWN)
 
     @property
-    def unclear(self) -> tuple[Recorded, ...]:
+    def unclear(self) -> tuple[RecordedDie, ...]:
         return tuple(die for die in self.dice if die.motion is Motion.UNCLEAR)
 
     @property
-    def arrived(self) -> tuple[Recorded, ...]:
+    def arrived(self) -> tuple[RecordedDie, ...]:
         """The dice that were, or may have been, thrown."""
         return tuple(die for die in self.dice if die.motion in (Motion.THROWN, Motion.UNCLEAR))
 
-    def stayed(self, die: Recorded) -> bool:
+    def stayed(self, die: RecordedDie) -> bool:
         """Whether a die of an earlier throw is known to have stayed in the tray."""
         return self._motion_of(die) in (Motion.LYING, Motion.MOVED)
 
-    def lifted(self, die: Recorded) -> bool:
+    def lifted(self, die: RecordedDie) -> bool:
         """Whether it was seen to leave its place. Of typed dice and photos, neither is known."""
         return die.tray_id in self.taken_out or self._motion_of(die) is Motion.THROWN
 
-    def may_repeat(self, die: Recorded) -> bool:
+    def may_repeat(self, die: RecordedDie) -> bool:
         """Whether an earlier die may be among these as if new: no die is followed into a photo."""
         sources = {self.source, die.source}
         return Source.PHOTO in sources and Source.TYPED not in sources
@@ -184,6 +184,6 @@ class Throw(Model):
         ids = {die.tray_id for die in kept}
         return self.but(dice=(*kept, *(die for die in self.dice if die.tray_id not in ids)))
 
-    def _motion_of(self, die: Recorded) -> Motion | None:
+    def _motion_of(self, die: RecordedDie) -> Motion | None:
         same = (now for now in self.dice if now.tray_id and now.tray_id == die.tray_id)
         return next((now.motion for now in same), None)

@@ -1,0 +1,1 @@
+"""What every game builds on: a check, its judging, its ledger, and a game's sheets."""

@@ -1,0 +1,1 @@
+"""Which dice belong to a check: a pool, rerolls, cups."""

@@ -1,0 +1,1 @@
+"""The table's wording, and its views as the page draws them."""
