@@ -1,44 +1,38 @@
-"""Installs a wheel, and then the git repository, and uses each away from the checkout."""
+"""Installs a wheel, an sdist and the git repository, and uses each away from the checkout.
+
+Each lies beside PyPI's `rules`, and runs among a user's files that have our folders' names.
+"""
 
 import json
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 import urllib.request
 import venv
-import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "tests/fixtures/images"
 CODE = "K7QM-3XPD"
 PATIENCE_S = 60
+USERS_FILES = ("vision.py", "server.py", "table.py", "hardware.py")
+USERS_PROGRAM = """
+import sys, cv2, charmtray, rules, server, vision
+assert rules.predicate and server.MINE and vision.MINE
+assert charmtray.Reader().read(cv2.imread(sys.argv[1]))
+"""
 # Loopback must not go through whatever proxy the machine uses.
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def build_wheel(folder: Path) -> Path:
-    pip = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
-    subprocess.run([*pip, "--wheel-dir", str(folder), str(ROOT)], check=True)
-    (wheel,) = folder.glob("*.whl")
-    shipped = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
-    assert not shipped & {"training", "tests"}, f"the wheel holds {shipped}"
-    return wheel
+def try_import(python: Path, photo: Path) -> None:
+    subprocess.run([python, "-c", USERS_PROGRAM, photo], check=True)
 
 
-def install(requirement: str, folder: Path) -> Path:
-    venv.create(folder, symlinks=True, with_pip=True)
-    subprocess.run([folder / "bin/pip", "install", "--quiet", requirement], check=True)
-    return folder / "bin/charmtray"
-
-
-def try_read(charmtray: Path) -> None:
-    labels = map(json.loads, (FIXTURES / "labels.jsonl").read_text().splitlines())
-    photo = next(label["image"] for label in labels if label["dice"])
-    output = subprocess.check_output([charmtray, "read", "--json", FIXTURES / photo])
+def try_read(charmtray: Path, photo: Path) -> None:
+    output = subprocess.check_output([charmtray, "read", "--json", photo])
     assert json.loads(output)["dice"], f"no dice were read in {photo}"
 
 
@@ -80,15 +74,30 @@ def try_serve(charmtray: Path, data: Path) -> None:
 
 
 def main() -> None:
-    os.environ.pop("PYTHONPATH", None)
-    with tempfile.TemporaryDirectory() as scratch:
+    labels = map(json.loads, (FIXTURES / "labels.jsonl").read_text().splitlines())
+    photo = FIXTURES / next(label["image"] for label in labels if label["dice"])
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
         os.chdir(scratch)
-        sources = {"wheel": str(build_wheel(Path(scratch))), "git": f"git+{ROOT.as_uri()}"}
-        for name, requirement in sources.items():
-            charmtray = install(requirement, Path(scratch, name))
-            try_read(charmtray)
-            try_serve(charmtray, Path(scratch, f"{name}-data"))
-            print(f"Installed from {name}: read and serve work.")
+        os.environ.pop("PYTHONPATH", None)
+        programs = scratch / "venv/bin"
+        venv.create(programs.parent, symlinks=True, with_pip=True)
+        pip = [str(programs / "pip"), "--quiet", "--disable-pip-version-check"]
+        subprocess.run([*pip, "install", "build", "rules"], check=True)
+        build = [str(programs / "python"), "-m", "build", "--outdir", "dist", str(ROOT)]
+        subprocess.run([*build, "--sdist", "--wheel"], check=True, stdout=subprocess.DEVNULL)
+        (wheel,), (sdist,) = scratch.glob("dist/*.whl"), scratch.glob("dist/*.tar.gz")
+
+        for name in USERS_FILES:
+            Path(name).write_text("MINE = True\n")
+        os.environ["PYTHONPATH"] = folder
+        for name, source in {"wheel": wheel, "sdist": sdist, "git": f"git+{ROOT.as_uri()}"}.items():
+            subprocess.run([*pip, "install", str(source)], check=True)
+            try_import(programs / "python", photo)
+            try_read(programs / "charmtray", photo)
+            try_serve(programs / "charmtray", scratch / f"{name}-data")
+            subprocess.run([*pip, "uninstall", "--yes", "charmtray"], check=True)
+            print(f"Installed from {name}: import, read and serve work.")
 
 
 if __name__ == "__main__":
