@@ -1,5 +1,6 @@
 """Draws the dice of the demo tray."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 from rules.dice import Face
 from training.render.colors import from_hsv
 from training.render.fonts import font_files
-from training.render.glyphs import Glyphs, open_font, print_glyph
+from training.render.glyphs import GLYPH_PX, Glyphs, Mask, open_font, print_glyph
 from training.render.layout import DieMake
 from training.render.marks import Printing
 from training.render.materials import plain_material
@@ -23,6 +24,9 @@ SIDE_PX = 96
 OVERSIZE = 3
 COCKED_DEGREES = 32
 CLOVER = "\u2618"
+# The columns after the cocked die: skull, swords, bolt, crown, moon, anchor and heart.
+SYMBOLS = "\U0001f480\u2694\u26a1\u265b\U0001f319\u2693\u2665"
+FATE_BAR_PX = 14
 # A row each: blue, green, red, ivory, purple, teal and orange, as hue, saturation and value.
 BODIES = (
     (218, 0.85, 0.75),
@@ -52,11 +56,20 @@ def _sprite(make: DieMake, face: Face, rotation: Vectors) -> Floats:
     return sprite
 
 
+def _fate_marks() -> list[Mask]:
+    """Plus, minus and blank, for the last three columns."""
+    blank = np.zeros((GLYPH_PX, GLYPH_PX), np.uint8)
+    minus = blank.copy()
+    minus[(GLYPH_PX - FATE_BAR_PX) // 2 : (GLYPH_PX + FATE_BAR_PX) // 2] = 255
+    return [np.maximum(minus, minus.T), minus, blank]
+
+
 def write_sprites(atlas: Path) -> None:
     symbola = next(f for f in font_files(emblems=True, held_out=False) if "Symbola" in f.name)
-    clover = print_glyph(open_font(symbola), CLOVER)[None]
+    font = open_font(symbola)
+    emblems = np.array([*(print_glyph(font, mark) for mark in CLOVER + SYMBOLS), *_fate_marks()])
     # An emblem that fills a flat, white face looks like a printed logo, and is asked about.
-    printing = Printing(Glyphs(numerals=clover[:0], emblems=clover), None, emblem=0, room=0.7)
+    printing = Printing(Glyphs(numerals=emblems[:0], emblems=emblems), None, emblem=0, room=0.7)
     shape = box(np.ones(3), ball_radius=0.8, edge_radius=0.11)
     rows = []
     for hsv in BODIES:
@@ -64,5 +77,7 @@ def write_sprites(atlas: Path) -> None:
         make = DieMake(shape, printing, plain_material(from_hsv(*hsv), ink))
         flat = [_sprite(make, face, np.eye(3)) for face in Face]
         cocked = _sprite(make, Face.THREE, rotation_about(heading(0), COCKED_DEGREES))
-        rows.append(np.hstack([*flat, cocked]))
+        others = [replace(printing, emblem=emblem, room=0.85) for emblem in range(1, len(emblems))]
+        symbols = [_sprite(replace(make, printing=each), Face.CHARM, np.eye(3)) for each in others]
+        rows.append(np.hstack([*flat, cocked, *symbols]))
     cv2.imwrite(str(atlas), (np.vstack(rows).clip(0, 1) * 255).round().astype(np.uint8))

@@ -5,7 +5,7 @@ import random
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from hardware.demo.scene import DIE_SIDE, FACES, FLOOR, FRAME_SIZE, LyingDie, Point, Scene
+from hardware.demo.scene import DIE_SIDE, FLOOR, FRAME_SIZE, KINDS, LyingDie, Point, Scene
 
 FPS = 20
 TUMBLE_FRAMES = 12
@@ -19,9 +19,9 @@ SPIN_DEGREES = 500.0
 SHUTTER_SHARE = 0.3
 
 # Squares whose centers are a diagonal apart cannot overlap.
-CLEARANCE = DIE_SIDE * math.sqrt(2)
+CLEARANCE_SIDES = math.sqrt(2)
 # Beyond this, a die has room enough and its place is left to chance.
-ELBOW_ROOM = 1.9 * DIE_SIDE
+ELBOW_ROOM_SIDES = 1.9
 LANDING_TRIES = 400
 KNOCK_DISTANCE = 0.6 * DIE_SIDE
 
@@ -31,13 +31,13 @@ CENTER: Point = (FRAME_SIZE[0] / 2, FRAME_SIZE[1] / 2)
 
 
 def landing(
-    taken: Sequence[Point], just_left: Sequence[Point], chance: random.Random
+    side: int, taken: Sequence[Point], just_left: Sequence[Point], chance: random.Random
 ) -> tuple[Point, float]:
     """A place and an angle that are clear of other dice and, room allowing, of `just_left`."""
-    place = _roomy_place([*taken, *just_left], chance)
-    if _room(place, taken) < CLEARANCE:
-        place = _roomy_place(taken, chance)
-    if _room(place, taken) >= CLEARANCE:
+    place = _roomy_place(side, [*taken, *just_left], chance)
+    if _room(place, taken) < CLEARANCE_SIDES * side:
+        place = _roomy_place(side, taken, chance)
+    if _room(place, taken) >= CLEARANCE_SIDES * side:
         return place, chance.uniform(0, 360)
     # In a crowd, a die still fits with its side towards its neighbor.
     x, y = min(taken, key=lambda other: math.dist(place, other))
@@ -46,7 +46,7 @@ def landing(
 
 def knocked_place(die: LyingDie, taken: Sequence[Point]) -> Point:
     """A short way off, in the direction with the most room."""
-    left, top, right, bottom = _landing_area()
+    left, top, right, bottom = _landing_area(die.side)
     turns = (math.radians(degrees) for degrees in range(0, 360, 30))
     places = [
         (die.x + KNOCK_DISTANCE * math.cos(turn), die.y + KNOCK_DISTANCE * math.sin(turn))
@@ -115,26 +115,26 @@ def _rolling(die: LyingDie, start: Point, left: float, chance: random.Random) ->
     moving = replace(die, x=x, y=y, angle=die.angle - SPIN_DEGREES * left**2, smear=smear)
     if left <= SPIN_SHARE:
         return moving
-    return replace(moving, face=chance.choice(FACES[:6]), cocked=chance.random() < 0.5)
+    return replace(moving, face=chance.choice(KINDS[die.kind]), cocked=chance.random() < 0.5)
 
 
-def _roomy_place(taken: Sequence[Point], chance: random.Random) -> Point:
+def _roomy_place(side: int, taken: Sequence[Point], chance: random.Random) -> Point:
     """A random place on the felt with elbow room, or else the roomiest that was tried."""
-    left, top, right, bottom = _landing_area()
+    left, top, right, bottom = _landing_area(side)
     best, best_room = CENTER, -1.0
     for _ in range(LANDING_TRIES):
         place = (chance.uniform(left, right), chance.uniform(top, bottom))
         room = _room(place, taken)
-        if room >= ELBOW_ROOM:
+        if room >= ELBOW_ROOM_SIDES * side:
             return place
         if room > best_room:
             best, best_room = place, room
     return best
 
 
-def _landing_area() -> tuple[float, float, float, float]:
+def _landing_area(side: int) -> tuple[float, float, float, float]:
     left, top, right, bottom = FLOOR
-    margin = CLEARANCE / 2 + 4
+    margin = CLEARANCE_SIDES * side / 2 + 4
     return left + margin, top + margin, right - margin, bottom - margin
 
 

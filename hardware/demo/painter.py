@@ -7,10 +7,19 @@ import cv2
 import numpy as np
 
 from hardware.demo import props
-from hardware.demo.scene import COLORS, DIE_SIDE, FACES, FRAME_SIZE, LyingDie, Point, Scene
+from hardware.demo.scene import (
+    COCKED,
+    COLORS,
+    DIE_SIDE,
+    FRAME_SIZE,
+    SPRITE_COLUMNS,
+    LyingDie,
+    Point,
+    Scene,
+)
 from hardware.source import CameraError, Image
 
-# A BGRA atlas: a row for each of COLORS, a column for each of FACES and then one for a cocked die.
+# A BGRA atlas: a row for each of COLORS, and a column for each of SPRITE_COLUMNS.
 SPRITES = Path(__file__).with_name("sprites.png")
 ATLAS_CELL_PX = 160
 ATLAS_DIE_SIDE_PX = 96
@@ -59,10 +68,10 @@ class Painter:
 
     def _sprite(self, die: LyingDie) -> Image:
         top = COLORS.index(die.color) * CELL_PX
-        left = (len(FACES) if die.cocked else FACES.index(die.face)) * CELL_PX
+        left = SPRITE_COLUMNS.index(COCKED if die.cocked else die.face) * CELL_PX
         cell = self._atlas[top : top + CELL_PX, left : left + CELL_PX]
         middle = (CELL_PX - 1) / 2
-        turn = cv2.getRotationMatrix2D((middle, middle), -die.angle, 1)
+        turn = cv2.getRotationMatrix2D((middle, middle), -die.angle, die.side / DIE_SIDE)
         sprite = cv2.warpAffine(cell, turn, (CELL_PX, CELL_PX))
         smear = (1 + round(abs(die.smear[0])), 1 + round(abs(die.smear[1])))
         return np.asarray(cv2.blur(sprite, smear), np.uint8)
@@ -77,7 +86,7 @@ def _load_atlas() -> Image:
         atlas = None
     if atlas is None:
         raise CameraError(f"{SPRITES} is missing or damaged; install Charmtray again.")
-    size = ((len(FACES) + 1) * CELL_PX, len(COLORS) * CELL_PX)
+    size = (len(SPRITE_COLUMNS) * CELL_PX, len(COLORS) * CELL_PX)
     premultiplied = cv2.cvtColor(atlas, cv2.COLOR_RGBA2mRGBA)
     return np.asarray(cv2.resize(premultiplied, size, interpolation=cv2.INTER_AREA), np.uint8)
 

@@ -15,10 +15,27 @@ FLOOR_CORNERS = (
 """Clockwise from the top left."""
 DIE_SIDE = 66
 """A 16 mm die in a 20 cm tray."""
+SMALL_DIE_SIDE = 47
+"""The dice that wargamers throw by the dozen."""
 
-# In the order of the sprite atlas's columns and rows. "other" is ivory.
 FACES = ("1", "2", "3", "4", "5", "6", "charm")
+"""Those that the reader knows untaught. The charm is a clover."""
+SYMBOLS = ("swords", "bolt", "crown", "moon", "anchor", "heart")
+COCKED = "cocked"
+# The sprite atlas's columns and rows. "other" is ivory.
+SPRITE_COLUMNS = (*FACES, COCKED, "skull", *SYMBOLS, "plus", "minus", "blank")
 COLORS = ("blue", "green", "red", "other", "purple", "teal", "orange")
+
+KINDS = {
+    "clover on the 6": ("1", "2", "3", "4", "5", "charm"),
+    "clover on the 1": ("charm", "2", "3", "4", "5", "6"),
+    "skull on the 1": ("skull", "2", "3", "4", "5", "6"),
+    "numbered": FACES[:6],
+    "symbols": SYMBOLS,
+    "Fate": 2 * ("plus", "minus", "blank"),
+}
+"""The sides that chance picks from."""
+USUAL_KIND = "clover on the 6"
 
 Point = tuple[float, float]
 
@@ -30,6 +47,7 @@ class DemoDie:
     face: str | None = None
     color: str = "other"
     cocked: bool = False
+    kind: str = USUAL_KIND
 
 
 @dataclass(frozen=True)
@@ -44,6 +62,8 @@ class LyingDie:
     y: float
     angle: float
     """Degrees clockwise."""
+    kind: str = USUAL_KIND
+    side: int = DIE_SIDE
     smear: Point = (0.0, 0.0)
     """How far it travels while the shutter is open."""
 

@@ -11,16 +11,26 @@ from dataclasses import replace
 
 from hardware.demo import motion
 from hardware.demo.painter import Painter
-from hardware.demo.scene import COLORS, DIE_SIDE, FACES, DemoDie, LyingDie, Point, Scene
+from hardware.demo.scene import (
+    COLORS,
+    DIE_SIDE,
+    KINDS,
+    SMALL_DIE_SIDE,
+    DemoDie,
+    LyingDie,
+    Point,
+    Scene,
+)
 from hardware.source import Frame, FrameSource, Pacer, Traits
 
-MAX_DICE = 30
+MAX_DICE = 60
+# A larger throw is of small dice, as are any that are added to it.
+MAX_FULL_SIZE_DICE = 30
 # The stillness after each action, so that a watcher sees one before the next begins.
 REST_FRAMES = round(0.8 * motion.FPS)
 # Someone who taps faster than the tray can play must not fill the memory.
 MAX_QUEUED_FRAMES = 120 * motion.FPS
-# A die left to chance has its charm in place of the 6.
-CHANCE_FACES = ("1", "2", "3", "4", "5", "charm")
+ALL_FACES = tuple(dict.fromkeys(face for sides in KINDS.values() for face in sides))
 KNOCK_DEGREES = 20.0
 
 
@@ -88,22 +98,22 @@ class DemoTray(FrameSource):
         with self._acting():
             _check_throw(dice, lying=0)
             self._sweep()
-            return self._land({next(self._ids): die for die in dice})
+            return self._land({next(self._ids): die for die in dice}, self._side_for(dice))
 
     def add(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
         """Throw these dice in among those that lie there."""
         with self._acting():
             _check_throw(dice, lying=len(self._final.dice))
-            return self._land({next(self._ids): die for die in dice})
+            return self._land({next(self._ids): die for die in dice}, self._side_for(dice))
 
     def rethrow(self, faces: Mapping[int, str | None], *, cocked: bool = False) -> list[LyingDie]:
         """Lift the dice with these ids and throw them together, each onto the face given."""
         with self._acting():
             lifted = [self._lying(die_id) for die_id in faces]
-            dice = {die.id: DemoDie(faces[die.id], die.color, cocked) for die in lifted}
+            dice = {die.id: DemoDie(faces[die.id], die.color, cocked, die.kind) for die in lifted}
             _check_throw(list(dice.values()), lying=0)
             self._queue(motion.pick_up(self._final, faces), rest=False)
-            return self._land(dice, just_left=[(die.x, die.y) for die in lifted])
+            return self._land(dice, lifted[0].side, just_left=[(die.x, die.y) for die in lifted])
 
     def knock(self, die_id: int, face: str | None = None) -> LyingDie:
         """Shove a die a short way, and with `face`, tip it over onto that face."""
@@ -153,14 +163,29 @@ class DemoTray(FrameSource):
         if self._final.dice or self._final.paper:
             self._queue(motion.sweep(replace(self._final, paper=False)))
 
-    def _land(self, dice: Mapping[int, DemoDie], just_left: Sequence[Point] = ()) -> list[LyingDie]:
+    def _side_for(self, dice: Sequence[DemoDie]) -> int:
+        lying = self._final.dice
+        if not lying:
+            return DIE_SIDE if len(dice) <= MAX_FULL_SIZE_DICE else SMALL_DIE_SIDE
+        if lying[0].side == DIE_SIDE and len(lying) + len(dice) > MAX_FULL_SIZE_DICE:
+            raise DemoError(
+                f"The demo tray holds {MAX_FULL_SIZE_DICE} dice of this size; "
+                f"to have up to {MAX_DICE}, throw them all at once."
+            )
+        return lying[0].side
+
+    def _land(
+        self, dice: Mapping[int, DemoDie], side: int, just_left: Sequence[Point] = ()
+    ) -> list[LyingDie]:
         taken = [(die.x, die.y) for die in self._final.dice]
         landed = []
         for die_id, die in dice.items():
-            (x, y), angle = motion.landing(taken, just_left, self._chance)
+            (x, y), angle = motion.landing(side, taken, just_left, self._chance)
             taken.append((x, y))
-            face = die.face or self._chance.choice(CHANCE_FACES)
-            landed.append(LyingDie(die_id, face, die.color, die.cocked, x, y, angle))
+            face = die.face or self._chance.choice(KINDS[die.kind])
+            landed.append(
+                LyingDie(die_id, face, die.color, die.cocked, x, y, angle, die.kind, side)
+            )
         open_tray = replace(self._final, hand=None, paper=False)
         self._queue(motion.tumble(open_tray, landed, self._chance))
         return landed
@@ -184,7 +209,9 @@ def _check_throw(dice: Sequence[DemoDie], lying: int) -> None:
     if lying + len(dice) > MAX_DICE:
         raise DemoError(f"The demo tray holds {MAX_DICE} dice; throw fewer.")
     for die in dice:
-        if die.face is not None and die.face not in FACES:
-            raise DemoError(f"No die has the face {die.face!r}; use {', '.join(FACES)}.")
+        if die.face is not None and die.face not in ALL_FACES:
+            raise DemoError(f"No die has the face {die.face!r}; use {', '.join(ALL_FACES)}.")
+        if die.kind not in KINDS:
+            raise DemoError(f"The demo tray has no {die.kind!r} dice; use {', '.join(KINDS)}.")
         if die.color not in COLORS:
             raise DemoError(f"The demo tray has no {die.color!r} dice; use {', '.join(COLORS)}.")

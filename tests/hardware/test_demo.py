@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from hardware.demo import COLORS, FACES, FLOOR_CORNERS, DemoDie, DemoError, DemoTray, motion
-from hardware.demo.scene import DIE_SIDE
+from hardware.demo.scene import DIE_SIDE, KINDS
+from hardware.demo.tray import ALL_FACES
 
 # More than the sensor's noise.
 VISIBLE_LEVELS = 12
@@ -56,8 +57,15 @@ def test_a_seed_fixes_the_throw_and_chance_shows_every_face():
     assert {die.face for throw in throws for die in throw} == set(FACES) - {"6"}
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_die_shows_the_faces_of_its_kind_when_thrown_and_rethrown(tray, kind):
+    first = tray.throw([DemoDie(kind=kind)] * 30)
+    again = tray.rethrow({die.id: None for die in first})
+    assert {die.face for die in first + again} == set(KINDS[kind])
+
+
 def test_every_die_looks_unlike_every_other():
-    dice = [DemoDie(face, "red") for face in FACES] + [DemoDie("1", "red", cocked=True)]
+    dice = [DemoDie(face, "red") for face in ALL_FACES] + [DemoDie("1", "red", cocked=True)]
     dice += [DemoDie("1", color) for color in COLORS if color != "red"]
     looks = []
     for die in dice:
@@ -67,14 +75,18 @@ def test_every_die_looks_unlike_every_other():
     assert all(differ(a, b) for a, b in itertools.combinations(looks, 2))
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_full_tray_has_every_die_on_the_felt_and_none_on_another(seed):
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("count", [30, 60])
+def test_a_full_tray_has_every_die_on_the_felt_and_none_on_another(seed, count):
     (left, top), _, (right, bottom), _ = FLOOR_CORNERS
-    dice = DemoTray(seed=seed).throw([DemoDie()] * 30)
-    reach = motion.CLEARANCE / 2
+    tray = DemoTray(seed=seed)
+    tray.rethrow({die.id: None for die in tray.throw([DemoDie()] * count)[::6]})
+    dice = tray.dice
+    assert len(dice) == count
+    reach = motion.CLEARANCE_SIDES * dice[0].side / 2
     for die in dice:
         assert left + reach <= die.x <= right - reach and top + reach <= die.y <= bottom - reach
-    squares = [((die.x, die.y), (DIE_SIDE, DIE_SIDE), die.angle) for die in dice]
+    squares = [((die.x, die.y), (die.side, die.side), die.angle) for die in dice]
     for a, b in itertools.combinations(squares, 2):
         assert cv2.rotatedRectangleIntersection(a, b)[0] == cv2.INTERSECT_NONE
 
@@ -133,7 +145,9 @@ def test_what_is_shown_can_be_taken_away(tray, do, undo):
         (lambda tray: tray.throw([]), "at least one"),
         (lambda tray: tray.throw([DemoDie("7")]), "face '7'"),
         (lambda tray: tray.throw([DemoDie(color="pink")]), "no 'pink' dice"),
+        (lambda tray: tray.throw([DemoDie(kind="d20")]), "no 'd20' dice"),
         (lambda tray: tray.add([DemoDie()] * 30), "holds 30"),
+        (lambda tray: tray.throw([DemoDie()] * 61), "holds 60"),
         (lambda tray: tray.rethrow({1: "7"}), "face '7'"),
         (lambda tray: tray.rethrow({1: None, 99: None}), "not in the demo tray"),
         (lambda tray: tray.knock(99), "not in the demo tray"),
