@@ -10,6 +10,7 @@ import numpy as np
 import pi_heif
 import PIL.Image
 from PIL import ExifTags, ImageCms
+from PIL.ImageCms import ImageCmsTransform as ColorTransform
 
 from vision.seen import Image
 
@@ -17,7 +18,6 @@ MAX_PHOTO_MEGABYTES = 64
 MAX_PHOTO_BYTES = MAX_PHOTO_MEGABYTES * 1024 * 1024
 MAX_PHOTO_MEGAPIXELS = 120
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP")
 # Converting this many rows at a time spares a large photo several whole copies of itself.
 _STRIP_ROWS = 256
 # Both pale and dark dice stand out against it.
@@ -39,6 +39,9 @@ _STORED_ORDER = {
 _decoding = threading.Lock()
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+PIL.Image.init()
+# EPS is a program, which Pillow would hand to Ghostscript to run.
+_FORMATS = [name for name in PIL.Image.ID if name != "EPS"]
 
 
 class PhotoError(Exception):
@@ -80,11 +83,12 @@ def decode_photo(content: bytes, name: str = "The photo") -> Image:
             ) from error
         except PIL.UnidentifiedImageError as error:
             raise PhotoError(
-                f"{name} is not a photo, or is damaged: use a whole JPEG, PNG, WebP or HEIC file."
+                f"{name} is not a photo, or is damaged: use a whole picture, such as a JPEG."
             ) from error
         except MemoryError as error:
             raise PhotoError(f"{name} does not fit in memory: save it smaller.") from error
-        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error) as error:
+        except Exception as error:
+            # Each of Pillow's dozens of decoders fails in its own way.
             raise PhotoError(f"{name} is cut short or damaged: save or copy it again.") from error
 
 
@@ -97,6 +101,7 @@ def _decode(content: bytes) -> Image:
         if opened.width * opened.height > MAX_PHOTO_MEGAPIXELS * 1_000_000:
             raise PIL.Image.DecompressionBombError
         stored = _load(opened, content)
+        to_srgb = _srgb_transform(stored, opened.info.get("icc_profile"))
         row_step, column_step, transposed = _STORED_ORDER[_orientation(opened)]
         width, height = stored.size
         upright = np.empty((width, height, 3) if transposed else (height, width, 3), np.uint8)
@@ -105,7 +110,7 @@ def _decode(content: bytes) -> Image:
             as_stored = as_stored.swapaxes(0, 1)
         for top in range(0, height, _STRIP_ROWS):
             strip = stored.crop((0, top, width, min(top + _STRIP_ROWS, height)))
-            rgb = np.asarray(_to_rgb(strip))
+            rgb = np.asarray(_to_rgb(strip, to_srgb))
             as_stored[top : top + _STRIP_ROWS] = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
         return upright
 
@@ -141,27 +146,26 @@ def _orientation(photo: PIL.Image.Image) -> int:
     return int(orientation) if orientation in _STORED_ORDER else 1
 
 
-def _to_rgb(strip: PIL.Image.Image) -> PIL.Image.Image:
-    if strip.mode.startswith("I"):
-        # Pillow would clip 16-bit gray to white instead of scaling it.
-        return PIL.Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8)).convert("RGB")
-    if strip.mode == "CMYK" and strip.info.get("icc_profile"):
-        return _inks_to_rgb(strip)
-    if strip.has_transparency_data:
-        layer = strip.convert("RGBA")
-        flat = PIL.Image.new("RGB", strip.size, _BEHIND_TRANSPARENCY)
-        flat.paste(layer, mask=layer)
-        return flat
-    return strip.convert("RGB")
-
-
-def _inks_to_rgb(strip: PIL.Image.Image) -> PIL.Image.Image:
-    """Real inks are far from the ideal ones that a plain conversion assumes."""
-    inks = io.BytesIO(strip.info["icc_profile"])
+def _srgb_transform(photo: PIL.Image.Image, profile: bytes | None) -> ColorTransform | None:
+    """From the photo's own colors to those that the networks know. A bad profile is ignored."""
+    if not profile:
+        return None
+    mode = photo.mode if photo.mode == "CMYK" else PIL.Image.getmodebase(photo.mode)
     try:
-        rgb = ImageCms.profileToProfile(
-            strip, inks, ImageCms.createProfile("sRGB"), outputMode="RGB"
+        return ImageCms.buildTransform(
+            io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode.replace("P", "RGB"), "RGB"
         )
     except ImageCms.PyCMSError:
-        rgb = None
-    return rgb or strip.convert("RGB")
+        return None
+
+
+def _to_rgb(strip: PIL.Image.Image, to_srgb: ColorTransform | None) -> PIL.Image.Image:
+    if strip.mode.startswith("I"):
+        # Pillow would clip 16-bit gray to white instead of scaling it.
+        strip = PIL.Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+    rgb = to_srgb.apply(strip.convert(to_srgb.input_mode)) if to_srgb else strip.convert("RGB")
+    if not strip.has_transparency_data:
+        return rgb
+    flat = PIL.Image.new("RGB", strip.size, _BEHIND_TRANSPARENCY)
+    flat.paste(rgb, mask=strip.convert("RGBA"))
+    return flat

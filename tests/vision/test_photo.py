@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from vision.photo import MAX_PHOTO_BYTES, PhotoError, decode_photo, load_photo
 
@@ -40,7 +40,7 @@ def assert_shows(image, picture):
         *(("PNG", mode) for mode in ("RGB", "RGBA", "L", "LA", "P")),
         *(("WEBP", mode) for mode in ("RGB", "RGBA")),
         ("TIFF", "CMYK"),
-        ("BMP", "RGB"),
+        *((form, "RGB") for form in ("BMP", "AVIF", "GIF", "JPEG2000", "PPM", "QOI", "TGA")),
     ],
 )
 def test_every_format_and_mode_gives_the_same_picture(form, mode):
@@ -48,7 +48,7 @@ def test_every_format_and_mode_gives_the_same_picture(form, mode):
     assert_shows(decode_photo(saved(picture, form)), picture)
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF"])
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF"])
 @pytest.mark.parametrize("orientation", range(10))
 def test_any_exif_rotation_is_undone(form, orientation):
     picture = quadrants()
@@ -84,6 +84,28 @@ def test_what_is_transparent_is_not_seen():
     assert (decode_photo(saved(picture, "PNG")) == 128).all()
 
 
+@pytest.mark.parametrize(
+    ("form", "mode", "options"),
+    [
+        ("JPEG", "RGB", {}),
+        ("JPEG", "RGB", {"progressive": True}),
+        ("PNG", "RGBA", {}),
+        ("PNG", "P", {}),
+        ("WEBP", "RGB", {}),
+        ("AVIF", "RGB", {}),
+    ],
+)
+def test_a_color_profile_is_honored(form, mode, options):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    red_for_blue = (
+        srgb.replace(b"rXYZ", b"????").replace(b"bXYZ", b"rXYZ").replace(b"????", b"bXYZ")
+    )
+    stored = Image.merge("RGB", quadrants().split()[::-1])
+    stored = stored.quantize() if mode == "P" else stored.convert(mode)
+    content = saved(stored, form, icc_profile=red_for_blue, **options)
+    assert_shows(decode_photo(content), quadrants())
+
+
 def test_damaged_metadata_does_not_spoil_a_photo():
     picture = quadrants().convert("CMYK")
     content = saved(picture, "JPEG", exif=b"Exif\0\0II*\0\xff\xff", icc_profile=b"nonsense")
@@ -109,11 +131,12 @@ def png_header(width, height):
     [
         (b"", "is empty"),
         (b"Dear diary", "is not a photo"),
+        (saved(quadrants(8, 8), "EPS"), "is not a photo"),
         (png_header(12_000, 10_001), "over 120 megapixels"),
         (png_header(60_000, 60_000), "over 120 megapixels"),
         (png_header(12_000, 10_000), "cut short"),
     ],
-    ids=["empty", "text", "just too large", "far too large", "at the limit"],
+    ids=["empty", "text", "PostScript", "just too large", "far too large", "at the limit"],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, content, cause):
     path = tmp_path / "roll.jpg"
@@ -132,7 +155,7 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path):
 
 def whole_files():
     picture = quadrants(64, 96)
-    plain = [saved(picture, form) for form in ("JPEG", "PNG", "WEBP")]
+    plain = [saved(picture, form) for form in ("JPEG", "PNG", "WEBP", "AVIF")]
     return [*plain, saved(picture, "JPEG", progressive=True), HEIC.read_bytes()]
 
 
