@@ -6,10 +6,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from hardware.containers import is_whole
 from hardware.source import CameraError, Frame, FrameSource, Pacer, Traits
 
 # For containers that state no frame rate.
 ASSUMED_FPS = 30.0
+# OpenCV fails alike at a damaged frame and at the end, so the end is this many failures in a row.
+MOST_LOST_FRAMES = 1000
 FFMPEG_QUIET = "-8"
 OPENCV_SILENT = 0
 # FFmpeg will play a text file, as terminal art.
@@ -20,7 +23,10 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
 
 
 class VideoFile(FrameSource):
-    """Every frame of a video, stamped with its seconds into the video."""
+    """Every frame of a video, stamped with its seconds into the video.
+
+    A damaged one gives all the frames that can be decoded, and then raises `CameraError`.
+    """
 
     kind = "video"
     traits = Traits(reopens=False)
@@ -32,7 +38,8 @@ class VideoFile(FrameSource):
         self._capture = _open_capture(path)
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         self._interval = 1 / (fps if fps > 0 else ASSUMED_FPS)
-        self._cut_short = _is_cut_short(path)
+        self._whole = is_whole(path)
+        self._first_loss: float | None = None
         self._time = 0.0
         self._ahead = self._decode(first=True)
         if self._ahead is None or self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
@@ -43,9 +50,15 @@ class VideoFile(FrameSource):
 
     def read(self) -> Frame | None:
         frame, self._ahead = self._ahead or self._decode(), None
-        if frame is None and self._cut_short:
+        if frame is None and self._first_loss is not None:
             raise CameraError(
-                f"{self._path} breaks off after {self._time:.1f} seconds; copy the file again."
+                f"{self._path} is damaged at {self._first_loss:.1f} seconds, so later rolls may be "
+                "missing or wrong; copy the file again."
+            )
+        if frame is None and not self._whole:
+            raise CameraError(
+                f"{self._path} is cut short or damaged, and was read as far as "
+                f"{self._time:.1f} seconds; copy the file again."
             )
         if frame and self._pacer:
             self._pacer.wait_for(frame.time)
@@ -58,9 +71,12 @@ class VideoFile(FrameSource):
         self._capture.release()
 
     def _decode(self, *, first: bool = False) -> Frame | None:
-        decoded, image = self._capture.read()
+        lost = next((n for n in range(MOST_LOST_FRAMES) if self._capture.grab()), None)
+        decoded, image = (False, None) if lost is None else self._capture.retrieve()
         if not decoded:
             return None
+        if lost and self._first_loss is None:
+            self._first_loss = self._time
         if not first:
             # Phones record at a variable rate, so trust the stamp wherever it moves forward.
             stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
@@ -88,32 +104,6 @@ def _open_capture(path: Path) -> cv2.VideoCapture:
     # Phones store their rotation apart, and OpenCV 4.11 does not apply it unasked.
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
     return capture
-
-
-def _is_cut_short(path: Path) -> bool:
-    """Whether an AVI, MP4 or MOV file ends before its own headers say that it does.
-
-    The stated number of frames would not do: trimmed and variable-rate videos overstate it.
-    """
-    with path.open("rb") as file:
-        header = file.read(16)
-        size = file.seek(0, os.SEEK_END)
-        if header.startswith(b"RIFF"):
-            return int.from_bytes(header[4:8], "little") + 8 > size
-        if header[4:8] != b"ftyp":
-            return False
-        start = 0
-        while (length := _box_length(header)) and start + length <= size:
-            start = file.seek(start + length)
-            header = file.read(16)
-        # Only the pictures' box counts: some phones append notes that are no box at all.
-        return length > 0 and header[4:8] == b"mdat"
-
-
-def _box_length(header: bytes) -> int:
-    """An MP4 box states 1 when its length follows in 64 bits, and 0 when it runs to the end."""
-    length = int.from_bytes(header[:4])
-    return int.from_bytes(header[8:16]) if length == 1 else length
 
 
 def silence_opencv() -> None:

@@ -77,15 +77,42 @@ def test_a_truncated_video_is_an_error(tmp_path, name, codec):
         play(path)
 
 
+@pytest.mark.parametrize(
+    ("name", "codec", "damage"),
+    [
+        ("a.mkv", "mp4v", "cut"),
+        ("a.webm", "VP80", "cut"),
+        ("a.avi", "MJPG", "cut"),
+        ("a.mkv", "MJPG", "hole"),
+        ("a.avi", "MJPG", "hole"),
+        ("a.mov", "jpeg", "hole"),
+    ],
+)
+def test_a_damaged_video_gives_what_it_can_and_then_says_so(tmp_path, name, codec, damage):
+    path = write_video(tmp_path / name, frames=60, codec=codec)
+    assert len(play(path)) == 60
+    content = path.read_bytes()
+    start, lost = len(content) * 2 // 3, len(content) // 10
+    rest = bytes(lost) + content[start + lost :] if damage == "hole" else b""
+    path.write_bytes(content[:start] + rest)
+    times = []
+    with VideoFile(path) as video, pytest.raises(CameraError, match="damaged"):
+        while frame := video.read():
+            times.append(frame.time)
+    assert 10 < len(times) < 60
+    assert damage == "cut" or len(times) > 45
+
+
 def test_a_truncated_mp4_whose_index_survives_is_an_error(tmp_path):
     path = write_video(tmp_path / "a.mp4")
     path.write_bytes(path.read_bytes() + (10**6).to_bytes(4) + b"mdat")
-    with pytest.raises(CameraError, match=r"breaks off after 1\.9 seconds"):
+    with pytest.raises(CameraError, match=r"cut short .* 1\.9 seconds"):
         play(path)
 
 
-def test_a_makers_trailer_after_the_video_is_no_damage(tmp_path):
-    path = write_video(tmp_path / "a.mp4")
+@pytest.mark.parametrize("name", ["a.mp4", "a.avi", "a.mkv"])
+def test_a_makers_trailer_after_the_video_is_no_damage(tmp_path, name):
+    path = write_video(tmp_path / name)
     path.write_bytes(path.read_bytes() + b"SEFT and other notes by the phone")
     assert len(play(path)) == 20
 
