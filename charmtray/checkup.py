@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from hardware.demo import DemoDie, DemoTray
 from hardware.pi import CABLE_CURE
@@ -20,6 +20,7 @@ from hardware.selection import open_source
 from hardware.source import CameraError
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
+from server.health import CameraHealth, Health
 from server.run import ListenError, listen
 from server.running import running_address
 from table.errors import StorageError
@@ -51,20 +52,6 @@ class Finding:
 class Checkup:
     findings: list[Finding]
     link: str | None = None
-
-
-class CameraHealth(BaseModel):
-    name: str
-    simulated: bool
-    error: str | None
-
-
-class Health(BaseModel):
-    """A running server's answer."""
-
-    camera: CameraHealth
-    storage_error: str | None
-    link: str
 
 
 def check_up(camera: str, host: str, port: int, data: Path) -> Checkup:

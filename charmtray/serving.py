@@ -5,6 +5,7 @@ import gc
 import io
 import logging
 import os
+import socket
 import sys
 import threading
 from collections.abc import Sequence
@@ -12,9 +13,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import segno
+from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error
 from charmtray.reading import open_reader
@@ -58,26 +60,21 @@ class Options:
     webhook: "Target | None"
 
 
+class Assembly(NamedTuple):
+    site: Site
+    app: FastAPI
+    listener: socket.socket
+    choice: CameraChoice
+
+
 def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s")
     memory.share_one_heap()
     with ExitStack() as stack:
-        try:
-            choice = CameraChoice(options.camera)
-            # The table locks the data folder, so it comes before all else that is kept there.
-            table = stack.enter_context(Table(options.data))
-            listener = stack.enter_context(listen(options.host, options.port))
-        except (CameraError, StorageError, ListenError) as error:
-            raise InputError(str(error)) from error
-        port = listener.getsockname()[1]
-        pictures = Pictures(options.data / "pictures")
-        reader = open_reader()
-        station = Station(table, Camera(choice), pictures, reader.read)
-        site = Site(station, Access(options.data, options.code), options.host, port)
-        app = create_app(site, _optional_parts(options, station, reader, stack), options.host_names)
-
+        site, app, listener, choice = assemble(options, stack)
+        station = site.station
         announcement = stack.enter_context(ExitStack())
-        announcement.enter_context(announce(options.data, options.host, port))
+        announcement.enter_context(announce(options.data, options.host, site.port))
         stack.enter_context(station)
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
@@ -85,6 +82,24 @@ def serve(options: Options) -> None:
         # All that exists by now stays. Searching it for garbage only delays rolls and exit.
         gc.freeze()
         Server(app, on_exit=lambda: _wind_down(site, announcement)).run([listener])
+
+
+def assemble(options: Options, stack: ExitStack) -> Assembly:
+    """Construct all the parts, and start neither the camera nor the server."""
+    try:
+        choice = CameraChoice(options.camera)
+        # The table locks the data folder, so it comes before all else that is kept there.
+        table = stack.enter_context(Table(options.data))
+        listener = stack.enter_context(listen(options.host, options.port))
+    except (CameraError, StorageError, ListenError) as error:
+        raise InputError(str(error)) from error
+    port = listener.getsockname()[1]
+    pictures = Pictures(options.data / "pictures")
+    reader = open_reader()
+    station = Station(table, Camera(choice), pictures, reader.read)
+    site = Site(station, Access(options.data, options.code), options.host, port)
+    app = create_app(site, _optional_parts(options, station, reader, stack), options.host_names)
+    return Assembly(site, app, listener, choice)
 
 
 def _optional_parts(

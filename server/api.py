@@ -103,7 +103,7 @@ def _check(check: CheckView) -> PublicCheck:
 
 def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/api/v1", tags=["public"])
-    states = site.stream(lambda state: public_state(state).model_dump(mode="json"))
+    states = site.stream(public_state)
     photos = uploads.Uploads()
     site.uploads["/api/v1/photo"] = MAX_PHOTO_BYTES
 
@@ -112,7 +112,7 @@ def routes(site: Site) -> APIRouter:
         """The table with its latest roll."""
         return states.latest()
 
-    @router.get("/events", response_class=Response, responses=stream.DESCRIPTION)
+    @router.get("/events", **stream.described(PublicState))
     async def events() -> Response:
         """A `state` event at once and with every change, and a `heartbeat` in between."""
         return states.events()

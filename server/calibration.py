@@ -14,6 +14,7 @@ from calibration.profile_file import ProfileFile
 from calibration.teaching import Word, color_warnings
 from calibration.views import TaughtExample, TaughtExamples
 from server.errors import RequestError
+from server.page_state import PageState
 from server.site import Site
 from station.recordings import Recorder
 from table.model import Model, Token
@@ -47,35 +48,35 @@ def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
             raise RequestError(507, "not-saved", str(error)) from error
         return site.page.latest()
 
-    @router.post("/setup/begin")
+    @router.post("/setup/begin", response_model=PageState)
     def begin_setup() -> Response:
         return tap(actions.begin_setup)
 
-    @router.post("/setup/corners")
+    @router.post("/setup/corners", response_model=PageState)
     def place_corners(outline: Outline) -> Response:
         return tap(lambda it: actions.place_corners(it, outline.corners, outline.mains_hz))
 
-    @router.post("/setup/paper")
+    @router.post("/setup/paper", response_model=PageState)
     def measure_paper(skip: Annotated[bool, Body(embed=True)] = False) -> Response:
         return tap(lambda it: actions.measure_paper(it, skip=skip))
 
-    @router.post("/setup/dice")
+    @router.post("/setup/dice", response_model=PageState)
     def measure_dice() -> Response:
         return tap(actions.measure_dice)
 
-    @router.post("/setup/save")
+    @router.post("/setup/save", response_model=PageState)
     def save_setup() -> Response:
         return tap(actions.save_setup)
 
-    @router.post("/setup/forget")
+    @router.post("/setup/forget", response_model=PageState)
     def forget_setup() -> Response:
         return tap(actions.forget_setup)
 
-    @router.post("/lesson/begin")
+    @router.post("/lesson/begin", response_model=PageState)
     def begin_lesson() -> Response:
         return tap(actions.begin_lesson)
 
-    @router.post("/lesson/confirm")
+    @router.post("/lesson/confirm", response_model=PageState)
     def confirm_throw(said: Confirmation) -> Response:
         return tap(lambda it: actions.confirm_throw(it, said.throw, said.dice))
 
@@ -86,7 +87,7 @@ def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
         crops = shown.crops if shown and shown.id == throw else []
         return _jpeg(dict(enumerate(crops)).get(index))
 
-    @router.post("/calibration/end")
+    @router.post("/calibration/end", response_model=PageState)
     def end_activity() -> Response:
         return tap(Calibrator.end)
 
@@ -101,7 +102,7 @@ def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
         examples = files[profile].profile.examples
         return _jpeg(next((each.crop for each in examples if each.id == example_id), None))
 
-    @router.post("/taught/{profile}/forget")
+    @router.post("/taught/{profile}/forget", response_model=PageState)
     def forget_examples(profile: ProfileName, forgotten: Forgotten) -> Response:
         return tap(lambda it: actions.forget_examples(it, files[profile], forgotten.ids))
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.tray import MAX_DICE
 from rules.dice import Face
+from server.page_state import PageState
 from server.site import Site
 from station.demo import DemoControls
 from table.model import Model, Token
@@ -52,37 +53,37 @@ def routes(site: Site) -> APIRouter:
         controls.drive(action)
         return site.page.latest()
 
-    @router.post("/throw")
+    @router.post("/throw", response_model=PageState)
     def throw(throw: Throw) -> Response:
         dice = [DemoDie(die.face, die.color or DemoDie.color, die.cocked) for die in throw.dice]
         return drive(lambda tray: tray.throw(dice) if throw.clear else tray.add(dice))
 
-    @router.post("/rethrow")
+    @router.post("/rethrow", response_model=PageState)
     def rethrow(rethrow: Rethrow) -> Response:
         faces = {die.id: die.face for die in rethrow.dice}
         return drive(lambda tray: tray.rethrow(faces, cocked=rethrow.cocked))
 
-    @router.post("/knock")
+    @router.post("/knock", response_model=PageState)
     def knock(die: Lying) -> Response:
         return drive(lambda tray: tray.knock(die.id, die.face))
 
-    @router.post("/remove")
+    @router.post("/remove", response_model=PageState)
     def remove(ids: Annotated[list[int], Body(embed=True, max_length=MAX_DICE)]) -> Response:
         return drive(lambda tray: tray.take(ids))
 
-    @router.post("/clear")
+    @router.post("/clear", response_model=PageState)
     def clear() -> Response:
         return drive(DemoTray.clear)
 
-    @router.post("/hand")
+    @router.post("/hand", response_model=PageState)
     def hand(shown: Annotated[bool, Body(embed=True)]) -> Response:
         return drive(lambda tray: tray.show_hand(shown))
 
-    @router.post("/paper")
+    @router.post("/paper", response_model=PageState)
     def paper(laid: Annotated[bool, Body(embed=True)]) -> Response:
         return drive(lambda tray: tray.lay_paper(laid))
 
-    @router.post("/light")
+    @router.post("/light", response_model=PageState)
     def light(light: Light) -> Response:
         return drive(lambda tray: tray.set_light(light.blue, light.green, light.red))
 

@@ -1,13 +1,14 @@
 """The page's routes for looking back over the open campaign: its rolls, and how fair they were."""
 
-from dataclasses import asdict
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel
 
 from server.site import Site
 from server.ui import download
+from table.facts import Entry
 from table.limits import MAX_NAME_LENGTH
 from table.model import Serial, Token
 from table.reports import fairness, recap, spreadsheet
@@ -18,6 +19,28 @@ PAGE_ENTRIES = 20
 Character = Annotated[str | None, Query(max_length=MAX_NAME_LENGTH)]
 
 
+class HistoryPage(BaseModel):
+    entries: list[Entry]
+    """Newest first."""
+    older: int | None
+    """The `before` of the next page."""
+    kept_pictures: list[str]
+    characters: list[str]
+    sessions: list[int]
+
+
+class ColorFairness(BaseModel):
+    report: fairness.ColorReport
+    throws: int
+    headline: str
+    text: str
+
+
+class Fairness(BaseModel):
+    colors: list[ColorFairness]
+    tested: int
+
+
 def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui")
     table, pictures = site.station.table, site.station.pictures
@@ -25,19 +48,18 @@ def routes(site: Site) -> APIRouter:
     @router.get("/history")
     def history(
         character: Character = None, session: Serial | None = None, before: Serial | None = None
-    ) -> dict[str, object]:
-        """A page, newest first. `older` is the `before` of the next one."""
+    ) -> HistoryPage:
         campaign = table.view().campaign.id
         found = Rolls(table.history, campaign, character, session).page(PAGE_ENTRIES + 1, before)
         entries = found[:PAGE_ENTRIES]
         pictured = {entry.picture_id for entry in entries if entry.picture_id}
-        return {
-            "entries": [entry.model_dump(mode="json") for entry in entries],
-            "older": entries[-1].id if len(found) > PAGE_ENTRIES else None,
-            "kept_pictures": [roll for roll in pictured if pictures.picture(roll)],
-            "characters": table.history.characters(campaign),
-            "sessions": table.history.sessions(campaign),
-        }
+        return HistoryPage(
+            entries=entries,
+            older=entries[-1].id if len(found) > PAGE_ENTRIES else None,
+            kept_pictures=[roll for roll in pictured if pictures.picture(roll)],
+            characters=table.history.characters(campaign),
+            sessions=table.history.sessions(campaign),
+        )
 
     @router.get("/history.csv", response_class=Response)
     def history_as_csv(
@@ -58,19 +80,19 @@ def routes(site: Site) -> APIRouter:
         return download(content, _file_name(campaign.name, rolls), ".md", "text/markdown")
 
     @router.get("/fairness")
-    def fairness_by_color() -> dict[str, object]:
+    def fairness_by_color() -> Fairness:
         reports = fairness.judge(table.history.face_counts(table.view().campaign.id))
         tested = sum(report.chance is not None for report in reports)
         colors = [
-            {
-                **asdict(report),
-                "throws": report.throws,
-                "headline": fairness.HEADLINES[report.finding],
-                "text": fairness.explain(report, tested),
-            }
+            ColorFairness(
+                report=report,
+                throws=report.throws,
+                headline=fairness.HEADLINES[report.finding],
+                text=fairness.explain(report, tested),
+            )
             for report in reports
         ]
-        return {"colors": colors, "tested": tested}
+        return Fairness(colors=colors, tested=tested)
 
     return router
 

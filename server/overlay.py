@@ -1,9 +1,10 @@
 """A page for OBS or a second screen. Its link shows the roll in hand, and grants nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
+from pydantic import BaseModel
 
 from server import stream
 from server.errors import RequestError
@@ -16,7 +17,36 @@ from table.views.models import CheckView, DieView, PlainRollView
 PURPOSE = "overlay"
 
 
-def overlay_state(state: State) -> dict[str, object]:
+class OverlayDie(BaseModel):
+    face: str
+    color: str
+    label: str
+    role: str
+    unsure: bool
+    notes: list[str]
+
+
+class OverlayScene(BaseModel):
+    character: str | None
+    title: str
+    headline: str | None
+    tone: str | None
+    provisional: bool
+    details: Sequence[str]
+    dice: list[OverlayDie]
+
+
+class OverlayState(BaseModel):
+    game: str
+    simulated: bool
+    scene: OverlayScene | None
+
+
+class OverlayLink(BaseModel):
+    link: str
+
+
+def overlay_state(state: State) -> OverlayState:
     """No sheets, log or pictures: whoever has the link, or sees the broadcast, gets all of this."""
     view = state.table
     scene = None
@@ -24,46 +54,46 @@ def overlay_state(state: State) -> dict[str, object]:
         scene = _check(view.check)
     elif view.focus == "plain_roll" and view.plain_roll:
         scene = _plain_roll(view.plain_roll)
-    return {"game": view.game, "simulated": state.camera.traits.simulated, "scene": scene}
+    return OverlayState(game=view.game, simulated=state.camera.traits.simulated, scene=scene)
 
 
-def _check(check: CheckView) -> dict[str, object]:
+def _check(check: CheckView) -> OverlayScene:
     verdict, settled = check.verdict, check.stage == "settled"
     odds = [f"{check.chance.percent} chance"] if check.chance else []
     waiting = "Checking the dice" if check.stage == "ask" else check.prompt
-    return {
-        "character": check.character,
-        "title": check.title,
-        "headline": verdict.headline if verdict else waiting,
-        "tone": verdict.tone if verdict and settled else None,
-        "provisional": verdict is not None and not settled,
-        "details": verdict.details if verdict else odds,
-        "dice": _dice(check.dice),
-    }
+    return OverlayScene(
+        character=check.character,
+        title=check.title,
+        headline=verdict.headline if verdict else waiting,
+        tone=verdict.tone if verdict and settled else None,
+        provisional=verdict is not None and not settled,
+        details=verdict.details if verdict else odds,
+        dice=_dice(check.dice),
+    )
 
 
-def _plain_roll(roll: PlainRollView) -> dict[str, object]:
-    return {
-        "character": None,
-        "title": "Plain roll",
-        "headline": f"Total {roll.total}{'' if roll.sure else '?'}",
-        "tone": None,
-        "provisional": False,
-        "details": [],
-        "dice": _dice(roll.dice),
-    }
+def _plain_roll(roll: PlainRollView) -> OverlayScene:
+    return OverlayScene(
+        character=None,
+        title="Plain roll",
+        headline=f"Total {roll.total}{'' if roll.sure else '?'}",
+        tone=None,
+        provisional=False,
+        details=[],
+        dice=_dice(roll.dice),
+    )
 
 
-def _dice(dice: Iterable[DieView]) -> list[dict[str, object]]:
+def _dice(dice: Iterable[DieView]) -> list[OverlayDie]:
     return [
-        {
-            "face": die.face,
-            "color": die.color,
-            "label": die.label,
-            "role": die.role,
-            "unsure": bool(die.doubts),
-            "notes": list(filter(None, [die.conversion, ORIGIN_WORDS.get(die.origin)])),
-        }
+        OverlayDie(
+            face=die.face,
+            color=die.color,
+            label=die.label,
+            role=die.role,
+            unsure=bool(die.doubts),
+            notes=list(filter(None, [die.conversion, ORIGIN_WORDS.get(die.origin)])),
+        )
         for die in dice
         if die.role != "ignored"
     ]
@@ -80,16 +110,16 @@ def routes(site: Site) -> APIRouter:
             raise RequestError(401, "wrong", message)
 
     @router.get("/ui/overlay")
-    def link(request: Request) -> dict[str, str]:
+    def link(request: Request) -> OverlayLink:
         address = invite(site, request).addresses[0]
-        return {"link": f"{address}/overlay/{site.access.token(PURPOSE)}"}
+        return OverlayLink(link=f"{address}/overlay/{site.access.token(PURPOSE)}")
 
     @router.get("/overlay/{token}", include_in_schema=False)
     async def page(token: str) -> Response:
         check_link(token)
         return FileResponse(STATIC / "overlay.html")
 
-    @router.get("/overlay/{token}/events", response_class=Response, responses=stream.DESCRIPTION)
+    @router.get("/overlay/{token}/events", **stream.described(OverlayState))
     async def events(token: str) -> Response:
         check_link(token)
         return states.events()

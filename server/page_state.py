@@ -1,25 +1,83 @@
 """The station's state as the page is sent it."""
 
-from dataclasses import asdict
+from dataclasses import dataclass
 
+from pydantic import BaseModel, with_config
+from typing_extensions import TypedDict
+
+from calibration.views import CalibrationState
+from station.camera import CameraStatus
+from station.demo import DemoState
 from station.pictures import Picture
+from station.recordings import RecordingsState
 from station.state import State
+from table.views.models import View
 
 
-def page_state(boot: str, state: State) -> dict[str, object]:
+@dataclass(frozen=True, kw_only=True)
+class CameraView(CameraStatus):
+    moving: bool
+
+
+class PicturedDie(BaseModel):
+    box: tuple[int, int, int, int]
+    face: str
+    color: str
+    sure: bool
+    status: str
+
+
+class PictureView(BaseModel):
+    """What was read in a roll's picture. Boxes are in pixels of `width` by `height`."""
+
+    roll: str
+    url: str
+    width: int
+    height: int
+    dice: list[PicturedDie]
+
+    @classmethod
+    def of(cls, picture: Picture) -> "PictureView":
+        return cls(**dict(picture), url=f"/ui/rolls/{picture.roll}.jpg")
+
+
+class Notice(BaseModel):
+    key: str
+    text: str
+
+
+@with_config(extra="allow")
+class Parts(TypedDict, total=False):
+    """What the station's optional parts show, by the names that they give to `Station.show`."""
+
+    calibration: CalibrationState
+    recordings: RecordingsState
+
+
+class PageState(BaseModel):
     """A page drops a state whose `seq` is lower than one that it has from the same `boot`."""
-    parts = {name: part.model_dump(mode="json") for name, part in state.parts.items()}
-    return {
-        "boot": boot,
-        "seq": state.number,
-        "table": state.table.model_dump(mode="json"),
-        "camera": {**asdict(state.camera), "moving": state.moving},
-        "picture": state.picture and picture_json(state.picture),
-        "demo": parts.pop("demo", None),
-        "notices": [{"key": about, "text": text} for about, text in state.notices.items()],
-        "parts": parts,
-    }
+
+    boot: str
+    seq: int
+    table: View
+    camera: CameraView
+    picture: PictureView | None
+    demo: DemoState | None
+    notices: list[Notice]
+    parts: Parts
 
 
-def picture_json(picture: Picture) -> dict[str, object]:
-    return {**picture.model_dump(mode="json"), "url": f"/ui/rolls/{picture.roll}.jpg"}
+def page_state(boot: str, state: State) -> PageState:
+    parts = dict(state.parts)
+    return PageState.model_validate(
+        {
+            "boot": boot,
+            "seq": state.number,
+            "table": state.table,
+            "camera": CameraView(**vars(state.camera), moving=state.moving),
+            "picture": state.picture and PictureView.of(state.picture),
+            "demo": parts.pop("demo", None),
+            "notices": [Notice(key=about, text=text) for about, text in state.notices.items()],
+            "parts": parts,
+        }
+    )

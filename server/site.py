@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from server.access import Access
 from server.page_state import page_state
 from server.stream import Stream
@@ -32,11 +34,13 @@ class Site:
         self.page = self.stream(partial(page_state, secrets.token_hex(8)))
         """What the page draws. Its own routes answer with the latest of this."""
 
-    def stream(self, view: Callable[[State], object]) -> Stream:
-        """A new stream of this view of the station, which returns what `json.dumps` takes."""
+    def stream(self, view: Callable[[State], BaseModel]) -> Stream:
+        """A new stream of this view of the station."""
         stream = Stream()
         self._streams.append(stream)
-        self.station.listen(lambda state: stream.publish(json.dumps(view(state))))
+        self.station.listen(
+            lambda state: stream.publish(json.dumps(view(state).model_dump(mode="json")))
+        )
         return stream
 
     def end_streams(self, last_event: str | None = None) -> None:

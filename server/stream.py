@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from fastapi import Response
+from pydantic import BaseModel
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from server import limits
@@ -18,7 +19,14 @@ HEARTBEAT_S = 3.0
 BACKLOG_STATES = 16
 RECONNECT_MS = 1000
 
-DESCRIPTION: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
+
+class _Events(Response):
+    media_type = "text/event-stream"
+
+
+def described(state: type[BaseModel]) -> dict[str, Any]:
+    """The options of a route that streams this model, for its OpenAPI description."""
+    return {"response_class": _Events, "responses": {200: {"model": state}}}
 
 
 class _Client:

@@ -9,20 +9,22 @@ from fastapi.responses import FileResponse, StreamingResponse
 
 from server import stream, uploads
 from server.errors import RequestError
-from server.page_state import picture_json
+from server.health import CameraHealth, Health
+from server.page_state import PageState, PictureView
 from server.pairing import invite
 from server.site import STATIC, Site
 from station import campaign_file
 from station.station import PICTURES_LOST, ROLL_LOST
 from table.model import Model, Serial, Token
 from table.play.envelope import AnyCommand, Envelope
+from table.views.models import Preview
 from vision.photo import MAX_PHOTO_BYTES
 
 # A roll's picture never changes.
 KEEP_PICTURE = {"Cache-Control": "private, max-age=86400, immutable"}
 
 
-class Draft(Model):
+class PreviewRequest(Model):
     command: AnyCommand
 
 
@@ -36,39 +38,38 @@ def table_routes(site: Site) -> APIRouter:
     async def page() -> Response:
         return FileResponse(STATIC / "index.html")
 
-    @router.get("/ui/state")
+    @router.get("/ui/state", response_model=PageState)
     async def state() -> Response:
         return site.page.latest()
 
-    @router.get("/ui/events", response_class=Response, responses=stream.DESCRIPTION)
+    @router.get("/ui/events", **stream.described(PageState))
     async def events() -> Response:
         return site.page.events()
 
-    @router.post("/ui/commands")
+    @router.post("/ui/commands", response_model=PageState)
     def command(envelope: Envelope) -> Response:
         station.table.submit(envelope)
         return site.page.latest()
 
     @router.post("/ui/preview")
-    def preview(draft: Draft) -> Response:
-        outlook = station.table.preview(draft.command)
-        return Response(outlook.model_dump_json(), media_type="application/json")
+    def preview(draft: PreviewRequest) -> Preview:
+        return station.table.preview(draft.command)
 
-    @router.post("/ui/photo", openapi_extra=uploads.DESCRIPTION)
+    @router.post("/ui/photo", response_model=PageState, openapi_extra=uploads.DESCRIPTION)
     async def photo(request: Request, id: Token | None = None) -> Response:
         await photos.receive(request, lambda file: station.take_photo(file.read, id))
         return site.page.latest()
 
     @router.get("/ui/health")
-    def health(request: Request) -> dict[str, object]:
+    def health(request: Request) -> Health:
         """What `charmtray doctor` asks of a running server."""
         camera, notices = station.state.camera, station.state.notices
         error = camera.message if camera.state == "failed" else None
-        return {
-            "camera": {"name": camera.name, "simulated": camera.traits.simulated, "error": error},
-            "storage_error": notices.get(ROLL_LOST) or notices.get(PICTURES_LOST),
-            "link": invite(site, request).link,
-        }
+        return Health(
+            camera=CameraHealth(name=camera.name, simulated=camera.traits.simulated, error=error),
+            storage_error=notices.get(ROLL_LOST) or notices.get(PICTURES_LOST),
+            link=invite(site, request).link,
+        )
 
     return router
 
@@ -95,11 +96,11 @@ def picture_routes(site: Site) -> APIRouter:
         return Response(jpeg, headers=KEEP_PICTURE, media_type="image/jpeg")
 
     @router.get("/rolls/{roll}")
-    def roll_picture(roll: str) -> dict[str, object]:
+    def roll_picture(roll: str) -> PictureView:
         picture = pictures.picture(roll)
         if picture is None:
             raise gone()
-        return picture_json(picture)
+        return PictureView.of(picture)
 
     return router
 
@@ -129,7 +130,7 @@ def campaign_routes(site: Site) -> APIRouter:
         content = campaign_file.export_campaign(station, campaign)
         return download(content, names[campaign], campaign_file.SUFFIX, "application/octet-stream")
 
-    @router.post("/import", openapi_extra=uploads.DESCRIPTION)
+    @router.post("/import", response_model=PageState, openapi_extra=uploads.DESCRIPTION)
     async def import_campaign(request: Request) -> Response:
         await files.receive(request, lambda file: campaign_file.import_campaign(station, file))
         return site.page.latest()

@@ -4,19 +4,7 @@ import { h, patch } from "./core/dom.js";
 import { follow } from "./core/stream.js";
 import { dieFace } from "./parts/die.js";
 
-/** @import { Die } from "./parts/die.js" */
-
-/**
- * @typedef {Die & {label: string, role: string, unsure: boolean, notes: string[]}} ShownDie
- * @typedef {object} Scene
- * @property {string | null} character
- * @property {string} title
- * @property {string | null} headline
- * @property {string | null} tone
- * @property {boolean} provisional
- * @property {string[]} details
- * @property {ShownDie[]} dice
- */
+/** @import { OverlayDie, OverlayScene, OverlayState } from "./core/contract.js" */
 
 /** From this many dice on they are drawn small, and each note is given once below them. */
 const MANY = 7;
@@ -25,13 +13,13 @@ const root = document.documentElement;
 const main = /** @type {Element} */ (document.querySelector("main"));
 const isScreen = new URLSearchParams(location.search).has("screen");
 
-/** @param {{game: string, simulated: boolean, scene: Scene | null}} state */
+/** @param {OverlayState} state */
 function draw({ game, simulated, scene }) {
   root.dataset.game = game;
   patch(main, scene ? panel(scene, simulated) : status("Waiting for the first roll"));
 }
 
-/** @param {Scene} scene @param {boolean} simulated */
+/** @param {OverlayScene} scene @param {boolean} simulated */
 function panel({ character, title, headline, tone, provisional, details, dice }, simulated) {
   const many = dice.length >= MANY;
   const notes = new Set(many ? dice.flatMap((die) => die.notes) : []);
@@ -53,7 +41,7 @@ function panel({ character, title, headline, tone, provisional, details, dice },
   );
 }
 
-/** @param {ShownDie} die @param {boolean} brief */
+/** @param {OverlayDie} die @param {boolean} brief */
 function shownDie({ face, color, label, role, unsure, notes }, brief) {
   return h(
     "li.thrown",

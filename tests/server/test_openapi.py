@@ -16,6 +16,21 @@ CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance
 LEFT_OUT = "/events$|^/ui/code$|^/pair$"
 
 
+def test_every_route_that_answers_with_json_names_its_model(tmp_path):
+    with rigged(tmp_path / "data", whole=True) as rig:
+        paths = rig.app.openapi()["paths"]
+    unnamed = [
+        f"{method} {path}"
+        for path, operations in paths.items()
+        for method, operation in operations.items()
+        for status, response in operation["responses"].items()
+        if status.startswith("2")
+        and (answer := response.get("content", {}).get("application/json"))
+        if "$ref" not in answer["schema"]
+    ]
+    assert unnamed == []
+
+
 def test_no_request_causes_a_server_error(tmp_path):
     with rigged(tmp_path / "data", Demo(), whole=True) as rig:
         rig.client.command({"type": "add_samples"})

@@ -3,7 +3,7 @@
 import { RequestError, randomId, request } from "./http.js";
 import { closeDialog, dismissToast, receive, redraw, showToast, store } from "./store.js";
 
-/** @import { Command } from "./state.js" */
+/** @import { Command } from "./contract.js" */
 
 /** A second touch this soon after one that changed the table is a double tap. */
 const DOUBLE_TAP_MS = 350;

@@ -7,21 +7,21 @@
  * siblings, `class` may be a list, `vars` sets CSS variables, and `mounted` is called once with
  * the new element. An attribute that is `false`, `null` or `undefined` is left out.
  * @typedef {Record<string, any>} Props
- * @typedef {{tag: string, props: Props, children: (View | string)[]}} View
- * @typedef {View | string | number | boolean | null | undefined} Leaf
+ * @typedef {{tag: string, props: Props, children: (VirtualNode | string)[]}} VirtualNode
+ * @typedef {VirtualNode | string | number | boolean | null | undefined} Leaf
  * @typedef {Leaf | readonly (Leaf | readonly (Leaf | readonly Leaf[])[])[]} Child
  */
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** @type {WeakMap<Node, View>} */
+/** @type {WeakMap<Node, VirtualNode>} */
 const drawn = new WeakMap();
 
 /**
  * @param {string} selector A tag with optional classes, such as `button.primary`.
  * @param {Props | null} [props]
  * @param {...Child} children
- * @returns {View}
+ * @returns {VirtualNode}
  */
 export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -29,7 +29,7 @@ export function h(selector, props, ...children) {
   return { tag, props: { ...props, class: names || null }, children: flatten(children) };
 }
 
-/** @param {readonly any[]} children @returns {(View | string)[]} */
+/** @param {readonly any[]} children @returns {(VirtualNode | string)[]} */
 function flatten(children) {
   return children
     .flat(Number.POSITIVE_INFINITY)
@@ -58,7 +58,7 @@ export function patch(parent, ...children) {
   });
 }
 
-/** @param {Node} node @param {View | string} view */
+/** @param {Node} node @param {VirtualNode | string} view */
 function fits(node, view) {
   if (typeof view === "string") return node instanceof Text;
   const old = drawn.get(node);
@@ -66,10 +66,10 @@ function fits(node, view) {
 }
 
 /** Without a key, the first class tells a notice that comes and goes from the form beside it. */
-const identity = (/** @type {View} */ { tag, props }) =>
+const identity = (/** @type {VirtualNode} */ { tag, props }) =>
   `${tag} ${props.key ?? props.class?.split(" ")[0]}`;
 
-/** @param {View | string} view @param {Element} parent */
+/** @param {VirtualNode | string} view @param {Element} parent */
 function create(view, parent) {
   if (typeof view === "string") return new Text();
   return view.tag === "svg" || parent instanceof SVGElement
@@ -77,7 +77,7 @@ function create(view, parent) {
     : document.createElement(view.tag);
 }
 
-/** @param {ChildNode} node @param {View | string} view */
+/** @param {ChildNode} node @param {VirtualNode | string} view */
 function update(node, view) {
   if (typeof view === "string") {
     if (node.nodeValue !== view) node.nodeValue = view;

@@ -1,18 +1,18 @@
 // All that the page knows: the latest state from the server, and what this device has open.
 
+/** @import { PageState } from "./contract.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { State } from "./state.js" */
 
 /**
  * Draws a dialog from the latest state, or returns null once its subject is gone, which closes it.
  * Whatever is being filled in lives in the function's closure, so updates leave it alone.
- * @typedef {(state: State) => {title: string, body: Child, wide?: boolean} | null} Dialog
+ * @typedef {(state: PageState) => {title: string, body: Child, wide?: boolean} | null} Dialog
  */
 
 const TOAST_MS = 7000;
 
 export const store = {
-  /** @type {State | null} */
+  /** @type {PageState | null} */
   state: null,
   online: true,
   /** Whether a change is on its way to the server. */
@@ -23,7 +23,7 @@ export const store = {
   toast: null,
 };
 
-/** @type {((state: State, previous: State | null) => void)[]} */
+/** @type {((state: PageState, previous: PageState | null) => void)[]} */
 const listeners = [];
 let draw = () => {};
 let toastTimer = 0;
@@ -43,7 +43,7 @@ export function onState(listener) {
   listeners.push(listener);
 }
 
-/** Takes a state from the stream or from an answer, whichever is newer. @param {State} state */
+/** Takes a state from the stream or from an answer, whichever is newer. @param {PageState} state */
 export function receive(state) {
   const previous = store.state;
   if (previous?.boot === state.boot && previous.seq >= state.seq) return;
@@ -54,7 +54,7 @@ export function receive(state) {
   redraw();
 }
 
-const playing = (/** @type {State} */ { table }) => `${table.campaign.id} ${table.game}`;
+const playing = (/** @type {PageState} */ { table }) => `${table.campaign.id} ${table.game}`;
 
 /** @param {Dialog} dialog */
 export function openDialog(dialog) {

@@ -5,10 +5,8 @@ import { button, choice, form, numberField } from "../parts/controls.js";
 import { checkFoot, draftOf, outlook, previewer } from "../parts/forms.js";
 import { faceKeys, handful } from "../parts/keypad.js";
 
-/** @import { Check, Command } from "../core/state.js" */
-/** @import { Die, Face } from "../parts/die.js" */
-
-/** @typedef {{faces: {face: Face, label: string, wild: boolean}[], most_dice: number}} Sheets */
+/** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView } from "../core/contract.js" */
+/** @import { Die } from "../parts/die.js" */
 
 /** Two players' cups, until a first showdown says otherwise. */
 const FIRST_IN_PLAY = 10;
@@ -23,21 +21,21 @@ export const liarsDice = {
   }),
   openCheck,
   dock(table) {
-    const in_play = table.check?.terms.in_play ?? FIRST_IN_PLAY;
+    const last = table.check?.terms;
+    const in_play = last?.type === "liars.check" ? last.in_play : FIRST_IN_PLAY;
     const call = () => openCheck({ type: "liars.check", in_play });
     return button("Call a bid", call, { class: "primary large call", icon: "cup" });
   },
 };
 
-/** @param {Command} terms */
+/** @param {Partial<LiarsDiceOpen>} terms */
 function openCheck(terms) {
-  const [draft, set] = draftOf(terms);
+  const [draft, set] = draftOf(/** @type {LiarsDiceOpen} */ (terms));
   const preview = previewer();
   /** @type {Die[]} */
   const hand = [];
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { faces, most_dice } = table.sheets;
+    const { faces, most_dice } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
     const ready = Boolean(draft.face) && draft.count <= draft.in_play;
     // The hand is for this device's eyes only, so it goes into the preview and not into the check.
     const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
@@ -90,7 +88,7 @@ function ownHand(hand, fraction) {
   );
 }
 
-/** @param {Check | null | undefined} check */
+/** @param {CheckView | null | undefined} check */
 function odds(check) {
   if (!check) return null;
   if (!check.chance) return check.verdict?.headline ?? check.prompt;

@@ -4,12 +4,12 @@ import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { button, iconButton } from "../parts/controls.js";
 
+/** @import { View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { Table } from "../core/state.js" */
 
-/** @param {Table} table @param {string} title @param {() => void} create */
+/** @param {View} table @param {string} title @param {() => void} create */
 export function partyWelcome(table, title, create) {
-  if (table.sheets.characters.length > 0) {
+  if ("characters" in table.sheets && table.sheets.characters.length > 0) {
     return { title, text: "Tap a character to set up a check, or just throw some dice." };
   }
   return {
@@ -26,12 +26,13 @@ export function partyWelcome(table, title, create) {
 
 /**
  * A card in the dock. A tap on it starts a check; the button beside it opens the sheet.
- * @param {Table} table
+ * @param {View} table
  * @param {{id: number, name: string}} character
  * @param {{summary: Child, check: () => void, sheet: () => void}} parts
  */
 export function characterCard(table, { id, name }, { summary, check, sheet }) {
-  const rolling = table.check?.stage !== "settled" && table.check?.terms.character === id;
+  const terms = table.check?.stage !== "settled" && table.check?.terms;
+  const rolling = terms && "character" in terms && terms.character === id;
   return h(
     "div.character",
     { key: id, class: rolling && "rolling", role: "group", "aria-label": name },

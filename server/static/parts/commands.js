@@ -4,8 +4,8 @@ import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { dieFace } from "./die.js";
 
+/** @import { Action, Command, Question } from "../core/contract.js" */
 /** @import { Props } from "../core/dom.js" */
-/** @import { Action, Command, Question } from "../core/state.js" */
 
 /** @param {Action} action @param {Props} [props] @param {(command: Command) => unknown} [act] */
 export function actionButton({ label, command, face, color, primary }, props, act = send) {

@@ -81,7 +81,7 @@ export function choice(label, options, chosen, choose) {
   );
 }
 
-/** A large option for `choice`, with a hint. @template T @param {T} value @param {Leaf | Leaf[]} name @param {string} hint */
+/** A large option for `choice`, with a hint. @template {string | number} T @param {T} value @param {Leaf | Leaf[]} name @param {string} hint */
 export function tile(value, name, hint) {
   return { value, label: [name, " ", h("small", null, hint)].flat(), props: { class: "tall" } };
 }

@@ -2,11 +2,11 @@ import { h } from "../core/dom.js";
 import { closeDialog, dismissToast, openDialog, store } from "../core/store.js";
 import { button, iconButton, notice } from "./controls.js";
 
+/** @import { PageState } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 /** @import { Dialog } from "../core/store.js" */
-/** @import { State } from "../core/state.js" */
 
-/** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. @param {State} state */
+/** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. @param {PageState} state */
 export function dialogsAndToast(state) {
   const open = store.dialogs.flatMap((dialog) => {
     const content = dialog(state);

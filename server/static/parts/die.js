@@ -1,8 +1,10 @@
 import { h } from "../core/dom.js";
 
+/** @import { TypedDie } from "../core/contract.js" */
+
 /**
- * @typedef {"1" | "2" | "3" | "4" | "5" | "6" | "charm"} Face
- * @typedef {"blue" | "green" | "red" | "other"} Color
+ * @typedef {TypedDie["face"]} Face
+ * @typedef {Required<TypedDie>["color"]} Color
  * @typedef {{face: Face, color: Color}} Die
  */
 
@@ -27,7 +29,7 @@ const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33
 /**
  * A die as a picture, sized by the CSS variable `--die`. Its meaning must be given beside it.
  * @param {string} face A face, other text to print (a "7", a "?"), or "" for a blank die.
- * @param {Color} [color]
+ * @param {string} [color]
  */
 export function dieFace(face, color = "other") {
   return h(
@@ -48,7 +50,7 @@ function marks(face) {
   return pips ?? h("text", { x: 50, y: 73 }, face);
 }
 
-/** "red 4", or "charm" for a die of no particular color. @param {Die} die */
+/** "red 4", or "charm" for a die of no particular color. @param {{face: string, color: string}} die */
 export function dieName({ face, color }) {
   return color === "other" ? face : `${color} ${face}`;
 }

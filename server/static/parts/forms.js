@@ -7,8 +7,8 @@ import { button, choice, group, iconButton, submit, textInput } from "./controls
 import { foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
+/** @import { CharmOn, Command, OpenCheck, Preview, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { CharmOn, Command, Preview, Table } from "../core/state.js" */
 
 /**
  * A copy of a command for a form to fill in, and a way to change its fields.
@@ -25,7 +25,7 @@ export function draftOf(command) {
 export function previewer() {
   /** @type {ReturnType<typeof query<Preview>>} */
   const ask = query();
-  return (/** @type {Table} */ table, /** @type {Command} */ command) => {
+  return (/** @type {View} */ table, /** @type {Command} */ command) => {
     const { value, error } = ask("/ui/preview", { command }, table.version);
     return value ?? { refusal: error, text: null, check: null };
   };
@@ -39,8 +39,8 @@ export function outlook(preview, summary) {
 
 /**
  * The end of a form that opens or corrects a check.
- * @param {Table} table
- * @param {Command} terms
+ * @param {View} table
+ * @param {OpenCheck} terms
  * @param {{ready: boolean, summary: Child, before?: Child}} parts
  */
 export function checkFoot(table, terms, { ready, summary, before }) {
@@ -126,6 +126,7 @@ export const isFilled = (name) => name.trim() !== "";
 
 /** Removes a character, species or challenge that has been saved before. @param {number | null} id */
 export function removeButton(id) {
+  if (id === null) return null;
   const remove = () => thenClose(send({ type: "remove_sheet", id }));
-  return id !== null && button("Remove", remove, { class: "danger" });
+  return button("Remove", remove, { class: "danger" });
 }

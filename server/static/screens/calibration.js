@@ -6,40 +6,13 @@ import { request } from "../core/http.js";
 import { store } from "../core/store.js";
 import { button } from "../parts/controls.js";
 
+/** @import { CalibrationState, PageState } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { State } from "../core/state.js" */
-/** @import { Color, Face } from "../parts/die.js" */
 
-/**
- * @typedef {[x: number, y: number]} Corner
- * @typedef {{die_px: number, locked: string[]}} TraySummary
- * @typedef {{face: Face, color: Color, sure: boolean}} ReadDie
- *
- * @typedef {object} Setup
- * @property {"setup"} kind
- * @property {"corners" | "paper" | "dice" | "review"} step
- * @property {boolean} working
- * @property {string | null} trouble
- * @property {Corner[]} corners
- * @property {number} ratio
- * @property {boolean} asks_mains
- * @property {TraySummary & {dice: number, advice: string[]} | null} found
- *
- * @typedef {object} Lesson
- * @property {"lesson"} kind
- * @property {{id: string, dice: ReadDie[]} | null} throw
- * @property {Record<Face, number>} faces
- * @property {Record<Face, number>} wanted
- * @property {boolean} complete
- * @property {string[]} warnings
- *
- * @typedef {{revision: number, tray: TraySummary | null, activity: Setup | Lesson | null}} Calibration
- */
-
-/** @param {State} state @returns {Calibration} */
+/** @param {PageState} state @returns {CalibrationState} */
 export const calibrationOf = (state) => state.parts.calibration;
 
-/** Whether the dice are yet to come to rest. @param {State} state */
+/** Whether the dice are yet to come to rest. @param {PageState} state */
 export const isStirring = ({ camera, demo }) => camera.moving || Boolean(demo?.busy);
 
 /**
@@ -65,7 +38,7 @@ export function activityBody(kind, ...children) {
 
 /**
  * What a hand would do in a real tray.
- * @param {State} state @param {string} label @param {string} move @param {object} body
+ * @param {PageState} state @param {string} label @param {string} move @param {object} body
  */
 export function demoHand({ demo }, label, move, body) {
   const play = () => demo?.busy || post(`/ui/demo/${move}`, body);

@@ -5,6 +5,8 @@ import { button, fileButton, form, iconButton, submit, textField } from "../part
 import { foot } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 
+/** @import { CampaignView } from "../core/contract.js" */
+
 export function openCampaigns() {
   openDialog(({ table }) => ({
     title: "Campaigns",
@@ -25,7 +27,7 @@ export function openCampaigns() {
   }));
 }
 
-/** @param {{id: number, name: string}} campaign @param {boolean} current */
+/** @param {CampaignView} campaign @param {boolean} current */
 function entry({ id, name }, current) {
   const open = () => (current ? closeAllDialogs() : send({ type: "open_campaign", campaign: id }));
   return h(
@@ -47,7 +49,7 @@ function entry({ id, name }, current) {
   );
 }
 
-/** @param {string} title @param {string} type The command. @param {string} name */
+/** @param {string} title @param {"new_campaign" | "rename_campaign"} type @param {string} name */
 function askName(title, type, name) {
   const draft = { type, name };
   openDialog(() => ({

@@ -5,10 +5,9 @@ import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, choice, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
-import { draftOf } from "../parts/forms.js";
 import { colorKeys, faceKeys } from "../parts/keypad.js";
 
-/** @import { Command, DieView, Table } from "../core/state.js" */
+/** @import { Command, CorrectDie, DieView, View } from "../core/contract.js" */
 
 const CORRECTIONS = [
   tile("misread", "Misread", "It really shows something else"),
@@ -18,19 +17,19 @@ const REROLL = tile("reroll", "Rerolled", "Thrown again, away from the camera");
 
 const act = (/** @type {Command} */ command) => thenClose(send(command));
 
-/** @param {string} id @param {"misread" | "reroll"} [kind] */
+/** @param {string} id @param {CorrectDie["kind"] | "reroll"} [kind] */
 export function openCorrection(id, kind = "misread") {
-  const [draft, set] = draftOf(/** @type {Command} */ ({ type: "correct_die", die: id, kind }));
   openDialog(({ table }) => {
     const die = findDie(table, id);
-    const rerolling = draft.kind === REROLL.value;
-    if (!die || (rerolling && die.actions.length === 0)) return null;
+    if (!die || (kind === "reroll" && die.actions.length === 0)) return null;
     const reasons = die.actions.length > 0 ? [...CORRECTIONS, REROLL] : CORRECTIONS;
     return {
       title: `This die: ${die.label}`,
       body: [
-        choice("What happened", reasons, draft.kind, (kind) => set({ kind })),
-        rerolling ? rerollKeys(die) : correctionKeys(table, die, draft),
+        choice("What happened", reasons, kind, (chosen) => {
+          kind = chosen;
+        }),
+        kind === "reroll" ? rerollKeys(die) : correctionKeys(table, die, kind),
       ],
     };
   });
@@ -44,9 +43,11 @@ function rerollKeys({ color, actions }) {
   });
 }
 
-/** @param {Table} table @param {DieView} die @param {Command} draft */
-function correctionKeys(table, die, draft) {
-  const removal = draft.kind === "misread" ? "That is no die" : "Leave it out";
+/** @param {View} table @param {DieView} die @param {CorrectDie["kind"]} kind */
+function correctionKeys(table, die, kind) {
+  /** @type {CorrectDie} */
+  const draft = { type: "correct_die", die: die.id, kind };
+  const removal = kind === "misread" ? "That is no die" : "Leave it out";
   return [
     faceKeys("Face", die.color, (face) => act({ ...draft, face }), { chosen: die.face }),
     colorKeys(die.color, (color) => act({ ...draft, color }), gameOf(table).colorMeanings?.(table)),
@@ -54,7 +55,7 @@ function correctionKeys(table, die, draft) {
   ];
 }
 
-/** @param {Table} table @param {string} id */
+/** @param {View} table @param {string} id */
 function findDie({ check, plain_roll, earlier }, id) {
   return [check, plain_roll, ...earlier]
     .flatMap((holder) => holder?.dice ?? [])

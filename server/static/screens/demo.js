@@ -9,7 +9,7 @@ import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName } from "../parts/die.js";
 import { diceEntry } from "../parts/keypad.js";
 
-/** @import { Advice, DemoDie, State } from "../core/state.js" */
+/** @import { Advice, DemoDieView, PageState } from "../core/contract.js" */
 
 /** With no check open: one of each color. */
 const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => ({ color }));
@@ -17,7 +17,7 @@ const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => (
 /** @param {string} move @param {object} [body] */
 const play = (move, body) => post(`/ui/demo/${move}`, body);
 
-/** @param {State} state */
+/** @param {PageState} state */
 export function demoButtons(state) {
   const { demo } = state;
   if (!demo) return null;
@@ -32,7 +32,7 @@ export function demoButtons(state) {
   ];
 }
 
-/** The dice that the open check is waiting for. @param {State} state */
+/** The dice that the open check is waiting for. @param {PageState} state */
 function awaitedThrow({ table: { check } }) {
   if (check?.stage !== "throw") return { dice: PLAIN_THROW };
   const colors = check.advice.find(({ best }) => best)?.colors;
@@ -41,7 +41,7 @@ function awaitedThrow({ table: { check } }) {
   return { dice, clear: check.dice.length === 0 };
 }
 
-/** What throws the dice that `advice` is about, if they are the demo's. @param {State} state @param {Advice} advice */
+/** What throws the dice that `advice` is about, if they are the demo's. @param {PageState} state @param {Advice} advice */
 export function followInDemo(state, { colors, die }) {
   if (!state.demo) return null;
   if (colors.length > 0) return () => play("throw", { dice: colors.map((color) => ({ color })) });
@@ -49,7 +49,7 @@ export function followInDemo(state, { colors, die }) {
   return id === undefined ? null : () => play("rethrow", { dice: [{ id }] });
 }
 
-/** The demo's die that lies where the picture marks this one. @param {State} state @param {string} die */
+/** The demo's die that lies where the picture marks this one. @param {PageState} state @param {string} die */
 function demoDieOf({ table, demo }, die) {
   const box = table.marks.find((mark) => mark.die === die)?.box;
   if (!box || !table.picture_size) return undefined;
@@ -95,7 +95,7 @@ function openDemoTray() {
   });
 }
 
-/** @param {DemoDie} die */
+/** @param {DemoDieView} die */
 function lyingDie(die) {
   const { id } = die;
   const move = (/** @type {string} */ label, /** @type {string} */ name, body = {}) =>

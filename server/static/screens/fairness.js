@@ -4,29 +4,13 @@ import { openDialog } from "../core/store.js";
 import { meter, notice } from "../parts/controls.js";
 import { dieFace } from "../parts/die.js";
 
-/** @import { Color } from "../parts/die.js" */
-
-/**
- * table/reports/fairness.py explains these.
- * @typedef {object} Report
- * @property {Color} color
- * @property {number[]} counts
- * @property {number} throws
- * @property {number} throws_needed
- * @property {number} symbols
- * @property {number} symbol_counts_as
- * @property {number | null} chi_square
- * @property {number | null} chance
- * @property {string} finding
- * @property {string} headline
- * @property {string} text
- */
+/** @import { ColorFairness, ColorReport, Fairness } from "../core/contract.js" */
 
 /** The chart's top is at least this many times the even count, so that noise looks like noise. */
 const HEADROOM = 1.5;
 
 export function openFairness() {
-  /** @type {ReturnType<typeof query<{colors: Report[], tested: number}>>} */
+  /** @type {ReturnType<typeof query<Fairness>>} */
   const ask = query();
   openDialog(({ table, demo }) => {
     const { value, error } = ask("/ui/fairness", undefined, [table.version, table.log[0]?.id]);
@@ -59,17 +43,17 @@ function method(tested) {
   ];
 }
 
-/** @param {Report} report */
-function colorCard(report) {
-  const { color, throws, throws_needed, chi_square, chance } = report;
+/** @param {ColorFairness} judged */
+function colorCard({ report, throws, headline, text }) {
+  const { color, throws_needed, chi_square, chance } = report;
   const name = color === "other" ? "Other colors" : `${color} dice`;
   return h(
     "section.fairness-card",
     { key: color, "aria-label": name, "data-finding": report.finding },
     h("p.caption", null, `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
-    h("h3", null, report.headline),
-    chart(report),
-    h("p", null, report.text),
+    h("h3", null, headline),
+    chart(report, throws),
+    h("p", null, text),
     throws_needed > 0 && meter(throws / (throws + throws_needed)),
     chi_square !== null &&
       chance !== null &&
@@ -82,8 +66,8 @@ function colorCard(report) {
   );
 }
 
-/** @param {Report} report */
-function chart({ color, counts, throws, symbols, symbol_counts_as }) {
+/** @param {ColorReport} report @param {number} throws */
+function chart({ color, counts, symbols, symbol_counts_as }, throws) {
   const even = throws / counts.length;
   const top = Math.max(...counts, HEADROOM * even);
   /** @param {number} count @param {number} index */

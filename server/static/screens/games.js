@@ -4,6 +4,8 @@ import { closeDialog, openDialog } from "../core/store.js";
 import { GAMES } from "../games/index.js";
 import { icon } from "../parts/icons.js";
 
+/** @import { GameView } from "../core/contract.js" */
+
 export function openGames() {
   openDialog(({ table }) => ({
     title: "Choose a game",
@@ -18,7 +20,7 @@ export function openGames() {
   }));
 }
 
-/** @param {{id: string, title: string}} game @param {boolean} current */
+/** @param {GameView} game @param {boolean} current */
 function entry({ id, title }, current) {
   const onclick = () => (current ? closeDialog() : send({ type: "choose_game", game: id }));
   return h(

@@ -8,21 +8,15 @@ import { icon } from "../parts/icons.js";
 import { markedPicture } from "../table/tray.js";
 import { logLines } from "./log.js";
 
-/** @import { Box, Entry, Mark } from "../core/state.js" */
-/** @import { Die } from "../parts/die.js" */
+/** @import { Entry, HistoryPage, Mark, PictureView, PicturedDie } from "../core/contract.js" */
 
-/**
- * @typedef {Entry & {session: number, picture_id: string | null}} Line
- * @typedef {{entries: Line[], older: number | null, kept_pictures: string[], characters: string[], sessions: number[]}} Page
- * @typedef {{character: string | null, session: number | null}} Filter
- * @typedef {{width: number, height: number, dice: (Die & {box: Box, status: string, sure: boolean})[]}} Picture
- */
+/** @typedef {{character: string | null, session: number | null}} Filter */
 
 /** With more choices than this, buttons would push the rolls off a phone's screen. */
 const MOST_CHIPS = 6;
 
 export function openHistory() {
-  /** @type {ReturnType<typeof query<Page>>} */
+  /** @type {ReturnType<typeof query<HistoryPage>>} */
   const ask = query();
   /** @type {Filter} */
   const filter = { character: null, session: null };
@@ -67,7 +61,7 @@ function address(path, values) {
   return `${path}?${new URLSearchParams(given)}`;
 }
 
-/** @param {Page} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
+/** @param {HistoryPage} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
 function filters({ characters, sessions }, filter, narrow) {
   return h(
     "div.columns",
@@ -104,10 +98,10 @@ function oneOrAll(label, values, chosen, choose) {
   );
 }
 
-/** The lines, under a heading for each game session and day. @param {Page} page */
+/** The lines, under a heading for each game session and day. @param {HistoryPage} page */
 function rolls({ entries, kept_pictures }) {
   if (entries.length === 0) return h("p.muted", null, "No rolls here yet.");
-  /** @type {{heading: string, lines: Line[]}[]} */
+  /** @type {{heading: string, lines: Entry[]}[]} */
   const days = [];
   for (const line of entries) {
     const date = new Date(line.time * 1000).toLocaleDateString([], { dateStyle: "full" });
@@ -115,13 +109,13 @@ function rolls({ entries, kept_pictures }) {
     if (days[days.length - 1]?.heading !== heading) days.push({ heading, lines: [] });
     days[days.length - 1].lines.push(line);
   }
-  const tools = (/** @type {Entry} */ line) => thumbnail(/** @type {Line} */ (line), kept_pictures);
+  const tools = (/** @type {Entry} */ line) => thumbnail(line, kept_pictures);
   return days.map(({ heading, lines }) =>
     h("section", { key: heading }, h("h3.caption", null, heading), logLines(lines, tools)),
   );
 }
 
-/** @param {Line} line @param {string[]} kept */
+/** @param {Entry} line @param {string[]} kept */
 function thumbnail(line, kept) {
   const id = line.picture_id;
   if (id === null) return null;
@@ -135,9 +129,9 @@ function thumbnail(line, kept) {
 
 const rollPath = (/** @type {string} */ id) => `/ui/rolls/${encodeURIComponent(id)}`;
 
-/** @param {Line} line @param {string} id */
+/** @param {Entry} line @param {string} id */
 function openPicture(line, id) {
-  /** @type {ReturnType<typeof query<Picture>>} */
+  /** @type {ReturnType<typeof query<PictureView>>} */
   const ask = query();
   openDialog(() => {
     const { value: picture, error } = ask(rollPath(id));
@@ -158,7 +152,7 @@ function openPicture(line, id) {
   });
 }
 
-/** @param {Picture["dice"][0]} die @returns {Mark} */
+/** @param {PicturedDie} die @returns {Mark} */
 function mark(die) {
   const label = `${dieName(die)}${die.sure ? "" : "?"}`;
   return { box: die.box, label, role: die.status === "thrown" ? "plain" : "ignored", die: null };

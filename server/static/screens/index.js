@@ -12,12 +12,14 @@ import { openSpeech } from "./speech.js";
 import { openTeaching } from "./teaching.js";
 import { openTraySetup } from "./tray-setup.js";
 
+/** @import { PageState } from "../core/contract.js" */
+
 /**
  * @typedef {object} Screen
  * @property {string} label
  * @property {string} hint
  * @property {import("../parts/icons.js").IconName} icon
- * @property {(state: import("../core/state.js").State) => void} open
+ * @property {(state: PageState) => void} open
  */
 
 /** @type {Screen[]} */

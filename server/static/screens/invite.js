@@ -6,7 +6,7 @@ import { closeDialog, openDialog } from "../core/store.js";
 import { button, notice } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialog.js";
 
-/** @typedef {{code: string, link: string, addresses: string[]}} Invite */
+/** @import { Invite } from "../core/contract.js" */
 
 export function openInvite() {
   /** @type {ReturnType<typeof query<Invite>>} */

@@ -6,7 +6,7 @@ import { dieName, smallDie } from "../parts/die.js";
 import { ORIGINS } from "../table/dice.js";
 import { checkView } from "../table/stage.js";
 
-/** @import { Entry } from "../core/state.js" */
+/** @import { Entry } from "../core/contract.js" */
 
 export function openLog() {
   openDialog(({ table }) => {

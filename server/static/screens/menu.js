@@ -3,7 +3,7 @@ import { closeDialog, openDialog } from "../core/store.js";
 import { icon } from "../parts/icons.js";
 import { SCREENS } from "./index.js";
 
-/** @import { State } from "../core/state.js" */
+/** @import { PageState } from "../core/contract.js" */
 /** @import { Screen } from "./index.js" */
 
 export function openMenu() {
@@ -17,7 +17,7 @@ export function openMenu() {
   }));
 }
 
-/** @param {State} state @param {Screen} screen */
+/** @param {PageState} state @param {Screen} screen */
 function entry(state, screen) {
   const onclick = () => {
     closeDialog();

@@ -3,8 +3,10 @@ import { query } from "../core/query.js";
 import { openDialog, showToast } from "../core/store.js";
 import { button, group, notice } from "../parts/controls.js";
 
+/** @import { OverlayLink } from "../core/contract.js" */
+
 export function openRemote() {
-  /** @type {ReturnType<typeof query<{link: string}>>} */
+  /** @type {ReturnType<typeof query<OverlayLink>>} */
   const ask = query();
   openDialog(() => {
     const { value, error } = ask("/ui/overlay");

@@ -5,7 +5,9 @@ import { form, numberField, submit } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { draftOf } from "../parts/forms.js";
 
-/** @param {import("../core/state.js").State} state */
+/** @import { PageState } from "../core/contract.js" */
+
+/** @param {PageState} state */
 export function openSession({ table }) {
   const [draft, set] = draftOf({ type: "new_session", number: table.session + 1 });
   openDialog(() => ({

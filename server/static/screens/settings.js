@@ -6,7 +6,7 @@ import { button, chip, group } from "../parts/controls.js";
 import { COLORS } from "../parts/die.js";
 import { charmOnChoice } from "../parts/forms.js";
 
-/** @import { Table } from "../core/state.js" */
+/** @import { View } from "../core/contract.js" */
 
 export function openSettings() {
   openDialog(({ table }) => ({
@@ -26,7 +26,7 @@ export function openSettings() {
   }));
 }
 
-/** @param {Table} table */
+/** @param {View} table */
 function charmSettings(table) {
   const type = "set_charm_on";
   return [

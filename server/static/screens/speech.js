@@ -5,7 +5,7 @@ import { prefer, prefers } from "../core/preferences.js";
 import { onState, openDialog, showToast } from "../core/store.js";
 import { button, chip, group, notice } from "../parts/controls.js";
 
-/** @import { Table } from "../core/state.js" */
+/** @import { View } from "../core/contract.js" */
 
 const OUTCOMES = "speak-outcomes";
 const TOTALS = "speak-totals";
@@ -62,7 +62,7 @@ export function startSpeech() {
   });
 }
 
-/** @param {Table} table @param {Table} before */
+/** @param {View} table @param {View} before */
 function checkNews(table, before) {
   const [now, then] = [table, before].map(({ log }) =>
     log.filter(({ kind, status }) => kind === "outcome" && status === "standing"),
@@ -82,7 +82,7 @@ function checkNews(table, before) {
   ]);
 }
 
-/** A total in doubt would sound like a sure one. @param {Table} table @param {Table} before */
+/** A total in doubt would sound like a sure one. @param {View} table @param {View} before */
 function totalNews(table, before) {
   const [roll, earlier] = [table.plain_roll, before.plain_roll];
   const same = roll?.id === earlier?.id && roll?.total === earlier?.total && earlier?.sure;
@@ -90,9 +90,9 @@ function totalNews(table, before) {
   return roll?.sure && happened && !same ? `Total ${roll.total}.` : "";
 }
 
-const lastId = (/** @type {Table} */ { log }) => log[0]?.id ?? 0;
+const lastId = (/** @type {View} */ { log }) => log[0]?.id ?? 0;
 
-/** @param {Table} table */
+/** @param {View} table */
 function holdingUp({ check, questions }) {
   if (check?.stage !== "ask") return undefined;
   return [...questions, ...check.questions].find((question) => question.blocking)?.text;

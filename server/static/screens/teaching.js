@@ -10,14 +10,8 @@ import { colorKeys, faceKeys } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
 import { activityBody, calibrationOf, demoHand, isStirring } from "./calibration.js";
 
-/** @import { State } from "../core/state.js" */
-/** @import { Color, Face } from "../parts/die.js" */
-/** @import { Lesson } from "./calibration.js" */
-/**
- * @typedef {{face: Face, color: Color, is_die: boolean}} Word
- * @typedef {{id: string, origin: string, face: Face | null, color: Color | null, is_die: boolean}} Example
- * @typedef {{examples: Example[], warnings: string[]}} Taught
- */
+/** @import { LessonView, PageState, TaughtExample, TaughtExamples, Word } from "../core/contract.js" */
+/** @import { Face } from "../parts/die.js" */
 
 const TITLE = "Teach my dice";
 const ODD_COLORS = ["purple", "teal", "orange"];
@@ -28,9 +22,9 @@ const ORIGINS = new Map([
   ["folder", "From labelled photos"],
 ]);
 
-/** What has been taught, and the way into a lesson. @param {State} opened */
+/** What has been taught, and the way into a lesson. @param {PageState} opened */
 export function openTeaching(opened) {
-  /** @type {Record<string, ReturnType<typeof query<Taught>>>} */
+  /** @type {Record<string, ReturnType<typeof query<TaughtExamples>>>} */
   const queries = { own: query(), demo: query() };
   openDialog((state) => {
     const list = (/** @type {string} */ profile) =>
@@ -55,7 +49,7 @@ export function openTeaching(opened) {
   if (calibrationOf(opened).activity?.kind === "lesson") openLesson();
 }
 
-/** @param {Omit<Example, "id" | "origin">} word */
+/** @param {Omit<TaughtExample, "id" | "origin">} word */
 function wordName({ face, color, is_die }) {
   if (!is_die) return "no die";
   return face ? dieName({ face, color: color ?? "other" }) : (color ?? "a die");
@@ -72,7 +66,7 @@ function cropKey(src, word, props) {
   );
 }
 
-/** @param {string} profile @param {string} heading @param {Taught | null} taught */
+/** @param {string} profile @param {string} heading @param {TaughtExamples | null} taught */
 function taughtList(profile, heading, taught) {
   if (!taught?.examples.length) return null;
   const forget = (/** @type {string[] | null} */ ids) =>
@@ -81,13 +75,13 @@ function taughtList(profile, heading, taught) {
     confirmFirst("Forget all?", `${heading} will be read as if never taught.`, "Forget all", () =>
       forget(null),
     );
-  /** @param {Example} example */
+  /** @param {TaughtExample} example */
   function entry(example) {
     const about = `${ORIGINS.get(example.origin)}: this picture was taught as ${wordName(example)}.`;
     const onclick = () => confirmFirst("Forget this?", about, "Forget", () => forget([example.id]));
     return cropKey(`/ui/taught/${profile}/${example.id}.jpg`, example, { onclick });
   }
-  const order = (/** @type {Example} */ { color, face }) => `${color} ${face}`;
+  const order = (/** @type {TaughtExample} */ { color, face }) => `${color} ${face}`;
   const sorted = [...taught.examples].sort((one, other) => order(one).localeCompare(order(other)));
   return h(
     "section.group",
@@ -109,7 +103,7 @@ function taughtList(profile, heading, taught) {
 }
 
 function openLesson() {
-  /** What the player says of the throw that is shown. @type {{throw: string, dice: Word[]}} */
+  /** What the player says of the throw that is shown. @type {{throw: string, dice: Required<Word>[]}} */
   let draft = { throw: "", dice: [] };
   openDialog((state) => {
     const lesson = calibrationOf(state).activity;
@@ -117,7 +111,7 @@ function openLesson() {
     const shown = lesson.throw;
     if (shown && shown.id !== draft.throw) {
       const dice = shown.dice.map(({ face, color }) => ({ face, color, is_die: true }));
-      draft = { throw: shown.id, dice };
+      draft = { throw: shown.id, dice: /** @type {Required<Word>[]} */ (dice) };
     }
     const crops = draft.dice.map((word, index) => {
       const src = `/ui/lesson/${draft.throw}/${index}.jpg`;
@@ -152,7 +146,7 @@ function openLesson() {
   });
 }
 
-/** @param {Lesson} lesson */
+/** @param {LessonView} lesson */
 function prompt(lesson) {
   let words = ["Throw a handful", "Go on until six bars are full, with dice of every color."];
   if (lesson.throw) words = ["Is each die right?", "Tap any whose face or color is not."];
@@ -160,7 +154,7 @@ function prompt(lesson) {
   return h("div.group", { role: "status" }, h("h3", null, words[0]), h("p.muted", null, words[1]));
 }
 
-/** @param {Lesson} lesson */
+/** @param {LessonView} lesson */
 function faceProgress({ faces, wanted }) {
   const seen = (/** @type {Face} */ face) =>
     h(
@@ -172,9 +166,10 @@ function faceProgress({ faces, wanted }) {
   return group("Faces seen", FACES.map(seen));
 }
 
-/** @param {string} src @param {Word} word */
+/** @param {string} src @param {Required<Word>} word */
 function openWord(src, word) {
-  const say = (/** @type {Partial<Word>} */ part) => Object.assign(word, { is_die: true }, part);
+  const say = (/** @type {Partial<Required<Word>>} */ part) =>
+    Object.assign(word, { is_die: true }, part);
   const noDie = () => {
     say({ is_die: false });
     closeDialog();
@@ -187,8 +182,12 @@ function openWord(src, word) {
       title: "What is this die?",
       body: [
         h("img.crop-close", { src, alt: "The die, as the camera saw it" }),
-        faceKeys("Face", word.color, (face) => say({ face }), { chosen: word.face }),
-        colorKeys(word.color, (color) => say({ color }), gameOf(table).colorMeanings?.(table)),
+        faceKeys("Face", word.color ?? "other", (face) => say({ face }), { chosen: word.face }),
+        colorKeys(
+          word.color ?? "other",
+          (color) => say({ color }),
+          gameOf(table).colorMeanings?.(table),
+        ),
         h(
           "p.muted.small",
           null,

@@ -7,9 +7,9 @@ import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
 import { activityBody, calibrationOf, demoHand } from "./calibration.js";
 
+/** @import { Outline, PageState, SetupView, TraySummary } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { State } from "../core/state.js" */
-/** @import { Corner, Setup, TraySummary } from "./calibration.js" */
+/** @typedef {Outline["corners"][number]} Corner */
 /** @typedef {{corners: Corner[], mains_hz: number}} Draft */
 
 const TITLE = "Set up the tray";
@@ -28,7 +28,7 @@ const NUDGES = {
 };
 const DEMO_HANDFUL = { dice: Array.from({ length: 8 }, () => ({})) };
 
-/** @param {State} state */
+/** @param {PageState} state */
 export function openTraySetup(state) {
   const { tray, activity } = calibrationOf(state);
   if (activity?.kind === "setup") openSteps();
@@ -99,7 +99,7 @@ function openSteps() {
   });
 }
 
-/** @param {Setup} setup */
+/** @param {SetupView} setup */
 function progress(setup) {
   const steps = Object.entries(STEPS).map(([name, label]) =>
     h("li", { "aria-current": name === setup.step && "step" }, label),
@@ -107,7 +107,7 @@ function progress(setup) {
   return h("ol.activity-steps", { "aria-label": "Steps" }, steps);
 }
 
-/** @param {State} state @param {Setup} setup @param {Draft} draft @returns {[Child[], Child[]]} */
+/** @param {PageState} state @param {SetupView} setup @param {Draft} draft @returns {[Child[], Child[]]} */
 function step(state, setup, draft) {
   /** @param {string} label @param {string} name @param {object} [body] @param {string} [look] */
   function next(label, name, body = {}, look = "primary") {
@@ -163,7 +163,7 @@ async function save() {
   if (await post("/ui/setup/save")) showToast("The tray is set up.");
 }
 
-/** @param {Setup} setup @param {Draft} draft */
+/** @param {SetupView} setup @param {Draft} draft */
 function picture(setup, draft) {
   const placing = setup.step === "corners";
   const corners = placing ? draft.corners : setup.corners;

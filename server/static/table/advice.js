@@ -10,8 +10,8 @@ import { dieFace, letteredDie } from "../parts/die.js";
 import { openCorrection } from "../screens/correction.js";
 import { followInDemo } from "../screens/demo.js";
 
+/** @import { Advice, CheckView, PageState } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { Advice, Check, State } from "../core/state.js" */
 
 const LEGEND = "Chance of success and expected cost, with best play after each choice";
 
@@ -19,7 +19,7 @@ const LEGEND = "Chance of success and expected cost, with best play after each c
 const MOST_BUTTONS = 2;
 const MOST_LETTERS = 26;
 
-/** @param {State} state @param {Check} check */
+/** @param {PageState} state @param {CheckView} check */
 export function adviceList(state, check) {
   if (check.advice.length === 0) return null;
   const rows =
@@ -46,7 +46,7 @@ function alike(all) {
   return [...rows.values()];
 }
 
-/** @param {State} state @param {Advice[]} equals */
+/** @param {PageState} state @param {Advice[]} equals */
 function handfulsRow(state, equals) {
   const meanings = gameOf(state.table).colorMeanings?.(state.table) ?? {};
   const handful = (/** @type {Advice} */ advice) => {
@@ -66,7 +66,7 @@ function handfulsRow(state, equals) {
   );
 }
 
-/** @param {State} state @param {Check} check @param {Advice} advice */
+/** @param {PageState} state @param {CheckView} check @param {Advice} advice */
 function moveRow(state, check, advice) {
   const die = check.dice.find(({ id }) => id === advice.die);
   const name = [die && dieFace(die.face, die.color), h("strong", null, advice.label)];
@@ -92,7 +92,7 @@ function row({ label, die, chance, cost, successes, best }, name, more) {
   );
 }
 
-/** At a real tray a reroll needs no tap, so its button stands in for a hand. @param {State} state @param {Advice} advice */
+/** At a real tray a reroll needs no tap, so its button stands in for a hand. @param {PageState} state @param {Advice} advice */
 function ways(state, advice) {
   const { actions, die, label } = advice;
   if (actions.length > 0 || !die) return actionButtons(advice);

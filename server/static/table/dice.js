@@ -2,9 +2,9 @@ import { h } from "../core/dom.js";
 import { dieFace } from "../parts/die.js";
 import { openCorrection } from "../screens/correction.js";
 
-/** @import { DieView, Origin, Role } from "../core/state.js" */
+/** @import { DieView } from "../core/contract.js" */
 
-/** Where a value came from, when it was not simply read. @type {Partial<Record<Origin, string>>} */
+/** Where a value came from, when it was not simply read. @type {Partial<Record<DieView["origin"], string>>} */
 export const ORIGINS = {
   typed: "typed",
   confirmed: "confirmed",
@@ -12,10 +12,10 @@ export const ORIGINS = {
   count_as: "GM’s call",
 };
 
-/** So that no role is told by its color alone. @type {Partial<Record<Role, string>>} */
+/** So that no role is told by its color alone. @type {Partial<Record<DieView["role"], string>>} */
 const ROLES = { hit: "counts", lost: "set aside", waiting: "in question", ignored: "not counted" };
 
-/** @type {Partial<Record<Role, string>>} */
+/** @type {Partial<Record<DieView["role"], string>>} */
 const SIGNS = { hit: "✓", lost: "✕", waiting: "?" };
 
 /** From this many dice on, each is drawn a size smaller. */

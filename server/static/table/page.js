@@ -10,14 +10,14 @@ import { openMenu } from "../screens/menu.js";
 import { announcement, stage } from "./stage.js";
 import { tray } from "./tray.js";
 
-/** @import { Action, State, Table } from "../core/state.js" */
+/** @import { Action, PageState, View } from "../core/contract.js" */
 
 /** Lines of the log beside the stage: as many as a tablet has room for. */
 const RECENT_LINES = 4;
 
 const OFFLINE = "Offline. Reconnecting to the tray; what is shown may be out of date.";
 
-/** @param {State} state */
+/** @param {PageState} state */
 export function page(state) {
   const { table } = state;
   return [
@@ -39,7 +39,7 @@ export function page(state) {
   ];
 }
 
-/** @param {Table} table */
+/** @param {View} table */
 function dock(table) {
   const game = gameOf(table);
   // A throw takes the stage from the welcome, whose buttons must stay in reach.
@@ -57,14 +57,14 @@ export function waitingPage() {
   return h("main.gate", null, store.online ? "Connecting…" : notice("warning", OFFLINE));
 }
 
-/** @param {State} state */
+/** @param {PageState} state */
 function warnings({ camera, notices }) {
   if (!store.online) return [OFFLINE];
   const failed = camera.state === "failed" && `${camera.message} Typed dice and photos still work.`;
   return [failed, ...notices.map(({ text }) => text)].filter(Boolean);
 }
 
-/** @param {Table} table */
+/** @param {View} table */
 function topBar(table) {
   const { undo } = table;
   const title = table.games.find(({ id }) => id === table.game)?.title;

@@ -10,13 +10,13 @@ import { icon } from "../parts/icons.js";
 import { adviceList } from "./advice.js";
 import { diceRow } from "./dice.js";
 
+/** @import { CheckView, PageState, PlainRollView, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @import { Check, PlainRoll, State, Table } from "../core/state.js" */
 
 /** The exact odds of a full table of dice run to forty digits, which nobody reads across it. */
 const LONGEST_FRACTION = 15;
 
-/** @param {State} state */
+/** @param {PageState} state */
 export function stage(state) {
   const { table } = state;
   const { check, roll } = inHand(table);
@@ -32,7 +32,7 @@ export function stage(state) {
   );
 }
 
-/** @param {Table} table */
+/** @param {View} table */
 function inHand({ focus, check, plain_roll }) {
   return {
     check: focus === "check" ? check : null,
@@ -40,7 +40,7 @@ function inHand({ focus, check, plain_roll }) {
   };
 }
 
-/** The stage in a sentence or two, for a screen reader. @param {Table} table */
+/** The stage in a sentence or two, for a screen reader. @param {View} table */
 export function announcement(table) {
   const { check, roll } = inHand(table);
   const shown = check ?? roll;
@@ -60,7 +60,7 @@ export function announcement(table) {
     .join(". ");
 }
 
-/** @param {State} state @param {Check} check @param {Child} [more] Beside its own actions. */
+/** @param {PageState} state @param {CheckView} check @param {Child} [more] Beside its own actions. */
 export function checkView(state, check, more) {
   const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
   const game = gameOf(state.table);
@@ -89,7 +89,7 @@ export function checkView(state, check, more) {
   );
 }
 
-/** @param {Check} check */
+/** @param {CheckView} check */
 function headline({ stage, verdict, prompt, chance }) {
   if (verdict) {
     return words(
@@ -124,7 +124,7 @@ function big(kind, text, tone) {
   return h(`h2.${kind}`, { key: text, class: tone, vars: { letters: text.length } }, text);
 }
 
-/** @param {Table} table @param {PlainRoll} roll */
+/** @param {View} table @param {PlainRollView} roll */
 function plainRollView(table, roll) {
   return h(
     "div.scene",
@@ -148,7 +148,7 @@ function plainRollView(table, roll) {
   );
 }
 
-/** Dice that the check in hand did not take. @param {PlainRoll} roll */
+/** Dice that the check in hand did not take. @param {PlainRollView} roll */
 function strayRoll({ id, dice, total, notices, questions, actions }) {
   return h(
     "div.stray",
@@ -165,7 +165,7 @@ function strayRoll({ id, dice, total, notices, questions, actions }) {
   );
 }
 
-/** @param {Table} table */
+/** @param {View} table */
 function welcome(table) {
   const game = gameOf(table);
   const { title, text, actions } = game.welcome(table);
@@ -179,7 +179,7 @@ function welcome(table) {
   );
 }
 
-/** @param {Table} table */
+/** @param {View} table */
 function repeatButton({ repeat }) {
   if (!repeat) return null;
   return button(repeat.label, () => send(repeat.command), { key: "repeat", icon: "repeat" });

@@ -9,16 +9,22 @@ import { openCorrection } from "../screens/correction.js";
 import { demoButtons } from "../screens/demo.js";
 import { openTypedDice } from "../screens/typed-dice.js";
 
-/** @import { Mark, State } from "../core/state.js" */
+/** @import { Mark, PageState } from "../core/contract.js" */
 
-const CAMERA_STATES = { starting: "starting", ok: "", failed: "not working", ended: "ended" };
+const CAMERA_STATES = {
+  starting: "starting",
+  ok: "",
+  none: "",
+  failed: "not working",
+  ended: "ended",
+};
 
 /** With more dice than this, labels would hide their neighbors. */
 const MOST_LABELS = 12;
 /** The share of the picture's height that a label needs above its die, in the smallest view. */
 const LABEL_ROOM = 0.13;
 
-/** @param {State} state */
+/** @param {PageState} state */
 export function tray(state) {
   const { camera } = state;
   return h(
@@ -42,7 +48,7 @@ export function tray(state) {
   );
 }
 
-/** @param {State} state */
+/** @param {PageState} state */
 function trayView({ table, camera, demo }) {
   const working = camera.state === "ok";
   const moving = working && (camera.moving || Boolean(demo?.busy));

@@ -5,17 +5,19 @@ import { button, chip, choice, form, group, tile } from "../../parts/controls.js
 import { dieFace } from "../../parts/die.js";
 import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
 
-/** @import { Check, Command } from "../../core/state.js" */
-/** @import { Character, Sheets, Trait } from "./index.js" */
+/** @import { BloodAndBileCharacterView, BloodAndBileOpen, BloodAndBileSheetsView, CheckView, TraitView } from "../../core/contract.js" */
 
-/** @param {Command} terms */
+/** @param {Partial<BloodAndBileOpen>} terms */
 export function openCheck(terms) {
-  const [draft, set] = draftOf(/** @type {Command} */ ({ dangerous: false, ...terms }));
+  const [draft, set] = draftOf(
+    /** @type {Required<BloodAndBileOpen>} */ ({ dangerous: false, ...terms }),
+  );
   const preview = previewer();
   const amending = "amends" in terms;
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { characters, traits, difficulties, challenges } = table.sheets;
+    const { characters, traits, difficulties, challenges } = /** @type {BloodAndBileSheetsView} */ (
+      table.sheets
+    );
     const character = characters.find(({ id }) => id === draft.character);
     if (!character) return null;
     const ready = Boolean(draft.trait && draft.difficulty);
@@ -69,13 +71,13 @@ export function openCheck(terms) {
   });
 }
 
-/** @param {Trait} trait @param {Character} character */
+/** @param {TraitView} trait @param {BloodAndBileCharacterView} character */
 function traitOption({ id, label, color }, { dice }) {
   const left = dice.filter((die) => die.trait === id && !die.lost).length;
   return tile(id, [dieFace("", color), label], `${left} ${color} left`);
 }
 
-/** @param {Check | null | undefined} check */
+/** @param {CheckView | null | undefined} check */
 function odds(check) {
   if (!check) return null;
   const best = check.advice.find((advice) => advice.best);

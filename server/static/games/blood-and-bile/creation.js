@@ -15,19 +15,20 @@ import {
   removeButton,
 } from "../../parts/forms.js";
 
-/** @import { ChallengeForm, CharacterForm, Sheets, Trait } from "./index.js" */
+/** @import { BloodAndBileSaveCharacter, BloodAndBileSheetsView, SaveChallenge, TraitView } from "../../core/contract.js" */
 
 export function createCharacter() {
   const type = "blood.character";
   editCharacter({ type, id: null, name: "", dice: [], assets: [], charm_on: null });
 }
 
-/** @param {CharacterForm} saved */
+/** @param {Required<BloodAndBileSaveCharacter>} saved */
 export function editCharacter(saved) {
   const [draft, set] = draftOf(saved);
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { traits, dice_per_character: allowed } = table.sheets;
+    const { traits, dice_per_character: allowed } = /** @type {BloodAndBileSheetsView} */ (
+      table.sheets
+    );
     const spare = allowed - draft.dice.length;
     return {
       title: draft.id === null ? "New character" : "Edit character",
@@ -55,7 +56,7 @@ export function editCharacter(saved) {
   });
 }
 
-/** @param {Trait} trait @param {CharacterForm} draft @param {number} spare */
+/** @param {TraitView} trait @param {Required<BloodAndBileSaveCharacter>} draft @param {number} spare */
 function traitLine({ label, color }, draft, spare) {
   const others = draft.dice.filter((other) => other !== color);
   const count = draft.dice.length - others.length;
@@ -75,15 +76,14 @@ export function createChallenge() {
   editChallenge({ type: "blood.challenge", id: null, name: "", total: 5, progress: 0 });
 }
 
-/** @param {ChallengeForm} saved */
+/** @param {Required<SaveChallenge>} saved */
 export function editChallenge(saved) {
   // Only what was touched, so that saving a new name cannot put back progress made meanwhile.
-  /** @type {Partial<ChallengeForm>} */
+  /** @type {Partial<Required<SaveChallenge>>} */
   const changes = {};
   const set = (/** @type {typeof changes} */ more) => Object.assign(changes, more);
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { challenges } = table.sheets;
+    const { challenges } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
     const draft = { ...(challenges.find(({ id }) => id === saved.id)?.form ?? saved), ...changes };
     return {
       title: "Extended challenge",

@@ -6,19 +6,7 @@ import { openCheck } from "./check.js";
 import { createChallenge, createCharacter, editChallenge } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
-/** @import { Action, CharmOn, Table } from "../../core/state.js" */
-/** @import { Color } from "../../parts/die.js" */
-
-/**
- * @typedef {{color: Color, trait: string, lost: boolean, toggle: Action}} BloodDie
- * @typedef {{name: string, used: boolean, toggle: Action}} Asset
- * @typedef {{type: string, id: number | null, name: string, dice: Color[], assets: string[], charm_on: CharmOn | null}} CharacterForm
- * @typedef {{id: number, name: string, dice: BloodDie[], blood: number, assets: Asset[], form: CharacterForm}} Character
- * @typedef {{type: string, id: number | null, name: string, total: number, progress: number}} ChallengeForm
- * @typedef {{id: number, name: string, total: number, progress: number, done: boolean, form: ChallengeForm}} Challenge
- * @typedef {{id: string, label: string, color: Color}} Trait
- * @typedef {{characters: Character[], challenges: Challenge[], traits: Trait[], difficulties: number[], dice_per_character: number}} Sheets
- */
+/** @import { BloodAndBileCharacterView, BloodAndBileSheetsView, ChallengeView, View } from "../../core/contract.js" */
 
 /** @type {import("../index.js").Game} */
 export const bloodAndBile = {
@@ -27,20 +15,17 @@ export const bloodAndBile = {
   welcome: (table) => partyWelcome(table, "The night is young", createCharacter),
   openCheck,
   colorMeanings(table) {
-    /** @type {Sheets} */
-    const { traits } = table.sheets;
+    const { traits } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
     return Object.fromEntries(traits.map(({ color, label }) => [color, label]));
   },
   // A full dock scrolls, and may leave the challenge's track out of sight.
   progress(table, terms) {
-    /** @type {Sheets} */
-    const { challenges } = table.sheets;
-    const challenge = challenges.find(({ id }) => id === terms.challenge);
+    const { challenges } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
+    const challenge = challenges.find(({ id }) => "challenge" in terms && id === terms.challenge);
     return challenge && h("span.progress", null, standing(challenge));
   },
   dock(table) {
-    /** @type {Sheets} */
-    const { characters, challenges } = table.sheets;
+    const { characters, challenges } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
     return [
       characters.map((character) => card(table, character)),
       challenges.map(track),
@@ -52,7 +37,7 @@ export const bloodAndBile = {
   },
 };
 
-/** @param {Table} table @param {Character} character */
+/** @param {View} table @param {BloodAndBileCharacterView} character */
 function card(table, character) {
   const { id, dice, blood, assets } = character;
   const left = dice.filter(({ lost }) => !lost).map(({ trait }) => trait);
@@ -73,7 +58,7 @@ function card(table, character) {
   });
 }
 
-/** @param {Challenge} challenge */
+/** @param {ChallengeView} challenge */
 function track(challenge) {
   const { id, name, form } = challenge;
   return h(
@@ -85,7 +70,7 @@ function track(challenge) {
   );
 }
 
-/** @param {Challenge} challenge */
+/** @param {ChallengeView} challenge */
 function standing({ total, progress, done }) {
   return [
     meter(Math.min(1, progress / total)),

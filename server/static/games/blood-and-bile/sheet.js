@@ -7,12 +7,12 @@ import { dieFace } from "../../parts/die.js";
 import { countOfDice } from "../../parts/keypad.js";
 import { editCharacter } from "./creation.js";
 
-/** @import { Table } from "../../core/state.js" */
-/** @import { Asset, BloodDie, Character } from "./index.js" */
+/** @import { AssetView, BloodAndBileCharacterView, BloodAndBileSheetsView, BloodDie, View } from "../../core/contract.js" */
 
-/** @param {Table} table @param {number} id @returns {Character | undefined} */
+/** @param {View} table @param {number} id @returns {BloodAndBileCharacterView | undefined} */
 function findCharacter(table, id) {
-  return table.sheets.characters.find((/** @type {Character} */ other) => other.id === id);
+  const { characters } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
+  return characters.find((other) => other.id === id);
 }
 
 /** @param {number} id */
@@ -50,7 +50,7 @@ function bloodDie({ color, trait, lost, toggle }) {
   );
 }
 
-/** @param {Asset} asset */
+/** @param {AssetView} asset */
 function asset({ name, used, toggle }) {
   const label = [name, " ", h("small", null, used ? "used" : "ready")];
   return button(label, () => send(toggle.command), { key: name, class: used && "spent" });

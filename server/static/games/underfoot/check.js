@@ -6,20 +6,20 @@ import { chip, choice, form, group, numberField, tile } from "../../parts/contro
 import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
 
-/** @import { Check, Command } from "../../core/state.js" */
-/** @import { Character, Sheets } from "./index.js" */
+/** @import { CheckView, UnderfootCharacterView, UnderfootOpen, UnderfootSheetsView } from "../../core/contract.js" */
 
 /** What a check has of a character's own, before anything is chosen. */
 const UNAIDED = { skill: null, ability: false, trick: null, bought: 0 };
 
-/** @param {Command} terms */
+/** @param {Partial<UnderfootOpen>} terms */
 export function openCheck(terms) {
-  const [draft, set] = draftOf(/** @type {Command} */ ({ ...UNAIDED, extra_dice: 0, ...terms }));
+  const [draft, set] = draftOf(
+    /** @type {Required<UnderfootOpen>} */ ({ ...UNAIDED, extra_dice: 0, ...terms }),
+  );
   const preview = previewer();
   const amending = "amends" in terms;
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { characters, kinds } = table.sheets;
+    const { characters, kinds } = /** @type {UnderfootSheetsView} */ (table.sheets);
     const character = characters.find(({ id }) => id === draft.character);
     if (!character) return null;
     const ready = Boolean(draft.kind);
@@ -55,9 +55,9 @@ export function openCheck(terms) {
   });
 }
 
-/** @typedef {(changes: Partial<Command>) => unknown} Setter */
+/** @typedef {(changes: Partial<UnderfootOpen>) => unknown} Setter */
 
-/** @param {Character} character @param {Command} draft @param {Setter} set */
+/** @param {UnderfootCharacterView} character @param {Required<UnderfootOpen>} draft @param {Setter} set */
 function skillChoice({ skills }, draft, set) {
   const chips = skills.map(({ name, points }) =>
     chip(`${name} ${points}`, draft.skill === name, (on) => set({ skill: on ? name : null })),
@@ -65,7 +65,7 @@ function skillChoice({ skills }, draft, set) {
   return chips.length > 0 && group("Skill", chips);
 }
 
-/** @param {Character} character @param {Command} draft @param {Setter} set */
+/** @param {UnderfootCharacterView} character @param {Required<UnderfootOpen>} draft @param {Setter} set */
 function trickChoice({ tricks, points }, draft, set) {
   if (tricks.length === 0) return null;
   const chips = tricks.map(({ name }) =>
@@ -94,7 +94,7 @@ function trickChoice({ tricks, points }, draft, set) {
   );
 }
 
-/** @param {Check | null | undefined} check */
+/** @param {CheckView | null | undefined} check */
 function odds(check) {
   if (!check) return null;
   if (!check.chance) return check.verdict?.headline ?? check.prompt;

@@ -28,7 +28,7 @@ import {
   rowInput,
 } from "../../parts/forms.js";
 
-/** @import { CharacterForm, Sheets, Skill, Species } from "./index.js" */
+/** @import { SaveSpecies, Skill, UnderfootSaveCharacter, UnderfootSheetsView, View } from "../../core/contract.js" */
 
 const SIZE_SHIFTS = [
   tile(-1, "One smaller", "No bonus die"),
@@ -36,13 +36,14 @@ const SIZE_SHIFTS = [
   tile(1, "One larger", "No bonus die"),
 ];
 
-/** @param {Sheets} sheets */
-export function createCharacter({ species }) {
+/** @param {View} table */
+export function createCharacter(table) {
+  const { species } = /** @type {UnderfootSheetsView} */ (table.sheets);
   editCharacter({
     type: "underfoot.character",
     id: null,
     name: "",
-    species: species[0]?.id ?? null,
+    species: species[0]?.id ?? 0,
     size_shift: 0,
     skills: [],
     tricks: [],
@@ -50,7 +51,7 @@ export function createCharacter({ species }) {
   });
 }
 
-/** @param {CharacterForm} saved */
+/** @param {Required<UnderfootSaveCharacter>} saved */
 export function editCharacter(saved) {
   const [draft, set] = draftOf(saved);
   const preview = previewer();
@@ -60,8 +61,7 @@ export function editCharacter(saved) {
     tricks: draft.tricks.filter(isFilled),
   });
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const sheets = table.sheets;
+    const sheets = /** @type {UnderfootSheetsView} */ (table.sheets);
     const species = sheets.species.find(({ id }) => id === draft.species);
     // The budget is worth seeing before the character has a name.
     const name = isFilled(draft.name) ? draft.name : "This character";
@@ -101,15 +101,16 @@ function skillRow(skill, _index, label) {
   ];
 }
 
-/** @param {CharacterForm} draft @param {Species | undefined} species */
+/** @param {Required<UnderfootSaveCharacter>} draft @param {Required<SaveSpecies> | undefined} species */
 function abilityAsTrick({ tricks }, species) {
   if (!species || tricks.includes(species.ability)) return null;
   const { ability } = species;
   return button(`Take ${ability} as a trick`, () => tricks.push(ability), { class: "quiet" });
 }
 
-/** @param {Sheets} sheets @param {Species | undefined} chosen @param {(id: number | null) => unknown} choose */
+/** @param {UnderfootSheetsView} sheets @param {Required<SaveSpecies> | undefined} chosen @param {(id: number) => unknown} choose */
 function speciesChoice({ species, sizes }, chosen, choose) {
+  /** @type {Required<SaveSpecies>} */
   const blank = { type: "underfoot.species", id: null, name: "", size: sizes[0], ability: "" };
   return group(
     "Species",
@@ -117,7 +118,7 @@ function speciesChoice({ species, sizes }, chosen, choose) {
       chip(
         h("span", null, name, " ", h("small", null, `Size ${size}, ${ability}`)),
         id === chosen?.id,
-        () => choose(id),
+        () => id !== null && choose(id),
       ),
     ),
     button("New species", () => editSpecies(blank, choose), {
@@ -128,19 +129,17 @@ function speciesChoice({ species, sizes }, chosen, choose) {
   );
 }
 
-/** @param {Species} saved @param {(id: number | null) => unknown} choose Told of a new species. */
+/** @param {Required<SaveSpecies>} saved @param {(id: number) => unknown} choose Told of a new species. */
 function editSpecies(saved, choose) {
   const [draft, set] = draftOf(saved);
   async function save() {
-    if (!(await send(draft))) return;
-    /** @type {Species[]} */
-    const all = store.state?.table.sheets.species;
+    if (!(await send(draft)) || !store.state) return;
+    const { species: all } = /** @type {UnderfootSheetsView} */ (store.state.table.sheets);
     choose(draft.id ?? Math.max(...all.map(({ id }) => id ?? 0)));
     closeDialog();
   }
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { sizes } = table.sheets;
+    const { sizes } = /** @type {UnderfootSheetsView} */ (table.sheets);
     const options = sizes.map((size) => ({ value: size, label: size }));
     return {
       title: draft.id === null ? "New species" : "Edit species",

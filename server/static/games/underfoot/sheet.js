@@ -6,15 +6,14 @@ import { button, form, group, numberField, submit } from "../../parts/controls.j
 import { foot } from "../../parts/dialog.js";
 import { editCharacter } from "./creation.js";
 
-/** @import { Sheets, Trick } from "./index.js" */
+/** @import { TrickView, UnderfootSheetsView } from "../../core/contract.js" */
 
 /** @param {number} id */
 export function openSheet(id) {
   /** Set by hand and not yet saved. @type {{points: number | null}} */
   const adjusted = { points: null };
   openDialog(({ table }) => {
-    /** @type {Sheets} */
-    const { characters } = table.sheets;
+    const { characters } = /** @type {UnderfootSheetsView} */ (table.sheets);
     const character = characters.find((other) => other.id === id);
     if (!character) return null;
     const { name, species, size, ability, skills, tricks } = character;
@@ -47,7 +46,7 @@ export function openSheet(id) {
   });
 }
 
-/** @param {Trick} trick */
+/** @param {TrickView} trick */
 function trickLine({ name, cost, use }) {
   return h(
     "div.row.line",

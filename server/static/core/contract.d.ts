@@ -1,0 +1,975 @@
+// What the server sends and takes. Do not edit: run `.venv/bin/python -m scripts.page_types`.
+
+export interface Action {
+  label: string;
+  command: Command;
+  face: Face | null;
+  color: Color | null;
+  primary: boolean;
+}
+
+export interface AddSamples {
+  type: "add_samples";
+}
+
+export interface Advice {
+  label: string;
+  chance: Chance;
+  cost: string;
+  successes: string | null;
+  with_asset: string | null;
+  best: boolean;
+  colors: Color[];
+  die: string | null;
+  actions: Action[];
+}
+
+export interface ApplyRoll {
+  type: "apply_roll";
+  roll: string;
+  joins?: number | null;
+}
+
+export interface AssetView {
+  name: string;
+  used: boolean;
+  toggle: Action;
+}
+
+export interface Bank {
+  type: "liars.bank";
+  check: number;
+}
+
+export interface BloodAndBileCharacterView {
+  id: number;
+  name: string;
+  dice: BloodDie[];
+  blood: number;
+  assets: AssetView[];
+  form: Required<BloodAndBileSaveCharacter>;
+}
+
+export interface BloodAndBileOpen {
+  type: "blood.check";
+  amends?: number | null;
+  roll?: string | null;
+  character: number;
+  trait: Trait;
+  difficulty: number;
+  dangerous?: boolean;
+  challenge?: number | null;
+}
+
+export interface BloodAndBileSaveCharacter {
+  type: "blood.character";
+  id?: number | null;
+  name: string;
+  dice: Color[];
+  assets?: string[];
+  charm_on?: CharmOn | null;
+}
+
+export interface BloodAndBileSheetsView {
+  characters: BloodAndBileCharacterView[];
+  challenges: ChallengeView[];
+  traits: TraitView[];
+  difficulties: number[];
+  dice_per_character: number;
+}
+
+export interface BloodDie {
+  color: Color;
+  trait: Trait;
+  lost: boolean;
+  toggle: Action;
+}
+
+export interface CalibrationState {
+  revision: number;
+  tray: TraySummary | null;
+  activity: LessonView | SetupView | null;
+}
+
+export interface CameraHealth {
+  name: string;
+  simulated: boolean;
+  error: string | null;
+}
+
+export interface CameraView {
+  traits: Traits;
+  name: string;
+  state: "starting" | "ok" | "failed" | "ended" | "none";
+  message: string | null;
+  moving: boolean;
+}
+
+export interface CampaignView {
+  id: number;
+  name: string;
+}
+
+export interface CancelCheck {
+  type: "cancel_check";
+  check: number;
+}
+
+export interface ChallengeView {
+  id: number;
+  name: string;
+  total: number;
+  progress: number;
+  done: boolean;
+  form: Required<SaveChallenge>;
+}
+
+export interface Chance {
+  fraction: string;
+  percent: string;
+  value: number;
+}
+
+export type CharmOn =
+  | 6
+  | 1;
+
+export type CheckCommand =
+  | Bank
+  | ChooseLoss
+  | ChooseWay
+  | CountLying
+  | Keep
+  | MatchRerolls
+  | Reconsider
+  | TypeReroll;
+
+export interface CheckView {
+  id: number;
+  game: string;
+  character: string | null;
+  title: string;
+  stage: "throw" | "ask" | "decide" | "settled";
+  prompt: string | null;
+  dice_wanted: number;
+  exact: boolean;
+  chance: Chance | null;
+  dice: DieView[];
+  verdict: Verdict | null;
+  success: boolean | null;
+  advice: Advice[];
+  notices: string[];
+  questions: Question[];
+  actions: Action[];
+  terms: OpenCheck;
+}
+
+export interface ChooseGame {
+  type: "choose_game";
+  game: string;
+}
+
+export interface ChooseLoss {
+  type: "blood.lose";
+  check: number;
+  dice: Color[];
+}
+
+export interface ChooseWay {
+  type: "underfoot.way_on";
+  check: number;
+  way: "disaster" | "accepted" | "refused";
+}
+
+export type Color =
+  | "blue"
+  | "green"
+  | "red"
+  | "other";
+
+export interface ColorFairness {
+  report: ColorReport;
+  throws: number;
+  headline: string;
+  text: string;
+}
+
+export interface ColorReport {
+  color: Color;
+  counts: number[];
+  symbols: number;
+  symbol_counts_as: CharmOn;
+  chi_square: number | null;
+  chance: number | null;
+  finding: "too_few" | "undecided" | "fair" | "suspect" | "uneven" | "mixed";
+  throws_needed: number;
+}
+
+export type Command =
+  | AddSamples
+  | ApplyRoll
+  | CancelCheck
+  | CheckCommand
+  | ChooseGame
+  | CorrectDie
+  | DismissRoll
+  | NewCampaign
+  | NewSession
+  | OpenCampaign
+  | OpenCheck
+  | PickDice
+  | PlaceRoll
+  | RemoveDie
+  | RemoveSheet
+  | RenameCampaign
+  | RuleOnDispute
+  | SayThrown
+  | SetCharmOn
+  | SheetCommand
+  | ThrowAgain
+  | TypeDice
+  | Undo;
+
+export interface Confirmation {
+  throw: string;
+  dice: Word[];
+}
+
+export interface CorrectDie {
+  type: "correct_die";
+  die: string;
+  kind: "misread" | "count_as";
+  face?: Face | null;
+  color?: Color | null;
+}
+
+export interface Correction {
+  kind: "misread" | "count_as";
+  roll_id: string;
+  index: number;
+  tray_id: string | null;
+  picture_id: string | null;
+  box: [number, number, number, number] | null;
+  source: Source;
+  read_face: Face;
+  read_color: Color;
+  face: Face | null;
+  color: Color | null;
+  removed: boolean;
+}
+
+export interface CountLying {
+  type: "liars.count_lying";
+  check: number;
+  count: boolean;
+}
+
+export interface CountedDie {
+  face: Face;
+  color: Color;
+}
+
+export interface DemoDieView {
+  id: number;
+  face: string;
+  color: string;
+  x: number;
+  y: number;
+}
+
+export interface DemoState {
+  dice: DemoDieView[];
+  busy: boolean;
+}
+
+export interface DieFact {
+  face: Face;
+  color: Color;
+  read_face: Face;
+  read_color: Color;
+  origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
+  source: Source;
+  rerolled_from: Face | null;
+}
+
+export interface DieView {
+  id: string;
+  face: Face;
+  color: Color;
+  label: string;
+  origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
+  role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
+  trait: string | null;
+  conversion: string | null;
+  notes: string[];
+  doubts: Doubt[];
+  actions: Action[];
+  picture_id: string | null;
+  box: [number, number, number, number] | null;
+}
+
+export interface DismissRoll {
+  type: "dismiss_roll";
+  roll: string;
+}
+
+export type Doubt =
+  | "face"
+  | "color"
+  | "cocked"
+  | "die";
+
+export interface Entry {
+  id: number;
+  campaign: number;
+  time: number;
+  kind: "outcome" | "roll" | "correction" | "note";
+  session: number;
+  game: string;
+  text: string;
+  character: string | null;
+  check: number | null;
+  title: string | null;
+  verdict: string | null;
+  success: boolean | null;
+  dice: DieFact[];
+  source: Source | null;
+  picture_id: string | null;
+  correction: Correction | null;
+  replaces: number | null;
+  status: "standing" | "replaced" | "undone";
+}
+
+export interface Envelope {
+  id: string;
+  version: number;
+  command: AddSamples | ApplyRoll | Bank | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+}
+
+export type Face =
+  | "1"
+  | "2"
+  | "3"
+  | "4"
+  | "5"
+  | "6"
+  | "charm";
+
+export interface FaceView {
+  face: Face;
+  label: string;
+  wild: boolean;
+}
+
+export interface Fairness {
+  colors: ColorFairness[];
+  tested: number;
+}
+
+export interface Feed {
+  type: "blood.feed";
+  character: number;
+  dice: Color[];
+}
+
+export interface Forgotten {
+  ids: string[] | null;
+}
+
+export type GameSheets =
+  | BloodAndBileSheetsView
+  | LiarsDiceSheetsView
+  | UnderfootSheetsView;
+
+export interface GameView {
+  id: string;
+  title: string;
+}
+
+export interface Health {
+  camera: CameraHealth;
+  storage_error: string | null;
+  link: string;
+}
+
+export interface HistoryPage {
+  entries: Entry[];
+  older: number | null;
+  kept_pictures: string[];
+  characters: string[];
+  sessions: number[];
+}
+
+export interface Invite {
+  code: string;
+  link: string;
+  addresses: string[];
+}
+
+export interface Keep {
+  type: "blood.keep";
+  check: number;
+  asset?: string | null;
+  die?: string | null;
+}
+
+export type Kind =
+  | "big"
+  | "small";
+
+export interface KindView {
+  id: Kind;
+  label: string;
+  hint: string;
+}
+
+export interface LessonDie {
+  face: string;
+  color: string;
+  sure: boolean;
+}
+
+export interface LessonThrow {
+  id: string;
+  dice: LessonDie[];
+}
+
+export interface LessonView {
+  kind: "lesson";
+  throw: LessonThrow | null;
+  faces: Record<string, number>;
+  wanted: Record<string, number>;
+  complete: boolean;
+  warnings: string[];
+}
+
+export interface LiarsDiceOpen {
+  type: "liars.check";
+  amends?: number | null;
+  roll?: string | null;
+  count: number;
+  face: Face;
+  in_play: number;
+  hand?: Face[];
+}
+
+export interface LiarsDiceSheetsView {
+  faces: FaceView[];
+  most_dice: number;
+}
+
+export interface Light {
+  blue?: number;
+  green?: number;
+  red?: number;
+}
+
+export interface Lying {
+  id: number;
+  face?: Face | null;
+}
+
+export interface Mark {
+  box: [number, number, number, number];
+  label: string;
+  role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
+  die: string | null;
+}
+
+export interface MarkAsset {
+  type: "blood.mark_asset";
+  character: number;
+  asset: string;
+  used: boolean;
+}
+
+export interface MatchRerolls {
+  type: "blood.match";
+  check: number;
+  pairs: [string, string][];
+}
+
+export type Motion =
+  | "thrown"
+  | "lying"
+  | "moved"
+  | "unclear";
+
+export interface NewCampaign {
+  type: "new_campaign";
+  name: string;
+}
+
+export interface NewSession {
+  type: "new_session";
+  number?: number | null;
+}
+
+export interface Notice {
+  key: string;
+  text: string;
+}
+
+export interface OpenCampaign {
+  type: "open_campaign";
+  campaign: number;
+}
+
+export type OpenCheck =
+  | BloodAndBileOpen
+  | LiarsDiceOpen
+  | UnderfootOpen;
+
+export interface Outline {
+  corners: [number, number][];
+  mains_hz?: 50 | 60;
+}
+
+export interface OverlayDie {
+  face: string;
+  color: string;
+  label: string;
+  role: string;
+  unsure: boolean;
+  notes: string[];
+}
+
+export interface OverlayLink {
+  link: string;
+}
+
+export interface OverlayScene {
+  character: string | null;
+  title: string;
+  headline: string | null;
+  tone: string | null;
+  provisional: boolean;
+  details: string[];
+  dice: OverlayDie[];
+}
+
+export interface OverlayState {
+  game: string;
+  simulated: boolean;
+  scene: OverlayScene | null;
+}
+
+export interface PageState {
+  boot: string;
+  seq: number;
+  table: View;
+  camera: CameraView;
+  picture: PictureView | null;
+  demo: DemoState | null;
+  notices: Notice[];
+  parts: Parts;
+}
+
+export interface Parts {
+  calibration: CalibrationState;
+  recordings: RecordingsState;
+}
+
+export interface PickDice {
+  type: "pick_dice";
+  dice: string[];
+}
+
+export interface PictureView {
+  roll: string;
+  url: string;
+  width: number;
+  height: number;
+  dice: PicturedDie[];
+}
+
+export interface PicturedDie {
+  box: [number, number, number, number];
+  face: string;
+  color: string;
+  sure: boolean;
+  status: string;
+}
+
+export interface PlaceRoll {
+  type: "place_roll";
+  roll: string;
+  place: "same_throw" | "again" | "instead" | "afresh" | "next_player" | "ignore";
+}
+
+export interface PlainRollView {
+  id: string;
+  source: Source;
+  dice: DieView[];
+  total: number;
+  sure: boolean;
+  notices: string[];
+  questions: Question[];
+  actions: Action[];
+}
+
+export interface Preview {
+  refusal: string | null;
+  text: string | null;
+  check: CheckView | null;
+}
+
+export interface PreviewRequest {
+  command: AddSamples | ApplyRoll | Bank | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+}
+
+export interface PublicCheck {
+  id: number;
+  character: string | null;
+  title: string;
+  dice: CountedDie[];
+  outcome: PublicOutcome | null;
+}
+
+export interface PublicDie {
+  box: [number, number, number, number] | null;
+  face: Face;
+  color: Color;
+  confidence: number;
+  sure: boolean;
+  doubts: Doubt[];
+}
+
+export interface PublicOutcome {
+  success: boolean;
+  text: string;
+}
+
+export interface PublicRoll {
+  id: string;
+  source: Source;
+  dice: PublicDie[];
+}
+
+export interface PublicState {
+  campaign: string;
+  game: string;
+  camera: "starting" | "ok" | "failed" | "ended" | "none";
+  roll: PublicRoll | null;
+  check: PublicCheck | null;
+}
+
+export interface Question {
+  kind: string;
+  text: string;
+  answers: Action[];
+  dice: string[];
+  blocking: boolean;
+}
+
+export interface Reconsider {
+  type: "blood.reconsider";
+  check: number;
+}
+
+export interface RecordingsState {
+  count: number;
+}
+
+export interface Refusal {
+  error: string;
+  reason: string;
+}
+
+export interface RemoveDie {
+  type: "remove_die";
+  die: string;
+  kind: "misread" | "count_as";
+}
+
+export interface RemoveSheet {
+  type: "remove_sheet";
+  id: number;
+}
+
+export interface RenameCampaign {
+  type: "rename_campaign";
+  name: string;
+}
+
+export interface Rethrow {
+  dice: Lying[];
+  cocked?: boolean;
+}
+
+export interface Roll {
+  id: string;
+  source: Source;
+  dice: RolledDie[];
+  taken_out: string[];
+  picture_id: string | null;
+  picture_size: [number, number] | null;
+}
+
+export interface RolledDie {
+  face: Face;
+  color: Color;
+  tray_id: string | null;
+  motion: Motion;
+  confidence: number;
+  doubts: Doubt[];
+  runner_up_face: Face | null;
+  runner_up_color: Color | null;
+  box: [number, number, number, number] | null;
+}
+
+export interface RuleOnDispute {
+  type: "rule_on_dispute";
+  go_ahead: boolean;
+}
+
+export interface SaveChallenge {
+  type: "blood.challenge";
+  id?: number | null;
+  name: string;
+  total: number;
+  progress?: number;
+}
+
+export interface SaveSpecies {
+  type: "underfoot.species";
+  id?: number | null;
+  name: string;
+  size: number;
+  ability: string;
+}
+
+export interface SayThrown {
+  type: "say_thrown";
+  dice: string[];
+  thrown: boolean;
+}
+
+export interface SetBlood {
+  type: "blood.set_blood";
+  character: number;
+  dice: Color[];
+}
+
+export interface SetCharmOn {
+  type: "set_charm_on";
+  charm_on: CharmOn | null;
+  color?: Color | null;
+}
+
+export interface SetPoints {
+  type: "underfoot.points";
+  character: number;
+  points: number;
+}
+
+export interface SetupResult {
+  die_px: number;
+  locked: string[];
+  dice: number;
+  advice: string[];
+}
+
+export interface SetupView {
+  kind: "setup";
+  step: "corners" | "paper" | "dice" | "review";
+  working: boolean;
+  trouble: string | null;
+  corners: [number, number][];
+  ratio: number;
+  asks_mains: boolean;
+  found: SetupResult | null;
+}
+
+export type SheetCommand =
+  | BloodAndBileSaveCharacter
+  | Feed
+  | MarkAsset
+  | SaveChallenge
+  | SaveSpecies
+  | SetBlood
+  | SetPoints
+  | UnderfootSaveCharacter
+  | UseTrick;
+
+export interface Skill {
+  name: string;
+  points: number;
+}
+
+export type Source =
+  | "camera"
+  | "photo"
+  | "typed"
+  | "simulated"
+  | "video";
+
+export interface TaughtExample {
+  id: string;
+  origin: "lesson" | "correction" | "folder";
+  face: Face | null;
+  color: Color | null;
+  is_die: boolean;
+}
+
+export interface TaughtExamples {
+  examples: TaughtExample[];
+  warnings: string[];
+}
+
+export interface Throw {
+  dice: Thrown[];
+  clear?: boolean;
+}
+
+export interface ThrowAgain {
+  type: "throw_again";
+  die?: string | null;
+}
+
+export interface Thrown {
+  face?: Face | null;
+  color?: string | null;
+  cocked?: boolean;
+}
+
+export type Trait =
+  | "brawn"
+  | "guile"
+  | "reflexes";
+
+export interface TraitView {
+  id: Trait;
+  label: string;
+  color: Color;
+}
+
+export interface Traits {
+  live: boolean;
+  simulated: boolean;
+  reopens: boolean;
+  has_picture: boolean;
+  needs_mains: boolean;
+}
+
+export interface TraySummary {
+  die_px: number;
+  locked: string[];
+}
+
+export interface TrickView {
+  name: string;
+  cost: number;
+  can_buy: number;
+  use: Action | null;
+}
+
+export interface TypeDice {
+  type: "type_dice";
+  dice: TypedDie[];
+}
+
+export interface TypeReroll {
+  type: "blood.reroll";
+  check: number;
+  die: string;
+  face: Face;
+}
+
+export interface TypedDie {
+  face: Face;
+  color?: Color;
+}
+
+export interface UnderfootCharacterView {
+  id: number;
+  name: string;
+  species: string;
+  size: number;
+  ability: string;
+  bonus_die: boolean;
+  points: number;
+  skills: Required<Skill>[];
+  tricks: TrickView[];
+  budget: string;
+  form: Required<UnderfootSaveCharacter>;
+}
+
+export interface UnderfootOpen {
+  type: "underfoot.check";
+  amends?: number | null;
+  roll?: string | null;
+  character: number;
+  kind: Kind;
+  skill?: string | null;
+  ability?: boolean;
+  trick?: string | null;
+  bought?: number;
+  extra_dice?: number;
+}
+
+export interface UnderfootSaveCharacter {
+  type: "underfoot.character";
+  id?: number | null;
+  name: string;
+  species: number;
+  size_shift?: -1 | 0 | 1;
+  skills?: Skill[];
+  tricks?: string[];
+  charm_on?: CharmOn | null;
+}
+
+export interface UnderfootSheetsView {
+  characters: UnderfootCharacterView[];
+  species: Required<SaveSpecies>[];
+  kinds: KindView[];
+  sizes: number[];
+  budget_help: string;
+}
+
+export interface Undo {
+  type: "undo";
+}
+
+export interface UseTrick {
+  type: "underfoot.trick";
+  character: number;
+  trick: string;
+}
+
+export interface Verdict {
+  headline: string;
+  tone: "success" | "failure" | "mixed";
+  details: string[];
+}
+
+export interface View {
+  version: number;
+  revision: number;
+  campaign: CampaignView;
+  campaigns: CampaignView[];
+  session: number;
+  game: string;
+  games: GameView[];
+  charm_on: CharmOn;
+  charm_on_by_color: Record<string, CharmOn>;
+  sheets: GameSheets;
+  check: CheckView | null;
+  earlier: CheckView[];
+  plain_roll: PlainRollView | null;
+  focus: "check" | "plain_roll" | "none";
+  questions: Question[];
+  repeat: Action | null;
+  undo: Action | null;
+  roll: Roll | null;
+  picture_id: string | null;
+  picture_size: [number, number] | null;
+  marks: Mark[];
+  log: Entry[];
+}
+
+export interface Word {
+  face?: Face | null;
+  color?: Color | null;
+  is_die?: boolean;
+}
