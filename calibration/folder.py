@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from calibration.teaching import Word, example_of
-from rules.dice import Doubt
+from rules.dice import Color, Doubt, Face
 from vision.evaluation.photos import judge_photo
 from vision.examples import cut_out
 from vision.labels import LabelledPhoto
@@ -43,7 +43,9 @@ def harvest(photos: Iterable[LabelledPhoto], reader: Reader, profile: Profile) -
                 found.unconfirmed += 1
             # A sure die without a label is likelier to have been overlooked than to be no die.
             elif label or (all_confirmed and Doubt.DIE in seen.doubts):
-                word = Word(label.face, label.color) if label else Word(is_die=False)
+                word = Word(is_die=False)
+                if label and label.face:
+                    word = Word(Face(label.face), Color(label.color) if label.color else None)
                 crop = cut_out(image, seen.place, tray.white_gains if tray else NEUTRAL)
                 left, top = (label or seen).box[:2]
                 example_id = f"{name}-{left:.0f}-{top:.0f}"

@@ -1,13 +1,13 @@
-"""Packs recorded rolls as folders that `charmtray eval` scores."""
+"""Packs recorded rolls as folders that `charmtray eval` and other tools read."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from calibration.teaching import Word
 from station.archive import Member
-from vision.labels import LABELS_FILE, LabelledDie
+from vision.labels import LabelledDie, SizedPhoto, label_files
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Fixture:
     folder: str
     name: str
     jpeg: bytes
+    size: tuple[int, int]
     dice: list[LabelledDie]
 
 
@@ -31,10 +32,14 @@ def final_label(read: LabelledDie, word: Word | None) -> LabelledDie | None:
 
 
 def fixture_files(fixtures: Iterable[Fixture]) -> Iterator[Member]:
-    lines = defaultdict(list)
+    folders = defaultdict(list)
     for fixture in fixtures:
         yield f"{fixture.folder}/{fixture.name}", fixture.jpeg
-        dice = [die.model_dump(mode="json") for die in fixture.dice]
-        lines[fixture.folder].append(json.dumps({"image": fixture.name, "dice": dice}) + "\n")
-    for folder, labels in lines.items():
-        yield f"{folder}/{LABELS_FILE}", "".join(labels)
+        width, height = fixture.size
+        folders[fixture.folder].append(
+            SizedPhoto(
+                path=Path(fixture.name), dice=tuple(fixture.dice), width=width, height=height
+            )
+        )
+    for folder, photos in folders.items():
+        yield from ((f"{folder}/{name}", text) for name, text in label_files(photos))

@@ -134,7 +134,8 @@ class Recorder:
             # Apart, so that simulated dice neither flatter a score nor teach a real profile.
             folder = "demo-fixtures" if picture.source is Source.SIMULATED else "fixtures"
             labels = [label for _, label in labelled if label]
-            yield Fixture(folder, f"{number:05}-{roll_id}.jpg", jpeg, labels)
+            size = picture.width, picture.height
+            yield Fixture(folder, f"{number:05}-{roll_id}.jpg", jpeg, size, labels)
 
 
 def _label(

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from charmtray.output import InputError, JsonFlag, print_json
+from charmtray.labelled import ClassOption, open_labels, progress
+from charmtray.output import JsonFlag, print_json
 from charmtray.reading import ProfileOption, open_photo, open_reader, watch_video
 
 if TYPE_CHECKING:
@@ -23,7 +24,11 @@ app = typer.Typer()
 def evaluate(
     folders: Annotated[
         list[Path],
-        typer.Argument(metavar="FOLDER...", readable=False, help="Each with a labels.jsonl."),
+        typer.Argument(
+            metavar="FOLDER...",
+            readable=False,
+            help="Each with a labels.jsonl, or a YOLO, COCO or Pascal VOC data set.",
+        ),
     ],
     report: Annotated[
         Path | None,
@@ -31,6 +36,7 @@ def evaluate(
             metavar="FILE.html", readable=False, help="Also write a page that shows every miss."
         ),
     ] = None,
+    classes: ClassOption = None,
     profile: ProfileOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -40,27 +46,27 @@ def evaluate(
     if report and report.suffix.lower() not in (".html", ".htm"):
         # `--report photos/*` would otherwise overwrite the first of them.
         raise typer.BadParameter("it must end in .html", param_hint="--report")
-    photo_sets, video_sets = _score(folders, profile)
+    photo_sets, video_sets = _score(folders, classes, profile)
     (_print_json if as_json else _print_text)(photo_sets, video_sets)
     if report:
         report.parent.mkdir(parents=True, exist_ok=True)
         report.write_text(render_report(photo_sets, video_sets), "utf-8", "replace")
 
 
-def _score(folders: Sequence[Path], profile: Path | None) -> tuple[list[PhotoSet], list[VideoSet]]:
+def _score(
+    folders: Sequence[Path], classes: Sequence[str] | None, profile: Path | None
+) -> tuple[list[PhotoSet], list[VideoSet]]:
     from vision.evaluation.photos import PhotoSet, ScoredPhoto, judge_photo
     from vision.evaluation.videos import Throw, VideoSet, judge_video
-    from vision.labels import LabelError, LabelledPhoto, load_labels
+    from vision.labels import LabelledPhoto
+    from vision.labels.classes import unscored_classes
 
-    try:
-        labels = [load_labels(folder) for folder in folders]
-    except LabelError as error:
-        raise InputError(str(error)) from error
     reader = open_reader(profile)
+    labels = open_labels(folders, classes)
     photo_sets, video_sets = [], []
     for name, labelled in zip(_names(folders), labels, strict=True):
         photos, rests = [], []
-        for each in labelled:
+        for each in progress(labelled, f"Reading {name}"):
             if isinstance(each, LabelledPhoto):
                 dice = reader.read(open_photo(each.path))
                 photos.append(ScoredPhoto(each.path, judge_photo(each.dice, dice)))
@@ -72,7 +78,7 @@ def _score(folders: Sequence[Path], profile: Path | None) -> tuple[list[PhotoSet
                 ]
                 rests += judge_video(each.path, each.rests, throws)
         if photos:
-            photo_sets.append(PhotoSet(name, photos))
+            photo_sets.append(PhotoSet(name, photos, unscored_classes(labelled)))
         if len(photos) < len(labelled):
             video_sets.append(VideoSet(name, rests))
     return photo_sets, video_sets
@@ -90,7 +96,8 @@ def _print_json(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]) 
     for photos in with_total(photo_sets):
         counts = {"photos": len(photos.photos), "photos_right": photos.photos_right}
         apart = {kind: asdict(figures) for kind, figures in photos.by_confirmation.items()}
-        print_json({"set": photos.name, **asdict(photos.figures), **counts, **apart})
+        unscored = {"unscored": photos.unscored} if photos.unscored else {}
+        print_json({"set": photos.name, **asdict(photos.figures), **counts, **apart, **unscored})
     for videos in video_sets:
         print_json({"set": videos.name, **asdict(videos.figures)})
 

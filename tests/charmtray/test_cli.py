@@ -17,6 +17,7 @@ from charmtray.cli import run
         (["read", "a.jpg", "--draw"], "--draw"),
         (["replay", "a.mp4", "b.mp4"], "b.mp4"),
         (["eval", "photos", "--report", "photo.jpg"], "must end in .html"),
+        (["eval", "photos", "--class", "skull"], "needs a class and a face"),
         (["--port", "seven"], "see 'charmtray serve --help'"),
     ],
 )

@@ -168,7 +168,7 @@ def test_every_option_is_in_the_manual():
 
 
 def test_the_sample_labels_load(tmp_path):
-    (sample,) = examples("docs/command-line.md", "json")
+    (sample,) = examples("docs/evaluation.md", "json")
     (tmp_path / "labels.jsonl").write_text(sample)
     photo, video = load_labels(tmp_path)
     assert (photo.dice[0].face, video.rests[0].faces) == ("charm", ("1", "4"))

@@ -142,6 +142,32 @@ def test_eval_scores_photos_and_videos_and_writes_the_report(command, photo, sce
     assert "Misses (1)" in report.read_text("utf-8")
 
 
+def test_eval_scores_a_yolo_folder_by_its_classes(command, photo, scene, monkeypatch):
+    height, width = scene[0].shape[:2]
+    rows = []
+    for index, die in enumerate(scene[1]):
+        left, top, right, bottom = die["box"]
+        x, y = (left + right) / 2 / width, (top + bottom) / 2 / height
+        # As small as a box round a single pip.
+        rows.append(f"{index} {x} {y} 0.005 0.005")
+    photo.with_suffix(".txt").write_text("\n".join(rows))
+    classes = photo.with_name("classes.txt")
+    first, *others = (die["face"] for die in scene[1])
+    classes.write_text("\n".join(["skull", *(f"d6-{face}" for face in others)]))
+
+    _, (figures,), (note,) = command("eval", photo.parent)
+    assert (figures["right"], figures["extra"]) == (len(others), 0)
+    assert figures["unscored"] == {"skull": 1} and "skull (1)" in note
+    _, (figures,), notes = command("eval", photo.parent, "--class", f"skull={first}")
+    assert (figures["right"], notes) == (len(rows), [])
+
+    classes.write_text("dice\n" * len(rows))
+    monkeypatch.setattr("charmtray.labelled.PROGRESS_STEP", 1)
+    _, (figures,), (note,) = command("eval", photo.parent)
+    assert [figures[key] for key in ("dice", "missed", "right")] == [len(rows), 0, None]
+    assert note.endswith("1 of 1")
+
+
 def test_eval_gives_no_figures_without_every_photo(command, tmp_path):
     code, lines, (error,) = command("eval", tmp_path)
     assert (code, lines) == (1, []) and "labels.jsonl" in error

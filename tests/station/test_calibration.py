@@ -272,7 +272,8 @@ def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path):
         recorder = Recorder(tmp_path / "fixtures", table, cap)
         for number in range(20):
             recorder.keep(*recording_of(f"roll{number}", Source.CAMERA, roll))
-        *names, _ = zipfile.ZipFile(io.BytesIO(b"".join(recorder.export()))).namelist()
+        exported = zipfile.ZipFile(io.BytesIO(b"".join(recorder.export()))).namelist()
+    names = [name for name in exported if name.endswith(".jpg")]
     assert sum(path.stat().st_size for path in (tmp_path / "fixtures").iterdir()) <= cap
     assert 1 < len(names) < 20
     assert [name.partition("-")[2] for name in names] == [

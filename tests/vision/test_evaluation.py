@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.dice import Color, Doubt, Face
+from rules.dice import Doubt
 from tests.vision.stage import Cube
 from vision.evaluation.photos import DiceFigures, PhotoSet, ScoredPhoto, judge_photo
 from vision.evaluation.report import render_report
@@ -37,12 +37,12 @@ UNPAIRED = {"dice": 1, "missed": 1, "extra": 1, "silent": 1}
         ([label()], [seen(doubts=UNSURE)], {**FOUND, "right": 1, "asked": 1}),
         ([label("4")], [seen()], {**FOUND, "silent": 1}),
         ([label("4")], [seen(doubts=UNSURE)], {**FOUND, "asked": 1}),
-        ([label()], [seen(color=Color.BLUE)], {"dice": 1, "right": 1, "colors": 1, "silent": 1}),
+        ([label()], [seen(color="blue")], {"dice": 1, "right": 1, "colors": 1, "silent": 1}),
         ([label(color=None)], [seen()], {"dice": 1, "right": 1}),
-        ([label()], [seen(face=Face.CHARM)], {**FOUND, "silent": 1, "false_charms": 1}),
+        ([label()], [seen(face="charm")], {**FOUND, "silent": 1, "false_charms": 1}),
         (
             [label("charm")],
-            [seen(face=Face.CHARM)],
+            [seen(face="charm")],
             {**FOUND, "right": 1, "charms": 1, "charms_right": 1},
         ),
         ([label("charm")], [], {"dice": 1, "missed": 1, "charms": 1}),
@@ -52,12 +52,17 @@ UNPAIRED = {"dice": 1, "missed": 1, "extra": 1, "silent": 1}
         ([label(None)], [], {}),
         ([label()], [seen(130)], UNPAIRED),
         ([label(width=200)], [seen()], UNPAIRED),
-        ([label(width=15)], [seen()], UNPAIRED),
+        ([label(width=6, x=105)], [seen()], {**FOUND, "right": 1}),
+        ([label(width=6, x=130)], [seen()], UNPAIRED),
+        ([label(None, None, any_face=True)], [seen()], {"dice": 1}),
+        ([label(None, None, any_face=True)], [], {"dice": 1, "missed": 1}),
+        ([label(None, class_name="pip"), label(x=105)], [seen()], {**FOUND, "right": 1}),
         ([label("4", x=80), label()], [seen(95)], {**FOUND, "dice": 2, "right": 1, "missed": 1}),
     ],
 )
 def test_each_figure(labels, dice, counts):
     figures = asdict(DiceFigures.of(judge_photo(labels, dice)))
+    assert figures.pop("faces") == sum(each.face is not None for each in labels)
     assert {name: count for name, count in figures.items() if count} == counts
 
 
@@ -75,7 +80,7 @@ def test_a_rest_takes_its_first_roll_and_any_other_is_extra():
     throws = [
         Throw(1.2, [seen(doubts=UNSURE)]),
         Throw(1.8, [seen()]),
-        Throw(3.4, [seen(color=Color.BLUE)]),
+        Throw(3.4, [seen(color="blue")]),
         Throw(7.0, [seen()]),
     ]
     videos = VideoSet("evening", judge_video(Path("a.mp4"), rests, throws))
@@ -86,7 +91,7 @@ def test_a_rest_takes_its_first_roll_and_any_other_is_extra():
 def test_the_report_holds_a_picture_of_every_miss_and_keeps_names_as_text(tmp_path):
     path = tmp_path / "<i>.png"
     cv2.imwrite(str(path), np.full((200, 400, 3), 90, np.uint8))
-    labels = [label("4"), label(x=200), label(x=390), label(x=900)]
+    labels = [label("4"), label(x=200), label(x=390), label("<i>", x=900)]
     verdicts = judge_photo(labels, [seen(), seen(200), seen(300)])
     page = render_report([PhotoSet("<script>", [ScoredPhoto(path, verdicts)])], [])
 
@@ -98,4 +103,4 @@ def test_the_report_holds_a_picture_of_every_miss_and_keeps_names_as_text(tmp_pa
     assert "1/4 (25.0%)" in page
     assert "red 4, read as red 3" in page and "no die, read as red 3" in page
     fours = re.search(r'<th scope="row">4</th>(.*?)</tr>', page)[1]
-    assert re.findall(r">(\d+)<", fours) == list("00100000")
+    assert re.findall(r">(\d+)<", fours) == list("001000000")

@@ -3,7 +3,6 @@ import unicodedata
 
 import pytest
 
-from rules.dice import Color, Face
 from vision.labels import LabelError, load_labels
 
 RECORDS = [
@@ -31,9 +30,14 @@ def test_clean_labels(load, tmp_path):
     first, second = load(CLEAN)
     (die,) = first.dice
     assert (first.path, second.path) == (tmp_path / "dés.jpg", tmp_path / "in" / "b.jpg")
-    assert (die.box, die.face, die.color) == ((1, 2, 30, 40), Face.THREE, Color.RED)
+    assert (die.box, die.face, die.color) == ((1, 2, 30, 40), "3", "red")
     assert (second.dice[0].face, die.confirmed) == (None, None)
     assert load_labels(tmp_path / "labels.jsonl") == [first, second]
+
+
+def test_a_face_or_a_color_may_be_any_name(load):
+    (die,) = load(CLEAN.replace('"3"', '"Both  Down"').replace("red", "purple"))[0].dice
+    assert (die.face, die.color) == ("both down", "purple")
 
 
 AS_SAVED = {
@@ -69,9 +73,8 @@ def test_labels_as_people_save_them(load, form):
         (CLEAN[:-10], "Line 2 .* is not JSON"),
         ("7", "Line 1 .* names no photo"),
         ('{"image": "a.jpg"}', "'dice'"),
-        (CLEAN.replace('"3"', '"7"'), "Line 1 .* 'dice 1 face' .*'charm'"),
         (CLEAN.replace('"3"', "true"), "'dice 1 face'"),
-        (CLEAN.replace('"red"', '"pink"'), "'dice 1 color' .*'other'"),
+        (CLEAN.replace('"red"', "[]"), "Line 1 .* 'dice 1 color'"),
         (CLEAN.replace("5, 5, 50, 50", "50, 50, 5, 5"), "Line 2 .* left, top, right, bottom"),
         (CLEAN.replace("30, 40", "NaN, 40"), "'dice 1 box 3'"),
     ],

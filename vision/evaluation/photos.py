@@ -1,17 +1,17 @@
 """Scores what was read in photos against their labels."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.dice import Face
+from rules.dice import CHARM
 from vision.labels import LabelledDie
 from vision.pairing import nearest_first
 from vision.seen import SeenDie
 
-# Labels hold the whole die, loosely, and the reader's box holds only its top face.
-WIDTH_RATIOS = (0.3, 2.0)
+# A label may hold the whole die, loosely, and the reader's box holds only its top face.
+LEAST_WIDTH_RATIO = 0.3
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Verdict:
 
     @property
     def face_right(self) -> bool:
-        return bool(self.label and self.seen and self.seen.face is self.label.face)
+        return bool(self.label and self.seen and self.label.face in (None, self.seen.face))
 
     @property
     def color_right(self) -> bool:
@@ -51,7 +51,10 @@ class ScoredPhoto:
 @dataclass(frozen=True)
 class DiceFigures:
     dice: int
-    right: int
+    faces: int
+    """Dice that have a face in their label."""
+    right: int | None
+    """None if the labels say only where the dice are."""
     missed: int
     extra: int
     silent: int
@@ -66,12 +69,14 @@ class DiceFigures:
     @classmethod
     def of(cls, verdicts: Sequence[Verdict]) -> "DiceFigures":
         labelled = [v for v in verdicts if v.label]
-        charms = [v for v in verdicts if v.label and v.label.face is Face.CHARM]
-        read_as_charms = [v for v in labelled if v.seen and v.seen.face is Face.CHARM]
+        charms = [v for v in verdicts if v.label and v.label.face == CHARM]
+        read_as_charms = [v for v in labelled if v.seen and v.seen.face == CHARM]
         colors = [v for v in verdicts if v.label and v.label.color and v.seen]
+        faces = [v for v in verdicts if v.label and v.label.face]
         return cls(
             dice=len(labelled),
-            right=sum(v.face_right for v in labelled),
+            faces=len(faces),
+            right=sum(v.face_right for v in faces) if faces or not labelled else None,
             missed=sum(v.seen is None for v in labelled),
             extra=len(verdicts) - len(labelled),
             silent=sum(v.silent for v in verdicts),
@@ -88,6 +93,8 @@ class DiceFigures:
 class PhotoSet:
     name: str
     photos: Sequence[ScoredPhoto]
+    unscored: Mapping[str, int] = field(default_factory=dict)
+    """How many boxes each class has that was left out."""
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -114,27 +121,37 @@ class PhotoSet:
 
 
 def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[SeenDie]) -> list[Verdict]:
-    """Give each label the nearest die that it could hold. Labels with no face are left out."""
-    offsets = {
-        (i, j): offset
-        for i, label in enumerate(labels)
-        for j, die in enumerate(dice)
-        if (offset := _offset_within(label, die)) is not None
-    }
-    partners = nearest_first(offsets)
+    """Give each label the nearest die that it could hold. Unscored labels get no verdict."""
+    partners: dict[int, int] = {}
+    # A class that is left out, such as "pip", may lie on a die that another label scores.
+    for left_out in (False, True):
+        partners |= nearest_first(
+            {
+                (i, j): offset
+                for i, label in enumerate(labels)
+                if left_out == bool(label.class_name and not label.scored)
+                for j, die in enumerate(dice)
+                if j not in partners.values() and (offset := _offset(label, die)) is not None
+            }
+        )
     scored = [
         Verdict(label, dice[partners[i]] if i in partners else None)
         for i, label in enumerate(labels)
-        if label.face is not None
+        if label.scored
     ]
     return scored + [Verdict(None, die) for j, die in enumerate(dice) if j not in partners.values()]
 
 
-def _offset_within(label: LabelledDie, die: SeenDie) -> float | None:
-    """The distance between their centers, if the die is centered in the label and of its size."""
-    left, top, right, bottom = label.box
-    x, y = (die.box[0] + die.box[2]) / 2, (die.box[1] + die.box[3]) / 2
-    ratio = (die.box[2] - die.box[0]) / (right - left)
-    if left <= x <= right and top <= y <= bottom and WIDTH_RATIOS[0] <= ratio <= WIDTH_RATIOS[1]:
-        return math.dist((x, y), ((left + right) / 2, (top + bottom) / 2))
+def _offset(label: LabelledDie, die: SeenDie) -> float | None:
+    """The distance between their centers, if the narrower is centered within the wider."""
+    box = die.box
+    ratio = (box[2] - box[0]) / (label.box[2] - label.box[0])
+    inner, outer = (label.box, box) if ratio > 1 else (box, label.box)
+    (x, y), (left, top, right, bottom) = _center(inner), outer
+    if left <= x <= right and top <= y <= bottom and ratio >= LEAST_WIDTH_RATIO:
+        return math.dist((x, y), _center(outer))
     return None
+
+
+def _center(box: Sequence[float]) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rules.dice import Color, Face
+from rules.dice import COLORS, FACES
 from vision.drawing import SURE_BGR, UNSURE_BGR, caption
 from vision.evaluation.photos import PhotoSet, Verdict
 from vision.evaluation.tables import Row, photo_rows, video_rows
@@ -64,22 +64,33 @@ def _table(rows: Sequence[Row]) -> str:
 
 
 def _grid(headings: Iterable[str], rows: Iterable[str]) -> str:
-    head = "".join(f'<th scope="col">{heading}</th>' for heading in headings)
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in map(escape, headings))
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     return f'<div class="wide"><table><tr>{head}</tr>{body}</table></div>'
 
 
 def _face_matrix(verdicts: Sequence[Verdict]) -> str:
     pairs = [
-        (str(v.label.face) if v.label else _NO_DIE, str(v.seen.face) if v.seen else _MISSED)
+        (truth, v.seen.face if v.seen else _MISSED)
         for v in verdicts
+        if (truth := v.label.face if v.label else _NO_DIE)
     ]
-    return _matrix("face", pairs, [*Face, _NO_DIE], [*Face, _MISSED])
+    faces = _names(FACES, pairs)
+    return _matrix("face", pairs, [*faces, _NO_DIE], [*faces, _MISSED])
 
 
 def _color_matrix(verdicts: Sequence[Verdict]) -> str:
-    pairs = [(str(v.label.color), str(v.seen.color)) for v in verdicts if v.label and v.seen]
-    return _matrix("color", pairs, [*Color], [*Color])
+    pairs = [
+        (v.label.color, v.seen.color) for v in verdicts if v.label and v.label.color and v.seen
+    ]
+    colors = _names(COLORS, pairs)
+    return _matrix("color", pairs, colors, colors)
+
+
+def _names(usual: Iterable[str], pairs: Iterable[tuple[str, str]]) -> list[str]:
+    """The usual names, and then any others that were labelled or read."""
+    others = {name for pair in pairs for name in pair} - {*usual, _NO_DIE, _MISSED}
+    return [*usual, *sorted(others)]
 
 
 def _matrix(
@@ -93,7 +104,7 @@ def _matrix(
         return f'<td class="{kind}">{count}</td>'
 
     rows = (
-        f'<th scope="row">{label}</th>' + "".join(cell(label, reading) for reading in readings)
+        f'<th scope="row">{escape(label)}</th>' + "".join(cell(label, each) for each in readings)
         for label in labels
     )
     return _grid([title, *readings], rows)
@@ -119,8 +130,8 @@ def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[Verdict], 
 
 def _card(verdict: Verdict, image: Image, source: str) -> str:
     label, seen = verdict.label, verdict.seen
-    truth = f"{label.color or ''} {label.face}".strip() if label else _NO_DIE
-    headline = f"{truth}, read as {caption(seen)}" if seen else f"{truth}, {_MISSED}"
+    truth = f"{label.color or ''} {label.face or 'die'}".strip() if label else _NO_DIE
+    headline = escape(f"{truth}, read as {caption(seen)}" if seen else f"{truth}, {_MISSED}")
     notes = [source]
     if seen:
         doubts = f"doubts: {', '.join(seen.doubts)}" if seen.doubts else "sure"
@@ -136,7 +147,7 @@ def _picture(verdict: Verdict, image: Image) -> str:
     marks: list[tuple[Sequence[float], tuple[int, int, int]]] = []
     if verdict.label:
         marks.append((verdict.label.box, _LABEL_BGR))
-    if verdict.seen:
+    if verdict.seen and verdict.seen.box:
         marks.append((verdict.seen.box, SURE_BGR if verdict.seen.sure else UNSURE_BGR))
     corners = np.reshape(marks[0][0], (2, 2))
     scale = PICTURE_PX / (PICTURE_WIDTHS * max(1, np.ptp(corners, axis=0).max()))

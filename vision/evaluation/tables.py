@@ -45,7 +45,8 @@ def share(part: int, whole: int) -> str:
 
 def _dice_cells(figures: DiceFigures) -> Row:
     return {
-        "right": share(figures.right, figures.dice),
+        "right": share(figures.right or 0, figures.faces),
+        "found": share(figures.dice - figures.missed, figures.dice),
         "missed": str(figures.missed),
         "extra": str(figures.extra),
         "silent": str(figures.silent),

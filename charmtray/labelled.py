@@ -1,0 +1,70 @@
+"""What the commands that take labelled photos have in common."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from charmtray.output import InputError, UsageError, print_error
+
+if TYPE_CHECKING:
+    from vision.labels import Labels
+
+# Where there is no terminal to draw a bar in, a line is printed after this many.
+PROGRESS_STEP = 100
+
+Item = TypeVar("Item")
+ClassOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--class", metavar="NAME=FACE", help="The face that a class stands for. May be repeated."
+    ),
+]
+
+
+def open_labels(
+    folders: Sequence[Path], classes: Sequence[str] | None, faces: Collection[str] = ()
+) -> list[Labels]:
+    """Each folder's labels. `faces` are those that were taught, which need no `--class`."""
+    from vision.labels import LabelError, load_labels
+    from vision.labels.classes import unscored_classes
+
+    meanings = dict(map(_meaning, classes or ()))
+    try:
+        sets = [load_labels(folder, meanings, faces) for folder in folders]
+    except LabelError as error:
+        raise InputError(str(error)) from error
+    for folder, labels in zip(folders, sets, strict=True):
+        if unscored := unscored_classes(labels):
+            listed = ", ".join(f"{name} ({count})" for name, count in unscored.items())
+            print_error(
+                f"These classes of {folder} are left out: {listed}. "
+                "If one is a face of a d6, say which with --class NAME=FACE."
+            )
+    return sets
+
+
+def progress(items: Sequence[Item], doing: str) -> Iterator[Item]:
+    """The items, while stderr shows how many have been dealt with."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import track
+
+    if sys.stderr.isatty():
+        yield from track(items, escape(doing), console=Console(stderr=True), transient=True)
+        return
+    for done, item in enumerate(items, 1):
+        yield item
+        if done % PROGRESS_STEP == 0:
+            print_error(f"{doing}: {done} of {len(items)}")
+
+
+def _meaning(option: str) -> tuple[str, str]:
+    name, _, face = option.rpartition("=")
+    if not name.strip() or not face.strip():
+        raise UsageError(f"'--class {option}' needs a class and a face, as in --class skull=1.")
+    return name, face

@@ -1,0 +1,48 @@
+"""Recorded throws, read back by another library and by our own readers of its formats."""
+
+import io
+
+import PIL.Image
+import pytest
+import supervision
+
+from station.fixtures import Fixture, fixture_files
+from vision.labels import LabelledDie, load_labels
+
+THROWS = {"1.jpg": [("3", (20, 30, 60, 50)), ("both down", (100, 10, 140, 48))], "2.jpg": []}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    jpeg = io.BytesIO()
+    PIL.Image.new("RGB", (200, 100)).save(jpeg, "JPEG")
+    fixtures = [
+        Fixture(
+            ".", name, jpeg.getvalue(), (200, 100), [LabelledDie(face=f, box=b) for f, b in dice]
+        )
+        for name, dice in THROWS.items()
+    ]
+    for name, content in fixture_files(fixtures):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return tmp_path
+
+
+def test_supervision_reads_the_yolo_and_the_coco_labels(folder):
+    for data_set in (
+        supervision.DetectionDataset.from_yolo(str(folder), str(folder), str(folder / "data.yaml")),
+        supervision.DetectionDataset.from_coco(str(folder), str(folder / "_annotations.coco.json")),
+    ):
+        assert {
+            path.rpartition("/")[2]: [
+                (data_set.classes[index], tuple(box.round()))
+                for index, box in zip(found.class_id, found.xyxy, strict=True)
+            ]
+            for path, _, found in data_set
+        } == THROWS
+
+
+def test_each_of_the_three_formats_says_the_same(folder):
+    for first_choice in ("labels.jsonl", "_annotations.coco.json", "data.yaml"):
+        photos = load_labels(folder, faces=["both down"])
+        assert {p.path.name: [(die.face, die.box) for die in p.dice] for p in photos} == THROWS
+        (folder / first_choice).unlink()

@@ -1,0 +1,65 @@
+"""Labelled photos and videos: our own `labels.jsonl`, and YOLO, COCO and Pascal VOC data sets."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from vision.labels import coco, jsonl, voc, yolo
+from vision.labels.classes import with_faces
+from vision.labels.files import Folder
+from vision.labels.jsonl import LABELS_FILE
+from vision.labels.records import (
+    LabelError,
+    LabelledDie,
+    LabelledPhoto,
+    LabelledVideo,
+    Labels,
+    Rest,
+    SizedPhoto,
+)
+
+__all__ = [
+    "LABELS_FILE",
+    "LabelError",
+    "LabelledDie",
+    "LabelledPhoto",
+    "LabelledVideo",
+    "Labels",
+    "Rest",
+    "SizedPhoto",
+    "label_files",
+    "load_labels",
+]
+
+
+def load_labels(
+    path: Path, classes: Mapping[str, str] | None = None, faces: Collection[str] = ()
+) -> Labels:
+    """The labels in a folder, in their order. `path` may also be a file of labels or classes.
+
+    `classes` gives the face that a class stands for. One that is named like a number, or like one
+    of the taught `faces`, needs no entry.
+    """
+    return with_faces(_read(path), classes or {}, faces)
+
+
+def label_files(photos: Sequence[SizedPhoto]) -> Iterator[tuple[str, str]]:
+    """The names and texts of the files that label these photos as our own, YOLO and COCO."""
+    faces = sorted({die.face for photo in photos for die in photo.dice if die.face})
+    yield from yolo.write(photos, faces)
+    yield from coco.write(photos, faces)
+    yield from jsonl.write(photos)
+
+
+def _read(path: Path) -> Labels:
+    if path.is_file() and path.suffix.lower() == ".jsonl":
+        return jsonl.read(path)
+    if (path / LABELS_FILE).exists():
+        return jsonl.read(path / LABELS_FILE)
+    folder = Folder(path)
+    for read in (coco.read, voc.read, yolo.read):
+        if photos := read(folder):
+            return photos
+    raise LabelError(
+        f"No labelled photos were found in {path}: name a folder that holds a {LABELS_FILE}, "
+        "or a YOLO, COCO or Pascal VOC data set with its photos."
+    )

@@ -1,0 +1,70 @@
+"""Which face each class of a data set stands for."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+
+from rules.dice import BLANK, FACES, NUMBERS
+from vision.labels.records import LabelledDie, LabelledPhoto, Labels, tidy_name
+
+ANY_DIE = "dice"
+"""Stands for a face in a class that says only where the dice are."""
+
+_SPELLED = dict(zip(("one", "two", "three", "four", "five", "six"), NUMBERS, strict=True))
+# A letter after d6 tells pipped dice from numbered ones, as in d6p-3.
+_DIE = re.compile(r"(?<![a-z0-9])(?:d6[a-z]?(?![a-z0-9])|(?:dices?|die)(?![a-z]))")
+_INDEX = "class "
+_FILLERS = {"face", "side", "top", "pip", "pips", "dot", "dots", "number", "value"}
+
+
+def face_of(name: str, faces: Collection[str] = ()) -> str | None:
+    """The face that a name such as `3`, `Three` or `d6-3` means, or `ANY_DIE`."""
+    name = tidy_name(name)
+    words = re.findall(r"[^\W\d_]+|\d+|^-|[^\w\s.-]", _DIE.sub(" ", name))
+    if not words and _DIE.search(name):
+        return ANY_DIE
+    rest = " ".join(word for word in words if word not in _FILLERS)
+    known = {tidy_name(face): face for face in (*FACES, BLANK, *faces)}
+    return known.get(name) or known.get(_SPELLED.get(rest, rest))
+
+
+def class_name(key: str, listed: Mapping[str, str]) -> str:
+    """The name of a class in a data set's list. A class that is only numbered says nothing of its
+    face, since 0 to 5 may stand for 1 to 6."""
+    name, names = listed.get(key, key), listed.values()
+    from_zero = not listed or ("0" in names and "6" not in names)
+    return _INDEX + name if from_zero and name.isdigit() else name
+
+
+def with_faces(labels: Labels, classes: Mapping[str, str], faces: Collection[str]) -> Labels:
+    given = {tidy_name(name): face_of(to, faces) or tidy_name(to) for name, to in classes.items()}
+    meanings = {
+        name: given.get(name) or given.get(name.removeprefix(_INDEX)) or face_of(name, faces)
+        for name in {die.class_name for die in _dice(labels) if die.class_name}
+    }
+    # Beside classes of faces, "dice" is a second box round the same die.
+    has_faces = not {*meanings.values()} <= {ANY_DIE, None}
+
+    def named(die: LabelledDie) -> LabelledDie:
+        face = meanings[die.class_name] if die.class_name else given.get(die.face or "", die.face)
+        if face == ANY_DIE:
+            any_face = not has_faces or (die.class_name or die.face) in given
+            return die.model_copy(update={"face": None, "any_face": any_face})
+        return die.model_copy(update={"face": face})
+
+    return [
+        each.model_copy(update={"dice": tuple(map(named, each.dice))})
+        if isinstance(each, LabelledPhoto)
+        else each
+        for each in labels
+    ]
+
+
+def unscored_classes(labels: Labels) -> dict[str, int]:
+    """How many boxes each class has that stands for no face."""
+    names = (die.class_name for die in _dice(labels) if die.class_name and not die.scored)
+    return dict(sorted(Counter(names).items()))
+
+
+def _dice(labels: Labels) -> Iterator[LabelledDie]:
+    return (die for each in labels if isinstance(each, LabelledPhoto) for die in each.dice)

@@ -1,0 +1,121 @@
+"""Finds and opens the files of a data set."""
+
+import codecs
+import json
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+from PIL import ExifTags
+
+from vision.labels.records import LabelError, LabelledDie, LabelledPhoto
+from vision.photo import PhotoError, load_photo
+
+PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp"}
+# As deep as VOCdevkit/VOC2007/Annotations, in a folder made by unzipping.
+MOST_LEVELS = 4
+# Folders of labels alone, whose photos lie in a folder beside them.
+_LABEL_FOLDERS = {"annotations", "labels"}
+# The EXIF orientations that store rows as columns, and whether each then mirrors x and y.
+_TURNED = {5: (False, False), 6: (True, False), 7: (True, True), 8: (False, True)}
+
+
+class Folder:
+    """The files of one data set. Given a file, those that go with it."""
+
+    def __init__(self, path: Path) -> None:
+        alone = path.is_file() and path.suffix.lower() in (".json", ".xml")
+        root = path.parent if path.is_file() else path
+        self.files = [path] if alone else list(_walk(root))
+        top = root.parent if root.name.lower() in _LABEL_FOLDERS else root
+        self._photos: dict[str, list[Path]] = defaultdict(list)
+        for file in self.files if top == path else _walk(top):
+            if file.suffix.lower() in PHOTO_SUFFIXES:
+                self._photos[_composed(file.stem)].append(file)
+
+    def ending_in(self, *suffixes: str) -> list[Path]:
+        return [file for file in self.files if file.suffix.lower() in suffixes]
+
+    def photo(self, name: str, label_file: Path) -> Path | None:
+        """The photo that a label names. Each split may hold one of that name, in any format."""
+        named = Path(_composed(name.strip().replace("\\", "/")))
+        words = {*named.parts, *label_file.parts, *re.split(r"[\W_]", label_file.stem)}
+
+        def likeness(photo: Path) -> tuple[int, int, bool]:
+            shared = sum(part in words for part in photo.parent.parts)
+            return shared, -len(photo.parts), photo.suffix == named.suffix
+
+        return max(self._photos.get(named.stem, []), key=likeness, default=None)
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(root, followlinks=True):
+        deep = len(Path(parent).relative_to(root).parts) >= MOST_LEVELS
+        folders[:] = [] if deep else sorted(f for f in folders if not f.startswith((".", "__")))
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def read_text(file: Path) -> str:
+    try:
+        content = file.read_bytes()
+    except OSError as error:
+        raise LabelError(f"{file} cannot be read ({error.strerror}): check it.") from error
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def line_of(text: str, pattern: str, index: int) -> int:
+    """The line of a pattern's match with this index, for parsers that keep no positions."""
+    match = next(islice(re.finditer(pattern, text), index, None), None)
+    return text.count("\n", 0, match.start() if match else 0) + 1
+
+
+def in_pixels(
+    path: Path, dice: Iterable[LabelledDie], size: tuple[float, float] | None = None
+) -> LabelledPhoto:
+    """The photo with its boxes in upright pixels. They came as fractions of it, or in pixels of
+    a picture of `size`: it may have been resized since, or labelled without its EXIF turn."""
+    width, height, orientation = _stored_shape(path)
+    upright = (height, width) if orientation in _TURNED else (width, height)
+    frame = (1, 1) if size is None else size if _same_shape(size, upright) else upright
+    sideways = bool(size and frame != size and _same_shape(size, (width, height)))
+
+    def moved(die: LabelledDie) -> LabelledDie:
+        corners = np.reshape(die.box, (2, 2)) / (size if size and sideways else frame)
+        if sideways:
+            corners = np.where(_TURNED[orientation], 1 - corners[:, ::-1], corners[:, ::-1])
+        box = (np.sort(corners, axis=0) * upright).round(2).ravel().tolist()
+        return die.model_copy(update={"box": tuple(box)})
+
+    return LabelledPhoto(path=path, dice=tuple(map(moved, dice)))
+
+
+def _same_shape(one: tuple[float, float], other: tuple[float, float]) -> bool:
+    return min(one) > 0 and abs(one[0] * other[1] / (one[1] * other[0]) - 1) < 0.02
+
+
+def _stored_shape(path: Path) -> tuple[int, int, int]:
+    """Width, height and EXIF orientation, from the header alone where that is sound."""
+    try:
+        with PIL.Image.open(path) as photo:
+            return *photo.size, photo.getexif().get(ExifTags.Base.Orientation, 1)
+    except Exception:
+        # The full loader forgives damaged metadata, and has the words for everything else.
+        try:
+            height, width = load_photo(path).shape[:2]
+        except PhotoError as error:
+            raise LabelError(str(error)) from error
+        return width, height, 1

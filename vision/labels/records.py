@@ -1,0 +1,101 @@
+"""What labels say, whichever format they came in."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+
+class LabelError(Exception):
+    """Its message is one sentence for the user."""
+
+
+def _tidy(word: object) -> object:
+    """3, 3.0, "3" and " Red" all say what they mean, and an empty word says nothing."""
+    if isinstance(word, int | float) and not isinstance(word, bool):
+        return str(word).removesuffix(".0")
+    return (tidy_name(word) or None) if isinstance(word, str) else word
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(name.lower().split())
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class LabelledDie(Record):
+    box: tuple[float, float, float, float]
+    """Left, top, right and bottom: round the whole die, its top face or only its pips."""
+    face: Annotated[str | None, BeforeValidator(_tidy)]
+    """`None` where the face is not known."""
+    color: Annotated[str | None, BeforeValidator(_tidy)] = None
+    confirmed: bool | None = None
+    """Whether a person confirmed this label, or `None` if the labels do not say."""
+    class_name: Annotated[str | None, BeforeValidator(_tidy)] = Field(default=None, exclude=True)
+    """What a data set in another format calls it."""
+    any_face: bool = Field(default=False, exclude=True)
+    """The label says only that a die lies here."""
+
+    @property
+    def scored(self) -> bool:
+        return self.face is not None or self.any_face
+
+    @model_validator(mode="after")
+    def _has_area(self) -> Self:
+        left, top, right, bottom = self.box
+        if right <= left or bottom <= top:
+            raise ValueError("the box must be left, top, right, bottom, with room between them")
+        return self
+
+
+class LabelledPhoto(Record):
+    path: Path
+    dice: tuple[LabelledDie, ...]
+
+
+class SizedPhoto(LabelledPhoto):
+    width: int
+    height: int
+
+
+class Rest(Record):
+    start: float
+    end: float
+    """Seconds into the video at which the dice stopped, and at which they were next touched."""
+    faces: tuple[Annotated[str, BeforeValidator(_tidy)], ...] = Field(min_length=1)
+    colors: tuple[Annotated[str, BeforeValidator(_tidy)], ...] | None = None
+
+
+class LabelledVideo(Record):
+    path: Path
+    rests: tuple[Rest, ...]
+
+
+Labels = Sequence[LabelledPhoto | LabelledVideo]
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Turn a record's complaint into a sentence that starts with `where`."""
+    try:
+        yield
+    except ValidationError as error:
+        raise LabelError(f"{where} is wrong{fault_in(error)}: mend it.") from error
+
+
+def fault_in(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    field = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+    cause = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return f" at '{field}' ({cause})" if field else f" ({cause})"
