@@ -1,0 +1,240 @@
+"""Reads a rule from its TOML text, and refuses one that could not be played."""
+
+import keyword
+import unicodedata
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import lru_cache
+
+from rules.dice import Kind, Side
+from rules.roll_rules.checker import ALL_DICE, DIE_NAMES, Checker, FormulaError, Scope, suggestion
+from rules.roll_rules.document import Section
+from rules.roll_rules.formula import FUNCTIONS, WORDS, Formula, Sort, Type
+from rules.roll_rules.limits import MAX_DICE, MAX_NUMBER, MAX_REROLLS, MAX_TEXT
+from rules.roll_rules.rule import (
+    BLANK_TO_FILL,
+    EACH,
+    REROLLS,
+    Input,
+    Outcome,
+    Rerolls,
+    Rule,
+    SettingError,
+    label_of,
+)
+
+SETTINGS = ("name", "about", "dice", "faces", "tally_each", "carry")
+SECTIONS = ("inputs", "values", "tallies", "rerolls", "outcomes")
+ANY = "any"
+"""In `dice`, any number of them."""
+TAKEN = {*DIE_NAMES, *WORDS, *FUNCTIONS, *keyword.kwlist, ALL_DICE, ANY, EACH, REROLLS}
+MAX_ABOUT = 300
+
+
+@lru_cache(maxsize=128)
+def parse(text: str) -> Rule:
+    """Raises `RuleError`."""
+    top = Section.of(text)
+    top.allow([*SETTINGS, *SECTIONS])
+    name = top.text("name", "", "My rule")
+    if not name:
+        raise top.error("name", 'the rule has no name: start with a line such as name = "My rule"')
+    kind = _kind(top, name)
+    inputs = _inputs(top.section("inputs", "[inputs]"))
+    before_throw = {one.name: _type_of(one) for one in inputs.values()}
+    scope = before_throw | {REROLLS: Type(Sort.WHOLE, MAX_REROLLS)}
+    checker = Checker(scope, kind.faces if kind else ())
+
+    tallies = {}
+    section = top.section("tallies", "[tallies]")
+    for key in section.entries:
+        _require_free_name(section, key, scope)
+        tallies[key] = _formula(section, key, checker.tally, scope, "count(value >= 5)")
+        scope[key] = tallies[key].type
+
+    each = _one_of(top, "tally_each", ("face", "color", "kind"))
+    return Rule(
+        source=text,
+        name=name,
+        about=top.text("about", "", "What it is for", MAX_ABOUT),
+        dice=_count(top, "dice", before_throw, MAX_DICE),
+        kind=kind,
+        values=_values(top.section("values", "[values]"), kind),
+        inputs=inputs,
+        tallies=tallies,
+        tally_each=each,
+        rerolls=_rerolls(top, checker, before_throw),
+        outcomes=_outcomes(top, checker, scope, [*scope, *([EACH] if each else [])]),
+        carry=_one_of(top, "carry", tallies),
+        measures=checker.measures,
+        named_faces=frozenset(checker.named_faces),
+    )
+
+
+def _formula(
+    section: Section, key: str, check: Callable[[str, Scope], Formula], scope: Scope, example: str
+) -> Formula:
+    if isinstance(found := section.entries[key], int):
+        text = str(min(max(found, -(2**63)), 2**63))
+    else:
+        text = section.get(key, str, "", f'"{example}"')
+    try:
+        return check(text, scope)
+    except FormulaError as error:
+        raise section.error(key, str(error)) from None
+
+
+def _count(section: Section, key: str, inputs: Scope, most: int) -> Formula | None:
+    """A number, or a formula of the inputs."""
+    if key not in section.entries:
+        return None
+    found = section.entries[key]
+    checker = Checker({}, (), words={ANY: 0} if key == "dice" else {})
+    if isinstance(found, str) or (type(found) is int and 1 <= found <= most):
+        formula = _formula(section, key, checker.tally, inputs, "2")
+        if not checker.measures:
+            return formula
+    raise section.error(key, f"{key} cannot be that: give 1 to {most}, or a formula of the inputs")
+
+
+def _one_of(section: Section, key: str, choices: Collection[str]) -> str | None:
+    found = section.text(key, "", next(iter(choices), "hits")).casefold()
+    if found and found not in choices:
+        raise section.error(key, f"{key} cannot be {found}: {suggestion(found, choices)}")
+    return found or None
+
+
+def _name(found: object) -> str:
+    """A face or a choice, as formulas compare it. Empty if it cannot be one."""
+    name = " ".join(unicodedata.normalize("NFKC", str(found)).casefold().split())
+    return name if type(found) in (str, int) and len(name) <= MAX_TEXT else ""
+
+
+def _kind(top: Section, name: str) -> Kind | None:
+    if "faces" not in top.entries:
+        return None
+    example = '["hit", "hit", "skull", "blank", "blank", "blank"]'
+    faces = [_name(face) for face in top.get("faces", list, [], example)]
+    if len(faces) != 6 or not all(faces):
+        raise top.error("faces", f"a die has six faces: list each one, as in {example}")
+    return Kind(name, tuple(map(Side.usual, faces)))
+
+
+def _values(section: Section, kind: Kind | None) -> dict[str, int]:
+    for face in section.entries:
+        if abs(section.get(face, int, 0, "2")) > MAX_NUMBER:
+            raise section.error(face, f"a face is worth at most {MAX_NUMBER}: give less")
+        if kind and _name(face) not in kind.faces:
+            raise section.error(face, f"no face is {face}: {suggestion(face, kind.faces)}")
+    return {_name(face): value for face, value in section.entries.items()}
+
+
+def _require_free_name(section: Section, key: str, scope: Collection[str]) -> None:
+    if not key.isidentifier() or key != _name(key):
+        raise section.error(
+            key,
+            f"{key[:MAX_TEXT]} cannot be used in a formula: "
+            "name it with small letters and _, as in extra_hits",
+        )
+    if key in TAKEN or key in scope:
+        raise section.error(
+            key,
+            f"{key} already means something: choose another name"
+            + (", or move this line above the first [heading]" if key in SETTINGS else ""),
+        )
+
+
+def _inputs(section: Section) -> dict[str, Input]:
+    inputs = {}
+    for key, found in section.entries.items():
+        _require_free_name(section, key, ())
+        entries = found if isinstance(found, dict) else {"default": found}
+        inputs[key] = _input(key, replace(section, entries=entries, path=(*section.path, key)))
+    return inputs
+
+
+def _input(name: str, section: Section) -> Input:
+    def refuse(problem: str) -> Exception:
+        return section.error(None, problem)
+
+    label = section.text("label", label_of(name), "Hits needed")
+    default = section.entries.get("default", 0)
+    section.allow(["default", "label", *(["min", "max"] if type(default) is int else [])])
+    if isinstance(default, bool):
+        return Input(name, label, "switch", default)
+    if isinstance(default, int):
+        least = max(section.get("min", int, -MAX_NUMBER, "1"), -MAX_NUMBER)
+        most = min(section.get("max", int, MAX_NUMBER, "6"), MAX_NUMBER)
+        found = Input(name, label, "number", default, least, most)
+    elif isinstance(default, list) and default and all(map(_name, default)):
+        choices = tuple(dict.fromkeys(map(_name, default)))
+        found = Input(name, label, "choice", choices[0], choices=choices)
+    elif isinstance(default, str) and _name(default) not in WORDS and not default.isdecimal():
+        found = Input(name, label, "color", _name(default))
+    else:
+        raise refuse(
+            f"{name} cannot be that: give a whole number or true or false, without quotes, "
+            'a color such as "red", or choices such as ["easy", "hard"]'
+        )
+    try:
+        found.accept(found.default)
+    except SettingError as error:
+        raise refuse(str(error)) from None
+    return found
+
+
+def _type_of(one: Input) -> Type:
+    if one.type == "number":
+        return Type(Sort.WHOLE, max(abs(one.min), abs(one.max)))
+    return Type(Sort.TRUTH if one.type == "switch" else Sort.TEXT, choices=one.choices)
+
+
+def _rerolls(top: Section, checker: Checker, inputs: Scope) -> Rerolls | None:
+    if "rerolls" not in top.entries:
+        return None
+    section = top.section("rerolls", "[rerolls], with times = 1 on the next line")
+    section.allow(["name", "times", "which", "all"])
+    which = None
+    if "which" in section.entries:
+        which = _formula(section, "which", checker.condition, checker.die_scope, "value == 1")
+    return Rerolls(
+        name=section.text("name", "Reroll", "Push"),
+        times=_count(section, "times", inputs, MAX_REROLLS) or checker.tally("1", {}),
+        which=which,
+        all=section.get("all", bool, False, "true"),
+    )
+
+
+def _outcomes(
+    top: Section, checker: Checker, scope: Scope, blanks: Collection[str]
+) -> tuple[Outcome, ...]:
+    section = top.section("outcomes", "[outcomes]")
+    if not section.entries:
+        raise top.error(
+            "outcomes", "the rule has no outcome: add [outcomes], and under it done = {}"
+        )
+    outcomes = []
+    last = list(section.entries)[-1]
+    for key in section.entries:
+        if not key.strip() or not key.isprintable() or len(key) > MAX_TEXT:
+            raise section.error(key, f"an outcome's name has 1 to {MAX_TEXT} letters: rename it")
+        one = section.section(key, f'{key} = {{ when = "sum() >= 7", success = true }}')
+        one.allow(["when", "success", "say"])
+        when = None
+        if "when" in one.entries:
+            when = _formula(one, "when", checker.condition, scope, "sum() >= 7")
+        if when and key == last:
+            raise one.error(
+                "when", "some throws may have no outcome: add a last one, such as failure = {}"
+            )
+        if not when and key != last:
+            raise section.error(
+                key, f"{key} always holds, and hides those below: give it a when, or put it last"
+            )
+        say = one.text("say", label_of(key), "{hits} hit(s)")
+        for blank in BLANK_TO_FILL.findall(say):
+            if blank not in blanks:
+                cure = suggestion(blank, blanks)
+                raise one.error("say", f"{blank} is neither an input nor a tally: {cure}")
+        outcomes.append(Outcome(key, one.get("success", bool, False, "true"), say, when))
+    return tuple(outcomes)
