@@ -4,12 +4,19 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from hardware import pi, usb
 from hardware.demo import DemoTray
-from hardware.source import CameraError, FrameSource, Traits
+from hardware.phone import PhoneCamera, PhoneFeed
+from hardware.source import CameraError, FrameSource, NoCamera, Traits
+from hardware.stream import StreamAddress, StreamCamera
 from hardware.video import VideoFile
+
+PHONE, DEMO, NONE = "browser", "demo", "none"
+GIVEN = "given"
+"""The id of a stream or a video. The page never learns an address or a path, nor sends one."""
 
 
 @dataclass(frozen=True)
@@ -17,13 +24,13 @@ class Device:
     """A source that is not open yet, and can be opened again after it has failed."""
 
     id: str
-    """What `--camera` takes for it."""
+    """What `--camera` takes for it, or `GIVEN`."""
     name: str
     traits: Traits
     open: Callable[[], FrameSource]
 
 
-def find_device(choice: str, *, paced: bool = True) -> Device:
+def find_device(choice: str, *, paced: bool = True, phone: PhoneFeed | None = None) -> Device:
     """`auto` is settled here, once, so that a camera that is unplugged never turns into the demo.
 
     Unpaced, a video or the demo runs flat out. Raises `CameraError` for what waiting cannot cure:
@@ -31,35 +38,59 @@ def find_device(choice: str, *, paced: bool = True) -> Device:
     """
     word = choice.strip().lower()
     if word == "auto":
-        word = first_camera() or "demo"
+        word = first_camera() or DEMO
     if word == "pi":
-        pi.pi_cameras()
+        pi.import_picamera2()
         return Device(word, "Pi camera", pi.PiCamera.traits, pi.PiCamera)
     if word == "usb":
         return Device(word, "USB camera", usb.UsbCamera.traits, usb.open_first)
     if re.fullmatch(r"usb:[0-9]{1,3}", word):
-        number = int(word.removeprefix("usb:"))
-        return Device(word, "USB camera", usb.UsbCamera.traits, lambda: usb.UsbCamera(number))
-    if word == "demo":
-        return Device(word, DemoTray.name, DemoTray.traits, lambda: DemoTray(paced=paced))
+        return _usb_device(int(word.removeprefix("usb:")))
+    if word == DEMO:
+        return Device(word, DemoTray.name, DemoTray.traits, partial(DemoTray, paced=paced))
+    if word == NONE:
+        return Device(word, NoCamera.name, NoCamera.traits, NoCamera)
+    if word == PHONE:
+        if phone is None:
+            raise CameraError("A phone can be the camera only for `charmtray serve`.")
+        return Device(word, PhoneCamera.name, PhoneCamera.traits, partial(PhoneCamera, phone))
+    if "://" in choice:
+        address = StreamAddress.parse(choice)
+        return Device(GIVEN, address.name, StreamCamera.traits, partial(StreamCamera, address))
     if not os.path.exists(choice):  # noqa: PTH110 (Path takes "" for ".", and raises on long names)
+        # It may be an address that lacks its http://, with a password before an @ or after a ?.
+        shown = choice.rpartition("@")[2].partition("?")[0]
         raise CameraError(
-            f"There is no camera or video file called {choice!r}; "
-            "use auto, pi, usb:N, demo or the path of a video."
+            f"There is no camera or video file called {shown!r}; use auto, pi, usb:N, browser, "
+            "demo, none, an http:// or rtsp:// address, or the path of a video."
         )
     with VideoFile(Path(choice)) as video:
         return Device(
-            choice, video.name, video.traits, lambda: VideoFile(Path(choice), paced=paced)
+            GIVEN, video.name, video.traits, partial(VideoFile, Path(choice), paced=paced)
         )
 
 
 def open_source(choice: str, *, paced: bool = True) -> FrameSource:
-    """Open what `--camera` would, or raise `CameraError`."""
-    return find_device(choice, paced=paced).open()
+    """Open what `--camera` would, for its frames. Raises `CameraError`."""
+    device = find_device(choice, paced=paced)
+    if not device.traits.has_picture:
+        raise CameraError("With no camera there is nothing to watch; name a camera or a video.")
+    return device.open()
 
 
 def first_camera() -> str | None:
     """The id of the Pi camera, else of a USB camera, if either is connected."""
     if pi.on_a_pi() and pi.pi_cameras():
         return "pi"
-    return "usb" if usb.usb_cameras() else None
+    return None if usb.first_number() is None else "usb"
+
+
+def connected_devices() -> list[Device]:
+    """Every camera that is plugged into this machine."""
+    modules = [find_device("pi")] if pi.on_a_pi() and pi.pi_cameras() else []
+    return [*modules, *map(_usb_device, usb.usb_cameras())]
+
+
+def _usb_device(number: int) -> Device:
+    opener = partial(usb.UsbCamera, number)
+    return Device(f"usb:{number}", usb.camera_name(number), usb.UsbCamera.traits, opener)

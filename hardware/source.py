@@ -3,15 +3,13 @@
 import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
 """Height x width x 3, in BGR order."""
-
-SourceKind = Literal["pi", "usb", "video", "demo"]
 
 # Long enough for a camera's first frame, short enough to tell the players within three seconds.
 FRAME_TIMEOUT_S = 2.0
@@ -53,6 +51,8 @@ class CameraSettings:
     color_temperature: float | None = None
     """White balance in kelvin (USB cameras)."""
     focus: float | None = None
+    mains_hz: int | None = None
+    """What the lamps run on, for the automatics to avoid their flicker. `None` has it guessed."""
 
 
 class FrameSource(ABC):
@@ -62,7 +62,6 @@ class FrameSource(ABC):
     `CameraError`, close the source and open a new one.
     """
 
-    kind: SourceKind
     traits: Traits
     name: str
     """For people, and the same each time this camera is opened: "Pi camera (imx708)"."""
@@ -98,6 +97,22 @@ class FrameSource(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class NoCamera(FrameSource):
+    """For a table that types its dice in or photographs them."""
+
+    name = "no camera"
+    traits = Traits(reopens=False, has_picture=False)
+
+    def read(self) -> None:
+        return None
+
+    def now(self) -> float:
+        return 0.0
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
 
 
 class Pacer:

@@ -1,9 +1,11 @@
 """A USB camera, through OpenCV."""
 
 import contextlib
+import fcntl
+import itertools
 import os
+import struct
 import sys
-import threading
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +14,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.source import FRAME_TIMEOUT_S, CameraError, CameraSettings, Frame, FrameSource, Traits
+from hardware.capture import START_TIMEOUT_S, LiveCapture
+from hardware.jpeg import JpegError, decode_jpeg
+from hardware.mains import local_mains_hz
+from hardware.source import CameraError, CameraSettings, Image, Traits
 from hardware.video import silence_opencv
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
@@ -21,9 +26,8 @@ ON_LINUX = sys.platform == "linux"
 
 # The driver picks the nearest size that it has. Most cameras reach this one only with MJPEG.
 WANTED_SIZE = (1920, 1080)
-# Webcams take seconds to start streaming.
-START_TIMEOUT_S = 6.0
-CLOSE_TIMEOUT_S = 0.5
+MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
+RETRY_S = 0.1
 SETTLING_FRAMES = 30
 CONTROL_DELAY_FRAMES = 10
 # Brightness, color and sharpness wander by less than this in a steady scene.
@@ -33,17 +37,17 @@ SAME_LOOK_SHARE = 0.15
 EXPOSURE_MANUAL = 1
 EXPOSURE_AUTOMATIC = 3
 EXPOSURE_UNIT_US = 100
+# Its call VIDIOC_S_CTRL, and the control V4L2_CID_POWER_LINE_FREQUENCY, which OpenCV lacks.
+SET_CONTROL = 0xC008561C
+POWER_LINE_CONTROL = 0x00980918
+POWER_LINE_VALUES = {50: 1, 60: 2}
 
 
 def usb_cameras() -> list[int]:
     """The N of each USB camera's /dev/videoN. Asks the kernel, so a busy camera counts too."""
     if not ON_LINUX:
         # Elsewhere, only opening a camera tells whether there is one.
-        silence_opencv()
-        capture = cv2.VideoCapture(0)
-        found = capture.isOpened()
-        capture.release()
-        return [0] if found else []
+        return list(itertools.takewhile(_answers, itertools.count()))
     # A Pi lists its codecs here as well, and a webcam has a second node for metadata.
     return sorted(
         int(node.name.removeprefix("video"))
@@ -52,44 +56,38 @@ def usb_cameras() -> list[int]:
     )
 
 
-class UsbCamera(FrameSource):
-    """A thread drains the driver's queue, so that `read` is never stale and never blocks long."""
+def first_number() -> int | None:
+    if not ON_LINUX:
+        return 0 if _answers(0, START_TIMEOUT_S) else None
+    return min(usb_cameras(), default=None)
 
-    kind = "usb"
-    traits = Traits(live=True)
+
+def camera_name(number: int) -> str:
+    return f"USB camera ({_attribute(VIDEO_DEVICES / f'video{number}', 'name') or number})"
+
+
+class UsbCamera(LiveCapture):
+    traits = Traits(live=True, needs_mains=ON_LINUX)
 
     def __init__(self, number: int) -> None:
-        self.name = f"USB camera ({_attribute(VIDEO_DEVICES / f'video{number}', 'name') or number})"
-        self._capture = _open_capture(number)
-        self._controls_guard = threading.Lock()
-        self._changed = threading.Condition()
-        self._newest: Frame | None = None
-        self._readers_waiting = 0
-        self._stopped = False
+        self.name = camera_name(number)
+        self._device = DEV / f"video{number}"
+        super().__init__(
+            _open_capture(number), "The USB camera has stopped sending pictures; plug it in again."
+        )
+        self._gives_jpegs = (
+            ON_LINUX
+            and self._capture.get(cv2.CAP_PROP_FOURCC) == MJPEG
+            and self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        )
         # A webcam remembers what the last program left it set to.
         self.restore(CameraSettings())
-        self._grabber = threading.Thread(target=self._grab, name="usb-camera", daemon=True)
-        self._grabber.start()
-        if self._next_frame(START_TIMEOUT_S) is None:
-            self.close()
-            raise _will_not_start(number)
-
-    def read(self) -> Frame:
-        frame = self._next_frame(FRAME_TIMEOUT_S)
-        if frame is None:
-            raise CameraError("The USB camera has stopped sending pictures; plug it in again.")
-        return frame
-
-    def now(self) -> float:
-        return time.monotonic()
-
-    def close(self) -> None:
-        self._stopped = True
-        self._grabber.join(CLOSE_TIMEOUT_S)
+        self._start(_will_not_start(number))
 
     def lock(self, mains_hz: int = 50) -> CameraSettings:
-        """The camera's own automatics have already fitted the exposure to the mains."""
-        self.restore(CameraSettings())
+        """Told the mains frequency, the camera's own automatics fit the exposure to it."""
+        settings = CameraSettings(mains_hz=mains_hz)
+        self.restore(settings)
         automatic = self._look_after(SETTLING_FRAMES)
         exposure = self._control(cv2.CAP_PROP_EXPOSURE)
         parts: list[dict[str, Any]] = [
@@ -102,7 +100,6 @@ class UsbCamera(FrameSource):
         ]
         # Many webcams report a stale value while an automatic is on, and fixing that would spoil
         # the picture. So each part stays fixed only if the picture stays as it was.
-        settings = CameraSettings()
         for part in parts:
             trial = replace(settings, **part)
             if trial == settings:
@@ -116,6 +113,9 @@ class UsbCamera(FrameSource):
         return settings
 
     def restore(self, settings: CameraSettings) -> None:
+        if not ON_LINUX:
+            return
+        _set_power_line(self._device, settings.mains_hz or local_mains_hz())
         exposure = settings.exposure_us and settings.exposure_us / EXPOSURE_UNIT_US
         # A value is refused while its automatic is on, so the switches go first.
         controls = {
@@ -127,14 +127,14 @@ class UsbCamera(FrameSource):
             cv2.CAP_PROP_WB_TEMPERATURE: settings.color_temperature,
             cv2.CAP_PROP_FOCUS: settings.focus,
         }
-        with self._controls_guard:
+        with self._capture_guard:
             for control, value in controls.items():
-                if value is not None and ON_LINUX:
+                if value is not None:
                     self._capture.set(control, float(value))
 
     def _control(self, control: int) -> float | None:
         """Only Video4Linux's units are known. It gives -1 for a control that the camera lacks."""
-        with self._controls_guard:
+        with self._capture_guard:
             value = self._capture.get(control)
         return value if value >= 0 and ON_LINUX else None
 
@@ -146,44 +146,28 @@ class UsbCamera(FrameSource):
         small = cv2.resize(image, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
         return [*cv2.mean(small)[:3], float(np.std(cv2.Laplacian(small, cv2.CV_32F)))]
 
-    def _next_frame(self, timeout_s: float) -> Frame | None:
-        with self._changed:
-            old = self._newest
-            self._readers_waiting += 1
-            self._changed.wait_for(lambda: self._newest is not old or self._stopped, timeout_s)
-            self._readers_waiting -= 1
-            return None if self._newest is old else self._newest
+    def _grab(self) -> bool:
+        # macOS gives up on a frame after a second, and a camera may take longer to start.
+        while not (grabbed := self._capture.grab()) and not ON_LINUX and not self._stopped:
+            time.sleep(RETRY_S)
+        return grabbed
 
-    def _grab(self) -> None:
+    def _retrieve(self) -> Image | None:
+        data = super()._retrieve()
+        if data is None or not self._gives_jpegs:
+            return data
         try:
-            while not self._stopped and self._capture.grab():
-                # Decoding is the costly half, so frames that nobody waits for are not decoded.
-                if self._readers_waiting:
-                    self._decode()
-        finally:
-            with self._changed:
-                self._stopped = True
-                self._changed.notify_all()
-            with self._controls_guard:
-                self._capture.release()
-
-    def _decode(self) -> None:
-        grabbed_at = self.now()
-        # A garbled frame is skipped. If they all are, the reader's wait runs out.
-        with contextlib.suppress(cv2.error):
-            decoded, image = self._capture.retrieve()
-            if decoded:
-                with self._changed:
-                    self._newest = Frame(np.asarray(image, np.uint8), grabbed_at)
-                    self._changed.notify_all()
+            return decode_jpeg(data.tobytes())
+        except JpegError:
+            return None
 
 
 def open_first() -> UsbCamera:
     """A camera that is plugged in again may come back under another number."""
-    numbers = usb_cameras()
-    if not numbers:
+    number = first_number() if ON_LINUX else 0
+    if number is None:
         raise CameraError("No USB camera was found; plug it in.")
-    return UsbCamera(numbers[0])
+    return UsbCamera(number)
 
 
 def _open_capture(number: int) -> cv2.VideoCapture:
@@ -195,14 +179,40 @@ def _open_capture(number: int) -> cv2.VideoCapture:
             f"This user may not open {device}; "
             "run `sudo usermod -aG video $USER`, then log in again."
         )
-    silence_opencv()
-    capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if ON_LINUX else cv2.CAP_ANY)
-    if not capture.isOpened():
+    capture = _try_to_open(number, 0 if ON_LINUX else START_TIMEOUT_S)
+    if capture is None:
         raise _will_not_start(number)
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
     return capture
+
+
+def _try_to_open(number: int, patience_s: float) -> cv2.VideoCapture | None:
+    """macOS refuses at once while it asks the user for permission, so that takes patience."""
+    silence_opencv()
+    deadline = time.monotonic() + patience_s
+    while True:
+        capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if ON_LINUX else cv2.CAP_ANY)
+        if capture.isOpened():
+            return capture
+        if time.monotonic() >= deadline:
+            return None
+        time.sleep(RETRY_S)
+
+
+def _answers(number: int, patience_s: float = 0) -> bool:
+    capture = _try_to_open(number, patience_s)
+    if capture:
+        capture.release()
+    return capture is not None
+
+
+def _set_power_line(device: Path, mains_hz: int) -> None:
+    control = struct.pack("Ii", POWER_LINE_CONTROL, POWER_LINE_VALUES.get(mains_hz, 0))
+    # Not every camera has this control.
+    with contextlib.suppress(OSError), device.open("r+b", buffering=0) as file:
+        fcntl.ioctl(file, SET_CONTROL, control)
 
 
 def _attribute(node: Path, name: str) -> str:
@@ -213,7 +223,8 @@ def _attribute(node: Path, name: str) -> str:
 
 
 def _will_not_start(number: int) -> CameraError:
+    permission = "" if ON_LINUX else "allow it in the system's privacy settings, "
     return CameraError(
-        f"USB camera {number} will not start; close any other program that is using it, "
-        "or unplug it and plug it in again."
+        f"USB camera {number} will not start; {permission}close any other program that is using "
+        "it, or unplug it and plug it in again."
     )

@@ -28,7 +28,6 @@ class VideoFile(FrameSource):
     A damaged one gives all the frames that can be decoded, and then raises `CameraError`.
     """
 
-    kind = "video"
     traits = Traits(reopens=False)
 
     def __init__(self, path: Path, *, paced: bool = False) -> None:

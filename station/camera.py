@@ -46,10 +46,6 @@ class CameraStatus:
     state: Condition
     message: str | None = None
 
-    @property
-    def kind(self) -> str:
-        return "demo" if self.traits.simulated else "other"
-
 
 @dataclass
 class _Attempt:

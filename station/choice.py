@@ -1,8 +1,14 @@
 """What `--camera` means for as long as the server runs."""
 
+import time
+from contextlib import suppress
+
 from hardware import usb
-from hardware.selection import find_device
-from hardware.source import FrameSource, Traits
+from hardware.selection import find_device, first_camera
+from hardware.source import CameraError, FrameSource, Traits
+
+# Looking for a Pi camera restarts libcamera, which is too slow to do all the time.
+LOOK_AGAIN_S = 3.0
 
 
 class CameraChoice:
@@ -14,6 +20,7 @@ class CameraChoice:
     def __init__(self, choice: str) -> None:
         self._automatic = choice.strip().lower() == "auto"
         self._device = find_device(choice)
+        self._looked_at = time.monotonic()
 
     @property
     def name(self) -> str:
@@ -34,7 +41,12 @@ class CameraChoice:
     def found_better(self) -> bool:
         """Whether a camera has been plugged in for the demo tray to make way for."""
         # Elsewhere than on Linux, looking for a camera switches it on.
-        if self.standing_in and usb.ON_LINUX and usb.usb_cameras():
-            self._device = find_device("usb")
-            return True
-        return False
+        if not (self.standing_in and usb.ON_LINUX):
+            return False
+        if time.monotonic() - self._looked_at < LOOK_AGAIN_S:
+            return False
+        self._looked_at = time.monotonic()
+        with suppress(CameraError):
+            if found := first_camera():
+                self._device = find_device(found)
+        return not self.standing_in

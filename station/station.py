@@ -28,8 +28,6 @@ Value = TypeVar("Value")
 ROLL_LOST = "roll-lost"
 PICTURES_LOST = "pictures-lost"
 PICTURES_LEFT_OUT = "pictures-left-out"
-# A video's throws come again each time it is played, so they must not pass for a camera's.
-STAND_INS = {"demo": Source.SIMULATED, "video": Source.VIDEO}
 
 
 @dataclass(frozen=True)
@@ -144,7 +142,9 @@ class Station:
         return live[1]
 
     def _camera_opened(self, source: FrameSource) -> None:
-        self._source = STAND_INS.get(source.kind, Source.CAMERA)
+        # A video's throws come again each time it is played, so they must not pass for a camera's.
+        recorded = Source.SIMULATED if source.traits.simulated else Source.VIDEO
+        self._source = Source.CAMERA if source.traits.live else recorded
         self._gap.set()
 
     def _watch(self, frame: Frame) -> None:

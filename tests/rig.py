@@ -48,7 +48,6 @@ class Socket:
 
 
 class PluggedCamera(FrameSource):
-    kind = "usb"
     traits = Socket.traits
     name = "test camera"
 

@@ -58,6 +58,7 @@ class LockedSettings(Record):
     color_gains: tuple[float, float] | None = None
     color_temperature: float | None = None
     focus: float | None = None
+    mains_hz: int | None = Field(default=None, ge=50, le=60)
 
 
 class FlatDie(Record):

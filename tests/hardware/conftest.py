@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import cv2
 import pytest
 
-from hardware import pi, usb
+from hardware import capture, mains, phone, pi, usb
 from tests.hardware import fakes
 
 
@@ -16,6 +16,10 @@ def devices(tmp_path, monkeypatch):
     monkeypatch.setattr(usb, "VIDEO_DEVICES", devices.listing)
     monkeypatch.setattr(usb, "DEV", devices.dev)
     monkeypatch.setattr(pi, "BOARD_MODEL", tmp_path / "model")
+    monkeypatch.setattr(mains, "LOCAL_TIME", tmp_path / "localtime")
+    # A slow machine is no stopped camera.
+    for module in (capture, phone):
+        monkeypatch.setattr(module, "FRAME_TIMEOUT_S", float(fakes.PATIENCE_S))
     return devices
 
 

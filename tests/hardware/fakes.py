@@ -2,15 +2,19 @@
 
 import contextlib
 import importlib
+import itertools
 import sys
 import threading
 import time
+from collections import namedtuple
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock, create_autospec
 
 import cv2
 import numpy as np
+
+from hardware.phone import FrameLabel, PhoneFeed
 
 # scripts/test fetches these: Bookworm's release, and the newest.
 PICAMERA2_RELEASES = ("0.3.31", "0.3.38")
@@ -45,7 +49,7 @@ SENSORS = {
 }
 COMMON_CONTROLS = (
     *("ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains"),
-    *("FrameDurationLimits", "NoiseReductionMode"),
+    *("FrameDurationLimits", "NoiseReductionMode", "AeFlickerMode", "AeFlickerPeriod"),
 )
 WEBCAM_ID = "/base/axi/pcie@120000/rp1/usb@200000-1:1.0-046d:0825"
 # The bytes of a red pixel in each of libcamera's formats.
@@ -57,6 +61,10 @@ def red_die(width, height, pixel=RED_PIXEL["RGB888"]):
     image = np.full((height, width, len(pixel)), 90, np.uint8)
     image[height // 4 : -height // 4, width // 4 : -width // 4] = pixel
     return image
+
+
+def jpeg(image):
+    return cv2.imencode(".jpg", image)[1].tobytes()
 
 
 def write_video(path, frames=20, fps=10, codec="mp4v"):
@@ -83,6 +91,21 @@ def real_picamera2(release):
         sys.modules.update(before)
 
 
+class LibcameraCamera:
+    Property = namedtuple("Property", "name")
+
+    def __init__(self, model, camera_id):
+        self.id, self.properties = camera_id, {self.Property("Model"): model}
+        self.busy = False
+
+    def acquire(self):
+        if self.busy:
+            raise RuntimeError("Failed to acquire camera: Device or resource busy")
+
+    def release(self):
+        pass
+
+
 class FakePi:
     """A camera module behind picamera2's real signatures, and its real code where that can run."""
 
@@ -95,15 +118,23 @@ class FakePi:
         self.metadata = {"ExposureTime": 23_000, "AnalogueGain": 2.0, "ColourGains": (1.9, 1.6)}
         offered = dict.fromkeys(COMMON_CONTROLS)
         if model == "imx708":
-            offered |= dict.fromkeys(("AfMode", "LensPosition"))
-            self.metadata["LensPosition"] = 4.2
+            offered |= dict.fromkeys(("AfMode", "AfMetering", "AfWindows", "LensPosition"))
+            self.metadata |= {"LensPosition": 4.2, "AfState": 2}
 
         real = picamera2.Picamera2
         self.Picamera2 = create_autospec(real)
-        self.Picamera2.global_camera_info.return_value = [
-            {"Model": "C270", "Id": WEBCAM_ID, "Num": 0},
-            {"Model": model, "Id": f"/base/soc/i2c0mux/i2c@1/{model}@1a", "Num": 1},
-        ]
+        self.module = LibcameraCamera(model, f"/base/soc/i2c0mux/i2c@1/{model}@1a")
+        self.connected = [LibcameraCamera("C270", WEBCAM_ID), self.module]
+        """In libcamera's order. It sees a change only when it is started anew."""
+        picamera2.libcamera.CameraManager.singleton.side_effect = lambda: SimpleNamespace(
+            cameras=list(self.connected)
+        )
+        self.Picamera2._cm = real._cm = type(real._cm)()
+        self.Picamera2.global_camera_info.side_effect = real.global_camera_info
+        self.Picamera2.side_effect = self._open
+        self.captures = 0
+        self.copies = 0
+        self.preview_level = 90
         self.camera = camera = self.Picamera2.return_value
         camera.camera = object()
         camera.sensor_format = "SRGGB10"
@@ -132,8 +163,15 @@ class FakePi:
     def controls(self):
         return self._controls.make_dict()
 
+    def _open(self, position):
+        """As `Picamera2.__init__` finds its camera."""
+        number = self.Picamera2.global_camera_info()[position]["Num"]
+        assert self.Picamera2._cm.cms.cameras[number] is self.module, "this is the webcam"
+        return self.camera
+
     def _configure(self, configuration):
-        self.picamera2.Picamera2.check_stream_config(self.camera, configuration["main"], "main")
+        for name in ("main", "lores"):
+            self.picamera2.Picamera2.check_stream_config(self.camera, configuration[name], name)
         self.picamera2.Controls(self.camera, configuration["controls"])
         self.configuration = configuration
         main = configuration["main"]
@@ -148,12 +186,23 @@ class FakePi:
             self.capture_waiting = True
             raise TimeoutError
         self.requests_out += 1
-        helpers = self.picamera2.request.Helpers(self.camera)
+        self.captures += 1
         return SimpleNamespace(
-            make_array=lambda name: helpers.make_array(self._buffer, {"main": self._stream}[name]),
+            make_array=self._make_array,
             get_metadata=lambda: self.metadata,
             release=lambda: setattr(self, "requests_out", self.requests_out - 1),
         )
+
+    def _make_array(self, name):
+        helpers = self.picamera2.request.Helpers(self.camera)
+        if name == "main":
+            self.copies += 1
+            return helpers.make_array(self._buffer, self._stream)
+        width, height = self.configuration["lores"]["size"]
+        assert width % 128 == 0, "the rows would be padded"
+        planes = np.full(width * height * 3 // 2, 90, np.uint8)
+        planes[:16] = self.preview_level
+        return helpers.make_array(planes, self.configuration["lores"] | {"stride": width})
 
 
 class FakeWebcam:
@@ -169,6 +218,8 @@ class FakeWebcam:
         self.released = threading.Event()
         self.right_exposure = 200
         self.controls = {
+            cv2.CAP_PROP_FOURCC: 0,
+            cv2.CAP_PROP_CONVERT_RGB: 1,
             cv2.CAP_PROP_AUTO_EXPOSURE: 3,
             cv2.CAP_PROP_EXPOSURE: 200,
             cv2.CAP_PROP_GAIN: 32,
@@ -192,7 +243,13 @@ class FakeWebcam:
     def retrieve(self):
         manual = self.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == 1
         light = self.controls[cv2.CAP_PROP_EXPOSURE] / self.right_exposure if manual else 1
-        return True, cv2.convertScaleAbs(red_die(160, 120), alpha=light)
+        image = cv2.convertScaleAbs(red_die(160, 120), alpha=light)
+        # Like Logitech's, these JPEGs have stray bytes, of which libjpeg complains.
+        data = np.frombuffer(jpeg(image).replace(b"\xff\xdb", b"\0\0\xff\xdb", 1), np.uint8)
+        if self.controls.get(cv2.CAP_PROP_FOURCC) != cv2.VideoWriter.fourcc(*"MJPG"):
+            return True, image
+        converts = self.controls[cv2.CAP_PROP_CONVERT_RGB]
+        return True, cv2.imdecode(data, cv2.IMREAD_COLOR) if converts else data[None]
 
     def get(self, control):
         return float(self.controls.get(control, -1))
@@ -206,6 +263,26 @@ class FakeWebcam:
 
     def release(self):
         self.released.set()
+
+
+@contextlib.contextmanager
+def sending_phone():
+    """A feed to which a phone sends frames for as long as the block lasts."""
+    feed, done = PhoneFeed(), threading.Event()
+
+    def send():
+        for number in itertools.count():
+            feed.offer(FrameLabel("phone", 1, number), jpeg(red_die(160, 120)))
+            if done.wait(0.02):
+                return
+
+    sender = threading.Thread(target=send, daemon=True)
+    sender.start()
+    try:
+        yield feed
+    finally:
+        done.set()
+        sender.join(PATIENCE_S)
 
 
 class FakeDevices:

@@ -1,30 +1,49 @@
 """What every frame source promises."""
 
+from contextlib import ExitStack
+
 import numpy as np
 import pytest
 
 from hardware.demo import DemoDie
-from hardware.selection import open_source
+from hardware.mirror import Mirrored
+from hardware.selection import find_device
 from hardware.source import CameraSettings
-from tests.hardware import fakes
+from tests.hardware import fakes, streams
+
+CAN_LOCK = ("pi", "usb", "mirrored")
 
 
-@pytest.fixture(params=["pi", "usb", "video", "demo"])
-def watching(request, picamera2, tmp_path):
+@pytest.fixture(params=[*CAN_LOCK, "video", "demo", "browser", "mjpeg", "rtsp"])
+def sort(request):
+    return request.param
+
+
+@pytest.fixture
+def watching(request, sort, picamera2, tmp_path):
     """A source that looks at a red die, and the die's place as shares of the frame."""
-    choice, place = request.param, (0.5, 0.5)
-    if choice == "pi":
-        request.getfixturevalue("connect_pi_camera")()
-    elif choice == "usb":
-        request.getfixturevalue("webcam")
-    elif choice == "video":
-        choice = str(fakes.write_video(tmp_path / "throw.mp4"))
-    with open_source(choice, paced=False) as source:
-        if choice == "demo":
+    choice, place, feed = sort, (0.5, 0.5), None
+    with ExitStack() as stack:
+        if sort == "pi":
+            request.getfixturevalue("connect_pi_camera")()
+        elif sort in ("usb", "mirrored"):
+            request.getfixturevalue("webcam")
+            choice = "usb"
+        elif sort == "video":
+            choice = str(fakes.write_video(tmp_path / "throw.mp4"))
+        elif sort == "browser":
+            feed = stack.enter_context(fakes.sending_phone())
+        elif sort in streams.SERVERS:
+            choice = stack.enter_context(streams.SERVERS[sort]()).url
+        device = find_device(choice, paced=False, phone=feed)
+        source = stack.enter_context(device.open())
+        assert source.traits == device.traits
+        assert source.traits.live == (sort not in ("video", "demo"))
+        if sort == "demo":
             (die,) = source.throw([DemoDie("2", "red")])
             height, width = list(source.play())[-1].image.shape[:2]
             place = (die.x / width, die.y / height)
-        yield source, place
+        yield Mirrored(source) if sort == "mirrored" else source, place
 
 
 @pytest.fixture
@@ -61,9 +80,9 @@ def test_frames_are_stamped_by_the_sources_rising_clock(source):
         assert times[-2] < times[-1] <= source.now() < times[-1] + fakes.PATIENCE_S
 
 
-def test_locked_settings_can_be_restored_and_released(source):
+def test_locked_settings_can_be_restored_and_released(source, sort):
     locked = source.lock()
-    assert (locked != CameraSettings()) == source.traits.live
+    assert (locked != CameraSettings()) == (sort in CAN_LOCK)
     for settings in (CameraSettings(), locked):
         source.restore(settings)
         assert source.read() is not None

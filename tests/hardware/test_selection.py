@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from hardware.selection import find_device, open_source
+from hardware.selection import connected_devices, find_device, open_source
 from hardware.source import CameraError
 
 
@@ -12,13 +12,13 @@ def test_auto_prefers_the_pi_camera(connect_pi_camera, webcam):
 
 
 def test_auto_takes_a_webcam_on_a_pi_with_no_module(connect_pi_camera, webcam):
-    connect_pi_camera().Picamera2.global_camera_info.return_value.pop()
+    connect_pi_camera().connected.pop()
     with open_source("auto") as source:
         assert source.name == "USB camera (Table Cam)"
 
 
 def test_auto_takes_the_demo_on_a_pi_with_no_camera(connect_pi_camera):
-    connect_pi_camera().Picamera2.global_camera_info.return_value = []
+    connect_pi_camera().connected.clear()
     assert find_device("auto").id == "demo"
 
 
@@ -71,5 +71,23 @@ def test_a_webcam_by_name(webcam, choice):
 
 @pytest.mark.parametrize("choice", ["", "picam", "usb:", "usb:-1", "usb:x", "gone.mp4", "x" * 5000])
 def test_a_choice_that_names_nothing_lists_the_choices(choice):
-    with pytest.raises(CameraError, match="use auto, pi, usb:N, demo or"):
+    with pytest.raises(CameraError, match="use auto, pi, usb:N, browser, demo, none"):
         find_device(choice)
+
+
+def test_the_cameras_that_are_connected_are_listed_by_name(connect_pi_camera, webcam):
+    connect_pi_camera()
+    listed = {device.id: device.name for device in connected_devices()}
+    assert listed == {"pi": "Pi camera", "usb:2": "USB camera (Table Cam)"}
+
+
+def test_no_camera_ends_at_once():
+    with find_device("None").open() as source:
+        assert source.read() is None
+        assert not source.traits.has_picture
+
+
+@pytest.mark.parametrize(("choice", "cause"), [("none", "nothing to watch"), ("browser", "serve")])
+def test_what_has_no_frames_without_a_server_is_refused(choice, cause):
+    with pytest.raises(CameraError, match=cause):
+        open_source(choice)

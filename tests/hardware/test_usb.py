@@ -1,9 +1,13 @@
+import fcntl
 import os
+import struct
 
 import cv2
 import pytest
+import videodev2
 
-from hardware import usb
+from hardware import capture, usb
+from hardware.selection import open_source
 from hardware.source import CameraError, CameraSettings
 from tests.hardware import fakes
 
@@ -28,7 +32,9 @@ def test_a_frame_is_never_older_than_the_last_that_was_grabbed(webcam):
 
 def test_locking_fixes_exposure_white_balance_and_focus(webcam):
     with usb.UsbCamera(2) as camera:
-        assert camera.lock() == CameraSettings(20_000, 32, color_temperature=4000, focus=0)
+        assert camera.lock() == CameraSettings(
+            20_000, 32, color_temperature=4000, focus=0, mains_hz=50
+        )
         assert webcam.automatics == (1, 0, 0)
         camera.restore(CameraSettings())
         assert webcam.automatics == AUTOMATIC
@@ -40,7 +46,7 @@ def test_a_stale_exposure_and_a_missing_focus_stay_unlocked(webcam):
     webcam.right_exposure = 600
     del webcam.controls[cv2.CAP_PROP_FOCUS], webcam.controls[cv2.CAP_PROP_AUTOFOCUS]
     with usb.UsbCamera(2) as camera:
-        assert camera.lock() == CameraSettings(color_temperature=4000)
+        assert camera.lock() == CameraSettings(color_temperature=4000, mains_hz=50)
     assert webcam.automatics == (3, 0, None)
 
 
@@ -48,6 +54,49 @@ def test_opening_clears_what_the_last_program_locked(webcam):
     webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE] = 1
     usb.UsbCamera(2).close()
     assert webcam.automatics == AUTOMATIC
+
+
+def test_the_camera_is_told_the_mains_frequency(webcam, monkeypatch):
+    told = []
+    monkeypatch.setattr(
+        fcntl, "ioctl", lambda _, call, control: told.append((call, *struct.unpack("Ii", control)))
+    )
+    with usb.UsbCamera(2) as camera:
+        camera.lock(60)
+    control = (videodev2.VIDIOC_S_CTRL % 2**32, videodev2.V4L2_CID_POWER_LINE_FREQUENCY)
+    assert told[0] == (*control, videodev2.V4L2_CID_POWER_LINE_FREQUENCY_50HZ)
+    assert set(told[1:]) == {(*control, videodev2.V4L2_CID_POWER_LINE_FREQUENCY_60HZ)}
+
+
+def test_jpegs_with_stray_bytes_print_no_warning(webcam, capfd):
+    with usb.UsbCamera(2) as camera:
+        assert camera.read().image.shape == (120, 160, 3)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_camera_without_mjpeg_is_decoded_by_opencv(webcam):
+    del webcam.controls[cv2.CAP_PROP_FOURCC]
+    with usb.UsbCamera(2) as camera:
+        assert camera.read().image.shape == (120, 160, 3)
+
+
+def test_macos_is_given_time_to_ask_for_permission_and_to_start(monkeypatch):
+    webcam, opens, grabs = fakes.FakeWebcam(), iter([False] * 3), iter([False] * 3)
+    webcam.isOpened = lambda: next(opens, True)
+    webcam.grab = lambda: next(grabs, True) and fakes.FakeWebcam.grab(webcam)
+    monkeypatch.setattr(usb, "ON_LINUX", False)
+    monkeypatch.setattr(usb, "RETRY_S", 0)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda number, api: webcam)
+    with open_source("auto") as camera:
+        assert camera.traits.live and camera.read()
+
+
+def test_a_picture_that_changes_its_size_ends_this_opening(webcam):
+    del webcam.controls[cv2.CAP_PROP_FOURCC]
+    with usb.UsbCamera(2) as camera, pytest.raises(CameraError):
+        webcam.retrieve = lambda: (True, fakes.red_die(120, 160))
+        while True:
+            assert camera.read().image.shape == (120, 160, 3)
 
 
 def test_an_absent_camera():
@@ -70,8 +119,8 @@ def test_a_busy_camera_fails_to_open_or_to_stream(webcam, fault):
 
 @pytest.mark.parametrize("fault", ["unplugged", "hung"])
 def test_a_camera_that_stops_is_an_error_and_is_let_go(webcam, monkeypatch, fault):
-    monkeypatch.setattr(usb, "FRAME_TIMEOUT_S", 0.05)
-    monkeypatch.setattr(usb, "CLOSE_TIMEOUT_S", 0.01)
+    monkeypatch.setattr(capture, "FRAME_TIMEOUT_S", 0.05)
+    monkeypatch.setattr(capture, "CLOSE_TIMEOUT_S", 0.01)
     with usb.UsbCamera(2) as camera:
         if fault == "hung":
             webcam.flowing.clear()

@@ -140,6 +140,7 @@ def plugged_in(monkeypatch):
     monkeypatch.setattr("hardware.pi.on_a_pi", lambda: False)
     monkeypatch.setattr(usb, "ON_LINUX", True)
     monkeypatch.setattr(usb, "usb_cameras", lambda: numbers)
+    monkeypatch.setattr("station.choice.LOOK_AGAIN_S", 0)
     return numbers
 
 

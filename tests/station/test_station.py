@@ -3,6 +3,7 @@
 import pytest
 
 from hardware.demo import DemoDie
+from hardware.source import Traits
 from station import camera
 from station.camera import HUNG_READ_S
 from table.errors import StorageError
@@ -48,13 +49,11 @@ def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path
             assert rig.client.get(path).content.startswith(b"\xff\xd8")
 
 
-@pytest.mark.parametrize(
-    ("kind", "source", "counted"), [("usb", "camera", 1), ("video", "video", 0)]
-)
+@pytest.mark.parametrize(("live", "source", "counted"), [(True, "camera", 1), (False, "video", 0)])
 def test_only_a_live_camera_counts_toward_fairness(
-    tmp_path, monkeypatch, read, kind, source, counted
+    tmp_path, monkeypatch, read, live, source, counted
 ):
-    monkeypatch.setattr(PluggedCamera, "kind", kind)
+    monkeypatch.setattr(PluggedCamera, "traits", Traits(live=live))
     socket = Socket()
     with rigged(tmp_path, socket, read) as rig:
         play_out(socket.tray)

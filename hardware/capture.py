@@ -1,0 +1,91 @@
+"""What webcams and network streams share: an OpenCV capture that a thread keeps drained."""
+
+import threading
+import time
+
+import cv2
+import numpy as np
+
+from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, Image, Traits
+
+# Webcams and streams take seconds to start.
+START_TIMEOUT_S = 6.0
+CLOSE_TIMEOUT_S = 0.5
+
+
+class LiveCapture(FrameSource):
+    """A thread empties the capture's queue, so that `read` is never stale and never blocks long."""
+
+    traits = Traits(live=True)
+
+    def __init__(self, capture: cv2.VideoCapture, stopped: str) -> None:
+        """`stopped` is the error to give when no more frames come."""
+        self._capture = capture
+        self._stopped_message = stopped
+        self._capture_guard = threading.Lock()
+        """Held to use the capture's controls, so that it is not released meanwhile."""
+        self._changed = threading.Condition()
+        self._newest: Frame | None = None
+        self._readers_waiting = 0
+        self._stopped = False
+        self._grabber = threading.Thread(target=self._drain, name="capture", daemon=True)
+
+    def read(self) -> Frame:
+        frame = self._next_frame(FRAME_TIMEOUT_S)
+        if frame is None:
+            raise CameraError(self._stopped_message)
+        return frame
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def close(self) -> None:
+        self._stopped = True
+        self._grabber.join(CLOSE_TIMEOUT_S)
+
+    def _start(self, failure: CameraError) -> None:
+        """Wait for the first frame, or close and raise `failure`."""
+        self._grabber.start()
+        if self._next_frame(START_TIMEOUT_S) is None:
+            self.close()
+            raise failure
+
+    def _grab(self) -> bool:
+        """Take the next frame off the queue. False when there will be no more."""
+        return self._capture.grab()
+
+    def _retrieve(self) -> Image | None:
+        """Decode the frame that was grabbed. `None` if it is garbled."""
+        try:
+            decoded, image = self._capture.retrieve()
+        except cv2.error:
+            return None
+        return np.asarray(image, np.uint8) if decoded else None
+
+    def _next_frame(self, timeout_s: float) -> Frame | None:
+        with self._changed:
+            old = self._newest
+            self._readers_waiting += 1
+            self._changed.wait_for(lambda: self._newest is not old or self._stopped, timeout_s)
+            self._readers_waiting -= 1
+            return None if self._newest is old else self._newest
+
+    def _drain(self) -> None:
+        try:
+            while not self._stopped and self._grab():
+                grabbed_at = self.now()
+                # Decoding is the costly half, so frames that nobody waits for are not decoded.
+                if not self._readers_waiting or (image := self._retrieve()) is None:
+                    continue
+                if self._newest and image.shape != self._newest.image.shape:
+                    # The camera was set anew. Opening it again starts the watch afresh.
+                    return
+                with self._changed:
+                    self._newest = Frame(image, grabbed_at)
+                    self._changed.notify_all()
+        finally:
+            with self._changed:
+                self._stopped = True
+                self._changed.notify_all()
+            with self._capture_guard:
+                self._capture.release()

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+from hardware import phone
+from hardware.jpeg import JpegError
+from hardware.mirror import Mirrored
+from hardware.phone import FrameLabel, OtherPhoneError, PhoneCamera, PhoneFeed, TooManyFramesError
+from hardware.source import CameraError
+from tests.hardware import fakes
+
+
+class Sender:
+    """Sends gray frames, whose level is ten times their number, on a clock of its own."""
+
+    def __init__(self):
+        self.now = 0.0
+        self.feed = PhoneFeed(lambda: self.now)
+        self.fresh_starts = []
+        self.feed.on_fresh_start = lambda: self.fresh_starts.append(self.now)
+
+    def send(self, number, phone="mine", run=1, shape=(48, 64, 3)):
+        image = np.full(shape, 10 * number % 256, np.uint8)
+        self.feed.offer(FrameLabel(phone, run, number), fakes.jpeg(image))
+
+
+@pytest.fixture
+def sender(monkeypatch):
+    monkeypatch.setattr(phone, "FRAME_TIMEOUT_S", 0.01)
+    return Sender()
+
+
+def test_only_the_newest_frame_is_read_and_a_late_one_is_dropped(sender):
+    sender.send(1)
+    camera = PhoneCamera(sender.feed)
+    for number in (2, 4, 3):
+        sender.send(number)
+    assert camera.read().image.mean() == 40
+    with pytest.raises(CameraError, match="wake it"):
+        camera.read()
+
+
+@pytest.mark.parametrize(
+    ("pause_s", "change"),
+    [(0, {"run": 2}), (0, {"shape": (64, 48, 3)}), (60, {}), (60, {"phone": "yours"})],
+    ids=["restarted", "turned", "slept", "replaced"],
+)
+def test_a_frame_that_does_not_follow_on_needs_a_new_opening(sender, pause_s, change):
+    sender.send(1)
+    camera = PhoneCamera(sender.feed)
+    sender.now += pause_s
+    sender.send(2, **change)
+    with pytest.raises(CameraError, match="afresh"):
+        camera.read()
+    assert sender.fresh_starts == [0, pause_s]
+    camera = PhoneCamera(sender.feed)
+    sender.send(3, **change)
+    assert camera.read().image.mean() == 30
+
+
+def test_a_phone_that_never_came_and_one_that_left_are_told_apart(sender):
+    with pytest.raises(CameraError, match="scan its QR code"):
+        PhoneCamera(sender.feed)
+    sender.send(1)
+    sender.now += 60
+    with pytest.raises(CameraError, match="wake it"):
+        PhoneCamera(sender.feed)
+
+
+def test_a_second_phone_cannot_cut_in(sender):
+    sender.send(1)
+    with pytest.raises(OtherPhoneError):
+        sender.send(2, phone="yours")
+
+
+def test_frames_are_limited_each_second(sender):
+    for number in range(phone.MAX_FRAMES_PER_S):
+        sender.send(number)
+    with pytest.raises(TooManyFramesError):
+        sender.send(100)
+    sender.now += 1
+    sender.send(101)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "not a JPEG"),
+        (fakes.jpeg(fakes.red_die(160, 120))[:700], "damaged"),
+        (fakes.jpeg(np.zeros((2100, 2100), np.uint8)), "at most 4 megapixels"),
+    ],
+    ids=["empty", "cut short", "huge"],
+)
+def test_a_bad_frame_is_refused_and_changes_nothing(sender, content, cause):
+    with pytest.raises(JpegError, match=cause):
+        sender.feed.offer(FrameLabel("mine", 1, 1), content)
+    assert not sender.feed.has_had_a_phone
+
+
+def test_a_mirror_swaps_left_and_right(sender):
+    image = np.zeros((48, 64, 3), np.uint8)
+    image[:24, :32] = 255
+    sender.send(1)
+    camera = Mirrored(PhoneCamera(sender.feed))
+    sender.feed.offer(FrameLabel("mine", 1, 2), fakes.jpeg(image))
+    assert np.array_equal(camera.read().image > 128, image[:, ::-1] > 128)
