@@ -1,5 +1,6 @@
 """How every command prints and fails."""
 
+import io
 import json
 import sys
 from collections.abc import Mapping
@@ -28,3 +29,13 @@ def print_json(record: Mapping[str, object]) -> None:
 
 def print_error(sentence: str) -> None:
     print(" ".join(sentence.splitlines()), file=sys.stderr, flush=True)
+
+
+def qr_code(link: str) -> str:
+    """Drawn for the terminal."""
+    import segno
+
+    drawing = io.StringIO()
+    # The compact form is drawn with block characters.
+    segno.make_qr(link).terminal(drawing, compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    return drawing.getvalue()

@@ -2,11 +2,9 @@
 
 import atexit
 import gc
-import io
 import logging
 import os
 import socket
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -15,10 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import segno
 from fastapi import FastAPI
 
-from charmtray.output import InputError, print_error
+from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
 from hardware.source import CameraError
 from server import calibration, history, overlay
@@ -151,13 +148,6 @@ def _print_invitation(site: Site, data: Path) -> None:
     if len(plain(code)) < SOUND_CODE_CHARACTERS:
         print_error(f"This table code is easy to guess: give it {SOUND_CODE_CHARACTERS} letters.")
     device = "this machine" if is_loopback(site.host) else "a tablet on the same network"
-    lines = [f"Data: {data}", _qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
+    lines = [f"Data: {data}", qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
     lines += [f"  or {address}" for address in others]
     print(*lines, f"Table code: {code}", sep="\n", flush=True)
-
-
-def _qr_code(link: str) -> str:
-    drawing = io.StringIO()
-    # The compact form is drawn with block characters.
-    segno.make_qr(link).terminal(drawing, compact=sys.stdout.encoding.lower() == "utf-8", border=2)
-    return drawing.getvalue()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from charmtray.commands.serve import DEFAULT_HOST, DEFAULT_PORT, DataOption, data_folder
-from charmtray.output import InputError, JsonFlag, print_json
+from charmtray.output import InputError, JsonFlag, print_json, qr_code
 
 # As hardware/install.sh leaves them.
 SERVICE_UNIT = Path("/etc/systemd/system/charmtray.service")
@@ -37,7 +37,8 @@ def doctor(
         for finding in checkup.findings:
             print(f"{finding.state:<5}  {finding.subject:<7}  {finding.text}")
         if checkup.link:
-            print(f"\nTo pair a tablet, open this on it while Charmtray runs:\n{checkup.link}")
+            print("\nTo pair a tablet, scan this or open the link on it while Charmtray runs:")
+            print(qr_code(checkup.link), checkup.link, sep="")
     faults = [finding.subject for finding in checkup.findings if finding.state == "fault"]
     if faults:
         raise InputError(f"The check failed for {', '.join(faults)}; the report gives the cure.")

@@ -14,6 +14,7 @@ import pytest
 from charmtray import checkup
 from charmtray.cli import run
 from charmtray.commands import doctor as command
+from charmtray.output import qr_code
 from server.access import Access, saved_code
 from server.running import announce
 from tests.serving import serving
@@ -67,7 +68,8 @@ def test_an_installed_services_data_is_the_default_and_the_link_comes_last(
     monkeypatch.setattr(command, "SERVICE_UNIT", Path(__file__))
     monkeypatch.setattr(command, "SERVICE_DATA", data)
     assert run(["doctor", "--camera", "demo", "--host", "127.0.0.1", "--port", "0"]) == 0
-    assert capsys.readouterr().out.endswith(f"/pair?code={saved_code(data)}\n")
+    link = f"http://127.0.0.1:0/pair?code={saved_code(data)}"
+    assert capsys.readouterr().out.endswith(f"{qr_code(link)}{link}\n")
 
 
 def test_every_fault_is_reported_with_its_cure(doctor, data, taken_port, monkeypatch):

@@ -14,15 +14,21 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer i
 ROOT = Path(__file__).parents[2]
 LINK = "http://charmtray.local:8000/pair?code=K7QM-3XPD"
 COMMANDS = {
-    "apt-get": "",
-    "dpkg-query": "exit 1",
+    "apt-get": 'test "$FAULT" = old-picamera2 || echo 0.3.31-1 >"$DESTDIR/picamera2"',
+    "dpkg": 'printf "%s\\n" "$4" "$2" | sort --version-sort --check=quiet',
+    "dpkg-query": """
+        test -e "$DESTDIR/picamera2" || exit 1
+        case "$*" in
+        *Status*) echo "install ok installed" ;;
+        *) cat "$DESTDIR/picamera2" ;;
+        esac""",
     "getconf": 'echo "${BITS:-64}"',
     "id": 'if [ "$1" = -u ]; then echo "${USER_ID:-0}"; else test -e "$DESTDIR/user"; fi',
     "useradd": 'touch "$DESTDIR/user"',
     "sleep": "",
     "sync": "",
     "systemctl": """
-        if [ "$1" = restart ] && [ "$FAULT" != start ]; then
+        if [ "$1" = restart ] && [ ! -e "$DESTDIR/opt/charmtray/current/broken" ]; then
             mkdir -p "$DESTDIR/var/lib/charmtray" && touch "$DESTDIR/var/lib/charmtray/server.json"
         fi""",
     "python3": """
@@ -30,7 +36,7 @@ COMMANDS = {
         *version_info*) test "$FAULT" != old-python ;;
         *picamera2) test "$FAULT" != picamera2 ;;
         *) mkdir "$3/bin" && cp "$0" "$3/bin/python" && cp "$DESTDIR/fakes/charmtray" "$3/bin" &&
-            test "$FAULT" != pip ;;
+            { test "$FAULT" != start || touch "$3/broken"; } && test "$FAULT" != pip ;;
         esac""",
     "charmtray": f'echo "{LINK}"; test "$FAULT" != models',
 }
@@ -123,10 +129,32 @@ def test_a_failed_upgrade_leaves_the_old_release_running(installed, fault):
     assert installed.ran("systemctl") == []
 
 
-def test_a_service_that_does_not_start_is_a_failure(installed):
-    done = installed.install(FAULT="start")
+def test_a_service_that_does_not_start_is_a_failure(pi):
+    done = pi.install(FAULT="start")
     assert done.returncode == 1
     assert "journalctl -u charmtray" in done.stderr
+
+
+def test_an_upgrade_that_does_not_start_goes_back_to_the_old_release_and_its_unit(installed):
+    (old,) = installed.releases
+    installed.unit.write_text("the old unit")
+    done = installed.install(FAULT="start")
+    assert done.returncode == 1
+    assert "the old one is running again" in done.stderr
+    assert installed.releases == [old]
+    assert installed.command.resolve().is_relative_to(old)
+    assert installed.unit.read_text() == "the old unit"
+    assert (installed.data / "server.json").exists()
+
+
+def test_an_old_picamera2_is_upgraded_or_else_refused(pi):
+    (pi.root / "picamera2").write_text("0.3.9-1")
+    done = pi.install(FAULT="old-picamera2")
+    assert done.returncode == 1
+    assert "older than 0.3.31" in done.stderr
+    assert not pi.home.exists()
+    assert pi.install().returncode == 0
+    assert pi.ran("apt-get")[-1].endswith("python3-picamera2")
 
 
 def test_uninstalling_keeps_the_data_and_can_be_repeated(installed):
