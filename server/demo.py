@@ -8,7 +8,6 @@ from pydantic import Field
 
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.tray import MAX_DICE
-from rules.dice import Face
 from server.page_state import PageState
 from server.site import Site
 from station.demo import DemoControls
@@ -19,9 +18,10 @@ Strength = Annotated[float, Field(ge=0, le=4)]
 
 
 class Thrown(Model):
-    face: Face | None = None
+    face: Token | None = None
     color: Token | None = None
     cocked: bool = False
+    kind: Token = DemoDie.kind
 
 
 class Throw(Model):
@@ -31,7 +31,7 @@ class Throw(Model):
 
 class Lying(Model):
     id: int
-    face: Face | None = None
+    face: Token | None = None
 
 
 class Rethrow(Model):
@@ -55,7 +55,10 @@ def routes(site: Site) -> APIRouter:
 
     @router.post("/throw", response_model=PageState)
     def throw(throw: Throw) -> Response:
-        dice = [DemoDie(die.face, die.color or DemoDie.color, die.cocked) for die in throw.dice]
+        dice = [
+            DemoDie(die.face, die.color or DemoDie.color, die.cocked, die.kind)
+            for die in throw.dice
+        ]
         return drive(lambda tray: tray.throw(dice) if throw.clear else tray.add(dice))
 
     @router.post("/rethrow", response_model=PageState)

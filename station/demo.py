@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from pydantic import BaseModel
 
-from hardware.demo import FRAME_SIZE, DemoError, DemoTray
+from hardware.demo import COLORS, FRAME_SIZE, KINDS, DemoError, DemoTray
 from station.station import Station
 
 
@@ -22,6 +22,9 @@ class DemoState(BaseModel, frozen=True):
     dice: list[DemoDieView]
     """What will lie in the tray once it has played all that it was asked to."""
     busy: bool
+    kinds: dict[str, tuple[str, ...]]
+    """The kinds of dice that it can throw, with their sides."""
+    colors: tuple[str, ...]
 
 
 class DemoControls:
@@ -50,4 +53,4 @@ def _state_of(tray: DemoTray) -> DemoState:
         DemoDieView(id=die.id, face=die.face, color=die.color, x=die.x / width, y=die.y / height)
         for die in tray.dice
     ]
-    return DemoState(dice=dice, busy=tray.busy)
+    return DemoState(dice=dice, busy=tray.busy, kinds=KINDS, colors=COLORS)

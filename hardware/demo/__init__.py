@@ -1,6 +1,6 @@
 """A simulated tray, for trying Charmtray with no camera and for tests."""
 
-from hardware.demo.scene import COLORS, FACES, FLOOR_CORNERS, FRAME_SIZE, DemoDie, LyingDie
+from hardware.demo.scene import COLORS, FACES, FLOOR_CORNERS, FRAME_SIZE, KINDS, DemoDie, LyingDie
 from hardware.demo.tray import DemoError, DemoTray
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "FACES",
     "FLOOR_CORNERS",
     "FRAME_SIZE",
+    "KINDS",
     "DemoDie",
     "DemoError",
     "DemoTray",

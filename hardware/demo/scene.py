@@ -26,7 +26,7 @@ COCKED = "cocked"
 SPRITE_COLUMNS = (*FACES, COCKED, "skull", *SYMBOLS, "plus", "minus", "blank")
 COLORS = ("blue", "green", "red", "other", "purple", "teal", "orange")
 
-KINDS = {
+KINDS: dict[str, tuple[str, ...]] = {
     "clover on the 6": ("1", "2", "3", "4", "5", "charm"),
     "clover on the 1": ("charm", "2", "3", "4", "5", "6"),
     "skull on the 1": ("skull", "2", "3", "4", "5", "6"),

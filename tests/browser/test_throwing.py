@@ -44,14 +44,31 @@ def test_a_throw_before_there_are_characters_leaves_the_samples_in_reach(tablet)
 
 def test_a_cocked_die_is_thrown_again(tablet):
     tablet.tap(*CHECK, "Climbing", "Start", "Arrange")
-    tablet.enter("4 5 1")
+    tablet.enter("4 5 green:1")
     tablet.tap("The last die lands cocked")
     tablet.move("Throw these")
     expect(tablet.stage).to_contain_text("looks cocked")
     tablet.tap("Throw it again")
-    tablet.rethrow("1", "2")
-    expect(tablet.headline).to_have_text("Success")
+    tablet.move("Throw")
+    expect(tablet.headline).to_have_text(re.compile("Success|[Ff]ailure"))
     expect(tablet.dice).to_have_count(3)
+    expect(tablet.die("green")).to_be_visible()
+
+
+def test_the_demo_throws_the_symbol_where_the_table_has_it_and_rethrows_chosen_dice(tablet, server):
+    server.client.command({"type": "set_charm_on", "charm_on": 1})
+    tablet.tap("Arrange")
+    tablet.fill("How many dice", "40")
+    tablet.expect_to_fit()
+    tablet.move("Roll 40 dice")
+    before = server.client.state()["demo"]["dice"]
+    assert {die["face"] for die in before} == {"charm", "2", "3", "4", "5", "6"}
+    tablet.tap("Arrange")
+    for index in (3, 20):
+        tablet.dialog.get_by_role("group", name="Lying").get_by_role("button").nth(index).click()
+    tablet.move("Rethrow")
+    after = server.client.state()["demo"]["dice"]
+    assert [die for die in before if die not in after] == [before[3], before[20]]
 
 
 def test_a_photo_counts_as_a_throw_and_a_file_that_is_none_is_refused(tablet):

@@ -280,6 +280,8 @@ export interface DemoDieView {
 export interface DemoState {
   dice: DemoDieView[];
   busy: boolean;
+  kinds: Record<string, string[]>;
+  colors: string[];
 }
 
 export interface DieFact {
@@ -466,7 +468,7 @@ export interface Light {
 
 export interface Lying {
   id: number;
-  face?: Face | null;
+  face?: string | null;
 }
 
 export interface Mark {
@@ -828,9 +830,10 @@ export interface ThrowAgain {
 }
 
 export interface Thrown {
-  face?: Face | null;
+  face?: string | null;
   color?: string | null;
   cocked?: boolean;
+  kind?: string;
 }
 
 export type Trait =

@@ -1,17 +1,14 @@
 import { h } from "../core/dom.js";
 
-/** @import { TypedDie } from "../core/contract.js" */
-
 /**
- * @typedef {TypedDie["face"]} Face
- * @typedef {Required<TypedDie>["color"]} Color
+ * @typedef {any} Face
+ * @typedef {any} Color
  * @typedef {{face: Face, color: Color}} Die
  */
 
-/** @type {readonly Face[]} */
+/** The faces that need no teaching. */
 export const FACES = ["1", "2", "3", "4", "5", "6", "charm"];
-
-/** @type {readonly Color[]} */
+/** The colors that need no teaching. @type {Color[]} */
 export const COLORS = ["other", "blue", "green", "red"];
 
 /** The places that each face fills on a 3 × 3 grid, counted along the rows. */
@@ -24,6 +21,9 @@ const PIPS = new Map([
   ["6", [0, 2, 3, 5, 6, 8]],
 ]);
 
+/** Of a name that is printed on a die. */
+const MOST_LETTERS = 6;
+
 const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33-14 36-36z";
 
 /**
@@ -34,7 +34,12 @@ const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33
 export function dieFace(face, color = "other") {
   return h(
     "svg.die",
-    { class: color, viewBox: "0 0 100 100", "aria-hidden": true },
+    {
+      vars: paint(color),
+      class: COLORS.includes(color) && color,
+      viewBox: "0 0 100 100",
+      "aria-hidden": true,
+    },
     h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
     h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
     h("g.ink", { transform: "translate(0 -2.5)" }, marks(face)),
@@ -43,11 +48,21 @@ export function dieFace(face, color = "other") {
 
 /** @param {string} face */
 function marks(face) {
+  if (face === "blank") return null;
   if (face === "charm") return h("path", { d: CHARM });
   const pips = PIPS.get(face)?.map((place) =>
     h("circle", { cx: 26 + 24 * (place % 3), cy: 26 + 24 * Math.floor(place / 3), r: 9 }),
   );
-  return pips ?? h("text", { x: 50, y: 73 }, face);
+  if (pips) return pips;
+  const letters = [...face].slice(0, MOST_LETTERS);
+  const size = Math.min(66, 140 / letters.length);
+  return h("text", { x: 50, y: 50 + 0.35 * size, "font-size": size }, letters.join(""));
+}
+
+/** The style sheet knows only the usual colors. @param {Color} color */
+function paint(color) {
+  if (COLORS.includes(color) || !CSS.supports("color", color)) return null;
+  return { body: color, ink: `oklch(from ${color} clamp(0, (0.68 - l) * 100, 1) 0 0)` };
 }
 
 /** "red 4", or "charm" for a die of no particular color. @param {{face: string, color: string}} die */

@@ -33,9 +33,10 @@ export function faceKeys(label, color, choose, { chosen, faces = FACES, note } =
  * @param {Color} chosen
  * @param {(color: Color) => unknown} choose
  * @param {Partial<Record<Color, string>>} [meanings] What a color stands for in this game.
+ * @param {readonly Color[]} [colors]
  */
-export function colorKeys(chosen, choose, meanings = {}) {
-  const options = COLORS.map((color) => ({
+export function colorKeys(chosen, choose, meanings = {}, colors = COLORS) {
+  const options = colors.map((color) => ({
     value: color,
     props: { class: "tall narrow" },
     label: [
@@ -69,13 +70,14 @@ export function handful(dice, hint) {
  * A keypad with the dice that were entered on it.
  * @param {{color?: Color, dice: Die[]}} draft
  * @param {Partial<Record<Color, string>>} [meanings]
+ * @param {{faces?: readonly Face[], colors?: readonly Color[]}} [offered]
  */
-export function diceEntry(draft, meanings = {}) {
+export function diceEntry(draft, meanings = {}, { faces, colors } = {}) {
   const color = draft.color ?? COLORS.find((color) => color in meanings) ?? "other";
   return [
     handful(draft.dice, "Tap a face for each die. Tap it here to take it back."),
-    colorKeys(color, (color) => Object.assign(draft, { color }), meanings),
-    faceKeys("Face", color, (face) => draft.dice.push({ face, color })),
+    colorKeys(color, (color) => Object.assign(draft, { color }), meanings, colors),
+    faceKeys("Face", color, (face) => draft.dice.push({ face, color }), { faces }),
   ];
 }
 

@@ -4,15 +4,22 @@ import { post, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, chip, group } from "../parts/controls.js";
+import { button, chip, choice, group, stepper } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
-import { COLORS, dieFace, dieName } from "../parts/die.js";
-import { diceEntry } from "../parts/keypad.js";
+import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
+import { countOfDice, diceEntry } from "../parts/keypad.js";
 
-/** @import { Advice, DemoDieView, PageState } from "../core/contract.js" */
+/** @import { Advice, DemoDieView, DemoState, PageState, Thrown, View } from "../core/contract.js" */
 
 /** With no check open: one of each color. */
 const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => ({ color }));
+
+const MOST_DICE = 60;
+/** Numbered dice with a clover, which is where the table's setting says that the symbol is. */
+const USUAL = "usual";
+
+/** What this device throws, until it is changed under Arrange. */
+const hand = { kind: USUAL, count: PLAIN_THROW.length };
 
 /** @param {string} move @param {object} [body] */
 const play = (move, body) => post(`/ui/demo/${move}`, body);
@@ -22,7 +29,7 @@ export function demoButtons(state) {
   const { demo } = state;
   if (!demo) return null;
   return [
-    button("Throw", () => demo.busy || play("throw", awaitedThrow(state)), {
+    button("Throw", () => demo.busy || throwAwaited(state), {
       key: "throw",
       class: "primary",
       icon: "die",
@@ -32,19 +39,46 @@ export function demoButtons(state) {
   ];
 }
 
-/** The dice that the open check is waiting for. @param {PageState} state */
-function awaitedThrow({ table: { check } }) {
-  if (check?.stage !== "throw") return { dice: PLAIN_THROW };
-  const colors = check.advice.find(({ best }) => best)?.colors;
-  if (colors) return { dice: colors.map((color) => ({ color })) };
-  const dice = Array.from({ length: check.dice_wanted }, () => ({}));
-  return { dice, clear: check.dice.length === 0 };
+/** @param {View} table @param {Thrown[]} dice @param {boolean} [clear] */
+function throwDice(table, dice, clear = true) {
+  const kindOf = (/** @type {Thrown} */ { color }) =>
+    hand.kind === USUAL ? `clover on the ${symbolOn(table, color ?? "other")}` : hand.kind;
+  return play("throw", { dice: dice.map((die) => ({ ...die, kind: kindOf(die) })), clear });
+}
+
+/** @param {View} table @param {string} color */
+function symbolOn({ charm_on, charm_on_by_color }, color) {
+  return charm_on_by_color[color] ?? charm_on;
+}
+
+/** One of each color, or as many as were asked for. */
+const plainThrow = () => Array.from({ length: hand.count }, (_, at) => PLAIN_THROW[at % 3]);
+
+/** Throws what the open check is waiting for. @param {PageState} state */
+function throwAwaited(state) {
+  const { table } = state;
+  const { check } = table;
+  if (check?.stage !== "throw") return throwDice(table, plainThrow());
+  const cocked = check.dice.filter(({ role }) => role === "waiting");
+  const lying = cocked.flatMap(({ id }) => demoDieOf(state, id) ?? []);
+  if (lying.length > 0) return play("rethrow", { dice: lying.map(({ id }) => ({ id })) });
+  const colors =
+    cocked.length > 0
+      ? cocked.map(({ color }) => color)
+      : check.advice.find(({ best }) => best)?.colors;
+  const dice = colors?.map((color) => ({ color })) ?? Array(check.dice_wanted).fill({});
+  return throwDice(table, dice, check.dice.length === 0);
 }
 
 /** What throws the dice that `advice` is about, if they are the demo's. @param {PageState} state @param {Advice} advice */
 export function followInDemo(state, { colors, die }) {
   if (!state.demo) return null;
-  if (colors.length > 0) return () => play("throw", { dice: colors.map((color) => ({ color })) });
+  if (colors.length > 0)
+    return () =>
+      throwDice(
+        state.table,
+        colors.map((color) => ({ color })),
+      );
   const id = die ? demoDieOf(state, die)?.id : undefined;
   return id === undefined ? null : () => play("rethrow", { dice: [{ id }] });
 }
@@ -62,30 +96,38 @@ function demoDieOf({ table, demo }, die) {
 }
 
 function openDemoTray() {
-  /** @type {Parameters<typeof diceEntry>[0] & {cocked: boolean}} */
-  const draft = { dice: [], cocked: false };
+  /** @type {Parameters<typeof diceEntry>[0] & {cocked: boolean, chosen: Set<number>}} */
+  const draft = { dice: [], cocked: false, chosen: new Set() };
   openDialog(({ table, demo }) => {
     if (!demo) return null;
     const last = draft.dice.length - 1;
     const dice = draft.dice.map((die, at) => ({ ...die, cocked: draft.cocked && at === last }));
     const disabled = dice.length === 0;
-    const throwThem = (/** @type {boolean} */ clear) => thenClose(play("throw", { dice, clear }));
+    const throwThem = (/** @type {boolean} */ clear) => thenClose(throwDice(table, dice, clear));
+    const faces = hand.kind === USUAL ? FACES : [...new Set(demo.kinds[hand.kind])];
+    const colors = [...new Set([...COLORS, ...demo.colors])];
     return {
       title: "Arrange the demo tray",
       body: [
-        diceEntry(draft, gameOf(table).colorMeanings?.(table)),
+        kindChoice(demo),
+        diceEntry(draft, gameOf(table).colorMeanings?.(table), { faces, colors }),
+        group(
+          "By chance",
+          stepper("How many dice", hand.count, (count) => Object.assign(hand, { count }), {
+            min: 1,
+            max: MOST_DICE,
+          }),
+          button(`Roll ${countOfDice(hand.count)}`, () =>
+            thenClose(throwDice(table, plainThrow())),
+          ),
+        ),
         group(
           "Mishap",
           chip("The last die lands cocked", draft.cocked, (cocked) =>
             Object.assign(draft, { cocked }),
           ),
         ),
-        demo.dice.length > 0 &&
-          group(
-            "Lying in the tray",
-            demo.dice.map(lyingDie),
-            button("Empty the tray", () => thenClose(play("clear"))),
-          ),
+        demo.dice.length > 0 && lyingDice(demo.dice, draft.chosen),
         foot(
           button("Add these", () => throwThem(false), { disabled }),
           button("Throw these", () => throwThem(true), { class: "primary", disabled }),
@@ -95,17 +137,39 @@ function openDemoTray() {
   });
 }
 
-/** @param {DemoDieView} die */
-function lyingDie(die) {
-  const { id } = die;
-  const move = (/** @type {string} */ label, /** @type {string} */ name, body = {}) =>
-    button(label, () => thenClose(play(name, body)), { "aria-label": `${label} ${dieName(die)}` });
-  return h(
-    "div.row.line.lying",
-    { key: id },
-    dieFace(die.face, die.color),
-    move("Rethrow", "rethrow", { dice: [{ id }] }),
-    move("Knock", "knock", { id }),
-    move("Lift", "remove", { ids: [id] }),
-  );
+/** Which kind of dice the demo tray throws. @param {DemoState} demo */
+function kindChoice({ kinds }) {
+  const others = Object.keys(kinds).filter((kind) => !kind.startsWith("clover"));
+  const options = [USUAL, ...others].map((kind) => ({
+    value: kind,
+    label: kind === USUAL ? "With a clover" : kind[0].toUpperCase() + kind.slice(1),
+  }));
+  return choice("Kind of dice", options, hand.kind, (kind) => Object.assign(hand, { kind }));
+}
+
+/** @param {DemoDieView[]} dice @param {Set<number>} chosen */
+function lyingDice(dice, chosen) {
+  const ids = dice.map(({ id }) => id).filter((id) => chosen.has(id));
+  /** @param {DemoDieView} die */
+  const key = (die) =>
+    chip(
+      dieFace(die.face, die.color),
+      chosen.has(die.id),
+      (on) => (on ? chosen.add(die.id) : chosen.delete(die.id)),
+      { key: die.id, "aria-label": dieName(die) },
+    );
+  /** @param {string} label @param {string} name @param {object} body @param {boolean} possible */
+  const move = (label, name, body, possible) =>
+    button(label, () => thenClose(play(name, body)), { disabled: !possible });
+  return [
+    group("Lying in the tray", dice.map(key)),
+    h(
+      "div.row",
+      null,
+      move("Rethrow", "rethrow", { dice: ids.map((id) => ({ id })) }, ids.length > 0),
+      move("Lift", "remove", { ids }, ids.length > 0),
+      move("Knock", "knock", { id: ids[0] }, ids.length === 1),
+      move("Empty the tray", "clear", {}, true),
+    ),
+  ];
 }
