@@ -12,7 +12,7 @@ from table.facts import Entry
 from table.limits import MAX_NAME_LENGTH
 from table.model import Serial, Token
 from table.reports import fairness, recap, spreadsheet
-from table.reports.rolls import Rolls
+from table.reports.rolls import KINDS, Rolls
 
 PAGE_ENTRIES = 20
 
@@ -47,10 +47,20 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("/history")
     def history(
-        character: Character = None, session: Serial | None = None, before: Serial | None = None
+        character: Character = None,
+        session: Serial | None = None,
+        before: Serial | None = None,
+        rolls_only: bool = False,
     ) -> HistoryPage:
         campaign = table.view().campaign.id
-        found = Rolls(table.history, campaign, character, session).page(PAGE_ENTRIES + 1, before)
+        found = table.history.entries(
+            campaign,
+            before=before,
+            limit=PAGE_ENTRIES + 1,
+            kinds=KINDS if rolls_only else (),
+            character=character,
+            session=session,
+        )
         entries = found[:PAGE_ENTRIES]
         pictured = {entry.picture_id for entry in entries if entry.picture_id}
         return HistoryPage(

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from server import history
 from server.addresses import own_name
 from tests.browser.tablet import SIZES, Tablet
 from tests.rig import CODE, Demo, rigged
@@ -51,7 +52,7 @@ def camera():
 @pytest.fixture
 def server(tmp_path, camera):
     """The station in this process, with the real watcher and networks."""
-    with rigged(tmp_path, camera, Reader(threads=1).read) as rig:
+    with rigged(tmp_path, camera, Reader(threads=1).read, [history.routes]) as rig:
         yield SimpleNamespace(
             port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
         )

@@ -20,7 +20,7 @@ def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     look_after("Back", "Back", "Close", "Check for Soot", "Big & Strong", "Nine lives")
     look_after("Start", "Type dice", "charm")
     look_after("Count")
-    look_after("Log")
+    look_after("History")
     look_after("Close", "Menu")
     look_after("Settings")
     look_after("Close", "Menu", "Campaigns")

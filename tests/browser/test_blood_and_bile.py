@@ -3,9 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-# A name is matched by its start, and "Start as dangerous" comes first.
-START_SAFE = re.compile("^Start$")
-
 
 @pytest.fixture
 def tablet(tablet):
@@ -21,8 +18,8 @@ def expect_blood(tablet, name, blood):
 def test_an_evening(tablet):
     tablet.tap("Use sample characters")
 
-    # A dangerous check in four taps. At best: three dice and two rerolls, 1 - (2/3)^5.
-    tablet.tap("Check for Mircalla", "Guile", "5", "Start as dangerous")
+    # At best: three dice and two rerolls, 1 - (2/3)^5.
+    tablet.tap("Check for Mircalla", "Guile", "5", "Dangerous", "Start")
     expect(tablet.options.first).to_contain_text(re.compile("Best.*87% 211/243"))
     tablet.throw("green:1 green:2 red:3")
     expect(tablet.stage).to_contain_text(re.compile("As it stands.*Failure"))
@@ -60,7 +57,7 @@ def test_an_evening(tablet):
     expect_blood(tablet, "Mircalla", 5)
 
     # A short throw: the third die comes late. Then an asset wins the check.
-    tablet.tap("Check for Varney", "Brawn", "5", START_SAFE)
+    tablet.tap("Check for Varney", "Brawn", "5", "Start")
     tablet.throw("blue:1 red:2")
     tablet.throw("green:4", clear=False)
     tablet.tap("Part of that throw")
@@ -91,7 +88,7 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
     tablet.tap("Save", "New challenge")
     tablet.fill("Name", "The vault")
     tablet.fill("Successes needed", "3")
-    tablet.tap("Save", "Check for Ruthven", "Reflexes", "4", "The vault", START_SAFE)
+    tablet.tap("Save", "Check for Ruthven", "Reflexes", "4", "The vault", "Start")
     tablet.type_dice("blue:5 green:5")
     tablet.tap("Lose the green 5")
     expect(tablet.button("The vault")).to_contain_text("2 of 3")
@@ -105,7 +102,7 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
 def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
     tablet.tap("Use sample characters", "New challenge")
     tablet.fill("Name", "The vault")
-    tablet.tap("Save", "Check for Varney", "Guile", "4", "The vault", START_SAFE, "The vault")
+    tablet.tap("Save", "Check for Varney", "Guile", "4", "The vault", "Start", "The vault")
     tablet.fill("Name", "The crypt")
     dice = [{"face": "6", "color": "blue"}]
     tablet.server.client.command({"type": "type_dice", "dice": dice})
@@ -115,7 +112,7 @@ def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
 
 
 def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
-    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", START_SAFE)
+    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
     tablet.type_dice("2")
     expect(tablet.headline.filter(has_text=re.compile("Success|Failure"))).to_have_count(0)
     tablet.tap(re.compile("blue", re.IGNORECASE))
@@ -126,7 +123,7 @@ def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
 
 
 def test_the_demo_tray_throws_what_the_advice_names(tablet):
-    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", START_SAFE)
+    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
     tablet.move("Throw 1 blue die in the demo tray")
     expect(tablet.dice).to_have_text([re.compile("brawn")])
     tablet.tap("Again")
@@ -135,9 +132,9 @@ def test_the_demo_tray_throws_what_the_advice_names(tablet):
     expect(tablet.stage).to_contain_text("Rerolled from 2")
 
 
-@pytest.mark.parametrize(("start", "blood"), [(START_SAFE, 5), ("Start as dangerous", 4)])
-def test_only_a_dangerous_failure_costs_blood(tablet, start, blood):
-    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", start)
+@pytest.mark.parametrize(("danger", "blood"), [([], 5), (["Dangerous"], 4)])
+def test_only_a_dangerous_failure_costs_blood(tablet, danger, blood):
+    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", *danger, "Start")
     tablet.type_dice("blue:2")
     expect(tablet.headline).to_have_text("Failure")
     expect_blood(tablet, "Varney", blood)
@@ -146,7 +143,7 @@ def test_only_a_dangerous_failure_costs_blood(tablet, start, blood):
 def test_many_assets_are_chosen_from_a_list(tablet):
     tablet.tap("Use sample characters", "Sheet of Varney", "Edit character", "Add asset")
     tablet.fill("Asset 3", "A silver-topped cane")
-    tablet.tap("Save", "Close", "Check for Varney", "Guile", "5", START_SAFE)
+    tablet.tap("Save", "Close", "Check for Varney", "Guile", "5", "Start")
     tablet.type_dice("blue:4")
     tablet.tap("Choose: Asset on the blue 4", "A silver-topped cane")
     expect(tablet.dialog).to_have_count(0)

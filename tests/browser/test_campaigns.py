@@ -46,6 +46,6 @@ def test_names_stay_text_wherever_they_are_shown(tablet):
     tablet.tap("Start")
     expect(tablet.page.get_by_role("banner")).to_contain_text(name)
     expect(tablet.stage).to_contain_text(f"{name} · Big & Strong, {name}")
-    tablet.tap("Log")
+    tablet.tap("History")
     expect(tablet.dialog).to_contain_text(name)
     expect(tablet.page.locator("b")).to_have_count(0)

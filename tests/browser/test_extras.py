@@ -54,7 +54,7 @@ def test_history_is_paged_filtered_and_exported_with_its_pictures(tablet, server
     for _ in range(history.PAGE_ENTRIES - 1):
         server.client.command(typed("3"))
     camera_reads(server, "4", picture_id="dropped", picture_size=(640, 480))
-    tablet.open("History")
+    tablet.tap("History", "Only rolls")
     lines = tablet.dialog.get_by_role("listitem")
     expect(lines).to_have_count(history.PAGE_ENTRIES)
     expect(lines.first).to_contain_text("Picture no longer kept")
@@ -79,7 +79,7 @@ def test_many_sessions_are_chosen_from_a_list(tablet, server):
     for face in "1234561":
         server.client.command(typed(face))
         server.client.command({"type": "new_session"})
-    tablet.open("History")
+    tablet.tap("History", "Only rolls")
     tablet.dialog.get_by_role("combobox", name="Game session").select_option(label="5")
     expect(tablet.dialog.get_by_role("listitem")).to_have_text([re.compile("total 5")])
     tablet.expect_to_fit()

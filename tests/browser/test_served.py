@@ -21,7 +21,7 @@ def test_a_throw_in_the_demo_tray_gives_the_outcome_in_each_game(tablet):
     expect(tablet.page.get_by_role("button", name="In the picture")).to_have_count(3)
 
     tablet.play("Blood & Bile")
-    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Start as dangerous")
+    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Dangerous", "Start")
     tablet.throw("blue:2 red:3")
     expect(tablet.headline).to_have_text("Failure")
     expect(tablet.stage).to_contain_text("Set aside the blue 2")

@@ -82,7 +82,7 @@ def test_a_photo_counts_as_a_throw_and_a_file_that_is_none_is_refused(tablet):
     send_photo(tablet, cv2.imencode(".jpg", last.image)[1].tobytes())
     expect(tablet.headline).to_have_text("Success")
     expect(tablet.page.get_by_role("button", name="In the picture")).to_have_count(3)
-    tablet.tap("Log")
+    tablet.tap("History")
     expect(tablet.dialog.get_by_text("photo", exact=True)).to_be_visible()
 
 
@@ -104,7 +104,7 @@ def test_without_its_camera_the_page_says_so_and_typed_dice_work(tablet, camera)
     tablet.tap(*CHECK, "Start")
     tablet.type_dice("3")
     expect(tablet.headline).to_have_text("Success")
-    tablet.tap("Log")
+    tablet.tap("History")
     expect(tablet.dialog.get_by_text("typed", exact=True)).to_be_visible()
 
     camera.fault = None

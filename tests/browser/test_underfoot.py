@@ -99,7 +99,7 @@ def test_an_earlier_check_is_corrected_from_the_log_and_the_gm_rules_on_spent_po
     tablet.type_dice("charm")
     tablet.tap("Check for Soot", "Big & Strong", "Nine lives", "Dice bought: more", "Start")
     expect_points(tablet, "Soot", 0)
-    tablet.tap("Log", "Correct", "charm")
+    tablet.tap("History", "Correct", "charm")
     tablet.choose("Face", "2")
     expect(tablet.dialog).to_contain_text("already spent")
     tablet.tap("Go ahead")

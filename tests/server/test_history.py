@@ -12,6 +12,7 @@ def client(tmp_path):
 
 
 def page(client, **query):
+    query = {"rolls_only": True, **query}
     return client.get("/ui/history", params=query).raise_for_status().json()
 
 
@@ -32,6 +33,12 @@ def test_pages_neither_skip_nor_repeat_while_play_goes_on(client, monkeypatch):
     second = page(client, before=first["older"])
     assert [line["dice"][0]["face"] for line in first["entries"] + second["entries"]] == [*"4321"]
     assert second["older"] is None
+
+
+def test_it_holds_every_line_of_the_log_unless_only_rolls_are_asked_for(client):
+    check(client, "Soot", "1")
+    assert page(client, rolls_only=False)["entries"] == client.state()["table"]["log"]
+    assert [line["kind"] for line in page(client)["entries"]] == ["outcome"]
 
 
 def test_history_and_its_exports_follow_the_filter(client):

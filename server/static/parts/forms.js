@@ -41,9 +41,9 @@ export function outlook(preview, summary) {
  * The end of a form that opens or corrects a check.
  * @param {View} table
  * @param {OpenCheck} terms
- * @param {{ready: boolean, summary: Child, before?: Child}} parts
+ * @param {{ready: boolean, summary: Child}} parts
  */
-export function checkFoot(table, terms, { ready, summary, before }) {
+export function checkFoot(table, terms, { ready, summary }) {
   const amending = terms.amends !== null && terms.amends !== undefined;
   const roll = !amending && table.focus === "plain_roll" && table.plain_roll;
   return [
@@ -56,7 +56,7 @@ export function checkFoot(table, terms, { ready, summary, before }) {
           { class: "with-dice", disabled: !ready },
         ),
       ),
-    foot(summary, before, submit(amending ? "Correct" : "Start", { disabled: !ready })),
+    foot(summary, submit(amending ? "Correct" : "Start", { disabled: !ready })),
   ];
 }
 

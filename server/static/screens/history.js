@@ -1,14 +1,16 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
-import { button, choice, notice } from "../parts/controls.js";
+import { questionCard } from "../parts/commands.js";
+import { button, chip, choice, group, notice } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieName } from "../parts/die.js";
 import { icon } from "../parts/icons.js";
+import { logLines } from "../table/log.js";
+import { checkView } from "../table/stage.js";
 import { markedPicture } from "../table/tray.js";
-import { logLines } from "./log.js";
 
-/** @import { Entry, HistoryPage, Mark, PictureView, PicturedDie } from "../core/contract.js" */
+/** @import { Entry, HistoryPage, Mark, PictureView, PicturedDie, View } from "../core/contract.js" */
 
 /** @typedef {{character: string | null, session: number | null}} Filter */
 
@@ -22,10 +24,17 @@ export function openHistory() {
   const filter = { character: null, session: null };
   /** Where each page after the first begins, up to the one shown. @type {number[]} */
   let trail = [];
+  let rollsOnly = false;
 
   /** @param {Partial<Filter>} change */
   function narrow(change) {
     Object.assign(filter, change);
+    trail = [];
+  }
+
+  /** @param {boolean} on */
+  function showOnlyRolls(on) {
+    rollsOnly = on;
     trail = [];
   }
 
@@ -36,7 +45,11 @@ export function openHistory() {
   }
 
   openDialog(({ table }) => {
-    const path = address("/ui/history", { ...filter, before: trail[trail.length - 1] });
+    const path = address("/ui/history", {
+      ...filter,
+      rolls_only: rollsOnly,
+      before: trail[trail.length - 1],
+    });
     const { value: page, error } = ask(path, undefined, [table.version, table.log[0]?.id]);
     return {
       title: "History",
@@ -44,8 +57,13 @@ export function openHistory() {
       body: [
         error && notice("warning", error),
         page && [
-          filters(page, filter, narrow),
-          h("div.history.stack", null, rolls(page)),
+          h(
+            "div.columns",
+            null,
+            filters(page, filter, narrow),
+            group("Show", chip("Only rolls", rollsOnly, showOnlyRolls)),
+          ),
+          h("div.history.stack", null, rolls(page, table)),
           foot(downloads(filter, table.session), pager(trail, page.older, turnTo)),
         ],
       ],
@@ -53,7 +71,7 @@ export function openHistory() {
   });
 }
 
-/** @param {string} path @param {Record<string, string | number | null | undefined>} values */
+/** @param {string} path @param {Record<string, string | number | boolean | null | undefined>} values */
 function address(path, values) {
   const given = Object.entries(values).flatMap(([name, value]) =>
     value === null || value === undefined ? [] : [[name, String(value)]],
@@ -63,12 +81,10 @@ function address(path, values) {
 
 /** @param {HistoryPage} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
 function filters({ characters, sessions }, filter, narrow) {
-  return h(
-    "div.columns",
-    null,
+  return [
     oneOrAll("Character", characters, filter.character, (character) => narrow({ character })),
     oneOrAll("Game session", sessions, filter.session, (session) => narrow({ session })),
-  );
+  ];
 }
 
 /**
@@ -98,8 +114,8 @@ function oneOrAll(label, values, chosen, choose) {
   );
 }
 
-/** The lines, under a heading for each game session and day. @param {HistoryPage} page */
-function rolls({ entries, kept_pictures }) {
+/** The lines, under a heading for each game session and day. @param {HistoryPage} page @param {View} table */
+function rolls({ entries, kept_pictures }, table) {
   if (entries.length === 0) return h("p.muted", null, "No rolls here yet.");
   /** @type {{heading: string, lines: Entry[]}[]} */
   const days = [];
@@ -109,10 +125,35 @@ function rolls({ entries, kept_pictures }) {
     if (days[days.length - 1]?.heading !== heading) days.push({ heading, lines: [] });
     days[days.length - 1].lines.push(line);
   }
-  const tools = (/** @type {Entry} */ line) => thumbnail(line, kept_pictures);
+  const tools = (/** @type {Entry} */ line) => [
+    correctButton(line, table),
+    thumbnail(line, kept_pictures),
+  ];
   return days.map(({ heading, lines }) =>
     h("section", { key: heading }, h("h3.caption", null, heading), logLines(lines, tools)),
   );
+}
+
+/** @param {View} table @param {number | null} id */
+const recentCheck = ({ check, earlier }, id) => [check, ...earlier].find((one) => one?.id === id);
+
+/** @param {Entry} line @param {View} table */
+function correctButton({ check, kind, status }, table) {
+  if (kind !== "outcome" || status !== "standing" || !recentCheck(table, check)) return null;
+  return button("Correct", () => openPastCheck(check), { class: "quiet", icon: "edit" });
+}
+
+/** @param {number | null} id */
+function openPastCheck(id) {
+  openDialog((state) => {
+    const check = recentCheck(state.table, id);
+    if (!check) return null;
+    return {
+      title: "Correct a check",
+      wide: true,
+      body: [state.table.questions.map(questionCard), h("div.past", null, checkView(state, check))],
+    };
+  });
 }
 
 /** @param {Entry} line @param {string[]} kept */

@@ -3,7 +3,6 @@
 import { openCampaigns } from "./campaigns.js";
 import { openFairness } from "./fairness.js";
 import { openFixtures } from "./fixtures.js";
-import { openHistory } from "./history.js";
 import { openInvite } from "./invite.js";
 import { openRemote } from "./remote.js";
 import { openSession } from "./session.js";
@@ -26,7 +25,6 @@ import { openTraySetup } from "./tray-setup.js";
 export const SCREENS = [
   { label: "Game session", hint: "Begin the next evening", icon: "sun", open: openSession },
   { label: "Campaigns", hint: "Switch, export, import", icon: "folder", open: openCampaigns },
-  { label: "History", hint: "Past rolls, CSV and recap", icon: "list", open: openHistory },
   { label: "Are my dice fair?", hint: "Face counts by color", icon: "chart", open: openFairness },
   { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
   { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },

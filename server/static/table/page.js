@@ -5,8 +5,9 @@ import { gameOf } from "../games/index.js";
 import { button, iconButton, notice } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { openGames } from "../screens/games.js";
-import { logLines, openLog } from "../screens/log.js";
+import { openHistory } from "../screens/history.js";
 import { openMenu } from "../screens/menu.js";
+import { logLines } from "./log.js";
 import { announcement, stage } from "./stage.js";
 import { tray } from "./tray.js";
 
@@ -89,7 +90,7 @@ function topBar(table) {
       title: undo?.label,
       "aria-disabled": !undo,
     }),
-    button("Log", openLog, { class: "quiet", icon: "list" }),
+    button("History", openHistory, { class: "quiet", icon: "list" }),
     iconButton("menu", "Menu", openMenu),
   );
 }

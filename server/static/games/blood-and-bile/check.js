@@ -1,7 +1,7 @@
 import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { openDialog } from "../../core/store.js";
-import { button, chip, choice, form, group, tile } from "../../parts/controls.js";
+import { chip, choice, form, group, tile } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
 import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
 
@@ -23,10 +23,6 @@ export function openCheck(terms) {
     const ready = Boolean(draft.trait && draft.difficulty);
     const result = ready ? preview(table, draft) : null;
     const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
-    // Danger is a second way to start, so that a dangerous check takes no more taps than a safe one.
-    const startDangerous = () => thenClose(send({ ...draft, dangerous: true }));
-    // Where one button cannot carry it, as in correcting or in using dice already thrown.
-    const asksDanger = amending || table.focus === "plain_roll";
     return {
       title: amending ? "Correct the check" : `Check for ${character.name}`,
       body: form(
@@ -44,11 +40,10 @@ export function openCheck(terms) {
           draft.difficulty,
           (difficulty) => set({ difficulty }),
         ),
-        (asksDanger || draft.dangerous) &&
-          group(
-            "Danger",
-            chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
-          ),
+        group(
+          "Danger",
+          chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
+        ),
         open.length > 0 &&
           group(
             "Toward a challenge",
@@ -62,9 +57,6 @@ export function openCheck(terms) {
             result,
             ready ? odds(result?.check) : "Choose a trait and a difficulty.",
           ),
-          before:
-            !amending &&
-            button("Start as dangerous", startDangerous, { class: "large", disabled: !ready }),
         }),
       ),
     };

@@ -1,43 +1,8 @@
 import { h } from "../core/dom.js";
-import { openDialog } from "../core/store.js";
-import { questionCard } from "../parts/commands.js";
-import { button } from "../parts/controls.js";
 import { dieName, smallDie } from "../parts/die.js";
-import { ORIGINS } from "../table/dice.js";
-import { checkView } from "../table/stage.js";
+import { ORIGINS } from "./dice.js";
 
 /** @import { Entry } from "../core/contract.js" */
-
-export function openLog() {
-  openDialog(({ table }) => {
-    const open = new Set([table.check, ...table.earlier].map((check) => check?.id));
-    const correct = (/** @type {Entry} */ { check, kind, status }) =>
-      check !== null &&
-      kind === "outcome" &&
-      status === "standing" &&
-      open.has(check) &&
-      button("Correct", () => openPastCheck(check), { class: "quiet", icon: "edit" });
-    return {
-      title: "Log",
-      wide: true,
-      body: table.log.length ? logLines(table.log, correct) : h("p.muted", null, "Nothing yet."),
-    };
-  });
-}
-
-/** @param {number} id */
-function openPastCheck(id) {
-  openDialog((state) => {
-    const { table } = state;
-    const check = [table.check, ...table.earlier].find((other) => other?.id === id);
-    if (!check) return null;
-    return {
-      title: "Correct a check",
-      wide: true,
-      body: [table.questions.map(questionCard), h("div.past", null, checkView(state, check))],
-    };
-  });
-}
 
 /** @param {Entry[]} entries @param {(entry: Entry) => import("../core/dom.js").Child} [tools] */
 export function logLines(entries, tools) {
