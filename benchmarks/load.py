@@ -29,7 +29,7 @@ from station import memory
 from tests.rig import CODE, Demo, Rig, Socket, rigged
 from tests.serving import LIARS_DICE, bid, serving, wait_for
 from vision.reader import Reader
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 
 CLIENTS = 20
 DICE = 5
@@ -42,8 +42,8 @@ def reach(folder: Path, rolls: int = 200) -> None:
     ours, theirs = multiprocessing.Pipe()
     demo = Demo()
 
-    def note_the_time(roll: Roll) -> bool:
-        if roll.is_throw:
+    def note_the_time(pictured: PicturedRoll) -> bool:
+        if pictured.roll.is_throw:
             decided.append(time.monotonic())
         return False
 

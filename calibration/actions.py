@@ -78,8 +78,8 @@ def confirm_throw(calibrator: Calibrator, throw: str, words: Sequence[Word]) -> 
         shown, examples = lesson.examples(throw, words, calibrator.reader.recognizer.classifier)
         calibrator.current.change(lambda profile: with_examples(profile, examples))
         lesson.learned(shown, examples, calibrator.current.profile)
-        by_id = {die.id: word for die, word in zip(shown.dice, words, strict=True)}
-        calibrator.record_lesson(shown.id, shown.roll, by_id)
+        by_id = {die.tray_id: word for die, word in zip(shown.dice, words, strict=True)}
+        calibrator.record_lesson(shown.id, shown.pictured, by_id)
 
 
 def forget_examples(calibrator: Calibrator, file: ProfileFile, ids: Collection[str] | None) -> None:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from calibration.views import LessonView, SetupView
 from hardware.source import Frame
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 
 
 class Activity(ABC):
@@ -18,5 +18,5 @@ class Activity(ABC):
     def see_frame(self, frame: Frame) -> None:  # noqa: B027
         """Called on the camera's thread, as is `see_roll`."""
 
-    def see_roll(self, roll: Roll) -> None:  # noqa: B027
+    def see_roll(self, pictured: PicturedRoll) -> None:  # noqa: B027
         """A change in the tray, which the table does not hear of."""

@@ -20,7 +20,7 @@ from calibration.views import CalibrationState, TraySummary
 from hardware.source import CameraError, Frame, FrameSource
 from vision.profile import NEUTRAL, Bgr, Profile, ProfileError, Tray
 from vision.reader import Reader
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Calibrator:
         station: Station,
         reader: Reader,
         data: Path,
-        record_lesson: Callable[[str, Roll, Mapping[int, Word]], None],
+        record_lesson: Callable[[str, PicturedRoll, Mapping[str | None, Word]], None],
         *,
         simulated: bool,
     ) -> None:
@@ -163,12 +163,12 @@ class Calibrator:
         self.demo.refresh()
         self.restore_camera()
 
-    def _divert(self, roll: Roll) -> bool:
+    def _divert(self, pictured: PicturedRoll) -> bool:
         if self.activity is None:
             return False
         with self.changing():
             if self.activity:
-                self.activity.see_roll(roll)
+                self.activity.see_roll(pictured)
         return True
 
     def play_went_on(self) -> None:

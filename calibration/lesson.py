@@ -15,10 +15,11 @@ from calibration.teaching import (
     has_each_face,
 )
 from calibration.views import LessonDie, LessonThrow, LessonView
+from rules.dice import Reading
 from vision.classifier import Classifier
 from vision.examples import cut_out
 from vision.profile import Bgr, Example, Profile
-from vision.roll import Roll, TrackedDie
+from vision.roll import PicturedRoll
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Shown:
     """A throw that waits to be confirmed."""
 
     id: str
-    roll: Roll
-    dice: Sequence[TrackedDie]
+    pictured: PicturedRoll
+    dice: Sequence[Reading]
     crops: Sequence[bytes]
 
 
@@ -38,15 +39,16 @@ class Lesson(Activity):
         self.shown: Shown | None = None
         self._white_gains = white_gains
         self._taught: list[Example] = []
-        self._taught_dice: set[int] = set()
+        self._taught_dice: set[str | None] = set()
         self._warnings: list[str] = []
 
-    def see_roll(self, roll: Roll) -> None:
+    def see_roll(self, pictured: PicturedRoll) -> None:
+        roll, image = pictured
         # A die that was left lying would be its own second opinion.
-        fresh = [die for die in roll.dice if die.id not in self._taught_dice]
+        fresh = [die for die in roll.dice if die.tray_id not in self._taught_dice]
         if fresh and roll.is_throw:
-            crops = [cut_out(roll.image, die.seen.place, self._white_gains) for die in fresh]
-            self.shown = Shown(secrets.token_hex(8), roll, fresh, crops)
+            crops = [cut_out(image, die.square, self._white_gains) for die in fresh]
+            self.shown = Shown(secrets.token_hex(8), pictured, fresh, crops)
 
     def examples(
         self, throw: str, words: Sequence[Word], classifier: Classifier
@@ -61,13 +63,13 @@ class Lesson(Activity):
 
     def learned(self, shown: Shown, examples: Sequence[Example], profile: Profile) -> None:
         self._taught += examples
-        self._taught_dice |= {die.id for die in shown.dice}
+        self._taught_dice |= {die.tray_id for die in shown.dice}
         self._warnings = color_warnings(profile.examples)
         self.shown = None
 
     def view(self) -> LessonView:
         shown = self.shown
-        seen = [die.seen for die in shown.dice] if shown else []
+        seen = shown.dice if shown else []
         dice = [LessonDie(face=die.face, color=die.color, sure=die.sure) for die in seen]
         return LessonView(
             kind="lesson",

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from hardware.source import Frame, FrameSource
 from vision.profile import Corners
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 from vision.watcher import ReadDice
 
 
@@ -30,7 +30,7 @@ class Station(Protocol):
 
     def watch_only(self, region: Corners | None) -> None: ...
 
-    def divert_rolls(self, to: Callable[[Roll], bool]) -> None: ...
+    def divert_rolls(self, to: Callable[[PicturedRoll], bool]) -> None: ...
 
     def notify(self, about: str, sentence: str | None) -> None: ...
 

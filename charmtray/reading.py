@@ -11,9 +11,9 @@ import typer
 from charmtray.output import InputError
 
 if TYPE_CHECKING:
+    from rules.dice import Reading, Roll
     from vision.reader import Reader
-    from vision.roll import Roll
-    from vision.seen import Image, SeenDie
+    from vision.seen import Image
 
 ProfileOption = Annotated[
     Path | None,
@@ -56,13 +56,13 @@ def watch_video(path: Path, reader: Reader) -> Iterator[Roll]:
                 if watcher is None:
                     tray = reader.tray_in(frame.image.shape)
                     watcher = Watcher(reader.read, tray.corners if tray else None)
-                if roll := watcher.feed(frame.image, frame.time):
-                    yield roll
+                if pictured := watcher.feed(frame.image, frame.time):
+                    yield pictured.roll
     except CameraError as error:
         raise InputError(str(error)) from error
 
 
-def describe(dice: Iterable[SeenDie]) -> str:
+def describe(dice: Iterable[Reading]) -> str:
     """Such as `red 4, blue charm (unsure: face)`."""
     return ", ".join(
         f"{die.color} {die.face}" + ("" if die.sure else f" (unsure: {' and '.join(die.doubts)})")

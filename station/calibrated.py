@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from calibration.calibrator import Calibrator
 from calibration.teaching import Word
+from rules.dice import Source
 from station.corrections import teach_corrections
 from station.recordings import Recorder, RecordingsState, recording_of
-from station.station import Station, TakenRoll
-from table.roll import Source
+from station.station import Station
 from vision.reader import Reader
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 
 
 @contextmanager
@@ -23,20 +24,24 @@ def calibrated(
     def show_recordings() -> None:
         station.show("recordings", RecordingsState(count=recorder.count))
 
-    def record(roll_id: str, source: Source, roll: Roll, words: Mapping[int, Word]) -> None:
-        recording = recording_of(roll_id, source, roll, words)
+    def record(pictured: PicturedRoll, words: Mapping[str | None, Word]) -> None:
+        recording = recording_of(pictured, words)
         # On the calibrator's thread, so that a correction finds its throw's picture there.
         calibrator.later(lambda: recorder.keep(*recording))
         calibrator.later(show_recordings)
 
-    def record_lesson(roll_id: str, roll: Roll, words: Mapping[int, Word]) -> None:
-        simulated = calibrator.current is calibrator.demo
-        record(roll_id, Source.SIMULATED if simulated else Source.CAMERA, roll, words)
+    def record_lesson(
+        roll_id: str, pictured: PicturedRoll, words: Mapping[str | None, Word]
+    ) -> None:
+        source = Source.SIMULATED if calibrator.current is calibrator.demo else Source.CAMERA
+        record(
+            PicturedRoll(replace(pictured.roll, id=roll_id, source=source), pictured.image), words
+        )
 
-    def record_play(taken: TakenRoll) -> None:
-        if taken.roll.is_throw:
+    def record_play(pictured: PicturedRoll) -> None:
+        if pictured.roll.is_throw:
             calibrator.play_went_on()
-            record(taken.id, taken.source, taken.roll, {})
+            record(pictured, {})
 
     simulated = station.camera.status.traits.simulated
     with Calibrator(station, reader, data, record_lesson, simulated=simulated) as calibrator:

@@ -13,9 +13,9 @@ from cv2.typing import MatLike
 from pydantic import BaseModel, ValidationError
 
 from hardware.files import write_atomically
-from table.roll import Source
+from rules.dice import Source
 from vision.jpeg import encode_jpeg
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 from vision.seen import Image
 
 # Some thousands of rolls: many evenings, and a small part of the smallest SD card.
@@ -41,10 +41,10 @@ class Picture(BaseModel, frozen=True):
     dice: list[dict[str, Any]]
 
     @classmethod
-    def of(cls, roll_id: str, source: Source, roll: Roll) -> "Picture":
-        height, width = roll.image.shape[:2]
-        dice = [{"id": die.id, "status": die.status, **die.seen.to_json()} for die in roll.dice]
-        return cls(roll=roll_id, source=source, width=width, height=height, dice=dice)
+    def of(cls, pictured: PicturedRoll) -> "Picture":
+        roll, (height, width) = pictured.roll, pictured.image.shape[:2]
+        dice = [{"status": die.motion, **die.to_json()} for die in roll.dice]
+        return cls(roll=roll.id, source=roll.source, width=width, height=height, dice=dice)
 
 
 def to_jpeg(image: Image) -> bytes:

@@ -10,18 +10,17 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from calibration.teaching import Word
-from rules.dice import Square
+from rules.dice import Motion, Source, Square
 from station.archive import zipped
 from station.fixtures import Fixture, final_label, fixture_files
 from station.pictures import Picture, Pictures
-from table.roll import Source
 from table.table import Table
 from vision.detector import resize
 from vision.examples import cut_out
 from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.labels import LabelledDie
 from vision.profile import Bgr
-from vision.roll import Roll, Status
+from vision.roll import PicturedRoll
 from vision.seen import Image
 
 # About a thousand throws under a Pi camera.
@@ -62,29 +61,30 @@ def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[
 
 
 def recording_of(
-    roll_id: str, source: Source, roll: Roll, words: Mapping[int, Word] | None = None
+    pictured: PicturedRoll, words: Mapping[str | None, Word] | None = None
 ) -> tuple[Picture, Image]:
-    """`words` are a lesson's, by each die's id: the journal does not hear of those."""
-    image, (height, width) = roll.image, roll.image.shape[:2]
+    """`words` are a lesson's, by each die's tray id: the journal does not hear of those."""
+    roll, image = pictured
+    height, width = image.shape[:2]
     scale = min(1, LONGEST_SIDE_PX / max(height, width))
     if scale < 1:
         width, height = max(1, round(width * scale)), max(1, round(height * scale))
         image = resize(image, (width, height))
     dice = []
     for die in roll.dice:
-        seen, word = die.seen, (words or {}).get(die.id)
-        x, y, side, angle = astuple(seen.place)
-        left, top, right, bottom = (edge * scale for edge in seen.box)
+        word = (words or {}).get(die.tray_id)
+        x, y, side, angle = astuple(die.square)
+        left, top, right, bottom = (edge * scale for edge in die.box or die.square.box)
         box = (math.floor(left), math.floor(top), math.floor(right) + 1, math.floor(bottom) + 1)
         dice.append(
             {
-                "status": die.status,
+                "status": die.motion,
                 "place": [x * scale, y * scale, side * scale, angle],
-                "read": {"box": box, "face": seen.face, "color": seen.color},
+                "read": {"box": box, "face": die.face, "color": die.color},
                 "word": word and asdict(word),
             }
         )
-    return Picture(roll=roll_id, source=source, width=width, height=height, dice=dice), image
+    return Picture(roll=roll.id, source=roll.source, width=width, height=height, dice=dice), image
 
 
 class Recorder:
@@ -145,7 +145,7 @@ def _label(
     read, place = LabelledDie.model_validate(die["read"]), Square(*die["place"])
     if die["word"]:
         word = TypeAdapter(Word).validate_python(die["word"])
-    if word is None and die["status"] == Status.LYING:
+    if word is None and die["status"] == Motion.LYING:
         for was, label in earlier:
             if was.distance_to(place) < SAME_PLACE_SIDES * place.side:
                 return label and label.model_copy(update={"box": read.box, "confirmed": False})

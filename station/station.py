@@ -2,23 +2,23 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
 from hardware.source import Frame, FrameSource
+from rules.dice import Roll, Source
 from station import memory, rolls
 from station.camera import Camera
 from station.listeners import Listeners
 from station.pictures import Picture, Pictures, to_jpeg
 from station.state import State
 from table.errors import RefusedError, TableError
-from table.roll import Source
 from table.table import Table
 from table.views.models import View
 from vision.photo import decode_photo
-from vision.roll import Roll
+from vision.roll import PicturedRoll
 from vision.seen import Image
 from vision.watcher import ReadDice, Watcher
 from vision.watching.motion import Region
@@ -28,15 +28,6 @@ Value = TypeVar("Value")
 ROLL_LOST = "roll-lost"
 PICTURES_LOST = "pictures-lost"
 PICTURES_LEFT_OUT = "pictures-left-out"
-
-
-@dataclass(frozen=True)
-class TakenRoll:
-    """A roll that the table has on disk, with its full frame and all that the reader saw."""
-
-    id: str
-    source: Source
-    roll: Roll
 
 
 class Station:
@@ -50,12 +41,12 @@ class Station:
         self.table = table
         self.camera = camera
         self.pictures = pictures
-        self.rolls: Listeners[TakenRoll] = Listeners()
+        self.rolls: Listeners[PicturedRoll] = Listeners()
+        """Hears of each roll once the table has it on disk."""
 
         self._read_frame = self._read_photo = read
-        self._diversions: tuple[Callable[[Roll], bool], ...] = ()
+        self._diversions: tuple[Callable[[PicturedRoll], bool], ...] = ()
         self._watcher = Watcher(lambda image: self._read_frame(image))
-        self._watcher_id = rolls.new_id()
         self._source = Source.CAMERA
         self._region: Region | None = None
         self._gap = threading.Event()
@@ -103,7 +94,7 @@ class Station:
         """Photos have a reader of their own, since they are not of the tray that was set up."""
         self._read_frame, self._read_photo = frames, photos
 
-    def divert_rolls(self, to: Callable[[Roll], bool]) -> None:
+    def divert_rolls(self, to: Callable[[PicturedRoll], bool]) -> None:
         """It sees the camera's rolls first. One for which it returns True is not played."""
         self._diversions += (to,)
 
@@ -152,36 +143,37 @@ class Station:
             self._gap.clear()
             self._watcher.watch_only(self._region)
         try:
-            roll = self._watcher.feed(frame.image, frame.time)
-            if roll is not None and not any(divert(roll) for divert in self._diversions):
-                self._take_from_tray(roll)
+            pictured = self._watcher.feed(frame.image, frame.time)
+            if pictured and not any(divert(pictured) for divert in self._diversions):
+                self._take_from_tray(pictured)
         except Exception:
             self.notify(ROLL_LOST, "The tray could not be read: throw again, or type the dice in.")
             raise
         self._change(moving=self._watcher.moving)
 
-    def _take_from_tray(self, roll: Roll) -> None:
+    def _take_from_tray(self, pictured: PicturedRoll) -> None:
         try:
-            self._take(roll, rolls.new_id(), self._source)
+            self._take(*pictured, rolls.new_id(), self._source)
         except TableError as error:
-            if roll.is_throw:
+            if pictured.roll.is_throw:
                 self.notify(ROLL_LOST, f"That throw was not counted. {error}")
 
     def _take_from_photo(self, image: Image, roll_id: str) -> None:
         dice = self._read_photo(image)
         if not dice:
             raise RefusedError("No dice were found in the photo: take it closer, from above.")
-        self._take(rolls.photo_roll(image, dice), roll_id, Source.PHOTO)
+        # A photo has no before and after, so every die in it counts as thrown.
+        self._take(Roll(dice=tuple(dice)), image, roll_id, Source.PHOTO)
 
-    def _take(self, roll: Roll, roll_id: str, source: Source) -> None:
+    def _take(self, roll: Roll, image: Image, roll_id: str, source: Source) -> None:
+        pictured = PicturedRoll(rolls.stamped(roll, roll_id, source, image), image)
         # The picture comes first, so that a page which hears of the roll can fetch it.
-        if rolls.worth_a_picture(roll) and self.pictures.picture(roll_id) is None:
-            kept = self.pictures.keep(Picture.of(roll_id, source, roll), to_jpeg(roll.image))
+        if pictured.roll.picture_id and self.pictures.picture(roll_id) is None:
+            kept = self.pictures.keep(Picture.of(pictured), to_jpeg(image))
             lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
             self.notify(PICTURES_LOST, None if kept else lost)
-        watcher_id = None if source is Source.PHOTO else self._watcher_id
-        self.table.take_roll(rolls.for_table(roll, roll_id, source, watcher_id))
-        self.rolls.tell(TakenRoll(roll_id, source, roll))
+        self.table.take_roll(rolls.for_table(pictured.roll))
+        self.rolls.tell(pictured)
 
     def _table_changed(self) -> None:
         view = self.table.view()

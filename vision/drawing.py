@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import cv2
 
+from rules.dice import Reading
 from vision.jpeg import encode_jpeg
-from vision.seen import Image, SeenDie
+from vision.seen import Image
 
 SURE_BGR = (110, 220, 80)
 UNSURE_BGR = (30, 180, 255)
@@ -16,17 +17,17 @@ _NATURAL_SIDE_PX = 130
 _SMALLEST_FONT_SCALE = 0.4
 
 
-def caption(die: SeenDie) -> str:
+def caption(die: Reading) -> str:
     """Such as `red 4`, or `red 4?` when the reader is unsure."""
     return f"{die.color} {die.face}{'' if die.sure else '?'}"
 
 
-def marked_jpeg(image: Image, dice: Sequence[SeenDie]) -> bytes:
+def marked_jpeg(image: Image, dice: Sequence[Reading]) -> bytes:
     marked = image.copy()
     for die in dice:
-        left, top, right, bottom = die.box
+        left, top, right, bottom = die.box or die.square.box
         ink = SURE_BGR if die.sure else UNSURE_BGR
-        scale = max(_SMALLEST_FONT_SCALE, die.place.side / _NATURAL_SIDE_PX)
+        scale = max(_SMALLEST_FONT_SCALE, die.square.side / _NATURAL_SIDE_PX)
         stroke = max(1, round(2 * scale))
         cv2.rectangle(marked, (left, top), (right, bottom), ink, stroke + 1)
 

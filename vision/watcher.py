@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from vision.roll import Roll
-from vision.seen import Image, SeenDie
+from rules.dice import Reading
+from vision.roll import PicturedRoll
+from vision.seen import Image
 from vision.watching.motion import MotionTest, Region
 from vision.watching.reads import TrayRead, agree
 from vision.watching.thumbnail import Thumbnail
 from vision.watching.tracker import Tracker
 
-ReadDice = Callable[[Image], Sequence[SeenDie]]
+ReadDice = Callable[[Image], Sequence[Reading]]
 
 # The tray is read once it has been still for the first of these, and again after the second.
 # Together they outlast the moment for which a die hangs on an edge.
@@ -57,7 +58,7 @@ class Watcher:
         self._region = region
         self.reset()
 
-    def feed(self, image: Image, time: float) -> Roll | None:
+    def feed(self, image: Image, time: float) -> PicturedRoll | None:
         """Take a frame and its monotonic time in seconds; return each change once, at rest."""
         previous, thumbnail = self._latest, Thumbnail.of(image, time)
         self._latest = thumbnail
@@ -86,7 +87,8 @@ class Watcher:
             return None
         self._settled_at, self._first_read, self._moving = time, None, False
         self._motion.mark()
-        return self._tracker.settle(agreed)
+        roll = self._tracker.settle(agreed)
+        return PicturedRoll(roll, image) if roll else None
 
     def _wait_for_rest(self, time: float) -> None:
         self._moved_at, self._settled_at, self._first_read, self._frozen = time, None, None, True

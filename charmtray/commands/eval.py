@@ -72,7 +72,7 @@ def _score(
                 photos.append(ScoredPhoto(each.path, judge_photo(each.dice, dice)))
             else:
                 throws = [
-                    Throw(round(roll.time, 3), [die.seen for die in roll.thrown])
+                    Throw(round(roll.time, 3), roll.thrown)
                     for roll in watch_video(each.path, reader)
                     if roll.thrown
                 ]

@@ -7,6 +7,7 @@ import typer
 
 from charmtray.output import JsonFlag, print_json
 from charmtray.reading import ProfileOption, describe, open_reader, watch_video
+from rules.dice import Motion
 
 app = typer.Typer()
 
@@ -18,12 +19,10 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """List the rolls in a video, as the tray would have seen them."""
-    from vision.roll import Status
-
     any_roll = False
     for roll in watch_video(video, open_reader(profile)):
-        thrown = [die.seen for die in roll.thrown]
-        unclear = [die.seen for die in roll.dice if die.status is Status.UNCLEAR]
+        thrown = roll.thrown
+        unclear = [die for die in roll.dice if die.motion is Motion.UNCLEAR]
         any_roll = any_roll or roll.is_throw
         if as_json:
             if thrown:

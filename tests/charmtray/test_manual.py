@@ -14,13 +14,13 @@ import pytest
 import typer.main
 
 from charmtray.cli import app, run
+from rules.dice import Roll
 from station.recordings import Recorder, recording_of
-from station.rolls import photo_roll
-from table.roll import Source
 from table.table import Table
 from tests.calibration.trays import reader, thrown
 from tests.manual import PAGES, ROOT, examples, text, tokens
 from vision.labels import load_labels
+from vision.roll import PicturedRoll
 
 CHARMTRAY = ("charmtray", "scripts/run")
 COMMANDS = typer.main.get_command(app)
@@ -90,7 +90,8 @@ def among_the_files_it_speaks_of(tmp_path, monkeypatch):
     frame, _ = thrown()
     with Table(tmp_path / "data") as table:
         recorder = Recorder(tmp_path / "data/fixtures", table)
-        recorder.keep(*recording_of("a", Source.CAMERA, photo_roll(frame, reader().read(frame))))
+        roll = Roll(id="a", dice=tuple(reader().read(frame)))
+        recorder.keep(*recording_of(PicturedRoll(roll, frame)))
         (tmp_path / "charmtray-fixtures.zip").write_bytes(b"".join(recorder.export()))
 
 

@@ -10,15 +10,14 @@ from calibration import calibrator
 from calibration.store import save_profile
 from charmtray.cli import run
 from hardware.source import CameraSettings
-from rules.dice import Color
+from rules.dice import Color, Roll
 from station.recordings import Recorder, recording_of
-from station.rolls import photo_roll
-from table.roll import Source
 from table.table import Table
 from tests.calibration.trays import calibrated_rig, demo_dice, measured, reader, taught, thrown
 from tests.rig import PluggedCamera, Socket
 from tests.serving import PATIENCE_S, wait_for
 from vision.profile import Profile, load_profile
+from vision.roll import PicturedRoll
 
 CORNERS = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
 
@@ -267,11 +266,11 @@ def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig,
 
 def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path):
     frame, cap = thrown("red:1")[0], 500_000
-    roll = photo_roll(frame, reader().read(frame))
+    dice = tuple(reader().read(frame))
     with Table(tmp_path) as table:
         recorder = Recorder(tmp_path / "fixtures", table, cap)
         for number in range(20):
-            recorder.keep(*recording_of(f"roll{number}", Source.CAMERA, roll))
+            recorder.keep(*recording_of(PicturedRoll(Roll(id=f"roll{number}", dice=dice), frame)))
         exported = zipfile.ZipFile(io.BytesIO(b"".join(recorder.export()))).namelist()
     names = [name for name in exported if name.endswith(".jpg")]
     assert sum(path.stat().st_size for path in (tmp_path / "fixtures").iterdir()) <= cap

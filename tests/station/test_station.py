@@ -30,7 +30,7 @@ def play_out(tray):
 
 def throws_heard(station):
     throws = []
-    station.rolls.add(lambda taken: taken.roll.is_throw and throws.append(taken))
+    station.rolls.add(lambda taken: taken.roll.is_throw and throws.append(taken.roll))
     return throws
 
 
@@ -147,7 +147,7 @@ def test_a_part_can_keep_rolls_from_the_table_and_speak_to_the_page(tmp_path, re
     with rigged(tmp_path, Demo(), read) as rig:
         rig.client.demo("hand", shown=False)
         diverted = []
-        rig.station.divert_rolls(lambda roll: diverted.append(len(roll.thrown)) or True)
+        rig.station.divert_rolls(lambda seen: diverted.append(len(seen.roll.thrown)) or True)
         rig.station.notify("lesson", "Teaching.")
         state = rig.client.demo("throw", dice=[{"face": "3"}])
         assert (diverted, state["table"]["plain_roll"]) == ([1], None)

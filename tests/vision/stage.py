@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from rules.dice import Color, Face
-from vision.seen import Place, SeenDie
+from rules.dice import Reading, Square
 from vision.watcher import Watcher
 
 WIDTH, HEIGHT = 480, 360
@@ -36,10 +35,8 @@ class Cube:
     angle: float = 10.0
 
     def seen(self, **changes):
-        place = Place(self.x, self.y, SIDE, self.angle)
-        die = SeenDie(
-            Face(str(self.face)), Color(self.color), square=place, box=place.box, confidence=0.99
-        )
+        place = Square(self.x, self.y, SIDE, self.angle)
+        die = Reading(str(self.face), self.color, square=place, box=place.box, confidence=0.99)
         return replace(die, **changes)
 
 
@@ -69,8 +66,8 @@ class Stage:
     def frame(self, image=None):
         self.image = self._paint() if image is None else image
         self.time += 1 / self.fps
-        if roll := self.watcher.feed(self.image, self.time):
-            self.rolls.append(roll)
+        if pictured := self.watcher.feed(self.image, self.time):
+            self.rolls.append(pictured.roll)
 
     def over(self, seconds):
         """Shares from 0 to 1, with a frame shown after each."""

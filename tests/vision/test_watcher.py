@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.dice import Color, Doubt, Face
+from rules.dice import Doubt, Motion
 from tests.vision.stage import FELT, HEIGHT, SLATE, WIDTH, WOOD, Cube, Stage, between
-from vision.roll import Status
 
 A, B, C = Cube(120, 120, 3), Cube(250, 90, 5, "blue"), Cube(370, 150, 2, "other")
 A_ID, B_ID, C_ID = 1, 2, 3
@@ -20,17 +19,25 @@ def stage(request):
     return Stage(*request.param, a=A, b=B, c=C)
 
 
+def number(tray_id):
+    return int(tray_id.rpartition("-")[2])
+
+
+def taken_out(roll):
+    return tuple(map(number, roll.taken_out))
+
+
 def changes(stage):
     """After a rest, each roll as the dice that did not just lie there, and the ids taken out."""
     stage.rest()
     return [
         (
             sorted(
-                (die.status.value, int(die.seen.face), die.id)
+                (die.motion.value, int(die.face), number(die.tray_id))
                 for die in roll.dice
-                if die.status is not Status.LYING
+                if die.motion is not Motion.LYING
             ),
-            roll.taken_out,
+            taken_out(roll),
         )
         for roll in stage.news()
     ]
@@ -43,9 +50,9 @@ def test_a_throw_is_reported_once_and_soon():
     assert stage.watcher.moving
     stage.rest(2)
     (roll,) = stage.news()
-    assert [die.seen.face for die in roll.thrown] == ["3", "5", "2"]
+    assert [die.face for die in roll.thrown] == ["3", "5", "2"]
     assert roll.is_throw and not roll.taken_out and not stage.watcher.moving
-    assert all(die.seen.sure for die in roll.dice)
+    assert all(die.sure for die in roll.dice)
     assert 0.15 < roll.time - stopped < 0.3
 
 
@@ -61,7 +68,9 @@ def test_the_reader_runs_twice_a_rest_and_never_on_a_still_or_moving_tray():
 
 def test_dice_found_at_start_up_are_lying(stage):
     (roll,) = stage.at_start
-    assert [(die.id, die.status) for die in roll.dice] == [(i, Status.LYING) for i in (1, 2, 3)]
+    assert [(number(die.tray_id), die.motion) for die in roll.dice] == [
+        (i, Motion.LYING) for i in (1, 2, 3)
+    ]
     assert not roll.is_throw
 
 
@@ -86,7 +95,7 @@ def test_taking_dice_out_is_news_but_no_roll(stage):
     stage.pick_up("c")
     stage.withdraw()
     stage.rest()
-    assert [(roll.taken_out, roll.is_throw, len(roll.dice)) for roll in stage.news()] == [
+    assert [(taken_out(roll), roll.is_throw, len(roll.dice)) for roll in stage.news()] == [
         ((B_ID,), False, 2),
         ((A_ID, C_ID), False, 0),
     ]
@@ -117,8 +126,8 @@ def test_a_die_is_rethrown_without_the_hand_leaving_the_picture(stage):
     stage.withdraw()
     stage.rest()
     rolls = stage.news()
-    assert [die.seen.face for roll in rolls for die in roll.thrown] == ["3"]
-    assert [die for roll in rolls for die in roll.taken_out] == [A_ID]
+    assert [die.face for roll in rolls for die in roll.thrown] == ["3"]
+    assert [die for roll in rolls for die in taken_out(roll)] == [A_ID]
 
 
 def test_a_scoop_and_a_throw_with_no_rest_between_empty_the_tray(stage):
@@ -224,7 +233,7 @@ def test_a_hand_resting_over_a_die_is_no_roll(stage, seconds):
     stage.rest()
     rolls = stage.news()
     assert not any(roll.is_throw for roll in rolls)
-    assert not rolls or [die.id for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
+    assert not rolls or [number(die.tray_id) for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
 
 
 def test_a_hidden_die_is_not_taken_out():
@@ -358,7 +367,7 @@ def test_a_false_die_on_the_tray_is_never_thrown(doubts, every):
         stage.rest()
     stage.throw(b=B)
     stage.rest()
-    assert [die.seen.face for roll in stage.news() for die in roll.thrown] == ["5"]
+    assert [die.face for roll in stage.news() for die in roll.thrown] == ["5"]
 
 
 def test_a_doubtful_thing_put_down_by_hand_is_no_roll():
@@ -379,8 +388,8 @@ def test_a_die_that_the_reader_overlooks_stays(stage):
 @pytest.mark.parametrize(
     ("misread", "doubt"),
     [
-        ([A.seen(face=Face.SIX, confidence=0.9)], Doubt.FACE),
-        ([A.seen(color=Color.OTHER, confidence=0.9)], Doubt.COLOR),
+        ([A.seen(face="6", confidence=0.9)], Doubt.FACE),
+        ([A.seen(color="other", confidence=0.9)], Doubt.COLOR),
         ([A.seen(doubts=(Doubt.COCKED,), confidence=0.9)], Doubt.COCKED),
         ([], Doubt.DIE),
     ],
@@ -392,8 +401,8 @@ def test_reads_that_disagree_give_a_doubt(misread, doubt):
     stage.tamper = lambda _: next(readings)
     stage.rest()
     ((die,),) = [roll.thrown for roll in stage.news()]
-    assert (die.seen.face, die.seen.color, die.seen.doubts) == ("3", "red", (doubt,))
-    assert die.seen.runner_up_face == (Face.SIX if doubt is Doubt.FACE else None)
+    assert (die.face, die.color, die.doubts) == ("3", "red", (doubt,))
+    assert die.runner_up_face == ("6" if doubt is Doubt.FACE else None)
 
 
 def test_nothing_that_happened_in_an_outage_is_thrown(stage):

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from hardware.demo import DemoDie, DemoTray
+from rules.dice import Motion
 from vision.reader import Reader
-from vision.roll import Status
 from vision.watcher import Watcher
 
 
@@ -21,15 +21,16 @@ class Evening:
         """What became of each die that did not just lie there, by the demo's ids."""
         news = []
         for frame in self.tray.play():
-            if roll := self.watcher.feed(frame.image, frame.time):
+            if pictured := self.watcher.feed(frame.image, frame.time):
+                roll = pictured.roll
                 gone = [ours for ours, theirs in self.ids.items() if theirs in roll.taken_out]
                 news += [(die_id, "taken out") for die_id in gone]
                 for die in roll.dice:
-                    real = self.tray.die_at(die.seen.place.x, die.seen.place.y)
-                    assert die.status is Status.THROWN or self.ids[real.id] == die.id
-                    self.ids[real.id] = die.id
-                    if die.status is not Status.LYING:
-                        news.append((real.id, die.status.value))
+                    real = self.tray.die_at(die.square.x, die.square.y)
+                    assert die.motion is Motion.THROWN or self.ids[real.id] == die.tray_id
+                    self.ids[real.id] = die.tray_id
+                    if die.motion is not Motion.LYING:
+                        news.append((real.id, die.motion.value))
         return sorted(news)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rules.dice import Reading
 from vision.labels import Rest
-from vision.seen import SeenDie
 
 # A rest's ends are labelled only to a frame or two.
 SLACK_S = 0.1
@@ -14,7 +14,7 @@ SLACK_S = 0.1
 @dataclass(frozen=True)
 class Throw:
     time: float
-    dice: Sequence[SeenDie]
+    dice: Sequence[Reading]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.seen import Floats, Image, Place
+from rules.dice import Square
+from vision.seen import Floats, Image
 from vision.watching.thumbnail import Mask, Thumbnail
 
 # A die with its sides and its shadow lies within this many sides of its center.
@@ -57,7 +58,7 @@ def difference(patches: Image | Floats, patch: Image | Floats) -> Floats:
 
 
 class Floor:
-    def __init__(self, thumbnail: Thumbnail, dice: Sequence[Place]) -> None:
+    def __init__(self, thumbnail: Thumbnail, dice: Sequence[Square]) -> None:
         unknown = thumbnail.discs(dice, DIE_RADIUS).astype(np.uint8)
         self.pixels = np.asarray(
             cv2.inpaint(thumbnail.pixels, unknown, 2, cv2.INPAINT_TELEA), np.uint8
@@ -68,7 +69,7 @@ class Floor:
         self._cover = self._reaching_in = np.zeros_like(self._dice)
         self._covered_since = np.full(self._dice.shape, np.inf)
 
-    def measure_tray(self, thumbnail: Thumbnail, dice: Sequence[Place], side: float) -> None:
+    def measure_tray(self, thumbnail: Thumbnail, dice: Sequence[Square], side: float) -> None:
         """Find what covers the floor at this rest, and learn the part that is in the open."""
         self._now, self._dice = thumbnail, thumbnail.discs(dice, DIE_RADIUS)
         self._expected = expected = relit(self.pixels, thumbnail.pixels)
@@ -91,25 +92,25 @@ class Floor:
     def covered_share(self) -> float:
         return _share(self._cover[~self._dice])
 
-    def cover_over(self, place: Place) -> float:
+    def cover_over(self, place: Square) -> float:
         """The share of a place that something other than a die covers."""
         square = self._now.square(place)
         return _share(self._cover[square][~self._dice[square]])
 
-    def cover_around(self, place: Place) -> float:
+    def cover_around(self, place: Square) -> float:
         """The share of a die's surroundings that something other than a die covers."""
         return _share(self._cover[self._around(place)])
 
-    def hand_around(self, place: Place, after: float = -np.inf) -> float:
+    def hand_around(self, place: Square, after: float = -np.inf) -> float:
         """The share of a die's surroundings under a cover that reached in after some time."""
         return _share((self._reaching_in & (self._covered_since > after))[self._around(place)])
 
-    def shows_at(self, place: Place) -> bool:
+    def shows_at(self, place: Square) -> bool:
         """Whether a place is beyond doubt bare."""
         square = self._now.square(place)
         return bool(difference(self._now.pixels[square], self._expected[square]) < BARE_LEVELS)
 
-    def _around(self, place: Place) -> Mask:
+    def _around(self, place: Square) -> Mask:
         return self._now.discs([place], SURROUND_RADIUS) & ~self._dice
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.seen import Floats, Image, Place
+from rules.dice import Square
+from vision.seen import Floats, Image
 from vision.watching.floor import DEEPEST_SHADOW, at_edge, difference, foreign, relit
 from vision.watching.thumbnail import Mask, Thumbnail
 
@@ -40,7 +41,7 @@ FAINTEST_TINT = 0.3
 @dataclass(frozen=True)
 class Step:
     time: float
-    place: Place
+    place: Square
 
 
 @dataclass(frozen=True)
@@ -88,19 +89,19 @@ class Footage:
         self._die_area = (side * self._end.scale) ** 2
         self._passing: dict[int, _Passing] = {}
 
-    def left_at(self, place: Place, rest: Thumbnail) -> float:
+    def left_at(self, place: Square, rest: Thumbnail) -> float:
         """When the die that lay there at `rest` was last seen there."""
         first, _ = self._absence(place, rest)
         return float(self._times[max(first - 1, 0)])
 
-    def bare(self, place: Place, rest: Thumbnail | None = None) -> Mask:
+    def bare(self, place: Square, rest: Thumbnail | None = None) -> Mask:
         """For each frame, whether the floor shows where a die lies at `rest`, or at the end."""
         patches, die, floor = self._patches(place, rest or self._end)
         contrast = _from_shaded(floor, die)
         shows_floor = _from_shaded(floor, patches) < SHOWS_FLOOR_SHARE * contrast
         return np.asarray(shows_floor & (contrast >= VISIBLE_LEVELS), np.bool_)
 
-    def began_bare(self, place: Place) -> bool:
+    def began_bare(self, place: Square) -> bool:
         """Whether the first frame shows the floor, in the last one's light, where a die lies."""
         patches, die, floor = self._patches(place, self._end)
         return bool(difference(patches[0], floor) < SHOWS_FLOOR_SHARE * difference(die, floor))
@@ -111,7 +112,7 @@ class Footage:
         moments = (self._passing_in(int(index)) for index in frames)
         return any(not moment.blobs and not moment.hand.any() for moment in moments)
 
-    def trail(self, place: Place) -> Trail:
+    def trail(self, place: Square) -> Trail:
         """Follow a die of the last frame back through time."""
         _, arrival = self._absence(place, self._end)
         arrival = min(arrival, len(self._frames) - 1)
@@ -132,7 +133,7 @@ class Footage:
     def _step_before(self, step: Step, index: int, tint: Floats) -> Step | None:
         time, side = float(self._times[index]), step.place.side
         places = [
-            Place(blob.x, blob.y, side)
+            Square(blob.x, blob.y, side)
             for blob in self._passing_in(index).blobs
             if blob.could_be(tint)
         ]
@@ -142,13 +143,13 @@ class Footage:
         reach = (STEP_SIDES + speed * min(step.time - time, LOST_S / 2)) * side
         return Step(time, nearest) if nearest and nearest.distance_to(step.place) <= reach else None
 
-    def _patches(self, place: Place, rest: Thumbnail) -> tuple[Image, Image, Image]:
+    def _patches(self, place: Square, rest: Thumbnail) -> tuple[Image, Image, Image]:
         """A place in every frame, at a rest, and bare."""
         square = rest.square(place)
         patches = np.stack([frame.pixels[square] for frame in self._frames])
         return patches, rest.pixels[square], self._floor[square]
 
-    def _absence(self, place: Place, rest: Thumbnail) -> tuple[int, int]:
+    def _absence(self, place: Square, rest: Thumbnail) -> tuple[int, int]:
         """The range of frames for which a die was away from its place, not just under an arm."""
         patches, die, floor = self._patches(place, rest)
         from_die = difference(patches, die)
@@ -166,7 +167,7 @@ class Footage:
         away = [longest, *(run for run in runs if bare[run[0] : run[1]].any())]
         return min(away)[0], max(away)[1]
 
-    def _hand_at(self, index: int, place: Place) -> bool:
+    def _hand_at(self, index: int, place: Square) -> bool:
         return bool(self._passing_in(index).hand[self._end.square(place, TOUCH_RADIUS)].any())
 
     def _passing_in(self, index: int) -> _Passing:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from rules.dice import Doubt
-from vision.roll import Status
-from vision.seen import SeenDie
+from rules.dice import Doubt, Motion, Reading
 from vision.watching.footage import Footage, Trail
 from vision.watching.thumbnail import Thumbnail
 
@@ -30,8 +28,8 @@ TOPPLE_S = 0.4
 class Departure:
     """A die that is no longer where it lay."""
 
-    id: int
-    seen: SeenDie
+    id: str
+    reading: Reading
     rest: Thumbnail
     """A picture of it lying there."""
     left_at: float
@@ -44,7 +42,7 @@ class Departure:
 class Arrival:
     """A die in a place where it did not lie before."""
 
-    seen: SeenDie
+    reading: Reading
     trail: Trail
 
     @property
@@ -68,8 +66,8 @@ class _Link(Enum):
 
 def match(
     departures: Sequence[Departure], arrivals: Sequence[Arrival], footage: Footage
-) -> list[tuple[Status, int | None]]:
-    """For each arrival, its status and the id of the die that it is or may be."""
+) -> list[tuple[Motion, str | None]]:
+    """For each arrival, its motion and the id of the die that it is or may be."""
     links = {
         (old, new): link
         for old, departure in enumerate(departures)
@@ -78,8 +76,8 @@ def match(
     }
 
     def rank(pair: tuple[int, int]) -> tuple[bool, int, float]:
-        before, after = departures[pair[0]].seen, arrivals[pair[1]].seen
-        return before.face is not after.face, links[pair].value, _sides_apart(before, after)
+        before, after = departures[pair[0]].reading, arrivals[pair[1]].reading
+        return before.face != after.face, links[pair].value, _sides_apart(before, after)
 
     origins: dict[int, int] = {}
     for old, new in sorted(links, key=lambda pair: (links[pair] is _Link.UNCLEAR, rank(pair))):
@@ -94,36 +92,36 @@ def match(
         # Two like dice came out of one collision, and neither shows the face that went in.
         chosen = next((new for new, origin in origins.items() if origin == old), None)
         if link is _Link.KNOCKED and rival not in origins and chosen is not None:
-            faces = {departures[old].seen.face, arrivals[rival].seen.face}
-            if arrivals[chosen].seen.face not in faces:
+            faces = {departures[old].reading.face, arrivals[rival].reading.face}
+            if arrivals[chosen].reading.face not in faces:
                 unclear |= {chosen, rival}
 
     return [
         (
-            Status.UNCLEAR if new in unclear else Status.MOVED if new in origins else Status.THROWN,
+            Motion.UNCLEAR if new in unclear else Motion.MOVED if new in origins else Motion.THROWN,
             departures[origins[new]].id if new in origins else None,
         )
         for new in range(len(arrivals))
     ]
 
 
-def may_share_color(a: SeenDie, b: SeenDie) -> bool:
-    return a.color is b.color or Doubt.COLOR in a.doubts or Doubt.COLOR in b.doubts
+def may_share_color(a: Reading, b: Reading) -> bool:
+    return a.color == b.color or Doubt.COLOR in a.doubts or Doubt.COLOR in b.doubts
 
 
 def _link(
     old: Departure, new: Arrival, arrivals: Sequence[Arrival], footage: Footage
 ) -> _Link | None:
     """`None` when the arrival is another die, or this one thrown again."""
-    if not may_share_color(old.seen, new.seen):
+    if not may_share_color(old.reading, new.reading):
         return None
-    same_face = old.seen.face is new.seen.face
-    distance = _sides_apart(old.seen, new.seen)
+    same_face = old.reading.face == new.reading.face
+    distance = _sides_apart(old.reading, new.reading)
     start, end = new.trail.steps[0], new.trail.steps[-1]
     if old.taken_out:
         return _Link.UNCLEAR if new.placed else None
     in_a_handful = any(_flew_with(other, new, old) for other in arrivals)
-    both_bare = footage.bare(old.seen.place, old.rest) & footage.bare(new.seen.place)
+    both_bare = footage.bare(old.reading.square, old.rest) & footage.bare(new.reading.square)
     if in_a_handful and both_bare.sum() >= BARE_FRAMES and not _set_off_from(old, new.trail):
         return None
     if same_face and distance <= NUDGE_SIDES and not new.flew:
@@ -137,7 +135,9 @@ def _link(
     if new.flew:
         if start.time - old.left_at <= KNOCK_S:
             return _Link.UNCLEAR
-        from_its_place = start.place.distance_to(old.seen.place) <= NUDGE_SIDES * start.place.side
+        from_its_place = (
+            start.place.distance_to(old.reading.square) <= NUDGE_SIDES * start.place.side
+        )
         return _Link.UNCLEAR if same_face and from_its_place else None
     if in_a_handful:
         return None
@@ -151,7 +151,7 @@ def _set_off_from(old: Departure, trail: Trail) -> bool:
     """Whether the trail passes the die's place at the moment that it left."""
     return any(
         abs(step.time - old.left_at) <= KNOCK_S
-        and step.place.distance_to(old.seen.place) <= NUDGE_SIDES * step.place.side
+        and step.place.distance_to(old.reading.square) <= NUDGE_SIDES * step.place.side
         for step in trail.steps
     )
 
@@ -162,5 +162,5 @@ def _flew_with(other: Arrival, new: Arrival, old: Departure) -> bool:
     return other.flew and old.left_at + KNOCK_S < release <= new.trail.steps[-1].time + KNOCK_S
 
 
-def _sides_apart(a: SeenDie, b: SeenDie) -> float:
-    return a.place.distance_to(b.place) / max(a.place.side, b.place.side)
+def _sides_apart(a: Reading, b: Reading) -> float:
+    return a.square.distance_to(b.square) / max(a.square.side, b.square.side)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from rules.dice import Doubt
+from rules.dice import Doubt, Reading, Square
 from vision.pairing import nearest_first
-from vision.seen import Image, Place, SeenDie
+from vision.seen import Image
 from vision.watching.thumbnail import Thumbnail
 
 # How far, in sides, camera shake and the detector's own scatter can shift a die that lies still.
@@ -26,14 +26,14 @@ SAME_LEVELS = 6.0
 class TrayRead:
     image: Image
     thumbnail: Thumbnail
-    dice: Sequence[SeenDie]
+    dice: Sequence[Reading]
 
     @property
     def time(self) -> float:
         return self.thumbnail.time
 
 
-def look_at(image: Image, place: Place) -> Image:
+def look_at(image: Image, place: Square) -> Image:
     """A small picture of a place with a margin round it, to compare with `looks_same`."""
     reach = max(1, round(place.side * (0.5 + IN_PLACE_SIDES)))
     patch = cv2.getRectSubPix(image, (2 * reach, 2 * reach), (place.x, place.y))
@@ -53,7 +53,7 @@ def _is_plain(look: Image) -> bool:
     return bool(cv2.meanStdDev(look)[1].max() < SAME_LEVELS)
 
 
-def pair_in_place(earlier: Sequence[Place], later: Sequence[Place]) -> dict[int, int]:
+def pair_in_place(earlier: Sequence[Square], later: Sequence[Square]) -> dict[int, int]:
     """For each earlier place, by index, the later one that coincides with it."""
     distances = {
         (i, j): distance
@@ -71,17 +71,17 @@ def agree(first: TrayRead, second: TrayRead, *, insist: bool = False) -> TrayRea
     """
     dice = []
     for die in _merged(first.dice, second.dice):
-        if looks_same(look_at(first.image, die.place), look_at(second.image, die.place)):
+        if looks_same(look_at(first.image, die.square), look_at(second.image, die.square)):
             dice.append(die)
         elif insist:
             dice.append(_doubting(die, Doubt.FACE))
         else:
             return None
-    return replace(second, dice=sorted(dice, key=lambda die: die.place.x))
+    return replace(second, dice=sorted(dice, key=lambda die: die.square.x))
 
 
-def _merged(first: Sequence[SeenDie], second: Sequence[SeenDie]) -> Iterator[SeenDie]:
-    pairs = pair_in_place([die.place for die in second], [die.place for die in first])
+def _merged(first: Sequence[Reading], second: Sequence[Reading]) -> Iterator[Reading]:
+    pairs = pair_in_place([die.square for die in second], [die.square for die in first])
     for index, die in enumerate(second):
         yield _merge(first[pairs[index]], die) if index in pairs else _doubting(die, Doubt.DIE)
     for index, die in enumerate(first):
@@ -89,12 +89,12 @@ def _merged(first: Sequence[SeenDie], second: Sequence[SeenDie]) -> Iterator[See
             yield _doubting(die, Doubt.DIE)
 
 
-def _merge(first: SeenDie, second: SeenDie) -> SeenDie:
+def _merge(first: Reading, second: Reading) -> Reading:
     better, worse = (first, second) if first.confidence > second.confidence else (second, first)
-    die = replace(better, square=second.place, box=second.box)
-    if worse.face is not die.face:
+    die = replace(better, square=second.square, box=second.box)
+    if worse.face != die.face:
         die = replace(_doubting(die, Doubt.FACE), runner_up_face=worse.face)
-    if worse.color is not die.color:
+    if worse.color != die.color:
         die = replace(_doubting(die, Doubt.COLOR), runner_up_color=worse.color)
     # Confidence says nothing of tilt, so the better read is no better judge of it.
     if Doubt.COCKED in worse.doubts and Doubt.COCKED not in die.doubts:
@@ -102,7 +102,7 @@ def _merge(first: SeenDie, second: SeenDie) -> SeenDie:
     return die
 
 
-def _doubting(die: SeenDie, doubt: Doubt) -> SeenDie:
+def _doubting(die: Reading, doubt: Doubt) -> Reading:
     """One read for and one against is no better than even."""
     doubts = tuple(each for each in Doubt if each is doubt or each in die.doubts)
     return replace(die, doubts=doubts, confidence=min(die.confidence, 0.5))

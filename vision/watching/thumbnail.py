@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.seen import Image, Place
+from rules.dice import Square
+from vision.seen import Image
 
 Mask = NDArray[np.bool_]
 
@@ -34,7 +35,7 @@ class Thumbnail:
         pixels = cv2.resize(sampled, size, interpolation=cv2.INTER_AREA)
         return cls(np.asarray(pixels, np.uint8), time, scale)
 
-    def square(self, place: Place, radius: float = 0.5) -> tuple[slice, slice]:
+    def square(self, place: Square, radius: float = 0.5) -> tuple[slice, slice]:
         """The rows and columns within `radius` sides of a die's center. Never empty."""
         reach = radius * place.side
 
@@ -44,7 +45,7 @@ class Thumbnail:
 
         return span(place.y, self.pixels.shape[0]), span(place.x, self.pixels.shape[1])
 
-    def discs(self, places: Iterable[Place], radius: float) -> Mask:
+    def discs(self, places: Iterable[Square], radius: float) -> Mask:
         """The pixels within `radius` sides of any of these dice."""
         mask = np.zeros(self.pixels.shape[:2], np.uint8)
         for place in places:

@@ -2,14 +2,14 @@
 
 import itertools
 import math
+import secrets
 import statistics
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.dice import Doubt
-from vision.roll import Roll, Status, TrackedDie
-from vision.seen import Image, SeenDie
+from rules.dice import Doubt, Motion, Reading, Roll
+from vision.seen import Image
 from vision.watching.floor import Floor
 from vision.watching.footage import Footage
 from vision.watching.matching import BARE_FRAMES, Arrival, Departure, match, may_share_color
@@ -32,8 +32,8 @@ USUAL_SIDE_SHARE = 0.07
 
 @dataclass(frozen=True)
 class _Known:
-    id: int
-    seen: SeenDie
+    id: str
+    reading: Reading
     look: Image
     rest: Thumbnail
     thrown_at: float
@@ -50,7 +50,9 @@ class _Taken:
 
 class Tracker:
     def __init__(self) -> None:
-        self._ids = itertools.count(1)
+        # The table remembers ids across restarts, so each tracker's are its own.
+        prefix = secrets.token_hex(8)
+        self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
         self._known: list[_Known] = []
         self._taken: list[_Taken] = []
         self._floor: Floor | None = None
@@ -77,7 +79,7 @@ class Tracker:
         footage = Footage([self._before.thumbnail, *self._frames], floor.pixels, side)
 
         stayed, hidden, gone, newcomers = self._split(now, floor, footage, unseen=unseen)
-        arrivals = [Arrival(seen, footage.trail(seen.place)) for seen in newcomers]
+        arrivals = [Arrival(reading, footage.trail(reading.square)) for reading in newcomers]
         held = any(self._is_held(arrival, floor) for arrival in arrivals)
         if held or (hidden and not any(arrival.flew for arrival in arrivals)):
             # A hand is at work, and the next rest will show what it did.
@@ -85,23 +87,23 @@ class Tracker:
 
         found, arrivals = self._sort_out(arrivals, gone, now, footage, unseen=unseen)
         departures = [] if unseen else self._departures(gone, footage, now.time)
-        dice = [(die, Status.LYING) for die in (*stayed, *hidden, *found)]
-        for arrival, (status, die_id) in zip(
+        dice = [(die, Motion.LYING) for die in (*stayed, *hidden, *found)]
+        for arrival, (motion, die_id) in zip(
             arrivals, match(departures, arrivals, footage), strict=True
         ):
-            thrown_at = now.time if status is Status.THROWN else -math.inf
-            dice.append((self._know(die_id, arrival.seen, now, thrown_at), status))
+            thrown_at = now.time if motion is Motion.THROWN else -math.inf
+            dice.append((self._know(die_id, arrival.reading, now, thrown_at), motion))
         return self._commit(dice, gone, now, floor)
 
     def _survey(self, now: TrayRead, side: float) -> tuple[Floor, bool]:
         """The floor, and whether it is a new one, on which earlier frames tell us little."""
         assert self._before is not None
-        places = [die.place for die in now.dice]
+        places = [die.square for die in now.dice]
         fresh = self._floor is None
         floor = self._floor = self._floor or Floor(self._before.thumbnail, places)
         floor.measure_tray(now.thumbnail, places, side)
         if floor.covered_share > NEW_FLOOR_SHARE and any(
-            die.sure and floor.hand_around(die.place) > NEW_FLOOR_SHARE for die in now.dice
+            die.sure and floor.hand_around(die.square) > NEW_FLOOR_SHARE for die in now.dice
         ):
             self._floor = Floor(now.thumbnail, places)
             return self._floor, True
@@ -109,23 +111,25 @@ class Tracker:
 
     def _split(
         self, now: TrayRead, floor: Floor, footage: Footage, *, unseen: bool
-    ) -> tuple[list[_Known], list[_Known], list[_Known], list[SeenDie]]:
+    ) -> tuple[list[_Known], list[_Known], list[_Known], list[Reading]]:
         """The known dice that stayed, are hidden and are gone, and the readings that are new."""
-        pairs = pair_in_place([die.seen.place for die in self._known], [d.place for d in now.dice])
+        pairs = pair_in_place(
+            [die.reading.square for die in self._known], [d.square for d in now.dice]
+        )
         stayed, hidden, gone = [], [], []
         for index, die in enumerate(self._known):
-            place, seen = die.seen.place, now.dice[pairs[index]] if index in pairs else None
-            if not _lies_still(die, seen, now.image):
-                half_hidden = seen and floor.cover_around(place) > HELD_SHARE
+            place, reading = die.reading.square, now.dice[pairs[index]] if index in pairs else None
+            if not _lies_still(die, reading, now.image):
+                half_hidden = reading and floor.cover_around(place) > HELD_SHARE
                 if half_hidden or floor.cover_over(place) >= HIDDEN_SHARE:
                     hidden.append(die)
                     continue
-            elif seen is None:
+            elif reading is None:
                 # The reader overlooked it, but the pixels are there.
                 stayed.append(die)
                 continue
-            elif unseen or not _thrown_back(die, seen, footage):
-                stayed.append(self._know(die.id, seen, now, die.thrown_at))
+            elif unseen or not _thrown_back(die, reading, footage):
+                stayed.append(self._know(die.id, reading, now, die.thrown_at))
                 continue
             gone.append(die)
             pairs.pop(index, None)
@@ -136,7 +140,7 @@ class Tracker:
         """A die can roll onto something that lay in the tray, but not onto what came with it."""
         assert self._before is not None
         after = self._before.time if arrival.flew else -math.inf
-        return floor.hand_around(arrival.seen.place, after) > HELD_SHARE
+        return floor.hand_around(arrival.reading.square, after) > HELD_SHARE
 
     def _sort_out(
         self,
@@ -152,39 +156,43 @@ class Tracker:
         found, came = [], []
         any_flew = any(arrival.flew for arrival in arrivals)
         for arrival in arrivals:
-            seen = arrival.seen
-            uncovered = None if arrival.flew else self._uncovered(seen, now)
-            replaces = pair_in_place([seen.place], [die.seen.place for die in gone])
+            reading = arrival.reading
+            uncovered = None if arrival.flew else self._uncovered(reading, now)
+            replaces = pair_in_place([reading.square], [die.reading.square for die in gone])
             was_there = not replaces and looks_same(
-                look_at(now.image, seen.place), look_at(self._before.image, seen.place)
+                look_at(now.image, reading.square), look_at(self._before.image, reading.square)
             )
             if unseen and not any_flew:
-                was_there = not footage.began_bare(seen.place)
+                was_there = not footage.began_bare(reading.square)
             if not was_there and uncovered is None:
                 came.append(arrival)
-            elif uncovered is not None or Doubt.DIE not in seen.doubts:
-                found.append(self._know(uncovered, seen, now))
-        if not gone and not any(a.flew or Doubt.DIE not in a.seen.doubts for a in came):
+            elif uncovered is not None or Doubt.DIE not in reading.doubts:
+                found.append(self._know(uncovered, reading, now))
+        if not gone and not any(a.flew or Doubt.DIE not in a.reading.doubts for a in came):
             # Something was put down, and it is probably no die.
             came = []
         return found, came
 
-    def _uncovered(self, seen: SeenDie, now: TrayRead) -> int | None:
+    def _uncovered(self, reading: Reading, now: TrayRead) -> str | None:
         """The id of a die that was given up as taken out, and lies here just as it did."""
         for taken in self._taken:
-            in_place = pair_in_place([seen.place], [taken.die.seen.place])
-            if not taken.seen_bare and in_place and _lies_still(taken.die, seen, now.image):
+            in_place = pair_in_place([reading.square], [taken.die.reading.square])
+            if not taken.seen_bare and in_place and _lies_still(taken.die, reading, now.image):
                 return taken.die.id
         return None
 
     def _departures(self, gone: Sequence[_Known], footage: Footage, time: float) -> list[Departure]:
         return [
             *(
-                Departure(d.id, d.seen, d.rest, footage.left_at(d.seen.place, d.rest), d.thrown_at)
+                Departure(
+                    d.id, d.reading, d.rest, footage.left_at(d.reading.square, d.rest), d.thrown_at
+                )
                 for d in gone
             ),
             *(
-                Departure(t.die.id, t.die.seen, t.die.rest, t.time, t.die.thrown_at, taken_out=True)
+                Departure(
+                    t.die.id, t.die.reading, t.die.rest, t.time, t.die.thrown_at, taken_out=True
+                )
                 for t in self._taken
                 if t.others_stayed and time - t.time < IN_HAND_S
             ),
@@ -192,59 +200,63 @@ class Tracker:
 
     def _commit(
         self,
-        dice: list[tuple[_Known, Status]],
+        dice: list[tuple[_Known, Motion]],
         gone: Sequence[_Known],
         now: TrayRead,
         floor: Floor,
     ) -> Roll | None:
-        dice.sort(key=lambda entry: entry[0].seen.place.x)
+        dice.sort(key=lambda entry: entry[0].reading.square.x)
         ids = {die.id for die, _ in dice}
         earlier_ids = {die.id for die in self._known}
         left = [die for die in gone if die.id not in ids]
-        if any(status is Status.THROWN for _, status in dice):
+        if any(motion is Motion.THROWN for _, motion in dice):
             self._taken.clear()
         else:
             self._taken = [taken for taken in self._taken if taken.die.id not in ids]
             self._taken += [
-                _Taken(die, now.time, floor.shows_at(die.seen.place), bool(dice)) for die in left
+                _Taken(die, now.time, floor.shows_at(die.reading.square), bool(dice))
+                for die in left
             ]
             if not dice:
                 self._taken = [replace(taken, others_stayed=False) for taken in self._taken]
         self._known = [die for die, _ in dice]
         self._begin_at(now)
-        if ids == earlier_ids and all(status is Status.LYING for _, status in dice):
+        if ids == earlier_ids and all(motion is Motion.LYING for _, motion in dice):
             return None
-        tracked = tuple(TrackedDie(die.id, status, die.seen) for die, status in dice)
-        return Roll(now.time, tracked, tuple(die.id for die in left), now.image)
+        return Roll(
+            dice=tuple(replace(die.reading, motion=motion, tray_id=die.id) for die, motion in dice),
+            taken_out=tuple(die.id for die in left),
+            time=now.time,
+        )
 
     def _begin_at(self, rest: TrayRead) -> None:
         self._before = rest
         self._frames.clear()
 
     def _know(
-        self, die_id: int | None, seen: SeenDie, now: TrayRead, thrown_at: float = -math.inf
+        self, die_id: str | None, reading: Reading, now: TrayRead, thrown_at: float = -math.inf
     ) -> _Known:
-        look = look_at(now.image, seen.place)
-        return _Known(die_id or next(self._ids), seen, look, now.thumbnail, thrown_at)
+        look = look_at(now.image, reading.square)
+        return _Known(die_id or next(self._ids), reading, look, now.thumbnail, thrown_at)
 
     def _typical_side(self, now: TrayRead) -> float:
-        dice = [*now.dice, *(die.seen for die in self._known)]
+        dice = [*now.dice, *(die.reading for die in self._known)]
         usual = USUAL_SIDE_SHARE * now.image.shape[1]
         return statistics.median(
-            [d.place.side for d in dice if Doubt.DIE not in d.doubts] or [usual]
+            [d.square.side for d in dice if Doubt.DIE not in d.doubts] or [usual]
         )
 
 
-def _lies_still(die: _Known, seen: SeenDie | None, image: Image) -> bool:
+def _lies_still(die: _Known, reading: Reading | None, image: Image) -> bool:
     """Whether a die is as it was, given what the reader now sees in its place."""
-    if seen and not may_share_color(die.seen, seen):
+    if reading and not may_share_color(die.reading, reading):
         return False
-    if seen and seen.face is not die.seen.face and seen.sure and die.seen.sure:
+    if reading and reading.face != die.reading.face and reading.sure and die.reading.sure:
         return False
-    return looks_same(die.look, look_at(image, die.seen.place))
+    return looks_same(die.look, look_at(image, die.reading.square))
 
 
-def _thrown_back(die: _Known, seen: SeenDie, footage: Footage) -> bool:
+def _thrown_back(die: _Known, reading: Reading, footage: Footage) -> bool:
     """Whether a die that lies just as it did has been away, and came back by itself."""
-    lifted = footage.bare(die.seen.place, die.rest).sum() >= BARE_FRAMES
-    return bool(lifted) and Arrival(seen, footage.trail(seen.place)).flew
+    lifted = footage.bare(die.reading.square, die.rest).sum() >= BARE_FRAMES
+    return bool(lifted) and Arrival(reading, footage.trail(reading.square)).flew
