@@ -11,6 +11,7 @@ import numpy as np
 
 from vision.cocked import find_cocked
 from vision.examples import is_outdated, relearned
+from vision.focus import Focus
 from vision.judging import judge
 from vision.profile import Profile, Tray, load_profile
 from vision.recognizer import Detection, Recognizer
@@ -71,26 +72,26 @@ class Reader:
             )
         return None
 
-    def read(self, bgr_image: Image) -> list[SeenDie]:
-        """The dice, left to right."""
+    def read(self, bgr_image: Image, focus: Focus | None = None) -> list[SeenDie]:
+        """The dice, left to right. A `focus` spares the search elsewhere, as a set-up tray does."""
         _require_bgr(bgr_image)
         shape = bgr_image.shape
         tray = self.tray_in(shape)
         detections = (
-            self._recognize_in_tray(bgr_image, tray) if tray else self._recognize(bgr_image)
+            self._recognize_in_tray(bgr_image, tray) if tray else self._recognize(bgr_image, focus)
         )
         cocked = find_cocked(detections, shape, tray.flat_dice if tray else ())
         return judge(detections, cocked, shape)
 
-    def _recognize(self, image: Image, side_px: float | None = None) -> list[Detection]:
-        detections = self.recognizer.recognize(image, side_px)
+    def _recognize(self, image: Image, focus: Focus | None) -> list[Detection]:
+        detections = self.recognizer.recognize(image, focus)
         return self._taught.apply(image, detections) if self._taught else detections
 
     def _recognize_in_tray(self, frame: Image, tray: Tray) -> list[Detection]:
         view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
         detections = (
             replace(detection, place=view.in_frame(detection.place))
-            for detection in self._recognize(view.image, view.die_px)
+            for detection in self._recognize(view.image, Focus(view.die_px))
         )
         return [detection for detection in detections if holds(floor, detection.place)]
 

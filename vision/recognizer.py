@@ -12,6 +12,7 @@ import numpy as np
 from rules.dice import Square
 from vision.classifier import Classifier, Prediction
 from vision.detector import Candidate, Detector
+from vision.focus import Focus
 from vision.network import MODELS
 from vision.seen import Floats, Image
 
@@ -117,10 +118,17 @@ class Recognizer:
         self.classifier = Classifier(models, threads)
 
     def recognize(
-        self, image: Image, side_px: float | None = None, least: float = WORTH_REPORTING
+        self, image: Image, focus: Focus | None = None, least: float = WORTH_REPORTING
     ) -> list[Detection]:
         """Whatever has more than the `least` chance of being a die."""
-        return self.examine(image, self.detector.find(image, side_px), least)
+        if focus is None:
+            return self.examine(image, self.detector.find(image), least)
+        left, top, right, bottom = focus.box or (0, 0, image.shape[1], image.shape[0])
+        candidates = [
+            Candidate(replace(place, x=place.x + left, y=place.y + top), score)
+            for place, score in self.detector.find(image[top:bottom, left:right], focus.side)
+        ]
+        return self.examine(image, candidates, least)
 
     def examine(
         self, image: Image, candidates: list[Candidate], least: float = WORTH_REPORTING
