@@ -62,16 +62,16 @@ class Checker:
         """`given` is what is known before the throw. `faces` are all there can be, or none.
         `words` stand for numbers."""
         self.words = {**WORDS, **(words or {})}
-        name = Type(Sort.TEXT)
         self.die_scope = {
             **given,
             "value": Type(Sort.WHOLE, MAX_NUMBER),
             "face": Type(Sort.TEXT, choices=faces),
-            "color": name,
-            "kind": name,
+            "color": Type(Sort.TEXT),
+            "kind": Type(Sort.TEXT),
         }
         self.measures: dict[str, Measure] = {}
-        self.named_faces: set[str] = set()
+        self.named: dict[str, set[str]] = {"face": set(), "color": set()}
+        """The faces and colors that formulas ask about."""
 
     def condition(self, text: str, scope: Scope) -> Formula:
         return Formula(self._condition(_parse(text), scope), TRUTH)
@@ -206,8 +206,8 @@ class Checker:
                 if found.choices and name not in found.choices:
                     cure = suggestion(name, found.choices)
                     raise FormulaError(f"{ast.unparse(tree)} is never '{name}': {cure}")
-                if found is self.die_scope["face"]:
-                    self.named_faces.add(name)
+                if isinstance(tree, ast.Name) and tree.id in self.named:
+                    self.named[tree.id].add(name)
 
     def _function(self, name: str, arguments: list[ast.expr], scope: Scope) -> Checked:
         takes_several = name in ("min", "max")

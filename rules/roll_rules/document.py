@@ -4,12 +4,15 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rules.roll_rules.checker import suggestion
 from rules.roll_rules.limits import MAX_ENTRIES, MAX_LENGTH, MAX_LINES, MAX_TEXT
 
 T = TypeVar("T")
+
+MAX_BYTES = 4 * MAX_LENGTH + 4
 
 AS_MEANT = str.maketrans(
     {
@@ -40,9 +43,12 @@ class RuleError(Exception):
         self.line = line
 
 
-def text_of(content: bytes) -> str:
+def read_text(path: Path) -> str:
+    """Raises `OSError` and `RuleError`. Of a file that is too long, it reads enough to tell."""
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
     try:
-        return content.decode("utf-8-sig")
+        return content.decode("utf-8-sig", "replace" if len(content) > MAX_BYTES else "strict")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise RuleError(line, "this is not UTF-8 text: save the file as UTF-8") from None

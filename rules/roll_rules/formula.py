@@ -79,6 +79,10 @@ class Formula:
         return {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
 
     @property
+    def only_name(self) -> str | None:
+        return self.tree.id if isinstance(self.tree, ast.Name) else None
+
+    @property
     def size(self) -> int:
         return sum(isinstance(node, ast.expr) for node in ast.walk(self.tree))
 

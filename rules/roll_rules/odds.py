@@ -16,6 +16,10 @@ class NoOddsError(Exception):
     """Says why the odds cannot be given."""
 
 
+class ColorsNeededError(NoOddsError):
+    pass
+
+
 def chances(terms: Terms, dice: Sequence[tuple[str, Kind]]) -> dict[str, Fraction]:
     """Of each outcome that dice of these colors and kinds can have, in the rule's order."""
     tallies, measures = _needed(terms.rule)
@@ -33,20 +37,34 @@ def chances(terms: Terms, dice: Sequence[tuple[str, Kind]]) -> dict[str, Fractio
     return {one.id: found.probability(one.id) for one in terms.rule.outcomes if one.id in found}
 
 
-def looks_at(rule: Rule) -> set[str]:
-    """The names that its outcome asks of a single die, such as `color`."""
+def first_throw(
+    terms: Terms, count: int, colors: Sequence[str] = (), taught: Iterable[Kind] = ()
+) -> dict[str, Fraction]:
+    """The chances of so many dice of the rule's own kind. `colors` are those of the first ones."""
+    if count not in terms.dice:
+        raise NoOddsError(f"{terms.rule.name} takes {terms.dice_in_words}: give that many.")
+    asked = _asked_of_a_die(terms.rule)
+    if "kind" in asked:
+        raise NoOddsError("The odds depend on the dice's kinds, which their number does not give.")
+    if "color" in asked and not colors:
+        raise ColorsNeededError("The odds depend on the dice's colors.")
+    kind = kind_for(terms.rule, taught)
+    return chances(terms, [(color, kind) for color in [*colors, *[OTHER] * count][:count]])
+
+
+def _asked_of_a_die(rule: Rule) -> set[str]:
     _, measures = _needed(rule)
     return {name for one in measures.values() if one.among for name in one.among.names}
 
 
-def plain_dice(rule: Rule, count: int, taught: Iterable[Kind] = ()) -> list[tuple[str, Kind]]:
-    """So many dice with no color, of the kind that the rule is written for."""
+def kind_for(rule: Rule, taught: Iterable[Kind] = ()) -> Kind:
+    """The kind of die that the rule is written for."""
     if rule.kind:
-        return [(OTHER, rule.kind)] * count
+        return rule.kind
     for kind in (NUMBERED, SYMBOL_ON_SIX, *taught, FATE):
         faces = {face.casefold() for face in kind.faces}
         if rule.named_faces <= faces and (not rule.values or faces & rule.values.keys()):
-            return [(OTHER, kind)] * count
+            return kind
     raise NoOddsError(
         "The odds depend on the dice's faces: list all six in the rule, as in "
         'faces = ["hit", "hit", "skull", "blank", "blank", "blank"].'

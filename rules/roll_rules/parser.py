@@ -67,7 +67,8 @@ def parse(text: str) -> Rule:
         outcomes=_outcomes(top, checker, scope, [*scope, *([EACH] if each else [])]),
         carry=_one_of(top, "carry", tallies),
         measures=checker.measures,
-        named_faces=frozenset(checker.named_faces),
+        named_faces=frozenset(checker.named["face"]),
+        named_colors=frozenset(checker.named["color"]),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -71,6 +72,11 @@ class Outcome:
     """With blanks such as {hits}."""
     when: Formula | None
 
+    @property
+    def label(self) -> str:
+        """Its name before any dice are thrown."""
+        return label_of(self.id) if BLANK_TO_FILL.search(self.say) else self.say
+
 
 @dataclass(frozen=True)
 class Rerolls:
@@ -102,6 +108,7 @@ class Rule:
     """The tally that may become the next roll's number of dice."""
     named_faces: frozenset[str]
     """Those that its formulas ask about."""
+    named_colors: frozenset[str]
 
     def terms(self, given: Mapping[str, Value], rerolls: int = 0) -> "Terms":
         """With these inputs, and the defaults for the rest. Raises `SettingError`."""
@@ -112,6 +119,14 @@ class Rule:
             name: one.accept(given.get(name, one.default)) for name, one in self.inputs.items()
         }
         return Terms(self, inputs | {REROLLS: rerolls})
+
+    def terms_where_valid(self, given: Mapping[str, Value], rerolls: int = 0) -> "Terms":
+        """For inputs that were chosen before the rule was edited."""
+        valid = {}
+        for name in given.keys() & self.inputs.keys():
+            with suppress(SettingError):
+                valid[name] = self.inputs[name].accept(given[name])
+        return self.terms(valid, rerolls)
 
     def value(self, die: Die) -> int:
         number = die.side.number
@@ -147,6 +162,11 @@ class Terms:
         return range(count, count + 1) if count > 0 else range(1, MAX_DICE + 1)
 
     @property
+    def dice_in_words(self) -> str:
+        least, most = self.dice[0], self.dice[-1]
+        return f"1 to {most} dice" if least < most else f"{most} {'dice' if most > 1 else 'die'}"
+
+    @property
     def rerolls_left(self) -> int:
         times = self.rule.rerolls.times.evaluate(self.given) if self.rule.rerolls else 0
         return max(0, min(int(times), MAX_REROLLS) - int(self.given[REROLLS]))
@@ -157,9 +177,16 @@ class Terms:
             return False
         return rerolls.which is None or bool(rerolls.which.evaluate(self._about(die)))
 
+    def is_counted(self, die: Die) -> bool | None:
+        """Whether the first tally counts this die. None unless that tally is a `count(…)`."""
+        first = next(iter(self.rule.tallies.values()), None)
+        measure = self.rule.measures.get(first.only_name or "") if first else None
+        if measure is None or measure.among is None or measure.fold.scores != "one":
+            return None
+        return bool(measure.among.evaluate(self._about(die)))
+
     def _about(self, die: Die) -> dict[str, Value]:
-        names = {"face": die.face, "color": die.color, "kind": (die.kind or NUMBERED).name}
-        folded = {key: name.casefold() for key, name in names.items()}
+        folded = {key: name.casefold() for key, name in _names(die).items()}
         return {**self.given, **folded, "value": self.rule.value(die)}
 
     def measure(self, die: Die, measures: Iterable[Measure]) -> Scores:
@@ -174,8 +201,7 @@ class Terms:
 
     def scores(self, die: Die) -> Scores:
         """Dice with the same scores are the same to the outcome and to every tally."""
-        names = {"face": die.face, "color": die.color, "kind": (die.kind or NUMBERED).name}
-        each = names.get(self.rule.tally_each or "")
+        each = _names(die).get(self.rule.tally_each or "")
         return (*self.measure(die, self.rule.measures.values()), each)
 
     def judge(self, dice: Iterable[Die]) -> Result:
@@ -211,6 +237,10 @@ class Terms:
         return result.outcome.id, tuple(result.tallies.items())
 
 
+def _names(die: Die) -> dict[str, str]:
+    return {"face": die.face, "color": die.color, "kind": (die.kind or NUMBERED).name}
+
+
 def _result(
     outcome: Outcome, names: Mapping[str, Value], tallies: Mapping[str, Value], each: dict[str, int]
 ) -> Result:
@@ -234,6 +264,6 @@ def _text(value: Value) -> str:
 
 
 def _with_plurals(text: str) -> str:
-    """ "1 hit(s)" becomes "1 hit", and "2 hit(s)" becomes "2 hits"."""
+    """An (s) or (es) is kept unless the number before it is 1."""
     plural = r"(\d+)(\D*?)\((e?s)\)"
     return re.sub(plural, lambda m: m[1] + m[2] + ("" if m[1] == "1" else m[3]), text)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.dice import Die
-from rules.roll_rules.document import RuleError, text_of
+from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
 from rules.roll_rules.rule import SettingError
@@ -142,14 +142,16 @@ def test_what_is_no_rule_is_refused(text):
         RULE.replace('"Mine"', "\u201cMine\u201d").replace(" = -1", "\u00a0= \u22121").encode(),
     ],
 )
-def test_a_file_as_people_save_it_reads_the_same(saved):
-    rule = parse(text_of(saved))
+def test_a_file_as_people_save_it_reads_the_same(saved, tmp_path):
+    (tmp_path / "mine").write_bytes(saved)
+    rule = parse(read_text(tmp_path / "mine"))
     assert (rule.name, rule.terms({}).judge(DICE).headline) == ("Mine", "1 axe")
 
 
-def test_another_encoding_is_named():
+def test_another_encoding_is_named(tmp_path):
+    (tmp_path / "mine").write_text(RULE, "utf-16")
     with pytest.raises(RuleError, match="save the file as UTF-8"):
-        text_of(RULE.encode("utf-16"))
+        read_text(tmp_path / "mine")
 
 
 def test_inputs_are_checked():

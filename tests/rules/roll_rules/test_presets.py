@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from rules.dice import FATE, NUMBERED, OTHER, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Die
-from rules.roll_rules.odds import NoOddsError, chances, plain_dice
+from rules.roll_rules.odds import NoOddsError, chances, first_throw
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
 
@@ -132,7 +132,7 @@ def test_how_many_dice_and_rerolls():
     ],
 )
 def test_odds(rule, inputs, count, expected):
-    found = chances(preset(rule).terms(inputs), plain_dice(preset(rule), count))
+    found = first_throw(preset(rule).terms(inputs), count)
     assert ", ".join(f"{outcome} {chance}" for outcome, chance in found.items()) == expected
 
 
@@ -145,7 +145,7 @@ def by_brute_force(terms, pool):
 @pytest.mark.parametrize("rule", PRESETS)
 def test_odds_agree_with_brute_force(rule):
     terms = preset(rule).terms({})
-    pool = plain_dice(terms.rule, 3 if 3 in terms.dice else terms.dice[0])
+    pool = [(OTHER, NUMBERED)] * (3 if 3 in terms.dice else terms.dice[0])
     assert chances(terms, pool) == by_brute_force(terms, pool)
 
 
@@ -168,19 +168,26 @@ def test_odds_of_mixed_dice_agree_with_brute_force(when):
 
 @pytest.mark.parametrize("rule", ["total", "highest", "hits", "push", "symbols"])
 def test_the_presets_have_odds_for_sixty_dice(rule):
-    assert sum(chances(preset(rule).terms({}), plain_dice(preset(rule), 60)).values()) == 1
+    assert sum(first_throw(preset(rule).terms({}), 60).values()) == 1
 
 
 def test_too_much_work_is_given_up(monkeypatch):
     monkeypatch.setattr("rules.roll_rules.odds.MAX_ODDS_STEPS", 2000)
     rule = parse('name = "x"\n[outcomes]\na.when = "alike() > 15"\nb = {}')
     with pytest.raises(NoOddsError, match="too many to work out"):
-        chances(rule.terms({}), plain_dice(rule, 60))
+        first_throw(rule.terms({}), 60)
 
 
 def test_the_odds_of_symbols_need_the_dices_faces():
     text = "name = 'x'\n{}\n[outcomes]\na.when = \"count(face == 'axe') > 0\"\nb = {{}}"
     with pytest.raises(NoOddsError, match="list all six"):
-        plain_dice(parse(text.format("")), 1)
+        first_throw(parse(text.format("")).terms({}), 1)
     rule = parse(text.format('faces = ["Axe", "axe", "blank", 1, 2, 3]'))
-    assert chances(rule.terms({}), plain_dice(rule, 1))["a"] == Fraction(1, 3)
+    assert first_throw(rule.terms({}), 1)["a"] == Fraction(1, 3)
+
+
+def test_odds_that_hang_on_colors_need_them():
+    rule = parse("name = 'x'\n[outcomes]\na.when = \"highest(color == 'red') == 6\"\nb = {}")
+    with pytest.raises(NoOddsError, match="colors"):
+        first_throw(rule.terms({}), 3)
+    assert first_throw(rule.terms({}), 3, ["red", "red"])["a"] == Fraction(11, 36)
