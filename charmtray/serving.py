@@ -11,14 +11,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
 from hardware.source import CameraError
-from server import calibration, history, overlay
+from server import calibration, discord, history, overlay
 from server.access import Access, plain
 from server.addresses import is_loopback, page_addresses, pairing_link
 from server.app import Part, create_app
@@ -31,12 +31,12 @@ from station.camera import Camera, CameraStatus
 from station.choice import CameraChoice
 from station.pictures import Pictures
 from station.station import Station
+from station.webhook.discord import Discord
+from station.webhook.sender import Delivery, Webhook
+from station.webhook.target import Target
 from table.errors import StorageError
 from table.table import Table
 from vision.reader import Reader
-
-if TYPE_CHECKING:
-    from station.webhook.target import Target
 
 # A camera that is slower than this is reported when it has started, after the address.
 CAMERA_WAIT_S = 3.0
@@ -54,7 +54,8 @@ class Options:
     data: Path
     code: str | None
     host_names: Sequence[str]
-    webhook: "Target | None"
+    webhook: Target | None
+    origins: Sequence[str] = ()
 
 
 class Assembly(NamedTuple):
@@ -94,7 +95,7 @@ def assemble(options: Options, stack: ExitStack) -> Assembly:
     pictures = Pictures(options.data / "pictures")
     reader = open_reader()
     station = Station(table, Camera(choice), pictures, reader.read)
-    site = Site(station, Access(options.data, options.code), options.host, port)
+    site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
     app = create_app(site, _optional_parts(options, station, reader, stack), options.host_names)
     return Assembly(site, app, listener, choice)
 
@@ -104,13 +105,22 @@ def _optional_parts(
 ) -> list[Part]:
     """Attach each part that the core does not know about, and return the makers of its routes."""
     if options.webhook:
-        # Its HTTP client takes memory that a tray without a webhook need not spend.
-        from station.webhook.sender import Webhook
 
-        notify = partial(station.notify, "webhook")
-        stack.enter_context(Webhook(station.table, options.webhook, notify))
+        def report(delivery: Delivery) -> None:
+            station.notify("webhook", delivery.notice)
+
+        outbox = options.data / "webhook-outbox.json"
+        stack.enter_context(
+            Webhook(station.table, station.pictures, options.webhook, outbox, report)
+        )
+    channel = stack.enter_context(Discord(station, options.data))
     calibrator, recorder = stack.enter_context(calibrated(station, reader, options.data))
-    return [history.routes, overlay.routes, partial(calibration.routes, calibrator, recorder)]
+    return [
+        history.routes,
+        overlay.routes,
+        partial(discord.routes, channel),
+        partial(calibration.routes, calibrator, recorder),
+    ]
 
 
 def _wind_down(site: Site, announcement: ExitStack) -> None:

@@ -4,10 +4,10 @@ import asyncio
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from server import limits
+from server import limits, origins
 from server.addresses import AllowedHosts
 from server.errors import RequestError
 from server.pairing import check_paired
@@ -37,21 +37,28 @@ class Guard:
         self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        sharing: dict[str, str] = {}
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in HEADERS.items():
+                for name, value in (HEADERS | sharing).items():
                     headers.setdefault(name, value)
             await send(message)
 
         request = Request(scope)
+        app = self._app
         writes = request.method not in READING_METHODS
         try:
             self._check_host(request)
             if writes:
                 _check_origin(request)
-            if not self._is_open(scope["path"]):
-                check_paired(request, self._site.access)
+            if invited := origins.is_invited(request, self._site.origins):
+                sharing["Access-Control-Allow-Origin"] = request.headers["origin"]
+            if invited and request.method == "OPTIONS":
+                app = Response(status_code=204, headers=origins.PREFLIGHT_HEADERS)
+            elif not self._is_open(scope["path"]):
+                self._check_access(request, invited=invited)
             if writes:
                 receive = self._limit_body(request, receive)
         except RequestError as error:
@@ -59,10 +66,14 @@ class Guard:
             response = RedirectResponse("/pair", 303) if wants_page else error.response()
             await response(scope, receive, send_with_headers)
         else:
-            await self._app(scope, receive, send_with_headers)
+            await app(scope, receive, send_with_headers)
 
     def _is_open(self, path: str) -> bool:
         return any(path == base or path.startswith(base + "/") for base in self._site.open_paths)
+
+    def _check_access(self, request: Request, *, invited: bool) -> None:
+        if not origins.has_read_token(request, self._site.access, invited=invited):
+            check_paired(request, self._site.access)
 
     def _check_host(self, request: Request) -> None:
         if not self._hosts.allows(request.headers.get("host", "")):
@@ -95,8 +106,7 @@ class Guard:
 
 
 def _check_origin(request: Request) -> None:
-    origin = request.headers.get("origin")
-    if origin is not None and origin.lower().partition("://")[2] != request.headers["host"].lower():
+    if origins.is_foreign(request):
         message = "Another site may not change the table: use Charmtray's own page."
         raise RequestError(403, "foreign-origin", message)
 

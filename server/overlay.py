@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from server import stream
 from server.errors import RequestError
+from server.origins import READ_ONLY
 from server.pairing import invite
 from server.site import STATIC, Site
 from station.state import State
@@ -15,6 +16,12 @@ from table.reports.markdown import ORIGIN_WORDS
 from table.views.models import CheckView, DieView, PlainRollView
 
 PURPOSE = "overlay"
+# OBS adds its Custom CSS as a <style>, and streamers' styles fetch fonts and pictures of their own.
+POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; "
+    "style-src 'self' 'unsafe-inline' https:; font-src 'self' https: data:; "
+    "img-src 'self' https: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 
 
 class OverlayDie(BaseModel):
@@ -42,8 +49,12 @@ class OverlayState(BaseModel):
     scene: OverlayScene | None
 
 
-class OverlayLink(BaseModel):
-    link: str
+class RemoteLinks(BaseModel):
+    overlay: str
+    address: str
+    token: str
+    """With `address`, it lets another program read rolls."""
+    origins: Sequence[str]
 
 
 def overlay_state(state: State) -> OverlayState:
@@ -104,24 +115,27 @@ def routes(site: Site) -> APIRouter:
     states = site.stream(overlay_state)
     site.open_paths.append("/overlay")
 
-    def check_link(token: str) -> None:
-        if not site.access.is_token(PURPOSE, token):
-            message = "This overlay link no longer works: get the new one under Remote players."
-            raise RequestError(401, "wrong", message)
-
-    @router.get("/ui/overlay")
-    def link(request: Request) -> OverlayLink:
+    @router.get("/ui/remote")
+    def links(request: Request) -> RemoteLinks:
         address = invite(site, request).addresses[0]
-        return OverlayLink(link=f"{address}/overlay/{site.access.token(PURPOSE)}")
+        return RemoteLinks(
+            overlay=f"{address}/overlay/{site.access.token(PURPOSE)}",
+            address=address,
+            token=site.access.token(READ_ONLY),
+            origins=site.origins,
+        )
 
     @router.get("/overlay/{token}", include_in_schema=False)
     async def page(token: str) -> Response:
-        check_link(token)
-        return FileResponse(STATIC / "overlay.html")
+        # The page itself tells people that its link has ended.
+        status = 200 if site.access.is_token(PURPOSE, token) else 401
+        return FileResponse(STATIC / "overlay.html", status, {"Content-Security-Policy": POLICY})
 
     @router.get("/overlay/{token}/events", **stream.described(OverlayState))
     async def events(token: str) -> Response:
-        check_link(token)
+        if not site.access.is_token(PURPOSE, token):
+            message = "This overlay link no longer works: get the new one under Remote players."
+            raise RequestError(401, "wrong", message)
         return states.events()
 
     return router

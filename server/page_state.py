@@ -11,6 +11,7 @@ from station.demo import DemoState
 from station.pictures import Picture
 from station.recordings import RecordingsState
 from station.state import State
+from station.webhook.discord import DiscordState
 from table.views.models import View
 
 
@@ -52,6 +53,7 @@ class Parts(TypedDict, total=False):
 
     calibration: CalibrationState
     recordings: RecordingsState
+    discord: DiscordState
 
 
 class PageState(BaseModel):

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -24,6 +24,8 @@ class Site:
     access: Access
     host: str
     port: int
+    origins: Sequence[str] = ()
+    """The other sites whose pages may read rolls."""
     open_paths: list[str] = field(default_factory=list)
     """These paths, and all beneath them, need no table code."""
     uploads: dict[str, int] = field(default_factory=dict)

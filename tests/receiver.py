@@ -1,5 +1,6 @@
 """A server on loopback for the webhook to post to."""
 
+import email
 import json
 import queue
 import threading
@@ -15,13 +16,15 @@ HANG_UP = "hang up"
 class Receiver(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/hook/SECRET"
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.origin}/hook/SECRET"
         self.answers = deque()
         """Each is HANG_UP, or a status with optional headers and body. After them comes 204."""
         self.answering = threading.Event()
         """While this is clear, requests are left waiting."""
         self.answering.set()
         self.paths = []
+        self.agents = set()
         self.bodies = queue.Queue()
 
     def take(self, count):
@@ -32,12 +35,27 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         receiver = self.server
         answer = receiver.answers.popleft() if receiver.answers else (204,)
-        assert self.headers["Content-Type"] == "application/json"
         receiver.paths.append(self.path)
-        receiver.bodies.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        receiver.agents.add(self.headers["User-Agent"])
+        receiver.bodies.put(self._body())
         receiver.answering.wait(PATIENCE_S)
         if answer != HANG_UP:
             self._answer(*answer)
+
+    def _body(self):
+        """The JSON. From a form, as Discord takes one, with its file under "file"."""
+        kind, content = (
+            self.headers["Content-Type"],
+            self.rfile.read(int(self.headers["Content-Length"])),
+        )
+        if kind == "application/json":
+            return json.loads(content)
+        form = email.message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + content)
+        fields = {
+            part.get_param("name", header="Content-Disposition"): part.get_payload(decode=True)
+            for part in form.get_payload()
+        }
+        return json.loads(fields["payload_json"]) | {"file": fields["files[0]"]}
 
     def _answer(self, status, headers=None, body=b""):
         self.send_response(status)

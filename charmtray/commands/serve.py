@@ -55,6 +55,10 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="A further name by which devices reach this machine."),
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="A site whose pages may read rolls, given the token."),
+    ] = None,
     webhook: Annotated[
         str | None, typer.Option(metavar="URL", help="Post each settled outcome to this address.")
     ] = None,
@@ -62,26 +66,32 @@ def serve(
         Literal["json", "discord"] | None,
         typer.Option(help="By default discord for an address at Discord, and json for any other."),
     ] = None,
+    webhook_rolls: Annotated[
+        bool, typer.Option("--webhook-rolls", help="Post plain rolls too.")
+    ] = False,
 ) -> None:
     """Watch the tray and serve the page to the local network."""
     if code is not None and not USABLE_CODE.fullmatch(code):
         raise UsageError("That --code cannot be used: give up to 64 letters (A to Z) and digits.")
-    if webhook_format and webhook is None:
-        raise UsageError("--webhook-format needs an address to post to: give --webhook URL too.")
+    if (webhook_format or webhook_rolls) and webhook is None:
+        raise UsageError("The webhook has no address to post to: give --webhook URL too.")
     folder = data_folder(data)
     # Loading takes seconds on a Pi, and a stop during them is as clean as a later one.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
     from charmtray import serving
+    from server.origins import OriginError, origin_of
+    from station.webhook.target import Target, TargetError
 
-    target = None
-    if webhook is not None:
-        from station.webhook.target import Target, TargetError
-
-        try:
-            target = Target.of(webhook, webhook_format)
-        except TargetError as error:
-            raise UsageError(str(error)) from error
+    try:
+        origins = [origin_of(address) for address in allow_origin or ()]
+        target = None
+        if webhook is not None:
+            target = Target.of(webhook, webhook_format, plain_rolls=webhook_rolls)
+    except (OriginError, TargetError) as error:
+        raise UsageError(str(error)) from error
     serving.serve(
-        serving.Options(camera, host or DEFAULT_HOST, port, folder, code, allow_host or [], target)
+        serving.Options(
+            camera, host or DEFAULT_HOST, port, folder, code, allow_host or [], target, origins
+        )
     )

@@ -55,10 +55,24 @@ function shownDie({ face, color, label, role, unsure, notes }, brief) {
 /** A broadcast is left clear instead. */
 const status = (/** @type {string} */ text) => isScreen && h("p.panel.muted", null, text);
 
+let isOnline = false;
+
 /** An old outcome must not pass for the present one. @param {boolean} online */
-function showStatus(online) {
-  if (!online) patch(main, status("The dice tray is offline, or this link was changed"));
+async function showStatus(online) {
+  const wasOnline = isOnline;
+  isOnline = online;
+  if (online) return;
+  const offline = status("The dice tray is offline");
+  if (wasOnline) patch(main, offline);
+  // A stream does not tell why it failed.
+  const page = await fetch(location.pathname).catch(() => null);
+  if (!isOnline) patch(main, page?.status === 401 ? ended() : offline);
 }
+
+/** For whoever opens the link, but not for a broadcast's viewers. */
+const ended = () =>
+  !("obsstudio" in window) &&
+  h("p.panel", null, "This link has ended. Get the new one under Remote players, in the menu.");
 
 root.classList.toggle("screen", isScreen);
 follow(`${location.pathname}/events`, draw, showStatus);

@@ -1,1 +1,1 @@
-"""Posts each settled outcome, and each change to one, to an address that the server was given."""
+"""Posts settled outcomes and rolls, and each change to one, to Discord or any other address."""

@@ -1,16 +1,19 @@
 """Delivers the news in order on a thread of its own, so that play never waits for the network."""
 
-import json
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
 
 import httpx
 
-from station.webhook.news import news_of
+from station.news import news_of
+from station.pictures import Pictures
+from station.webhook.outbox import Message, Outbox
+from station.webhook.payloads import as_json, for_discord
+from station.webhook.post import Answer, client_for, post
 from station.webhook.target import Target
 from table.facts import Change
 from table.table import Table
@@ -21,45 +24,52 @@ log = logging.getLogger(__name__)
 BACK_OFF_S = (1, 2, 4, 8, 16, 32, *[60] * 14)
 # A hiccup is not worth a notice at the table.
 QUIET_TRIES = 2
-TIMEOUT_S = 10
-# Whatever a receiver asks for, it is tried again within the evening.
-LONGEST_WAIT_S = 3600
-# Several evenings' worth. Beyond it the oldest go.
-MOST_WAITING = 500
 # On shutdown, for a message that is on its way. The server has two seconds to exit in all.
 FAREWELL_S = 0.5
 
-PASSING_REFUSALS = (408, 425, 429)
+GONE = "Discord no longer knows the webhook, so nothing is posted there: make a new one."
 
 
-class Answer(NamedTuple):
-    trouble: str | None
-    """None if the message was taken."""
-    may_pass: bool = False
-    wait_s: float = 0.0
-    """How long the receiver wants to be left alone."""
+@dataclass(frozen=True)
+class Delivery:
+    """How a webhook is getting on."""
+
+    waiting: int = 0
+    posted: int = 0
+    """Since it was started."""
+    notice: str | None = None
+    """A sentence for the players, while something is wrong."""
+    gone: bool = False
 
 
 class Webhook:
-    """Posts while it is entered. `notify` is given a sentence for players, or None to end it."""
+    """Posts while it is entered, and keeps what it has not posted in the file `outbox`."""
 
     def __init__(
         self,
         table: Table,
+        pictures: Pictures,
         target: Target,
-        notify: Callable[[str | None], object],
+        outbox: Path,
+        report: Callable[[Delivery], object],
         pause: Callable[[float], object] | None = None,
     ) -> None:
+        self.target = target
+        """May be replaced by one that asks for other things at the same address."""
         self._table = table
-        self._target = target
-        self._notify = notify
-        self._waiting: deque[dict[str, object]] = deque(maxlen=MOST_WAITING)
+        self._pictures = pictures
+        self._outbox = Outbox(outbox, target.fingerprint)
+        self._report = report
+        self._delivery = Delivery()
+        self._name = "Discord" if target.is_discord else "the webhook"
         self._changed = threading.Condition()
         self._closing = threading.Event()
+        self._closed = False
         self._pause = pause or self._closing.wait
         self._thread = threading.Thread(target=self._run, name="webhook", daemon=True)
 
     def __enter__(self) -> Self:
+        self.tell()
         self._stop_listening = self._table.listen(self._hear)
         self._thread.start()
         return self
@@ -70,82 +80,86 @@ class Webhook:
             self._closing.set()
             self._changed.notify()
         self._thread.join(FAREWELL_S)
+        with self._changed:
+            # The outbox may now pass to another webhook, while a post still hangs.
+            self._closed = True
 
-    def _hear(self, change: Change) -> None:
-        for news in news_of(change, self._table.view().campaign.name, self._table.history):
-            with self._changed:
-                if len(self._waiting) == MOST_WAITING:
-                    log.warning("The webhook is too far behind: its oldest message was dropped.")
-                self._waiting.append(self._target.payload(news))
+    def send(self, message: Message) -> None:
+        with self._changed:
+            if not self._closed:
+                self._outbox.add(message)
+                self.tell()
                 self._changed.notify()
 
-    def _run(self) -> None:
-        headers = {"User-Agent": "Charmtray"}
-        with httpx.Client(headers=headers, timeout=TIMEOUT_S, trust_env=False) as client:
-            while (payload := self._next()) and self._deliver(client, payload):
-                pass
-
-    def _next(self) -> dict[str, object] | None:
+    def tell(self) -> None:
+        """Report how it is getting on."""
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closing.is_set())
-            return self._waiting.popleft() if self._waiting else None
+            delivery = replace(self._delivery, waiting=len(self._outbox))
+            if self._outbox.gone:
+                delivery = replace(delivery, notice=GONE, gone=True)
+            if not self._closed:
+                self._report(delivery)
 
-    def _deliver(self, client: httpx.Client, payload: dict[str, object]) -> bool:
-        """Whether to go on to the next. Once closing, whatever would mean waiting ends it."""
-        answer = _post(client, self._target.url, payload)
+    def _hear(self, change: Change) -> None:
+        target, campaign = self.target, self._table.view().campaign.name
+        for news in news_of(change, self._table.history):
+            if news.entry.kind == "outcome" or target.plain_rolls:
+                payload = for_discord(news) if target.is_discord else as_json(news, campaign)
+                pictured = target.pictures and news.event == "settled"
+                picture_id = news.entry.picture_id if pictured else None
+                self.send(Message(payload=payload, picture_id=picture_id))
+
+    def _run(self) -> None:
+        with client_for(self.target) as client:
+            while (message := self._next()) and (answer := self._deliver(client, message)):
+                self._finish(answer)
+                if answer.wait_s and not self._rest(answer.wait_s):
+                    break
+
+    def _next(self) -> Message | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._outbox or self._closing.is_set())
+            return self._outbox.first if self._outbox and not self._closed else None
+
+    def _deliver(self, client: httpx.Client, message: Message) -> Answer | None:
+        """The last answer, or None if closing cut a pause short."""
+        answer = self._post(client, message)
         for tries, back_off_s in enumerate(BACK_OFF_S, 1):
             if not answer.may_pass:
                 break
             if tries > QUIET_TRIES:
-                self._notify(f"Outcomes are waiting for the webhook, which {answer.trouble}.")
+                self._note(f"Messages are waiting for {self._name}, which {answer.trouble}.")
             if not self._rest(max(back_off_s, answer.wait_s)):
-                log.warning("The webhook %s, so its last messages were not sent.", answer.trouble)
-                return False
-            answer = _post(client, self._target.url, payload)
+                return None
+            answer = self._post(client, message)
+        return answer
+
+    def _post(self, client: httpx.Client, message: Message) -> Answer:
+        picture_id = message.picture_id if self.target.pictures else None
+        jpeg = self._pictures.jpeg(picture_id) if picture_id else None
+        return post(client, self.target, message, jpeg)
+
+    def _finish(self, answer: Answer) -> None:
         lost = answer.trouble and (
-            f"A message was not posted, since the webhook {answer.trouble}: "
-            "check the server's network, its --webhook and its --webhook-format."
+            f"A message was not posted, since {self._name} {answer.trouble}: "
+            "check the tray's network and the webhook's address."
         )
         if lost:
             log.warning(lost)
-        self._notify(lost)
-        return not answer.wait_s or self._rest(answer.wait_s)
+        with self._changed:
+            if self._closed:
+                return
+            if answer.gone:
+                self._outbox.give_up()
+            else:
+                self._outbox.remove_first()
+            self._delivery = replace(self._delivery, posted=self._delivery.posted + (not lost))
+            self._note(lost)
+
+    def _note(self, notice: str | None) -> None:
+        self._delivery = replace(self._delivery, notice=notice)
+        self.tell()
 
     def _rest(self, seconds: float) -> bool:
         self._pause(seconds)
         return not self._closing.is_set()
-
-
-def _post(client: httpx.Client, url: httpx.URL, payload: dict[str, object]) -> Answer:
-    try:
-        # As a stream, so that an endless answer is not read.
-        with client.stream("POST", url, json=payload) as response:
-            status, wait_s = response.status_code, _wait_asked(response)
-    except httpx.TimeoutException:
-        return Answer("does not answer", may_pass=True)
-    except httpx.HTTPError:
-        return Answer("cannot be reached", may_pass=True)
-    if response.is_success:
-        return Answer(None, wait_s=wait_s)
-    may_pass = response.is_server_error or status in PASSING_REFUSALS
-    return Answer(f"answers with status {status}", may_pass, wait_s)
-
-
-def _wait_asked(response: httpx.Response) -> float:
-    headers = response.headers
-    asked = [headers.get("Retry-After")]
-    # Discord says when its allowance is used up, before it has to refuse.
-    if headers.get("X-RateLimit-Remaining") == "0":
-        asked.append(headers.get("X-RateLimit-Reset-After"))
-    if response.status_code == 429:
-        with suppress(ValueError, KeyError, TypeError, RecursionError):
-            asked.append(json.loads(next(response.iter_bytes(), b""))["retry_after"])
-    return max(map(_seconds, asked))
-
-
-def _seconds(wait: object) -> float:
-    """For a date or nonsense, none: the back-off then holds."""
-    try:
-        return min(max(0.0, float(str(wait))), LONGEST_WAIT_S)
-    except ValueError:
-        return 0.0

@@ -16,7 +16,7 @@ def rig(tmp_path):
 
 @pytest.fixture
 def link(rig):
-    return urlsplit(rig.client.get("/ui/overlay").json()["link"]).path
+    return urlsplit(rig.client.get("/ui/remote").json()["overlay"]).path
 
 
 def test_the_link_shows_the_roll_in_hand_and_no_more(rig, link):
@@ -53,11 +53,12 @@ def test_a_new_table_code_ends_the_link(rig, link):
         assert [name for name, _ in events][-1] == "unpaired"
     for path in (link, f"{link}/events", "/overlay/é"):
         assert rig.stranger.get(path).status_code == 401
+    assert rig.stranger.get(link).text.startswith("<!doctype html>")
 
 
 def test_the_link_outlasts_a_restart(tmp_path):
     tokens = set()
     for _ in range(2):
         with rigged(tmp_path, parts=[overlay.routes]) as rig:
-            tokens.add(rig.client.get("/ui/overlay").json()["link"].rpartition("/")[2])
+            tokens.add(rig.client.get("/ui/remote").json()["overlay"].rpartition("/")[2])
     assert len(tokens) == 1

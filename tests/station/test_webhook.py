@@ -6,8 +6,11 @@ from types import SimpleNamespace
 import pytest
 
 from charmtray.cli import run
-from station.webhook import sender
-from station.webhook.news import DISCORD_MAX_LENGTH, News, as_json, for_discord
+from station.news import News
+from station.pictures import Pictures
+from station.webhook import outbox, sender
+from station.webhook.payloads import DISCORD_MAX_LENGTH, for_discord
+from station.webhook.post import LONGEST_WAIT_S
 from station.webhook.sender import BACK_OFF_S, Webhook
 from station.webhook.target import Target, TargetError
 from tests.manual import examples
@@ -30,15 +33,23 @@ def evening(tmp_path):
 
 
 @pytest.fixture
-def hook(evening, receiver):
-    """Starts a webhook whose pauses are noted down instead of taken."""
+def hook(evening, receiver, tmp_path):
+    """Starts a webhook, in place of any earlier one. Its pauses are noted down, not taken."""
     with ExitStack() as stack:
 
-        def start(form=None):
-            seen = SimpleNamespace(notices=[], pauses=[])
-            target = Target.of(receiver.url, form)
-            webhook = Webhook(evening.table, target, seen.notices.append, seen.pauses.append)
-            stack.enter_context(webhook)
+        def start(form=None, url=receiver.url, *, pausing=False, **options):
+            stack.close()
+            seen = SimpleNamespace(notices=[], pauses=[], waiting=None)
+
+            def report(delivery):
+                if delivery.notice != (seen.notices or [None])[-1]:
+                    seen.notices.append(delivery.notice)
+                seen.waiting = delivery.waiting
+
+            target, pictures = Target.of(url, form, **options), Pictures(tmp_path / "pictures")
+            pause = None if pausing else seen.pauses.append
+            file = tmp_path / "outbox.json"
+            stack.enter_context(Webhook(evening.table, pictures, target, file, report, pause))
             return seen
 
         yield start
@@ -60,9 +71,10 @@ def test_the_payload_is_the_one_in_the_manual(hook, evening, receiver):
     evening.underfoot("Soot", skill="Climbing")
     evening.throw("red:2 blue:4 green:charm")
     (post,) = receiver.take(1)
-    shown = json.loads(*examples("docs/extras.md", "json"))
+    shown = json.loads(*examples("docs/remote.md", "json"))
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", post["outcome"]["time"])
     varying = {key: post["outcome"][key] for key in ("id", "time")}
+    assert receiver.agents == {"Charmtray"}
     assert post == shown | {"id": post["id"], "outcome": shown["outcome"] | varying}
 
 
@@ -119,7 +131,7 @@ def test_discord_gets_text_that_mentions_nobody(hook, evening, receiver):
 def test_a_long_message_is_cut_to_discords_length_and_keeps_its_verdict(evening, filler):
     settle(evening, "2")
     outcome = evening.view.log[0].but(text=f"Soot's check, with {filler} and 2: Success.")
-    content = for_discord(News("withdrawn", "Fridays", outcome))["content"]
+    content = for_discord(News("withdrawn", outcome))["content"]
     assert len(content.encode("utf-16-le")) // 2 <= DISCORD_MAX_LENGTH
     assert re.fullmatch(r"Withdrawn: ~~Soot's check, .*….* \*\*Success\*\*\.~~", content)
 
@@ -132,7 +144,7 @@ def test_it_backs_off_and_keeps_the_order(hook, evening, receiver):
     assert faces_in(posts) == [*"111112"]
     assert len({post["id"] for post in posts}) == 2
     assert seen.pauses == [1, 2, 4, 8]
-    assert seen.notices[0] == "Outcomes are waiting for the webhook, which answers with status 503."
+    assert seen.notices[0] == "Messages are waiting for the webhook, which answers with status 503."
     assert seen.notices[2] is None
 
 
@@ -141,7 +153,7 @@ def test_it_backs_off_and_keeps_the_order(hook, evening, receiver):
     [
         ((429, {"Retry-After": "7"}), 7, "112"),
         ((429, {"X-RateLimit-Reset-After": "2"}, b'{"retry_after": 41.5}'), 41.5, "112"),
-        ((429, {"Retry-After": "1e99"}, b"<html>"), sender.LONGEST_WAIT_S, "112"),
+        ((429, {"Retry-After": "1e99"}, b"<html>"), LONGEST_WAIT_S, "112"),
         ((429, {"Retry-After": "nan"}, b'{"retry_after": -3}'), 1, "112"),
         ((503, {"Retry-After": "Fri, 09 Jan 2026 20:00:00 GMT"}), 1, "112"),
         ((200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}), 1.5, "12"),
@@ -174,7 +186,7 @@ def test_a_message_that_will_not_pass_is_told_of_and_holds_up_no_other(
 def test_play_goes_on_while_the_receiver_hangs_and_the_backlog_is_bounded(
     hook, evening, receiver, monkeypatch
 ):
-    monkeypatch.setattr(sender, "MOST_WAITING", 2)
+    monkeypatch.setattr(outbox, "MOST_WAITING", 2)
     hook()
     receiver.answering.clear()
     settle(evening, "1")
@@ -186,21 +198,52 @@ def test_play_goes_on_while_the_receiver_hangs_and_the_backlog_is_bounded(
     assert faces_in(receiver.take(2)) == ["4", "5"]
 
 
-def test_closing_cuts_a_pause_short(evening, receiver, caplog):
-    receiver.answers.append((429, {"Retry-After": "3000"}))
-    with Webhook(evening.table, Target.of(receiver.url), lambda _: None):
-        settle(evening, "1")
-        receiver.take(1)
-    wait_for(lambda: "its last messages were not sent" in caplog.text)
+def test_unsent_messages_outlast_a_restart_and_go_to_no_other_address(hook, evening, receiver):
+    receiver.answers.extend([(429, {"Retry-After": "3000"})] * 2)
+    hook(pausing=True)
+    settle(evening, "1", "2")
+    (refused,) = receiver.take(1)
+    hook(pausing=True)
+    assert receiver.take(1) == [refused]
+    assert hook(url=f"{receiver.url}/other").waiting == 0
+    hook()
+    assert faces_in(receiver.take(2)) == ["1", "2"]
+
+
+def test_a_damaged_outbox_stops_no_later_message(hook, evening, receiver, tmp_path, caplog):
+    (tmp_path / "outbox.json").write_text("{")
+    hook()
+    settle(evening, "1")
+    assert faces_in(receiver.take(1)) == ["1"] and "cannot be read" in caplog.text
+
+
+def test_discord_is_sent_nothing_more_after_a_404(hook, evening, receiver):
+    seen = hook("discord")
+    receiver.answers.append((404,))
+    settle(evening, "1", "2")
+    wait_for(lambda: seen.notices == [sender.GONE])
+    seen = hook("discord")
+    settle(evening, "3")
+    assert (seen.notices, seen.waiting, len(receiver.paths)) == ([sender.GONE], 0, 1)
+    assert re.fullmatch(r"DiscordBot \(https://\S+, [\d.]+\)", *receiver.agents)
+
+
+def test_plain_rolls_are_posted_when_asked_for(hook, evening, receiver):
+    hook(plain_rolls=True)
+    evening.throw("5?face")
+    evening.throw("red:1 blue:4")
+    (post,) = receiver.take(1)
+    assert (post["event"], "outcome" in post) == ("settled", False)
+    assert [die["face"] for die in post["roll"]["dice"]] == ["1", "4"]
 
 
 def test_the_address_decides_the_format():
     """Addresses are only parsed here: nothing is sent."""
     discord = Target.of(" HTTPS://ptb.Discord.com/api/webhooks/1/a?thread_id=2\n")
-    assert discord.payload is for_discord
+    assert discord.is_discord
     assert discord.url.raw_path == b"/api/v10/webhooks/1/a?thread_id=2&wait=true"
-    assert Target.of("https://discord.com.example/api/webhooks/1/a").payload is as_json
-    assert Target.of("https://discord.com/api/webhooks/1/a", "json").payload is as_json
+    assert not Target.of("https://discord.com.example/api/webhooks/1/a").is_discord
+    assert not Target.of("https://discord.com/api/webhooks/1/a", "json").is_discord
 
 
 @pytest.mark.parametrize(
@@ -212,7 +255,9 @@ def test_what_is_no_web_address_is_refused(address):
         Target.of(address)
 
 
-@pytest.mark.parametrize("options", [["--webhook", "SECRET"], ["--webhook-format", "json"]])
+@pytest.mark.parametrize(
+    "options", [["--webhook", "SECRET"], ["--webhook-format", "json"], ["--webhook-rolls"]]
+)
 def test_serve_names_a_bad_option(tmp_path, capsys, monkeypatch, options):
     monkeypatch.setattr("signal.signal", lambda *_: None)
     place = ["--camera", "demo", "--host", "127.0.0.1", "--port", "0", "--data", str(tmp_path)]
@@ -223,12 +268,12 @@ def test_serve_names_a_bad_option(tmp_path, capsys, monkeypatch, options):
 
 
 def test_serve_posts_keeps_the_address_to_itself_and_stops_mid_post(tmp_path, receiver):
-    receiver.answers.append((404,))
+    receiver.answers.append((400,))
     with serving(tmp_path, "--webhook", receiver.url, "--webhook-format", "discord") as server:
         for command in (LIARS_DICE, bid(2, "4", in_play=2), typed("4", "3")):
             server.client.command(command).raise_for_status()
         assert "**Liar!**" in receiver.take(1)[0]["content"]
-        state = server.client.wait_for(lambda state: "status 404" in str(state["notices"]))
+        state = server.client.wait_for(lambda state: "status 400" in str(state["notices"]))
         receiver.answering.clear()
         server.client.command({"type": "undo"})
         assert receiver.take(1)[0]["content"].startswith("Undone")

@@ -130,6 +130,11 @@ export interface Chance {
   value: number;
 }
 
+export interface ChangedChoices {
+  plain_rolls?: boolean | null;
+  pictures?: boolean | null;
+}
+
 export type CharmOn =
   | 6
   | 1;
@@ -269,6 +274,13 @@ export interface CountedDie {
   color: Color;
 }
 
+export interface Delivery {
+  waiting: number;
+  posted: number;
+  notice: string | null;
+  gone: boolean;
+}
+
 export interface DemoDieView {
   id: number;
   face: string;
@@ -308,6 +320,16 @@ export interface DieView {
   actions: Action[];
   picture_id: string | null;
   box: [number, number, number, number] | null;
+}
+
+export interface DiscordChoices {
+  plain_rolls: boolean;
+  pictures: boolean;
+}
+
+export interface DiscordState {
+  choices: DiscordChoices;
+  delivery: Delivery;
 }
 
 export interface DismissRoll {
@@ -536,10 +558,6 @@ export interface OverlayDie {
   notes: string[];
 }
 
-export interface OverlayLink {
-  link: string;
-}
-
 export interface OverlayScene {
   character: string | null;
   title: string;
@@ -570,6 +588,7 @@ export interface PageState {
 export interface Parts {
   calibration: CalibrationState;
   recordings: RecordingsState;
+  discord: DiscordState;
 }
 
 export interface PickDice {
@@ -676,6 +695,13 @@ export interface RecordingsState {
 export interface Refusal {
   error: string;
   reason: string;
+}
+
+export interface RemoteLinks {
+  overlay: string;
+  address: string;
+  token: string;
+  origins: string[];
 }
 
 export interface RemoveDie {

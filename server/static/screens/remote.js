@@ -2,56 +2,84 @@ import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog, showToast } from "../core/store.js";
 import { button, group, notice } from "../parts/controls.js";
+import { discordSection } from "./discord.js";
 
-/** @import { OverlayLink } from "../core/contract.js" */
+/** @import { RemoteLinks } from "../core/contract.js" */
+/** @import { Child } from "../core/dom.js" */
 
 export function openRemote() {
-  /** @type {ReturnType<typeof query<OverlayLink>>} */
+  /** @type {ReturnType<typeof query<RemoteLinks>>} */
   const ask = query();
-  openDialog(() => {
-    const { value, error } = ask("/ui/overlay");
+  const discord = discordSection();
+  openDialog(({ parts }) => {
+    const { value, error } = ask("/ui/remote");
     return {
       title: "Remote players",
       body: [
-        h(
-          "p",
-          null,
-          "These links show the dice and the outcome on this network, and can change nothing. ",
-          "A new table code ends them.",
-        ),
+        discord(parts.discord),
         error && notice("warning", error),
-        value && [
-          linkField("Transparent, for a browser source in OBS", value.link),
-          linkField("Full screen, for a second display", `${value.link}?screen`),
-        ],
-        h("h3", null, "Rolls in your chat"),
-        h(
-          "p.muted",
-          null,
-          "Whoever runs the tray can have each outcome posted to Discord or any other address, ",
-          "by starting it with ",
-          h("code", null, "--webhook URL"),
-          ". It cannot be set from this page.",
-        ),
+        value && [overlay(value), otherPrograms(value)],
       ],
     };
   });
 }
 
+/** @param {RemoteLinks} links */
+function overlay({ overlay: link }) {
+  return [
+    h("h3", null, "A stream or a second screen"),
+    h(
+      "p.muted",
+      null,
+      "These links show the dice and the outcome on this network, and can change nothing. ",
+      "A new table code ends them.",
+    ),
+    linkField("Transparent, for a browser source in OBS", link),
+    linkField("Full screen, for a second display", `${link}?screen`),
+  ];
+}
+
+/** @param {RemoteLinks} links */
+function otherPrograms({ address, token, origins }) {
+  return [
+    h("h3", null, "Foundry VTT and other programs"),
+    h(
+      "p.muted",
+      null,
+      "With this address and token, a program can read your rolls and change nothing. ",
+      origins.length > 0
+        ? `Web pages may use them only from ${origins.join(" or ")}.`
+        : [
+            "For a web page such as Foundry, the tray must first be started with ",
+            h("code", null, "--allow-origin"),
+            " and that page's address.",
+          ],
+    ),
+    copyField("The tray's address", address),
+    copyField("Read-only token", token),
+  ];
+}
+
 /** @param {string} label @param {string} link */
 function linkField(label, link) {
+  const open = h("a.button", { href: link, target: "_blank", rel: "noreferrer" }, "Open");
+  return copyField(label, link, open);
+}
+
+/** @param {string} label @param {string} text @param {...Child} more */
+function copyField(label, text, ...more) {
   const id = label.replaceAll(" ", "-");
   // Over plain http there is no `navigator.clipboard`.
   function copy() {
     const input = /** @type {HTMLInputElement} */ (document.getElementById(id));
     input.focus();
-    input.setSelectionRange(0, link.length);
-    showToast(document.execCommand("copy") ? "Copied." : "The link is selected: copy it by hand.");
+    input.setSelectionRange(0, text.length);
+    showToast(document.execCommand("copy") ? "Copied." : "It is selected: copy it by hand.");
   }
   return group(
     label,
-    h("input", { id, readonly: true, value: link, "aria-label": label }),
+    h("input", { id, readonly: true, value: text, "aria-label": label }),
     button("Copy", copy),
-    h("a.button", { href: link, target: "_blank", rel: "noreferrer" }, "Open"),
+    ...more,
   );
 }

@@ -1,0 +1,70 @@
+import { post } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { redraw } from "../core/store.js";
+import { button, chip, form, group, notice, textField } from "../parts/controls.js";
+
+/** @import { Delivery, DiscordState } from "../core/contract.js" */
+
+/** The Discord part of Remote players. Make one for each opening, and call it while drawing. */
+export function discordSection() {
+  // A secret: it is kept nowhere but here, and only until it is sent.
+  let address = "";
+
+  async function connect() {
+    if (await post("/ui/discord/connect", { address })) address = "";
+    redraw();
+  }
+
+  const addressForm = () =>
+    form(
+      connect,
+      h(
+        "p.muted",
+        null,
+        "To post rolls in a channel, open its settings in Discord, then Integrations and Webhooks. ",
+        "Make a webhook, choose Copy Webhook URL, and paste it here. It is never shown again.",
+      ),
+      textField(
+        "Discord webhook address",
+        address,
+        (typed) => {
+          address = typed;
+        },
+        { type: "password", autocomplete: "new-password", required: true },
+      ),
+      h("div.row", null, h("button.button.primary", { type: "submit" }, "Connect")),
+    );
+
+  return (/** @type {DiscordState | undefined} */ discord) => [
+    h("h3", null, "Discord"),
+    discord && status(discord.delivery),
+    discord && !discord.delivery.gone ? connected(discord) : addressForm(),
+    discord &&
+      h(
+        "div.row",
+        null,
+        !discord.delivery.gone && button("Send a test", () => post("/ui/discord/test")),
+        button("Disconnect", () => post("/ui/discord/disconnect"), { class: "quiet" }),
+      ),
+  ];
+}
+
+/** @param {DiscordState} discord */
+function connected({ choices }) {
+  const choose = (/** @type {object} */ change) => post("/ui/discord/choices", change);
+  return group(
+    "Each outcome is posted. Also post",
+    chip("Plain rolls", choices.plain_rolls, (plain_rolls) => choose({ plain_rolls })),
+    chip("The tray's picture", choices.pictures, (pictures) => choose({ pictures })),
+  );
+}
+
+/** @param {Delivery} delivery */
+function status({ notice: trouble, posted, waiting }) {
+  if (trouble) return notice("warning", trouble);
+  const counts = [
+    posted > 0 && `Messages posted: ${posted}.`,
+    waiting > 0 && `Messages on their way: ${waiting}.`,
+  ];
+  return notice("info", ["A channel's address is saved.", ...counts].filter(Boolean).join(" "));
+}

@@ -1,0 +1,78 @@
+"""Posts one message, and works out what the answer means."""
+
+import json
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import httpx
+
+from station.webhook.outbox import Message
+from station.webhook.target import Target
+
+TIMEOUT_S = 10
+# Whatever a receiver asks for, it is tried again within the evening.
+LONGEST_WAIT_S = 3600
+PASSING_REFUSALS = (408, 425, 429)
+# Discord answers so once a webhook is deleted, and bars a sender that keeps trying.
+GONE_FROM_DISCORD = (401, 404)
+
+
+class Answer(NamedTuple):
+    trouble: str | None
+    """None if the message was taken."""
+    may_pass: bool = False
+    wait_s: float = 0.0
+    """How long the receiver wants to be left alone."""
+    gone: bool = False
+    """Nothing more may be sent to this address."""
+
+
+def client_for(target: Target) -> httpx.Client:
+    agent = "Charmtray"
+    if target.is_discord:
+        # Discord insists on this form. The project has no web address to put in it.
+        agent = f"DiscordBot (https://charmtray.invalid, {version('charmtray')})"
+    return httpx.Client(headers={"User-Agent": agent}, timeout=TIMEOUT_S, trust_env=False)
+
+
+def post(client: httpx.Client, target: Target, message: Message, jpeg: bytes | None) -> Answer:
+    body: dict[str, Any] = {"json": message.payload}
+    if jpeg:
+        body = {
+            "data": {"payload_json": json.dumps(message.payload)},
+            "files": {"files[0]": ("tray.jpg", jpeg, "image/jpeg")},
+        }
+    try:
+        # As a stream, so that an endless answer is not read.
+        with client.stream("POST", target.url, **body) as response:
+            status, wait_s = response.status_code, _wait_asked(response)
+    except httpx.TimeoutException:
+        return Answer("does not answer", may_pass=True)
+    except httpx.HTTPError:
+        return Answer("cannot be reached", may_pass=True)
+    if response.is_success:
+        return Answer(None, wait_s=wait_s)
+    may_pass = response.is_server_error or status in PASSING_REFUSALS
+    gone = target.is_discord and status in GONE_FROM_DISCORD
+    return Answer(f"answers with status {status}", may_pass, wait_s, gone)
+
+
+def _wait_asked(response: httpx.Response) -> float:
+    headers = response.headers
+    asked = [headers.get("Retry-After")]
+    # Discord says when its allowance is used up, before it has to refuse.
+    if headers.get("X-RateLimit-Remaining") == "0":
+        asked.append(headers.get("X-RateLimit-Reset-After"))
+    if response.status_code == 429:
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
+            asked.append(json.loads(next(response.iter_bytes(), b""))["retry_after"])
+    return max(map(_seconds, asked))
+
+
+def _seconds(wait: object) -> float:
+    """For a date or nonsense, none: the back-off then holds."""
+    try:
+        return min(max(0.0, float(str(wait))), LONGEST_WAIT_S)
+    except ValueError:
+        return 0.0
