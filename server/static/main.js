@@ -1,8 +1,10 @@
-import { ignoreDoubleTaps } from "./core/actions.js";
+import { finishUnanswered } from "./core/actions.js";
 import { patch } from "./core/dom.js";
 import { drawWith, onState, receive, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
+import { ignoreDoubleTaps, shieldNewControls } from "./core/taps.js";
 import { dialogsAndToast } from "./parts/dialog.js";
+import { noteOpenForms, reopenForms } from "./parts/drafts.js";
 import { applyTheme } from "./screens/settings.js";
 import { startSpeech } from "./screens/speech.js";
 import { page, waitingPage } from "./table/page.js";
@@ -12,13 +14,19 @@ const pageRoot = /** @type {Element} */ (document.getElementById("page"));
 const dialogRoot = /** @type {Element} */ (document.getElementById("dialogs"));
 
 let scheduled = false;
+let hasNews = false;
 
 function draw() {
   scheduled = false;
   const { state } = store;
   if (state) document.documentElement.dataset.game = state.table.game;
-  patch(pageRoot, state ? page(state) : waitingPage());
-  patch(dialogRoot, state && dialogsAndToast(state));
+  shieldNewControls(() => {
+    patch(pageRoot, state ? page(state) : waitingPage());
+    patch(dialogRoot, state && dialogsAndToast(state));
+    if (hasNews) revealNews();
+  });
+  hasNews = false;
+  if (state) noteOpenForms(state);
 }
 
 /** Never draws in the middle of drawing, as when removing a focused input fires its `change`. */
@@ -29,29 +37,37 @@ function drawSoon() {
 
 /** @param {boolean} online */
 function showStatus(online) {
+  if (online && !store.online) reloadBrokenPictures();
   store.online = online;
   drawSoon();
+}
+
+function reloadBrokenPictures() {
+  for (const image of document.images) {
+    // The live picture asks again by itself.
+    const broken = image.complete && image.naturalWidth === 0 && !image.matches(".live");
+    if (broken) image.setAttribute("src", image.src);
+  }
 }
 
 /**
  * On a phone the buttons that throw lie below the outcome, which would come unseen. So would a
  * question that lies below many dice, while play waits for its answer.
- * @type {Parameters<typeof onState>[0]}
  */
-function revealNews({ table }, previous) {
-  if (!previous || announcement(table) === announcement(previous.table)) return;
+function revealNews() {
   scrollTo(0, 0);
   document.querySelector(".stage")?.scrollTo(0, 0);
-  requestAnimationFrame(() =>
-    document.querySelector(".stage .question.blocking")?.scrollIntoView({ block: "nearest" }),
-  );
+  document.querySelector(".stage .question.blocking")?.scrollIntoView({ block: "nearest" });
 }
 
 drawWith(drawSoon);
-onState(revealNews);
+onState(({ table }, previous) => {
+  hasNews ||= previous !== null && announcement(table) !== announcement(previous.table);
+});
 for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
 ignoreDoubleTaps();
 applyTheme();
 startSpeech();
 draw();
+finishUnanswered().then(reopenForms);
 follow("/ui/events", receive, showStatus, "/ui/state");

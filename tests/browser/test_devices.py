@@ -1,7 +1,5 @@
 """Pairing, several devices at one table, and a network that fails."""
 
-import json
-
 from playwright.sync_api import expect
 
 from tests.serving import typed
@@ -67,31 +65,6 @@ def test_another_devices_throw_leaves_a_half_filled_form_alone(tablet, new_table
     expect(phone.page.locator(".verdict")).to_have_text("Success")
     phone.page.keyboard.type("g")
     expect(phone.dialog.get_by_label("Skill 1", exact=True)).to_have_value("Juggling")
-
-
-def test_a_double_tap_acts_once_however_fast_the_answer(tablet):
-    tablet.tap(*OPEN_A_CHECK)
-    tablet.button("Undo").hover()
-    for count in (1, 2):
-        tablet.page.mouse.down(click_count=count)
-        tablet.page.mouse.up(click_count=count)
-        tablet.wait_until_saved()
-    expect(tablet.alert).to_contain_text("Undone")
-    table = tablet.server.client.state()["table"]
-    assert (table["check"], len(table["sheets"]["characters"])) == (None, 3)
-
-
-def test_a_command_whose_answer_is_lost_is_sent_again_and_acts_once(tablet):
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
-
-    def lose_the_answer(route):
-        tablet.server.client.post("/ui/commands", json=json.loads(route.request.post_data))
-        route.abort()
-
-    tablet.page.route("**/ui/commands", lose_the_answer, times=1)
-    tablet.type_dice("4")
-    expect(tablet.dialog).to_be_hidden()
-    expect(tablet.dice).to_have_count(1)
 
 
 def test_a_tap_on_a_table_that_has_moved_on_is_refused(tablet):

@@ -4,6 +4,8 @@ const TIMEOUT_MS = 10_000;
 const UPLOAD_TIMEOUT_MS = 60_000;
 const SLOWEST_BYTES_PER_MS = 500;
 
+export const RETRY_MS = 1500;
+
 /** Settles once this device has the cookie for a table code that it is changing. */
 let pairing = Promise.resolve();
 
@@ -32,7 +34,8 @@ export async function request(path, body) {
     return await read(await fetch(path, { ...encode(body), signal: abort.signal }));
   } catch (error) {
     if (error instanceof RequestError) throw error;
-    throw new RequestError("The tray did not answer. Check the Wi-Fi, then try again.", "offline");
+    const message = "The tray did not answer. Check the Wi-Fi, then see whether that was done.";
+    throw new RequestError(message, "offline");
   } finally {
     clearTimeout(timer);
   }
@@ -63,7 +66,7 @@ async function read(response) {
   const answer = isJson ? await response.json() : null;
   if (response.ok) return answer;
   const message = answer?.error ?? `The tray answered with error ${response.status}. Try again.`;
-  throw new RequestError(message, answer?.reason ?? "error");
+  throw new RequestError(message, answer?.reason ?? (response.status === 503 ? "busy" : "error"));
 }
 
 /** `crypto.randomUUID` is missing over plain http. */

@@ -5,7 +5,7 @@
 
 /**
  * Draws a dialog from the latest state, or returns null once its subject is gone, which closes it.
- * Whatever is being filled in lives in the function's closure, so updates leave it alone.
+ * Its own state lives in the function's closure. For a form, see `defineForm`.
  * @typedef {(state: PageState) => {title: string, body: Child, wide?: boolean} | null} Dialog
  */
 
@@ -17,6 +17,8 @@ export const store = {
   online: true,
   /** Whether a change is on its way to the server. */
   busy: false,
+  /** Whether its answer was lost, and is being asked for again. */
+  unanswered: false,
   /** The last is on top. @type {Dialog[]} */
   dialogs: [],
   /** @type {{text: string, kind: "info" | "warning"} | null} */
@@ -48,13 +50,13 @@ export function receive(state) {
   const previous = store.state;
   if (previous?.boot === state.boot && previous.seq >= state.seq) return;
   store.state = state;
-  // What was being filled in belongs to the campaign or game that has just been left.
+  // The dialogs belong to the campaign or game that has just been left.
   if (previous && playing(previous) !== playing(state)) store.dialogs = [];
   for (const listener of listeners) listener(state, previous);
   redraw();
 }
 
-const playing = (/** @type {PageState} */ { table }) => `${table.campaign.id} ${table.game}`;
+export const playing = (/** @type {PageState} */ { table }) => `${table.campaign.id} ${table.game}`;
 
 /** @param {Dialog} dialog */
 export function openDialog(dialog) {

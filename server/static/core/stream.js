@@ -1,8 +1,7 @@
-import { request } from "./http.js";
+import { RETRY_MS, request } from "./http.js";
 
 /** The server sends a heartbeat every 3 s, so this is two missed in a row. */
 const SILENCE_MS = 8000;
-const RETRY_MS = 1500;
 
 /**
  * Follows a stream of states for as long as the page is shown. After a sleep a stream can be dead

@@ -1,11 +1,11 @@
-import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { openDialog } from "../core/store.js";
 import { button, choice, form, numberField } from "../parts/controls.js";
-import { checkFoot, draftOf, outlook, previewer } from "../parts/forms.js";
+import { defineForm } from "../parts/drafts.js";
+import { checkFoot, outlook, savedTerms } from "../parts/forms.js";
 import { faceKeys, handful } from "../parts/keypad.js";
 
-/** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView } from "../core/contract.js" */
+/** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView, PageState } from "../core/contract.js" */
+/** @import { Form } from "../parts/drafts.js" */
 /** @import { Die } from "../parts/die.js" */
 
 /** Two players' cups, until a first showdown says otherwise. */
@@ -28,48 +28,53 @@ export const liarsDice = {
   },
 };
 
+const openForm = defineForm("bid", bidForm, { saved: savedTerms });
+
+/** Stays on this device: it goes into the preview, and not into the check. @type {Die[]} */
+let hand = [];
+
 /** @param {Partial<LiarsDiceOpen>} terms */
 function openCheck(terms) {
-  const [draft, set] = draftOf(/** @type {LiarsDiceOpen} */ (terms));
-  const preview = previewer();
-  /** @type {Die[]} */
-  const hand = [];
-  openDialog(({ table }) => {
-    const { faces, most_dice } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
-    const ready = Boolean(draft.face) && draft.count <= draft.in_play;
-    // The hand is for this device's eyes only, so it goes into the preview and not into the check.
-    const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
-    const counts = Array.from({ length: draft.in_play }, (_, index) => index + 1);
-    return {
-      title: "amends" in terms ? "Correct the bid" : "The bid",
-      body: form(
-        () => thenClose(send(draft)),
-        numberField("Dice in play", draft.in_play, (in_play) => set({ in_play }), {
-          min: 1,
-          max: most_dice,
-        }),
-        choice(
-          "How many",
-          counts.map((value) => ({ value, label: value, props: { class: "number" } })),
-          draft.count,
-          (count) => set({ count }),
-        ),
-        faceKeys("Of which face", "other", (face) => set({ face }), {
-          chosen: draft.face ?? null,
-          faces: faces.map(({ face }) => face),
-          note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
-        }),
-        ownHand(hand, result?.check?.chance?.fraction),
-        checkFoot(table, draft, {
-          ready,
-          summary: outlook(
-            result,
-            ready ? odds(result?.check) : "Choose how many, and of which face.",
-          ),
-        }),
+  hand = [];
+  openForm(/** @type {LiarsDiceOpen} */ (terms));
+}
+
+/** @param {PageState} state @param {Form<LiarsDiceOpen>} filling */
+function bidForm({ table }, filling) {
+  const { draft, set, preview, save } = filling;
+  const { faces, most_dice } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
+  const ready = Boolean(draft.face) && draft.count <= draft.in_play;
+  const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
+  const counts = Array.from({ length: draft.in_play }, (_, index) => index + 1);
+  return {
+    title: draft.amends ? "Correct the bid" : "The bid",
+    body: form(
+      () => save(draft),
+      numberField("Dice in play", draft.in_play, (in_play) => set({ in_play }), {
+        min: 1,
+        max: most_dice,
+      }),
+      choice(
+        "How many",
+        counts.map((value) => ({ value, label: value, props: { class: "number" } })),
+        draft.count,
+        (count) => set({ count }),
       ),
-    };
-  });
+      faceKeys("Of which face", "other", (face) => set({ face }), {
+        chosen: draft.face ?? null,
+        faces: faces.map(({ face }) => face),
+        note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
+      }),
+      ownHand(hand, result?.check?.chance?.fraction),
+      checkFoot(table, filling, {
+        ready,
+        summary: outlook(
+          result,
+          ready ? odds(result?.check) : "Choose how many, and of which face.",
+        ),
+      }),
+    ),
+  };
 }
 
 /** @param {Die[]} hand @param {string} [fraction] */

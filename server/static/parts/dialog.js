@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { drawNotingGaps } from "../core/query.js";
 import { closeDialog, dismissToast, openDialog, store } from "../core/store.js";
 import { button, iconButton, notice } from "./controls.js";
 
@@ -6,11 +7,16 @@ import { button, iconButton, notice } from "./controls.js";
 /** @import { Child } from "../core/dom.js" */
 /** @import { Dialog } from "../core/store.js" */
 
+const NOT_LOADED = "Some of this is missing, as the tray is not answering. It will load by itself.";
+const UNANSWERED = "The tray has not answered. Finding out whether that went through…";
+
 /** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. @param {PageState} state */
 export function dialogsAndToast(state) {
   const open = store.dialogs.flatMap((dialog) => {
-    const content = dialog(state);
-    return content ? [{ dialog, content }] : [];
+    const { content, incomplete } = drawNotingGaps(() => dialog(state));
+    if (!content) return [];
+    const gap = incomplete && notice("warning", NOT_LOADED);
+    return { dialog, content: { ...content, body: [gap, content.body].flat() } };
   });
   store.dialogs = open.map(({ dialog }) => dialog);
   if (open.length === 0) return toast();
@@ -67,6 +73,7 @@ function show(element) {
 }
 
 function toast() {
+  if (store.unanswered) return h("div.toast", { role: "alert" }, notice("warning", UNANSWERED));
   return (
     store.toast &&
     h(
@@ -79,7 +86,7 @@ function toast() {
 }
 
 /**
- * Asks before something that undo cannot take back.
+ * Asks before something is removed, or otherwise hard to take back.
  * @param {string} title @param {string} warning @param {string} label @param {() => unknown} act
  */
 export function confirmFirst(title, warning, label, act) {

@@ -2,34 +2,12 @@
 
 import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { query } from "../core/query.js";
 import { button, choice, group, iconButton, submit, textInput } from "./controls.js";
-import { foot } from "./dialog.js";
+import { confirmFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
 /** @import { CharmOn, Command, OpenCheck, Preview, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
-
-/**
- * A copy of a command for a form to fill in, and a way to change its fields.
- * @template {Command} T
- * @param {T} command
- * @returns {[T, (changes: Partial<T>) => T]}
- */
-export function draftOf(command) {
-  const draft = structuredClone(command);
-  return [draft, (changes) => Object.assign(draft, changes)];
-}
-
-/** Asks the table what a command would do. Make one for each form, and call it while drawing. */
-export function previewer() {
-  /** @type {ReturnType<typeof query<Preview>>} */
-  const ask = query();
-  return (/** @type {View} */ table, /** @type {Command} */ command) => {
-    const { value, error } = ask("/ui/preview", { command }, table.version);
-    return value ?? { refusal: error, text: null, check: null };
-  };
-}
 
 /** What a form comes to: why it would be refused, or else `summary`. @param {Preview | null} preview @param {Child} summary */
 export function outlook(preview, summary) {
@@ -40,10 +18,10 @@ export function outlook(preview, summary) {
 /**
  * The end of a form that opens or corrects a check.
  * @param {View} table
- * @param {OpenCheck} terms
+ * @param {{draft: OpenCheck, save: (command: Command) => unknown}} checkForm
  * @param {{ready: boolean, summary: Child}} parts
  */
-export function checkFoot(table, terms, { ready, summary }) {
+export function checkFoot(table, { draft: terms, save }, { ready, summary }) {
   const amending = terms.amends !== null && terms.amends !== undefined;
   const roll = !amending && table.focus === "plain_roll" && table.plain_roll;
   return [
@@ -52,7 +30,7 @@ export function checkFoot(table, terms, { ready, summary }) {
         "Already thrown?",
         button(
           ["Use these dice", roll.dice.map(({ face, color }) => dieFace(face, color))],
-          () => thenClose(send({ ...terms, roll: roll.id })),
+          () => save({ ...terms, roll: roll.id }),
           { class: "with-dice", disabled: !ready },
         ),
       ),
@@ -124,9 +102,35 @@ export function nameList(noun, names, placeholder, more) {
 /** Rows that were left empty are no mistake: they are dropped. @param {string} name */
 export const isFilled = (name) => name.trim() !== "";
 
-/** Removes a character, species or challenge that has been saved before. @param {number | null} id */
-export function removeButton(id) {
+/**
+ * Removes a character, species or challenge that has been saved before.
+ * @param {{draft: {id: number | null, name: string}, finish: () => void}} sheetForm
+ */
+export function removeButton({ draft: { id, name }, finish }) {
   if (id === null) return null;
-  const remove = () => thenClose(send({ type: "remove_sheet", id }));
-  return button("Remove", remove, { class: "danger" });
+  const warning = "Past rolls stay in the history, and Undo takes this back.";
+  const remove = async () => (await thenClose(send({ type: "remove_sheet", id }))) && finish();
+  const ask = () => confirmFirst(`Remove ${name}?`, warning, "Yes, remove", remove);
+  return button("Remove", ask, { class: "danger" });
 }
+
+/** For asking about a clash in `charmOnChoice`. @type {import("./clashes.js").FieldWords} */
+export const CHARM_ON_WORDS = {
+  label: "What the symbol replaces",
+  say: (charmOn) => (charmOn ? `the ${charmOn}` : "as the table"),
+};
+
+/** The terms of the check that a form corrects, as they now stand. @template {OpenCheck} T @param {View} table @param {T} draft */
+export function savedTerms({ check, earlier }, { amends }) {
+  return /** @type {T | undefined} */ (
+    [check, ...earlier].find((one) => one && one.id === amends)?.terms
+  );
+}
+
+/** @type {import("./clashes.js").FieldWords} */
+export const CHARACTER_WORDS = {
+  say: (id, { sheets }) => nameOf("characters" in sheets ? sheets.characters : [], id),
+};
+
+/** @param {{id: number | null, name: string}[]} sheets @param {number | null} id */
+export const nameOf = (sheets, id) => sheets.find((sheet) => sheet.id === id)?.name ?? "none";

@@ -1,11 +1,13 @@
-import { post, send, thenClose } from "../core/actions.js";
+import { post, send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog } from "../core/store.js";
 import { button, fileButton, form, iconButton, submit, textField } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
+import { defineForm } from "../parts/drafts.js";
 import { icon } from "../parts/icons.js";
 
-/** @import { CampaignView } from "../core/contract.js" */
+/** @import { CampaignView, NewCampaign, PageState, RenameCampaign } from "../core/contract.js" */
+/** @import { Form } from "../parts/drafts.js" */
 
 export function openCampaigns() {
   openDialog(({ table }) => ({
@@ -18,7 +20,7 @@ export function openCampaigns() {
       ),
       foot(
         fileButton("folder", "Import a file", (file) => post("/ui/campaigns/import", file)),
-        button("New campaign", () => askName("New campaign", "new_campaign", ""), {
+        button("New campaign", () => openNew({ type: "new_campaign", name: "" }), {
           class: "primary",
           icon: "plus",
         }),
@@ -39,7 +41,7 @@ function entry({ id, name }, current) {
       h("strong.grow", null, name),
       current && h("span.badge.strong", null, "Playing"),
     ),
-    current && iconButton("edit", "Rename", () => askName("Rename", "rename_campaign", name)),
+    current && iconButton("edit", "Rename", () => openRename({ type: "rename_campaign", name })),
     h(
       "a.button.quiet",
       { href: `/ui/campaigns/${id}/export`, download: true, "aria-label": `Export ${name}` },
@@ -49,18 +51,19 @@ function entry({ id, name }, current) {
   );
 }
 
-/** @param {string} title @param {"new_campaign" | "rename_campaign"} type @param {string} name */
-function askName(title, type, name) {
-  const draft = { type, name };
-  openDialog(() => ({
-    title,
+const openNew = defineForm("new campaign", nameForm);
+const openRename = defineForm("campaign name", nameForm, {
+  saved: ({ campaign }, draft) => ({ ...draft, name: campaign.name }),
+});
+
+/** @param {PageState} _state @param {Form<NewCampaign | RenameCampaign>} filling */
+function nameForm(_state, { draft, set, save }) {
+  return {
+    title: draft.type === "new_campaign" ? "New campaign" : "Rename",
     body: form(
-      () => thenClose(send(draft)),
-      textField("Name", draft.name, (name) => Object.assign(draft, { name }), {
-        required: true,
-        autofocus: true,
-      }),
+      () => save(draft),
+      textField("Name", draft.name, (name) => set({ name }), { required: true, autofocus: true }),
       foot(submit("Save")),
     ),
-  }));
+  };
 }

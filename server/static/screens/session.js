@@ -1,22 +1,26 @@
-import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { openDialog } from "../core/store.js";
 import { form, numberField, submit } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
-import { draftOf } from "../parts/forms.js";
+import { defineForm } from "../parts/drafts.js";
 
-/** @import { PageState } from "../core/contract.js" */
+/** @import { NewSession, PageState } from "../core/contract.js" */
+/** @import { Form } from "../parts/drafts.js" */
+
+const openForm = defineForm("session", sessionForm);
 
 /** @param {PageState} state */
-export function openSession({ table }) {
-  const [draft, set] = draftOf({ type: "new_session", number: table.session + 1 });
-  openDialog(() => ({
+export const openSession = ({ table }) =>
+  openForm({ type: "new_session", number: table.session + 1 });
+
+/** @param {PageState} _state @param {Form<NewSession & {number: number}>} filling */
+function sessionForm(_state, { draft, set, save }) {
+  return {
     title: "New game session",
     body: form(
-      () => thenClose(send(draft)),
+      () => save(draft),
       h("p.muted", null, "Whatever works once a session, such as an asset, can be used again."),
       numberField("Session number", draft.number, (number) => set({ number }), { min: 1 }),
       foot(submit("Begin")),
     ),
-  }));
+  };
 }

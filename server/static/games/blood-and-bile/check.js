@@ -1,66 +1,74 @@
-import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
-import { openDialog } from "../../core/store.js";
 import { chip, choice, form, group, tile } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
-import { characterChoice, checkFoot, draftOf, outlook, previewer } from "../../parts/forms.js";
+import { defineForm } from "../../parts/drafts.js";
+import {
+  CHARACTER_WORDS,
+  characterChoice,
+  checkFoot,
+  outlook,
+  savedTerms,
+} from "../../parts/forms.js";
 
-/** @import { BloodAndBileCharacterView, BloodAndBileOpen, BloodAndBileSheetsView, CheckView, TraitView } from "../../core/contract.js" */
+/** @import { BloodAndBileCharacterView, BloodAndBileOpen, BloodAndBileSheetsView, CheckView, PageState, TraitView } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
+
+const openForm = defineForm("blood check", checkForm, {
+  saved: savedTerms,
+  words: { character: CHARACTER_WORDS },
+});
 
 /** @param {Partial<BloodAndBileOpen>} terms */
 export function openCheck(terms) {
-  const [draft, set] = draftOf(
-    /** @type {Required<BloodAndBileOpen>} */ ({ dangerous: false, ...terms }),
+  openForm(/** @type {Required<BloodAndBileOpen>} */ ({ dangerous: false, ...terms }));
+}
+
+/** @param {PageState} state @param {Form<Required<BloodAndBileOpen>>} filling */
+function checkForm({ table }, filling) {
+  const { draft, set, preview, save } = filling;
+  const amending = Boolean(draft.amends);
+  const { characters, traits, difficulties, challenges } = /** @type {BloodAndBileSheetsView} */ (
+    table.sheets
   );
-  const preview = previewer();
-  const amending = "amends" in terms;
-  openDialog(({ table }) => {
-    const { characters, traits, difficulties, challenges } = /** @type {BloodAndBileSheetsView} */ (
-      table.sheets
-    );
-    const character = characters.find(({ id }) => id === draft.character);
-    if (!character) return null;
-    const ready = Boolean(draft.trait && draft.difficulty);
-    const result = ready ? preview(table, draft) : null;
-    const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
-    return {
-      title: amending ? "Correct the check" : `Check for ${character.name}`,
-      body: form(
-        () => thenClose(send(draft)),
-        amending && characterChoice(characters, character.id, (id) => set({ character: id })),
-        choice(
-          "Trait",
-          traits.map((trait) => traitOption(trait, character)),
-          draft.trait,
-          (trait) => set({ trait }),
-        ),
-        choice(
-          "Difficulty",
-          difficulties.map((value) => ({ value, label: value, props: { class: "tall narrow" } })),
-          draft.difficulty,
-          (difficulty) => set({ difficulty }),
-        ),
-        group(
-          "Danger",
-          chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
-        ),
-        open.length > 0 &&
-          group(
-            "Toward a challenge",
-            open.map(({ id, name }) =>
-              chip(name, draft.challenge === id, (on) => set({ challenge: on ? id : null })),
-            ),
-          ),
-        checkFoot(table, draft, {
-          ready,
-          summary: outlook(
-            result,
-            ready ? odds(result?.check) : "Choose a trait and a difficulty.",
-          ),
-        }),
+  const character = characters.find(({ id }) => id === draft.character);
+  if (!character) return null;
+  const ready = Boolean(draft.trait && draft.difficulty);
+  const result = ready ? preview(table, draft) : null;
+  const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
+  return {
+    title: amending ? "Correct the check" : `Check for ${character.name}`,
+    body: form(
+      () => save(draft),
+      amending && characterChoice(characters, character.id, (id) => set({ character: id })),
+      choice(
+        "Trait",
+        traits.map((trait) => traitOption(trait, character)),
+        draft.trait,
+        (trait) => set({ trait }),
       ),
-    };
-  });
+      choice(
+        "Difficulty",
+        difficulties.map((value) => ({ value, label: value, props: { class: "tall narrow" } })),
+        draft.difficulty,
+        (difficulty) => set({ difficulty }),
+      ),
+      group(
+        "Danger",
+        chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
+      ),
+      open.length > 0 &&
+        group(
+          "Toward a challenge",
+          open.map(({ id, name }) =>
+            chip(name, draft.challenge === id, (on) => set({ challenge: on ? id : null })),
+          ),
+        ),
+      checkFoot(table, filling, {
+        ready,
+        summary: outlook(result, ready ? odds(result?.check) : "Choose a trait and a difficulty."),
+      }),
+    ),
+  };
 }
 
 /** @param {TraitView} trait @param {BloodAndBileCharacterView} character */

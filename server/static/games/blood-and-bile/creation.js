@@ -1,59 +1,63 @@
 // Making and editing characters and extended challenges.
 
-import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
-import { openDialog } from "../../core/store.js";
 import { form, group, numberField, stepper, submit, textField } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
+import { defineForm } from "../../parts/drafts.js";
 import {
+  CHARM_ON_WORDS,
   charmOnChoice,
-  draftOf,
   isFilled,
   nameList,
   outlook,
   removeButton,
 } from "../../parts/forms.js";
 
-/** @import { BloodAndBileSaveCharacter, BloodAndBileSheetsView, SaveChallenge, TraitView } from "../../core/contract.js" */
+/** @import { BloodAndBileSaveCharacter, BloodAndBileSheetsView, PageState, SaveChallenge, TraitView, View } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
 
 export function createCharacter() {
   const type = "blood.character";
   editCharacter({ type, id: null, name: "", dice: [], assets: [], charm_on: null });
 }
 
-/** @param {Required<BloodAndBileSaveCharacter>} saved */
-export function editCharacter(saved) {
-  const [draft, set] = draftOf(saved);
-  openDialog(({ table }) => {
-    const { traits, dice_per_character: allowed } = /** @type {BloodAndBileSheetsView} */ (
-      table.sheets
-    );
-    const spare = allowed - draft.dice.length;
-    return {
-      title: draft.id === null ? "New character" : "Edit character",
-      body: form(
-        () => thenClose(send({ ...draft, assets: draft.assets.filter(isFilled) })),
-        textField("Name", draft.name, (name) => set({ name }), { required: true }),
-        group(
-          `${allowed} dice, in any mix`,
-          traits.map((trait) => traitLine(trait, draft, spare)),
-        ),
-        nameList("Asset", draft.assets, "Such as Old money"),
-        charmOnChoice(
-          "The symbol on this player’s dice replaces",
-          draft.charm_on,
-          (charm_on) => set({ charm_on }),
-          "As the table",
-        ),
-        foot(
-          outlook(null, `${draft.dice.length} of ${allowed} dice chosen`),
-          removeButton(draft.id),
-          submit("Save", { disabled: spare !== 0 }),
-        ),
+const sheetsOf = (/** @type {View} */ table) =>
+  /** @type {BloodAndBileSheetsView} */ (table.sheets);
+
+export const editCharacter = defineForm("blood character", characterForm, {
+  saved: (table, { id }) => sheetsOf(table).characters.find((one) => one.id === id)?.form,
+  words: { charm_on: CHARM_ON_WORDS },
+});
+
+/** @param {PageState} state @param {Form<Required<BloodAndBileSaveCharacter>>} filling */
+function characterForm({ table }, filling) {
+  const { draft, set, save } = filling;
+  const { traits, dice_per_character: allowed } = sheetsOf(table);
+  const spare = allowed - draft.dice.length;
+  return {
+    title: draft.id === null ? "New character" : "Edit character",
+    body: form(
+      () => save({ ...draft, assets: draft.assets.filter(isFilled) }),
+      textField("Name", draft.name, (name) => set({ name }), { required: true }),
+      group(
+        `${allowed} dice, in any mix`,
+        traits.map((trait) => traitLine(trait, draft, spare)),
       ),
-    };
-  });
+      nameList("Asset", draft.assets, "Such as Old money"),
+      charmOnChoice(
+        "The symbol on this player’s dice replaces",
+        draft.charm_on,
+        (charm_on) => set({ charm_on }),
+        "As the table",
+      ),
+      foot(
+        outlook(null, `${draft.dice.length} of ${allowed} dice chosen`),
+        removeButton(filling),
+        submit("Save", { disabled: spare !== 0 }),
+      ),
+    ),
+  };
 }
 
 /** @param {TraitView} trait @param {Required<BloodAndBileSaveCharacter>} draft @param {number} spare */
@@ -76,28 +80,29 @@ export function createChallenge() {
   editChallenge({ type: "blood.challenge", id: null, name: "", total: 5, progress: 0 });
 }
 
-/** @param {Required<SaveChallenge>} saved */
-export function editChallenge(saved) {
-  // Only what was touched, so that saving a new name cannot put back progress made meanwhile.
-  /** @type {Partial<Required<SaveChallenge>>} */
-  const changes = {};
-  const set = (/** @type {typeof changes} */ more) => Object.assign(changes, more);
-  openDialog(({ table }) => {
-    const { challenges } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
-    const draft = { ...(challenges.find(({ id }) => id === saved.id)?.form ?? saved), ...changes };
-    return {
-      title: "Extended challenge",
-      body: form(
-        () => thenClose(send(draft)),
-        textField("Name", draft.name, (name) => set({ name }), { required: true }),
-        h(
-          "div.columns",
-          null,
-          numberField("Successes needed", draft.total, (total) => set({ total }), { min: 1 }),
-          numberField("So far", draft.progress, (progress) => set({ progress })),
-        ),
-        foot(removeButton(draft.id), submit("Save")),
+export const editChallenge = defineForm("challenge", challengeForm, {
+  saved: (table, { id }) => sheetsOf(table).challenges.find((one) => one.id === id)?.form,
+  words: {
+    total: { label: "Successes needed" },
+    progress: { label: "Successes so far", tally: true },
+  },
+});
+
+/** @param {PageState} _state @param {Form<Required<SaveChallenge>>} filling */
+function challengeForm(_state, filling) {
+  const { draft, set, save } = filling;
+  return {
+    title: "Extended challenge",
+    body: form(
+      () => save(draft),
+      textField("Name", draft.name, (name) => set({ name }), { required: true }),
+      h(
+        "div.columns",
+        null,
+        numberField("Successes needed", draft.total, (total) => set({ total }), { min: 1 }),
+        numberField("So far", draft.progress, (progress) => set({ progress })),
       ),
-    };
-  });
+      foot(removeButton(filling), submit("Save")),
+    ),
+  };
 }

@@ -1,13 +1,15 @@
-import { send, thenClose } from "../../core/actions.js";
+import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { openDialog } from "../../core/store.js";
 import { button, chip, form, group, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
+import { defineForm } from "../../parts/drafts.js";
 import { countOfDice } from "../../parts/keypad.js";
 import { editCharacter } from "./creation.js";
 
-/** @import { AssetView, BloodAndBileCharacterView, BloodAndBileSheetsView, BloodDie, View } from "../../core/contract.js" */
+/** @import { AssetView, BloodAndBileCharacterView, BloodAndBileSheetsView, BloodDie, PageState, View } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
 
 /** @param {View} table @param {number} id @returns {BloodAndBileCharacterView | undefined} */
 function findCharacter(table, id) {
@@ -29,7 +31,7 @@ export function openSheet(id) {
         h("p.muted.small", null, "Checks keep these up to date. The GM can tap one to change it."),
         foot(
           button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
-          button("Feed", () => openFeeding(id), {
+          button("Feed", () => openFeeding({ character: id, picked: [] }), {
             class: "primary large",
             icon: "drop",
             disabled: !dice.some(({ lost }) => lost),
@@ -56,32 +58,31 @@ function asset({ name, used, toggle }) {
   return button(label, () => send(toggle.command), { key: name, class: used && "spent" });
 }
 
-/** @param {number} id */
-function openFeeding(id) {
-  /** Positions among the character's dice. @type {Set<number>} */
-  const picked = new Set();
-  openDialog(({ table }) => {
-    const character = findCharacter(table, id);
-    if (!character) return null;
-    const dice = character.dice
-      .filter(({ lost }, index) => lost && picked.has(index))
-      .map(({ color }) => color);
-    const option = (/** @type {BloodDie} */ { color, trait, lost }, index = 0) =>
-      lost &&
-      chip(
-        [dieFace("", color), h("span.capital", null, trait)],
-        picked.has(index),
-        (on) => (on ? picked.add(index) : picked.delete(index)),
-        { class: "tall" },
-      );
-    return {
-      title: `${character.name} feeds`,
-      body: form(
-        () => thenClose(send({ type: "blood.feed", character: id, dice })),
-        h("p.muted", null, "The GM says how many dice come back, and the player picks which."),
-        group("Lost dice", character.dice.map(option)),
-        foot(submit(`Restore ${countOfDice(dice.length)}`, { disabled: dice.length === 0 })),
-      ),
-    };
-  });
+const openFeeding = defineForm("feeding", feedingForm);
+
+/** `picked` is by position among the character's dice.
+ * @param {PageState} state @param {Form<{character: number, picked: number[]}>} filling */
+function feedingForm({ table }, { draft: { character: id, picked }, set, save }) {
+  const character = findCharacter(table, id);
+  if (!character) return null;
+  const dice = character.dice
+    .filter(({ lost }, index) => lost && picked.includes(index))
+    .map(({ color }) => color);
+  const option = (/** @type {BloodDie} */ { color, trait, lost }, index = 0) =>
+    lost &&
+    chip(
+      [dieFace("", color), h("span.capital", null, trait)],
+      picked.includes(index),
+      (on) => set({ picked: on ? [...picked, index] : picked.filter((at) => at !== index) }),
+      { class: "tall" },
+    );
+  return {
+    title: `${character.name} feeds`,
+    body: form(
+      () => save({ type: "blood.feed", character: id, dice }),
+      h("p.muted", null, "The GM says how many dice come back, and the player picks which."),
+      group("Lost dice", character.dice.map(option)),
+      foot(submit(`Restore ${countOfDice(dice.length)}`, { disabled: dice.length === 0 })),
+    ),
+  };
 }

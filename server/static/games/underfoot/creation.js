@@ -1,8 +1,7 @@
 // Making and editing characters and species.
 
-import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
-import { closeDialog, openDialog, store } from "../../core/store.js";
+import { store } from "../../core/store.js";
 import {
   button,
   chip,
@@ -16,19 +15,21 @@ import {
   tile,
 } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
+import { defineForm } from "../../parts/drafts.js";
 import {
+  CHARM_ON_WORDS,
   charmOnChoice,
-  draftOf,
   growingList,
   isFilled,
   nameList,
+  nameOf,
   outlook,
-  previewer,
   removeButton,
   rowInput,
 } from "../../parts/forms.js";
 
-/** @import { SaveSpecies, Skill, UnderfootSaveCharacter, UnderfootSheetsView, View } from "../../core/contract.js" */
+/** @import { PageState, SaveSpecies, Skill, UnderfootSaveCharacter, UnderfootSheetsView, View } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
 
 const SIZE_SHIFTS = [
   tile(-1, "One smaller", "No bonus die"),
@@ -38,7 +39,7 @@ const SIZE_SHIFTS = [
 
 /** @param {View} table */
 export function createCharacter(table) {
-  const { species } = /** @type {UnderfootSheetsView} */ (table.sheets);
+  const { species } = sheetsOf(table);
   editCharacter({
     type: "underfoot.character",
     id: null,
@@ -51,45 +52,56 @@ export function createCharacter(table) {
   });
 }
 
-/** @param {Required<UnderfootSaveCharacter>} saved */
-export function editCharacter(saved) {
-  const [draft, set] = draftOf(saved);
-  const preview = previewer();
+const sheetsOf = (/** @type {View} */ table) => /** @type {UnderfootSheetsView} */ (table.sheets);
+
+export const editCharacter = defineForm("underfoot character", characterForm, {
+  saved: (table, { id }) => sheetsOf(table).characters.find((one) => one.id === id)?.form,
+  words: {
+    species: { say: (id, table) => nameOf(sheetsOf(table).species, id) },
+    size_shift: {
+      label: "Size",
+      say: (shift) => ["one smaller", "average", "one larger"][shift + 1],
+    },
+    charm_on: CHARM_ON_WORDS,
+  },
+});
+
+/** @param {PageState} state @param {Form<Required<UnderfootSaveCharacter>>} filling */
+function characterForm({ table }, filling) {
+  const { draft, set, preview, save } = filling;
   const command = () => ({
     ...draft,
     skills: draft.skills.filter(({ name }) => isFilled(name)),
     tricks: draft.tricks.filter(isFilled),
   });
-  openDialog(({ table }) => {
-    const sheets = /** @type {UnderfootSheetsView} */ (table.sheets);
-    const species = sheets.species.find(({ id }) => id === draft.species);
-    // The budget is worth seeing before the character has a name.
-    const name = isFilled(draft.name) ? draft.name : "This character";
-    const result = species ? preview(table, { ...command(), name }) : null;
-    return {
-      title: draft.id === null ? "New character" : "Edit character",
-      body: form(
-        () => thenClose(send(command())),
-        textField("Name", draft.name, (name) => set({ name }), { required: true }),
-        speciesChoice(sheets, species, (id) => set({ species: id })),
-        choice("Size", SIZE_SHIFTS, draft.size_shift, (size_shift) => set({ size_shift })),
-        h("p.muted.small", null, sheets.budget_help),
-        growingList("Skill", draft.skills, () => ({ name: "", points: 1 }), skillRow),
-        nameList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
-        charmOnChoice(
-          "The symbol on this player’s dice replaces",
-          draft.charm_on,
-          (charm_on) => set({ charm_on }),
-          "As the table",
-        ),
-        foot(
-          outlook(result, species ? result?.text : "Choose or add a species."),
-          removeButton(draft.id),
-          submit("Save", { disabled: !species }),
-        ),
+  const sheets = sheetsOf(table);
+  const species = sheets.species.find(({ id }) => id === draft.species);
+  // The budget is worth seeing before the character has a name.
+  const name = isFilled(draft.name) ? draft.name : "This character";
+  const result = species ? preview(table, { ...command(), name }) : null;
+  return {
+    title: draft.id === null ? "New character" : "Edit character",
+    body: form(
+      () => save(command()),
+      textField("Name", draft.name, (name) => set({ name }), { required: true }),
+      speciesChoice(sheets, species, (id) => set({ species: id })),
+      choice("Size", SIZE_SHIFTS, draft.size_shift, (size_shift) => set({ size_shift })),
+      h("p.muted.small", null, sheets.budget_help),
+      growingList("Skill", draft.skills, () => ({ name: "", points: 1 }), skillRow),
+      nameList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
+      charmOnChoice(
+        "The symbol on this player’s dice replaces",
+        draft.charm_on,
+        (charm_on) => set({ charm_on }),
+        "As the table",
       ),
-    };
-  });
+      foot(
+        outlook(result, species ? result?.text : "Choose or add a species."),
+        removeButton(filling),
+        submit("Save", { disabled: !species }),
+      ),
+    ),
+  };
 }
 
 /** @param {Skill} skill @param {number} _index @param {string} label */
@@ -112,6 +124,9 @@ function abilityAsTrick({ tricks }, species) {
 function speciesChoice({ species, sizes }, chosen, choose) {
   /** @type {Required<SaveSpecies>} */
   const blank = { type: "underfoot.species", id: null, name: "", size: sizes[0], ability: "" };
+  const chooseNewest = () =>
+    store.state &&
+    choose(Math.max(...sheetsOf(store.state.table).species.map(({ id }) => id ?? 0)));
   return group(
     "Species",
     species.map(({ id, name, size, ability }) =>
@@ -121,39 +136,35 @@ function speciesChoice({ species, sizes }, chosen, choose) {
         () => id !== null && choose(id),
       ),
     ),
-    button("New species", () => editSpecies(blank, choose), {
+    button("New species", () => editSpecies(blank, chooseNewest), {
       class: chosen ? "quiet" : "primary",
       icon: "plus",
     }),
-    chosen && iconButton("edit", `Edit ${chosen.name}`, () => editSpecies(chosen, choose)),
+    chosen && iconButton("edit", `Edit ${chosen.name}`, () => editSpecies(chosen)),
   );
 }
 
-/** @param {Required<SaveSpecies>} saved @param {(id: number) => unknown} choose Told of a new species. */
-function editSpecies(saved, choose) {
-  const [draft, set] = draftOf(saved);
-  async function save() {
-    if (!(await send(draft)) || !store.state) return;
-    const { species: all } = /** @type {UnderfootSheetsView} */ (store.state.table.sheets);
-    choose(draft.id ?? Math.max(...all.map(({ id }) => id ?? 0)));
-    closeDialog();
-  }
-  openDialog(({ table }) => {
-    const { sizes } = /** @type {UnderfootSheetsView} */ (table.sheets);
-    const options = sizes.map((size) => ({ value: size, label: size }));
-    return {
-      title: draft.id === null ? "New species" : "Edit species",
-      body: form(
-        save,
-        textField("Name", draft.name, (name) => set({ name }), { required: true }),
-        choice("Average Size", options, draft.size, (size) => set({ size })),
-        h("p.muted.small", null, "Pixies are 1, goblins and cats 3, dwarves and dogs 5."),
-        textField("Ability", draft.ability, (ability) => set({ ability }), {
-          required: true,
-          placeholder: "Such as Flight",
-        }),
-        foot(removeButton(draft.id), submit("Save")),
-      ),
-    };
-  });
+const editSpecies = defineForm("species", speciesForm, {
+  saved: (table, { id }) => sheetsOf(table).species.find((one) => one.id === id),
+});
+
+/** @param {PageState} state @param {Form<Required<SaveSpecies>>} filling */
+function speciesForm({ table }, filling) {
+  const { draft, set, save } = filling;
+  const { sizes } = sheetsOf(table);
+  const options = sizes.map((size) => ({ value: size, label: size }));
+  return {
+    title: draft.id === null ? "New species" : "Edit species",
+    body: form(
+      () => save(draft),
+      textField("Name", draft.name, (name) => set({ name }), { required: true }),
+      choice("Average Size", options, draft.size, (size) => set({ size })),
+      h("p.muted.small", null, "Pixies are 1, goblins and cats 3, dwarves and dogs 5."),
+      textField("Ability", draft.ability, (ability) => set({ ability }), {
+        required: true,
+        placeholder: "Such as Flight",
+      }),
+      foot(removeButton(filling), submit("Save")),
+    ),
+  };
 }

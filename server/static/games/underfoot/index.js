@@ -27,7 +27,7 @@ function card(table, character) {
   const { id, species, size, points } = character;
   return characterCard(table, character, {
     check: () => openCheck({ type: "underfoot.check", character: id }),
-    sheet: () => openSheet(id),
+    sheet: () => openSheet(character),
     summary: h(
       "span.summary",
       null,

@@ -1,49 +1,63 @@
 import { send, thenClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
-import { openDialog } from "../../core/store.js";
 import { actionButton } from "../../parts/commands.js";
 import { button, form, group, numberField, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
+import { defineForm } from "../../parts/drafts.js";
 import { editCharacter } from "./creation.js";
 
-/** @import { TrickView, UnderfootSheetsView } from "../../core/contract.js" */
+/** @import { PageState, SetPoints, TrickView, UnderfootCharacterView, UnderfootSheetsView, View } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
 
-/** @param {number} id */
-export function openSheet(id) {
-  /** Set by hand and not yet saved. @type {{points: number | null}} */
-  const adjusted = { points: null };
-  openDialog(({ table }) => {
-    const { characters } = /** @type {UnderfootSheetsView} */ (table.sheets);
-    const character = characters.find((other) => other.id === id);
-    if (!character) return null;
-    const { name, species, size, ability, skills, tricks } = character;
-    const points = adjusted.points ?? character.points;
-    return {
-      title: name,
-      body: form(
-        () => thenClose(send({ type: "underfoot.points", character: id, points })),
-        h(
-          "p.muted",
-          null,
-          `${species}, Size ${size}. Ability: ${ability}`,
-          character.bonus_die ? "." : ", without its bonus die.",
-        ),
-        numberField("Charm points", points, (points) => Object.assign(adjusted, { points })),
-        skills.length > 0 &&
-          group(
-            "Skills",
-            skills.map((skill) =>
-              h("span.card", null, skill.name, h("strong", null, skill.points)),
-            ),
-          ),
-        tricks.length > 0 && group("Tricks", tricks.map(trickLine)),
-        foot(
-          button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
-          submit("Set points", { disabled: points === character.points }),
-        ),
+/** @param {View} table @param {number} id */
+function findCharacter(table, id) {
+  const { characters } = /** @type {UnderfootSheetsView} */ (table.sheets);
+  return characters.find((other) => other.id === id);
+}
+
+/** @param {UnderfootCharacterView} character @returns {SetPoints} */
+const pointsOf = ({ id, points }) => ({ type: "underfoot.points", character: id, points });
+
+const openForm = defineForm("charm points", sheet, {
+  saved(table, draft) {
+    const character = findCharacter(table, draft.character);
+    return character && pointsOf(character);
+  },
+  words: { points: { label: "Charm points", tally: true } },
+});
+
+/** @param {UnderfootCharacterView} character */
+export const openSheet = (character) => openForm(pointsOf(character));
+
+/** @param {PageState} state @param {Form<SetPoints>} filling */
+function sheet({ table }, { draft, set, save }) {
+  const character = findCharacter(table, draft.character);
+  if (!character) return null;
+  const { name, species, size, ability, skills, tricks } = character;
+  const { points } = draft;
+  return {
+    title: name,
+    body: form(
+      () => save(draft),
+      h(
+        "p.muted",
+        null,
+        `${species}, Size ${size}. Ability: ${ability}`,
+        character.bonus_die ? "." : ", without its bonus die.",
       ),
-    };
-  });
+      numberField("Charm points", points, (points) => set({ points })),
+      skills.length > 0 &&
+        group(
+          "Skills",
+          skills.map((skill) => h("span.card", null, skill.name, h("strong", null, skill.points))),
+        ),
+      tricks.length > 0 && group("Tricks", tricks.map(trickLine)),
+      foot(
+        button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
+        submit("Set points", { disabled: points === character.points }),
+      ),
+    ),
+  };
 }
 
 /** @param {TrickView} trick */

@@ -1,0 +1,168 @@
+// Forms whose drafts are not lost: to Back, to a reload, to a change of game, or to an edit made on
+// another device meanwhile.
+
+import { send } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { merge, same } from "../core/merge.js";
+import { query } from "../core/query.js";
+import { closeDialog, onState, openDialog, playing, showToast, store } from "../core/store.js";
+import { keep, recall } from "../core/tab-storage.js";
+import { clashQuestion } from "./clashes.js";
+import { button, notice } from "./controls.js";
+
+/** @import { Command, PageState, Preview, View } from "../core/contract.js" */
+/** @import { Dialog } from "../core/store.js" */
+/** @import { FieldWords } from "./clashes.js" */
+
+/**
+ * @template T
+ * @typedef {object} Form
+ * @property {T} draft Plain JSON. Change it in place, or with `set`.
+ * @property {(changes: Partial<T>) => unknown} set
+ * @property {(table: View, command: Command) => Preview} preview What the command would do.
+ * @property {(command: Command) => Promise<boolean>} save Sends it, and if it is taken, finishes.
+ * @property {() => void} finish Closes the form and drops its draft.
+ */
+
+/**
+ * For a form that edits something which other devices can change too.
+ * @template T
+ * @typedef {object} Shared
+ * @property {(table: View, draft: T) => T | undefined} saved It as it now stands at the table.
+ * @property {Record<string, FieldWords>} [words] By field, for asking about a clash.
+ */
+
+/** @type {Map<string, (initial: any) => void>} */
+const openers = new Map();
+/** Of each open form that has been changed. @type {WeakMap<Dialog, {key: string, name: string, initial: unknown}>} */
+const halfFilled = new WeakMap();
+let reopening = false;
+
+/**
+ * Call this once for each kind of form, as its module loads. It returns what opens the form.
+ * A draft is kept for each `id`, `amends` or `character` that the form is opened with.
+ * @template {Record<string, any>} T
+ * @param {string} name
+ * @param {(state: PageState, form: Form<T>) => ReturnType<Dialog>} draw
+ * @param {Shared<T>} [shared]
+ * @returns {(initial: T, onSaved?: () => void) => void}
+ */
+export function defineForm(name, draw, shared) {
+  /** @param {T} initial @param {() => void} [onSaved] */
+  function open(initial, onSaved) {
+    const subject = initial.id ?? initial.amends ?? initial.character;
+    const key = `draft ${store.state && playing(store.state)} ${name} ${subject}`;
+    /** @type {{base: T, draft: T} | null} */
+    let restored = recall(key);
+    let base = restored?.base ?? structuredClone(initial);
+    const draft = restored?.draft ?? structuredClone(initial);
+    let undecided = false;
+    /** @type {ReturnType<typeof query<Preview>>} */
+    const ask = query();
+
+    /** @type {Form<T>} */
+    const form = {
+      draft,
+      set: (changes) => Object.assign(draft, changes),
+      preview(table, command) {
+        const { value, error } = ask("/ui/preview", { command }, table.version);
+        return value ?? { refusal: error, text: null, check: null };
+      },
+      async save(command) {
+        if (undecided) {
+          showToast("This was changed meanwhile: choose what to keep first.", "warning");
+          document.querySelector(".clash")?.scrollIntoView();
+          return false;
+        }
+        if (!(await send(command, key))) return false;
+        form.finish();
+        onSaved?.();
+        return true;
+      },
+      finish() {
+        keep(key, null);
+        closeDialog(dialog);
+      },
+    };
+
+    /** @param {T} theirs @param {Parameters<typeof merge>[1]} [decision] */
+    function catchUp(theirs, decision) {
+      const merged = merge({ base, mine: draft, theirs }, decision);
+      base = merged.base;
+      form.set(merged.mine);
+      return merged.clashes;
+    }
+
+    function startOver() {
+      form.finish();
+      open(initial, onSaved);
+    }
+
+    /** @type {Dialog} */
+    function dialog(state) {
+      const theirs = shared?.saved(state.table, draft);
+      // While it is being saved, what changes at the table may be this very draft.
+      const clashes = theirs && !store.busy ? catchUp(theirs) : [];
+      undecided = clashes.length > 0;
+      const removed = shared && !theirs && initial.id;
+      if (removed) Object.assign(draft, { id: null });
+      const changed = !same(draft, base);
+      keep(key, changed ? { base, draft } : null);
+      if (changed) halfFilled.set(dialog, { key, name, initial });
+      else halfFilled.delete(dialog);
+      if (!changed) restored = null;
+
+      const content = draw(state, form);
+      const questions = clashes.map((clash) =>
+        clashQuestion(state.table, clash, shared?.words?.[clash.field], (value) =>
+          catchUp(/** @type {T} */ (theirs), { path: clash.path, value }),
+        ),
+      );
+      const above = [
+        restored && restoredNote(startOver),
+        removed && notice("warning", "This was removed meanwhile. Saving it makes a new one."),
+        questions,
+      ];
+      return (
+        content && { ...content, body: [h("div.above-form", null, above), content.body].flat() }
+      );
+    }
+    openDialog(dialog);
+  }
+  openers.set(name, open);
+  return open;
+}
+
+/** @param {() => void} startOver */
+function restoredNote(startOver) {
+  return h(
+    "div.row",
+    null,
+    h("p.muted.small.grow", null, "Not saved yet: this is how you left it."),
+    button("Discard changes", startOver, { class: "quiet" }),
+  );
+}
+
+/** From now on, the forms that a reload or a change of game closed open again by themselves. */
+export function reopenForms() {
+  /** @param {PageState} state @param {PageState | null} previous */
+  function reopen(state, previous) {
+    if (previous && playing(previous) === playing(state)) return;
+    if (previous && !store.busy && recall(`open ${playing(previous)}`)) {
+      showToast("The game or campaign was changed. Your form is kept until it is played again.");
+    }
+    const forms = recall(`open ${playing(state)}`) ?? [];
+    // Forgotten first, so that a draft which a newer page cannot draw fails only once.
+    keep(`open ${playing(state)}`, null);
+    for (const { key, name, initial } of forms) if (recall(key)) openers.get(name)?.(initial);
+  }
+  reopening = true;
+  onState(reopen);
+  if (store.state) reopen(store.state, null);
+}
+
+/** Call this after each drawing. @param {PageState} state */
+export function noteOpenForms(state) {
+  const forms = store.dialogs.flatMap((dialog) => halfFilled.get(dialog) ?? []);
+  if (reopening) keep(`open ${playing(state)}`, forms.length > 0 ? forms : null);
+}
