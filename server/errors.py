@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 from calibration.errors import CalibrationError, OutdatedError
 from hardware.demo import DemoError
 from hardware.source import CameraError
+from server import validation
 from table.errors import RefusedError, StaleError, StorageError
 from vision.photo import PhotoError
 
@@ -31,8 +32,6 @@ FRAMEWORK_REFUSALS = {
     405: ("wrong-method", "This address does not take that method: see the Allow header."),
 }
 UNREADABLE = ("bad-request", "The request could not be read: send well-formed JSON in UTF-8.")
-# A complaint can quote the sender's own text.
-COMPLAINT_CHARACTERS = 200
 
 
 class Refusal(BaseModel):
@@ -74,7 +73,7 @@ def _as_request_error(error: Exception) -> RequestError:
         case RequestError():
             return error
         case RequestValidationError():
-            return RequestError(422, "invalid", _first_complaint(error))
+            return RequestError(422, "invalid", _first_fault(error))
         case HTTPException(status_code=status):
             reason, sentence = FRAMEWORK_REFUSALS.get(status, UNREADABLE)
             return RequestError(status, reason, sentence, error.headers)
@@ -84,11 +83,8 @@ def _as_request_error(error: Exception) -> RequestError:
     return RequestError(400, *UNREADABLE)
 
 
-def _first_complaint(error: RequestValidationError) -> str:
+def _first_fault(error: RequestValidationError) -> str:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
         return UNREADABLE[1]
-    field = [part for part in first["loc"] if isinstance(part, str)][-1].replace("_", " ")
-    complaint = str(first["msg"]).removeprefix("Value error, ")
-    sentence = f"Correct the {field}: {complaint[:1].lower()}{complaint[1:]}"
-    return sentence[:COMPLAINT_CHARACTERS].rstrip(".") + "."
+    return validation.explain(first)

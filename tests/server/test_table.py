@@ -62,5 +62,5 @@ def test_a_name_is_kept_as_typed_up_to_its_limit(rig):
     assert state["table"]["campaign"]["name"] == name
     refusal = rig.client.command({"type": "new_campaign", "name": "x" * (MAX_NAME_LENGTH + 1)})
     assert refusal.json()["error"] == (
-        f"Correct the name: string should have at most {MAX_NAME_LENGTH} characters."
+        f"The name can be at most {MAX_NAME_LENGTH} characters long."
     )
