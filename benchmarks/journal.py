@@ -10,14 +10,13 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 
-from rules.dice import Face
-from rules.underfoot import Kind
+from rules.dice import Reading, Roll, Source
+from rules.underfoot import Approach
 from table.commands import AddSamples, Command, Undo
 from table.games.underfoot.forms import Open
 from table.journal import records
 from table.journal.database import FILE_NAME, Database
 from table.play.envelope import Envelope
-from table.roll import Roll, RolledDie, Source
 from table.table import Table
 
 SIZES = (100, 100_000)
@@ -25,7 +24,7 @@ PLAYED = 1000
 """Checks that are really played, which fills undo. The rest are copies of their rows."""
 REPEATS = 40
 CAMPAIGN = 1
-CHECK = Open(character=4, kind=Kind.BIG, skill="Climbing")
+CHECK = Open(character=4, kind=Approach.BIG, skill="Climbing")
 
 
 def send(table: Table, command: Command) -> None:
@@ -33,7 +32,7 @@ def send(table: Table, command: Command) -> None:
 
 
 def roll() -> Roll:
-    dice = tuple(RolledDie(face=Face(face), tray_id=uuid.uuid4().hex) for face in "245")
+    dice = tuple(Reading(face, tray_id=uuid.uuid4().hex) for face in "245")
     return Roll(id=uuid.uuid4().hex, source=Source.CAMERA, dice=dice)
 
 

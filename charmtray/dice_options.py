@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated
 
@@ -9,9 +10,9 @@ import typer
 
 from charmtray.output import InputError
 from rules.charm import CharmOn
-from rules.dice import Color, Die, Face
+from rules.dice import CHARM, OTHER, UNTAUGHT, Die, Vocabulary
 from rules.liars_dice import MOST_DICE, Bid
-from rules.underfoot import Kind
+from rules.underfoot import Approach
 
 
 class CharmChoice(StrEnum):
@@ -29,14 +30,12 @@ DiceOption = Annotated[
 ]
 SizeOption = Annotated[int, typer.Option(help="The character's Size, 1 to 5.")]
 KindOption = Annotated[
-    Kind, typer.Option(case_sensitive=False, help="Big & Strong, or Small & Quick.")
+    Approach, typer.Option(case_sensitive=False, help="Big & Strong, or Small & Quick.")
 ]
 DifficultyOption = Annotated[int, typer.Option(help="1 to 7.")]
 BidOption = Annotated[str, typer.Option("--bid", metavar="BID", help="5x4 is five 4s.")]
 
 BID = re.compile(r"([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}\s]\s*([1-6]|charm|wild)(?:'?s)?")
-AFTER_COLOR = re.compile(rf"\b({'|'.join(Color)})\s*[:=]?\s*(?=[0-9]|charm)")
-"""A color and whatever people put between it and the face: red:2, red 2, red=2 or red2."""
 
 
 def require_within(option: str, value: int, allowed: range) -> None:
@@ -45,20 +44,24 @@ def require_within(option: str, value: int, allowed: range) -> None:
         raise InputError(f"{option} cannot be {value}: give {choice}.")
 
 
-def parse_dice(text: str) -> list[Die]:
-    words = re.findall(r"[^\s,;]+", AFTER_COLOR.sub(r"\1:", _plain(text)))
-    return [_parse_die(word) for word in words]
+def parse_dice(text: str, vocabulary: Vocabulary = UNTAUGHT) -> list[Die]:
+    faces = {_plain(face): face for face in vocabulary.faces}
+    colors = {_plain(color): color for color in vocabulary.colors}
+    # People part a color from its face in many ways: red:2, red 2, red=2 or red2.
+    die = rf"(?:({_any_of(colors)})\s*[:=]?\s*)?({_any_of(faces)})(?![^\s,;])"
+    dice = []
+    for color, face, unknown in re.findall(rf"{die}|([^\s,;]+)", _plain(text)):
+        if unknown:
+            raise InputError(
+                f"{unknown!r} is not a die: write a face ({', '.join(faces)}), after its color "
+                f"({', '.join(colors)}) if it has one, as in red:2,blue:charm,4."
+            )
+        dice.append(Die(faces[face], colors.get(color, OTHER), vocabulary.kind_with(faces[face])))
+    return dice
 
 
-def _parse_die(word: str) -> Die:
-    color, _, face = word.rpartition(":")
-    try:
-        return Die(Face(face), Color(color or Color.OTHER))
-    except ValueError:
-        raise InputError(
-            f"{word!r} is not a die: write 1 to 6 or charm, after blue:, green:, red: or other: "
-            "if it has a color, as in red:2,blue:charm,4."
-        ) from None
+def _any_of(names: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
 def parse_bid(text: str) -> Bid:
@@ -68,7 +71,7 @@ def parse_bid(text: str) -> Bid:
             f"{text!r} is not a bid: write the count, an x and a face from 1 to 6, as in 5x4."
         )
     require_within("The bid's count", int(match[1]), range(1, MOST_DICE + 1))
-    return Bid(int(match[1]), Face(match[2].replace("wild", "charm")))
+    return Bid(int(match[1]), match[2].replace("wild", CHARM))
 
 
 def _plain(text: str) -> str:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from charmtray.output import InputError
+from rules.dice import Reading, Roll
 
 if TYPE_CHECKING:
-    from rules.dice import Reading, Roll
     from vision.reader import Reader
     from vision.seen import Image
 

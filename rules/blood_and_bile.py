@@ -9,7 +9,7 @@ from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from rules.dice import Color
+from rules.dice import COLORS, Trait
 
 BLOOD = 5
 """A character's dice."""
@@ -18,18 +18,9 @@ MOST_DICE = 3
 DIFFICULTIES = range(1, 8)
 SIDES = range(1, 7)
 
-
-class Trait(StrEnum):
-    BRAWN = "brawn"
-    GUILE = "guile"
-    REFLEXES = "reflexes"
-
-    @property
-    def color(self) -> Color:
-        return next(color for color, trait in TRAIT_OF.items() if trait is self)
-
-
-TRAIT_OF = {Color.BLUE: Trait.BRAWN, Color.GREEN: Trait.GUILE, Color.RED: Trait.REFLEXES}
+TRAIT_OF = {color: trait for color, trait in COLORS.items() if trait}
+COLOR_OF: dict[Trait, str] = {trait: color for color, trait in TRAIT_OF.items()}
+"""The colors of the rules, and so of the sheets. Real dice of any color may stand for them."""
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,33 @@
 
 from enum import IntEnum
 
-from rules.dice import CHARM
+from rules.dice import Die
 
 
 class CharmOn(IntEnum):
+    """The players' setting, for dice whose kind does not say."""
+
     SIX = 6
     ONE = 1
 
 
-def number(face: str, charm_on: CharmOn) -> int:
-    """The face as a plain number from 1 to 6."""
-    return int(charm_on) if face == CHARM else int(face)
+def charm_number(die: Die, charm_on: CharmOn) -> int:
+    """The number that is the charm on this die."""
+    sides = die.kind.sides if die.kind else ()
+    return next((side.number for side in sides if side.charm and side.number), int(charm_on))
 
 
-def is_charm(face: str, charm_on: CharmOn) -> bool:
+def number(die: Die, charm_on: CharmOn) -> int:
+    """The die as a plain number. A face that has none counts as 0."""
+    side = die.side
+    return side.number or (charm_number(die, charm_on) if side.charm else 0)
+
+
+def is_numbered(die: Die) -> bool:
+    """Whether a game that is played with 1 to 6 can count it."""
+    return 1 <= number(die, CharmOn.SIX) <= 6
+
+
+def is_charm(die: Die, charm_on: CharmOn) -> bool:
     """The symbol is a charm, and so is the number that it replaces on other dice."""
-    return number(face, charm_on) == charm_on
+    return die.side.charm or number(die, charm_on) == charm_number(die, charm_on)

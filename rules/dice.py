@@ -128,6 +128,14 @@ class Vocabulary:
         taught = (kind for kind in self.kinds if face in kind.faces)
         return None if face in FACES else next(taught, None)
 
+    def turned(self, die: Die, face: str) -> Die:
+        """The die with another face up. It keeps its kind if that has the face."""
+        keeps_kind = die.kind is not None and face in die.kind.faces
+        return Die(face, die.color, die.kind if keeps_kind else self.kind_with(face))
+
+
+UNTAUGHT = Vocabulary()
+
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""

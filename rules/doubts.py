@@ -6,19 +6,19 @@ from itertools import product
 from math import prod
 from typing import TypeVar
 
-from rules.dice import Color, Die, Doubt, Face
+from rules.dice import UNTAUGHT, Die, Doubt, Reading, Vocabulary
 
 MOST_CASES = 512
 """Readings of a whole throw that are tried. With more, every doubt is taken to matter."""
 
 Meaning = TypeVar("Meaning", bound=Hashable)
-Reading = tuple[Die, Collection[Doubt]]
 
 
 def doubts_that_matter(
     readings: Sequence[Reading],
     meaning: Callable[[int, Die], Meaning],
     outcome: Callable[[list[Meaning]], Hashable],
+    vocabulary: Vocabulary = UNTAUGHT,
 ) -> list[tuple[int, Doubt]]:
     """Each position and doubt that could change the outcome, alone or together with others.
 
@@ -27,11 +27,11 @@ def doubts_that_matter(
     """
 
     def meanings(position: int, doubts: Collection[Doubt]) -> list[Meaning | None]:
-        dice = variants(readings[position][0], doubts)
+        dice = variants(readings[position], doubts, vocabulary)
         found: list[Meaning | None] = [meaning(position, die) for die in dice]
         return list(dict.fromkeys([*found, None] if Doubt.DIE in doubts else found))
 
-    choices = [meanings(position, doubts) for position, (_, doubts) in enumerate(readings)]
+    choices = [meanings(position, reading.doubts) for position, reading in enumerate(readings)]
     suspects = [position for position, found in enumerate(choices) if len(found) > 1]
     if suspects and prod(map(len, choices)) <= MOST_CASES:
         outcomes = {
@@ -42,21 +42,36 @@ def doubts_that_matter(
 
     def adds_meanings(position: int, doubt: Doubt) -> bool:
         alone = len(meanings(position, [doubt])) > 1
-        others = set(readings[position][1]) - {doubt}
+        others = set(readings[position].doubts) - {doubt}
         return alone or len(meanings(position, others)) < len(choices[position])
 
     return [
         (position, doubt)
         for position in suspects
-        for doubt in readings[position][1]
+        for doubt in readings[position].doubts
         if adds_meanings(position, doubt)
     ]
 
 
-def variants(die: Die, doubts: Collection[Doubt]) -> list[Die]:
-    faces = list(Face) if Doubt.FACE in doubts or Doubt.COCKED in doubts else [die.face]
-    colors = list(Color) if Doubt.COLOR in doubts else [die.color]
-    return [Die(face, color) for face in faces for color in colors]
+def variants(reading: Reading, doubts: Collection[Doubt], vocabulary: Vocabulary) -> list[Die]:
+    """Each die that it may be, if it is one."""
+    faces = [reading.die]
+    if Doubt.FACE in doubts or Doubt.COCKED in doubts:
+        faces = other_faces(reading, vocabulary)
+    colors = other_colors(reading, vocabulary) if Doubt.COLOR in doubts else [reading.color]
+    return [Die(die.face, color, die.kind) for die in faces for color in colors]
+
+
+def other_faces(reading: Reading, vocabulary: Vocabulary) -> list[Die]:
+    """The die with each face that it may show, the likeliest first."""
+    likeliest = [reading.face, reading.runner_up_face or reading.face]
+    faces = dict.fromkeys([*likeliest, *(reading.kind or vocabulary).faces])
+    return [vocabulary.turned(reading, face) for face in faces]
+
+
+def other_colors(reading: Reading, vocabulary: Vocabulary) -> list[str]:
+    likeliest = [reading.color, reading.runner_up_color or reading.color]
+    return list(dict.fromkeys([*likeliest, *vocabulary.colors]))
 
 
 def _sways(position: int, outcomes: dict[tuple[Meaning | None, ...], Hashable]) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import comb
 
 from rules.charm import CharmOn, is_charm, number
-from rules.dice import Face
+from rules.dice import Die
 
 MOST_DICE = 30
 
@@ -14,7 +14,7 @@ MOST_DICE = 30
 @dataclass(frozen=True)
 class Bid:
     count: int
-    face: Face
+    face: str
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,9 @@ class Outcome:
     count: int
 
 
-def counts(face: str, charm_on: CharmOn, bid: Bid) -> bool:
+def counts(die: Die, charm_on: CharmOn, bid: Bid) -> bool:
     """A die counts once if it shows the bid's face or is wild, and also once if both."""
-    return is_charm(face, charm_on) or (
-        bid.face is not Face.CHARM and number(face, charm_on) == int(bid.face)
-    )
+    return is_charm(die, charm_on) or str(number(die, charm_on)) == bid.face
 
 
 def resolve(counted: Iterable[bool], bid: Bid) -> Outcome:
@@ -38,7 +36,7 @@ def resolve(counted: Iterable[bool], bid: Bid) -> Outcome:
 
 def chance(bid: Bid, charm_on: CharmOn, unseen: int, counted: int = 0) -> Fraction:
     """The chance that the bid stands, when `counted` of the dice in sight count toward it."""
-    one_die = Fraction(1 if is_charm(bid.face, charm_on) else 2, 6)
+    one_die = Fraction(1 if is_charm(Die(bid.face), charm_on) else 2, 6)
     return sum(
         (
             comb(unseen, hits) * one_die**hits * (1 - one_die) ** (unseen - hits)

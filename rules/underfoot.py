@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
-from rules.charm import CharmOn, is_charm, number
+from rules.charm import CharmOn, charm_number, is_charm, number
+from rules.dice import Die
 
 SIZES = range(1, 6)
 SKILL_POINTS = 5
@@ -13,13 +14,13 @@ FREE_TRICKS = 1
 STARTING_CHARM_POINTS = 1
 
 
-class Kind(StrEnum):
+class Approach(StrEnum):
     BIG = "big"
     SMALL = "small"
 
     @property
     def label(self) -> str:
-        return "Big & Strong" if self is Kind.BIG else "Small & Quick"
+        return "Big & Strong" if self is Approach.BIG else "Small & Quick"
 
 
 class Result(StrEnum):
@@ -41,18 +42,19 @@ class Outcome:
         return not self.success and self.charms > 0
 
 
-def value(face: str, charm_on: CharmOn) -> int | None:
+def value(die: Die, charm_on: CharmOn) -> int | None:
     """1 to 5, or None for a charm. Where the charm has taken the 1, the 6 stands in for it."""
-    if is_charm(face, charm_on):
+    if is_charm(die, charm_on):
         return None
-    return 1 if face == "6" else number(face, charm_on)
+    rolled = number(die, charm_on)
+    return charm_number(die, charm_on) if rolled == 6 else rolled
 
 
-def judge(face: str, charm_on: CharmOn, size: int, kind: Kind) -> Result:
-    rolled = value(face, charm_on)
+def judge(die: Die, charm_on: CharmOn, size: int, approach: Approach) -> Result:
+    rolled = value(die, charm_on)
     if rolled is None:
         return Result.CHARM
-    succeeds = rolled <= size if kind is Kind.BIG else rolled >= size
+    succeeds = rolled <= size if approach is Approach.BIG else rolled >= size
     return Result.SUCCESS if succeeds else Result.MISS
 
 
@@ -61,9 +63,9 @@ def resolve(results: Iterable[Result]) -> Outcome:
     return Outcome(success=Result.SUCCESS in dice, charms=dice.count(Result.CHARM))
 
 
-def chance(size: int, kind: Kind, count: int) -> Fraction:
+def chance(size: int, approach: Approach, count: int) -> Fraction:
     """The chance that at least one of `count` dice succeeds."""
-    one_die = Fraction(size if kind is Kind.BIG else 6 - size, 6)
+    one_die = Fraction(size if approach is Approach.BIG else 6 - size, 6)
     return 1 - (1 - one_die) ** count
 
 

@@ -1,26 +1,37 @@
 """The three public routes. What they return may gain keys, but never loses or changes one."""
 
-from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
+from dataclasses import replace
 
-from rules.dice import Color, Doubt, Face
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, ConfigDict
+
+from rules.dice import Box, Doubt, Motion, Reading, Roll, Source
 from server import stream, uploads
 from server.site import Site
 from station.camera import Condition
 from station.state import State
 from table.model import Token
-from table.roll import Box, Motion, Roll, RolledDie, Source
 from table.views.models import CheckView
 from vision.photo import MAX_PHOTO_BYTES
 
 
+class RunnerUp(BaseModel):
+    face: str | None
+    color: str | None
+
+
 class PublicDie(BaseModel):
+    """Describes `Reading.to_json`, which the command line prints too."""
+
+    model_config = ConfigDict(extra="forbid")
+
     box: Box | None
-    face: Face
-    color: Color
+    face: str
+    color: str
     confidence: float
     sure: bool
     doubts: tuple[Doubt, ...]
+    runner_up: RunnerUp
 
 
 class PublicRoll(BaseModel):
@@ -32,8 +43,8 @@ class PublicRoll(BaseModel):
 
 
 class CountedDie(BaseModel):
-    face: Face
-    color: Color
+    face: str
+    color: str
 
 
 class PublicOutcome(BaseModel):
@@ -73,18 +84,11 @@ def _roll(roll: Roll) -> PublicRoll:
     return PublicRoll(id=roll.id, source=roll.source, dice=[_die(die) for die in thrown])
 
 
-def _die(die: RolledDie) -> PublicDie:
+def _die(die: Reading) -> PublicDie:
     # A die that may only have been knocked is not surely a die of this roll.
     unclear = (Doubt.DIE,) if die.motion is Motion.UNCLEAR else ()
     doubts = tuple(dict.fromkeys(die.doubts + unclear))
-    return PublicDie(
-        box=die.box,
-        face=die.face,
-        color=die.color,
-        confidence=round(die.confidence, 4),
-        sure=not doubts,
-        doubts=doubts,
-    )
+    return PublicDie.model_validate(replace(die, doubts=doubts).to_json())
 
 
 def _check(check: CheckView) -> PublicCheck:

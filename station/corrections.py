@@ -3,9 +3,9 @@
 from functools import partial
 
 from calibration.calibrator import Calibrator
+from rules.dice import Source
 from station.recordings import Recorder, words_in
 from table.facts import Change, Correction
-from table.roll import Source
 from table.table import Table
 from vision.profile import NEUTRAL
 

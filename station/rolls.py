@@ -5,7 +5,6 @@ import secrets
 from dataclasses import replace
 
 from rules.dice import Motion, Roll, Source
-from table import roll as table
 from table.limits import MAX_TRAY_DICE
 from vision.seen import Image
 
@@ -30,7 +29,3 @@ def stamped(roll: Roll, roll_id: str, source: Source, image: Image) -> Roll:
         picture_id=roll_id if worth_a_picture else None,
         picture_size=(image.shape[1], image.shape[0]),
     )
-
-
-def for_table(roll: Roll) -> table.Roll:
-    return table.Roll.model_validate(roll, from_attributes=True)

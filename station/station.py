@@ -172,7 +172,7 @@ class Station:
             kept = self.pictures.keep(Picture.of(pictured), to_jpeg(image))
             lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
             self.notify(PICTURES_LOST, None if kept else lost)
-        self.table.take_roll(rolls.for_table(pictured.roll))
+        self.table.take_roll(pictured.roll)
         self.rolls.tell(pictured)
 
     def _table_changed(self) -> None:

@@ -1,11 +1,11 @@
-"""The commands that every game shares. Each game adds its own, from the three bases here."""
+"""The commands that every game shares. Each game adds its own, from the bases here."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from rules.charm import CharmOn
-from rules.dice import Color, Face
+from rules.dice import OTHER
 from table.limits import MAX_DICE, MAX_NUMBER, MAX_TRAY_DICE
 from table.model import DieId, Extensible, Model, Name, Serial, Token
 
@@ -29,6 +29,10 @@ class CheckCommand(Command):
     """A player's decision within a check."""
 
     check: Serial
+
+
+class PoolCommand(CheckCommand):
+    """A player's word on which dice belong to a check."""
 
 
 class OpenCheck(Command):
@@ -67,12 +71,12 @@ class SetCharmOn(Command):
 
     type: Literal["set_charm_on"] = "set_charm_on"
     charm_on: CharmOn | None
-    color: Color | None = None
+    color: Name | None = None
 
 
 class TypedDie(Model):
-    face: Face
-    color: Color = Color.OTHER
+    face: Name
+    color: Name = OTHER
 
 
 class TypeDice(Command):
@@ -119,8 +123,8 @@ class CorrectDie(Command):
     type: Literal["correct_die"] = "correct_die"
     die: DieId
     kind: CorrectionKind
-    face: Face | None = None
-    color: Color | None = None
+    face: Name | None = None
+    color: Name | None = None
 
 
 class RemoveDie(Command):
@@ -143,6 +147,33 @@ class ThrowAgain(Command):
 
     type: Literal["throw_again"] = "throw_again"
     die: DieId | None = None
+
+
+class TypeReroll(PoolCommand):
+    type: Literal["type_reroll"] = "type_reroll"
+    die: DieId
+    face: Name
+
+
+class MatchRerolls(PoolCommand):
+    """Says which of the check's dice the newly thrown ones are."""
+
+    type: Literal["match_rerolls"] = "match_rerolls"
+    pairs: tuple[tuple[DieId, DieId], ...] = Field(min_length=1, max_length=MAX_DICE)
+    """The old die's id, then the new one's."""
+
+
+class BankCup(PoolCommand):
+    """Keeps the dice counted so far, so that the tray can be cleared."""
+
+    type: Literal["bank_cup"] = "bank_cup"
+
+
+class CountLying(PoolCommand):
+    """Says whether the dice that a check found lying in the tray are part of it."""
+
+    type: Literal["count_lying"] = "count_lying"
+    count: bool
 
 
 class CancelCheck(Command):
@@ -195,6 +226,10 @@ SHARED_COMMANDS = (
     RemoveDie,
     PickDice,
     ThrowAgain,
+    TypeReroll,
+    MatchRerolls,
+    BankCup,
+    CountLying,
     CancelCheck,
     RuleOnDispute,
     Undo,

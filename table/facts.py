@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.dice import Color, Face
+from rules.dice import Box, Doubt, Kind, Source
 from table.commands import CorrectionKind
 from table.model import Model, Serial
-from table.roll import Box, Source
 
 Origin = Literal["read", "typed", "confirmed", "misread", "count_as"]
 """Where a die's value came from. `confirmed`: read with a doubt, and a player said it was right."""
@@ -14,16 +13,24 @@ Origin = Literal["read", "typed", "confirmed", "misread", "count_as"]
 EntryKind = Literal["outcome", "roll", "correction", "note"]
 """A settled check, a plain roll, a corrected die, and anything else that was done."""
 
+Status = Literal["standing", "replaced", "undone"]
+
 
 class DieFact(Model):
-    face: Face
-    color: Color
-    read_face: Face
+    id: str | None = None
+    """The first release kept none."""
+    face: str
+    color: str
+    kind: Kind | None = None
+    """The one that it was counted by. None for a symbol whose number nobody has given."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those that nobody has answered."""
+    read_face: str
     """As first read or typed."""
-    read_color: Color
+    read_color: str
     origin: Origin
     source: Source
-    rerolled_from: Face | None = None
+    rerolled_from: str | None = None
 
 
 class Correction(Model):
@@ -37,11 +44,13 @@ class Correction(Model):
     picture_id: str | None
     box: Box | None
     source: Source
-    read_face: Face
-    read_color: Color
-    face: Face | None
+    read_face: str
+    read_color: str
+    face: str | None
     """None where the player said nothing of the face."""
-    color: Color | None
+    color: str | None
+    die_kind: Kind | None = None
+    """The kind of die that it is, where that is known."""
     removed: bool = False
     """With `misread`: it was no die."""
 
@@ -65,14 +74,18 @@ class Entry(Model):
     """An outcome's check, such as "Big & Strong, Climbing"."""
     verdict: str | None = None
     """An outcome's headline, such as "Charmed failure"."""
+    details: tuple[str, ...] = ()
+    """What follows the headline, such as "+2 charm points"."""
     success: bool | None = None
     dice: tuple[DieFact, ...] = ()
+    settled: bool = True
+    """False for a plain roll with a die in doubt."""
     source: Source | None = None
     picture_id: str | None = None
     correction: Correction | None = None
     replaces: Serial | None = None
     """The outcome that this entry corrects, cancels or reopens."""
-    status: Literal["standing", "replaced", "undone"] = "standing"
+    status: Status = "standing"
 
 
 @dataclass(frozen=True)

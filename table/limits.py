@@ -1,7 +1,5 @@
 """How much the table takes. Each limit lies well above real use."""
 
-from rules.liars_dice import MOST_DICE
-
 MAX_NAME_LENGTH = 80
 """Characters in the name of a campaign, character, skill, trick, asset or challenge."""
 
@@ -16,8 +14,8 @@ MAX_ASSETS = 30
 
 MAX_CAMPAIGNS = 100
 
-MAX_DICE = MOST_DICE
-"""Dice in one check: a full table of Liar's Dice."""
+MAX_DICE = 30
+"""Dice in one check."""
 
 MAX_TRAY_DICE = 200
 """Dice in one roll, leaving room for clutter that the reader took for dice."""

@@ -1,6 +1,7 @@
 """The base of every value that the table stores, takes or shows."""
 
 import unicodedata
+from collections.abc import Callable
 from typing import Annotated, Self
 
 from pydantic import (
@@ -20,8 +21,14 @@ from table.limits import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_NUMBER, MAX_SERIAL
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    def but(self, **changes: object) -> Self:
-        """A copy with these fields changed."""
+    @property
+    def but(self) -> Callable[..., Self]:
+        """Makes a copy with the given fields changed. scripts/mypy_plugin.py checks the call."""
+        return self._changed
+
+    def _changed(self, **changes: object) -> Self:
+        if unknown := changes.keys() - self.__pydantic_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {', '.join(sorted(unknown))}")
         return self.model_copy(update=changes)
 
 

@@ -5,25 +5,36 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Self
 
+from pydantic import TypeAdapter
+
+from rules.dice import Roll, Vocabulary
 from table import commands
 from table.errors import RefusedError, StaleError
 from table.facts import Change
+from table.games import GAMES
 from table.gathering.tray_memory import TrayMemory
-from table.journal import records, transfer
+from table.journal import patch, records, transfer
 from table.journal.database import Database
 from table.journal.history import History
+from table.journal.stored import Step, StoredCampaign
 from table.play import referee
 from table.play.campaign import Campaign
 from table.play.draft import Draft
 from table.play.envelope import Envelope
-from table.roll import Roll
-from table.views.models import Preview, View
-from table.views.table_view import show_check
+from table.views.models import CampaignView, Preview, View
+from table.views.table_view import show, show_check
 
 FIRST_CAMPAIGN = "My campaign"
+
+LOG_LINES = 30
+"""In the view. `History` has the rest."""
+
+ROLL = TypeAdapter(Roll)
 
 Listener = Callable[[Change], None]
 
@@ -50,10 +61,10 @@ class Table:
         db = self._database.connection
         with self._database.explaining_faults("The journal cannot be read"):
             head = records.head(db)
-            loaded = records.load_campaign(db, head.campaign)
-            self._draft = Draft(db, head, *loaded or (Campaign(name=FIRST_CAMPAIGN), TrayMemory()))
-            self._view = self._draft.view()
-        if loaded is None:
+            self._draft = Draft(db, head, Campaign(name=FIRST_CAMPAIGN), TrayMemory())
+            found = self._draft.load(head.campaign)
+            self._view = _view_of(self._draft)
+        if not found:
             self._commit(None, lambda draft: draft.start_campaign(FIRST_CAMPAIGN))
 
     def close(self) -> None:
@@ -93,7 +104,20 @@ class Table:
 
         return self._commit(f"command {envelope.id}", perform)
 
+    def use_vocabulary(self, vocabulary: Vocabulary) -> View:
+        """The faces and colors that players have taught. Checks that are past keep their own."""
+
+        def perform(draft: Draft) -> None:
+            draft.state = draft.state.but(vocabulary=vocabulary)
+
+        with self._lock:
+            is_new = vocabulary != self._draft.state.vocabulary
+            return self._commit(None, perform) if is_new else self._view
+
     def take_roll(self, roll: Roll) -> View:
+        # As it will be after a restart: numpy's numbers, for one, become Python's.
+        roll = ROLL.validate_python(asdict(roll))
+
         def perform(draft: Draft) -> None:
             records.add_throws(draft.db, draft.head.campaign, records.camera_throws(roll))
             draft.record(
@@ -124,9 +148,12 @@ class Table:
 
     def import_campaign(self, content: bytes) -> View:
         """Adds an exported campaign beside the others, and opens it."""
-        return self._commit(
-            None, lambda draft: draft.open_campaign(transfer.import_campaign(draft.db, content))
-        )
+
+        def perform(draft: Draft) -> None:
+            try_out = partial(_try_out, draft.state)
+            draft.open_campaign(transfer.import_campaign(draft.db, content, try_out))
+
+        return self._commit(None, perform)
 
     def _commit(self, receipt: str | None, perform: Callable[[Draft], None]) -> View:
         with self._lock:
@@ -138,7 +165,7 @@ class Table:
                 draft.head = draft.head._replace(revision=draft.head.revision + 1)
                 records.set_head(db, draft.head, receipt)
                 # Made before the commit, so that a state that cannot be shown is never saved.
-                view = draft.view()
+                view = _view_of(draft)
             self._draft, self._view = draft, view
             for listener in list(self._listeners):
                 try:
@@ -146,3 +173,28 @@ class Table:
                 except Exception:
                     log.exception("A listener failed; play goes on without what it does.")
             return view
+
+
+def _view_of(draft: Draft) -> View:
+    db, campaign = draft.db, draft.head.campaign
+    step = records.last_step(db, campaign)
+    latest = "WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    return show(
+        draft.state,
+        draft.tray,
+        **draft.head._asdict(),
+        campaigns=[CampaignView(id=key, name=name) for key, name in records.campaigns(db).items()],
+        undo=step.label if step else None,
+        log=list(records.select_entries(db, latest, (campaign, LOG_LINES))),
+    )
+
+
+def _try_out(now: Campaign, stored: StoredCampaign, tray: str, steps: list[Step]) -> None:
+    """A campaign that cannot be shown or undone is refused at its import, rather than in play."""
+    state, memory = now.replaced_by(stored), TrayMemory.model_validate_json(tray)
+    for game in GAMES:
+        show(state.but(game=game), memory)
+    earlier = stored.as_json()
+    for step in reversed(steps):
+        patch.apply(step.patch, earlier)
+        now.replaced_by(StoredCampaign.model_validate(earlier))

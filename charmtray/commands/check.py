@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
@@ -22,9 +22,8 @@ from charmtray.dice_options import (
 from charmtray.output import InputError, JsonFlag, UsageError, print_json
 from charmtray.reading import ProfileOption, open_photo, open_reader
 from rules import blood_and_bile, liars_dice, underfoot
-from rules.blood_and_bile import Trait
-from rules.charm import number
-from rules.dice import Die, Doubt
+from rules.charm import is_numbered, number
+from rules.dice import UNTAUGHT, Die, Doubt, Reading, Trait, Vocabulary
 from rules.doubts import Meaning, doubts_that_matter
 
 PhotoOption = Annotated[
@@ -35,17 +34,10 @@ PhotoOption = Annotated[
 app = typer.Typer(name="check", help="Resolve a check from a photo or from typed dice.")
 
 
-class Given(NamedTuple):
-    die: Die
-    doubts: tuple[Doubt, ...]
-    confidence: float
-    record: dict[str, object]
-    """The DIE that `--json` prints."""
-
-
 @dataclass(frozen=True)
 class Throw:
-    dice: list[Given]
+    dice: list[Reading]
+    vocabulary: Vocabulary = UNTAUGHT
     trimmed: bool = False
     """Whether doubtful objects were left out, to get no more dice than the game allows."""
 
@@ -55,17 +47,17 @@ class Throw:
         def if_any(meanings: list[Meaning]) -> Hashable:
             return outcome(meanings) if meanings else None
 
-        readings = [(given.die, given.doubts) for given in self.dice]
-        return not self.trimmed and not doubts_that_matter(readings, meaning, if_any)
+        doubts = doubts_that_matter(self.dice, meaning, if_any, self.vocabulary)
+        return not self.trimmed and not doubts
 
     def meanings(self, meaning: Callable[[int, Die], Meaning]) -> list[Meaning]:
-        return [meaning(position, given.die) for position, given in enumerate(self.dice)]
+        return [meaning(position, die) for position, die in enumerate(self.dice)]
 
     def report(self, as_json: bool, sentence: str, sure: bool, **outcome: object) -> None:
         if as_json:
-            print_json({**outcome, "dice": [given.record for given in self.dice], "sure": sure})
+            print_json({**outcome, "dice": [die.to_json() for die in self.dice], "sure": sure})
             return
-        print("Dice:", ", ".join(given.die.name + "?" * bool(given.doubts) for given in self.dice))
+        print("Dice:", ", ".join(die.name + "?" * bool(die.doubts) for die in self.dice))
         print(sentence)
         if not sure:
             print("Not sure: look at the dice yourself, and give them with --dice.")
@@ -86,7 +78,7 @@ def check_underfoot(
     throw = _throw(photo, dice, profile)
 
     def meaning(_: int, die: Die) -> underfoot.Result:
-        return underfoot.judge(die.face, charm_on.on, size, kind)
+        return underfoot.judge(die, charm_on.on, size, kind)
 
     outcome = underfoot.resolve(throw.meanings(meaning))
     failure = "Charmed failure" if outcome.charmed_failure else "Failure"
@@ -121,7 +113,7 @@ def check_blood_and_bile(
     stakes = blood_and_bile.Stakes(difficulty, dangerous)
 
     def meaning(position: int, die: Die) -> int:
-        return number(die.face, charm_on.on) + (position + 1 == asset_on)
+        return number(die, charm_on.on) + (position + 1 == asset_on)
 
     def counts(values: list[int]) -> tuple[int, int]:
         outcome = blood_and_bile.resolve(values, stakes)
@@ -129,7 +121,7 @@ def check_blood_and_bile(
 
     successes, lost = counts(throw.meanings(meaning))
     # If something to its left is no die, the asset belongs on another.
-    misplaced = any(Doubt.DIE in given.doubts for given in throw.dice[: asset_on or 0])
+    misplaced = any(Doubt.DIE in die.doubts for die in throw.dice[: asset_on or 0])
     throw.report(
         as_json,
         f"{'Success' if successes else 'Failure'} at {trait} {difficulty}. "
@@ -155,7 +147,7 @@ def check_liars_dice(
     throw = _throw(photo, dice, profile, liars_dice.MOST_DICE)
 
     def meaning(_: int, die: Die) -> bool:
-        return liars_dice.counts(die.face, charm_on.on, called)
+        return liars_dice.counts(die, charm_on.on, called)
 
     outcome = liars_dice.resolve(throw.meanings(meaning), called)
     throw.report(
@@ -170,31 +162,34 @@ def check_liars_dice(
 def _throw(
     photo: Path | None, typed: str | None, profile: Path | None, most: int | None = None
 ) -> Throw:
-    if photo is not None and typed is None:
-        dice, cure = _read(photo, profile), "photograph just the dice that were thrown"
-    elif typed is not None and photo is None:
-        dice, cure = list(map(_typed, parse_dice(typed))), "list the dice that were thrown"
-    else:
+    """For the games that are played with 1 to 6."""
+    throw = given_throw(photo, typed, profile, most)
+    if odd := next((die for die in throw.dice if not is_numbered(die)), None):
+        raise InputError(f"The {odd.name} is no number from 1 to 6: leave that die out.")
+    return throw
+
+
+def given_throw(
+    photo: Path | None, typed: str | None, profile: Path | None, most: int | None = None
+) -> Throw:
+    if (photo is None) == (typed is None):
         raise UsageError("Give the dice in one way: either --photo FILE or --dice red:2,charm,4.")
+    vocabulary = UNTAUGHT
+    if photo is None:
+        dice = [Reading(d.face, d.color, d.kind) for d in parse_dice(typed or "", vocabulary)]
+        cure = "list the dice that were thrown"
+    else:
+        image = open_photo(photo)
+        dice, cure = (
+            [*open_reader(profile).read(image)],
+            "photograph just the dice that were thrown",
+        )
     if not dice:
         raise InputError(f"There are no dice in {photo or '--dice'}: {cure}.")
     if most is None or len(dice) <= most:
-        return Throw(dice)
-    doubtful = [given for given in dice if Doubt.DIE in given.doubts]
+        return Throw(dice, vocabulary)
+    doubtful = [die for die in dice if Doubt.DIE in die.doubts]
     if len(dice) - len(doubtful) > most:
         raise InputError(f"That is {len(dice)} dice, and this check takes at most {most}: {cure}.")
-    left_out = sorted(doubtful, key=lambda given: given.confidence)[: len(dice) - most]
-    return Throw([given for given in dice if given not in left_out], trimmed=True)
-
-
-def _read(photo: Path, profile: Path | None) -> list[Given]:
-    image = open_photo(photo)
-    return [
-        Given(Die(seen.face, seen.color), seen.doubts, seen.confidence, seen.to_json())
-        for seen in open_reader(profile).read(image)
-    ]
-
-
-def _typed(die: Die) -> Given:
-    certain: dict[str, object] = {"confidence": 1.0, "sure": True, "doubts": []}
-    return Given(die, (), 1.0, {"box": None, "face": die.face, "color": die.color, **certain})
+    left_out = sorted(doubtful, key=lambda die: die.confidence)[: len(dice) - most]
+    return Throw([die for die in dice if die not in left_out], vocabulary, trimmed=True)

@@ -82,7 +82,7 @@ def liars_dice_odds(
             f"That makes {in_play} dice in play: give at most {liars_dice.MOST_DICE} "
             "between --dice and --unseen."
         )
-    counted = sum(liars_dice.counts(die.face, charm_on.on, called) for die in seen)
+    counted = sum(liars_dice.counts(die, charm_on.on, called) for die in seen)
     _print(as_json, chance=liars_dice.chance(called, charm_on.on, unseen, counted))
 
 

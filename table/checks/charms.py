@@ -1,22 +1,37 @@
 """The table's *charm on* settings."""
 
+from collections.abc import Iterable
+
 from pydantic import Field
 
-from rules.charm import CharmOn
-from rules.dice import Color
+from rules.charm import CharmOn, number
+from rules.dice import Die, Kind
 from table.model import Model
 
 
 class Charms(Model):
     table: CharmOn | None = None
     """None until somebody has said, which they are asked to at the first symbol."""
-    colors: dict[Color, CharmOn] = Field(default_factory=dict)
+    colors: dict[str, CharmOn] = Field(default_factory=dict)
 
     def chosen(self, color: str) -> CharmOn | None:
-        return self.colors.get(Color(color), self.table)
+        return self.colors.get(color, self.table)
 
     def on(self, color: str) -> CharmOn:
         return self.chosen(color) or CharmOn.SIX
+
+    def explains(self, die: Die) -> bool:
+        """False for a symbol, until its kind or a setting says which number it replaces."""
+        side = die.side
+        return not side.charm or side.number is not None or self.chosen(die.color) is not None
+
+    def kind_of(self, die: Die) -> Kind | None:
+        """Its own, or for a symbol the one that the settings make of it."""
+        on = self.chosen(die.color)
+        return die.kind or (Kind.with_symbol(int(on)) if on and die.side.charm else None)
+
+    def total(self, dice: Iterable[Die]) -> int:
+        return sum(number(die, self.on(die.color)) for die in dice)
 
     @property
     def for_table(self) -> CharmOn:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
+from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
+from table.checks.ledger import Account
 from table.commands import Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
-from table.limits import MAX_NUMBER, MAX_SHEETS
+from table.limits import MAX_SHEETS
 from table.model import Model
 from table.views.models import GameSheets
 
@@ -18,15 +20,11 @@ Sheet = TypeVar("Sheet")
 
 
 @dataclass(frozen=True)
-class Account:
-    """A number on a sheet that checks change. It stays between nothing and `most`."""
+class Context:
+    """What holds for the whole table, whichever game is played."""
 
-    value: int
-    if_short: str
-    """What the GM is told when a correction would take more than there is."""
-    most: int = MAX_NUMBER
-    if_full: str | None = None
-    """The same, when it would give back more than fits."""
+    charms: Charms
+    vocabulary: Vocabulary
 
 
 class Sheets(Model, ABC):
@@ -35,14 +33,14 @@ class Sheets(Model, ABC):
     game: str
 
     @abstractmethod
-    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> Check:
+    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> Check:
         """A check with these terms and nothing else set. Raises `RefusedError`.
 
         When a check is amended, these sheets are as they would be without it.
         """
 
     @abstractmethod
-    def view(self, charms: Charms) -> GameSheets: ...
+    def view(self, context: Context) -> GameSheets: ...
 
     def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
         """The sheets after one of the game's own commands, and a line for the log."""

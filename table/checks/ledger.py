@@ -1,20 +1,49 @@
 """Gives the sheets what a check costs and earns, and takes it back when the check is corrected."""
 
-from table.checks.check import Check, Effects
-from table.checks.game import Sheets
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from table.limits import MAX_NUMBER
+from table.model import Model
+
+Effects = dict[str, int]
+"""Changes to the sheets' numbers, by account."""
 
 
-def post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check, list[str]]:
-    """Makes `effects` all that the check has done to the sheets.
+@dataclass(frozen=True)
+class Account:
+    """A number on a sheet that checks change. It stays between nothing and `most`."""
+
+    value: int
+    if_short: str
+    """What the GM is told when a correction would take more than there is."""
+    most: int = MAX_NUMBER
+    if_full: str | None = None
+    """The same, when it would give back more than fits."""
+
+
+class Posted(Model):
+    """What one check has done to the sheets."""
+
+    applied: Effects = Field(default_factory=dict)
+    waived: Effects = Field(default_factory=dict)
+    """The part of `applied` that the sheets had no room for."""
+
+
+def post(
+    accounts: Mapping[str, Account], posted: Posted, effects: Effects
+) -> tuple[dict[str, int], Posted, list[str]]:
+    """Makes `effects` all that a check has done, and gives each account's new balance.
 
     No number leaves its range. What does not fit is waived, and told of in the sentences returned.
     """
-    accounts = sheets.accounts()
     balances = {key: int(account.value) for key, account in accounts.items()}
-    waived = dict(check.waived)
+    waived = dict(posted.waived)
     troubles = []
     for key, account in accounts.items():
-        change = effects.get(key, 0) - check.applied.get(key, 0)
+        change = effects.get(key, 0) - posted.applied.get(key, 0)
         if not change:
             continue
         # What was written off is never collected, but is not paid back either.
@@ -27,8 +56,7 @@ def post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check,
             troubles.append(account.if_short)
         elif wanted > account.most and change > 0 and account.if_full:
             troubles.append(account.if_full)
-    check = check.but(applied=_nonzero(effects), waived=_nonzero(waived))
-    return sheets.with_balances(balances), check, troubles
+    return balances, Posted(applied=_nonzero(effects), waived=_nonzero(waived)), troubles
 
 
 def combined(first: Effects, second: Effects) -> Effects:

@@ -1,14 +1,12 @@
 """Dice as the table records them. A recorded value is the truth, whatever the die shows later."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from typing import Self
 
-from rules.dice import Color, Die, Doubt, Face
+from rules.dice import OTHER, Die, Doubt, Kind, Motion, Reading, Roll, Source, Vocabulary
 from table.commands import CorrectDie, CorrectionKind, Placement
 from table.facts import Correction, DieFact, Origin
 from table.model import Model
-from table.roll import Motion, Roll, RolledDie, Source
-from table.views.wording import listed
 
 
 class RecordedDie(Model):
@@ -16,9 +14,10 @@ class RecordedDie(Model):
     index: int
     source: Source
     picture_id: str | None
-    read: RolledDie
-    face: Face
-    color: Color
+    read: Reading
+    face: str
+    color: str
+    kind: Kind | None = None
     origin: Origin
     doubts: tuple[Doubt, ...]
     """Those that nobody has answered."""
@@ -45,6 +44,7 @@ class RecordedDie(Model):
             read=read,
             face=read.face,
             color=read.color,
+            kind=read.kind,
             origin="typed" if roll.source is Source.TYPED else "read",
             doubts=read.doubts,
             motion=read.motion,
@@ -57,7 +57,18 @@ class RecordedDie(Model):
 
     @property
     def die(self) -> Die:
-        return Die(self.face, self.color)
+        return Die(self.face, self.color, self.kind)
+
+    @property
+    def reading(self) -> Reading:
+        """As corrected, with the doubts that remain. One that is to be thrown again has none."""
+        doubts = () if self.to_throw_again else self.doubts
+        return replace(self.read, face=self.face, color=self.color, kind=self.kind, doubts=doubts)
+
+    @property
+    def ids(self) -> set[str]:
+        """Its id at each of its throws."""
+        return {die.id for die in (self, self.earlier, self.later) if die}
 
     @property
     def name(self) -> str:
@@ -74,24 +85,26 @@ class RecordedDie(Model):
     def could_be(self, other: "RecordedDie") -> bool:
         """Whether this newly thrown die may be the other, thrown again, to judge by its color."""
         unknown = Doubt.COLOR in (*self.doubts, *other.doubts) or (
-            self.source is Source.TYPED and self.color is Color.OTHER
+            self.source is Source.TYPED and self.color == OTHER
         )
         return unknown or self.color in (other.color, other.read.color)
 
     def doubting(self, doubt: Doubt) -> Self:
         return self.but(doubts=tuple(dict.fromkeys([*self.doubts, doubt])))
 
-    def corrected(self, command: CorrectDie) -> Self:
+    def corrected(self, command: CorrectDie, vocabulary: Vocabulary) -> Self:
         answered = {Doubt.DIE}
         if command.face is not None:
             answered |= {Doubt.FACE, Doubt.COCKED}
         if command.color is not None:
             answered.add(Doubt.COLOR)
-        die = Die(command.face or self.face, command.color or self.color)
+        die = Die(self.face, command.color or self.color, self.kind)
+        die = vocabulary.turned(die, command.face) if command.face else die
         origin: Origin = "confirmed" if self.origin == "read" else self.origin
         return self.but(
             face=die.face,
             color=die.color,
+            kind=die.kind,
             origin=origin if die == self.die else command.kind,
             doubts=tuple(doubt for doubt in self.doubts if doubt not in answered),
             to_throw_again=self.to_throw_again and command.face is None,
@@ -99,7 +112,7 @@ class RecordedDie(Model):
         )
 
     def correction(
-        self, kind: CorrectionKind, face: Face | None, color: Color | None, *, removed: bool = False
+        self, kind: CorrectionKind, face: str | None, color: str | None, *, removed: bool = False
     ) -> Correction:
         return Correction(
             kind=kind,
@@ -113,11 +126,15 @@ class RecordedDie(Model):
             read_color=self.read.color,
             face=face,
             color=color,
+            die_kind=None if removed else self.kind,
             removed=removed,
         )
 
     def fact(self) -> DieFact:
         return DieFact(
+            id=self.id,
+            kind=self.kind,
+            doubts=self.doubts,
             face=self.face,
             color=self.color,
             read_face=self.read.face,
@@ -126,11 +143,6 @@ class RecordedDie(Model):
             source=self.source,
             rerolled_from=self.earlier.face if self.earlier else None,
         )
-
-
-def names(dice: Iterable[RecordedDie]) -> str:
-    """Such as "the red 4 and the blue 2"."""
-    return listed(f"the {die.name}" for die in dice)
 
 
 class Throw(Model):

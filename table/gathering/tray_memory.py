@@ -1,9 +1,11 @@
 """What was last seen in the tray. It changes with every fidget, so it lies outside undo."""
 
+from dataclasses import replace
+
 from pydantic import Field
 
+from rules.dice import Box, Motion, Reading, Roll, Source
 from table.model import Model
-from table.roll import Box, Motion, Roll, RolledDie, Source
 
 RECENT_THROWS = 6
 """Plain rolls that a tap can still mean, though others have followed."""
@@ -18,7 +20,7 @@ class TrayMemory(Model):
     throws: tuple[Roll, ...] = ()
     """The latest last. Here `taken_out` reaches back over earlier rolls too."""
     pictured: Roll | None = None
-    lying: tuple[RolledDie, ...] = ()
+    lying: tuple[Reading, ...] = ()
     taken_out: tuple[str, ...] = ()
     aliases: dict[str, str] = Field(default_factory=dict)
     """For dice that lay still through a restart, their new tray ids and the ones we know."""
@@ -53,16 +55,16 @@ class TrayMemory(Model):
                     aliases[die.tray_id] = before.tray_id
                     lost.remove(before)
         dice = tuple(
-            die.but(tray_id=aliases.get(die.tray_id or "", die.tray_id)) for die in roll.dice
+            replace(die, tray_id=aliases.get(die.tray_id or "", die.tray_id)) for die in roll.dice
         )
         present = {die.tray_id for die in dice}
         gone = [tray_id for tray_id in (*self.taken_out, *left) if tray_id not in present]
         taken_out = tuple(gone[-REMEMBERED_IDS:])
         tray = self.but(lying=dice, taken_out=taken_out, aliases=aliases)
-        return tray, roll.but(dice=dice, taken_out=taken_out)
+        return tray, replace(roll, dice=dice, taken_out=taken_out)
 
 
-def _same_die(old: RolledDie, new: RolledDie) -> bool:
+def _same_die(old: Reading, new: Reading) -> bool:
     alike = (old.face, old.color) == (new.face, new.color)
     return alike and old.box is not None and new.box is not None and _holds(old.box, new.box)
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from table.errors import StorageError
-from table.journal import schema
+from table.journal import migrations, schema
 from table.journal.backups import Backups, connect_read_only, is_sound, shows_damage
 
 FILE_NAME = "journal.sqlite3"
@@ -33,15 +33,17 @@ class Database:
         with ExitStack() as opened, self.explaining_faults("The journal cannot be opened"):
             folder.mkdir(parents=True, exist_ok=True)
             opened.callback(os.close, _lock(folder))
-            is_new = self._inspect()
+            version = self._inspect()
             self.connection = sqlite3.connect(
                 self.path, isolation_level=None, check_same_thread=False
             )
             opened.callback(self.connection.close)
             self.connection.execute("PRAGMA journal_mode = WAL")
             self.connection.execute("PRAGMA synchronous = FULL")
-            if is_new:
+            if version is None:
                 self.connection.executescript(schema.TABLES)
+            elif version < schema.VERSION:
+                self._upgrade(version)
             opened.callback(self.backups.stop)
             self._opened = opened.pop_all()
 
@@ -53,8 +55,16 @@ class Database:
     def _is_small(self) -> bool:
         return self.path.stat().st_size <= SMALL_BYTES
 
-    def _inspect(self) -> bool:
-        """Whether the journal is still to be made. This writes nothing to one that is refused."""
+    def _upgrade(self, version: int) -> None:
+        """A copy stays behind, since the earlier release cannot open the upgraded journal."""
+        copy = self.path.with_name(f"journal-version-{version}.sqlite3")
+        copy.unlink(missing_ok=True)
+        self.connection.execute("VACUUM INTO ?", (str(copy),))
+        with self.transaction() as db:
+            migrations.upgrade_journal(db, version)
+
+    def _inspect(self) -> int | None:
+        """The journal's version, or None if it is still to be made. This writes nothing."""
         if not self.path.exists():
             if latest := self.backups.latest():
                 # A fresh journal's backups would soon push out all that is left of the old one.
@@ -62,7 +72,7 @@ class Database:
                     f"{self.path} is missing: {self._restoring(latest)}, "
                     f"or move {latest.parent} away to start afresh."
                 )
-            return True
+            return None
         # A kill while a new or restored journal changes to WAL leaves a write to roll back,
         # which a read-only connection cannot do.
         cut_short = self.path.with_name(f"{FILE_NAME}-journal").exists()
@@ -77,12 +87,12 @@ class Database:
                 f"{self.path} is from a newer Charmtray and was left as it is: upgrade Charmtray, "
                 f"or {self._way_back()}."
             )
-        if sound and (application, version) == (schema.APPLICATION_ID, schema.VERSION):
-            return False
+        if sound and application == schema.APPLICATION_ID and version >= 1:
+            return int(version)
         # An empty file is a first start that was cut short, unless a backup shows otherwise.
         if tables or self.backups.latest():
             raise self.damage()
-        return True
+        return None
 
     def damage(self) -> StorageError:
         """From now on nothing is written."""

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from sqlite3 import Connection
 from typing import get_args
 
-from rules.dice import Color, Face
 from table.facts import Correction, Entry, EntryKind
 from table.journal.database import Database
 from table.journal.records import select_entries
@@ -79,7 +78,7 @@ class History:
                 values.append(value)
         return values[1:]
 
-    def face_counts(self, campaign: int) -> Counter[tuple[Color, Face]]:
+    def face_counts(self, campaign: int) -> Counter[tuple[str, str]]:
         """How often a real camera saw each face thrown, with misreads put right.
 
         Cocked dice and doubtful objects are left out, unless a player has said what they showed.
@@ -89,7 +88,7 @@ class History:
         )
         with self._database.reading() as db:
             rows = db.execute(query, (campaign,))
-            counts = Counter({(Color(color), Face(face)): count for color, face, count in rows})
+            counts = Counter({(color, face): count for color, face, count in rows})
             for (roll, position), misreads in _misreads(db, campaign).items():
                 row = db.execute(
                     "SELECT color, face, clean FROM throws "
@@ -98,7 +97,7 @@ class History:
                 ).fetchone()
                 if row is None:
                     continue
-                color, face = Color(row[0]), Face(row[1])
+                color, face = row[:2]
                 counts[color, face] -= row[2]
                 for misread in misreads:
                     color, face = misread.color or color, misread.face or face

@@ -6,16 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from rules.dice import Color, Doubt, Face
+from rules.dice import Doubt, Motion, Roll, Source
 from table.facts import Entry
-from table.gathering.tray_memory import TrayMemory
 from table.journal.database import DamagedRowError
-from table.journal.patch import Patch
+from table.journal.stored import CameraThrow, Step, StoredCampaign
 from table.limits import UNDO_STEPS
-from table.model import Model, Serial, Token
-from table.play.campaign import Campaign
-from table.roll import Motion, Roll, Source
-from table.views.models import CampaignView
+from table.model import Model
 
 RECEIPTS_KEPT = 10_000
 """Far more than can pass between a command and its retry."""
@@ -28,23 +24,6 @@ class Head(NamedTuple):
     campaign: int
     version: int
     revision: int
-
-
-class Step(Model):
-    """How to take back one thing that was done."""
-
-    label: str
-    patch: Patch
-    entries: tuple[Serial, ...]
-
-
-class CameraThrow(Model):
-    roll: Token
-    position: Serial
-    face: Face
-    color: Color
-    clean: bool
-    """Surely a die, and lying flat."""
 
 
 def _parse(model: type[Stored], text: str) -> Stored:
@@ -72,31 +51,32 @@ def has_receipt(db: Connection, receipt: str) -> bool:
     return db.execute("SELECT 1 FROM receipts WHERE id = ?", (receipt,)).fetchone() is not None
 
 
-def campaigns(db: Connection) -> list[CampaignView]:
-    rows = db.execute("SELECT id, name FROM campaigns ORDER BY id")
-    return [CampaignView(id=campaign, name=name) for campaign, name in rows]
+def campaigns(db: Connection) -> dict[int, str]:
+    """Their names."""
+    return dict(db.execute("SELECT id, name FROM campaigns ORDER BY id"))
 
 
-def add_campaign(db: Connection, state: Campaign, tray: TrayMemory) -> int:
+def add_campaign(db: Connection, state: StoredCampaign, tray: str) -> int:
     row = (state.name, state.model_dump_json())
     campaign = db.execute("INSERT INTO campaigns (name, state) VALUES (?, ?)", row).lastrowid or 0
     save_tray(db, campaign, tray)
     return campaign
 
 
-def load_campaign(db: Connection, campaign: int) -> tuple[Campaign, TrayMemory] | None:
+def load_campaign(db: Connection, campaign: int) -> tuple[StoredCampaign, str] | None:
+    """The campaign, and the JSON of what it remembers of the tray."""
     query = "SELECT state, tray FROM campaigns JOIN trays ON campaign = id WHERE id = ?"
     row = db.execute(query, (campaign,)).fetchone()
-    return (_parse(Campaign, row[0]), _parse(TrayMemory, row[1])) if row else None
+    return (_parse(StoredCampaign, row[0]), row[1]) if row else None
 
 
-def save_state(db: Connection, campaign: int, state: Campaign) -> None:
+def save_state(db: Connection, campaign: int, state: StoredCampaign) -> None:
     row = (state.name, state.model_dump_json(), campaign)
     db.execute("UPDATE campaigns SET name = ?, state = ? WHERE id = ?", row)
 
 
-def save_tray(db: Connection, campaign: int, tray: TrayMemory) -> None:
-    db.execute("INSERT OR REPLACE INTO trays VALUES (?, ?)", (campaign, tray.model_dump_json()))
+def save_tray(db: Connection, campaign: int, tray: str) -> None:
+    db.execute("INSERT OR REPLACE INTO trays VALUES (?, ?)", (campaign, tray))
 
 
 def last_step(db: Connection, campaign: int) -> Step | None:

@@ -1,11 +1,11 @@
 """The journal's tables.
 
 `VERSION` also covers the JSON within them: states, trays, entries and the undo patches, whose paths
-follow the state. A release that changes any of these raises it, upgrades older journals and
-exported campaigns as it opens them, and adds a saved one to tests/fixtures/journals/.
+follow the state. A release that changes any of these raises it, adds a step to
+migrations.py, and saves a journal and an export in tests/fixtures/journals/.
 """
 
-VERSION = 1
+VERSION = 2
 
 APPLICATION_ID = 0x43485452
 """The letters CHTR, which tell a journal from any other SQLite file."""

@@ -5,20 +5,16 @@ import io
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import IO, Any
 
 from table.errors import RefusedError
 from table.facts import Entry
-from table.games import GAMES
-from table.gathering.tray_memory import TrayMemory
-from table.journal import patch, records, schema
-from table.journal.records import CameraThrow, Step
+from table.journal import migrations, records, schema
+from table.journal.stored import CameraThrow, Step, StoredCampaign
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_NAME_LENGTH, UNDO_STEPS
-from table.play.campaign import Campaign
-from table.views.table_view import show
 
 FORMAT = "charmtray-campaign"
 GZIP_MAGIC = b"\x1f\x8b"
@@ -32,6 +28,9 @@ MAX_UNPACKED_BYTES = 16 * MAX_CAMPAIGN_FILE_BYTES
 COPY_MARK = " (imported)"
 
 CURE = "export the campaign again, and import that file unchanged"
+
+TryOut = Callable[[StoredCampaign, str, list[Step]], None]
+"""Given a campaign, its tray and its steps of undo, raises if they could not be played."""
 
 
 def export_campaign(db: Connection, campaign: int) -> bytes:
@@ -51,7 +50,7 @@ def _records(db: Connection, campaign: int) -> Iterator[tuple[str, str]]:
     if loaded is None:
         raise RefusedError("There is no such campaign: choose one from the list.")
     yield "state", loaded[0].model_dump_json()
-    yield "tray", loaded[1].model_dump_json()
+    yield "tray", loaded[1]
     key = (campaign,)
     for (step,) in db.execute("SELECT step FROM steps WHERE campaign = ? ORDER BY depth", key):
         yield "step", step
@@ -62,7 +61,7 @@ def _records(db: Connection, campaign: int) -> Iterator[tuple[str, str]]:
         yield "throw", json.dumps(dict(zip(names, row, strict=True)))
 
 
-def import_campaign(db: Connection, content: bytes) -> int:
+def import_campaign(db: Connection, content: bytes, try_out: TryOut) -> int:
     """Adds the file's campaign and returns its id. Raises `RefusedError`, for a rollback."""
     if len(content) > MAX_CAMPAIGN_FILE_BYTES:
         raise RefusedError(
@@ -70,21 +69,20 @@ def import_campaign(db: Connection, content: bytes) -> int:
             "which no campaign is: choose an exported campaign."
         )
     with _refusing_damage():
-        return _add(db, map(json.loads, _record_lines(content)))
+        lines = _lines_of(content)
+        return _add(db, _version(lines), map(json.loads, lines), try_out)
 
 
 def check_version(content: bytes) -> None:
     """Raises `RefusedError` unless the file begins as a campaign that this release can read."""
     with _refusing_damage():
-        _record_lines(content)
+        _version(_lines_of(content))
 
 
-def _record_lines(content: bytes) -> Iterator[bytes]:
+def _lines_of(content: bytes) -> Iterator[bytes]:
     # Some browsers unpack a download.
     file = io.BytesIO(content)
-    lines = _lines(gzip.GzipFile(fileobj=file) if content.startswith(GZIP_MAGIC) else file)
-    _check_header(lines)
-    return lines
+    return _lines(gzip.GzipFile(fileobj=file) if content.startswith(GZIP_MAGIC) else file)
 
 
 @contextmanager
@@ -94,9 +92,7 @@ def _refusing_damage() -> Iterator[None]:
     except (EOFError, StopIteration):
         raise RefusedError(f"That campaign file is cut short: {CURE}.") from None
     except (
-        ValueError,
-        LookupError,
-        TypeError,
+        *migrations.MALFORMED,
         ArithmeticError,
         RecursionError,
         gzip.BadGzipFile,
@@ -114,7 +110,7 @@ def _lines(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
             yield line
 
 
-def _check_header(lines: Iterator[bytes]) -> None:
+def _version(lines: Iterator[bytes]) -> int:
     first = next(lines, b"")
     try:
         header = json.loads(first)
@@ -125,36 +121,33 @@ def _check_header(lines: Iterator[bytes]) -> None:
         raise RefusedError(f"That file {what}: choose one that Charmtray exported.")
     if header["version"] > schema.VERSION:
         raise RefusedError("That campaign is from a newer Charmtray: upgrade this one first.")
+    return int(header["version"])
 
 
-def _add(db: Connection, lines: Iterator[dict[str, Any]]) -> int:
-    state = Campaign.model_validate(next(lines)["state"])
-    tray = TrayMemory.model_validate(next(lines)["tray"])
-    if any(other.name == state.name for other in records.campaigns(db)):
-        state = state.but(name=state.name[: MAX_NAME_LENGTH - len(COPY_MARK)] + COPY_MARK)
-    campaign = records.add_campaign(db, state, tray)
-    steps: list[Step] = []
-    count = 2
-    while "end" not in (line := next(lines)):
-        count += 1
-        if "step" in line and len(steps) < UNDO_STEPS:
-            steps.append(Step.model_validate(line["step"]))
-            records.push_step(db, campaign, steps[-1])
-        elif "entry" in line:
-            records.add_entry(db, Entry.model_validate(line["entry"]).but(campaign=campaign))
+def _add(db: Connection, version: int, lines: Iterator[dict[str, Any]], try_out: TryOut) -> int:
+    state, tray = next(lines)["state"], json.dumps(next(lines)["tray"], separators=(",", ":"))
+    steps: list[dict[str, Any]] = []
+    line = next(lines)
+    while "step" in line and len(steps) < UNDO_STEPS:
+        steps.append(line["step"])
+        line = next(lines)
+    state, steps = migrations.upgraded_campaign(state, steps, version)
+    stored = StoredCampaign.model_validate(state)
+    if stored.name in records.campaigns(db).values():
+        stored = stored.but(name=stored.name[: MAX_NAME_LENGTH - len(COPY_MARK)] + COPY_MARK)
+    campaign = records.add_campaign(db, stored, tray)
+    checked = [Step.model_validate(step) for step in steps]
+    for step in checked:
+        records.push_step(db, campaign, step)
+    count = 2 + len(steps)
+    while "end" not in line:
+        if "entry" in line:
+            entry = Entry.model_validate(migrations.upgraded_entry(line["entry"], version))
+            records.add_entry(db, entry.but(campaign=campaign))
         else:
             records.add_throws(db, campaign, [CameraThrow.model_validate(line["throw"])])
+        count, line = count + 1, next(lines)
     if line["end"] != count or next(lines, None) is not None:
         raise ValueError("lines are missing or were added")
-    _try_out(state, tray, steps)
+    try_out(stored, tray, checked)
     return campaign
-
-
-def _try_out(state: Campaign, tray: TrayMemory, steps: list[Step]) -> None:
-    """A campaign that cannot be shown or undone is refused now, rather than in play."""
-    for game in GAMES:
-        show(state.but(game=game), tray)
-    earlier = state.model_dump(mode="json")
-    for step in reversed(steps):
-        patch.apply(step.patch, earlier)
-        Campaign.model_validate(earlier)

@@ -5,14 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Self, Union
 
 from pydantic import Field, model_validator
 
+from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
-from table.checks.game import Sheets
+from table.checks.game import Context, Sheets
 from table.games import GAMES
 from table.gathering.throw import Throw
 from table.gathering.tray_memory import TrayMemory
+from table.journal.patch import Json
+from table.journal.stored import StoredCampaign
 from table.model import Model, Name, Serial
-from table.play.envelope import AnyCommand
+from table.play.envelope import COMMAND_TYPES, AnyCommand
 
 if TYPE_CHECKING:
     AnySheets = Sheets
@@ -22,6 +25,8 @@ else:
     AnySheets = Annotated[Union[*(type(game.sheets) for game in GAMES.values())], _BY_GAME]
     AnyCheck = Annotated[Union[*(game.check for game in GAMES.values())], _BY_GAME]
 
+FIRST_GAME = next(iter(GAMES))
+
 
 class Dispute(Model):
     """A correction that waits for the GM, because its consequences were already spent."""
@@ -30,9 +35,17 @@ class Dispute(Model):
     command: AnyCommand
 
 
+class UnknownRecords(Model):
+    """What games that are not installed have stored. It is kept for when they are back."""
+
+    sheets: dict[str, Json] = Field(default_factory=dict)
+    checks: dict[str, Json] = Field(default_factory=dict)
+    dispute: Json | None = None
+
+
 class Campaign(Model):
     name: Name
-    game: str = next(iter(GAMES))
+    game: str = FIRST_GAME
     session: Serial = 1
     last_id: Serial = 0
     charms: Charms = Charms()
@@ -47,11 +60,46 @@ class Campaign(Model):
     """The latest throw at the time of the latest outcome."""
     dispute: Dispute | None = None
 
+    vocabulary: Vocabulary = Field(default_factory=Vocabulary, exclude=True)
+    """From the profile, and so not stored."""
+    unknown: UnknownRecords = Field(default=UnknownRecords(), exclude=True)
+
+    def replaced_by(self, stored: StoredCampaign) -> Self:
+        """The stored campaign, with what this one has that is not stored.
+
+        Raises `ValidationError` if what a known game stored makes no sense.
+        """
+        command = (stored.dispute or {}).get("command", {}).get("type")
+        unknown = UnknownRecords(
+            sheets={game: one for game, one in stored.sheets.items() if game not in GAMES},
+            checks={key: one for key, one in stored.checks.items() if one.get("game") not in GAMES},
+            dispute=None if command in COMMAND_TYPES else stored.dispute,
+        )
+        known = stored.but(
+            game=stored.game if stored.game in GAMES else FIRST_GAME,
+            sheets={game: one for game, one in stored.sheets.items() if game in GAMES},
+            checks={key: one for key, one in stored.checks.items() if key not in unknown.checks},
+            dispute=None if unknown.dispute else stored.dispute,
+        )
+        return self.model_validate(dict(known)).but(vocabulary=self.vocabulary, unknown=unknown)
+
+    def stored(self) -> StoredCampaign:
+        known = StoredCampaign.model_validate(self.model_dump(mode="json"))
+        return known.but(
+            sheets=self.unknown.sheets | known.sheets,
+            checks=self.unknown.checks | known.checks,
+            dispute=known.dispute or self.unknown.dispute,
+        )
+
     @model_validator(mode="after")
-    def _games_are_known(self) -> Self:
-        if self.game not in GAMES or any(key != one.game for key, one in self.sheets.items()):
-            raise ValueError("it names a game that this release lacks")
+    def _sheets_are_their_games(self) -> Self:
+        if any(game != one.game for game, one in self.sheets.items()):
+            raise ValueError("one game's sheets are filed under another")
         return self
+
+    @property
+    def context(self) -> Context:
+        return Context(self.charms, self.vocabulary)
 
     def sheets_of(self, game: str) -> Sheets:
         return self.sheets.get(game, GAMES[game].sheets)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
+from rules.dice import Motion, Vocabulary
 from table import commands
 from table.checks.check import Check
 from table.commands import Command
 from table.errors import RefusedError
-from table.gathering.throw import RecordedDie, Throw, names
+from table.gathering.throw import RecordedDie, Throw
 from table.play.turn import Turn
-from table.roll import Motion
+from table.views.wording import names
 
 Edit = Callable[[RecordedDie], RecordedDie | None]
 """A die as it should be, or None to take it away."""
@@ -39,10 +40,19 @@ def plain_roll(turn: Turn, roll_id: str) -> Throw:
     return throw
 
 
+def require_known(vocabulary: Vocabulary, face: str | None, color: str | None) -> None:
+    for what, name, known in (
+        ("face", face, vocabulary.faces),
+        ("color", color, vocabulary.colors),
+    ):
+        if name is not None and name not in known:
+            raise RefusedError(f"No die here has the {what} {name}: choose another, or teach it.")
+
+
 def _find(turn: Turn, die_id: str) -> tuple[RecordedDie, Check | Throw]:
     """A die, and the check or plain roll that it belongs to."""
     for check in turn.state.checks.values():
-        for die in (*check.dice, *(die for throw in check.waiting for die in throw.dice)):
+        for die in (*check.dice, *(die for throw in check.pool.waiting for die in throw.dice)):
             if die.id == die_id:
                 return die, check
     for throw in turn.state.plain_rolls(turn.tray).values():
@@ -61,23 +71,29 @@ def _edit(turn: Turn, owner: Check | Throw, ids: Iterable[str], edit: Edit) -> N
     if isinstance(owner, Throw):
         turn.keep_plain(owner.but(dice=edited(owner.dice)))
         return
-    waiting = tuple(throw.but(dice=edited(throw.dice)) for throw in owner.waiting)
+    waiting = tuple(throw.but(dice=edited(throw.dice)) for throw in owner.pool.waiting)
     removed = [die for die in owner.dice if die.id in chosen and edit(die) is None]
-    check = owner.without(removed)
-    turn.update(check.but(dice=edited(check.dice), waiting=waiting, notices=()))
+    pool = owner.pool.without(removed)
+    turn.update(owner.but(pool=pool.but(dice=edited(pool.dice), waiting=waiting, notices=())))
 
 
 def _correct(turn: Turn, command: commands.CorrectDie) -> None:
     die, owner = _find(turn, command.die)
-    corrected = die.corrected(command)
+    # What was read may be confirmed, though its dice have since been put away.
+    face = None if command.face in (die.face, die.read.runner_up_face) else command.face
+    color = None if command.color in (die.color, die.read.runner_up_color) else command.color
+    if not (die.kind and face in die.kind.faces):
+        require_known(turn.state.vocabulary, face, None)
+    require_known(turn.state.vocabulary, None, color)
+    corrected = die.corrected(command, turn.state.vocabulary)
     if corrected.die == die.die:
         text = f"The {die.name} was confirmed."
     elif command.kind == "misread":
         text = f"The {die.name} was misread: it is a {corrected.name}."
     else:
         text = f"The {die.name} counts as a {corrected.name}."
-    correction = die.correction(command.kind, command.face, command.color)
-    turn.log(text, "correction", _check_of(owner), correction=correction)
+    correction = corrected.correction(command.kind, command.face, command.color)
+    turn.record(turn.entry(text, _check_of(owner), "correction").but(correction=correction))
     _edit(turn, owner, [die.id], lambda _: corrected)
 
 
@@ -85,7 +101,7 @@ def _remove(turn: Turn, command: commands.RemoveDie) -> None:
     die, owner = _find(turn, command.die)
     text = f"The {die.name} was {'no die' if command.kind == 'misread' else 'left out'}."
     correction = die.correction(command.kind, None, None, removed=True)
-    turn.log(text, "correction", _check_of(owner), correction=correction)
+    turn.record(turn.entry(text, _check_of(owner), "correction").but(correction=correction))
     # What was taken for a reroll was none, so the die is back to what it was.
     _edit(turn, owner, [die.id], lambda _: die.earlier if command.kind == "misread" else None)
 
@@ -104,9 +120,9 @@ def _say_thrown(turn: Turn, command: commands.SayThrown) -> None:
 
 def _open_check(turn: Turn) -> Check:
     check = turn.state.open_check
-    if check is None or not (check.dice or check.waiting):
+    if check is None or not (check.dice or check.pool.waiting):
         raise RefusedError("No open check has dice: correct a die, or undo the throw.")
-    return check.but(notices=())
+    return check.without_notices()
 
 
 def _place(turn: Turn, command: commands.PlaceRoll) -> None:
@@ -114,15 +130,15 @@ def _place(turn: Turn, command: commands.PlaceRoll) -> None:
         _place_plain(turn, plain, command.place)
         return
     check = _open_check(turn)
-    if not check.waiting or check.waiting[0].id != command.roll:
+    if not check.pool.waiting or check.pool.waiting[0].id != command.roll:
         raise RefusedError("The tray is not asking about that roll: see what it asks now.")
-    throw, *later = check.waiting
+    throw, *later = check.pool.waiting
     if command.place == "next_player":
-        check = turn.release(check, check.waiting).but(closed=True)
+        check = turn.release(check, check.pool.waiting).but(closed=True)
     elif command.place == "ignore":
-        check = check.losing_sight_by(throw).but(waiting=tuple(later))
+        check = check.but(pool=check.pool.losing_sight_by(throw).but(waiting=tuple(later)))
     else:
-        check = check.but(waiting=(throw.but(place=command.place), *later))
+        check = check.but(pool=check.pool.but(waiting=(throw.but(place=command.place), *later)))
     turn.update(check)
 
 
@@ -141,14 +157,14 @@ def _pick(turn: Turn, command: commands.PickDice) -> None:
     if not left_out or len(check.dice) - len(left_out) != len(set(command.dice)):
         raise RefusedError("Pick some, but not all, of the open check's dice.")
     turn.log(f"The GM left out {names(left_out)}.", check=check)
-    turn.update(check.without(left_out))
+    turn.update(check.with_pool(check.pool.without(left_out)))
 
 
 def _throw_again(turn: Turn, command: commands.ThrowAgain) -> None:
     if command.die is None:
         check = _open_check(turn)
         turn.log("The last throw is to be made again.", check=check)
-        turn.update(check.without_last_batch())
+        turn.update(check.with_pool(check.pool.without_last_batch()))
         return
     die, owner = _find(turn, command.die)
     if not isinstance(owner, Check):

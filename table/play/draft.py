@@ -2,19 +2,18 @@
 
 from sqlite3 import Connection
 
+from pydantic import ValidationError
+
 from table.errors import RefusedError
 from table.facts import Change, Entry
 from table.gathering.tray_memory import TrayMemory
 from table.journal import patch, records
-from table.journal.records import Head, Step
+from table.journal.database import DamagedRowError
+from table.journal.records import Head
+from table.journal.stored import Step, StoredCampaign
 from table.limits import MAX_CAMPAIGNS
 from table.play.campaign import Campaign
 from table.play.turn import Turn
-from table.views.models import View
-from table.views.table_view import show
-
-LOG_LINES = 30
-"""In the view. `History` has the rest."""
 
 
 class Draft:
@@ -35,10 +34,10 @@ class Draft:
         self.change = Change(added=tuple(entries))
         if turn.tray != self.tray:
             self.tray = turn.tray
-            records.save_tray(self.db, campaign, turn.tray)
+            records.save_tray(self.db, campaign, turn.tray.model_dump_json())
         # A correction that changes nothing still teaches, so it too must be there to undo.
         if turn.state != self.state or any(entry.correction for entry in entries):
-            back = patch.difference(_plain(turn.state), _plain(self.state))
+            back = patch.difference(turn.state.stored().as_json(), self.state.stored().as_json())
             told = [entry.text for entry in entries if entry.kind != "roll"]
             ids = tuple(entry.id for entry in entries)
             step = Step(label=told[0] if told else label, patch=back, entries=ids)
@@ -50,9 +49,9 @@ class Draft:
         step = records.last_step(self.db, campaign)
         if step is None:
             raise RefusedError("There is nothing left to undo.")
-        earlier = _plain(self.state)
+        earlier = self.state.stored().as_json()
         patch.apply(step.patch, earlier)
-        self._set_state(Campaign.model_validate(earlier))
+        self._set_state(self.state.replaced_by(StoredCampaign.model_validate(earlier)))
         records.drop_last_step(self.db, campaign)
         undone: list[Entry] = []
         restored: list[Entry] = []
@@ -65,36 +64,30 @@ class Draft:
 
     def _set_state(self, state: Campaign) -> None:
         self.state = state
-        records.save_state(self.db, self.head.campaign, state)
+        records.save_state(self.db, self.head.campaign, state.stored())
         self.head = self.head._replace(version=self.head.version + 1)
 
     def start_campaign(self, name: str) -> None:
-        self.open_campaign(records.add_campaign(self.db, Campaign(name=name), TrayMemory()))
+        stored, tray = Campaign(name=name).stored(), TrayMemory().model_dump_json()
+        self.open_campaign(records.add_campaign(self.db, stored, tray))
 
     def open_campaign(self, campaign: int) -> None:
-        loaded = records.load_campaign(self.db, campaign)
-        if loaded is None:
+        if not self.load(campaign):
             raise RefusedError("There is no such campaign: choose one from the list.")
         if len(records.campaigns(self.db)) > MAX_CAMPAIGNS:
             raise RefusedError(
                 f"One data folder holds {MAX_CAMPAIGNS} campaigns: serve another with --data."
             )
-        self.state, self.tray = loaded
         self.head = self.head._replace(campaign=campaign, version=self.head.version + 1)
 
-    def view(self) -> View:
-        db, campaign = self.db, self.head.campaign
-        step = records.last_step(db, campaign)
-        latest = "WHERE campaign = ? ORDER BY id DESC LIMIT ?"
-        return show(
-            self.state,
-            self.tray,
-            **self.head._asdict(),
-            campaigns=records.campaigns(db),
-            undo=step.label if step else None,
-            log=list(records.select_entries(db, latest, (campaign, LOG_LINES))),
-        )
-
-
-def _plain(state: Campaign) -> patch.Json:
-    return state.model_dump(mode="json")
+    def load(self, campaign: int) -> bool:
+        """False if there is no such campaign."""
+        loaded = records.load_campaign(self.db, campaign)
+        if loaded is None:
+            return False
+        try:
+            self.state = self.state.replaced_by(loaded[0])
+            self.tray = TrayMemory.model_validate_json(loaded[1])
+        except ValidationError as error:
+            raise DamagedRowError from error
+        return True

@@ -13,7 +13,7 @@ def as_recorded(throw: Throw, check: Check, state: Campaign, tray: TrayMemory) -
     """Dice that lie there from before the check keep their values, and any doubt about them."""
     recorded: dict[str | None, RecordedDie] = {}
     for roll in tray.throws:
-        if roll.id not in check.rolls:
+        if roll.id not in check.pool.rolls:
             seen = Throw.of(roll)
             dice = _arrivals(seen, state.corrected_rolls.get(roll.id, seen))
             recorded |= {die.tray_id: die for die in dice}
@@ -36,6 +36,6 @@ def _arrivals(seen: Throw, corrected: Throw) -> list[RecordedDie]:
 def late_throws(check: Check, state: Campaign, tray: TrayMemory) -> list[Throw]:
     """The plain rolls since the check's last, from the first that lifted one of its dice."""
     plain = state.plain_rolls(tray)
-    since = takewhile(lambda roll: roll.id not in check.rolls, reversed(tray.throws))
+    since = takewhile(lambda roll: roll.id not in check.pool.rolls, reversed(tray.throws))
     throws = reversed([plain[roll.id] for roll in since if roll.id in plain])
     return list(dropwhile(lambda throw: not any(map(throw.lifted, check.dice)), throws))

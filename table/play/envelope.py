@@ -8,10 +8,15 @@ from table.commands import SHARED_COMMANDS, Command
 from table.games import GAMES
 from table.model import Model, Serial, Token
 
+_ALL: tuple[type[Command], ...] = (
+    *SHARED_COMMANDS,
+    *(command for game in GAMES.values() for command in game.commands),
+)
+COMMAND_TYPES = {command.model_fields["type"].default for command in _ALL}
+
 if TYPE_CHECKING:
     AnyCommand = Command
 else:
-    _ALL = (*SHARED_COMMANDS, *(command for game in GAMES.values() for command in game.commands))
     AnyCommand = Annotated[Union[_ALL], Field(discriminator="type")]  # noqa: UP007
 
 

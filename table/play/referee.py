@@ -1,26 +1,28 @@
 """What each command does to the state."""
 
+from rules.dice import Reading, Roll, Source
 from table import commands
-from table.checks.check import unexplained_symbol
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games import GAMES
 from table.gathering.tray_memory import TrayMemory
 from table.play import corrections
 from table.play.campaign import Campaign, Dispute
-from table.play.turn import Turn, describe
-from table.roll import Roll, RolledDie, Source
+from table.play.turn import Turn
+from table.views.sentences import describe
 
 GAME_OF = {command: game.id for game in GAMES.values() for command in game.commands}
 
 
 def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
     """The turn that a command makes. Typed dice get `roll_id`. Raises `RefusedError`."""
+    _refuse_unknown_names(state, command)
     turn = Turn(state, tray)
     if isinstance(command, commands.TypeDice):
-        dice = tuple(RolledDie(face=die.face, color=die.color) for die in command.dice)
+        kind_with = state.vocabulary.kind_with
+        dice = tuple(Reading(die.face, die.color, kind_with(die.face)) for die in command.dice)
         return see(state, tray, Roll(id=roll_id, source=Source.TYPED, dice=dice))
-    turn.change(dispute=None)
+    turn.state = turn.state.but(dispute=None)
     if isinstance(command, commands.RuleOnDispute):
         if state.dispute is None:
             raise RefusedError("No correction is waiting for the GM.")
@@ -48,10 +50,15 @@ def _perform(turn: Turn, command: Command) -> None:
     match command:
         case OpenCheck():
             _open(turn, command)
+        case commands.PoolCommand():
+            check = turn.check(command.check).without_notices()
+            if check.outcome:
+                raise RefusedError("That check is settled: correct one of its dice, or undo.")
+            turn.update(check.with_pool(check.pool.play(command, check)))
         case CheckCommand():
             check = turn.check(command.check)
             _require_game(command, check.game)
-            turn.update(check.but(notices=()).play(command))
+            turn.update(check.without_notices().play(command))
         case commands.CancelCheck():
             turn.cancel(turn.check(command.check))
         case commands.ApplyRoll():
@@ -63,12 +70,12 @@ def _perform(turn: Turn, command: Command) -> None:
                 raise RefusedError(f"There is no such game: choose one of {', '.join(GAMES)}.")
             if command.game != state.game:
                 turn.leave_checks()
-                turn.change(game=command.game)
+                turn.state = turn.state.but(game=command.game)
                 turn.log(f"Now playing {GAMES[command.game].title}.")
         case commands.NewSession():
             _new_session(turn, command.number or state.session + 1)
         case commands.RenameCampaign():
-            turn.change(name=command.name)
+            turn.state = turn.state.but(name=command.name)
             turn.log(f"The campaign is now called {command.name}.")
         case commands.SetCharmOn():
             _set_charm_on(turn, command)
@@ -76,6 +83,16 @@ def _perform(turn: Turn, command: Command) -> None:
             _edit_sheets(turn, command)
         case _:
             corrections.perform(turn, command)
+
+
+def _refuse_unknown_names(state: Campaign, command: Command) -> None:
+    said: list[tuple[str | None, str | None]] = []
+    if isinstance(command, commands.TypeDice):
+        said = [(die.face, die.color) for die in command.dice]
+    elif isinstance(command, commands.TypeReroll):
+        said = [(command.face, None)]
+    for face, color in said:
+        corrections.require_known(state.vocabulary, face, color)
 
 
 def _require_game(command: Command, game: str) -> None:
@@ -90,7 +107,7 @@ def _open(turn: Turn, command: OpenCheck) -> None:
     else:
         check = turn.check(command.amends)
         _require_game(command, check.game)
-        amended = turn.amended(check, form).but(notices=())
+        amended = turn.amended(check, form).without_notices()
         turn.log(f"Corrected {describe(check)} to {describe(amended)}.", check=amended)
         turn.update(amended)
     if command.roll is not None:
@@ -103,7 +120,7 @@ def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
         turn.give(turn.check(command.joins), throw.but(place="same_throw"))
         return
     check = turn.state.open_check
-    if check is None or check.waiting or check.take(throw) is None:
+    if check is None or check.pool.waiting or check.take(throw) is None:
         raise RefusedError("No check is waiting for dice: open one, then use this roll.")
     turn.give(check, throw)
 
@@ -111,7 +128,7 @@ def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
 def _new_session(turn: Turn, number: int) -> None:
     turn.leave_checks()
     sheets = {game: sheets.for_new_session() for game, sheets in turn.state.sheets.items()}
-    turn.change(session=number, sheets=sheets, checks={})
+    turn.state = turn.state.but(session=number, sheets=sheets, checks={})
     turn.log(f"Game session {number} began.")
 
 
@@ -120,14 +137,14 @@ def _set_charm_on(turn: Turn, command: commands.SetCharmOn) -> None:
     if command.color is None:
         charms = charms.but(table=on)
     else:
-        colors = {color: one for color, one in charms.colors.items() if color is not command.color}
+        colors = {color: one for color, one in charms.colors.items() if color != command.color}
         charms = charms.but(colors=colors | {command.color: on} if on else colors)
-    turn.change(charms=charms)
+    turn.state = turn.state.but(charms=charms)
     dice = f" on {command.color} dice" if command.color else ""
     turn.log(f"The symbol{dice} replaces the {int(on or charms.for_table)}.")
     # These settled without an answer, because either one gave the same outcome.
     for check in turn.state.checks.values():
-        if check.outcome and not check.closed and unexplained_symbol(check.dice, check.charms):
+        if check.outcome and not check.closed and check.has_unexplained_symbol:
             turn.update(check)
 
 
@@ -144,8 +161,8 @@ def _edit_sheets(turn: Turn, command: Command) -> None:
             return
         sheets, text = with_samples, "Added the sample characters."
     before = turn.state.sheets_of(game)
-    turn.change(
+    turn.state = turn.state.but(
         checks={key: sheets.following(before, one) for key, one in turn.state.checks.items()}
     )
     turn.set_sheets(sheets)
-    turn.log(text, game=game)
+    turn.record(turn.entry(text).but(game=game))

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.charm import CharmOn
-from rules.dice import Color, Face
+from rules.dice import CHARM, COLORS, FACES, NUMBERS
 from table.reports import chi_square
 from table.views.wording import counted
-
-NUMBERS = tuple(face for face in Face if face is not Face.CHARM)
 
 FEWEST_THROWS = 5 * len(NUMBERS)
 """The test's chances hold once five of each face are expected."""
@@ -41,7 +39,7 @@ HEADLINES: dict[Finding, str] = {
 
 @dataclass(frozen=True)
 class ColorReport:
-    color: Color
+    color: str
     counts: tuple[int, ...]
     """Of the numbers 1 to 6, with the symbols among them."""
     symbols: int
@@ -58,17 +56,20 @@ class ColorReport:
         return sum(self.counts)
 
 
-def judge(counts: Mapping[tuple[Color, Face], int]) -> list[ColorReport]:
+def judge(counts: Mapping[tuple[str, str], int]) -> list[ColorReport]:
     """A report for each color that has been thrown."""
-    faces = {color: {face: counts.get((color, face), 0) for face in Face} for color in Color}
-    throws = {color: sum(faces[color].values()) for color in Color}
-    tested = {color for color in Color if throws[color] >= FEWEST_THROWS}
-    return [_report(color, faces[color], len(tested | {color})) for color in Color if throws[color]]
+    colors = dict.fromkeys([*COLORS, *sorted(color for color, _ in counts)])
+    faces = {color: {face: counts.get((color, face), 0) for face in FACES} for color in colors}
+    throws = {color: sum(faces[color].values()) for color in colors}
+    tested = {color for color in colors if throws[color] >= FEWEST_THROWS}
+    return [
+        _report(color, faces[color], len(tested | {color})) for color in colors if throws[color]
+    ]
 
 
-def _report(color: Color, faces: Mapping[Face, int], colors: int) -> ColorReport:
+def _report(color: str, faces: Mapping[str, int], colors: int) -> ColorReport:
     ones, *middle, sixes = (faces[face] for face in NUMBERS)
-    symbols = faces[Face.CHARM]
+    symbols = faces[CHARM]
     # The dice themselves show which number they lack. The table's setting may be another's.
     charm_on = CharmOn.ONE if ones < sixes else CharmOn.SIX
     counts = [ones, *middle, sixes]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
+from rules.dice import Source
 from table.facts import Entry, Origin
-from table.roll import Source
+from table.views.sentences import outcome_parts
 
 ORIGIN_WORDS: Mapping[Origin, str] = {
     "typed": "typed",
@@ -30,9 +31,8 @@ def escaped(text: str) -> str:
 
 def in_markdown(outcome: Entry) -> str:
     """Its sentence, with the verdict in bold."""
-    text = escaped(outcome.text)
-    if verdict := escaped(outcome.verdict or ""):
-        before, found, after = text.rpartition(f": {verdict}")
-        text = f"{before}: **{verdict}**{after}" if found else text
+    before, verdict, after = outcome_parts(outcome)
+    gap = " " * after.startswith(" ")
+    text = f"{escaped(before)} **{escaped(verdict)}**{gap}{escaped(after)}"
     notes = caveats(outcome)
     return f"{text} ({', '.join(notes)})" if notes else text

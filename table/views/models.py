@@ -5,11 +5,10 @@ from typing import Literal
 from pydantic import SerializeAsAny
 
 from rules.charm import CharmOn
-from rules.dice import Color, Doubt, Face
+from rules.dice import Box, Doubt, Roll, Source, Trait
 from table.commands import Command, OpenCheck
 from table.facts import Entry, Origin
 from table.model import Extensible, Model
-from table.roll import Box, Roll, Source
 
 Role = Literal["plain", "hit", "miss", "charm", "lost", "waiting", "ignored"]
 """How a die is lit. `lost`: set it aside. `waiting`: asked about. `ignored`: not counted."""
@@ -20,16 +19,16 @@ class Action(Model):
 
     label: str
     command: SerializeAsAny[Command]
-    face: Face | None = None
+    face: str | None = None
     """With `color`, a die to draw on the button."""
-    color: Color | None = None
+    color: str | None = None
     primary: bool = False
 
 
 class Question(Model):
     kind: str
-    """face, color, cocked, die, unclear, added, reroll, cleared, lying, too_many, charm_on,
-    loss, way_on or dispute. All can be drawn alike."""
+    """face, color, cocked, die, unclear, added, reroll, cleared, lying, photo, too_many,
+    uncountable, charm_on, loss, way_on or dispute. All can be drawn alike."""
     text: str
     answers: tuple[Action, ...]
     dice: tuple[str, ...] = ()
@@ -49,11 +48,12 @@ class Chance(Model):
 class DieView(Model):
     id: str
     """For `correct_die` and `remove_die`."""
-    face: Face
-    color: Color
+    face: str
+    color: str
     label: str
     """In words, such as "red 4, reflexes"."""
     origin: Origin
+    source: Source
     role: Role = "plain"
     trait: str | None = None
     conversion: str | None = None
@@ -87,7 +87,7 @@ class Advice(Model):
     with_asset: str | None = None
     """Before the throw: the same figures if an asset is there to be used."""
     best: bool = False
-    colors: tuple[Color, ...] = ()
+    colors: tuple[str, ...] = ()
     """The dice to throw."""
     die: str | None = None
     """The id of the die to reroll, or to put the asset on."""
@@ -168,8 +168,11 @@ class View(Model):
     session: int
     game: str
     games: tuple[GameView, ...]
+    faces: tuple[str, ...]
+    """With `colors`, all that can be typed, the taught ones included."""
+    colors: dict[str, Trait | None]
     charm_on: CharmOn
-    charm_on_by_color: dict[Color, CharmOn]
+    charm_on_by_color: dict[str, CharmOn]
     sheets: SerializeAsAny[GameSheets]
     check: CheckView | None
     """The open check, or else the game's latest."""

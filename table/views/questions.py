@@ -1,9 +1,10 @@
 """The questions that any game may ask."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.charm import CharmOn
-from rules.dice import Color, Doubt, Face
+from rules.dice import UNTAUGHT, Doubt, Source, Vocabulary
+from rules.doubts import other_colors, other_faces
 from table.commands import (
     CorrectDie,
     PickDice,
@@ -14,17 +15,16 @@ from table.commands import (
     SetCharmOn,
     ThrowAgain,
 )
-from table.gathering.throw import RecordedDie, Throw, names
+from table.gathering.throw import RecordedDie, Throw
 from table.limits import MAX_DICE
-from table.roll import Source
 from table.views.models import Action, Question
-from table.views.wording import dice_count
+from table.views.wording import dice_count, names
 
 ASKED_FIRST = (Doubt.DIE, Doubt.COCKED, Doubt.FACE, Doubt.COLOR)
 """An answer to each can make the later ones needless."""
 
 
-def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]]) -> Question:
+def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]], vocabulary: Vocabulary) -> Question:
     """The first question to ask about these."""
     die, doubt = min(doubts, key=lambda pair: ASKED_FIRST.index(pair[1]))
     if doubt is Doubt.DIE:
@@ -42,24 +42,39 @@ def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]]) -> Question:
         ]
     elif doubt is Doubt.FACE:
         text = f"What does this die show? It looks like a {die.face}."
-        faces = dict.fromkeys([die.face, die.read.runner_up_face or die.face, *Face])
-        answers = [_reading(die, face.value, face=face) for face in faces]
+        faces = (one.face for one in other_faces(die.reading, vocabulary))
+        answers = [_reading(die, face, face=face) for face in faces]
     else:
         text = f"What color is the {die.face}?"
-        colors = dict.fromkeys([die.color, die.read.runner_up_color or die.color, *Color])
-        answers = [_reading(die, color.value, color=color) for color in colors]
+        colors = other_colors(die.reading, vocabulary)
+        answers = [_reading(die, color, color=color) for color in colors]
     return Question(kind=doubt.value, text=text, answers=tuple(answers), dice=(die.id,))
 
 
+def about_phantoms(dice: Iterable[RecordedDie]) -> Question | None:
+    """There is no sense in objecting to a die that may be none."""
+    phantoms = [(die, Doubt.DIE) for die in dice if die.may_be_no_die]
+    return about_doubts(phantoms, UNTAUGHT) if phantoms else None
+
+
+def about_uncountable(die: RecordedDie) -> Question:
+    return Question(
+        kind="uncountable",
+        text=f"This game cannot count the {die.name}. Tap the die if it was misread.",
+        answers=(Action(label="Throw again", command=ThrowAgain(), primary=True), leave_out(die)),
+        dice=(die.id,),
+    )
+
+
 def _reading(
-    die: RecordedDie, label: str, face: Face | None = None, color: Color | None = None
+    die: RecordedDie, label: str, face: str | None = None, color: str | None = None
 ) -> Action:
     return Action(
-        label=label.capitalize(),
+        label=label[:1].upper() + label[1:],
         command=CorrectDie(die=die.id, kind="misread", face=face, color=color),
         face=face or die.face,
         color=color or die.color,
-        primary=face is die.face or color is die.color,
+        primary=face == die.face or color == die.color,
     )
 
 
@@ -161,7 +176,7 @@ def about_charm(*, blocking: bool) -> Question:
         kind="charm_on",
         text="That die shows a symbol. Which number does it replace?",
         answers=tuple(
-            Action(label=f"The {int(on)}", command=SetCharmOn(charm_on=on), face=Face(str(int(on))))
+            Action(label=f"The {int(on)}", command=SetCharmOn(charm_on=on), face=str(int(on)))
             for on in CharmOn
         ),
         blocking=blocking,

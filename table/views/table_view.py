@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules.charm import number
-from rules.dice import Color, Die, Face
+from rules.dice import NUMBERS, OTHER, Die, Source
 from rules.doubts import doubts_that_matter
 from table import commands
-from table.checks.charms import Charms
-from table.checks.check import Check, unexplained_symbol
+from table.checks.check import Check
+from table.checks.judging import standing_of
 from table.errors import RefusedError
 from table.facts import Entry
 from table.games import GAMES
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
 from table.play.campaign import Campaign
-from table.play.turn import describe, plain_total
-from table.roll import Source
 from table.views import questions
 from table.views.models import (
     Action,
@@ -29,6 +26,7 @@ from table.views.models import (
     Role,
     View,
 )
+from table.views.sentences import describe
 from table.views.wording import shown_chance
 
 
@@ -59,9 +57,11 @@ def show(
         session=state.session,
         game=state.game,
         games=tuple(GameView(id=game.id, title=game.title) for game in GAMES.values()),
+        faces=state.vocabulary.faces,
+        colors=dict(state.vocabulary.colors),
         charm_on=state.charms.for_table,
         charm_on_by_color=state.charms.colors,
-        sheets=state.sheets_of(state.game).view(state.charms),
+        sheets=state.sheets_of(state.game).view(state.context),
         check=shown[0] if shown else None,
         earlier=tuple(shown[1:]),
         plain_roll=plain_view,
@@ -78,7 +78,7 @@ def show(
 
 
 def _waiting(check: Check | None) -> tuple[RecordedDie, ...]:
-    return check.waiting[0].arrived if check and check.waiting else ()
+    return check.pool.waiting[0].arrived if check and check.pool.waiting else ()
 
 
 def _plain_leads(plain: Throw | None, state: Campaign, latest: Check | None) -> bool:
@@ -90,20 +90,20 @@ def _plain_leads(plain: Throw | None, state: Campaign, latest: Check | None) -> 
 
 
 def show_check(check: Check, tray: TrayMemory) -> CheckView:
-    standing = check.standing()
+    standing = standing_of(check)
     outcome = check.outcome or standing.outcome
     asked = {die for question in standing.questions for die in question.dice}
     roles: Sequence[Role] = outcome.roles if outcome else ["plain"] * len(check.dice)
-    dice = [
-        check.explain(die, _show_die(die, "waiting" if _held(die, asked) else role, tray))
-        for die, role in zip(check.dice, roles, strict=True)
-    ]
+    settled = check.outcome is not None
+    dice = []
+    for die, role in zip(check.dice, roles, strict=True):
+        shown = check.explain(die, _show_die(die, "waiting" if _held(die, asked) else role, tray))
+        dice.append(check.pool.explain(die, shown, check, is_open=not settled))
     dice += [
         _show_die(die, "waiting", None).but(notes=("Not counted yet",)) for die in _waiting(check)
     ]
-    settled = check.outcome is not None
     cancel = Action(label="Cancel check", command=commands.CancelCheck(check=check.id))
-    missing = check.most - len(check.dice) if len(check.dice) < check.least else 0
+    missing = check.pool.most - len(check.dice) if check.pool.is_short else 0
     return CheckView(
         id=check.id,
         game=check.game,
@@ -112,13 +112,13 @@ def show_check(check: Check, tray: TrayMemory) -> CheckView:
         stage="settled" if settled else standing.stage,
         prompt=standing.prompt,
         dice_wanted=missing + sum(die.to_throw_again for die in check.dice),
-        exact=check.least == check.most or bool(check.dice),
+        exact=check.pool.least == check.pool.most or bool(check.dice),
         chance=None if standing.chance is None else shown_chance(standing.chance),
         dice=tuple(dice),
         verdict=outcome.verdict if outcome else None,
         success=check.outcome.success if check.outcome else None,
         advice=standing.advice,
-        notices=check.notices,
+        notices=check.pool.notices,
         questions=standing.questions,
         actions=(*standing.actions, cancel),
         terms=check.form.but(amends=check.id),
@@ -132,8 +132,12 @@ def _held(die: RecordedDie, asked: set[str]) -> bool:
 def _show_die(die: RecordedDie, role: Role, tray: TrayMemory | None) -> DieView:
     notes = [f"Rerolled from {die.earlier.face}"] if die.earlier else []
     first = Die(die.read.face, die.read.color)
-    only_given_a_color = first == Die(die.face, Color.OTHER)
-    if die.origin in ("misread", "count_as") and first != die.die and not only_given_a_color:
+    only_given_a_color = first == Die(die.face, OTHER)
+    if (
+        die.origin in ("misread", "count_as")
+        and first != Die(die.face, die.color)
+        and not only_given_a_color
+    ):
         notes.append(f"{'Typed' if die.source is Source.TYPED else 'Read'} as {first.name}")
     now = next((one for one in tray.lying if one.tray_id == die.tray_id), None) if tray else None
     if now and not now.doubts and now.face not in (die.face, die.read.face):
@@ -146,6 +150,7 @@ def _show_die(die: RecordedDie, role: Role, tray: TrayMemory | None) -> DieView:
         color=die.color,
         label=die.name,
         origin=die.origin,
+        source=die.source,
         role=role,
         notes=tuple(notes),
         doubts=die.doubts,
@@ -158,22 +163,22 @@ def _show_plain(
     throw: Throw, state: Campaign, tray: TrayMemory, latest: Check | None
 ) -> PlainRollView:
     charms, dice = state.charms, throw.arrived
-    doubt = _about_total(throw, charms)
+    doubt = _about_total(throw, state)
     asked = filter(None, (doubt, _about_joining(throw, state, tray, latest)))
 
     def shown(die: RecordedDie) -> DieView:
         view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
-        if die.face is not Face.CHARM:
+        if die.face in NUMBERS:
             return view
-        return view.but(conversion=f"charm counts as {int(charms.on(die.color))}")
+        return view.but(conversion=f"{die.face} counts as {charms.total([die.die])}")
 
     return PlainRollView(
         id=throw.id,
         source=throw.source,
         dice=tuple(map(shown, dice)),
-        total=plain_total(dice, charms),
-        sure=not doubt and not unexplained_symbol(dice, charms),
-        notices=latest.late_notices(throw)
+        total=charms.total(die.die for die in dice),
+        sure=not doubt and all(charms.explains(die.die) for die in dice),
+        notices=latest.pool.late_notices(throw, latest)
         if latest and latest.outcome and not latest.closed
         else (),
         questions=tuple(question.but(blocking=False) for question in asked),
@@ -181,21 +186,21 @@ def _show_plain(
     )
 
 
-def _about_total(throw: Throw, charms: Charms) -> Question | None:
+def _about_total(throw: Throw, state: Campaign) -> Question | None:
     if throw.unclear:
         return questions.about_unclear(throw.unclear)
 
     def value(_: int, die: Die) -> int:
-        return number(die.face, charms.on(die.color))
+        return state.charms.total([die])
 
     def total(values: list[int]) -> int:
         return sum(values)
 
     dice = throw.thrown
-    doubts = doubts_that_matter([(die.die, die.doubts) for die in dice], value, total)
+    doubts = doubts_that_matter([die.reading for die in dice], value, total, state.vocabulary)
     if not doubts:
         return None
-    question = questions.about_doubts([(dice[at], doubt) for at, doubt in doubts])
+    question = questions.about_doubts([(dice[at], doubt) for at, doubt in doubts], state.vocabulary)
     return questions.without_throwing_again(question)
 
 
@@ -215,33 +220,35 @@ def _about_joining(
 
 
 def _may_join(throw: Throw, check: Check) -> bool:
-    if check.closed or len(check.dice) < check.least:
+    if check.closed or len(check.dice) < check.pool.least:
         return False
     if throw.source is Source.TYPED:
-        return len(check.dice) + len(throw.thrown) <= check.most
+        return len(check.dice) + len(throw.thrown) <= check.pool.most
     return all(map(throw.stayed, check.dice))
 
 
 def _plain_actions(throw: Throw, state: Campaign, latest: Check | None) -> Iterable[Action]:
     if latest and latest.outcome is None:
-        if len(latest.dice) < latest.least and not latest.waiting:
+        if len(latest.dice) < latest.pool.least and not latest.pool.waiting:
             use = commands.ApplyRoll(roll=throw.id)
             yield Action(label="Use this roll", command=use, primary=True)
-    elif repeat := _repeat(state, latest):
-        label = repeat.label.replace("Again:", "Use for", 1)
-        yield Action(label=label, command=repeat.command.but(roll=throw.id))
+    elif repeat := _repeat(state, latest, throw.id):
+        yield repeat
     yield Action(label="Put away", command=commands.DismissRoll(roll=throw.id))
 
 
-def _repeat(state: Campaign, latest: Check | None) -> Action | None:
-    if latest is None or (latest.outcome is None and latest.standing().stage != "decide"):
+def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> Action | None:
+    if latest is None or (latest.outcome is None and standing_of(latest).stage != "decide"):
         return None
-    form = latest.repeat()
+    if (form := latest.repeat()) is None:
+        return None
     try:
-        check = state.sheets_of(latest.game).open(form, state.charms, None)
+        check = state.sheets_of(latest.game).open(form, state.context, None)
     except RefusedError:
         return None
-    return Action(label=f"Again: {describe(check)}", command=form)
+    return Action(
+        label=f"{'Use for' if roll else 'Again:'} {describe(check)}", command=form.but(roll=roll)
+    )
 
 
 def _table_questions(
@@ -257,9 +264,9 @@ def _table_questions(
             ),
         )
     asking = shown and any(question.kind == "charm_on" for question in shown[0].questions)
-    in_check = latest and unexplained_symbol(latest.dice, latest.charms)
+    in_check = latest and latest.has_unexplained_symbol
     seen = [*(latest.dice if latest and in_check else ()), *(plain.arrived if plain else ())]
-    if unexplained_symbol(seen, state.charms) and not asking:
+    if not asking and not all(state.charms.explains(die.die) for die in seen):
         yield questions.about_charm(blocking=False)
     # One check's at a time, or they would push the one in hand off a phone's screen.
     yield from next((earlier.questions for earlier in shown[1:] if earlier.questions), ())
@@ -278,8 +285,8 @@ def _marks(
             continue
         view = shown.get(seen.id) or by_tray_id.get(seen.tray_id or "")
         marks.append(
-            Mark(box=seen.read.box, label=view.face.value, role=view.role, die=view.id)
+            Mark(box=seen.read.box, label=view.face, role=view.role, die=view.id)
             if view
-            else Mark(box=seen.read.box, label=seen.face.value, role="ignored", die=None)
+            else Mark(box=seen.read.box, label=seen.face, role="ignored", die=None)
         )
     return tuple(marks)

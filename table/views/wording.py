@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Protocol
 
 from table.views.models import Chance
 
@@ -17,6 +18,16 @@ def dice_count(number: int) -> str:
 def listed(items: Iterable[str]) -> str:
     *others, last = [*items] or [""]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+def names(dice: Iterable[Named]) -> str:
+    """Such as "the red 4 and the blue 2"."""
+    return listed(f"the {die.name}" for die in dice)
 
 
 def shown_chance(chance: Fraction) -> Chance:

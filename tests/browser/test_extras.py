@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from rules.dice import Roll, Source
 from server import history, overlay
-from table.roll import Roll, Source
 from tests.rig import CODE, rigged
 from tests.serving import typed
 from tests.table.evening import rolled

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from table.roll import Roll, RolledDie
+from rules.dice import Reading, Roll
 
 
 @pytest.fixture
@@ -56,8 +56,8 @@ def test_odds_come_from_a_hand_that_stays_on_this_device(tablet):
 def test_a_question_below_a_full_table_of_dice_is_brought_into_view(tablet):
     tablet.page.set_viewport_size({"width": 1024, "height": 520})
     tablet.call_bid(1, "4", in_play=30)
-    unsure = RolledDie(face="4", doubts=("face",), runner_up_face="5")
-    dice = (*[RolledDie(face="1")] * 29, unsure)
+    unsure = Reading(face="4", doubts=("face",), runner_up_face="5")
+    dice = (*[Reading(face="1")] * 29, unsure)
     tablet.server.table.take_roll(Roll(id="unsure", source="photo", dice=dice))
     question = tablet.stage.get_by_role("group", name="What does this die show?")
     expect(question).to_be_in_viewport(ratio=1)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hardware.demo import DemoDie, DemoTray
-from table.roll import Roll, RolledDie
+from rules.dice import Reading, Roll
 from tests.rig import Socket
 
 CHECK = ("Use sample characters", "Check for Soot", "Big & Strong")
@@ -88,7 +88,7 @@ def test_a_photo_counts_as_a_throw_and_a_file_that_is_none_is_refused(tablet):
 
 def test_a_doubt_that_could_change_the_outcome_waits_for_a_tap(tablet):
     tablet.tap(*CHECK, "Start")
-    unsure = RolledDie(face="3", doubts=("face",), runner_up_face="5")
+    unsure = Reading(face="3", doubts=("face",), runner_up_face="5")
     tablet.server.table.take_roll(Roll(id="unsure", source="camera", dice=(unsure,)))
     question = tablet.stage.get_by_role("group", name="What does this die show?")
     expect(question).to_be_visible()

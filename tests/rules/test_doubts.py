@@ -1,6 +1,6 @@
 import pytest
 
-from rules.dice import Color, Die, Doubt, Face
+from rules.dice import Doubt, Reading
 from rules.doubts import doubts_that_matter
 
 FACE, COLOR, COCKED, DIE = ([doubt] for doubt in Doubt)
@@ -8,9 +8,9 @@ FACE, COLOR, COCKED, DIE = ([doubt] for doubt in Doubt)
 
 def at_least(needed, *dice):
     """The doubts that matter in a game of throwing enough 4s."""
-    readings = [(Die(Face(face), Color.RED), doubts) for face, doubts in dice]
+    readings = [Reading(face, "red", doubts=tuple(doubts)) for face, doubts in dice]
     return doubts_that_matter(
-        readings, lambda _, die: die.face is Face.FOUR, lambda fours: sum(fours) >= needed
+        readings, lambda _, die: die.face == "4", lambda fours: sum(fours) >= needed
     )
 
 

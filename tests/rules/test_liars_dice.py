@@ -5,12 +5,12 @@ import pytest
 
 from rules import liars_dice
 from rules.charm import CharmOn
-from rules.dice import Face
+from rules.dice import FACES, Die
 from rules.liars_dice import Bid
 
 
 def resolve(bid, faces, charm_on):
-    counted = (liars_dice.counts(Face(face), CharmOn(charm_on), bid) for face in faces)
+    counted = (liars_dice.counts(Die(face), CharmOn(charm_on), bid) for face in faces)
     return liars_dice.resolve(counted, bid)
 
 
@@ -20,13 +20,13 @@ def resolve(bid, faces, charm_on):
 )
 def test_a_bid_counts_its_face_and_each_wild_once(face, charm_on, count):
     dice = ["4", "4", "6", "6", "charm", "1", "3"]
-    assert resolve(Bid(count, Face(face)), dice, charm_on) == liars_dice.Outcome(True, count)
-    assert not resolve(Bid(count + 1, Face(face)), dice, charm_on).success
+    assert resolve(Bid(count, face), dice, charm_on) == liars_dice.Outcome(True, count)
+    assert not resolve(Bid(count + 1, face), dice, charm_on).success
 
 
 @pytest.mark.parametrize("charm_on", CharmOn)
 def test_odds_agree_with_counting_every_throw(charm_on):
-    for count, face, unseen in product(range(1, 6), Face, (0, 1, 3)):
+    for count, face, unseen in product(range(1, 6), FACES, (0, 1, 3)):
         bid, seen = Bid(count, face), ("charm", "4")
         throws = product("123456", repeat=unseen)
         stands = sum(resolve(bid, seen + throw, charm_on).success for throw in throws)

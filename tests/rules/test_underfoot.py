@@ -5,13 +5,13 @@ import pytest
 
 from rules import underfoot
 from rules.charm import CharmOn, is_charm, number
-from rules.dice import Face
-from rules.underfoot import Kind
+from rules.dice import Die
+from rules.underfoot import Approach
 
 
 def resolve(size, kind, faces, charm_on=6):
     return underfoot.resolve(
-        underfoot.judge(Face(face), CharmOn(charm_on), size, Kind(kind)) for face in faces
+        underfoot.judge(Die(face), CharmOn(charm_on), size, Approach(kind)) for face in faces
     )
 
 
@@ -28,7 +28,7 @@ def resolve(size, kind, faces, charm_on=6):
     ],
 )
 def test_each_game_reads_a_face_its_own_way(face, charm_on, in_underfoot, as_number, wild):
-    die = Face(face), CharmOn(charm_on)
+    die = Die(face), CharmOn(charm_on)
     assert (underfoot.value(*die), number(*die), is_charm(*die)) == (in_underfoot, as_number, wild)
 
 
@@ -62,7 +62,7 @@ def test_tricks_after_the_first_cost_skill_points(tricks, points):
 
 def test_a_pixie_buys_one_die():
     assert underfoot.trick_cost(bought=1) == 2
-    assert underfoot.chance(1, Kind.SMALL, underfoot.dice_rolled(bought=1)) == Fraction(35, 36)
+    assert underfoot.chance(1, Approach.SMALL, underfoot.dice_rolled(bought=1)) == Fraction(35, 36)
 
 
 def test_the_ability_is_free_until_dice_are_bought():
@@ -71,7 +71,7 @@ def test_the_ability_is_free_until_dice_are_bought():
 
 @pytest.mark.parametrize("charm_on", CharmOn)
 def test_odds_agree_with_counting_every_throw(charm_on):
-    for size, kind, count in product(underfoot.SIZES, Kind, (1, 2, 3)):
+    for size, kind, count in product(underfoot.SIZES, Approach, (1, 2, 3)):
         throws = product("123456", repeat=count)
         wins = sum(resolve(size, kind, throw, charm_on).success for throw in throws)
         assert underfoot.chance(size, kind, count) == Fraction(wins, 6**count)

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from rules.dice import Roll, Source
 from station import campaign_file, pictures
 from station.pictures import Picture, to_jpeg
 from table.errors import RefusedError
 from table.journal import schema
-from table.roll import Roll, Source
 from tests.rig import rigged
 from tests.serving import LIARS_DICE, bid, typed
 from tests.table.evening import rolled

@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
+from rules.dice import Roll, Source
 from server import discord as routes
 from station.pictures import Picture
 from station.webhook import target
 from station.webhook.discord import Discord
 from station.webhook.target import Target, TargetError
-from table.roll import Roll, Source
 from tests.receiver import receiving
 from tests.rig import rigged
 from tests.serving import typed

@@ -10,11 +10,11 @@ import cv2
 import pytest
 
 from hardware.demo import DemoDie, DemoTray
+from rules.dice import Source
 from server import limits, stream
 from server.api import PublicState
 from station import campaign_file, pictures
 from table import limits as table_limits
-from table.roll import Source
 from tests.manual import examples, text
 from tests.rig import CODE, rigged
 from vision import photo

@@ -2,10 +2,10 @@
 
 import itertools
 import uuid
+from dataclasses import replace
 
-from rules.dice import Color, Doubt, Face
+from rules.dice import Doubt, Motion, Reading, Roll, Source
 from table.play.envelope import Envelope
-from table.roll import Motion, Roll, RolledDie, Source
 from table.table import Table
 
 
@@ -13,9 +13,7 @@ def rolled(text, **fields):
     """A die from words such as "red:4", or "red:4?face?cocked" with doubts."""
     name, *doubts = text.split("?")
     color, _, face = name.rpartition(":")
-    return RolledDie(
-        face=Face(face), color=Color(color or "other"), doubts=tuple(map(Doubt, doubts)), **fields
-    )
+    return Reading(face, color or "other", doubts=tuple(map(Doubt, doubts)), **fields)
 
 
 class Evening:
@@ -36,7 +34,7 @@ class Evening:
         """The watcher starts afresh too, and finds the dice lying under new ids."""
         self.table.close()
         self.table = Table(self.folder)
-        self.lying = [die.but(tray_id=uuid.uuid4().hex) for die in self.lying]
+        self.lying = [replace(die, tray_id=uuid.uuid4().hex) for die in self.lying]
         self._report()
 
     @property
@@ -98,7 +96,7 @@ class Evening:
         return self.send(self.check.terms.model_dump(mode="json") | terms)
 
     def type(self, dice):
-        typed = [rolled(die).model_dump(include={"face", "color"}) for die in dice.split()]
+        typed = [{"face": die.face, "color": die.color} for die in map(rolled, dice.split())]
         return self.do("type_dice", dice=typed)
 
     def photo(self, dice):
@@ -119,7 +117,7 @@ class Evening:
         return self._report()
 
     def knock(self, position, face, motion=Motion.MOVED):
-        self.lying[position] = self.lying[position].but(face=Face(face), motion=motion)
+        self.lying[position] = replace(self.lying[position], face=face, motion=motion)
         return self._report()
 
     def _report(self):
@@ -132,7 +130,7 @@ class Evening:
             picture_id=roll_id,
             picture_size=(640, 480),
         )
-        self.lying = [die.but(motion=Motion.LYING) for die in self.lying]
+        self.lying = [replace(die, motion=Motion.LYING) for die in self.lying]
         self._taken_out = []
         return self.table.take_roll(self.last_roll)
 

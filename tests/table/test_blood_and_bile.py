@@ -1,7 +1,7 @@
 import pytest
 
+from rules.dice import Motion
 from table.errors import RefusedError
-from table.roll import Motion
 
 
 def blood(evening, name="Mircalla"):

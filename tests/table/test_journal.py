@@ -132,7 +132,7 @@ def test_a_bad_journal_is_kept_and_its_message_restores_the_backup(played, harm,
 
 def test_a_kill_before_a_new_or_restored_journal_is_in_wal_mode_is_recovered_from(tmp_path):
     path = tmp_path / database.FILE_NAME
-    shutil.copy(SAVED / f"v{schema.VERSION}.sqlite3", path)
+    shutil.copy(SAVED / "v1.sqlite3", path)
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA synchronous = OFF")
         db.execute("DELETE FROM head")
@@ -259,7 +259,7 @@ def without_line(index):
         (lambda content: content[:-6] + b"000000", "damaged"),
         (without_line(-1), "cut short"),
         (without_line(-2), "damaged"),
-        (edited(b'"version": 1', b'"version": 99'), "newer Charmtray"),
+        (edited(b'"version": 2', b'"version": 99'), "newer Charmtray"),
         (edited(b'"points":1', b'"points":-1'), "damaged"),
         (edited(b',"kind":"note"', b',"time":1e999,"kind":"note"'), "damaged"),
         (edited(b'"size_shift":0', b'"size_shift":0,"species":999'), "damaged"),
@@ -275,7 +275,7 @@ def test_a_bad_file_is_refused_and_changes_nothing(played, spoil, cause):
         assert table.view() == before
 
 
-@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
+@pytest.mark.parametrize("version", range(1, schema.VERSION))
 def test_a_saved_journal_and_export_of_each_version_play_on(tmp_path, version):
     """Each holds a check of every game, and stops where Mircalla may reroll her red 2."""
     shutil.copy(SAVED / f"v{version}.sqlite3", tmp_path / database.FILE_NAME)

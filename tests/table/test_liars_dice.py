@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from rules.dice import Motion
 from table.errors import RefusedError
-from table.roll import Motion
 from tests.table.evening import rolled
 
 
@@ -160,7 +162,7 @@ def test_a_banked_cup_that_shifted_during_a_restart_does_not_count_twice(evening
     evening.liars(2, "4", 6)
     evening.throw("4 1")
     evening.tap("Bank")
-    evening.lying = [die.but(box=(900, 900, 940, 940)) for die in evening.lying]
+    evening.lying = [replace(die, box=(900, 900, 940, 940)) for die in evening.lying]
     evening.restart()
     evening.add("2 3")
     evening.tap("Leave them out")

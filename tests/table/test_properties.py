@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import pytest
 
+from rules.dice import Motion
+from table.checks.judging import standing_of
 from table.errors import RefusedError
-from table.roll import Motion
 from tests.table.evening import Evening
 
 FACES = ["1", "2", "3", "4", "5", "6", "charm"]
@@ -107,8 +108,8 @@ def check_invariants(evening):
         assert all(0 <= account.value <= account.most for account in sheets.accounts().values())
     assert sum(check.outcome is None for check in state.checks.values()) <= 1
     for check in state.checks.values():
-        assert (check.outcome is not None) == (check.standing().stage == "settled")
-        assert check.outcome is None or check.least <= len(check.dice) <= check.most
+        assert (check.outcome is not None) == (standing_of(check).stage == "settled")
+        assert check.outcome is None or check.pool.least <= len(check.dice) <= check.pool.most
     ids = Counter(die.id for check in state.checks.values() for die in check.dice)
     assert all(times == 1 for times in ids.values()), "no die counts twice"
     if view.check and view.check.stage != "settled":

@@ -2,8 +2,8 @@
 
 import pytest
 
+from rules.dice import Motion, Source
 from table.errors import RefusedError, StaleError
-from table.roll import Motion, Source
 
 
 @pytest.fixture

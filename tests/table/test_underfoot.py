@@ -1,6 +1,6 @@
 import pytest
 
-from rules.underfoot import Kind
+from rules.underfoot import Approach
 from table.errors import RefusedError
 
 
@@ -206,7 +206,7 @@ def test_an_earlier_check_is_corrected_under_the_charm_setting_of_its_time(eveni
     terms = evening.check.terms
     evening.underfoot()
     evening.do("set_charm_on", charm_on=1)
-    evening.send(terms.but(kind=Kind.SMALL))
+    evening.send(terms.but(kind=Approach.SMALL))
     assert evening.view.earlier[0].verdict.headline == "Charmed failure"
     assert evening.character("Borin").points == 2
 
@@ -219,5 +219,5 @@ def test_an_earlier_check_keeps_the_size_and_skill_that_it_was_thrown_with(eveni
     evening.throw("2")
     skills = [{"name": "Climbing", "points": 3}, {"name": "Stalking", "points": 2}]
     evening.send(evening.character("Soot").form.model_dump() | {"size_shift": 1, "skills": skills})
-    evening.send(terms.but(kind=Kind.SMALL))
+    evening.send(terms.but(kind=Approach.SMALL))
     assert evening.view.earlier[0].success

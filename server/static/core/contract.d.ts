@@ -3,8 +3,8 @@
 export interface Action {
   label: string;
   command: Command;
-  face: Face | null;
-  color: Color | null;
+  face: string | null;
+  color: string | null;
   primary: boolean;
 }
 
@@ -19,7 +19,7 @@ export interface Advice {
   successes: string | null;
   with_asset: string | null;
   best: boolean;
-  colors: Color[];
+  colors: string[];
   die: string | null;
   actions: Action[];
 }
@@ -30,14 +30,24 @@ export interface ApplyRoll {
   joins?: number | null;
 }
 
+export type Approach =
+  | "big"
+  | "small";
+
+export interface ApproachView {
+  id: Approach;
+  label: string;
+  hint: string;
+}
+
 export interface AssetView {
   name: string;
   used: boolean;
   toggle: Action;
 }
 
-export interface Bank {
-  type: "liars.bank";
+export interface BankCup {
+  type: "bank_cup";
   check: number;
 }
 
@@ -65,7 +75,7 @@ export interface BloodAndBileSaveCharacter {
   type: "blood.character";
   id?: number | null;
   name: string;
-  dice: Color[];
+  dice: string[];
   assets?: string[];
   charm_on?: CharmOn | null;
 }
@@ -79,7 +89,7 @@ export interface BloodAndBileSheetsView {
 }
 
 export interface BloodDie {
-  color: Color;
+  color: string;
   trait: Trait;
   lost: boolean;
   toggle: Action;
@@ -140,14 +150,11 @@ export type CharmOn =
   | 1;
 
 export type CheckCommand =
-  | Bank
   | ChooseLoss
   | ChooseWay
-  | CountLying
   | Keep
-  | MatchRerolls
-  | Reconsider
-  | TypeReroll;
+  | PoolCommand
+  | Reconsider;
 
 export interface CheckView {
   id: number;
@@ -177,7 +184,7 @@ export interface ChooseGame {
 export interface ChooseLoss {
   type: "blood.lose";
   check: number;
-  dice: Color[];
+  dice: string[];
 }
 
 export interface ChooseWay {
@@ -200,7 +207,7 @@ export interface ColorFairness {
 }
 
 export interface ColorReport {
-  color: Color;
+  color: string;
   counts: number[];
   symbols: number;
   symbol_counts_as: CharmOn;
@@ -244,8 +251,8 @@ export interface CorrectDie {
   type: "correct_die";
   die: string;
   kind: "misread" | "count_as";
-  face?: Face | null;
-  color?: Color | null;
+  face?: string | null;
+  color?: string | null;
 }
 
 export interface Correction {
@@ -256,22 +263,23 @@ export interface Correction {
   picture_id: string | null;
   box: [number, number, number, number] | null;
   source: Source;
-  read_face: Face;
-  read_color: Color;
-  face: Face | null;
-  color: Color | null;
+  read_face: string;
+  read_color: string;
+  face: string | null;
+  color: string | null;
+  die_kind: Kind | null;
   removed: boolean;
 }
 
 export interface CountLying {
-  type: "liars.count_lying";
+  type: "count_lying";
   check: number;
   count: boolean;
 }
 
 export interface CountedDie {
-  face: Face;
-  color: Color;
+  face: string;
+  color: string;
 }
 
 export interface Delivery {
@@ -297,21 +305,25 @@ export interface DemoState {
 }
 
 export interface DieFact {
-  face: Face;
-  color: Color;
-  read_face: Face;
-  read_color: Color;
+  id: string | null;
+  face: string;
+  color: string;
+  kind: Kind | null;
+  doubts: Doubt[];
+  read_face: string;
+  read_color: string;
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
   source: Source;
-  rerolled_from: Face | null;
+  rerolled_from: string | null;
 }
 
 export interface DieView {
   id: string;
-  face: Face;
-  color: Color;
+  face: string;
+  color: string;
   label: string;
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
+  source: Source;
   role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
   trait: string | null;
   conversion: string | null;
@@ -355,8 +367,10 @@ export interface Entry {
   check: number | null;
   title: string | null;
   verdict: string | null;
+  details: string[];
   success: boolean | null;
   dice: DieFact[];
+  settled: boolean;
   source: Source | null;
   picture_id: string | null;
   correction: Correction | null;
@@ -367,7 +381,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: number;
-  command: AddSamples | ApplyRoll | Bank | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export type Face =
@@ -380,7 +394,7 @@ export type Face =
   | "charm";
 
 export interface FaceView {
-  face: Face;
+  face: string;
   label: string;
   wild: boolean;
 }
@@ -393,7 +407,7 @@ export interface Fairness {
 export interface Feed {
   type: "blood.feed";
   character: number;
-  dice: Color[];
+  dice: string[];
 }
 
 export interface Forgotten {
@@ -437,14 +451,9 @@ export interface Keep {
   die?: string | null;
 }
 
-export type Kind =
-  | "big"
-  | "small";
-
-export interface KindView {
-  id: Kind;
-  label: string;
-  hint: string;
+export interface Kind {
+  name: string;
+  sides: Side[];
 }
 
 export interface LessonDie {
@@ -472,9 +481,9 @@ export interface LiarsDiceOpen {
   amends?: number | null;
   roll?: string | null;
   count: number;
-  face: Face;
+  face: string;
   in_play: number;
-  hand?: Face[];
+  hand?: string[];
 }
 
 export interface LiarsDiceSheetsView {
@@ -508,7 +517,7 @@ export interface MarkAsset {
 }
 
 export interface MatchRerolls {
-  type: "blood.match";
+  type: "match_rerolls";
   check: number;
   pairs: [string, string][];
 }
@@ -629,6 +638,12 @@ export interface PlainRollView {
   actions: Action[];
 }
 
+export type PoolCommand =
+  | BankCup
+  | CountLying
+  | MatchRerolls
+  | TypeReroll;
+
 export interface Preview {
   refusal: string | null;
   text: string | null;
@@ -636,7 +651,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | Bank | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -649,11 +664,12 @@ export interface PublicCheck {
 
 export interface PublicDie {
   box: [number, number, number, number] | null;
-  face: Face;
-  color: Color;
+  face: string;
+  color: string;
   confidence: number;
   sure: boolean;
   doubts: Doubt[];
+  runner_up: RunnerUp;
 }
 
 export interface PublicOutcome {
@@ -681,6 +697,21 @@ export interface Question {
   answers: Action[];
   dice: string[];
   blocking: boolean;
+}
+
+export interface Reading {
+  face: string;
+  color: string;
+  kind: Kind | null;
+  confidence: number;
+  doubts: Doubt[];
+  runner_up_face: string | null;
+  runner_up_color: string | null;
+  unconfirmed: boolean;
+  square: Square;
+  box: [number, number, number, number] | null;
+  motion: Motion;
+  tray_id: string | null;
 }
 
 export interface Reconsider {
@@ -726,29 +757,23 @@ export interface Rethrow {
 }
 
 export interface Roll {
+  dice: Reading[];
+  taken_out: string[];
+  time: number;
   id: string;
   source: Source;
-  dice: RolledDie[];
-  taken_out: string[];
   picture_id: string | null;
   picture_size: [number, number] | null;
-}
-
-export interface RolledDie {
-  face: Face;
-  color: Color;
-  tray_id: string | null;
-  motion: Motion;
-  confidence: number;
-  doubts: Doubt[];
-  runner_up_face: Face | null;
-  runner_up_color: Color | null;
-  box: [number, number, number, number] | null;
 }
 
 export interface RuleOnDispute {
   type: "rule_on_dispute";
   go_ahead: boolean;
+}
+
+export interface RunnerUp {
+  face: string | null;
+  color: string | null;
 }
 
 export interface SaveChallenge {
@@ -776,13 +801,13 @@ export interface SayThrown {
 export interface SetBlood {
   type: "blood.set_blood";
   character: number;
-  dice: Color[];
+  dice: string[];
 }
 
 export interface SetCharmOn {
   type: "set_charm_on";
   charm_on: CharmOn | null;
-  color?: Color | null;
+  color?: string | null;
 }
 
 export interface SetPoints {
@@ -820,6 +845,12 @@ export type SheetCommand =
   | UnderfootSaveCharacter
   | UseTrick;
 
+export interface Side {
+  face: string;
+  number: number | null;
+  charm: boolean;
+}
+
 export interface Skill {
   name: string;
   points: number;
@@ -831,6 +862,13 @@ export type Source =
   | "typed"
   | "simulated"
   | "video";
+
+export interface Square {
+  x: number;
+  y: number;
+  side: number;
+  angle: number;
+}
 
 export interface TaughtExample {
   id: string;
@@ -870,7 +908,7 @@ export type Trait =
 export interface TraitView {
   id: Trait;
   label: string;
-  color: Color;
+  color: string;
 }
 
 export interface Traits {
@@ -899,15 +937,15 @@ export interface TypeDice {
 }
 
 export interface TypeReroll {
-  type: "blood.reroll";
+  type: "type_reroll";
   check: number;
   die: string;
-  face: Face;
+  face: string;
 }
 
 export interface TypedDie {
-  face: Face;
-  color?: Color;
+  face: string;
+  color?: string;
 }
 
 export interface UnderfootCharacterView {
@@ -929,7 +967,7 @@ export interface UnderfootOpen {
   amends?: number | null;
   roll?: string | null;
   character: number;
-  kind: Kind;
+  kind: Approach;
   skill?: string | null;
   ability?: boolean;
   trick?: string | null;
@@ -951,7 +989,7 @@ export interface UnderfootSaveCharacter {
 export interface UnderfootSheetsView {
   characters: UnderfootCharacterView[];
   species: Required<SaveSpecies>[];
-  kinds: KindView[];
+  kinds: ApproachView[];
   sizes: number[];
   budget_help: string;
 }
@@ -980,6 +1018,8 @@ export interface View {
   session: number;
   game: string;
   games: GameView[];
+  faces: string[];
+  colors: Record<string, Trait | null>;
   charm_on: CharmOn;
   charm_on_by_color: Record<string, CharmOn>;
   sheets: GameSheets;

@@ -20,7 +20,5 @@ GAME = Game(
         forms.Keep,
         forms.Reconsider,
         forms.ChooseLoss,
-        forms.TypeReroll,
-        forms.MatchRerolls,
     ),
 )

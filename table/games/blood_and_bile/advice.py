@@ -6,7 +6,6 @@ from itertools import combinations
 
 from rules import blood_and_bile as rules
 from rules.blood_and_bile import Move, Prospect, Stakes
-from rules.dice import Color
 from table.games.blood_and_bile.forms import Keep
 from table.games.blood_and_bile.words import colors_text
 from table.gathering.throw import RecordedDie
@@ -15,7 +14,7 @@ from table.views.wording import shown_chance
 
 
 def on_choosing(
-    blood: Sequence[Color], color: Color, stakes: Stakes, *, asset: bool
+    blood: Sequence[str], color: str, stakes: Stakes, *, asset: bool
 ) -> tuple[Advice, ...]:
     """Each handful that can be thrown, best first. Not every asset suits every action, so the
     figures assume none, and those with one are given beside them."""
@@ -23,10 +22,10 @@ def on_choosing(
         handful for count in range(1, rules.MOST_DICE + 1) for handful in combinations(blood, count)
     )
 
-    def prospect(handful: tuple[Color, ...], asset: bool = False) -> Prospect:
+    def prospect(handful: tuple[str, ...], asset: bool = False) -> Prospect:
         return rules.prospect(len(handful), handful.count(color), stakes, asset=asset)
 
-    def rank(handful: tuple[Color, ...]) -> tuple[Fraction, ...]:
+    def rank(handful: tuple[str, ...]) -> tuple[Fraction, ...]:
         # Where nothing but an asset can succeed, the handfuls are told apart with one.
         needs_asset = asset and stakes.difficulty > max(rules.SIDES)
         return prospect(handful, needs_asset).rank(stakes)[:3]

@@ -1,29 +1,36 @@
 """A Blood & Bile check."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple, Self
 
 from rules import blood_and_bile as rules
 from rules.charm import number
-from rules.dice import Color, Die, Face
-from table.checks.check import Check, Effects, Outcome, Standing
+from rules.dice import NUMBERS, Die
+from table.checks.check import Check, Outcome, Standing
+from table.checks.judging import standing_of
+from table.checks.ledger import Effects, Posted
 from table.commands import CheckCommand
 from table.errors import RefusedError
-from table.games.blood_and_bile import advice, forms, rerolls
-from table.games.blood_and_bile.colors import about_colors, about_doubted_colors
+from table.games.blood_and_bile import advice, forms
+from table.games.blood_and_bile.colors import (
+    about_colors,
+    about_doubted_colors,
+    real_color,
+    sheet_color,
+)
 from table.games.blood_and_bile.words import in_order
-from table.gathering.throw import RecordedDie, Throw, names
-from table.roll import Roll, RolledDie, Source
+from table.gathering.rerolls import Rerolls
+from table.gathering.throw import RecordedDie
 from table.views.models import Action, DieView, Question, Role, Verdict
-from table.views.wording import counted
+from table.views.wording import counted, names
 
-Losses = dict[tuple[Color, ...], tuple[int, ...]]
+Losses = dict[tuple[str, ...], tuple[int, ...]]
 """For each set of colors that the player may give up, the positions of those dice."""
 
 
-def blood_account(character: int, color: Color) -> str:
+def blood_account(character: int, color: str) -> str:
     return f"blood/{character}/{color}"
 
 
@@ -38,13 +45,14 @@ def progress_account(challenge: int) -> str:
 class Meaning(NamedTuple):
     value: int
     """With the asset's +1, if it is on this die."""
-    color: Color
+    color: str
     can_reroll: bool
 
 
 class BloodCheck(Check):
     game: Literal["blood-and-bile"] = "blood-and-bile"
     form: forms.Open
+    pool: Rerolls
     blood: forms.Colors
     assets: tuple[str, ...]
     """Those not yet used."""
@@ -58,10 +66,12 @@ class BloodCheck(Check):
 
     def meaning(self, position: int, die: Die) -> Meaning:
         recorded = self.dice[position]
-        color = Color(die.color) if die.color in self.blood else recorded.color
-        boosted = self.kept is not None and self.kept.die == recorded.id
-        can_reroll = color is self.form.trait.color and recorded.earlier is None
-        return Meaning(number(die.face, self.charms.on(color)) + boosted, color, can_reroll)
+        in_blood = sheet_color(die.color, self.vocabulary) in self.blood
+        seen = die.color if in_blood else recorded.color
+        color = sheet_color(seen, self.vocabulary)
+        boosted = self.kept is not None and self.kept.die in recorded.ids
+        can_reroll = color == rules.COLOR_OF[self.form.trait] and recorded.earlier is None
+        return Meaning(number(die, self.charms.on(seen)) + boosted, color, can_reroll)
 
     def result_of(self, meanings: list[Meaning]) -> Hashable:
         if not meanings:
@@ -84,13 +94,15 @@ class BloodCheck(Check):
         return result, {in_order(meanings[i].color for i in way): way for way in ways}
 
     def objection(self) -> Question | None:
-        return about_colors(self.character or "", self.blood, self.dice)
+        return about_colors(self.character or "", self.blood, self.dice, self.vocabulary)
 
     def before_throw(self) -> Standing:
-        color = self.form.trait.color
+        color = rules.COLOR_OF[self.form.trait]
         return Standing(
             "throw",
-            prompt=f"Throw 1 to {self.most} dice" if self.most > 1 else "Throw your last die",
+            prompt=f"Throw 1 to {self.pool.most} dice"
+            if self.pool.most > 1
+            else "Throw your last die",
             advice=advice.on_choosing(self.blood, color, self.stakes, asset=bool(self.assets)),
         )
 
@@ -151,7 +163,7 @@ class BloodCheck(Check):
         )
         return Outcome(success=result.success, verdict=verdict, roles=tuple(roles))
 
-    def _effects(self, result: rules.Outcome, lost: Sequence[Color]) -> Effects:
+    def _effects(self, result: rules.Outcome, lost: Sequence[str]) -> Effects:
         character = self.form.character
         effects = {blood_account(character, color): -n for color, n in Counter(lost).items()}
         if self.kept and self.kept.asset:
@@ -172,11 +184,9 @@ class BloodCheck(Check):
         return Question(kind="loss", text=text, answers=answers, blocking=not self.closed)
 
     def play(self, command: CheckCommand) -> Self:
-        if isinstance(command, forms.MatchRerolls):
-            return self._matched(command)
-        standing = self.standing()
+        standing = standing_of(self)
         if isinstance(command, forms.Reconsider) and standing.actions:
-            return self.but(kept=None, chosen_loss=None)
+            return self.with_new_dice()
         if isinstance(command, forms.ChooseLoss) and standing.stage != "decide":
             if (
                 not standing.outcome
@@ -184,120 +194,66 @@ class BloodCheck(Check):
             ):
                 raise RefusedError("Those dice do not pay this loss: choose among the equal ones.")
             return self.but(chosen_loss=in_order(command.dice))
-        if isinstance(command, forms.TypeReroll) and standing.stage != "settled":
-            return self._typed_reroll(command)
         if isinstance(command, forms.Keep) and standing.stage == "decide":
             if (command.asset or command.die) and not self._may_use(command):
                 raise RefusedError("Choose an unused asset, and one of the dice to put it on.")
             return self.but(kept=command)
-        raise RefusedError("This check has no such choice to make now: see what it asks for.")
+        return super().play(command)
 
     def _may_use(self, keep: forms.Keep) -> bool:
-        return keep.asset in self.assets and any(die.id == keep.die for die in self.dice)
+        return keep.asset in self.assets and any(keep.die in die.ids for die in self.dice)
 
-    def _typed_reroll(self, command: forms.TypeReroll) -> Self:
-        old = next((die for die in self.dice if die.id == command.die), None)
-        if old is None or not self._may_throw(old):
-            reason = old and rerolls.refusal(old, self.form.trait)
-            raise RefusedError(f"{reason or 'That die cannot be rerolled now'}.")
-        typed = RolledDie(face=command.face, color=old.color)
-        roll = Roll(id=f"{old.id[-80:]}/again", source=Source.TYPED, dice=(typed,))
-        return self._rerolling(((old, RecordedDie.of(roll, 0)),))
-
-    def _may_throw(self, die: RecordedDie) -> bool:
-        decided = self.kept and not die.is_cocked
-        return not decided and rerolls.may_throw(die, self.form.trait)
-
-    def _matched(self, command: forms.MatchRerolls) -> Self:
-        for match in (
-            rerolls.offers(self.dice, self.waiting[0], self.form.trait) if self.waiting else ()
-        ):
-            if rerolls.ids(match) == command.pairs:
-                return self._rerolling(match).but(waiting=self.waiting[1:])
-        raise RefusedError("Those dice are not waiting to be matched: see what the check asks for.")
-
-    def _rerolling(self, match: rerolls.Match) -> Self:
-        check = self
-        for old, new in match:
-            die, refused = rerolls.rerolled(old, new, self.form.trait)
-            check = check.replacing(old, die)
-            check = check.but(notices=(*check.notices, refused)) if refused else check
-        return check
-
-    def take_more(self, throw: Throw) -> Self | Question | None:
-        if not self._may_take_more():
-            return None
-        gone = [die for die in self.dice if not throw.stayed(die)]
-        if question := self.objection() or about_doubted_colors(self.blood, gone):
-            return question
-        if match := rerolls.evident(self.dice, throw, self.form.trait):
-            return self._rerolling(match)
-        return rerolls.about_throw(self.id, self.dice, throw, self.form.trait)
-
-    def _may_take_more(self) -> bool:
+    def takes_rerolls(self) -> bool:
         if self.kept or self.closed:
-            return any(die.is_cocked for die in self.dice)
+            return False
         unsure = any(die.doubts or die.to_throw_again for die in self.dice)
         return unsure or self.objection() is not None or self._can_improve(self.meanings())
 
-    def adding(self, dice: Iterable[RecordedDie], *, same_batch: bool = False) -> Self:
-        return super().adding(dice, same_batch=same_batch).but(kept=None, chosen_loss=None)
+    def reroll_refusal(self, die: RecordedDie) -> str | None:
+        trait, its = self.form.trait, self.vocabulary.colors.get(die.color)
+        if its is trait:
+            return None
+        return (
+            f"Only {trait} ({real_color(trait, self.vocabulary)}) dice may be rerolled here, "
+            f"and the {die.name} is {its or 'of no trait'}"
+        )
+
+    def question_before_reroll(self, lifted: Sequence[RecordedDie]) -> Question | None:
+        return self.objection() or about_doubted_colors(self.blood, lifted, self.vocabulary)
+
+    def with_new_dice(self) -> Self:
+        return self.but(kept=None, chosen_loss=None)
 
     def tidied(self) -> Self:
-        check = self
-        for die in self.dice:
-            if die.earlier and die.color is not self.form.trait.color:
-                note = f"Its reroll does not count: it is not a {self.form.trait} die"
-                check = check._turning(die, die.earlier.but(note=note, later=die.but(earlier=None)))
-            elif die.later and die.color is self.form.trait.color:
-                check = check._turning(die, die.later.but(earlier=die.but(note=None, later=None)))
-        if check.kept and check.kept.asset and not check._may_use(check.kept):
+        if self.kept and self.kept.asset and not self._may_use(self.kept):
             # Its player decided with that asset, and must now decide again.
-            check = check.but(kept=None, closed=False)
-        return check
+            return self.but(kept=None, closed=False)
+        return self
 
     def renaming(self, assets: Mapping[str, str]) -> Self:
         account = partial(asset_account, self.form.character)
         accounts = {account(old): account(new) for old, new in assets.items()}
+
+        def renamed(effects: Effects) -> Effects:
+            return {accounts.get(key, key): change for key, change in effects.items()}
+
         kept = self.kept
         if kept and kept.asset:
             kept = kept.but(asset=assets.get(kept.asset, kept.asset))
         return self.but(
             assets=tuple(assets.get(asset, asset) for asset in self.assets),
             kept=kept,
-            applied={accounts.get(key, key): change for key, change in self.applied.items()},
-            waived={accounts.get(key, key): change for key, change in self.waived.items()},
+            posted=Posted(applied=renamed(self.posted.applied), waived=renamed(self.posted.waived)),
         )
 
-    def _turning(self, die: RecordedDie, other_throw: RecordedDie) -> Self:
-        """The die as it was at its other throw. An asset stays on it."""
-        check = self.replacing(die, other_throw.but(color=die.color, tray_id=die.tray_id))
-        if self.kept and self.kept.die == die.id:
-            return check.but(kept=self.kept.but(die=other_throw.id))
-        return check
-
-    def late_notices(self, throw: Throw) -> tuple[str, ...]:
-        return rerolls.too_late(self.dice, throw, self.form.trait)
-
     def explain(self, die: RecordedDie, shown: DieView) -> DieView:
-        value = number(die.face, self.charms.on(die.color))
-        conversion = f"charm counts as {value}" if die.face is Face.CHARM else None
-        if self.kept and self.kept.die == die.id:
+        value = number(die.die, self.charms.on(die.color))
+        conversion = None if die.face in NUMBERS else f"{die.face} counts as {value}"
+        if self.kept and self.kept.die in die.ids:
             conversion = f"{die.face} counts as {value + 1} with {self.kept.asset}"
-        actions: tuple[Action, ...] = ()
-        if self.outcome is None and self._may_throw(die):
-            actions = tuple(
-                Action(
-                    label=f"Rerolled to {face}",
-                    command=forms.TypeReroll(check=self.id, die=die.id, face=face),
-                    face=face,
-                    color=die.color,
-                )
-                for face in Face
-            )
-        trait = rules.TRAIT_OF.get(die.color)
+        trait = self.vocabulary.colors.get(die.color)
         label = f"{shown.label}, {trait}" if trait else shown.label
-        return shown.but(label=label, trait=trait, conversion=conversion, actions=actions)
+        return shown.but(label=label, trait=trait, conversion=conversion)
 
 
 def _hand(meanings: Sequence[Meaning]) -> rules.Hand:

@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, Trait
+from rules.blood_and_bile import BLOOD, DIFFICULTIES
 from rules.charm import CharmOn
-from rules.dice import Color, Face
+from rules.dice import Trait
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_ASSETS, MAX_NUMBER
 from table.model import Count, DieId, Model, Name, Serial
 from table.views.models import Action, GameSheets
 
-Colors = Annotated[tuple[Color, ...], Field(max_length=BLOOD)]
+Colors = Annotated[tuple[Name, ...], Field(max_length=BLOOD)]
 
 
 class SaveCharacter(SheetCommand):
@@ -84,22 +84,8 @@ class ChooseLoss(CheckCommand):
     dice: Colors
 
 
-class TypeReroll(CheckCommand):
-    type: Literal["blood.reroll"] = "blood.reroll"
-    die: DieId
-    face: Face
-
-
-class MatchRerolls(CheckCommand):
-    """Says which of the check's dice the newly thrown ones are."""
-
-    type: Literal["blood.match"] = "blood.match"
-    pairs: tuple[tuple[DieId, DieId], ...] = Field(min_length=1, max_length=MOST_DICE)
-    """The old die's id, then the new one's."""
-
-
 class BloodDie(Model):
-    color: Color
+    color: Name
     trait: Trait
     lost: bool
     toggle: Action
@@ -134,7 +120,7 @@ class ChallengeView(Model):
 class TraitView(Model):
     id: Trait
     label: str
-    color: Color
+    color: Name
 
 
 class SheetsView(GameSheets):

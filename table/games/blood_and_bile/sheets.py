@@ -6,11 +6,10 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, TRAIT_OF, Trait
-from rules.dice import Color
-from table.checks.charms import Charms
+from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, TRAIT_OF
 from table.checks.check import Check
-from table.checks.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.blood_and_bile import forms
@@ -22,6 +21,7 @@ from table.games.blood_and_bile.check import (
 )
 from table.games.blood_and_bile.forms import SaveChallenge, SaveCharacter
 from table.games.blood_and_bile.words import colors_text, in_order
+from table.gathering.rerolls import Rerolls
 from table.model import Model
 from table.views.models import Action
 
@@ -47,10 +47,10 @@ class Character(Model):
     """Assets used this game session."""
 
     @property
-    def blood(self) -> tuple[Color, ...]:
+    def blood(self) -> tuple[str, ...]:
         return in_order((Counter(self.form.dice) - Counter(self.lost)).elements())
 
-    def with_blood(self, blood: Counter[Color]) -> Self:
+    def with_blood(self, blood: Counter[str]) -> Self:
         return self.but(lost=in_order((Counter(self.form.dice) - blood).elements()))
 
     def with_used(self, used: set[str]) -> Self:
@@ -153,7 +153,7 @@ class BloodSheets(Sheets):
         }
         return self.but(characters=characters, challenges=challenges)
 
-    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> BloodCheck:
+    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> BloodCheck:
         assert isinstance(form, forms.Open)
         character = find(self.characters, form.character, "character")
         blood = character.blood
@@ -173,14 +173,13 @@ class BloodSheets(Sheets):
             form=form,
             character=character.form.name,
             title=", ".join(parts),
-            least=1,
-            most=min(MOST_DICE, len(blood)),
-            charms=charms.overridden(character.form.charm_on),
+            pool=Rerolls(least=1, most=min(MOST_DICE, len(blood))),
+            charms=context.charms.overridden(character.form.charm_on),
             blood=blood,
             assets=assets,
         )
 
-    def view(self, charms: Charms) -> forms.SheetsView:
+    def view(self, context: Context) -> forms.SheetsView:
         return forms.SheetsView(
             characters=tuple(_view(key, self.characters[key]) for key in sorted(self.characters)),
             challenges=tuple(
@@ -195,8 +194,8 @@ class BloodSheets(Sheets):
                 for key, form in sorted(self.challenges.items())
             ),
             traits=tuple(
-                forms.TraitView(id=trait, label=trait.capitalize(), color=trait.color)
-                for trait in Trait
+                forms.TraitView(id=trait, label=trait.capitalize(), color=color)
+                for color, trait in TRAIT_OF.items()
             ),
             difficulties=tuple(DIFFICULTIES),
             dice_per_character=BLOOD,

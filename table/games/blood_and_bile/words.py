@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rules.dice import Color
+from rules.blood_and_bile import TRAIT_OF
 from table.views.wording import listed
 
 
-def in_order(colors: Iterable[Color]) -> tuple[Color, ...]:
-    return tuple(sorted(colors, key=list(Color).index))
+def in_order(colors: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(colors, key=lambda color: (color not in TRAIT_OF, color)))
 
 
-def colors_text(colors: Iterable[Color]) -> str:
+def colors_text(colors: Iterable[str]) -> str:
     """Such as "1 blue and 2 red dice"."""
     counts = Counter(in_order(colors))
     if not counts:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Literal, Self
 
 from rules import underfoot
-from rules.dice import Die, Face
+from rules.dice import CHARM, Die
 from rules.underfoot import Result
 from table.checks.check import Check, Outcome, Standing
 from table.commands import CheckCommand
@@ -34,13 +34,13 @@ class UnderfootCheck(Check):
     way: Way | None = None
 
     def meaning(self, position: int, die: Die) -> Result:
-        return underfoot.judge(die.face, self.charms.on(die.color), self.size, self.form.kind)
+        return underfoot.judge(die, self.charms.on(die.color), self.size, self.form.kind)
 
     def result_of(self, meanings: list[Result]) -> Hashable:
         return underfoot.resolve(meanings), len(meanings)
 
     def before_throw(self) -> Standing:
-        missing = self.least - len(self.dice)
+        missing = self.pool.least - len(self.dice)
         chance = underfoot.chance(self.size, self.form.kind, missing)
         return Standing("throw", chance=None if self._rolled().success else chance)
 
@@ -98,7 +98,7 @@ class UnderfootCheck(Check):
         return self.form.but(trick=None, bought=0)
 
     def explain(self, die: RecordedDie, shown: DieView) -> DieView:
-        value = underfoot.value(die.face, self.charms.on(die.color))
-        if die.face is Face.CHARM or value == int(die.face):
+        value = underfoot.value(die.die, self.charms.on(die.color))
+        if die.face == CHARM or str(value) == die.face:
             return shown
         return shown.but(conversion=f"{die.face} counts as {value or 'a charm'}")

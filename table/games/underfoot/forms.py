@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rules.charm import CharmOn
-from rules.underfoot import SIZES, Kind
+from rules.underfoot import SIZES, Approach
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_DICE
 from table.model import Count, Model, Name, Serial
@@ -62,7 +62,7 @@ class UseTrick(SheetCommand):
 class Open(OpenCheck):
     type: Literal["underfoot.check"] = "underfoot.check"
     character: Serial
-    kind: Kind
+    kind: Approach
     skill: Name | None = None
     ability: bool = False
     """The GM says that the ability gives an advantage."""
@@ -104,8 +104,8 @@ class CharacterView(Model):
     """Change its fields and send it to edit the character."""
 
 
-class KindView(Model):
-    id: Kind
+class ApproachView(Model):
+    id: Approach
     label: str
     hint: str
 
@@ -113,6 +113,6 @@ class KindView(Model):
 class SheetsView(GameSheets):
     characters: tuple[CharacterView, ...]
     species: tuple[SaveSpecies, ...]
-    kinds: tuple[KindView, ...]
+    kinds: tuple[ApproachView, ...]
     sizes: tuple[int, ...]
     budget_help: str

@@ -6,15 +6,16 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules import underfoot
-from rules.underfoot import SIZES, SKILL_POINTS, Kind
-from table.checks.charms import Charms
+from rules.underfoot import SIZES, SKILL_POINTS, Approach
 from table.checks.check import Check
-from table.checks.game import Account, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.underfoot import forms
 from table.games.underfoot.check import UnderfootCheck, points_account
 from table.games.underfoot.forms import SaveCharacter, SaveSpecies, Skill
+from table.gathering.pool import Pool
 from table.limits import MAX_DICE
 from table.model import Count, Model
 from table.views.models import Action
@@ -25,7 +26,7 @@ BUDGET_HELP = (
     'a point. A skill is narrower than "Strength".'
 )
 
-KIND_HINTS = {Kind.BIG: "A die at or below Size", Kind.SMALL: "A die at or above Size"}
+KIND_HINTS = {Approach.BIG: "A die at or below Size", Approach.SMALL: "A die at or above Size"}
 
 SAMPLES = (
     # Name, species, Size, ability, skills, tricks
@@ -168,7 +169,7 @@ class UnderfootSheets(Sheets):
         }
         return self.but(characters=characters)
 
-    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> UnderfootCheck:
+    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> UnderfootCheck:
         assert isinstance(form, forms.Open)
         character = find(self.characters, form.character, "character")
         sheet = character.form
@@ -192,7 +193,9 @@ class UnderfootSheets(Sheets):
             # The character may have grown, or learned, since.
             size, then = past.size, past.form
             if (then.skill, then.ability) == (form.skill, form.ability):
-                count = past.least + form.extra_dice - then.extra_dice + form.bought - then.bought
+                count = (
+                    past.pool.least + form.extra_dice - then.extra_dice + form.bought - then.bought
+                )
         if not 1 <= count <= MAX_DICE:
             raise RefusedError(
                 f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
@@ -205,19 +208,19 @@ class UnderfootSheets(Sheets):
             form=form,
             character=sheet.name,
             title=", ".join(filter(None, parts)),
-            least=count,
-            most=count,
+            pool=Pool(least=count, most=count),
             cost={account: -cost},
-            charms=charms.overridden(sheet.charm_on),
+            charms=context.charms.overridden(sheet.charm_on),
             size=size,
         )
 
-    def view(self, charms: Charms) -> forms.SheetsView:
+    def view(self, context: Context) -> forms.SheetsView:
         return forms.SheetsView(
             characters=tuple(map(self._character_view, sorted(self.characters))),
             species=tuple(self.species[key] for key in sorted(self.species)),
             kinds=tuple(
-                forms.KindView(id=kind, label=kind.label, hint=KIND_HINTS[kind]) for kind in Kind
+                forms.ApproachView(id=kind, label=kind.label, hint=KIND_HINTS[kind])
+                for kind in Approach
             ),
             sizes=tuple(SIZES),
             budget_help=BUDGET_HELP,

@@ -3,10 +3,9 @@ import math
 import pytest
 
 from benchmarks import fairness as simulation
-from rules.dice import Color, Face
+from rules.dice import Color, Face, Source
 from table.reports import chi_square
 from table.reports.fairness import ENOUGH_THROWS, explain, judge
-from table.roll import Source
 
 TRIALS = 1000
 

@@ -1,0 +1,121 @@
+"""Brings what earlier releases stored up to this version, one version at a time.
+
+Each step works on plain JSON, so that no later change to the code can alter what it reads.
+"""
+
+import copy
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from table.journal import patch, schema
+from table.journal.patch import Json
+
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
+"""What a step raises over JSON that no release wrote."""
+
+
+class Migration(NamedTuple):
+    """Each function changes its argument."""
+
+    campaign: Callable[[Json], None]
+    entry: Callable[[Json], None]
+    statements: tuple[str, ...] = ()
+    """The SQL that changes the tables."""
+
+
+def _campaign_to_2(campaign: Json) -> None:
+    """A check's dice went into its pool, and what it did to the sheets into `posted`."""
+    pooled = ("least", "most", "dice", "waiting", "rolls", "ignored", "notices", "banked")
+    for check in campaign["checks"].values():
+        check["pool"] = {name: check.pop(name) for name in pooled if name in check}
+        check["posted"] = {name: check.pop(name) for name in ("applied", "waived")}
+    if dispute := campaign["dispute"]:
+        renamed = {"blood.reroll": "type_reroll", "blood.match": "match_rerolls"}
+        renamed |= {"liars.bank": "bank_cup", "liars.count_lying": "count_lying"}
+        command = dispute["command"]
+        command["type"] = renamed.get(command["type"], command["type"])
+
+
+def _entry_to_2(entry: Json) -> None:
+    """What followed an outcome's verdict, and a roll's doubt, were kept only in its sentence."""
+    entry["settled"] = not (entry["kind"] == "roll" and entry["text"].endswith(", unsure."))
+    if entry.get("verdict"):
+        after = entry["text"].rpartition(f": {entry['verdict']}")[2]
+        details = after.removeprefix(".").removesuffix(".").strip()
+        entry["details"] = [details] if details else []
+
+
+FROM_VERSION = {1: Migration(_campaign_to_2, _entry_to_2)}
+
+
+def _since(version: int) -> list[Migration]:
+    return [FROM_VERSION[each] for each in range(version, schema.VERSION)]
+
+
+def upgraded_entry(entry: Json, version: int) -> Json:
+    for migration in _since(version):
+        migration.entry(entry)
+    return entry
+
+
+def upgraded_campaign(
+    campaign: Json, steps: Sequence[Json], version: int
+) -> tuple[Json, list[Json]]:
+    """The campaign and its steps of undo, oldest first.
+
+    A step is a difference between two states, so each state is rebuilt and upgraded, and the
+    differences are taken anew.
+    """
+    if version == schema.VERSION:
+        return campaign, list(steps)
+
+    def states() -> Iterator[Json]:
+        state = copy.deepcopy(campaign)
+        yield _upgraded_state(state, version)
+        for step in reversed(steps):
+            patch.apply(copy.deepcopy(step["patch"]), state)
+            yield _upgraded_state(state, version)
+
+    patches = [patch.difference(later, earlier) for later, earlier in pairwise(states())]
+    remade = [step | {"patch": new} for step, new in zip(steps, reversed(patches), strict=True)]
+    return _upgraded_state(campaign, version), remade
+
+
+def _upgraded_state(campaign: Json, version: int) -> Json:
+    # Several times as fast as `copy.deepcopy`, which tells with a thousand steps on a Pi.
+    state: Json = json.loads(json.dumps(campaign))
+    for migration in _since(version):
+        migration.campaign(state)
+    return state
+
+
+def upgrade_journal(db: Connection, version: int) -> None:
+    """Within the caller's transaction. A damaged row is left, to be refused when it is read."""
+    for migration in _since(version):
+        for statement in migration.statements:
+            db.execute(statement)
+    for campaign, state in db.execute("SELECT id, state FROM campaigns").fetchall():
+        with suppress(*MALFORMED):
+            _upgrade_rows(db, campaign, json.loads(state), version)
+    for row, text in db.execute("SELECT rowid, entry FROM entries"):
+        with suppress(*MALFORMED):
+            entry = _compact(upgraded_entry(json.loads(text), version))
+            db.execute("UPDATE entries SET entry = ? WHERE rowid = ?", (entry, row))
+    db.execute(f"PRAGMA user_version = {schema.VERSION}")
+
+
+def _upgrade_rows(db: Connection, campaign: int, state: Json, version: int) -> None:
+    query = "SELECT rowid, step FROM steps WHERE campaign = ? ORDER BY depth"
+    old = {row: json.loads(step) for row, step in db.execute(query, (campaign,))}
+    state, steps = upgraded_campaign(state, list(old.values()), version)
+    db.execute("UPDATE campaigns SET state = ? WHERE id = ?", (_compact(state), campaign))
+    rows = zip(map(_compact, steps), old, strict=True)
+    db.executemany("UPDATE steps SET step = ? WHERE rowid = ?", rows)
+
+
+def _compact(record: Json) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
