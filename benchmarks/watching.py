@@ -14,8 +14,9 @@ import PIL.Image
 from PIL import ExifTags
 
 from benchmarks.baseline import THREADS, pi_frames, race
+from rules.dice import Reading
 from vision.reader import Reader
-from vision.seen import Image, SeenDie
+from vision.seen import Image
 from vision.watcher import Watcher
 
 LARGE_PHOTO = (8000, 6000)
@@ -33,7 +34,7 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
     reader, reads = Reader(threads=THREADS), 0
 
-    def read(image: Image) -> list[SeenDie]:
+    def read(image: Image) -> list[Reading]:
         nonlocal reads
         reads += 1
         return reader.read(image)

@@ -6,7 +6,7 @@ from calibration.calibrator import Calibrator
 from calibration.errors import CalibrationError
 from calibration.lesson import Lesson
 from calibration.profile_file import ProfileFile
-from calibration.teaching import Word, with_examples, without_examples
+from calibration.teaching import Label, with_examples, without_examples
 from calibration.tray_setup import TraySetup
 from hardware.source import CameraSettings, FrameSource
 from vision.profile import Corners, Tray
@@ -73,9 +73,9 @@ def begin_lesson(calibrator: Calibrator) -> None:
     calibrator.begin(Lesson(calibrator.white_gains()))
 
 
-def confirm_throw(calibrator: Calibrator, throw: str, words: Sequence[Word]) -> None:
+def confirm_throw(calibrator: Calibrator, throw: str, words: Sequence[Label]) -> None:
     with calibrator.within(Lesson) as lesson:
-        shown, examples = lesson.examples(throw, words, calibrator.reader.recognizer.classifier)
+        shown, examples = lesson.examples(throw, words)
         calibrator.current.change(lambda profile: with_examples(profile, examples))
         lesson.learned(shown, examples, calibrator.current.profile)
         by_id = {die.tray_id: word for die, word in zip(shown.dice, words, strict=True)}

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from rules.dice import Square
-from vision.examples import KEPT_FACE_PX, KEPT_PX, upright
+from vision.examples import KEPT_FACE_PX, upright
+from vision.profile import KEPT_PX
 from vision.seen import Floats, Image
 
 TOO_DARK = "The tray is too dark. Add a lamp, or bring one closer."

@@ -14,7 +14,7 @@ from calibration.errors import CalibrationError
 from calibration.measuring import camera_settings
 from calibration.profile_file import ProfileFile
 from calibration.station import Station
-from calibration.teaching import Word, example_of, with_correction
+from calibration.teaching import Label, example_of, with_correction
 from calibration.tray_setup import TraySetup
 from calibration.views import CalibrationState, TraySummary
 from hardware.source import CameraError, Frame, FrameSource
@@ -29,7 +29,6 @@ AnyActivity = TypeVar("AnyActivity", bound=Activity)
 # An activity whose tablet has gone to sleep must not swallow the evening's throws.
 IDLE_S = 300.0
 FILE_CHECK_S = 2.0
-RELEARNED = "The profile was taught to another model, so its pictures were learned again."
 
 
 class Calibrator:
@@ -40,15 +39,15 @@ class Calibrator:
         station: Station,
         reader: Reader,
         data: Path,
-        record_lesson: Callable[[str, PicturedRoll, Mapping[str | None, Word]], None],
+        record_lesson: Callable[[str, PicturedRoll, Mapping[str | None, Label]], None],
         *,
         simulated: bool,
     ) -> None:
         self.station, self.reader = station, reader
         self.record_lesson = record_lesson
         """Hears of each throw that a lesson confirms, with what was said of its dice."""
-        self.own = ProfileFile(data / "profile.json", reader.recognizer.classifier)
-        self.demo = ProfileFile(data / "demo-profile.json", reader.recognizer.classifier)
+        self.own = ProfileFile(data / "profile.json")
+        self.demo = ProfileFile(data / "demo-profile.json")
         self.current = self.demo if simulated else self.own
         """The one for the camera's frames. Photos are always of the table's own dice."""
         self.activity: Activity | None = None
@@ -171,15 +170,11 @@ class Calibrator:
                 self.activity.see_roll(pictured)
         return True
 
-    def play_went_on(self) -> None:
-        """Takes down the news that a profile was learned again."""
-        self.own.relearned = self.demo.relearned = False
-
     def learn_correction(
         self,
         file: ProfileFile,
         example_id: str,
-        word: Word | None,
+        word: Label | None,
         crop: bytes | None,
         *,
         undone: bool,
@@ -190,12 +185,11 @@ class Calibrator:
         teaches = known if undone else not file.fault
         try:
             if word and crop and teaches:
-                classifier = self.reader.recognizer.classifier
-                example = example_of(example_id, "correction", word, crop, classifier)
+                example = example_of(example_id, "correction", word, crop)
                 file.change(lambda profile: with_correction(profile, example))
             else:
                 file.withdraw(example_id)
-        except ProfileError as error:
+        except (CalibrationError, ProfileError) as error:
             self.station.notify("profile-not-saved", str(error))
         else:
             self.station.notify("profile-not-saved", None)
@@ -218,8 +212,7 @@ class Calibrator:
             if (earlier and earlier[2]) != tray:
                 self._watch_only(tray)
 
-        relearned = RELEARNED if self.current.relearned else None
-        news = self.current.fault or self.own.fault or relearned
+        news = self.current.fault or self.own.fault
         if news and news != self._news:
             log.warning(news)
         self._news = news

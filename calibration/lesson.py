@@ -6,19 +6,16 @@ from dataclasses import dataclass
 
 from calibration.activity import Activity
 from calibration.errors import OutdatedError
+from calibration.faces import color_warnings
 from calibration.teaching import (
-    Word,
-    color_warnings,
+    Label,
     example_of,
     face_counts,
-    faces_wanted,
-    has_each_face,
 )
 from calibration.views import LessonDie, LessonThrow, LessonView
-from rules.dice import Reading
-from vision.classifier import Classifier
+from rules.dice import FACES, Reading
 from vision.examples import cut_out
-from vision.profile import Bgr, Example, Profile
+from vision.profile import SIDES, Bgr, Example, Profile
 from vision.roll import PicturedRoll
 
 
@@ -50,14 +47,12 @@ class Lesson(Activity):
             crops = [cut_out(image, die.square, self._white_gains) for die in fresh]
             self.shown = Shown(secrets.token_hex(8), pictured, fresh, crops)
 
-    def examples(
-        self, throw: str, words: Sequence[Word], classifier: Classifier
-    ) -> tuple[Shown, list[Example]]:
+    def examples(self, throw: str, words: Sequence[Label]) -> tuple[Shown, list[Example]]:
         shown = self.shown
         if shown is None or shown.id != throw or len(words) != len(shown.dice):
             raise OutdatedError("Those dice are no longer the ones shown: look, and tap again.")
         return shown, [
-            example_of(f"{throw}-{index}", "lesson", word, crop, classifier)
+            example_of(f"{throw}-{index}", "lesson", word, crop)
             for index, (word, crop) in enumerate(zip(words, shown.crops, strict=True))
         ]
 
@@ -71,11 +66,12 @@ class Lesson(Activity):
         shown = self.shown
         seen = shown.dice if shown else []
         dice = [LessonDie(face=die.face, color=die.color, sure=die.sure) for die in seen]
+        counts = face_counts(self._taught)
         return LessonView(
             kind="lesson",
             throw=LessonThrow(id=shown.id, dice=dice) if shown else None,
-            faces=face_counts(self._taught),
-            wanted=faces_wanted(self._taught),
-            complete=has_each_face(self._taught),
+            faces=dict.fromkeys(FACES, 0) | counts,
+            wanted=dict.fromkeys(FACES, 1),
+            complete=len(counts) >= SIDES,
             warnings=self._warnings,
         )

@@ -2,13 +2,10 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-from calibration.store import save_profile
+from calibration.store import locked, save_profile
 from calibration.teaching import without_examples
-from vision.classifier import Classifier
-from vision.examples import is_outdated, relearned
 from vision.profile import Profile, ProfileError, load_profile
 
 GOING_ON = "The file is kept, and play goes on without it."
@@ -17,11 +14,8 @@ GOING_ON = "The file is kept, and play goes on without it."
 class ProfileFile:
     """A file that cannot be used is left as it is, and counts as an empty profile."""
 
-    def __init__(self, path: Path, classifier: Classifier) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
-        self.relearned = False
-        """Whether the file was from another model."""
-        self._classifier = classifier
         self._lock = threading.RLock()
         self._stored = Profile()
         self._unreadable: str | None = None
@@ -64,14 +58,17 @@ class ProfileFile:
                 return
             self._stamp = self._present_stamp()
             try:
-                self._stored, self._unreadable = self._load() if self._stamp else Profile(), None
+                self._stored, self._unreadable = (
+                    load_profile(self.path) if self._stamp else Profile(),
+                    None,
+                )
             except ProfileError as error:
                 self._stored, self._unreadable = Profile(), str(error)
 
     def change(self, edit: Callable[[Profile], Profile]) -> None:
         """Raises `ProfileError`. A file that is not in use is kept under another name, and what
         was taught in it carries over."""
-        with self._lock:
+        with self._lock, locked(self.path):
             self.refresh()
             usable = self._stored.model_copy(update={"tray": self.profile.tray})
             changed = edit(usable)
@@ -81,21 +78,12 @@ class ProfileFile:
 
     def withdraw(self, example_id: str) -> None:
         """Even from another camera's profile, which may come back into use."""
-        with self._lock:
+        with self._lock, locked(self.path):
             self.refresh()
             changed = without_examples(self._stored, [example_id])
             if changed != self._stored:
                 self._save(changed, keep_old=False)
                 self._stored = changed
-
-    def _load(self) -> Profile:
-        profile = load_profile(self.path)
-        if is_outdated(profile):
-            profile, self.relearned = relearned(profile, self._classifier), True
-            # If it cannot be saved, it is just learned again at the next start.
-            with suppress(ProfileError):
-                self._save(profile, keep_old=False)
-        return profile
 
     def _save(self, profile: Profile, *, keep_old: bool) -> None:
         save_profile(profile, self.path, keep_old=keep_old)

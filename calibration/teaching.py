@@ -1,135 +1,178 @@
-"""Turns people's word on dice into a profile's examples."""
+"""Changes what a profile was taught. Each function gives a new one, or a `CalibrationError`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from typing import Any
 
-import numpy as np
+from pydantic import ValidationError
 
-from rules.dice import Color, Face
-from vision.classes import COLORS, FACES
-from vision.classifier import Classifier
-from vision.examples import impression_of, model_fingerprint
-from vision.judging import SURE_COLOR, SURE_DIE, SURE_FACE
-from vision.profile import Example, Origin, Profile
-from vision.seen import Floats
-from vision.taught import BELIEVED, shade_closeness, shade_of
+from calibration.errors import CalibrationError
+from calibration.faces import face_warnings
+from rules.dice import BLANK, FACES, NUMBERS, Kind, Trait
+from vision.profile import (
+    DEFAULT_SET,
+    MAX_EXAMPLES,
+    MAX_FACE_NUMBER,
+    MAX_NAME_LENGTH,
+    SIDES,
+    DiceSet,
+    Example,
+    Origin,
+    Profile,
+)
 
-# Of each face in each color. It bounds the file at about 4 MB, and a read's extra time.
-MOST_OF_A_KIND = 24
-# One example can only make the reader ask.
-ENOUGH_OF_A_FACE = 2
-# A face that the network has trouble with rests on its examples alone, from more angles.
-ENOUGH_OF_A_HARD_FACE = 4
-# The charm stands in for one number, so a die shows six of the seven faces.
-FACES_OF_A_DIE = 6
-# Two colors are too close when this share of either's examples could be taken for the other.
-CONFUSED_SHARE = 0.25
+# Of each face in each color, in one set. More would only slow the reading.
+MOST_ALIKE = 24
+BAD_NAME = f"A name must be one line of 1 to {MAX_NAME_LENGTH} characters."
 
 
 @dataclass(frozen=True)
-class Word:
+class Label:
     """What a person said of one die. A face or color of None was not spoken of."""
 
-    face: Face | None = None
-    color: Color | None = None
+    face: str | None = None
+    color: str | None = None
     is_die: bool = True
+    kind: str | None = None
+    """As `Example.kind`."""
 
 
-def example_of(
-    example_id: str, origin: Origin, word: Word, crop: bytes, classifier: Classifier
-) -> Example:
-    return Example(
-        id=example_id,
-        origin=origin,
-        face=word.face if word.is_die else None,
-        color=word.color if word.is_die else None,
-        is_die=word.is_die,
-        crop=crop,
-        impression=impression_of(crop, classifier),
-    )
+def example_of(example_id: str, origin: Origin, label: Label, crop: bytes) -> Example:
+    said = vars(label) if label.is_die else {"is_die": False}
+    try:
+        return Example(id=example_id, origin=origin, crop=crop, **said)
+    except ValidationError as error:
+        if error.errors()[0]["loc"][0] in said:
+            raise CalibrationError(BAD_NAME) from error
+        raise
 
 
-def with_examples(profile: Profile, examples: Iterable[Example]) -> Profile:
-    """Each replaces any that has its id. Where a kind is full, the least needed make room."""
-    by_id = {example.id: example for example in (*profile.examples, *examples)}
-    kinds = defaultdict(list)
+def with_set(profile: Profile, dice: DiceSet) -> Profile:
+    """It replaces any set of its name."""
+    sets = {each.name: each for each in (*profile.sets, dice)}
+    _require_room(sum(len(each.examples) for each in sets.values()))
+    return profile.model_copy(update={"sets": tuple(sets.values())})
+
+
+def _require_room(pictures: int) -> None:
+    if pictures > MAX_EXAMPLES:
+        raise CalibrationError(
+            f"A profile holds {MAX_EXAMPLES:,} pictures of dice: export a set and remove it."
+        )
+
+
+def without_set(profile: Profile, name: str) -> Profile:
+    return profile.model_copy(update={"sets": tuple(s for s in profile.sets if s.name != name)})
+
+
+def _set(profile: Profile, name: str) -> DiceSet:
+    """A new one, if the profile has none of this name."""
+    return profile.set_named(name) or _changed(DiceSet(name=DEFAULT_SET), name=name)
+
+
+def _changed(dice: DiceSet, **changes: Any) -> DiceSet:
+    """Checked as a stored set is, so that nothing is saved that would not open again."""
+    try:
+        return DiceSet.model_validate({**dict(dice), **changes})
+    except ValidationError as error:
+        raise CalibrationError(BAD_NAME) from error
+
+
+def with_examples(
+    profile: Profile, examples: Iterable[Example], set_name: str = DEFAULT_SET
+) -> Profile:
+    """Each replaces any of the set's that has its id. A set that was put away comes back."""
+    dice = _set(profile, set_name)
+    by_id = {example.id: example for example in (*dice.examples, *examples)}
+    alike = defaultdict(list)
     for example in by_id.values():
-        kinds[example.face, example.color, example.is_die].append(example)
+        alike[example.face, example.color, example.kind, example.is_die].append(example)
+    # The first is the face's picture on the page. A correction shows where help was needed.
     spare = {
         example.id
-        for kind in kinds.values()
-        for example in sorted(kind, key=_is_needed)[:-MOST_OF_A_KIND]
+        for _, *later in alike.values()
+        for example in sorted(later, key=lambda it: it.origin == "correction")[: 1 - MOST_ALIKE]
     }
     kept = tuple(example for example in by_id.values() if example.id not in spare)
-    return profile.model_copy(update={"model": model_fingerprint(), "examples": kept})
+    _require_room(len(kept))
+    return with_set(profile, _changed(dice, examples=kept, put_away=False))
 
 
 def with_correction(profile: Profile, example: Example) -> Profile:
-    """A photo that is sent and corrected twice is no second opinion."""
+    """It joins the set in use that has its face, so that it is put away with those dice."""
+    # A photo that is sent and corrected twice is no second opinion.
     twins = [other.id for other in profile.examples if other.crop == example.crop]
-    return with_examples(without_examples(profile, twins), [example])
+    homes = (
+        dice.name
+        for dice in profile.sets_in_use
+        if example.face not in (None, *FACES) and example.face in face_counts(dice.examples)
+    )
+    home = next(homes, DEFAULT_SET)
+    return with_examples(without_examples(profile, [example.id, *twins]), [example], home)
 
 
 def without_examples(profile: Profile, ids: Collection[str]) -> Profile:
-    kept = tuple(example for example in profile.examples if example.id not in ids)
-    return profile.model_copy(update={"examples": kept})
-
-
-def _is_needed(example: Example) -> bool:
-    """Whether the network, left alone, would not be sure of it."""
-    seen = example.impression
-    return (
-        _has_hard_face(example)
-        or (example.color is not None and seen.colors[COLORS.index(example.color)] < SURE_COLOR)
-        or (example.is_die and seen.die < SURE_DIE)
+    sets = tuple(
+        dice.model_copy(update={"examples": tuple(e for e in dice.examples if e.id not in ids)})
+        for dice in profile.sets
     )
+    return profile.model_copy(update={"sets": sets})
 
 
-def face_counts(examples: Sequence[Example]) -> dict[Face, int]:
-    return {face: sum(example.face is face for example in examples) for face in Face}
+def with_kind(profile: Profile, set_name: str, kind: Kind, examples: Iterable[Example]) -> Profile:
+    """It replaces the set's kind of that name, and keeps its pictures of the faces that remain."""
+    _check_sides(kind)
+    dice = _set(profile, set_name)
+    kinds = {each.name: each for each in (*dice.kinds, kind)}
+    kept = tuple(e for e in dice.examples if e.kind != kind.name or e.face in (None, *kind.faces))
+    profile = with_set(profile, _changed(dice, kinds=tuple(kinds.values()), examples=kept))
+    added = [example.model_copy(update={"kind": kind.name}) for example in examples]
+    if stray := {example.face for example in added} - {None, *kind.faces}:
+        raise CalibrationError(f"“{stray.pop()}” is not one of the faces of {kind.name}.")
+    profile = with_examples(profile, added, set_name)
+
+    own = [example for example in _set(profile, set_name).examples if example.kind == kind.name]
+    shown = {BLANK, *NUMBERS, *face_counts(own)}
+    if unseen := [face for face in kind.faces if face not in shown]:
+        raise CalibrationError(f"There is no picture of “{unseen[0]}” yet: show that face.")
+    if warnings := face_warnings(own):
+        raise CalibrationError(warnings[0])
+    return profile
 
 
-def faces_wanted(examples: Sequence[Example]) -> dict[Face, int]:
-    hard = {example.face for example in examples if _has_hard_face(example)}
-    return {face: ENOUGH_OF_A_HARD_FACE if face in hard else ENOUGH_OF_A_FACE for face in Face}
+def _check_sides(kind: Kind) -> None:
+    if len(kind.faces) > SIDES:
+        raise CalibrationError(
+            f"“{kind.faces[SIDES]}” would be a seventh face, and a die has six: "
+            "give like faces one name, or teach it as another die."
+        )
+    if len(kind.sides) != SIDES:
+        raise CalibrationError(
+            f"A die has six sides, and these faces take {len(kind.sides)}: "
+            "say how many sides show each face."
+        )
+    if len(set(kind.sides)) != len(kind.faces):
+        raise CalibrationError("Faces of one name must count the same: rename one of them.")
+    if any(abs(side.number or 0) > MAX_FACE_NUMBER for side in kind.sides):
+        raise CalibrationError(f"A face counts as -{MAX_FACE_NUMBER} to {MAX_FACE_NUMBER}.")
 
 
-def _has_hard_face(example: Example) -> bool:
-    face = example.face
-    return face is not None and example.impression.faces[FACES.index(face)] < SURE_FACE
+def without_kind(profile: Profile, set_name: str, kind_name: str) -> Profile:
+    """Its pictures go with it."""
+    dice = profile.set_named(set_name)
+    if dice is None:
+        return profile
+    kinds = tuple(kind for kind in dice.kinds if kind.name != kind_name)
+    examples = tuple(example for example in dice.examples if example.kind != kind_name)
+    return with_set(profile, _changed(dice, kinds=kinds, examples=examples))
 
 
-def has_each_face(examples: Sequence[Example]) -> bool:
-    """Whether a die's worth of faces have come up, and each of them often enough."""
-    wanted = faces_wanted(examples)
-    seen = [count >= wanted[face] for face, count in face_counts(examples).items() if count]
-    return len(seen) >= FACES_OF_A_DIE and all(seen)
+def with_color(profile: Profile, set_name: str, name: str, trait: Trait | None) -> Profile:
+    dice = _set(profile, set_name)
+    return with_set(profile, _changed(dice, colors={**dice.colors, name: trait}))
 
 
-def color_warnings(examples: Sequence[Example]) -> list[str]:
-    shades = {
-        color: shade_of(np.array(bodies, np.float32))
-        for color in Color
-        if (bodies := [e.impression.body for e in examples if e.color is color])
-    }
-    return [
-        f"Dice taught as {_called(one)} and as {_called(other)} look too alike, so the tray will "
-        "ask about them or mix them up. Use dice that differ more, or forget any that were "
-        "taught wrongly."
-        for one, other in combinations(shades, 2)
-        if _confused(shades[one], shades[other]) or _confused(shades[other], shades[one])
-    ]
-
-
-def _called(color: Color) -> str:
-    return "another color" if color is Color.OTHER else color.value
-
-
-def _confused(own: Floats, others: Floats) -> bool:
-    """Whether many of these shades are about as close to the others as to their own kind."""
-    to_own = shade_closeness(own, own[:, None]) * (1 - np.eye(len(own)))
-    to_others = shade_closeness(others, own[:, None]).max(axis=1)
-    confused = (to_others >= BELIEVED) & (to_own.max(axis=1) - to_others < BELIEVED)
-    return bool(confused.mean() >= CONFUSED_SHARE)
+def face_counts(examples: Sequence[Example]) -> dict[str, int]:
+    """Of the faces that have any."""
+    return dict(Counter(example.face for example in examples if example.face))

@@ -5,7 +5,6 @@ from typing import Literal
 from pydantic import BaseModel
 
 from calibration.measuring import Measurement
-from rules.dice import Color, Face
 from vision.profile import Corners, Origin, Tray
 
 Step = Literal["corners", "paper", "dice", "review"]
@@ -63,8 +62,8 @@ class LessonThrow(BaseModel, frozen=True):
 class LessonView(BaseModel, frozen=True):
     kind: Literal["lesson"]
     throw: LessonThrow | None
-    faces: dict[Face, int]
-    wanted: dict[Face, int]
+    faces: dict[str, int]
+    wanted: dict[str, int]
     complete: bool
     warnings: list[str]
 
@@ -79,8 +78,8 @@ class CalibrationState(BaseModel, frozen=True):
 class TaughtExample(BaseModel, frozen=True):
     id: str
     origin: Origin
-    face: Face | None
-    color: Color | None
+    face: str | None
+    color: str | None
     is_die: bool
 
 

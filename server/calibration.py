@@ -9,9 +9,10 @@ from pydantic import Field
 
 from calibration import actions
 from calibration.calibrator import Calibrator
+from calibration.faces import color_warnings
 from calibration.lesson import Lesson
 from calibration.profile_file import ProfileFile
-from calibration.teaching import Word, color_warnings
+from calibration.teaching import Label
 from calibration.views import TaughtExample, TaughtExamples
 from server.errors import RequestError
 from server.page_state import PageState
@@ -30,7 +31,7 @@ class Outline(Model):
 
 class Confirmation(Model):
     throw: Token
-    dice: list[Word]
+    dice: list[Label]
 
 
 class Forgotten(Model):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.calibrator import Calibrator
-from calibration.teaching import Word
+from calibration.teaching import Label
 from rules.dice import Source
 from station.corrections import teach_corrections
 from station.recordings import Recorder, RecordingsState, recording_of
@@ -24,14 +24,14 @@ def calibrated(
     def show_recordings() -> None:
         station.show("recordings", RecordingsState(count=recorder.count))
 
-    def record(pictured: PicturedRoll, words: Mapping[str | None, Word]) -> None:
+    def record(pictured: PicturedRoll, words: Mapping[str | None, Label]) -> None:
         recording = recording_of(pictured, words)
         # On the calibrator's thread, so that a correction finds its throw's picture there.
         calibrator.later(lambda: recorder.keep(*recording))
         calibrator.later(show_recordings)
 
     def record_lesson(
-        roll_id: str, pictured: PicturedRoll, words: Mapping[str | None, Word]
+        roll_id: str, pictured: PicturedRoll, words: Mapping[str | None, Label]
     ) -> None:
         source = Source.SIMULATED if calibrator.current is calibrator.demo else Source.CAMERA
         record(
@@ -40,7 +40,6 @@ def calibrated(
 
     def record_play(pictured: PicturedRoll) -> None:
         if pictured.roll.is_throw:
-            calibrator.play_went_on()
             record(pictured, {})
 
     simulated = station.camera.status.traits.simulated

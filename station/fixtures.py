@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from calibration.teaching import Word
+from calibration.teaching import Label
 from station.archive import Member
 from vision.labels import LabelledDie, SizedPhoto, label_files
 
@@ -19,7 +19,7 @@ class Fixture:
     dice: list[LabelledDie]
 
 
-def final_label(read: LabelledDie, word: Word | None) -> LabelledDie | None:
+def final_label(read: LabelledDie, word: Label | None) -> LabelledDie | None:
     """What a die is labelled as after a person's word, if any. None if it was no die."""
     if word is None:
         return read.model_copy(update={"confirmed": False})

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 
-from calibration.teaching import Word
+from calibration.teaching import Label
 from rules.dice import Motion, Source, Square
 from station.archive import zipped
 from station.fixtures import Fixture, final_label, fixture_files
@@ -40,7 +40,7 @@ class RecordingsState(BaseModel, frozen=True):
     count: int
 
 
-def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[DieKey, Word]:
+def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[DieKey, Label]:
     """What players have said that dice really showed. A "count it as" says nothing of that."""
     entries = page = table.history.entries(
         campaign, limit=LOG_PAGE, kinds=["correction"], standing_only=True
@@ -50,18 +50,18 @@ def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[
             campaign, before=page[-1].id, limit=LOG_PAGE, kinds=["correction"], standing_only=True
         )
         entries = entries + page
-    words: dict[DieKey, Word] = {}
+    words: dict[DieKey, Label] = {}
     for entry in reversed(entries):
         if (said := entry.correction) and said.kind == "misread":
             key = (said.roll_id, said.index)
-            earlier = words.get(key, Word())
+            earlier = words.get(key, Label())
             face, color = said.face or earlier.face, said.color or earlier.color
-            words[key] = Word(face, color, is_die=not said.removed)
+            words[key] = Label(face, color, is_die=not said.removed)
     return words
 
 
 def recording_of(
-    pictured: PicturedRoll, words: Mapping[str | None, Word] | None = None
+    pictured: PicturedRoll, words: Mapping[str | None, Label] | None = None
 ) -> tuple[Picture, Image]:
     """`words` are a lesson's, by each die's tray id: the journal does not hear of those."""
     roll, image = pictured
@@ -120,7 +120,7 @@ class Recorder:
         words = {key: each.pop() for key, each in said.items() if len(each) == 1}
         return zipped(fixture_files(self._fixtures(words)))
 
-    def _fixtures(self, words: Mapping[DieKey, Word]) -> Iterator[Fixture]:
+    def _fixtures(self, words: Mapping[DieKey, Label]) -> Iterator[Fixture]:
         lying: list[tuple[Square, LabelledDie | None]] = []
         for number, roll_id in enumerate(self._pictures.rolls(), 1):
             picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
@@ -139,12 +139,12 @@ class Recorder:
 
 
 def _label(
-    die: Mapping[str, Any], word: Word | None, earlier: list[tuple[Square, LabelledDie | None]]
+    die: Mapping[str, Any], word: Label | None, earlier: list[tuple[Square, LabelledDie | None]]
 ) -> LabelledDie | None:
     """A die that has lain still keeps the label that it had, but was only confirmed that once."""
     read, place = LabelledDie.model_validate(die["read"]), Square(*die["place"])
     if die["word"]:
-        word = TypeAdapter(Word).validate_python(die["word"])
+        word = TypeAdapter(Label).validate_python(die["word"])
     if word is None and die["status"] == Motion.LYING:
         for was, label in earlier:
             if was.distance_to(place) < SAME_PLACE_SIDES * place.side:

@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-from rules.dice import Color, Face
-
 _CLASSES = json.loads((Path(__file__).parent / "models" / "classes.json").read_bytes())
-FACES = tuple(Face(name) for name in _CLASSES["faces"])
-COLORS = tuple(Color(name) for name in _CLASSES["colors"])
+FACES: tuple[str, ...] = tuple(_CLASSES["faces"])
+COLORS: tuple[str, ...] = tuple(_CLASSES["colors"])

@@ -1,26 +1,21 @@
-"""Cuts out the crops that a profile keeps, and says what the present model makes of them."""
+"""Cuts out the pictures of dice that a profile keeps, and opens them again."""
 
 import functools
-import hashlib
 
 import cv2
 import numpy as np
 
 from rules.dice import Square
-from vision.classifier import CLASSIFIER_FILE, EMBEDDING_SIZE, Classifier
+from vision.crops import crop
+from vision.face_match import Pattern
 from vision.jpeg import decode_jpeg, encode_jpeg
-from vision.network import MODELS
-from vision.profile import NEUTRAL, Bgr, Impression, Profile, ProfileError
-from vision.seen import Floats, Image
+from vision.profile import KEPT_PX, MAX_EXAMPLES, NEUTRAL, Bgr
+from vision.seen import Image
 
 # Sharper and wider than today's classifier needs, so that a later one can learn from it too.
-KEPT_PX = 96
 KEPT_FACE_PX = 48
 KEPT_PLACE = Square((KEPT_PX - 1) / 2, (KEPT_PX - 1) / 2, KEPT_FACE_PX)
 JPEG_QUALITY = 92
-# Sides from the middle of a face: beyond most of its ink, and short of its edge.
-BODY_RINGS = (0.34, 0.39, 0.44)
-BODY_SAMPLES = 32
 
 
 def upright(image: Image, place: Square) -> Image:
@@ -38,8 +33,7 @@ def upright(image: Image, place: Square) -> Image:
 
 def cut_out(image: Image, place: Square, white_gains: Bgr = NEUTRAL) -> bytes:
     """Balanced, so that it stays true when the tray is set up under another lamp."""
-    crop = balanced(upright(image, place), white_gains)
-    return encode_jpeg(crop, JPEG_QUALITY)
+    return encode_jpeg(balanced(upright(image, place), white_gains), JPEG_QUALITY)
 
 
 def balanced(image: Image, white_gains: Bgr) -> Image:
@@ -48,60 +42,19 @@ def balanced(image: Image, white_gains: Bgr) -> Image:
     return np.asarray(cv2.transform(image, np.diag(np.array(white_gains, float))), np.uint8)
 
 
-def body_color(image: Image, place: Square) -> Floats:
-    """BGR, from 0 to 1."""
-    points = complex(place.x, place.y) + np.exp(1j * np.radians(place.angle)) * place.side * _RINGS
-    rows = points.imag.round().astype(int).clip(0, image.shape[0] - 1)
-    columns = points.real.round().astype(int).clip(0, image.shape[1] - 1)
-    return np.asarray(np.median(image[rows, columns], axis=0) / 255, np.float32)
+def pixels_of(picture: bytes) -> Image:
+    """`picture` is from `cut_out`."""
+    pixels = decode_jpeg(picture)
+    if pixels is None:
+        raise ValueError("The picture of a die is damaged.")
+    return pixels
 
 
-_RINGS = np.outer(BODY_RINGS, np.exp(2j * np.pi * np.arange(BODY_SAMPLES) / BODY_SAMPLES)).ravel()
+def crop_of(picture: bytes) -> Image:
+    """A kept picture, as `vision.crops.crop` gives a die."""
+    return crop(pixels_of(picture), KEPT_PLACE)
 
 
-def impression_of(crop: bytes, classifier: Classifier) -> Impression:
-    pixels = decode_jpeg(crop)
-    if pixels is None or pixels.shape != (KEPT_PX, KEPT_PX, 3):
-        raise ProfileError("A picture in the profile is damaged: restore a copy, or teach anew.")
-    turns = [Square(KEPT_PLACE.x, KEPT_PLACE.y, KEPT_FACE_PX, 90 * turn) for turn in range(4)]
-    looks = classifier.predict(pixels, turns)
-    embedding = np.sum([look.embedding for look in looks], axis=0)
-    return Impression.model_validate(
-        {
-            "embedding": _rounded(embedding / np.linalg.norm(embedding)),
-            "faces": _chances([look.faces for look in looks]),
-            "colors": _chances([look.colors for look in looks]),
-            "die": _chances([np.array([look.die, 0]) for look in looks])[0],
-            "body": _rounded(body_color(pixels, KEPT_PLACE)),
-        }
-    )
-
-
-def _chances(logits: list[Floats]) -> list[float]:
-    mean = np.mean(logits, axis=0)
-    return _rounded(np.exp(mean - np.logaddexp.reduce(mean)))
-
-
-def _rounded(values: Floats) -> list[float]:
-    return [round(float(value), 4) for value in values]
-
-
-@functools.cache
-def model_fingerprint() -> str:
-    return hashlib.sha256((MODELS / CLASSIFIER_FILE).read_bytes()).hexdigest()[:16]
-
-
-def is_outdated(profile: Profile) -> bool:
-    """Whether its examples were taught to another model than this one."""
-    return any(
-        profile.model != model_fingerprint() or len(example.impression.embedding) != EMBEDDING_SIZE
-        for example in profile.examples
-    )
-
-
-def relearned(profile: Profile, classifier: Classifier) -> Profile:
-    examples = tuple(
-        example.model_copy(update={"impression": impression_of(example.crop, classifier)})
-        for example in profile.examples
-    )
-    return profile.model_copy(update={"model": model_fingerprint(), "examples": examples})
+@functools.lru_cache(MAX_EXAMPLES)
+def pattern_of(picture: bytes) -> Pattern:
+    return Pattern(crop_of(picture))

@@ -1,13 +1,17 @@
-"""Turns evidence into readings, and decides what is sure."""
+"""Turns the networks' chances into readings, and decides what is sure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from rules.dice import Color, Doubt, Face
+from rules.dice import BLANK, CHARM, OTHER, Doubt, Kind, Reading
 from vision.classes import COLORS, FACES
-from vision.recognizer import Detection
-from vision.seen import SeenDie
+from vision.cocked import find_cocked
+from vision.profile import FlatDie
+from vision.recognizer import WORTH_REPORTING, Detection
+from vision.seen import Floats
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
 SURE_FACE = 0.9
@@ -19,37 +23,95 @@ SURE_OTHER_COLOR = 0.6
 SURE_DIE = 0.97
 # With its center nearer than this many sides to the picture's edge, a face may have lost a pip.
 WHOLE_FACE_SIDES = 0.42
+# The most that is claimed for an answer that the network and the examples disagree on.
+EVEN_CHANCE = 0.5
+
+
+@dataclass(frozen=True)
+class Guess:
+    """The likeliest face, or the likeliest color."""
+
+    name: str
+    chance: float
+    sure: bool
+    runner_up: str
+
+    @classmethod
+    def of_face(cls, chances: Floats) -> Self:
+        return cls._of(FACES, chances, lambda face: SURE_CHARM if face == CHARM else SURE_FACE)
+
+    @classmethod
+    def of_color(cls, chances: Floats) -> Self:
+        return cls._of(COLORS, chances, lambda it: SURE_OTHER_COLOR if it == OTHER else SURE_COLOR)
+
+    @classmethod
+    def _of(cls, names: Sequence[str], chances: Floats, sure: Callable[[str], float]) -> Self:
+        first, *others = np.argsort(-chances).tolist()
+        name, chance = names[first], float(chances[first])
+        # Most tables have no blank dice, so it is no answer to offer.
+        runner_up = next(names[other] for other in others if names[other] != BLANK)
+        return cls(name, chance, chance >= sure(name), runner_up)
+
+    def doubted(self, rival: str | None = None) -> Self:
+        runner_up = self.runner_up if rival in (None, self.name) else rival
+        return replace(self, chance=min(self.chance, EVEN_CHANCE), sure=False, runner_up=runner_up)
+
+    def replaced_by(self, name: str, chance: float) -> Self:
+        """A sure guess of this name."""
+        if name == self.name:
+            return replace(self, chance=max(chance, self.chance), sure=True)
+        return replace(self, name=name, chance=chance, sure=True, runner_up=self.name)
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """What a detection is taken for: by the network, until a profile has had its say."""
+
+    detection: Detection
+    face: Guess
+    color: Guess
+    die: float
+    """The chance that it is a die to report."""
+    kind: Kind | None = None
+    confirmed: bool = False
+    """Whether it matches a face that somebody has taught."""
+
+    @classmethod
+    def of(cls, detection: Detection, *, blanks: bool = False) -> Self:
+        face = Guess.of_face(detection.faces)
+        # Any plain square passes for a blank die, so it takes a profile to ask for them.
+        die = 0 if face.name == BLANK and not blanks else detection.die
+        return cls(detection, face, Guess.of_color(detection.colors), die)
 
 
 def judge(
-    detections: Sequence[Detection], cocked: Sequence[bool], shape: tuple[int, ...]
-) -> list[SeenDie]:
+    found: Sequence[Guesses], shape: tuple[int, ...], flat_dice: Sequence[FlatDie] = ()
+) -> list[Reading]:
     """The dice of a picture of this shape, left to right."""
-    dice = [_judge(*pair, shape) for pair in zip(detections, cocked, strict=True)]
-    return sorted(dice, key=lambda die: die.box[0] + die.box[2])
+    found = [guesses for guesses in found if guesses.die > WORTH_REPORTING]
+    cocked = find_cocked([guesses.detection for guesses in found], shape, flat_dice)
+    dice = [_judge(*pair, shape) for pair in zip(found, cocked, strict=True)]
+    return sorted(dice, key=lambda die: die.square.x)
 
 
-def _judge(detection: Detection, cocked: bool, shape: tuple[int, ...]) -> SeenDie:
-    place, (height, width) = detection.place, shape[:2]
-    face, next_face = np.argsort(-detection.faces)[:2]
-    color, next_color = np.argsort(-detection.colors)[:2]
-    cut_off = place.sides_from_edge(shape) < WHOLE_FACE_SIDES
-    sure_face = SURE_CHARM if FACES[face] is Face.CHARM else SURE_FACE
-    sure_color = SURE_OTHER_COLOR if COLORS[color] is Color.OTHER else SURE_COLOR
+def _judge(guesses: Guesses, cocked: bool, shape: tuple[int, ...]) -> Reading:
+    place, face, color = guesses.detection.place, guesses.face, guesses.color
     doubted = {
-        Doubt.FACE: detection.faces[face] < sure_face or cut_off,
-        Doubt.COLOR: detection.colors[color] < sure_color,
+        Doubt.FACE: not face.sure or place.sides_from_edge(shape) < WHOLE_FACE_SIDES,
+        Doubt.COLOR: not color.sure,
         Doubt.COCKED: cocked,
-        Doubt.DIE: detection.die < SURE_DIE,
+        Doubt.DIE: guesses.die < SURE_DIE,
     }
-    left, top, right, bottom = np.clip(place.box, 0, [width, height] * 2).tolist()
-    return SeenDie(
+    left, top, right, bottom = np.clip(place.box, 0, [shape[1], shape[0]] * 2).tolist()
+    return Reading(
+        face.name,
+        color.name,
+        guesses.kind,
         square=place,
         box=(left, top, right, bottom),
-        face=FACES[face],
-        color=COLORS[color],
-        confidence=float(detection.faces[face] * detection.colors[color] * detection.die),
+        confidence=face.chance * color.chance * guesses.die,
         doubts=tuple(doubt for doubt, is_doubted in doubted.items() if is_doubted),
-        runner_up_face=FACES[next_face] if doubted[Doubt.FACE] else None,
-        runner_up_color=COLORS[next_color] if doubted[Doubt.COLOR] else None,
+        runner_up_face=face.runner_up if doubted[Doubt.FACE] else None,
+        runner_up_color=color.runner_up if doubted[Doubt.COLOR] else None,
+        unconfirmed=face.name == CHARM and not guesses.confirmed,
     )

@@ -2,17 +2,37 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import cv2
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 
-from rules.dice import Color, Face
+from rules.dice import COLORS, FACES, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Kind, Trait, Vocabulary
+from vision.jpeg import decode_jpeg
 
-VERSION = 1
-# Far more than the most examples take, and far less than a video given by mistake.
-MAX_PROFILE_BYTES = 32 * 1024 * 1024
+VERSION = 2
+# It takes what is taught without naming a set: corrections, confirmed symbols and version 1.
+DEFAULT_SET = "My dice"
+# A confirmed symbol is an example of one of these, which no set needs to list.
+SYMBOL_KINDS = (SYMBOL_ON_SIX, SYMBOL_ON_ONE)
+SIDES = 6
+# The width and height of an example's picture.
+KEPT_PX = 96
+MAX_NAME_LENGTH = 80
+MAX_FACE_NUMBER = 1000
+MAX_EXAMPLES = 2000
+MAX_CROP_BYTES = 20_000
+# More than the most examples take, and far less than a video given by mistake.
+MAX_PROFILE_BYTES = 64 * 1024 * 1024
 # Of the frame. Corners that enclose less were dragged together by accident.
 LEAST_TRAY_SHARE = 0.01
 
@@ -26,6 +46,10 @@ Length = Annotated[int, Field(ge=1, le=100_000)]
 Bgr = tuple[float, float, float]
 NEUTRAL: Bgr = (1, 1, 1)
 Origin = Literal["lesson", "correction", "folder"]
+Name = Annotated[
+    str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^\P{Cc}+$")
+]
+_NAME: TypeAdapter[str] = TypeAdapter(Name)
 
 
 class ProfileError(ValueError):
@@ -86,37 +110,100 @@ class Tray(Record):
         return (shape[1], shape[0]) == self.frame_size
 
 
-class Impression(Record):
-    """What one model makes of a crop. Chances follow FACES and COLORS."""
-
-    embedding: tuple[Signed, ...]
-    faces: tuple[Share, ...] = Field(min_length=len(Face), max_length=len(Face))
-    colors: tuple[Share, ...] = Field(min_length=len(Color), max_length=len(Color))
-    die: Share
-    body: tuple[Share, Share, Share]
-    """The color of the die's body, in BGR."""
+def _whole_picture(crop: bytes) -> bytes:
+    pixels = decode_jpeg(crop) if len(crop) <= MAX_CROP_BYTES else None
+    if pixels is None or pixels.shape != (KEPT_PX, KEPT_PX, 3):
+        raise ValueError("a picture is damaged")
+    return crop
 
 
 class Example(Record):
-    """A person's word on one crop. A face or color of None was not spoken of."""
+    """What a person said of one picture of a die. A face or color of None was not spoken of."""
 
     id: str = Field(pattern=r"^[\w-]{1,80}$")
     origin: Origin
-    face: Face | None = None
-    color: Color | None = None
+    face: Name | None = None
+    color: Name | None = None
     is_die: bool = True
-    crop: bytes = Field(repr=False)
-    """A JPEG from `vision.examples.cut_out`, from which a new model learns it again."""
-    impression: Impression = Field(repr=False)
+    kind: Name | None = None
+    """The name of one of its set's kinds, or of one of `SYMBOL_KINDS`."""
+    crop: Annotated[bytes, AfterValidator(_whole_picture)] = Field(repr=False)
+    """A JPEG from `vision.examples.cut_out`. No model's opinion of it is stored."""
+
+
+def _whole_kind(kind: Kind) -> Kind:
+    for name in (kind.name, *kind.faces):
+        _NAME.validate_python(name)
+    if len(kind.sides) != SIDES or len(set(kind.sides)) != len(kind.faces):
+        raise ValueError(f"a die has {SIDES} sides, and each face has one meaning")
+    if any(abs(side.number or 0) > MAX_FACE_NUMBER for side in kind.sides):
+        raise ValueError(f"a face counts as at most {MAX_FACE_NUMBER}")
+    return kind
+
+
+class DiceSet(Record):
+    """Dice that are taught, put away and exported together."""
+
+    name: Name
+    put_away: bool = False
+    kinds: tuple[Annotated[Kind, AfterValidator(_whole_kind)], ...] = ()
+    colors: dict[Name, Trait | None] = {}
+    """What each color stands for. One that is not listed keeps its usual meaning, or has none."""
+    examples: tuple[Example, ...] = Field(default=(), max_length=MAX_EXAMPLES)
+    """Oldest first."""
+
+    def kind_of(self, example: Example) -> Kind | None:
+        """With no kind named, a face that not every die has belongs to the first that has it."""
+        if example.kind is None and example.face in FACES:
+            return None
+        having = (kind for kind in (*self.kinds, *SYMBOL_KINDS) if example.face in kind.faces)
+        return next((kind for kind in having if example.kind in (None, kind.name)), None)
 
 
 class Profile(Record):
-    version: Literal[1] = 1
-    model: str = ""
-    """The fingerprint of the classifier that the examples' impressions come from."""
+    version: Literal[2] = 2
     tray: Tray | None = None
-    examples: tuple[Example, ...] = ()
-    """Oldest first."""
+    sets: tuple[DiceSet, ...] = ()
+
+    @property
+    def sets_in_use(self) -> list[DiceSet]:
+        return [dice for dice in self.sets if not dice.put_away]
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        """Those of the sets in use."""
+        return tuple(example for dice in self.sets_in_use for example in dice.examples)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """That of the sets in use."""
+        sets, examples = self.sets_in_use, self.examples
+        kinds = tuple(dict.fromkeys(kind for dice in sets for kind in dice.kinds))
+        colors = dict(COLORS) | {e.color: COLORS.get(e.color) for e in examples if e.color}
+        for dice in sets:
+            colors |= dice.colors
+        return Vocabulary(kinds, colors)
+
+    def set_named(self, name: str) -> DiceSet | None:
+        return next((dice for dice in self.sets if dice.name == name), None)
+
+    def picture_of(self, face: str, kind: str | None = None) -> Example | None:
+        """The first example of a face: on this kind of die and in a set in use, if there is one."""
+        found = [
+            (example.kind != kind and kind is not None, dice.put_away, example)
+            for dice in self.sets
+            for example in dice.examples
+            if example.face == face
+        ]
+        return min(found, key=lambda each: each[:2])[2] if found else None
+
+
+def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """It had one list of examples, each with the opinion of the model that `model` names."""
+    del fields["model"]
+    examples = fields["examples"]
+    sets = [{"name": DEFAULT_SET, "examples": examples}] if examples != [] else []
+    return {"version": 2, "tray": fields.get("tray"), "sets": sets}
 
 
 def load_profile(path: Path) -> Profile:
@@ -138,8 +225,10 @@ def load_profile(path: Path) -> Profile:
     if isinstance(version, int) and version > VERSION:
         raise ProfileError(f"The profile {path} is from a newer Charmtray: update this one.")
     try:
-        if not {"model", "examples"} <= fields.keys():
+        if version == 1:
+            fields = _from_version_1(fields)
+        if "sets" not in fields:
             raise ProfileError(damaged)
         return Profile.model_validate_json(json.dumps(fields))
-    except ValidationError as error:
+    except (ValidationError, KeyError) as error:
         raise ProfileError(damaged) from error

@@ -9,14 +9,13 @@ from typing import Self
 
 import numpy as np
 
-from vision.cocked import find_cocked
-from vision.examples import is_outdated, relearned
+from rules.dice import Reading
 from vision.focus import Focus
-from vision.judging import judge
-from vision.profile import Profile, Tray, load_profile
-from vision.recognizer import Detection, Recognizer
-from vision.seen import Image, SeenDie
-from vision.taught import Taught
+from vision.judging import Guesses, judge
+from vision.profile import NEUTRAL, Profile, Tray, load_profile
+from vision.recognizer import WORTH_REPORTING, Detection, Recognizer
+from vision.seen import Image
+from vision.taught import WORTH_MATCHING, Taught
 from vision.tray import TrayView, holds, outline
 
 log = logging.getLogger(__name__)
@@ -35,29 +34,22 @@ class Reader:
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, or None for all cores, not {threads}.")
         self.recognizer = Recognizer(threads)
-        self._use(Profile() if profile is None else self.open_profile(Path(profile)))
+        self._use(Profile() if profile is None else load_profile(Path(profile)))
 
-    def open_profile(self, path: Path) -> Profile:
-        """The profile in this file, fit for this reader's model. Raises `ProfileError`."""
-        profile = load_profile(path)
-        if is_outdated(profile):
-            profile = relearned(profile, self.recognizer.classifier)
-            log.warning(
-                "The profile %s was taught to another model, so its pictures were learned again.",
-                path,
-            )
-        return profile
+    def fitted(self, profile: Profile, *, blanks: bool = False) -> Self:
+        """A reader with this profile, which shares this one's networks.
 
-    def fitted(self, profile: Profile) -> Self:
-        """A reader with this profile, which shares this one's networks."""
+        With `blanks`, it reports blank dice before any have been taught, as a lesson needs.
+        """
         reader = copy.copy(self)
-        reader._use(profile)
+        reader._use(profile, blanks=blanks)
         return reader
 
-    def _use(self, profile: Profile) -> None:
-        self._tray = profile.tray
-        self._taught = Taught(profile.examples) if profile.examples else None
+    def _use(self, profile: Profile, *, blanks: bool = False) -> None:
+        self._tray, self._blanks = profile.tray, blanks
+        self._taught = Taught(profile, self.recognizer.classifier) if profile.examples else None
         self._told_of_misfit = False
+        self.faces = profile.vocabulary.faces
 
     def tray_in(self, shape: tuple[int, ...]) -> Tray | None:
         """The profile's tray, if a picture of this shape can be of it."""
@@ -72,26 +64,26 @@ class Reader:
             )
         return None
 
-    def read(self, bgr_image: Image, focus: Focus | None = None) -> list[SeenDie]:
+    def read(self, bgr_image: Image, focus: Focus | None = None) -> list[Reading]:
         """The dice, left to right. A `focus` spares the search elsewhere, as a set-up tray does."""
         _require_bgr(bgr_image)
-        shape = bgr_image.shape
-        tray = self.tray_in(shape)
-        detections = (
-            self._recognize_in_tray(bgr_image, tray) if tray else self._recognize(bgr_image, focus)
-        )
-        cocked = find_cocked(detections, shape, tray.flat_dice if tray else ())
-        return judge(detections, cocked, shape)
+        tray = self.tray_in(bgr_image.shape)
+        least = WORTH_MATCHING if self._taught else WORTH_REPORTING
+        if tray:
+            detections = self._recognize_in_tray(bgr_image, tray, least)
+        else:
+            detections = self.recognizer.recognize(bgr_image, focus, least)
+        found = [Guesses.of(detection, blanks=self._blanks) for detection in detections]
+        if self._taught:
+            gains = tray.white_gains if tray else NEUTRAL
+            found = [self._taught.amend(guesses, bgr_image, gains) for guesses in found]
+        return judge(found, bgr_image.shape, tray.flat_dice if tray else ())
 
-    def _recognize(self, image: Image, focus: Focus | None) -> list[Detection]:
-        detections = self.recognizer.recognize(image, focus)
-        return self._taught.apply(image, detections) if self._taught else detections
-
-    def _recognize_in_tray(self, frame: Image, tray: Tray) -> list[Detection]:
+    def _recognize_in_tray(self, frame: Image, tray: Tray, least: float) -> list[Detection]:
         view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
         detections = (
             replace(detection, place=view.in_frame(detection.place))
-            for detection in self._recognize(view.image, Focus(view.die_px))
+            for detection in self.recognizer.recognize(view.image, Focus(view.die_px), least)
         )
         return [detection for detection in detections if holds(floor, detection.place)]
 

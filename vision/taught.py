@@ -1,187 +1,288 @@
-"""Weighs what people taught against what the network says.
+"""Amends the network's guesses by what people have taught.
 
-Closeness is the unit of evidence: the log of the odds that an example lends its answer. Examples
-that agree with the network add to it. To overrule it takes two that it misread itself, and one
-alone can only make the reader ask.
+A face is compared with the taught pictures by its print, and a color by its shade. The network's
+opinion of each picture is worked out afresh: it shows where the network needs correcting, and so
+keeps examples from spoiling dice that it reads well. docs/teaching.md has the rules in words.
 """
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rules.dice import BLANK, CHARM, NUMBERS, Kind
 from vision.classes import COLORS, FACES
-from vision.examples import body_color
-from vision.judging import SURE_COLOR, SURE_DIE, SURE_FACE
-from vision.profile import Example
+from vision.classifier import Classifier
+from vision.crops import crop
+from vision.examples import KEPT_PLACE, balanced, crop_of, pattern_of, pixels_of
+from vision.face_match import Gallery, Pattern
+from vision.judging import EVEN_CHANCE, SURE_DIE, Guess, Guesses
+from vision.profile import MAX_EXAMPLES, Bgr, Example, Profile
 from vision.recognizer import WORTH_REPORTING, Detection
 from vision.seen import Floats, Image
+from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, distances, shade_of
 
-# Distances between embeddings, as 1 - cosine: where likeness begins, and what is mere noise.
-DRAWING_WITHIN = 0.25
-DRAWING_NOISE = 0.01
-# The closeness gained each time that distance halves. Ratios hold from one model to the next.
-CLOSENESS_PER_HALVING = 2.0
-# Distances between shades: where likeness begins, and how much nearer is one unit of closeness.
-# Red is about 0.4 from orange.
-SHADE_WITHIN = 0.26
-SHADE_STEP = 0.035
-# Shadows and lamps change brightness far more than hue, so a doubling counts as this distance.
-BRIGHTNESS_WEIGHT = 0.1
-# Of full brightness. Below it, hue is mostly noise.
-DARK = 0.08
-
-# Closeness by which an example must beat its rivals to be heard, and to be believed.
-HEARD = 1.0
-BELIEVED = 2.0
-# The chances given to a taught answer that is to be asked about: as runner-up, and as favorite.
-# Both are below every chance that `vision.judging` calls sure.
-SUGGESTED = 0.45
-FAVORED = 0.55
-# To overrule the network, it must have been about as wrong on the examples as it would be now:
-# have given their answer less than this chance, or than this many times the chance it gives now.
-MISREAD = 0.1
-AS_WRONG_RATIO = 4
-# With this many dice taught, the profile knows which colors the table's dice have.
-KNOWS_THE_DICE_FROM = 12
-
-
-def shade_of(bodies: Floats) -> Floats:
-    """Body colors as points whose distances say how unlike they look under changing light."""
-    brightness = np.linalg.norm(bodies + DARK, axis=-1, keepdims=True)
-    shades = np.concatenate([(bodies + DARK) / brightness, np.log2(brightness)], axis=-1)
-    return np.asarray(shades * [1, 1, 1, BRIGHTNESS_WEIGHT], np.float32)
-
-
-def shade_closeness(shades: Floats, shade: Floats) -> Floats:
-    distances = np.linalg.norm(shades - shade, axis=-1)
-    return np.asarray(np.maximum(0, SHADE_WITHIN - distances) / SHADE_STEP, np.float32)
-
-
-def _drawing_closeness(embeddings: Floats, embedding: Floats) -> Floats:
-    distances = np.maximum(0, 1 - embeddings @ embedding) + DRAWING_NOISE
-    halvings = np.maximum(0, np.log2(DRAWING_WITHIN / distances))
-    return np.asarray(CLOSENESS_PER_HALVING * halvings, np.float32)
+# Scores of a match, from which it is: a better guess than "some symbol"; evidence; sure; and sure
+# even though the network sees nothing in common.
+POSSIBLE_MATCH = 0.45
+LIKELY_MATCH = 0.62
+SURE_MATCH = 0.78
+CERTAIN_MATCH = 0.9
+# A sure match beats that of any other face by this much.
+MATCH_LEAD = 0.06
+# How much the network's chances for two pictures must overlap for it to see them alike.
+ALIKE_FACES = 0.1
+ALIKE_COLORS = 0.4
+# What is claimed for a sure match, by docs/teaching.md's trials.
+MATCHED_CHANCE = 0.99
+# A find that is too weak to report may still be a taught die of which the network thinks little.
+WORTH_MATCHING = 0.05
 
 
 @dataclass(frozen=True)
-class Testimony:
-    """What the examples say on one question, such as which face it is."""
+class _Known:
+    """An example, and what the network makes of it."""
 
-    answers: NDArray[np.bool_]
-    """Answers x examples: which example gives which."""
-    granted: Floats
-    """The chance that the network by itself gives to each example's answer."""
-    sure: float
+    example: Example
+    kind: Kind | None
+    faces: Floats
+    colors: Floats
+    die: float
+    shade: Floats
 
-    @classmethod
-    def of(
-        cls,
-        choices: Sequence[object],
-        given: Sequence[object],
-        chances: Sequence[Sequence[float]],
-        sure: float,
-    ) -> Self:
-        answers = np.array([[answer is choice for answer in given] for choice in choices])
-        return cls(answers, (answers * np.transpose(chances)).sum(axis=0), sure)
+    @functools.cached_property
+    def read(self) -> Guess:
+        return Guess.of_face(self.faces)
 
-    def weigh(self, network: Floats, closeness: Floats) -> Floats:
-        """The chance of each answer, given how close the die is to each example."""
-        closest = _two_highest(self.answers * closeness)
-        support = closest.mean(axis=1)
-        fused = np.asarray(network * np.exp(np.maximum(0, support - HEARD)), np.float32)
-        fused /= fused.sum()
-        taught, first = int(support.argmax()), int(network.argmax())
-        # Only an example that the network is not sure of by itself shows it to be at fault.
-        objecting = self.answers * (self.granted < self.sure) * closeness
-        objections = _two_highest(objecting)
+    @property
+    def is_blank(self) -> bool:
+        return self.example.is_die and BLANK in (self.example.face, self.read.name)
 
-        if taught == first or not support[taught]:
-            against = np.delete(objections, first, axis=0).max(axis=0)
-            disputed = against >= np.maximum(BELIEVED, closest[first] - [BELIEVED, HEARD])
-            most = FAVORED if disputed[1] else network[first] if disputed[0] else 1
-            return _with_chance(fused, first, min(fused[first], most))
+    @property
+    def is_plain_number(self) -> bool:
+        """Whether the network is sure of it, and right, without being taught."""
+        return self.read.sure and self.read.name == self.example.face in NUMBERS
 
-        rivals = np.delete(closest, taught, axis=0).max(axis=0)
-        lead = closest[taught] - rivals
-        confident = network[first] >= self.sure
-        as_wrong = self.granted < max(MISREAD, AS_WRONG_RATIO * network[taught])
-        if _two_highest(objecting[taught] * as_wrong)[1] - rivals[1] >= BELIEVED:
-            return _with_chance(fused, taught, 1 / (1 + np.exp(-lead.mean())))
-        if confident and objections[taught, 1] < BELIEVED:
-            if objections[taught, 0] - closest[first, 0] < HEARD:
-                return network
-            if lead[1] < HEARD:
-                return _with_chance(network, taught, SUGGESTED)
-        if confident:
-            return _with_chance(fused, taught, FAVORED)
-        if lead[1] >= HEARD:
-            return _with_chance(fused, taught, max(FAVORED, fused[taught]))
-        return _with_chance(fused, taught, np.clip(fused[taught], SUGGESTED, FAVORED))
+    @functools.cached_property
+    def charm_on(self) -> int | None:
+        sides = self.kind.sides if self.kind else ()
+        return next((side.number for side in sides if side.face == self.example.face), None)
+
+    def contradicts(self, other: "_Known") -> bool:
+        numbers = {self.charm_on, other.charm_on} - {None}
+        return self.example.face != other.example.face or len(numbers) > 1
 
 
-def _with_chance(chances: Floats, answer: int, chance: float) -> Floats:
-    """The other answers share the rest as they did before."""
-    others = np.where(np.arange(len(chances)) == answer, 0, chances + 1e-12)
-    changed = others * (1 - chance) / others.sum()
-    changed[answer] = chance
-    return np.asarray(changed, np.float32)
+Match = tuple[_Known, float]
 
 
-def _two_highest(values: Floats) -> Floats:
-    """Along the last axis, highest first. One that is missing is 0."""
-    padded = np.concatenate([values, np.zeros((*values.shape[:-1], 1), np.float32)], axis=-1)
-    return np.sort(padded, axis=-1)[..., :-3:-1]
+@functools.lru_cache(MAX_EXAMPLES)
+def _examine(picture: bytes, classifier: Classifier) -> tuple[Floats, Floats, float, Floats]:
+    looks = classifier.predict(pixels_of(picture), [KEPT_PLACE, replace(KEPT_PLACE, angle=90)])
+    return (
+        _chances([look.faces for look in looks]),
+        _chances([look.colors for look in looks]),
+        float(_chances([np.array([look.die, 0]) for look in looks])[0]),
+        shade_of(crop_of(picture)),
+    )
+
+
+def _chances(logits: list[Floats]) -> Floats:
+    mean = np.mean(logits, axis=0)
+    return np.asarray(np.exp(mean - np.logaddexp.reduce(mean)), np.float32)
+
+
+def _overlap(chances: Floats, others: Floats) -> Floats:
+    return np.asarray(np.minimum(chances, others).sum(axis=-1))
 
 
 class Taught:
-    """One or more examples, ready to be compared with dice."""
+    """The examples of a profile's sets in use, ready to be compared with dice."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
-        seen = [example.impression for example in examples]
-        self._embeddings = np.array([each.embedding for each in seen], np.float32)
-        self._shades = shade_of(np.array([each.body for each in seen], np.float32))
-        self._faces = Testimony.of(
-            FACES, [e.face for e in examples], [each.faces for each in seen], SURE_FACE
-        )
-        self._colors = Testimony.of(
-            COLORS, [e.color for e in examples], [each.colors for each in seen], SURE_COLOR
-        )
-        self._is_die = np.array([example.is_die for example in examples])
-        self._knows_the_dice = self._is_die.sum() >= KNOWS_THE_DICE_FROM
-        self._doubted = self._is_die & (np.array([each.die for each in seen]) < SURE_DIE)
+    def __init__(self, profile: Profile, classifier: Classifier) -> None:
+        known = [
+            _Known(example, dice.kind_of(example), *_examine(example.crop, classifier))
+            for dice in profile.sets_in_use
+            for example in dice.examples
+        ]
+        self._faces = _Faces([k for k in known if k.example.face or not k.example.is_die])
+        self._colors = _Colors([each for each in known if each.example.color])
 
-    def apply(self, image: Image, detections: Sequence[Detection]) -> list[Detection]:
-        weighed = (self._weigh(image, detection) for detection in detections)
-        return [detection for detection in weighed if detection.die > WORTH_REPORTING]
+    def amend(self, guesses: Guesses, image: Image, white_gains: Bgr) -> Guesses:
+        pixels = balanced(crop(image, guesses.detection.place), white_gains)
+        shade = shade_of(pixels)
+        color = self._colors.amend(guesses.color, guesses.detection.colors, shade)
+        return self._faces.amend(replace(guesses, color=color), pixels, shade)
 
-    def _weigh(self, image: Image, detection: Detection) -> Detection:
-        by_drawing = _drawing_closeness(self._embeddings, detection.embedding)
-        by_shade = shade_closeness(self._shades, shade_of(body_color(image, detection.place)))
-        die = self._chance_of_die(detection.die, np.minimum(by_drawing, by_shade))
-        # Hardly a die, with no clear face, and of a color that no taught die has: it is clutter.
-        unclear = die < SURE_DIE and detection.faces.max() < SURE_FACE
-        if unclear and self._knows_the_dice and (by_shade * self._is_die).max() < BELIEVED:
-            die = 0
-        return replace(
-            detection,
-            faces=self._faces.weigh(detection.faces, by_drawing),
-            colors=self._colors.weigh(detection.colors, by_shade),
-            die=die,
+
+class _Faces:
+    def __init__(self, known: Sequence[_Known]) -> None:
+        self._blanks = [each for each in known if each.is_blank]
+        self._printed = [each for each in known if not each.is_blank]
+        self._gallery = Gallery(
+            [pattern_of(each.example.crop) for each in self._printed],
+            [(each.example.face, each.charm_on) for each in self._printed],
+        )
+        self._knows_symbols = any(k.example.face not in (None, *NUMBERS) for k in known)
+
+    def amend(self, guesses: Guesses, pixels: Image, shade: Floats) -> Guesses:
+        read = guesses.face
+        matches = [(self._printed[at], s) for at, s in self._gallery.likeliest(Pattern(pixels))]
+        if read.name in NUMBERS and read.sure:
+            amended = _despite_a_sure_number(guesses, matches)
+        else:
+            if read.name == CHARM and self._knows_symbols:
+                guesses = replace(guesses, face=read.doubted())
+            amended = _by_best_match(guesses, matches)
+        if read.name == BLANK and not amended.confirmed:
+            return self._as_blank(guesses, shade)
+        return replace(amended, die=_chance_of_die(amended, matches, shade))
+
+    def _as_blank(self, guesses: Guesses, shade: Floats) -> Guesses:
+        """Nothing is printed on it, so only its color can say whose blank it is."""
+        if not self._blanks:
+            return guesses
+        apart = distances(np.array([each.shade for each in self._blanks]), shade)
+        nearest, read = self._blanks[int(apart.argmin())], guesses.face
+        face = replace(read, name=nearest.example.face or BLANK)
+        for other, distance in zip(self._blanks, apart, strict=True):
+            if other.contradicts(nearest) and distance - apart.min() < SHADE_LEAD:
+                face = face.doubted(other.example.face)
+        die = guesses.detection.die
+        return replace(guesses, face=face, kind=nearest.kind, die=die, confirmed=True)
+
+
+def _rival(matches: Sequence[Match]) -> Match | None:
+    """The best match that says otherwise than the first."""
+    return next((match for match in matches if match[0].contradicts(matches[0][0])), None)
+
+
+def _is_sure(matches: Sequence[Match], detection: Detection) -> bool:
+    (best, score), rival = matches[0], _rival(matches)
+    alike = _overlap(best.faces, detection.faces) >= ALIKE_FACES
+    enough = score >= (SURE_MATCH if alike else CERTAIN_MATCH)
+    return enough and (rival is None or score - rival[1] >= MATCH_LEAD)
+
+
+def _as_matched(guesses: Guesses, matches: Sequence[Match], *, sure: bool) -> Guesses:
+    best, rival = matches[0][0], _rival(matches)
+    face = guesses.face.replaced_by(best.example.face or guesses.face.name, MATCHED_CHANCE)
+    if not sure:
+        face = face.doubted(rival[0].example.face if rival and rival[1] >= LIKELY_MATCH else None)
+    # Any die may show a number, and a symbol that is in doubt may be a new one.
+    has_kind = face.name not in NUMBERS and (sure or face.name != CHARM)
+    kinds = (
+        known.kind
+        for known, score in matches
+        if known is best or (score >= SURE_MATCH and not known.contradicts(best))
+    )
+    kind = next(filter(None, kinds), None) if has_kind else None
+    return replace(guesses, face=face, kind=kind, confirmed=sure)
+
+
+def _by_best_match(guesses: Guesses, matches: Sequence[Match]) -> Guesses:
+    """For a face of which the network has no more to say than a guess, or "some symbol"."""
+    matches = [match for match in matches if match[0].example.is_die]
+    if not matches:
+        return guesses
+    (best, score), read = matches[0], guesses.face
+    if _is_sure(matches, guesses.detection):
+        return _as_matched(guesses, matches, sure=True)
+    if best.example.face == read.name in NUMBERS:
+        rival = _rival(matches)
+        agreed = score >= LIKELY_MATCH and (rival is None or score - rival[1] >= MATCH_LEAD)
+        return _as_matched(guesses, matches, sure=True) if agreed else guesses
+    if score >= (POSSIBLE_MATCH if read.name == CHARM else LIKELY_MATCH):
+        return _as_matched(guesses, matches, sure=False)
+    return guesses
+
+
+def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match]) -> Guesses:
+    """The network takes some symbols for numbers, as a minus for a 1."""
+    read = guesses.face
+    # It has no need of examples to tell apart the numbers that it reads well.
+    matches = [
+        (known, score)
+        for known, score in matches
+        if known.example.is_die and (known.example.face == read.name or not known.is_plain_number)
+    ]
+    objection = next((match for match in matches if match[0].example.face != read.name), None)
+    if objection is None:
+        return guesses
+    known, score = objection
+    support = max((s for k, s in matches if k.example.face == read.name), default=0)
+    # One slip of the finger in naming a common face must not change every die that shows it.
+    alone = sum(s >= LIKELY_MATCH and not k.contradicts(known) for k, s in matches) < 2
+    may_be_a_slip = alone and known.example.face in FACES and known.kind is None
+    if support - score >= (-MATCH_LEAD if may_be_a_slip else MATCH_LEAD):
+        return guesses
+    if known is matches[0][0] and not may_be_a_slip and _is_sure(matches, guesses.detection):
+        return _as_matched(guesses, matches, sure=True)
+    alike = _overlap(known.faces, guesses.detection.faces) >= ALIKE_FACES
+    if score >= (LIKELY_MATCH if alike else SURE_MATCH):
+        return replace(guesses, face=read.doubted(known.example.face))
+    return guesses
+
+
+def _chance_of_die(guesses: Guesses, matches: Sequence[Match], shade: Floats) -> float:
+    die = guesses.detection.die
+    if not matches or matches[0][1] < SURE_MATCH:
+        return die
+    best, score = matches[0]
+    if distances(best.shade, shade) > NEAR_SHADE:
+        return die
+    disputed = any(
+        known.example.is_die != best.example.is_die and score - other < MATCH_LEAD
+        for known, other in matches
+    )
+    if disputed:
+        return min(die, EVEN_CHANCE)
+    if not best.example.is_die:
+        # A die that is dropped cannot even be asked about, so a sure number never is.
+        sure_number = die >= SURE_DIE and guesses.face.sure and guesses.face.name in NUMBERS
+        return EVEN_CHANCE if sure_number else 0
+    if die > WORTH_REPORTING:
+        return max(die, MATCHED_CHANCE)
+    return EVEN_CHANCE if best.die < SURE_DIE else die
+
+
+class _Colors:
+    def __init__(self, known: Sequence[_Known]) -> None:
+        self._names = np.array([each.example.color for each in known])
+        self._shades = np.array([each.shade for each in known])
+        self._chances = np.array([each.colors for each in known])
+        read = [Guess.of_color(each.colors) for each in known]
+        self._misread = np.array(
+            [not it.sure or it.name != name for it, name in zip(read, self._names, strict=True)]
         )
 
-    def _chance_of_die(self, network: float, closeness: Floats) -> float:
-        """A die that is dropped cannot even be asked about, so a sure one never is."""
-        dice, others = (
-            _two_highest(closeness * chosen) for chosen in (self._is_die, ~self._is_die)
-        )
-        against = others - dice
-        if against[1] >= BELIEVED:
-            return 0 if network < SURE_DIE else FAVORED
-        if against[0] >= BELIEVED:
-            return min(network, FAVORED)
-        if _two_highest(closeness * self._doubted)[1] - others[0] >= BELIEVED:
-            return max(network, SURE_DIE)
-        return network
+    def amend(self, read: Guess, chances: Floats, shade: Floats) -> Guess:
+        if not len(self._names):
+            return read
+        apart = distances(self._shades, shade)
+        agrees = self._names == read.name
+        # An example speaks against the network only where the network made the same mistake on it.
+        objects = ~agrees & (_overlap(self._chances, chances) >= ALIKE_COLORS)
+        if read.sure:
+            objects &= self._misread
+        own = apart[agrees].min(initial=np.inf)
+        nearest = apart[objects].min(initial=np.inf)
+        if min(own, nearest) > NEAR_SHADE:
+            return read
+        if nearest - own >= SHADE_LEAD:
+            return read.replaced_by(read.name, MATCHED_CHANCE) if own <= SAME_SHADE else read
+
+        name = str(self._names[objects][apart[objects].argmin()])
+        others = np.where((agrees | objects) & (self._names != name), apart, np.inf)
+        leads = others.min() - nearest >= SHADE_LEAD
+        # As with faces, one slip of the finger must not change every die of a common color.
+        alone = (apart[objects & (self._names == name)] <= NEAR_SHADE).sum() < 2
+        if alone and read.sure and name in COLORS:
+            return read.doubted(name) if leads and nearest <= SAME_SHADE else read
+        if own <= nearest:
+            return read.doubted(name) if nearest <= SAME_SHADE else read
+        taught = read.replaced_by(name, MATCHED_CHANCE)
+        if nearest > SAME_SHADE:
+            return read.doubted(name) if name in COLORS else taught.doubted()
+        return taught if leads else taught.doubted(str(self._names[others.argmin()]))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from charmtray.labelled import ClassOption, open_labels, progress
 from charmtray.output import InputError, JsonFlag, print_error, print_json
 from charmtray.reading import open_reader
 
@@ -22,36 +23,55 @@ def teach(
             "--profile", metavar="FILE", readable=False, help="The profile to make, or to add to."
         ),
     ],
+    set_name: Annotated[
+        str | None,
+        typer.Option(
+            "--set", metavar="NAME", help="The set of dice to make, or to add to. Default: My dice."
+        ),
+    ] = None,
+    classes: ClassOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Teach a profile your dice, from labelled photos."""
-    from calibration.folder import harvest
-    from calibration.store import save_profile
-    from calibration.teaching import color_warnings, face_counts, with_examples
-    from vision.labels import LabelError, LabelledPhoto, load_labels
+    from calibration.errors import CalibrationError
+    from calibration.faces import color_warnings, face_warnings
+    from calibration.folder import examples_in, with_folder
+    from calibration.store import locked, save_profile
+    from calibration.teaching import face_counts
+    from rules.dice import FACES
+    from vision.labels import LabelledPhoto
     from vision.photo import PhotoError
-    from vision.profile import Profile, ProfileError
+    from vision.profile import DEFAULT_SET, Profile, ProfileError, load_profile
 
-    reader = open_reader()
+    def stored() -> Profile:
+        return load_profile(profile) if profile.exists() else Profile()
+
     try:
-        photos = [each for each in load_labels(folder) if isinstance(each, LabelledPhoto)]
-        earlier = reader.open_profile(profile) if profile.exists() else Profile()
-        found = harvest(photos, reader, earlier)
+        earlier = stored()
+        (labels,) = open_labels([folder], classes, earlier.vocabulary.faces)
+        photos = [each for each in labels if isinstance(each, LabelledPhoto)]
+        found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
         dice = sum(example.is_die for example in found.examples)
         if not dice:
-            raise InputError(
-                f"There is nothing to learn in {folder}: "
+            cure = (
                 "it needs photos of dice that the reader finds, with labels confirmed by a person."
             )
-        taught = with_examples(earlier, found.examples)
-        save_profile(taught, profile)
-    except (LabelError, PhotoError, ProfileError) as error:
+            raise InputError(
+                f"There is nothing to learn in {folder}: {next(iter(found.refused), cure)}"
+            )
+        # Read again, since a server or another run may have changed it meanwhile.
+        with locked(profile):
+            into = DEFAULT_SET if set_name is None else set_name.strip()
+            taught = with_folder(stored(), found.examples, into)
+            save_profile(taught, profile)
+    except (CalibrationError, PhotoError, ProfileError) as error:
         raise InputError(str(error)) from error
 
-    warnings = color_warnings(taught.examples)
+    warnings = [*found.refused, *face_warnings(taught.examples), *color_warnings(taught.examples)]
     faces = face_counts(taught.examples)
     if as_json:
         counts = {"dice": dice, "not_found": found.not_found, "unconfirmed": found.unconfirmed}
+        faces = dict.fromkeys(FACES, 0) | faces
         print_json({"profile": str(profile), **counts, "faces": faces, "warnings": warnings})
         return
     print(f"Dice learned from: {dice}")
@@ -59,6 +79,7 @@ def teach(
         print(f"Left out, since the reader does not find them: {found.not_found}")
     if found.unconfirmed:
         print(f"Left out, since nobody confirmed their labels: {found.unconfirmed}")
-    print(f"Examples of each face in {profile}:", ", ".join(f"{f}: {n}" for f, n in faces.items()))
+    listed = ", ".join(f"{face}: {count}" for face, count in sorted(faces.items()))
+    print(f"Examples of each face in {profile}: {listed}")
     for warning in warnings:
         print_error(warning)

@@ -5,8 +5,10 @@ from contextlib import ExitStack, contextmanager
 
 from calibration.corners import propose_corners
 from calibration.measuring import measure_tray
-from calibration.teaching import Word, example_of, with_examples
+from calibration.teaching import Label, example_of, with_examples
 from hardware.demo import DemoDie, DemoTray
+from hardware.demo.scene import DIE_SIDE
+from rules.dice import Square
 from server.calibration import routes
 from station.calibrated import calibrated
 from tests.rig import Demo, rigged
@@ -50,17 +52,27 @@ def measured(*frames, corners=None, **known):
     )
 
 
+@functools.cache
+def pictured(dice, seed=100):
+    """Each of the demo's dice with its picture, from left to right."""
+    frame, lying = thrown(dice, seed)
+    squares = [Square(die.x, die.y, DIE_SIDE, die.angle) for die in lying]
+    looks = reader().recognizer.classifier.predict(frame, squares)
+    return [(die, cut_out(frame, look.place)) for die, look in zip(lying, looks, strict=True)]
+
+
+def examples(dice, say=lambda die: [die.face], seed=100):
+    """`say` gives a label, or its face and color, for each of the demo's dice."""
+    said = [(die, say(die), crop) for die, crop in pictured(dice, seed)]
+    return [
+        example_of(f"{seed}-{die.id}", "lesson", it if isinstance(it, Label) else Label(*it), crop)
+        for die, it, crop in said
+    ]
+
+
 def taught(throws, say, profile=None):
-    """`say` gives the face and color to teach for each of the demo's dice."""
-    examples = []
-    for seed, dice in enumerate(throws, 100):
-        frame, lying = thrown(dice, seed)
-        for die, seen in zip(lying, reader().read(frame), strict=True):
-            crop, classifier = cut_out(frame, seen.place), reader().recognizer.classifier
-            word = say(die)
-            word = word if isinstance(word, Word) else Word(*word)
-            examples.append(example_of(f"{seed}-{die.id}", "lesson", word, crop, classifier))
-    return with_examples(profile or Profile(), examples)
+    made = [each for seed, dice in enumerate(throws, 100) for each in examples(dice, say, seed)]
+    return with_examples(profile or Profile(), made)
 
 
 @contextmanager

@@ -5,8 +5,8 @@ import pytest
 
 from charmtray.cli import run
 from charmtray.commands import check
+from rules.dice import Reading
 from tests.table.evening import rolled
-from vision.seen import SeenDie
 
 UNDERFOOT = "check underfoot --size 2 --kind big"
 BLOOD = "check blood-and-bile --trait brawn --difficulty 5"
@@ -121,7 +121,7 @@ def test_an_impossible_check_gets_one_sentence(capsys, line, code, cause):
 )
 def test_sure_means_that_no_doubt_could_change_the_outcome(answer, monkeypatch, line, seen, sure):
     dice = [
-        SeenDie(die.face, die.color, box=(at, 0, at + 10, 10), confidence=0.5, doubts=die.doubts)
+        Reading(die.face, die.color, box=(at, 0, at + 10, 10), confidence=0.5, doubts=die.doubts)
         for at, die in enumerate(map(rolled, seen.split()))
     ]
     monkeypatch.setattr(check, "open_photo", lambda _: None)

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.dice import CHARM
+from rules.dice import CHARM, Reading
 from vision.labels import LabelledDie
 from vision.pairing import nearest_first
-from vision.seen import SeenDie
 
 # A label may hold the whole die, loosely, and the reader's box holds only its top face.
 LEAST_WIDTH_RATIO = 0.3
@@ -19,7 +18,7 @@ class Verdict:
     """A label with the die read there, a label that was missed, or an extra die."""
 
     label: LabelledDie | None
-    seen: SeenDie | None
+    seen: Reading | None
 
     @property
     def face_right(self) -> bool:
@@ -120,7 +119,7 @@ class PhotoSet:
         }
 
 
-def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[SeenDie]) -> list[Verdict]:
+def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[Verdict]:
     """Give each label the nearest die that it could hold. Unscored labels get no verdict."""
     partners: dict[int, int] = {}
     # A class that is left out, such as "pip", may lie on a die that another label scores.
@@ -142,9 +141,9 @@ def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[SeenDie]) -> list[
     return scored + [Verdict(None, die) for j, die in enumerate(dice) if j not in partners.values()]
 
 
-def _offset(label: LabelledDie, die: SeenDie) -> float | None:
+def _offset(label: LabelledDie, die: Reading) -> float | None:
     """The distance between their centers, if the narrower is centered within the wider."""
-    box = die.box
+    box = die.box or die.square.box
     ratio = (box[2] - box[0]) / (label.box[2] - label.box[0])
     inner, outer = (label.box, box) if ratio > 1 else (box, label.box)
     (x, y), (left, top, right, bottom) = _center(inner), outer

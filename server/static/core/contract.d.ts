@@ -244,7 +244,7 @@ export type Command =
 
 export interface Confirmation {
   throw: string;
-  dice: Word[];
+  dice: Label[];
 }
 
 export interface CorrectDie {
@@ -454,6 +454,13 @@ export interface Keep {
 export interface Kind {
   name: string;
   sides: Side[];
+}
+
+export interface Label {
+  face?: string | null;
+  color?: string | null;
+  is_die?: boolean;
+  kind?: string | null;
 }
 
 export interface LessonDie {
@@ -873,8 +880,8 @@ export interface Square {
 export interface TaughtExample {
   id: string;
   origin: "lesson" | "correction" | "folder";
-  face: Face | null;
-  color: Color | null;
+  face: string | null;
+  color: string | null;
   is_die: boolean;
 }
 
@@ -1035,10 +1042,4 @@ export interface View {
   picture_size: [number, number] | null;
   marks: Mark[];
   log: Entry[];
-}
-
-export interface Word {
-  face?: Face | null;
-  color?: Color | null;
-  is_die?: boolean;
 }

@@ -1,0 +1,146 @@
+"""Judges pictures of dice before they are taught: which are alike, and which are too poor."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from calibration.errors import CalibrationError
+from rules.dice import BLANK, OTHER
+from vision.crops import CROP_PX, FACE_PX
+from vision.examples import crop_of, pattern_of
+from vision.face_match import Gallery
+from vision.profile import Example
+from vision.seen import Floats
+from vision.shades import SAME_SHADE, SHADE_LEAD, distances, shade_of
+
+# Pictures that match this well are taken to show one face.
+SAME_FACE = 0.85
+# Two faces that match this well would be asked about at most throws.
+TWIN_FACES = 0.93
+# The side of a top face. docs/teaching.md says how these two limits were set.
+LEAST_SIDE_PX = 14
+LEAST_SHARPNESS = 0.17
+# Levels out of 255 by which print stands out from what lies round it.
+LEAST_INK = 14
+# Two colors are too close when this share of either's examples could be taken for the other.
+CONFUSED_SHARE = 0.25
+
+_SIDES_OUT = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) / FACE_PX
+
+
+def looks_blank(crop: bytes) -> bool:
+    """`crop`, here and below, is from `vision.examples.cut_out`."""
+    return _ink(crop) < LEAST_INK
+
+
+def _ink(crop: bytes) -> float:
+    pixels = crop_of(crop).astype(np.float32)
+    detail = cv2.GaussianBlur(pixels, (0, 0), 1) - cv2.GaussianBlur(pixels, (0, 0), 3)
+    return float(np.quantile(abs(detail[_SIDES_OUT < 0.33]).max(axis=1), 0.95))
+
+
+def check_picture(crop: bytes, side_px: float) -> None:
+    """Raises `CalibrationError` if nothing could be learned from it."""
+    if side_px < LEAST_SIDE_PX:
+        raise CalibrationError(
+            f"The die is too small to learn from, at {side_px:.0f} pixels wide where "
+            f"{LEAST_SIDE_PX} are needed: bring the camera closer."
+        )
+    if _sharpness(crop) < LEAST_SHARPNESS:
+        raise CalibrationError(
+            "The die is too blurred to learn from: focus the camera, add light, and hold it still."
+        )
+
+
+def _sharpness(crop: bytes) -> float:
+    """The share of its steepest edges that a slight blur takes away. A blank die has edges too."""
+    pixels = crop_of(crop).astype(np.float32)
+
+    def steepness(sigma: float) -> float:
+        blurred = cv2.GaussianBlur(pixels, (0, 0), sigma)
+        slopes = np.hypot(*np.gradient(blurred, axis=(0, 1))).max(axis=2)
+        return float(np.quantile(slopes[_SIDES_OUT < 0.65], 0.97))
+
+    return 1 - steepness(1.6) / max(steepness(0.7), 1e-6)
+
+
+def group_faces(crops: Sequence[bytes]) -> list[list[int]]:
+    """The positions of like faces. In doubt, a picture starts a group of its own."""
+    blank = [looks_blank(crop) for crop in crops]
+
+    def likest_earlier(at: int) -> int | None:
+        earlier = [other for other in range(at) if blank[other] == blank[at]]
+        if blank[at]:
+            return earlier[0] if earlier else None
+        gallery = Gallery([pattern_of(crops[other]) for other in earlier], earlier)
+        matches = gallery.likeliest(pattern_of(crops[at]))
+        return earlier[matches[0][0]] if matches and matches[0][1] >= SAME_FACE else None
+
+    return _grouped(len(crops), likest_earlier)
+
+
+def group_colors(crops: Sequence[bytes]) -> list[list[int]]:
+    """The positions of dice of one color."""
+    shades = np.array([shade_of(crop_of(crop)) for crop in crops])
+
+    def likest_earlier(at: int) -> int | None:
+        apart = distances(shades[:at], shades[at])
+        return int(apart.argmin()) if at and apart.min() <= SAME_SHADE else None
+
+    return _grouped(len(crops), likest_earlier)
+
+
+def _grouped(count: int, likest_earlier: Callable[[int], int | None]) -> list[list[int]]:
+    """Each joins an earlier one, so a further picture never changes the groups of the others."""
+    first_of: list[int] = []
+    for at in range(count):
+        like = likest_earlier(at)
+        first_of.append(at if like is None else first_of[like])
+    return [[at for at in range(count) if first_of[at] == first] for first in sorted(set(first_of))]
+
+
+def face_warnings(examples: Sequence[Example]) -> list[str]:
+    """A sentence for each two faces that cannot be told apart."""
+    printed = [each for each in examples if each.face and each.face != BLANK]
+    names = [str(each.face) for each in printed]
+    gallery = Gallery([pattern_of(each.crop) for each in printed], names)
+    twins = {
+        tuple(sorted((name, names[other])))
+        for name, example in zip(names, printed, strict=True)
+        for other, score in gallery.likeliest(pattern_of(example.crop))
+        if names[other] != name and score >= TWIN_FACES
+    }
+    return [
+        f"The faces “{one}” and “{other}” cannot be told apart, whichever way up they lie: "
+        "give them one name, or teach them from sharper pictures."
+        for one, other in sorted(twins)
+    ]
+
+
+def color_warnings(examples: Sequence[Example]) -> list[str]:
+    """A sentence for each two colors that cannot be told apart."""
+    shades = {
+        color: np.array([shade_of(crop_of(e.crop)) for e in examples if e.color == color])
+        for color in sorted({example.color for example in examples if example.color})
+    }
+    return [
+        f"Dice taught as {_called(one)} and as {_called(other)} look too alike, so the tray will "
+        "ask about them or mix them up. Use dice that differ more, or forget any that were "
+        "taught wrongly."
+        for one, other in combinations(shades, 2)
+        if _confused(shades[one], shades[other]) or _confused(shades[other], shades[one])
+    ]
+
+
+def _called(color: str) -> str:
+    return "another color" if color == OTHER else color
+
+
+def _confused(own: Floats, others: Floats) -> bool:
+    """Whether many of these shades are about as close to the others as to their own kind."""
+    to_own = (distances(own, own[:, None]) + np.eye(len(own))).min(axis=1) if len(own) > 1 else 0
+    to_others = distances(others, own[:, None]).min(axis=1)
+    confused = (to_others <= SAME_SHADE) & (to_others - to_own < SHADE_LEAD)
+    return bool(confused.mean() >= CONFUSED_SHARE)
