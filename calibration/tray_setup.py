@@ -27,7 +27,7 @@ FRAME_WAIT_S = 10.0
 class TraySetup(Activity):
     """Nothing is stored until the end. `measure_paper` and `measure_dice` take seconds."""
 
-    notice = "The tray is being set up, so throws do not count. See “Set up the tray” in the menu."
+    notice = "The tray is being set up, so throws do not count. See “Camera” in the menu."
 
     def __init__(
         self, source: FrameSource, frame: Image, recognizer: Recognizer, moving: Callable[[], bool]

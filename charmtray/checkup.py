@@ -16,13 +16,14 @@ from pydantic import ValidationError
 
 from hardware.demo import DemoDie, DemoTray
 from hardware.pi import CABLE_CURE
-from hardware.selection import open_source
-from hardware.source import CameraError
+from hardware.source import CameraError, NotStartedError
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
 from server.health import CameraHealth, Health
 from server.run import ListenError, listen
 from server.running import running_address
+from station.camera import NO_CAMERA
+from station.choice import CameraChoice
 from table.errors import StorageError
 from table.table import Table
 from vision.network import ModelError
@@ -120,24 +121,30 @@ def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:
         storage = Finding("storage", "fault", str(error))
     except OSError as error:
         storage = _unwritable(data, error)
-    return Checkup([_check_camera(camera), storage, _check_port(host, port)], link)
+    return Checkup([_check_camera(camera, data), storage, _check_port(host, port)], link)
 
 
-def _check_camera(choice: str) -> Finding:
+def _check_camera(camera: str, data: Path) -> Finding:
     try:
-        with open_source(choice, paced=False) as source:
+        with CameraChoice(camera, data).open() as source:
             source.read()
+    except NotStartedError:
+        return Finding("camera", "note", "A phone is the camera; it joins while Charmtray runs.")
     except CameraError as error:
         return Finding("camera", "fault", str(error))
-    health = CameraHealth(name=source.name, simulated=source.traits.simulated, error=None)
-    return _camera_finding(health)
+    remark = None if source.traits.has_picture else NO_CAMERA
+    return _camera_finding(
+        CameraHealth(name=source.name, simulated=source.traits.simulated, remark=remark)
+    )
 
 
 def _camera_finding(camera: CameraHealth) -> Finding:
     if camera.error:
         return Finding("camera", "fault", camera.error)
+    if camera.remark:
+        return Finding("camera", "note", camera.remark)
     if camera.simulated:
-        cure = f"for real dice, plug in a USB camera, or {CABLE_CURE}"
+        cure = f"for real dice, use a phone, plug in a USB camera, or {CABLE_CURE}"
         return Finding("camera", "note", f"The demo tray stands in for a camera; {cure}.")
     return Finding("camera", "ok", f"The {camera.name} works.")
 

@@ -17,17 +17,20 @@ from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
+from hardware.selection import PHONE
 from hardware.source import CameraError
-from server import calibration, discord, history, overlay
+from server import calibration, camera, discord, history, overlay
 from server.access import Access, plain
-from server.addresses import is_loopback, page_addresses, pairing_link
+from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
 from server.app import Part, create_app
+from server.https import HttpsPort
 from server.run import ListenError, Server, listen
 from server.running import announce
 from server.site import Site
 from station import memory
 from station.calibrated import calibrated
 from station.camera import Camera, CameraStatus
+from station.camera_controls import CameraControls
 from station.choice import CameraChoice
 from station.pictures import Pictures
 from station.station import Station
@@ -56,6 +59,8 @@ class Options:
     host_names: Sequence[str]
     webhook: Target | None
     origins: Sequence[str] = ()
+    mirror: bool = False
+    https_port: int | None = None
 
 
 class Assembly(NamedTuple):
@@ -63,13 +68,14 @@ class Assembly(NamedTuple):
     app: FastAPI
     listener: socket.socket
     choice: CameraChoice
+    https: HttpsPort
 
 
 def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s")
     memory.share_one_heap()
     with ExitStack() as stack:
-        site, app, listener, choice = assemble(options, stack)
+        site, app, listener, choice, https = assemble(options, stack)
         station = site.station
         announcement = stack.enter_context(ExitStack())
         announcement.enter_context(announce(options.data, options.host, site.port))
@@ -77,18 +83,23 @@ def serve(options: Options) -> None:
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
         _print_invitation(site, options.data)
+        if choice.id == PHONE and https.opened():
+            _print_phone_invitation(site, https)
         # All that exists by now stays. Searching it for garbage only delays rolls and exit.
         gc.freeze()
-        Server(app, on_exit=lambda: _wind_down(site, announcement)).run([listener])
+        Server(app, on_exit=lambda: _wind_down(site, announcement), https=https.opened).run(
+            [listener]
+        )
 
 
 def assemble(options: Options, stack: ExitStack) -> Assembly:
     """Construct all the parts, and start neither the camera nor the server."""
     try:
-        choice = CameraChoice(options.camera)
+        choice = CameraChoice(options.camera, options.data, mirror=options.mirror)
         # The table locks the data folder, so it comes before all else that is kept there.
         table = stack.enter_context(Table(options.data))
         listener = stack.enter_context(listen(options.host, options.port))
+        https = stack.enter_context(_https_port(options, for_phone=choice.id == PHONE))
     except (CameraError, StorageError, ListenError) as error:
         raise InputError(str(error)) from error
     port = listener.getsockname()[1]
@@ -96,8 +107,24 @@ def assemble(options: Options, stack: ExitStack) -> Assembly:
     reader = open_reader()
     station = Station(table, Camera(choice), pictures, reader.read)
     site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
-    app = create_app(site, _optional_parts(options, station, reader, stack), options.host_names)
-    return Assembly(site, app, listener, choice)
+    parts = _optional_parts(options, station, reader, stack)
+    controls = stack.enter_context(CameraControls(station, choice, reader.read))
+    parts.append(partial(camera.routes, controls, https))
+    return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)
+
+
+def _https_port(options: Options, *, for_phone: bool) -> HttpsPort:
+    any_port = 0 if options.port == 0 else None
+    asked_for = options.https_port is not None
+    https = HttpsPort(options.data, options.host, options.https_port if asked_for else any_port)
+    if asked_for or for_phone or https.was_used:
+        try:
+            https.open()
+        except ListenError as error:
+            if asked_for:
+                raise
+            print_error(str(error))
+    return https
 
 
 def _optional_parts(
@@ -161,3 +188,17 @@ def _print_invitation(site: Site, data: Path) -> None:
     lines = [f"Data: {data}", qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
     lines += [f"  or {address}" for address in others]
     print(*lines, f"Table code: {code}", sep="\n", flush=True)
+
+
+def _print_phone_invitation(site: Site, https: HttpsPort) -> None:
+    address = as_https(page_addresses(site.host, site.port)[0], https.open())
+    link = phone_link(address, site.access.code)
+    lines = [
+        qr_code(link),
+        "Scan this with the Camera app of the phone that is to be the camera, or open:",
+        f"  {link}",
+        "The browser warns, because Charmtray made its own certificate. To go on,",
+        "  in Chrome, tap Advanced, then Proceed;",
+        "  in Safari, tap Show Details, then visit this website.",
+    ]
+    print("", *lines, sep="\n", flush=True)

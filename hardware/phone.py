@@ -6,12 +6,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hardware.jpeg import decode_jpeg
-from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, Traits
+from hardware.source import (
+    FRAME_TIMEOUT_S,
+    CameraError,
+    Frame,
+    FrameSource,
+    NotStartedError,
+    Traits,
+)
 
 # The page sends up to 30. Wi-Fi delivers in bursts, so the limit is held over a whole second.
 MAX_FRAMES_PER_S = 60
 
-WAITING = "Waiting for a phone: open Camera in the menu, and scan its QR code with the phone."
+WAITING = "Waiting for a phone: under Camera in the menu, tap “A phone” and scan the QR code."
 SILENT = "The phone has stopped sending pictures; wake it, and keep Charmtray's page in front."
 
 
@@ -48,7 +55,8 @@ class PhoneFeed:
 
     @property
     def has_had_a_phone(self) -> bool:
-        return self._label is not None
+        with self._changed:
+            return self._label is not None
 
     def offer(self, label: FrameLabel, jpeg: bytes) -> None:
         """Raises `JpegError`, `OtherPhoneError` and `TooManyFramesError`. Drops a late frame."""
@@ -111,9 +119,11 @@ class PhoneCamera(FrameSource):
 
     def __init__(self, feed: PhoneFeed) -> None:
         self._feed = feed
+        if not feed.has_had_a_phone:
+            raise NotStartedError(WAITING)
         first = feed.frame_after(None)
         if first is None:
-            raise CameraError(SILENT if feed.has_had_a_phone else WAITING)
+            raise CameraError(SILENT)
         self._last, self._starts = first
 
     def read(self) -> Frame:

@@ -19,6 +19,10 @@ class CameraError(Exception):
     """A source cannot deliver. The message is one sentence with the cause and the cure."""
 
 
+class NotStartedError(CameraError):
+    """Nothing is broken: the camera waits for somebody to start it."""
+
+
 @dataclass(frozen=True)
 class Traits:
     """What a source is. Others ask this, and never compare its name."""

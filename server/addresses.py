@@ -53,6 +53,16 @@ def pairing_link(address: str, code: str) -> str:
     return f"{address}/pair?code={quote(code, safe='')}"
 
 
+def phone_link(address: str, code: str) -> str:
+    """Pairs a phone, and opens the page that makes it the camera."""
+    return f"{pairing_link(address, code)}&to=phone"
+
+
+def as_https(address: str, port: int) -> str:
+    """One of the `page_addresses`, on the https port."""
+    return f"https:{address.removeprefix('http:').rpartition(':')[0]}:{port}"
+
+
 class AllowedHosts:
     """The values of `Host` that mean this machine. Any other may be DNS rebinding."""
 

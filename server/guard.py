@@ -14,6 +14,7 @@ from server.pairing import check_paired
 from server.site import Site
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+PAGES = ("/", "/phone")
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -62,7 +63,7 @@ class Guard:
             if writes:
                 receive = self._limit_body(request, receive)
         except RequestError as error:
-            wants_page = scope["path"] == "/" and not writes and error.reason == "unpaired"
+            wants_page = scope["path"] in PAGES and not writes and error.reason == "unpaired"
             response = RedirectResponse("/pair", 303) if wants_page else error.response()
             await response(scope, receive, send_with_headers)
         else:

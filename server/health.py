@@ -6,7 +6,9 @@ from pydantic import BaseModel
 class CameraHealth(BaseModel):
     name: str
     simulated: bool
-    error: str | None
+    error: str | None = None
+    remark: str | None = None
+    """Why it gives no picture, although nothing is broken."""
 
 
 class Health(BaseModel):

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from calibration.views import CalibrationState
 from station.camera import CameraStatus
+from station.camera_controls import CameraChoiceState
 from station.demo import DemoState
 from station.pictures import Picture
 from station.recordings import RecordingsState
@@ -52,6 +53,7 @@ class Parts(TypedDict, total=False):
     """What the station's optional parts show, by the names that they give to `Station.show`."""
 
     calibration: CalibrationState
+    camera: CameraChoiceState
     recordings: RecordingsState
     discord: DiscordState
 

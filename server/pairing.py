@@ -58,14 +58,14 @@ def routes(site: Site) -> APIRouter:
         return response
 
     @router.get("/pair", include_in_schema=False)
-    async def pair_by_link(request: Request, code: str | None = None) -> Response:
+    async def pair_by_link(request: Request, code: str | None = None, to: str = "") -> Response:
         if code is None:
             return FileResponse(STATIC / "pair.html")
         try:
             site.access.check_guess(code, _client(request))
         except RequestError as error:
             return RedirectResponse(f"/pair?error={error.reason}", 303)
-        return paired(request, RedirectResponse("/", 303))
+        return paired(request, RedirectResponse("/phone" if to == "phone" else "/", 303))
 
     @router.post("/pair", status_code=204)
     async def pair_by_code(

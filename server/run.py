@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import socket
+import ssl
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,12 +18,14 @@ FAREWELL_STEPS = 10
 FAREWELL_STEP_S = 0.03
 REQUESTS_FINISH_S = 1
 
+TlsListener = tuple[socket.socket, ssl.SSLContext]
+
 
 class ListenError(Exception):
     """The address cannot be used. The message names the cause and the cure."""
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, option: str = "--port") -> socket.socket:
     """Take the address before anything is printed; port 0 takes any that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
@@ -30,9 +33,9 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, TypeError, ValueError) as error:
         match getattr(error, "errno", None):
             case errno.EADDRINUSE:
-                cause = f"Port {port} is in use: stop what is using it, or choose another --port."
+                cause = f"Port {port} is in use: stop what is using it, or choose another {option}."
             case errno.EACCES:
-                cause = f"Port {port} is reserved for the system: choose a --port above 1023."
+                cause = f"Port {port} is reserved for the system: choose a {option} above 1023."
             case _:
                 cause = f"Cannot listen on {host!r}: give --host an address of this machine."
         raise ListenError(cause) from error
@@ -48,7 +51,13 @@ def listen(host: str, port: int) -> socket.socket:
 class Server(uvicorn.Server):
     """Runs until Ctrl-C, SIGTERM or `should_exit`, and waits for no client after that."""
 
-    def __init__(self, app: ASGIApp, on_exit: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        on_exit: Callable[[], None],
+        https: Callable[[], TlsListener | None] = lambda: None,
+    ) -> None:
+        """`https` is asked again and again, until it gives a second socket to serve."""
         super().__init__(
             uvicorn.Config(
                 app,
@@ -65,11 +74,28 @@ class Server(uvicorn.Server):
             )
         )
         self._on_exit = on_exit
+        self._https = https
         self._silent_since: dict[tuple[Any, Any], float] = {}
 
     async def on_tick(self, counter: int) -> bool:
         self._hang_up_on_the_silent()
+        if https := self._https():
+            self._https = lambda: None
+            await self._serve_tls(*https)
         return await super().on_tick(counter)
+
+    async def _serve_tls(self, listener: socket.socket, context: ssl.SSLContext) -> None:
+        """uvicorn has one certificate for all its sockets, or none. The limits stay shared."""
+
+        def protocol() -> asyncio.Protocol:
+            return self.config.http_protocol_class(  # type: ignore[call-arg]
+                config=self.config, server_state=self.server_state, app_state=self.lifespan.state
+            )
+
+        server = await asyncio.get_running_loop().create_server(
+            protocol, sock=listener, ssl=context, ssl_handshake_timeout=limits.STALLED_S
+        )
+        self.servers.append(server)
 
     def _hang_up_on_the_silent(self) -> None:
         """uvicorn would wait for ever for a request's head, and connections are limited."""

@@ -64,9 +64,13 @@ def table_routes(site: Site) -> APIRouter:
     def health(request: Request) -> Health:
         """What `charmtray doctor` asks of a running server."""
         camera, notices = station.state.camera, station.state.notices
-        error = camera.message if camera.state == "failed" else None
+        error, remark = (
+            (camera.message, None) if camera.state == "failed" else (None, camera.message)
+        )
         return Health(
-            camera=CameraHealth(name=camera.name, simulated=camera.traits.simulated, error=error),
+            camera=CameraHealth(
+                name=camera.name, simulated=camera.traits.simulated, error=error, remark=remark
+            ),
             storage_error=notices.get(ROLL_LOST) or notices.get(PICTURES_LOST),
             link=invite(site, request).link,
         )

@@ -7,7 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, Traits
+from hardware.source import (
+    FRAME_TIMEOUT_S,
+    CameraError,
+    Frame,
+    FrameSource,
+    NotStartedError,
+    Traits,
+)
 from station.listeners import Listeners
 
 log = logging.getLogger(__name__)
@@ -23,6 +30,7 @@ WATCHDOG_TICK_S = 0.2
 STOP_WAIT_S = 0.5
 
 HUNG = "The camera has stopped answering; check its cable, and restart the Pi if this lasts."
+NO_CAMERA = "There is no camera: type the dice in, or take a photo of them."
 
 Condition = Literal["starting", "ok", "failed", "ended", "none"]
 
@@ -54,6 +62,7 @@ class _Attempt:
     hung_at: float | None = None
     """The time at which the call to the driver that is under way counts as hung."""
     failure: str | None = None
+    not_started: bool = False
     ended: bool = False
     source: FrameSource | None = None
     over: threading.Event = field(default_factory=threading.Event)
@@ -138,13 +147,16 @@ class Camera:
             elif self._woken.is_set() or self._choice.found_better():
                 self.reopen()
         self.source = None
-        if attempt.failure:
+        if self._woken.is_set():
+            # The old source may take seconds to let go.
+            self._announce_choice()
+        elif attempt.failure:
             self.latest = None
-            self._report("failed", attempt.failure)
+            self._report("starting" if attempt.not_started else "failed", attempt.failure)
         elif attempt.ended and self.status.traits.has_picture:
             self._report("ended", "The video has ended.")
         elif attempt.ended:
-            self._report("none", "There is no camera: type the dice in, or take a photo of them.")
+            self._report("none", NO_CAMERA)
         if attempt.failure != HUNG:
             # The next attempt must find the device free, and the listeners done with this one.
             reader.join(STOP_WAIT_S if self._stopping.is_set() else HUNG_OPEN_S)
@@ -163,6 +175,7 @@ class Camera:
             attempt.source = self._choice.open()
             self._relay(attempt.source, attempt)
         except CameraError as error:
+            attempt.not_started = isinstance(error, NotStartedError)
             attempt.failure = attempt.failure or str(error)
         except Exception as error:
             failure = f"The camera failed ({type(error).__name__}); check its cable."
@@ -189,6 +202,7 @@ class Camera:
             if not attempt.over.is_set():
                 self.latest = frame
                 self.frames.tell(frame)
+            if not attempt.over.is_set():
                 self._report("ok", name=source.name)
 
     def _report(self, state: Condition, message: str | None = None, name: str = "") -> None:

@@ -1,26 +1,72 @@
-"""What `--camera` means for as long as the server runs."""
+"""Which camera is in use: what `--camera` says, until the players choose another on the page."""
 
+import logging
+import threading
 import time
 from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
 
 from hardware import usb
-from hardware.selection import find_device, first_camera
+from hardware.files import write_atomically
+from hardware.mirror import Mirrored
+from hardware.phone import PhoneFeed
+from hardware.selection import (
+    DEMO,
+    GIVEN,
+    NONE,
+    PHONE,
+    Device,
+    connected_devices,
+    find_device,
+    first_camera,
+)
 from hardware.source import CameraError, FrameSource, Traits
 
+log = logging.getLogger(__name__)
+
+FILE_NAME = "camera.json"
 # Looking for a Pi camera restarts libcamera, which is too slow to do all the time.
 LOOK_AGAIN_S = 3.0
 
 
-class CameraChoice:
-    """A camera that fails is waited for and never replaced by the demo tray.
+class Remembered(BaseModel):
+    version: Literal[1] = 1
+    camera: str | None = Field(
+        default=None, pattern=rf"^(pi|usb(:[0-9]{{1,3}})?|{PHONE}|{DEMO}|{NONE})$"
+    )
+    """What `auto` now means."""
+    mirrored: set[str] = set()
+    has_seen_dice: bool = False
 
-    Raises `CameraError` as `find_device` does.
+
+class CameraChoice:
+    """A camera that fails is waited for and never replaced by the demo tray. Safe from any thread.
+
+    Choices are remembered in the `data` folder. Raises `CameraError` as `find_device` does.
     """
 
-    def __init__(self, choice: str) -> None:
+    def __init__(self, choice: str, data: Path | None = None, *, mirror: bool = False) -> None:
+        self.phone = PhoneFeed()
+        self._path = data and data / FILE_NAME
+        self._remembered = _load(self._path)
+        self._changing = threading.Lock()
         self._automatic = choice.strip().lower() == "auto"
-        self._device = find_device(choice)
+        if self._automatic and self._remembered.camera:
+            # One that this machine cannot have any more leaves the choice automatic.
+            with suppress(CameraError):
+                choice = self._find(self._remembered.camera).id
+                self._automatic = False
+        self._device = self._first = self._find(choice)
+        self._mirrors_first = mirror
         self._looked_at = time.monotonic()
+
+    @property
+    def id(self) -> str:
+        """As in `devices`."""
+        return _listed_id(self._device)
 
     @property
     def name(self) -> str:
@@ -35,8 +81,59 @@ class CameraChoice:
         """Whether this is the demo tray only because no camera was found."""
         return self._automatic and self.traits.simulated
 
+    @property
+    def has_seen_dice(self) -> bool:
+        return self._remembered.has_seen_dice
+
+    @property
+    def can_mirror(self) -> bool:
+        return self.traits.has_picture and not self.traits.simulated
+
+    @property
+    def mirrored(self) -> bool:
+        ordered = self._mirrors_first and self.id == _listed_id(self._first)
+        return self.can_mirror and (ordered or self._mirror_key in self._remembered.mirrored)
+
     def open(self) -> FrameSource:
-        return self._device.open()
+        with self._changing:
+            device, mirrored = self._device, self.mirrored
+        source = device.open()
+        return Mirrored(source) if mirrored else source
+
+    def devices(self) -> dict[str, Device]:
+        """All that the players can choose, by id. The one in use is there even while unplugged."""
+        connected = []
+        with suppress(CameraError):
+            connected = connected_devices()
+        found = {each.id: each for each in (*connected, *map(self._find, (PHONE, DEMO, NONE)))}
+        # A video is not offered once it has been left, since its rolls would count again.
+        kept = [self._first] if self._first.id == GIVEN and self._first.traits.reopens else []
+        lacking = {_listed_id(each): each for each in (*kept, self._device)}
+        return {id: each for id, each in lacking.items() if id not in found} | found
+
+    def choose(self, id: str) -> None:
+        """Raises `CameraError` for an id that is not among the `devices`."""
+        devices = self.devices()
+        if id not in devices:
+            raise CameraError("That camera is not connected any more; choose another.")
+        device = devices[id]
+        if [each for each in devices if each.startswith("usb")] == [id]:
+            # The only webcam is found again whatever number it comes back under.
+            device = self._find("usb")
+        with self._changing:
+            self._device, self._automatic = device, False
+            self._remember(camera=None if id == GIVEN else device.id)
+
+    def mirror(self, on: bool) -> None:
+        with self._changing:
+            if self.id == _listed_id(self._first):
+                self._mirrors_first = False
+            others = self._remembered.mirrored - {self._mirror_key}
+            self._remember(mirrored=others | {self._mirror_key} if on else others)
+
+    def note_dice_seen(self) -> None:
+        with self._changing:
+            self._remember(has_seen_dice=True)
 
     def found_better(self) -> bool:
         """Whether a camera has been plugged in for the demo tray to make way for."""
@@ -46,7 +143,41 @@ class CameraChoice:
         if time.monotonic() - self._looked_at < LOOK_AGAIN_S:
             return False
         self._looked_at = time.monotonic()
-        with suppress(CameraError):
-            if found := first_camera():
-                self._device = find_device(found)
-        return not self.standing_in
+        with self._changing, suppress(CameraError):
+            if self.standing_in and (found := first_camera()):
+                self._device = self._first = self._find(found)
+                return True
+        return False
+
+    @property
+    def _mirror_key(self) -> str:
+        return self.name if self._device.id == GIVEN else self.id
+
+    def _find(self, choice: str) -> Device:
+        return find_device(choice, phone=self.phone)
+
+    def _remember(self, **changes: object) -> None:
+        before, self._remembered = self._remembered, self._remembered.model_copy(update=changes)
+        if self._path and self._remembered != before:
+            try:
+                write_atomically(self._path, self._remembered.model_dump_json().encode())
+            except OSError as error:
+                log.warning("The choice of camera was not saved (%s).", error.strerror)
+
+
+def _listed_id(device: Device) -> str:
+    """`usb` is whichever webcam comes first."""
+    if device.id != "usb":
+        return device.id
+    number = usb.first_number() if usb.ON_LINUX else 0
+    return device.id if number is None else f"usb:{number}"
+
+
+def _load(path: Path | None) -> Remembered:
+    try:
+        return Remembered.model_validate_json(path.read_bytes()) if path else Remembered()
+    except OSError:
+        return Remembered()
+    except ValidationError:
+        log.warning("%s is damaged, so choose the camera again.", path)
+        return Remembered()

@@ -32,12 +32,13 @@ class DemoControls:
         self._station = station
         self._showing = threading.Lock()
         station.camera.frames.add(lambda _: self._show())
+        station.camera.changed.add(lambda _: self._show())
 
     def drive(self, action: Callable[[DemoTray], object]) -> None:
         """Raises `DemoError`."""
         tray = self._station.camera.source
         if not isinstance(tray, DemoTray):
-            raise DemoError("The demo tray is not in use: start the server with --camera demo.")
+            raise DemoError("The demo tray is not in use: choose it under Camera, in the menu.")
         action(tray)
         self._show()
 

@@ -38,14 +38,26 @@ def data_folder(given: Path | None) -> Path:
 @app.command()
 def serve(
     camera: Annotated[
-        str, typer.Option(metavar="auto|pi|usb:N|demo|VIDEO", help="Where the frames come from.")
+        str,
+        typer.Option(
+            metavar="CHOICE",
+            help="Where the frames come from: auto, pi, usb:N, browser (a phone), demo, none, "
+            "the URL of an MJPEG or RTSP stream, or a video file.",
+        ),
     ] = "auto",
+    mirror: Annotated[
+        bool, typer.Option("--mirror", help="Flip a camera's picture that is mirrored.")
+    ] = False,
     host: Annotated[
         str, typer.Option(metavar="H", help="The address to listen on.")
     ] = DEFAULT_HOST,
     port: Annotated[
         int, typer.Option(metavar="P", min=0, max=65535, help="0 takes any free port.")
     ] = DEFAULT_PORT,
+    https_port: Annotated[
+        int | None,
+        typer.Option(metavar="P", min=0, max=65535, help="For a phone's camera; by default 8443."),
+    ] = None,
     data: DataOption = None,
     code: Annotated[
         str | None,
@@ -92,6 +104,15 @@ def serve(
         raise UsageError(str(error)) from error
     serving.serve(
         serving.Options(
-            camera, host or DEFAULT_HOST, port, folder, code, allow_host or [], target, origins
+            camera,
+            host or DEFAULT_HOST,
+            port,
+            folder,
+            code,
+            allow_host or [],
+            target,
+            origins,
+            mirror=mirror,
+            https_port=https_port,
         )
     )

@@ -45,7 +45,6 @@ class DemoTray(FrameSource):
     each followed by a rest; `dice` tells what will lie there when all have played.
     """
 
-    kind = "demo"
     traits = Traits(simulated=True)
     name = "demo tray"
 

@@ -30,7 +30,8 @@ def play(tablet, label):
 
 def test_setting_the_tray_up(tablet, server):
     server.client.demo("light", blue=0.2, green=0.25, red=0.3)
-    tablet.open("Set up the tray")
+    tablet.open("Camera")
+    tablet.tap("Set up the tray")
     picture = tablet.dialog.get_by_role("img", name="The tray, live")
     expect(picture).to_be_visible()
     tablet.expect_to_fit()
@@ -100,7 +101,8 @@ def test_teaching_purple_teal_and_orange_dice(tablet, server, tmp_path):
     server.client.demo("throw", dice=[{"face": "6", "color": "purple"}])
     expect(tablet.dice).to_have_accessible_name(re.compile("^red 6"))
 
-    tablet.open("Recorded throws")
+    tablet.open("Camera")
+    tablet.tap("Recorded throws")
     tablet.expect_to_fit()
     with tablet.page.expect_download() as download:
         tablet.dialog.get_by_role("link", name="Export").click()

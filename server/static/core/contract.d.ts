@@ -101,10 +101,28 @@ export interface CalibrationState {
   activity: LessonView | SetupView | null;
 }
 
+export interface CameraChoiceState {
+  chosen: string;
+  mirrored: boolean | null;
+  looks_mirrored: boolean;
+  untried: boolean;
+  phone: Required<PhoneReport> | null;
+}
+
 export interface CameraHealth {
   name: string;
   simulated: boolean;
   error: string | null;
+  remark: string | null;
+}
+
+export interface CameraOption {
+  id: string;
+  name: string;
+}
+
+export interface CameraOptions {
+  cameras: CameraOption[];
 }
 
 export interface CameraView {
@@ -174,6 +192,10 @@ export interface CheckView {
   questions: Question[];
   actions: Action[];
   terms: OpenCheck;
+}
+
+export interface ChooseCamera {
+  id: string;
 }
 
 export interface ChooseGame {
@@ -438,6 +460,11 @@ export interface HistoryPage {
   sessions: number[];
 }
 
+export interface HttpsLinks {
+  tablet: QrLink;
+  phone: QrLink;
+}
+
 export interface Invite {
   code: string;
   link: string;
@@ -529,6 +556,10 @@ export interface MatchRerolls {
   pairs: [string, string][];
 }
 
+export interface MirrorCamera {
+  on: boolean;
+}
+
 export type Motion =
   | "thrown"
   | "lying"
@@ -603,8 +634,20 @@ export interface PageState {
 
 export interface Parts {
   calibration: CalibrationState;
+  camera: CameraChoiceState;
   recordings: RecordingsState;
   discord: DiscordState;
+}
+
+export interface PhoneOrders {
+  lock: boolean;
+}
+
+export interface PhoneReport {
+  slow: boolean;
+  low_battery: boolean;
+  kept_awake: boolean;
+  locked: ("focus" | "exposure" | "white balance")[];
 }
 
 export interface PickDice {
@@ -696,6 +739,11 @@ export interface PublicState {
   camera: "starting" | "ok" | "failed" | "ended" | "none";
   roll: PublicRoll | null;
   check: PublicCheck | null;
+}
+
+export interface QrLink {
+  link: string;
+  qr_code: string;
 }
 
 export interface Question {

@@ -1,15 +1,14 @@
 // The menu. To add a screen, write a module that opens a dialog and list it here.
 
+import { openCamera } from "./camera.js";
 import { openCampaigns } from "./campaigns.js";
 import { openFairness } from "./fairness.js";
-import { openFixtures } from "./fixtures.js";
 import { openInvite } from "./invite.js";
 import { openRemote } from "./remote.js";
 import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
 import { openSpeech } from "./speech.js";
 import { openTeaching } from "./teaching.js";
-import { openTraySetup } from "./tray-setup.js";
 
 /** @import { PageState } from "../core/contract.js" */
 
@@ -28,14 +27,8 @@ export const SCREENS = [
   { label: "Are my dice fair?", hint: "Face counts by color", icon: "chart", open: openFairness },
   { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
   { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },
-  {
-    label: "Set up the tray",
-    hint: "Corners, light and focus",
-    icon: "expand",
-    open: openTraySetup,
-  },
+  { label: "Camera", hint: "Choose it, set up the tray", icon: "camera", open: openCamera },
   { label: "Teach my dice", hint: "Odd emblems and colors", icon: "die", open: openTeaching },
-  { label: "Recorded throws", hint: "Export them as fixtures", icon: "camera", open: openFixtures },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
   { label: "Settings", hint: "Charm face and display", icon: "sliders", open: openSettings },
 ];

@@ -5,6 +5,7 @@ import { query } from "../core/query.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { button, notice } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialog.js";
+import { openAwakeSteps } from "./https.js";
 
 /** @import { Invite } from "../core/contract.js" */
 
@@ -46,7 +47,12 @@ export function openInvite() {
             `Scan this on the same Wi-Fi, or open ${value.addresses.join(" or ")} and type:`,
           ),
           h("p.code", null, value.code),
-          h("div.row.centered", null, button("Change the code", askToChange, { class: "quiet" })),
+          h(
+            "div.row.centered",
+            null,
+            button("Keep a screen on", openAwakeSteps, { class: "quiet" }),
+            button("Change the code", askToChange, { class: "quiet" }),
+          ),
         ],
       ],
     };

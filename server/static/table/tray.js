@@ -5,19 +5,12 @@ import { h } from "../core/dom.js";
 import { button, fileButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { livePicture } from "../parts/live-picture.js";
+import { cameraLine, otherCameras } from "../screens/camera.js";
 import { openCorrection } from "../screens/correction.js";
 import { demoButtons } from "../screens/demo.js";
 import { openTypedDice } from "../screens/typed-dice.js";
 
 /** @import { Mark, PageState } from "../core/contract.js" */
-
-const CAMERA_STATES = {
-  starting: "starting",
-  ok: "",
-  none: "",
-  failed: "not working",
-  ended: "ended",
-};
 
 /** With more dice than this, labels would hide their neighbors. */
 const MOST_LABELS = 12;
@@ -26,21 +19,14 @@ const LABEL_ROOM = 0.13;
 
 /** @param {PageState} state */
 export function tray(state) {
-  const { camera } = state;
   return h(
     "section.tray",
     { "aria-label": "The tray" },
-    h("div.view", null, trayView(state)),
+    h("div.view", null, trayView(state), otherCameras(state)),
     h(
       "div.tray-tools",
       null,
-      h(
-        "p.camera",
-        { class: camera.state },
-        [state.demo ? "Demo tray, simulated" : camera.name, CAMERA_STATES[camera.state]]
-          .filter(Boolean)
-          .join(": "),
-      ),
+      cameraLine(state),
       demoButtons(state),
       button("Type dice", openTypedDice, { key: "type", icon: "keys" }),
       fileButton("camera", "Photo", sendPhoto, { accept: "image/*", capture: "environment" }),

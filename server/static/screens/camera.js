@@ -1,0 +1,140 @@
+// The Camera screen: what the camera sees, which camera that is, and all that is done with it.
+
+import { post } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { query } from "../core/query.js";
+import { openDialog } from "../core/store.js";
+import { button, chip, choice, group, notice } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { livePicture } from "../parts/live-picture.js";
+import { openFixtures } from "./fixtures.js";
+import { openPhoneSteps } from "./https.js";
+import { openTraySetup } from "./tray-setup.js";
+
+/** @import { CameraChoiceState, CameraOptions, PageState, PhoneReport } from "../core/contract.js" */
+
+const PHONE = "browser";
+const DEMO = "demo";
+
+/** @type {Record<PageState["camera"]["state"], string>} */
+const CONDITIONS = {
+  starting: "starting",
+  ok: "",
+  none: "",
+  failed: "not working",
+  ended: "ended",
+};
+
+/** @param {PageState} state @returns {CameraChoiceState | undefined} */
+const choiceIn = (state) => state.parts.camera;
+
+const capitalized = (/** @type {string} */ name) => name[0].toUpperCase() + name.slice(1);
+const use = (/** @type {string} */ id) => post("/ui/camera/choose", { id });
+const mirror = (/** @type {boolean} */ on) => post("/ui/camera/mirror", { on });
+
+export function openCamera() {
+  /** @type {ReturnType<typeof query<CameraOptions>>} */
+  const options = query();
+  let looks = 0;
+
+  openDialog((state) => {
+    const { camera } = state;
+    const chosen = choiceIn(state);
+    const { value, error } = options("/ui/camera/options", undefined, [looks, chosen?.chosen]);
+    const working = camera.state === "ok";
+    return {
+      title: "Camera",
+      wide: true,
+      body: h(
+        "div.camera-screen",
+        null,
+        h(
+          "div.stack",
+          { key: "picture" },
+          h("div.view", null, icon("camera"), working && livePicture()),
+          cameraLine(state),
+          camera.message && notice(camera.state === "failed" ? "warning" : "info", camera.message),
+          chosen?.phone && h("p.muted", null, phoneFacts(chosen.phone)),
+        ),
+        h(
+          "div.stack",
+          { key: "controls" },
+          error && notice("warning", error),
+          value && chosen && cameraChoice(value, chosen.chosen, working),
+          h(
+            "div.row",
+            null,
+            button("Look again", () => looks++, { class: "quiet", icon: "repeat" }),
+            chosen && chosen.mirrored !== null && chip("Mirror", chosen.mirrored, mirror),
+          ),
+          mirrorHint(state),
+          group(
+            "Tray",
+            button("Set up the tray", () => openTraySetup(state), { icon: "expand" }),
+            button("Recorded throws", openFixtures, { icon: "download" }),
+          ),
+        ),
+      ),
+    };
+  });
+}
+
+/** @param {CameraOptions} options @param {string} chosen @param {boolean} working */
+function cameraChoice({ cameras }, chosen, working) {
+  return choice(
+    "Use",
+    cameras.map(({ id, name }) => ({
+      value: id,
+      label: id === PHONE ? "A phone" : capitalized(name),
+    })),
+    chosen,
+    // The camera in use plays on until a phone is ready, and the phone then takes over by itself.
+    (id) => (id === PHONE ? openPhoneSteps(chosen === PHONE && working) : use(id)),
+  );
+}
+
+/** @param {PhoneReport} phone */
+function phoneFacts({ locked, kept_awake }) {
+  return [
+    locked.length > 0 ? `Locked: ${locked.join(", ")}. ` : "Focus and exposure are automatic. ",
+    kept_awake ? "Its screen is kept on." : "Its screen may go to sleep: switch Auto-Lock off.",
+  ];
+}
+
+/** The camera's name and condition. @param {PageState} state */
+export function cameraLine({ camera }) {
+  const name = camera.traits.simulated ? "Demo tray, simulated" : capitalized(camera.name);
+  const words = [name, CONDITIONS[camera.state]].filter(Boolean).join(": ");
+  return h("p.camera", { class: camera.state }, words);
+}
+
+/**
+ * A laptop's own webcam is found first, and shows a face. Until a camera has seen a die, and while
+ * a phone is waited for, the other ways are one tap away.
+ * @param {PageState} state
+ */
+export function otherCameras(state) {
+  const chosen = choiceIn(state);
+  const awaitsPhone = chosen?.chosen === PHONE && state.camera.state !== "ok";
+  if (!chosen?.untried && !awaitsPhone) return null;
+  const hasPhone = chosen.chosen === PHONE && !awaitsPhone;
+  return h(
+    "div.other-cameras",
+    { role: "group", "aria-label": "Other cameras" },
+    button("Try the demo tray", () => use(DEMO), { key: DEMO }),
+    !hasPhone && button("Use a phone", () => openPhoneSteps(), { key: PHONE }),
+  );
+}
+
+/** @param {PageState} state */
+export function mirrorHint(state) {
+  const chosen = choiceIn(state);
+  return (
+    chosen?.looks_mirrored &&
+    notice(
+      "warning",
+      "The picture seems to be mirrored, which swaps the numerals 2 and 5. ",
+      button("Flip it", () => mirror(!chosen.mirrored)),
+    )
+  );
+}

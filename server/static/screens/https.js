@@ -1,0 +1,72 @@
+// Joining by https, which a phone needs to be the camera and a tablet needs to stay awake.
+
+import { h } from "../core/dom.js";
+import { query } from "../core/query.js";
+import { openDialog } from "../core/store.js";
+import { notice } from "../parts/controls.js";
+
+/** @import { HttpsLinks, PageState } from "../core/contract.js" */
+/** @import { Child } from "../core/dom.js" */
+
+const SCAN = "Scan this with the Camera app, on the same Wi-Fi.";
+const WARNING = [
+  "The browser warns that the connection is not private, because Charmtray made its own ",
+  "certificate. In Chrome, tap ",
+  h("strong", null, "Advanced"),
+  ", then ",
+  h("strong", null, "Proceed"),
+  ". In Safari, tap ",
+  h("strong", null, "Show Details"),
+  ", then ",
+  h("strong", null, "visit this website"),
+  ".",
+];
+
+/** @param {PageState} state */
+const phoneWorks = ({ parts, camera }) =>
+  parts.camera?.chosen === "browser" && camera.state === "ok";
+
+/** Closes by itself once a phone has become the camera. @param {boolean} [hasOne] Whether one is already. */
+export function openPhoneSteps(hasOne = false) {
+  const steps = linkAndSteps(
+    "phone",
+    "Allow the camera.",
+    "Stand the phone about 25 cm over the tray, looking straight down, and plug it in.",
+  );
+  openDialog((state) =>
+    phoneWorks(state) && !hasOne ? null : { title: "Use a phone", wide: true, body: steps() },
+  );
+}
+
+export function openAwakeSteps() {
+  const steps = linkAndSteps("tablet", "The screen now stays on while that page is in front.");
+  openDialog(() => ({ title: "Keep a screen on", wide: true, body: steps() }));
+}
+
+/** @param {keyof HttpsLinks} device @param {...Child} lastSteps */
+function linkAndSteps(device, ...lastSteps) {
+  /** @type {ReturnType<typeof query<HttpsLinks>>} */
+  const links = query();
+  return () => {
+    const { value, error } = links("/ui/https", {});
+    if (!value) return error && notice("warning", error);
+    const { link, qr_code } = value[device];
+    // A page that is secure already, as on the machine itself, has no warning to pass.
+    const here = device === "phone" && isSecureContext ? "/phone" : link;
+    return h(
+      "div.link-steps",
+      null,
+      h("img.qr", { src: qr_code, alt: `QR code of ${link}` }),
+      h(
+        "div.stack",
+        null,
+        h(
+          "ol",
+          null,
+          [SCAN, WARNING, ...lastSteps].map((step) => h("li", null, step)),
+        ),
+        h("a.button.quiet", { href: here }, "Open it on this device"),
+      ),
+    );
+  };
+}

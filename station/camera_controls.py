@@ -1,0 +1,160 @@
+"""The Camera screen's part of the station: choosing a camera, mirroring it, and the phone."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from hardware.phone import FrameLabel
+from hardware.selection import PHONE
+from rules.dice import Source
+from station.camera import CameraStatus
+from station.choice import CameraChoice
+from station.mirror_hint import MirrorHint
+from station.station import Station
+from vision.roll import PicturedRoll
+from vision.watcher import ReadDice
+
+PHONE_NOTICE = "phone"
+SLOW = (
+    "The phone sends few pictures, so throws may be missed. "
+    "Add light, switch its battery saver off, or move it nearer the router."
+)
+LOW_BATTERY = "The phone's battery is low: plug it in."
+
+
+class NotChosenError(Exception):
+    """The phone is not the camera that is in use."""
+
+
+class PhoneReport(BaseModel, frozen=True, extra="forbid"):
+    """What a phone says of itself while it is the camera."""
+
+    slow: bool
+    low_battery: bool
+    kept_awake: bool
+    locked: tuple[Literal["focus", "exposure", "white balance"], ...] = Field(max_length=3)
+
+
+class CameraOption(BaseModel, frozen=True):
+    id: str
+    name: str
+
+
+class CameraChoiceState(BaseModel, frozen=True):
+    chosen: str
+    """A `CameraOption`'s id."""
+    mirrored: bool | None
+    """None where there is nothing to mirror."""
+    looks_mirrored: bool
+    """Numerals have read far better with the picture flipped."""
+    untried: bool
+    """A real camera is in use, and none has ever seen a die."""
+    phone: PhoneReport | None
+
+
+class CameraControls:
+    """Safe from any thread, and blocking."""
+
+    def __init__(self, station: Station, choice: CameraChoice, read: ReadDice) -> None:
+        self._station, self._choice, self._read = station, choice, read
+        self._lock = threading.RLock()
+        self._report: PhoneReport | None = None
+        self._opening_saw_dice = False
+        self._hint = MirrorHint(read)
+        self._hint_worker = ThreadPoolExecutor(1, "mirror-hint")
+        self._hint_is_free = threading.Semaphore()
+        self._looks_mirrored = False
+        choice.phone.on_fresh_start = self._phone_started_afresh
+        station.camera.changed.add(self._camera_changed)
+        station.rolls.add(self._see_roll)
+        self._show()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._hint_worker.shutdown()
+
+    def options(self) -> list[CameraOption]:
+        return [CameraOption(id=id, name=each.name) for id, each in self._choice.devices().items()]
+
+    def choose(self, id: str) -> None:
+        """Raises `CameraError`."""
+        if id != self._choice.id:
+            self._choice.choose(id)
+            self._reopen()
+
+    def mirror(self, on: bool) -> None:
+        if self._choice.can_mirror and on != self._choice.mirrored:
+            self._choice.mirror(on)
+            self._reopen()
+
+    def take_frame(self, label: FrameLabel, jpeg: bytes) -> None:
+        """Raises `NotChosenError`, and as `PhoneFeed.offer` does."""
+        self._require_phone()
+        self._choice.phone.offer(label, jpeg)
+
+    def take_report(self, report: PhoneReport) -> bool:
+        """Whether the phone should lock its camera: over a bare tray, focus would be a guess."""
+        self._require_phone()
+        with self._lock:
+            self._report = report if self._station.camera.status.state == "ok" else None
+            self._show()
+        return self._opening_saw_dice
+
+    def _require_phone(self) -> None:
+        if self._choice.id != PHONE:
+            raise NotChosenError
+
+    def _phone_started_afresh(self) -> None:
+        self._opening_saw_dice = False
+        if self._choice.id == PHONE:
+            self._station.camera.reopen()
+
+    def _reopen(self) -> None:
+        with self._lock:
+            self._hint, self._looks_mirrored = MirrorHint(self._read), False
+        self._station.camera.reopen()
+        self._show()
+
+    def _camera_changed(self, status: CameraStatus) -> None:
+        with self._lock:
+            if status.state != "ok":
+                self._report = None
+            self._show()
+
+    def _see_roll(self, pictured: PicturedRoll) -> None:
+        roll = pictured.roll
+        if roll.source is Source.CAMERA and any(die.sure for die in roll.dice):
+            self._opening_saw_dice = True
+            self._choice.note_dice_seen()
+            self._show()
+        wanted = roll.source in (Source.CAMERA, Source.VIDEO) and roll.thrown
+        # Rolls that come while one is being read again are passed over, so that none queue.
+        if wanted and self._hint_is_free.acquire(blocking=False):
+            self._hint_worker.submit(self._try_flipped, self._hint, pictured)
+
+    def _try_flipped(self, hint: MirrorHint, pictured: PicturedRoll) -> None:
+        try:
+            hint.see(pictured.roll.thrown, pictured.image)
+        finally:
+            self._hint_is_free.release()
+        with self._lock:
+            self._looks_mirrored = hint is self._hint and hint.looks_mirrored
+            self._show()
+
+    def _show(self) -> None:
+        with self._lock:
+            choice, report = self._choice, self._report
+            state = CameraChoiceState(
+                chosen=choice.id,
+                mirrored=choice.mirrored if choice.can_mirror else None,
+                looks_mirrored=self._looks_mirrored,
+                untried=choice.traits.live and not choice.has_seen_dice,
+                phone=report,
+            )
+            self._station.show("camera", state)
+            trouble = report and (LOW_BATTERY if report.low_battery else report.slow and SLOW)
+            self._station.notify(PHONE_NOTICE, trouble or None)

@@ -1,0 +1,174 @@
+"""Choosing a camera on the page, and a phone that posts frames."""
+
+import itertools
+import ssl
+import threading
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import httpx
+import numpy as np
+import pytest
+
+from charmtray.output import InputError
+from charmtray.serving import Options, assemble
+from hardware import phone
+from hardware.demo import DemoDie, DemoTray
+from server import limits
+from server.certificate import key_and_certificate
+from server.run import Server, listen
+from tests.hardware import fakes, streams
+from tests.rig import CODE
+from tests.serving import PATIENCE_S, Client, wait_for
+
+GRAY = np.full((120, 160, 3), 90, np.uint8)
+REPORT = {"slow": False, "low_battery": False, "kept_awake": True, "locked": []}
+
+
+@pytest.fixture(autouse=True)
+def no_camera_and_no_hurry(monkeypatch):
+    monkeypatch.setattr("hardware.pi.on_a_pi", lambda: False)
+    monkeypatch.setattr("hardware.usb.ON_LINUX", True)
+    monkeypatch.setattr("hardware.usb.usb_cameras", list)
+    monkeypatch.setattr(phone, "FRAME_TIMEOUT_S", PATIENCE_S)
+
+
+@contextmanager
+def started(data, camera, **more):
+    options = Options(camera, "127.0.0.1", 0, data, CODE, [], None, **more)
+    with ExitStack() as stack:
+        tray = assemble(options, stack)
+        station, rolls, numbers = tray.site.station, [], itertools.count()
+        station.rolls.add(lambda pictured: rolls.append(pictured.roll))
+        server = Server(tray.app, tray.site.end_streams, tray.https.opened)
+        thread = threading.Thread(target=server.run, args=[[tray.listener]], daemon=True)
+        stack.enter_context(station)
+        thread.start()
+        stack.callback(thread.join, PATIENCE_S)
+        stack.callback(setattr, server, "should_exit", True)
+        client = stack.enter_context(Client(tray.site.port, CODE))
+
+        def send(image, by=client, **label):
+            body = image if isinstance(image, bytes) else fakes.jpeg(image)
+            label = {"phone": "mine", "run": 1, "number": next(numbers), **label}
+            return by.post("/ui/camera/frame", params=label, content=body)
+
+        yield SimpleNamespace(client=client, send=send, rolls=rolls, **tray._asdict())
+
+
+def choose(tray, camera):
+    return tray.client.post("/ui/camera/choose", json={"id": camera})
+
+
+def options(tray):
+    return [each["id"] for each in tray.client.get("/ui/camera/options").json()["cameras"]]
+
+
+def test_a_choice_takes_effect_at_once_and_is_what_auto_means_from_then_on(tmp_path):
+    with started(tmp_path, "auto") as tray:
+        tray.client.wait_for(lambda state: state["demo"])
+        assert options(tray) == ["browser", "demo", "none"]
+        assert choose(tray, "none").json()["parts"]["camera"]["chosen"] == "none"
+        state = tray.client.wait_for(lambda state: state["camera"]["state"] == "none")
+        assert state["demo"] is None
+    with started(tmp_path, "auto") as tray:
+        assert tray.choice.id == "none"
+    with started(tmp_path, "demo") as tray:
+        assert tray.choice.id == "demo"
+
+
+def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(tmp_path):
+    with streams.MjpegServer(login="me:hunter2") as camera:
+        url = camera.url.replace("://", "://me:hunter2@")
+        with started(tmp_path, url) as tray:
+            tray.client.wait_for(lambda state: state["camera"]["state"] == "ok")
+            tray.client.post("/ui/camera/mirror", json={"on": True})
+            for path in ("/ui/state", "/ui/camera/options", "/ui/health"):
+                assert "hunter2" not in tray.client.get(path).text
+            choose(tray, "none")
+            assert not any(choose(tray, id).is_success for id in (camera.url, "/dev/null", "usb:9"))
+            assert choose(tray, "given").is_success
+            tray.client.wait_for(lambda state: state["camera"]["name"].endswith(", mirrored"))
+    assert "hunter2" not in (tmp_path / "camera.json").read_text()
+
+
+def test_frames_need_the_code_and_the_phone_chosen_and_keep_to_the_limits(tmp_path):
+    with started(tmp_path, "none") as tray, Client(tray.site.port, None) as stranger:
+        assert tray.send(GRAY).json()["reason"] == "not-chosen"
+        choose(tray, "browser")
+        tray.client.wait_for(lambda state: "Waiting for a" in str(state["camera"]["message"]))
+        assert tray.send(GRAY, by=stranger).status_code == 401
+        assert tray.send(b"no picture").json()["reason"] == "bad-photo"
+        assert tray.send(bytes(limits.FRAME_BYTES + 1)).status_code == 413
+        assert tray.send(GRAY).status_code == 204
+        assert tray.send(GRAY, phone="yours").json()["reason"] == "other-phone"
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(phone, "MAX_FRAMES_PER_S", 0)
+            assert tray.send(GRAY).status_code == 429
+
+
+def test_turning_or_mirroring_a_phone_is_no_throw(tmp_path):
+    demo = DemoTray(seed=1)
+    demo.throw([DemoDie("3", "red"), DemoDie("5", "blue")])
+    image = list(demo.play())[-1].image
+    with started(tmp_path, "browser") as tray:
+
+        def dice_found(turns, run):
+            before = len(tray.rolls)
+            wait_for(lambda: tray.send(np.rot90(image, turns), run=run) and tray.rolls[before:])
+            return sorted(die.face for die in tray.rolls[-1].dice)
+
+        assert tray.client.state()["parts"]["camera"]["untried"]
+        assert tray.client.post("/ui/camera/phone", json=REPORT).json() == {"lock": False}
+        assert dice_found(0, run=1) == dice_found(1, run=1) == dice_found(3, run=2) == ["3", "5"]
+        tray.client.post("/ui/camera/mirror", json={"on": True})
+        assert dice_found(3, run=2) == ["3", "5"]
+        assert not any(roll.is_throw for roll in tray.rolls)
+
+        report = REPORT | {"low_battery": True}
+        assert tray.client.post("/ui/camera/phone", json=report).json() == {"lock": True}
+        state = tray.client.state()
+        assert state["parts"]["camera"]["phone"] == report
+        assert not state["parts"]["camera"]["untried"]
+        assert "plug it in" in str(state["notices"])
+
+
+def https_answer(tray, data, device):
+    """Trusting only the tray's own certificate."""
+    link = tray.client.post("/ui/https", json={}).json()[device]["link"]
+    trust = ssl.create_default_context(cafile=data / "https.pem")
+    with httpx.Client(verify=trust, trust_env=False, timeout=PATIENCE_S) as browser:
+        return browser.get(link, follow_redirects=True).raise_for_status()
+
+
+def test_https_is_opened_on_first_use_and_keeps_its_certificate(tmp_path):
+    certificate = tmp_path / "https.pem"
+    with started(tmp_path, "none") as tray:
+        assert not tray.https.opened() and not certificate.exists()
+        assert urlsplit(str(https_answer(tray, tmp_path, "phone").url)).path == "/phone"
+        first = certificate.read_bytes()
+        assert certificate.stat().st_mode & 0o077 == 0
+    with started(tmp_path, "none") as tray:
+        assert tray.https.opened()
+        assert urlsplit(str(https_answer(tray, tmp_path, "tablet").url)).path == "/"
+    assert certificate.read_bytes() == first
+
+
+@pytest.mark.parametrize("age_days", [None, 1000], ids=["damaged", "expired"])
+def test_a_useless_certificate_is_replaced(tmp_path, age_days):
+    made = datetime.now(UTC) - timedelta(days=age_days or 0)
+    content = key_and_certificate(["127.0.0.1"], made)
+    (tmp_path / "https.pem").write_bytes(content if age_days else content[100:])
+    with started(tmp_path, "none") as tray:
+        assert https_answer(tray, tmp_path, "phone").is_success
+
+
+def test_an_https_port_that_was_asked_for_must_be_free(tmp_path):
+    with (
+        listen("127.0.0.1", 0) as taken,
+        pytest.raises(InputError, match="another --https-port"),
+        started(tmp_path, "none", https_port=taken.getsockname()[1]),
+    ):
+        pass
