@@ -3,7 +3,9 @@ import { patch } from "./core/dom.js";
 import { drawWith, onState, receive, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
 import { ignoreDoubleTaps, shieldNewControls } from "./core/taps.js";
+import { keepAwake } from "./core/wake-lock.js";
 import { dialogsAndToast } from "./parts/dialog.js";
+import { guardDownloads } from "./parts/downloads.js";
 import { noteOpenForms, reopenForms } from "./parts/drafts.js";
 import { applyTheme } from "./screens/settings.js";
 import { startSpeech } from "./screens/speech.js";
@@ -66,6 +68,8 @@ onState(({ table }, previous) => {
 });
 for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
 ignoreDoubleTaps();
+guardDownloads();
+keepAwake();
 applyTheme();
 startSpeech();
 draw();

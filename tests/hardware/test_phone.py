@@ -58,7 +58,7 @@ def test_a_frame_that_does_not_follow_on_needs_a_new_opening(sender, pause_s, ch
 
 
 def test_a_phone_that_never_came_and_one_that_left_are_told_apart(sender):
-    with pytest.raises(CameraError, match="scan its QR code"):
+    with pytest.raises(CameraError, match="scan the QR code"):
         PhoneCamera(sender.feed)
     sender.send(1)
     sender.now += 60
