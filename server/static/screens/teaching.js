@@ -10,7 +10,7 @@ import { colorKeys, faceKeys } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
 import { activityBody, calibrationOf, demoHand, isStirring } from "./calibration.js";
 
-/** @import { LessonView, PageState, TaughtExample, TaughtExamples, Word } from "../core/contract.js" */
+/** @import { LessonView, PageState, TaughtExample, TaughtExamples, Label } from "../core/contract.js" */
 /** @import { Face } from "../parts/die.js" */
 
 const TITLE = "Teach my dice";
@@ -103,7 +103,7 @@ function taughtList(profile, heading, taught) {
 }
 
 function openLesson() {
-  /** What the player says of the throw that is shown. @type {{throw: string, dice: Required<Word>[]}} */
+  /** What the player says of the throw that is shown. @type {{throw: string, dice: Required<Label>[]}} */
   let draft = { throw: "", dice: [] };
   openDialog((state) => {
     const lesson = calibrationOf(state).activity;
@@ -111,7 +111,7 @@ function openLesson() {
     const shown = lesson.throw;
     if (shown && shown.id !== draft.throw) {
       const dice = shown.dice.map(({ face, color }) => ({ face, color, is_die: true }));
-      draft = { throw: shown.id, dice: /** @type {Required<Word>[]} */ (dice) };
+      draft = { throw: shown.id, dice: /** @type {Required<Label>[]} */ (dice) };
     }
     const crops = draft.dice.map((word, index) => {
       const src = `/ui/lesson/${draft.throw}/${index}.jpg`;
@@ -166,9 +166,9 @@ function faceProgress({ faces, wanted }) {
   return group("Faces seen", FACES.map(seen));
 }
 
-/** @param {string} src @param {Required<Word>} word */
+/** @param {string} src @param {Required<Label>} word */
 function openWord(src, word) {
-  const say = (/** @type {Partial<Required<Word>>} */ part) =>
+  const say = (/** @type {Partial<Required<Label>>} */ part) =>
     Object.assign(word, { is_die: true }, part);
   const noDie = () => {
     say({ is_die: false });
