@@ -7,8 +7,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from rules.dice import Color, Face
-from table.reports.fairness import ENOUGH_THROWS, NUMBERS, Finding, judge
+from rules.dice import COLORS, NUMBERS
+from table.reports.fairness import ENOUGH_THROWS, Finding, judge
 
 SEED = 7
 TRIALS = 10_000
@@ -16,10 +16,10 @@ WATCHED_TRIALS = 1000
 WATCHED_THROWS = 1000
 FAIR = 1 / 6
 
-Tally = Counter[tuple[Color, Face]]
+Tally = Counter[tuple[str, str]]
 
 
-def throw(chance: random.Random, color: Color, times: int, share_of_sixes: float = FAIR) -> Tally:
+def throw(chance: random.Random, color: str, times: int, share_of_sixes: float = FAIR) -> Tally:
     weights = [(1 - share_of_sixes) / 5] * 5 + [share_of_sixes]
     return Counter((color, face) for face in chance.choices(NUMBERS, weights, k=times))
 
@@ -43,7 +43,7 @@ def false_alarms_when_watched(colors: int, throws: int, trials: int) -> tuple[fl
         tally: Tally = Counter()
         findings: set[Finding] = set()
         for _ in range(throws):
-            tally.update((color, chance.choice(NUMBERS)) for color in list(Color)[:colors])
+            tally.update((color, chance.choice(NUMBERS)) for color in list(COLORS)[:colors])
             findings.update(report.finding for report in judge(tally))
         seen.append(findings)
     return _rates(seen)
@@ -58,7 +58,7 @@ def catches(colors: int, throws: int, share: float, trials: int) -> tuple[float,
 
 
 def _throw_all(chance: random.Random, colors: int, throws: int, share: float = FAIR) -> Tally:
-    first, *others = list(Color)[:colors]
+    first, *others = list(COLORS)[:colors]
     return sum(
         (throw(chance, color, throws) for color in others), throw(chance, first, throws, share)
     )

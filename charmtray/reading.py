@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from charmtray.output import InputError
-from rules.dice import Reading, Roll
+from rules.dice import UNTAUGHT, Reading, Roll, Vocabulary
 
 if TYPE_CHECKING:
     from vision.reader import Reader
@@ -31,6 +31,17 @@ def open_reader(profile: Path | None = None) -> Reader:
     try:
         return Reader(profile)
     except (ModelError, ProfileError) as error:
+        raise InputError(str(error)) from error
+
+
+def open_vocabulary(profile: Path | None) -> Vocabulary:
+    if profile is None:
+        return UNTAUGHT
+    from vision.profile import ProfileError, load_profile
+
+    try:
+        return load_profile(profile).vocabulary
+    except ProfileError as error:
         raise InputError(str(error)) from error
 
 

@@ -103,7 +103,7 @@ class Die:
     @property
     def name(self) -> str:
         """Such as "red 4", or just "4" for a die whose color has no name."""
-        return str(self.face) if self.color == OTHER else f"{self.color} {self.face}"
+        return self.face if self.color == OTHER else f"{self.color} {self.face}"
 
     @property
     def side(self) -> Side:
@@ -118,10 +118,13 @@ class Vocabulary:
 
     kinds: tuple[Kind, ...] = ()
     colors: Mapping[str, Trait | None] = field(default_factory=lambda: dict(COLORS))
+    other_faces: tuple[str, ...] = ()
+    """Taught faces that belong to no kind."""
 
     @property
     def faces(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*FACES, *(face for kind in self.kinds for face in kind.faces)]))
+        of_kinds = (face for kind in self.kinds for face in kind.faces)
+        return tuple(dict.fromkeys([*FACES, *of_kinds, *self.other_faces]))
 
     def kind_with(self, face: str) -> Kind | None:
         """The first kind that has this face, unless any die may show it."""

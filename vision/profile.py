@@ -182,7 +182,9 @@ class Profile(Record):
         colors = dict(COLORS) | {e.color: COLORS.get(e.color) for e in examples if e.color}
         for dice in sets:
             colors |= dice.colors
-        return Vocabulary(kinds, colors)
+        known = Vocabulary(kinds).faces
+        other_faces = dict.fromkeys(e.face for e in examples if e.face and e.face not in known)
+        return Vocabulary(kinds, colors, tuple(other_faces))
 
     def set_named(self, name: str) -> DiceSet | None:
         return next((dice for dice in self.sets if dice.name == name), None)

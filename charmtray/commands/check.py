@@ -20,7 +20,7 @@ from charmtray.dice_options import (
     require_within,
 )
 from charmtray.output import InputError, JsonFlag, UsageError, print_json
-from charmtray.reading import ProfileOption, open_photo, open_reader
+from charmtray.reading import ProfileOption, open_photo, open_reader, open_vocabulary
 from rules import blood_and_bile, liars_dice, underfoot
 from rules.charm import is_numbered, number
 from rules.dice import UNTAUGHT, Die, Doubt, Reading, Trait, Vocabulary
@@ -174,14 +174,14 @@ def given_throw(
 ) -> Throw:
     if (photo is None) == (typed is None):
         raise UsageError("Give the dice in one way: either --photo FILE or --dice red:2,charm,4.")
-    vocabulary = UNTAUGHT
+    vocabulary = open_vocabulary(profile)
     if photo is None:
         dice = [Reading(d.face, d.color, d.kind) for d in parse_dice(typed or "", vocabulary)]
         cure = "list the dice that were thrown"
     else:
         image = open_photo(photo)
         dice, cure = (
-            [*open_reader(profile).read(image)],
+            open_reader(profile).read(image),
             "photograph just the dice that were thrown",
         )
     if not dice:

@@ -81,7 +81,10 @@ class Campaign(Model):
             checks={key: one for key, one in stored.checks.items() if key not in unknown.checks},
             dispute=None if unknown.dispute else stored.dispute,
         )
-        return self.model_validate(dict(known)).but(vocabulary=self.vocabulary, unknown=unknown)
+        campaign = self.model_validate(dict(known))
+        # A game that is back may have left a check open, and play goes on there.
+        game = campaign.open_check.game if campaign.open_check else campaign.game
+        return campaign.but(game=game, vocabulary=self.vocabulary, unknown=unknown)
 
     def stored(self) -> StoredCampaign:
         known = StoredCampaign.model_validate(self.model_dump(mode="json"))

@@ -10,7 +10,7 @@ from calibration import calibrator
 from calibration.store import save_profile
 from charmtray.cli import run
 from hardware.source import CameraSettings
-from rules.dice import Color, Roll
+from rules.dice import Roll
 from station.recordings import Recorder, recording_of
 from table.table import Table
 from tests.calibration.trays import calibrated_rig, demo_dice, measured, reader, taught, thrown
@@ -218,7 +218,7 @@ def test_drift_is_told_and_a_moved_tray_loses_no_dice(tmp_path):
 def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_path, fault):
     path, tray = tmp_path / "demo-profile.json", measured().tray
     other = Profile(tray=tray.model_copy(update={"camera": "Pi camera (imx708)"}))
-    save_profile(taught(["purple:1 purple:2"], lambda _: (None, Color.RED), other), path)
+    save_profile(taught(["purple:1 purple:2"], lambda _: (None, "red"), other), path)
     content = path.read_bytes()[: 500 if fault == "damaged" else None]
     path.write_bytes(content)
     with calibrated_rig(tmp_path) as rig:

@@ -6,10 +6,13 @@ after each step of undo from there back to the start.
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from table.views import sentences
 from tests.table.evening import Evening
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "journals" / "v1-waiting"
@@ -66,3 +69,36 @@ def test_each_export_plays_on_and_undoes_as_it_did(new_evening):
     for name, then in expected().items():
         new_evening.table.import_campaign((SAVED / f"{name}.charmtray").read_bytes())
         assert played_on(new_evening, then["tap"]) == then["seen"], name
+
+
+def test_an_upgrade_leaves_the_journal_as_the_first_release_can_open_it(upgraded):
+    with closing(sqlite3.connect(upgraded.folder / "journal-version-1.sqlite3")) as kept:
+        assert kept.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def test_an_outcome_of_the_first_release_is_told_as_it_was(upgraded):
+    outcomes = [
+        entry
+        for campaign in upgraded.view.campaigns
+        for entry in upgraded.table.history.entries(campaign.id, kinds=["outcome"])
+    ]
+    assert len(outcomes) > 5
+    assert [sentences.outcome(entry) for entry in outcomes] == [entry.text for entry in outcomes]
+
+
+def test_the_records_of_a_game_that_is_not_installed_are_kept(evening):
+    def renamed(old, new):
+        content = gzip.decompress(evening.table.export_campaign(evening.view.campaign.id))
+        evening.table.import_campaign(content.replace(old, new))
+
+    evening.blood()
+    evening.throw("red:2 blue:3")
+    waiting = evening.check
+    renamed(b'"blood-and-bile"', b'"lost-game"')
+    assert (evening.view.game, evening.check) == ("underfoot", None)
+    assert "Mircalla" in evening.view.log[0].text
+    evening.do("add_samples")
+    evening.restart()
+    evening.do("undo")
+    renamed(b'"lost-game"', b'"blood-and-bile"')
+    assert evening.check == waiting

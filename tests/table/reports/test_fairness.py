@@ -3,7 +3,7 @@ import math
 import pytest
 
 from benchmarks import fairness as simulation
-from rules.dice import Color, Face, Source
+from rules.dice import FACES, Source
 from table.reports import chi_square
 from table.reports.fairness import ENOUGH_THROWS, explain, judge
 
@@ -13,9 +13,9 @@ TRIALS = 1000
 def tally(**by_color):
     """Counts of the faces 1 to 6, and then of the symbol."""
     return {
-        (Color(color), face): count
+        (color, face): count
         for color, counts in by_color.items()
-        for face, count in zip(Face, counts, strict=False)
+        for face, count in zip(FACES, counts, strict=False)
     }
 
 
