@@ -206,6 +206,8 @@ class Reading(Die):
     runner_up_color: str | None = None
     unconfirmed: bool = False
     """It looks like a symbol, but like none that the players have confirmed."""
+    design: int | None = None
+    """Unconfirmed symbols of one roll that look the same share this, and so share one answer."""
     square: Square = Square()
     """Empty for a typed die."""
     box: Box | None = None

@@ -6,7 +6,16 @@ from itertools import product
 from math import prod
 from typing import TypeVar
 
-from rules.dice import UNTAUGHT, Die, Doubt, Reading, Vocabulary
+from rules.dice import (
+    CHARM,
+    SYMBOL_ON_ONE,
+    SYMBOL_ON_SIX,
+    UNTAUGHT,
+    Die,
+    Doubt,
+    Reading,
+    Vocabulary,
+)
 
 MOST_CASES = 512
 """Readings of a whole throw that are tried. With more, every doubt is taken to matter."""
@@ -58,6 +67,8 @@ def variants(reading: Reading, doubts: Collection[Doubt], vocabulary: Vocabulary
     faces = [reading.die]
     if Doubt.FACE in doubts or Doubt.COCKED in doubts:
         faces = other_faces(reading, vocabulary)
+        if reading.unconfirmed:
+            faces += [Die(CHARM, kind=SYMBOL_ON_SIX), Die(CHARM, kind=SYMBOL_ON_ONE)]
     colors = other_colors(reading, vocabulary) if Doubt.COLOR in doubts else [reading.color]
     return [Die(die.face, color, die.kind) for die in faces for color in colors]
 

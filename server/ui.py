@@ -99,6 +99,13 @@ def picture_routes(site: Site) -> APIRouter:
             raise gone()
         return Response(jpeg, headers=KEEP_PICTURE, media_type="image/jpeg")
 
+    @router.get("/rolls/{roll}/{index}.jpg", response_class=Response)
+    def die_jpeg(roll: str, index: int) -> Response:
+        jpeg = pictures.close_up(roll, index)
+        if jpeg is None:
+            raise gone()
+        return Response(jpeg, headers=KEEP_PICTURE, media_type="image/jpeg")
+
     @router.get("/rolls/{roll}")
     def roll_picture(roll: str) -> PictureView:
         picture = pictures.picture(roll)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from hardware.files import write_atomically
 from rules.dice import Source
-from vision.jpeg import encode_jpeg
+from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.roll import PicturedRoll
 from vision.seen import Image
 
@@ -25,6 +25,9 @@ KEEP_FREE_BYTES = 64 * 1024 * 1024
 # Fills the picture's place on a tablet.
 LONGEST_SIDE_PX = 1024
 JPEG_QUALITY = 80
+# A close-up's side: in sides of the die's box, and as it is sent.
+CLOSE_UP_BOXES = 1.2
+CLOSE_UP_PX = 192
 
 # The number orders the files, since a Pi's clock cannot be trusted to.
 FILE_NAME = re.compile(r"(\d+)-(\w+)\.(jpg|json)")
@@ -114,6 +117,19 @@ class Pictures:
             if self._newest and self._newest[0].roll == roll_id:
                 return self._newest[1]
             return self._read(roll_id, "jpg")
+
+    def close_up(self, roll_id: str, index: int) -> bytes | None:
+        """The part of a roll's picture round one of its dice."""
+        picture, jpeg = self.picture(roll_id), self.jpeg(roll_id)
+        image = decode_jpeg(jpeg) if jpeg else None
+        if picture is None or image is None or not 0 <= index < len(picture.dice):
+            return None
+        scale = image.shape[1] / picture.width
+        left, top, right, bottom = (edge * scale for edge in picture.dice[index]["box"])
+        side = max(2, round(CLOSE_UP_BOXES * max(right - left, bottom - top)))
+        part = cv2.getRectSubPix(image, (side, side), ((left + right) / 2, (top + bottom) / 2))
+        shown = cv2.resize(part, (CLOSE_UP_PX, CLOSE_UP_PX), interpolation=cv2.INTER_CUBIC)
+        return encode_jpeg(shown, JPEG_QUALITY)
 
     def room_bytes(self) -> int:
         """How much more can be kept before the oldest have to go."""

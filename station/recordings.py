@@ -56,7 +56,8 @@ def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[
             key = (said.roll_id, said.index)
             earlier = words.get(key, Label())
             face, color = said.face or earlier.face, said.color or earlier.color
-            words[key] = Label(face, color, is_die=not said.removed)
+            kind = said.die_kind.name if said.face and said.die_kind else None
+            words[key] = Label(face, color, not said.removed, kind if said.face else earlier.kind)
     return words
 
 

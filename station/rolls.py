@@ -4,8 +4,10 @@ import hashlib
 import secrets
 from dataclasses import replace
 
-from rules.dice import Motion, Roll, Source
+from calibration.faces import group_faces
+from rules.dice import Motion, Reading, Roll, Source
 from table.limits import MAX_TRAY_DICE
+from vision.examples import cut_out
 from vision.seen import Image
 
 ID_CHARACTERS = 16
@@ -23,9 +25,19 @@ def stamped(roll: Roll, roll_id: str, source: Source, image: Image) -> Roll:
     worth_a_picture = any(die.motion is not Motion.LYING for die in roll.dice)
     return replace(
         roll,
-        dice=roll.dice[:MAX_TRAY_DICE],
+        dice=_with_designs(roll.dice[:MAX_TRAY_DICE], image),
         id=roll_id,
         source=source,
         picture_id=roll_id if worth_a_picture else None,
         picture_size=(image.shape[1], image.shape[0]),
     )
+
+
+def _with_designs(dice: tuple[Reading, ...], image: Image) -> tuple[Reading, ...]:
+    """Marks the unconfirmed symbols that look the same, so that players are asked about one."""
+    new = [at for at, die in enumerate(dice) if die.unconfirmed and die.motion is not Motion.LYING]
+    if len(new) < 2:
+        return dice
+    groups = group_faces([cut_out(image, dice[at].square) for at in new])
+    designs = {new[member]: design for design, group in enumerate(groups) for member in group}
+    return tuple(replace(die, design=designs.get(at)) for at, die in enumerate(dice))

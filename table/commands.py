@@ -127,6 +127,16 @@ class CorrectDie(Command):
     color: Name | None = None
 
 
+class ConfirmSymbol(Command):
+    """Says what a symbol that the tray does not know yet is, on each die of its throw."""
+
+    type: Literal["confirm_symbol"] = "confirm_symbol"
+    die: DieId
+    face: Name
+    replaces: CharmOn | None = None
+    """For the charm, the number whose place it takes."""
+
+
 class RemoveDie(Command):
     """With `misread` it is no die at all; with `count_as` the GM leaves it out."""
 
@@ -223,6 +233,7 @@ SHARED_COMMANDS = (
     PlaceRoll,
     SayThrown,
     CorrectDie,
+    ConfirmSymbol,
     RemoveDie,
     PickDice,
     ThrowAgain,

@@ -11,7 +11,7 @@ from table.model import Model
 
 class Charms(Model):
     table: CharmOn | None = None
-    """None until somebody has said, which they are asked to at the first symbol."""
+    """None until somebody has said, or until the first confirmed symbol has shown it."""
     colors: dict[str, CharmOn] = Field(default_factory=dict)
 
     def chosen(self, color: str) -> CharmOn | None:
@@ -29,6 +29,11 @@ class Charms(Model):
         """Its own, or for a symbol the one that the settings make of it."""
         on = self.chosen(die.color)
         return die.kind or (Kind.with_symbol(int(on)) if on and die.side.charm else None)
+
+    def following(self, kind: Kind | None) -> Kind | None:
+        """None for the table's usual symbol, so that a color's or a character's setting holds for
+        it. A design that was confirmed for the other number keeps its kind."""
+        return None if self.table and kind == Kind.with_symbol(int(self.table)) else kind
 
     def total(self, dice: Iterable[Die]) -> int:
         return sum(number(die, self.on(die.color)) for die in dice)

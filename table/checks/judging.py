@@ -52,7 +52,7 @@ def _question(check: Check) -> Question | None:
 
 
 def _charm_matters(check: Check) -> bool:
-    if not check.has_unexplained_symbol:
+    if all(die.is_new_symbol or check.charms.explains(die.die) for die in check.dice):
         return False
     either = (check.but(charms=check.charms.but(table=on)) for on in CharmOn)
     return len({one.result_of(one.meanings()) for one in either}) > 1

@@ -36,6 +36,7 @@ class RecordedDie(Model):
     @classmethod
     def of(cls, roll: Roll, index: int) -> Self:
         read = roll.dice[index]
+        unknown = [Doubt.FACE] if read.unconfirmed else []
         return cls(
             roll_id=roll.id,
             index=index,
@@ -46,7 +47,7 @@ class RecordedDie(Model):
             color=read.color,
             kind=read.kind,
             origin="typed" if roll.source is Source.TYPED else "read",
-            doubts=read.doubts,
+            doubts=tuple(dict.fromkeys([*read.doubts, *unknown])),
             motion=read.motion,
             tray_id=read.tray_id,
         )
@@ -63,7 +64,16 @@ class RecordedDie(Model):
     def reading(self) -> Reading:
         """As corrected, with the doubts that remain. One that is to be thrown again has none."""
         doubts = () if self.to_throw_again else self.doubts
-        return replace(self.read, face=self.face, color=self.color, kind=self.kind, doubts=doubts)
+        return replace(self.read, **vars(self.die), doubts=doubts, unconfirmed=self.is_new_symbol)
+
+    @property
+    def is_new_symbol(self) -> bool:
+        """Whether it shows a symbol of which nobody has said yet what it is."""
+        return self.read.unconfirmed and Doubt.FACE in self.doubts and not self.to_throw_again
+
+    def has_design_of(self, other: "RecordedDie") -> bool:
+        alike = self.read.design is not None and self.read.design == other.read.design
+        return self.id == other.id or (alike and self.roll_id == other.roll_id)
 
     @property
     def ids(self) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from rules.dice import Motion, Vocabulary
+from rules.dice import CHARM, Die, Kind, Motion, Vocabulary
 from table import commands
 from table.checks.check import Check
 from table.commands import Command
@@ -19,6 +19,8 @@ def perform(turn: Turn, command: Command) -> None:
     match command:
         case commands.CorrectDie():
             _correct(turn, command)
+        case commands.ConfirmSymbol():
+            _confirm_symbol(turn, command)
         case commands.RemoveDie():
             _remove(turn, command)
         case commands.SayThrown():
@@ -51,15 +53,18 @@ def require_known(vocabulary: Vocabulary, face: str | None, color: str | None) -
 
 def _find(turn: Turn, die_id: str) -> tuple[RecordedDie, Check | Throw]:
     """A die, and the check or plain roll that it belongs to."""
-    for check in turn.state.checks.values():
-        for die in (*check.dice, *(die for throw in check.pool.waiting for die in throw.dice)):
+    owners: list[Check | Throw] = [*turn.state.checks.values()]
+    owners += turn.state.plain_rolls(turn.tray).values()
+    for owner in owners:
+        for die in _dice_of(owner):
             if die.id == die_id:
-                return die, check
-    for throw in turn.state.plain_rolls(turn.tray).values():
-        for die in throw.dice:
-            if die.id == die_id:
-                return die, throw
+                return die, owner
     raise RefusedError("That die is no longer in play: tap one of the dice now shown.")
+
+
+def _dice_of(owner: Check | Throw) -> list[RecordedDie]:
+    waiting = owner.pool.waiting if isinstance(owner, Check) else ()
+    return [*owner.dice, *(die for throw in waiting for die in throw.dice)]
 
 
 def _edit(turn: Turn, owner: Check | Throw, ids: Iterable[str], edit: Edit) -> None:
@@ -95,6 +100,27 @@ def _correct(turn: Turn, command: commands.CorrectDie) -> None:
     correction = corrected.correction(command.kind, command.face, command.color)
     turn.record(turn.entry(text, _check_of(owner), "correction").but(correction=correction))
     _edit(turn, owner, [die.id], lambda _: corrected)
+
+
+def _confirm_symbol(turn: Turn, command: commands.ConfirmSymbol) -> None:
+    die, _ = _find(turn, command.die)
+    vocabulary, face = turn.state.vocabulary, command.face
+    if not die.is_new_symbol:
+        raise RefusedError("The tray is not asking about that die: tap it to correct it.")
+    require_known(vocabulary, face, None)
+    kind, text = vocabulary.kind_with(face), f"The new symbol is a {face}."
+    if face == CHARM and command.replaces:
+        kind = Kind.with_symbol(int(command.replaces))
+        text = f"The new symbol replaces the {int(command.replaces)}."
+    turn.adopt_symbol(Die(face, die.color, kind))
+    _, owner = _find(turn, command.die)
+    correction = die.but(kind=kind).correction("misread", face, None)
+    turn.record(turn.entry(text, _check_of(owner), "correction").but(correction=correction))
+
+    said = commands.CorrectDie(die=die.id, kind="misread", face=face)
+    kept_kind = turn.state.charms.following(kind)
+    alike = [one.id for one in _dice_of(owner) if one.is_new_symbol and one.has_design_of(die)]
+    _edit(turn, owner, alike, lambda one: one.corrected(said, vocabulary).but(kind=kept_kind))
 
 
 def _remove(turn: Turn, command: commands.RemoveDie) -> None:

@@ -1,9 +1,11 @@
 """One step of play in the making: the state as it changes, and the facts that it leaves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from rules.dice import Motion, Roll
+from rules.charm import CharmOn
+from rules.dice import Die, Doubt, Motion, Roll
 from table.checks import ledger
 from table.checks.charms import Charms
 from table.checks.check import Check
@@ -67,7 +69,12 @@ class Turn:
         return self.state.checks[check_id]
 
     def see(self, roll: Roll) -> None:
-        self.tray, roll = self.tray.seeing(roll)
+        for die in roll.thrown:
+            if Doubt.FACE not in die.doubts:
+                self.adopt_symbol(die)
+        following = self.state.charms.following
+        dice = tuple(replace(die, kind=following(die.kind)) for die in roll.dice)
+        self.tray, roll = self.tray.seeing(replace(roll, dice=dice))
         throw = Throw.of(roll)
         check = self.state.open_check
         if check and check.pool.waiting and not check.pool.waiting[0].arrived:
@@ -83,6 +90,18 @@ class Turn:
             self.give(check, throw)
         else:
             self.log_plain(throw)
+
+    def adopt_symbol(self, die: Die) -> None:
+        """A table that has no setting yet takes it from its first symbol, since on such dice the
+        printed 1 and 6 count differently too."""
+        side, check = die.side, self.state.open_check
+        settings = check.charms if check else self.state.charms
+        if side.charm and side.number in tuple(CharmOn) and settings.chosen(die.color) is None:
+            charms = self.state.charms.but(table=CharmOn(side.number))
+            self.state = self.state.but(charms=charms)
+            if check:
+                checks = self.state.checks | {check.id: check.but(charms=charms)}
+                self.state = self.state.but(checks=checks)
 
     def give(self, check: Check, throw: Throw) -> None:
         throw = earlier_rolls.as_recorded(throw, check, self.state, self.tray)

@@ -25,9 +25,16 @@ class Action(Model):
     primary: bool = False
 
 
+class DiePicture(Model):
+    """One die in a roll's picture."""
+
+    picture_id: str
+    index: int
+
+
 class Question(Model):
     kind: str
-    """face, color, cocked, die, unclear, added, reroll, cleared, lying, photo, too_many,
+    """symbol, face, color, cocked, die, unclear, added, reroll, cleared, lying, photo, too_many,
     uncountable, charm_on, loss, way_on or dispute. All can be drawn alike."""
     text: str
     answers: tuple[Action, ...]
@@ -35,6 +42,7 @@ class Question(Model):
     """The ids of the dice that it is about."""
     blocking: bool = True
     """Whether the outcome waits for the answer."""
+    picture: DiePicture | None = None
 
 
 class Chance(Model):
@@ -50,6 +58,8 @@ class DieView(Model):
     """For `correct_die` and `remove_die`."""
     face: str
     color: str
+    kind: str | None = None
+    """The name of its kind, where that is known."""
     label: str
     """In words, such as "red 4, reflexes"."""
     origin: Origin

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from rules.charm import CharmOn
-from rules.dice import UNTAUGHT, Doubt, Source, Vocabulary
+from rules.dice import CHARM, NUMBERS, UNTAUGHT, Doubt, Source, Vocabulary
 from rules.doubts import other_colors, other_faces
 from table.commands import (
+    ConfirmSymbol,
     CorrectDie,
     PickDice,
     Placement,
@@ -17,16 +18,20 @@ from table.commands import (
 )
 from table.gathering.throw import RecordedDie, Throw
 from table.limits import MAX_DICE
-from table.views.models import Action, Question
+from table.views.models import Action, DiePicture, Question
 from table.views.wording import dice_count, names
 
 ASKED_FIRST = (Doubt.DIE, Doubt.COCKED, Doubt.FACE, Doubt.COLOR)
 """An answer to each can make the later ones needless."""
+MOST_FACES_OFFERED = 9
+"""Any other is on the keypad that a tap on the die opens."""
 
 
 def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]], vocabulary: Vocabulary) -> Question:
     """The first question to ask about these."""
     die, doubt = min(doubts, key=lambda pair: ASKED_FIRST.index(pair[1]))
+    if die.is_new_symbol and doubt in (Doubt.DIE, Doubt.FACE):
+        return about_symbol(die)
     if doubt is Doubt.DIE:
         text = f"Is the {die.name} really a die?"
         answers = [
@@ -42,7 +47,10 @@ def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]], vocabulary: Vocabu
         ]
     elif doubt is Doubt.FACE:
         text = f"What does this die show? It looks like a {die.face}."
-        faces = (one.face for one in other_faces(die.reading, vocabulary))
+        faces = [one.face for one in other_faces(die.reading, vocabulary)]
+        if len(faces) > MOST_FACES_OFFERED:
+            text += " For a face that is not here, tap the die."
+        faces = faces[:MOST_FACES_OFFERED]
         answers = [_reading(die, face, face=face) for face in faces]
     else:
         text = f"What color is the {die.face}?"
@@ -51,9 +59,28 @@ def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]], vocabulary: Vocabu
     return Question(kind=doubt.value, text=text, answers=tuple(answers), dice=(die.id,))
 
 
+def about_symbol(die: RecordedDie) -> Question:
+    def answer(label: str, face: str, replaces: CharmOn | None = None) -> Action:
+        command = ConfirmSymbol(die=die.id, face=face, replaces=replaces)
+        return Action(label=label, command=command, face=face, color=die.color)
+
+    faces = dict.fromkeys([*NUMBERS, die.read.runner_up_face or CHARM])
+    return Question(
+        kind="symbol",
+        text="The tray does not know this face yet. What is it?",
+        answers=(
+            *(answer(f"Symbol for the {int(on)}", CHARM, on) for on in CharmOn),
+            *(answer(face, face) for face in faces if face != CHARM),
+            Action(label="Not a die", command=RemoveDie(die=die.id, kind="misread")),
+        ),
+        dice=(die.id,),
+        picture=DiePicture(picture_id=die.picture_id, index=die.index) if die.picture_id else None,
+    )
+
+
 def about_phantoms(dice: Iterable[RecordedDie]) -> Question | None:
     """There is no sense in objecting to a die that may be none."""
-    phantoms = [(die, Doubt.DIE) for die in dice if die.may_be_no_die]
+    phantoms = [(die, Doubt.DIE) for die in dice if die.may_be_no_die or die.is_new_symbol]
     return about_doubts(phantoms, UNTAUGHT) if phantoms else None
 
 

@@ -148,6 +148,7 @@ def _show_die(die: RecordedDie, role: Role, tray: TrayMemory | None) -> DieView:
         id=die.id,
         face=die.face,
         color=die.color,
+        kind=die.kind.name if die.kind else None,
         label=die.name,
         origin=die.origin,
         source=die.source,
@@ -168,7 +169,11 @@ def _show_plain(
 
     def shown(die: RecordedDie) -> DieView:
         view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
-        if die.face in NUMBERS:
+        if (
+            die.face in NUMBERS
+            or die.is_new_symbol
+            or not (die.die.side.number or die.die.side.charm)
+        ):
             return view
         return view.but(conversion=f"{die.face} counts as {charms.total([die.die])}")
 
@@ -266,7 +271,8 @@ def _table_questions(
     asking = shown and any(question.kind == "charm_on" for question in shown[0].questions)
     in_check = latest and latest.has_unexplained_symbol
     seen = [*(latest.dice if latest and in_check else ()), *(plain.arrived if plain else ())]
-    if not asking and not all(state.charms.explains(die.die) for die in seen):
+    # A symbol that the camera does not know yet gets a question of its own, with its picture.
+    if not asking and not all(die.is_new_symbol or state.charms.explains(die.die) for die in seen):
         yield questions.about_charm(blocking=False)
     # One check's at a time, or they would push the one in hand off a phone's screen.
     yield from next((earlier.questions for earlier in shown[1:] if earlier.questions), ())

@@ -16,7 +16,7 @@ def test_an_evening(tablet):
     # Cup by cup, with one die that comes late.
     tablet.call_bid(4, "4", in_play=7)
     tablet.throw("4 charm 2")
-    tablet.tap("The 6", "Bank this cup")
+    tablet.tap("Symbol for the 6", "Bank this cup")
     tablet.throw("4 1 3")
     expect(tablet.headline).to_contain_text("1 die to go")
     tablet.throw("6", clear=False)

@@ -19,7 +19,7 @@ def test_an_evening(tablet):
     tablet.throw("charm", clear=False)
     expect(tablet.headline).to_have_text("Charmed failure")
     expect_points(tablet, "Soot", 2)
-    tablet.tap("The 6", "A hard price, accepted")
+    tablet.tap("Symbol for the 6", "A hard price, accepted")
     expect(tablet.headline).to_have_text("Success at a price")
 
     # Once more in one tap. A die that is knocked over keeps its value.

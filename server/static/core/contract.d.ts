@@ -215,12 +215,6 @@ export interface ChooseWay {
   way: "disaster" | "accepted" | "refused";
 }
 
-export type Color =
-  | "blue"
-  | "green"
-  | "red"
-  | "other";
-
 export interface ColorFairness {
   report: ColorReport;
   throws: number;
@@ -245,6 +239,7 @@ export type Command =
   | CancelCheck
   | CheckCommand
   | ChooseGame
+  | ConfirmSymbol
   | CorrectDie
   | DismissRoll
   | NewCampaign
@@ -263,6 +258,13 @@ export type Command =
   | ThrowAgain
   | TypeDice
   | Undo;
+
+export interface ConfirmSymbol {
+  type: "confirm_symbol";
+  die: string;
+  face: string;
+  replaces?: CharmOn | null;
+}
 
 export interface Confirmation {
   throw: string;
@@ -339,10 +341,16 @@ export interface DieFact {
   rerolled_from: string | null;
 }
 
+export interface DiePicture {
+  picture_id: string;
+  index: number;
+}
+
 export interface DieView {
   id: string;
   face: string;
   color: string;
+  kind: string | null;
   label: string;
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
   source: Source;
@@ -403,17 +411,8 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: number;
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
-
-export type Face =
-  | "1"
-  | "2"
-  | "3"
-  | "4"
-  | "5"
-  | "6"
-  | "charm";
 
 export interface FaceView {
   face: string;
@@ -701,7 +700,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -752,6 +751,7 @@ export interface Question {
   answers: Action[];
   dice: string[];
   blocking: boolean;
+  picture: DiePicture | null;
 }
 
 export interface Reading {
@@ -763,6 +763,7 @@ export interface Reading {
   runner_up_face: string | null;
   runner_up_color: string | null;
   unconfirmed: boolean;
+  design: number | null;
   square: Square;
   box: [number, number, number, number] | null;
   motion: Motion;

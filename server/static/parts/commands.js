@@ -24,15 +24,56 @@ export function actionButton({ label, command, face, color, primary }, props, ac
 }
 
 /** @param {Question} question */
-export function questionCard({ text, answers, blocking }) {
+export function questionCard(question) {
+  const { text, answers, blocking, kind } = question;
   return h(
     "div.question",
     { key: text, class: blocking && "blocking", role: "group", "aria-label": text },
-    h("p", null, text),
+    kind === "symbol"
+      ? symbolQuestion(question)
+      : [
+          h("p", null, text),
+          h(
+            "div.row.centered",
+            null,
+            answers.map((answer) => actionButton(answer)),
+          ),
+        ],
+  );
+}
+
+/** The die's own picture, and the numbers as bare keys so that all fits on a phone. @param {Question} question */
+function symbolQuestion({ text, answers, picture }) {
+  const numbers = answers.filter(({ label }) => /^\d$/.test(label));
+  const key = (/** @type {Action} */ { label, command, color }) =>
+    h(
+      "button.key",
+      { key: label, type: "button", "aria-label": label, onclick: () => send(command) },
+      dieFace(label, color ?? "other"),
+    );
+  const others = answers.filter((answer) => !numbers.includes(answer));
+  return [
+    h(
+      "div.row.line.new-symbol",
+      null,
+      picture &&
+        h("img", {
+          src: `/ui/rolls/${picture.picture_id}/${picture.index}.jpg`,
+          alt: "The die in question",
+        }),
+      h(
+        "p",
+        null,
+        text,
+        " ",
+        h("small.muted", null, "Dice with other symbols are taught under My dice, in the menu."),
+      ),
+    ),
     h(
       "div.row.centered",
       null,
-      answers.map((answer) => actionButton(answer)),
+      others.map((answer) => actionButton(answer)),
     ),
-  );
+    h("div.row.centered.number-keys", null, numbers.map(key)),
+  ];
 }
