@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from charmtray.commands import check, doctor, eval, odds, read, replay, serve, teach
+from charmtray.commands import check, doctor, eval, odds, read, replay, rule, serve, teach
 from charmtray.output import InputError, UsageError, print_error
 
 DEFAULT_COMMAND = "serve"
@@ -22,6 +22,8 @@ app = typer.Typer(
     context_settings={"help_option_names": HELP_FLAGS},
     pretty_exceptions_enable=False,
 )
+check.app.command("rule")(rule.check_rule)
+odds.app.command("rule")(rule.rule_odds)
 for commands in (serve, read, replay, eval, teach, check, odds, doctor):
     app.add_typer(commands.app)
 

@@ -19,7 +19,7 @@ from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
 from hardware.selection import PHONE
 from hardware.source import CameraError
-from server import calibration, camera, discord, history, overlay
+from server import calibration, camera, discord, history, overlay, roll_rules
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
 from server.app import Part, create_app
@@ -33,6 +33,8 @@ from station.camera import Camera, CameraStatus
 from station.camera_controls import CameraControls
 from station.choice import CameraChoice
 from station.pictures import Pictures
+from station.rule_files import RuleFiles
+from station.rule_keeper import RuleKeeper
 from station.station import Station
 from station.webhook.discord import Discord
 from station.webhook.sender import Delivery, Webhook
@@ -142,7 +144,12 @@ def _optional_parts(
         )
     channel = stack.enter_context(Discord(station, options.data))
     calibrator, recorder = stack.enter_context(calibrated(station, reader, options.data))
+    rule_files = RuleFiles(options.data / "rules")
+    keeper = stack.enter_context(
+        RuleKeeper(station.table, rule_files, partial(station.notify, "rule"))
+    )
     return [
+        partial(roll_rules.routes, keeper),
         history.routes,
         overlay.routes,
         partial(discord.routes, channel),

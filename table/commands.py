@@ -193,6 +193,13 @@ class CancelCheck(Command):
     check: Serial
 
 
+class JoinCheck(Command):
+    """Says that a check's dice were a second handful of the check beside which they fell."""
+
+    type: Literal["join_check"] = "join_check"
+    check: Serial
+
+
 class RuleOnDispute(Command):
     """The GM's word on a correction whose consequences were already spent."""
 
@@ -242,6 +249,7 @@ SHARED_COMMANDS = (
     BankCup,
     CountLying,
     CancelCheck,
+    JoinCheck,
     RuleOnDispute,
     Undo,
     NewCampaign,

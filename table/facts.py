@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import Field
+
 from rules.dice import Box, Doubt, Kind, Source
 from table.commands import CorrectionKind
 from table.model import Model, Serial
@@ -77,6 +79,9 @@ class Entry(Model):
     details: tuple[str, ...] = ()
     """What follows the headline, such as "+2 charm points"."""
     success: bool | None = None
+    outcome: str | None = None
+    """With `tallies`, what a roll rule calls an outcome, such as "critical"."""
+    tallies: dict[str, bool | int] = Field(default_factory=dict)
     dice: tuple[DieFact, ...] = ()
     settled: bool = True
     """False for a plain roll with a die in doubt."""

@@ -14,8 +14,8 @@ MAX_ASSETS = 30
 
 MAX_CAMPAIGNS = 100
 
-MAX_DICE = 30
-"""Dice in one check."""
+MAX_DICE = 60
+"""Dice in one check: a wargame's largest handful."""
 
 MAX_TRAY_DICE = 200
 """Dice in one roll, leaving room for clutter that the reader took for dice."""

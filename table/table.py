@@ -104,6 +104,10 @@ class Table:
 
         return self._commit(f"command {envelope.id}", perform)
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._draft.state.vocabulary
+
     def use_vocabulary(self, vocabulary: Vocabulary) -> View:
         """The faces and colors that players have taught. Checks that are past keep their own."""
 

@@ -170,11 +170,16 @@ def _throw(
 
 
 def given_throw(
-    photo: Path | None, typed: str | None, profile: Path | None, most: int | None = None
+    photo: Path | None,
+    typed: str | None,
+    profile: Path | None,
+    most: int | None = None,
+    vocabulary: Vocabulary | None = None,
 ) -> Throw:
+    """`vocabulary` is the profile's unless given."""
     if (photo is None) == (typed is None):
         raise UsageError("Give the dice in one way: either --photo FILE or --dice red:2,charm,4.")
-    vocabulary = open_vocabulary(profile)
+    vocabulary = vocabulary or open_vocabulary(profile)
     if photo is None:
         dice = [Reading(d.face, d.color, d.kind) for d in parse_dice(typed or "", vocabulary)]
         cure = "list the dice that were thrown"

@@ -40,7 +40,7 @@ class RuleError(Exception):
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"Line {line}: {problem}.")
-        self.line = line
+        self.line, self.problem = line, problem
 
 
 def read_text(path: Path) -> str:

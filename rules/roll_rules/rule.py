@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.dice import NUMBERED, Die, Kind
+from rules.charm import CharmOn, charm_number
+from rules.dice import BLANK, NUMBERED, Die, Kind
 from rules.roll_rules.formula import WORDS, Formula, Measure, Value
 from rules.roll_rules.limits import MAX_DICE, MAX_NUMBER, MAX_REROLLS, MAX_TEXT
 
@@ -28,6 +29,14 @@ class SettingError(Exception):
 def label_of(name: str) -> str:
     words = re.sub("[-_]", " ", name)
     return words[:1].upper() + words[1:]
+
+
+def with_charm_on(die: Die, on: CharmOn) -> Die:
+    """A charm as one that replaces a number: the players' setting, unless its kind says which."""
+    if not die.side.charm or die.side.number is not None:
+        return die
+    kind = Kind.with_symbol(charm_number(die, on), die.face)
+    return Die(die.face, die.color, Kind(die.kind.name, kind.sides) if die.kind else kind)
 
 
 @dataclass(frozen=True)
@@ -128,6 +137,20 @@ class Rule:
                 valid[name] = self.inputs[name].accept(given[name])
         return self.terms(valid, rerolls)
 
+    def can_count(self, die: Die) -> bool:
+        """False for a symbol that it never mentions, if it goes by the dice's values."""
+        mentioned = {
+            BLANK,
+            *self.named_faces,
+            *self.values,
+            *(self.kind.faces if self.kind else ()),
+        }
+        by_value = any(
+            one.fold.scores == "value" or (one.among and "value" in one.among.names)
+            for one in self.measures.values()
+        )
+        return not by_value or die.side.number is not None or die.face.casefold() in mentioned
+
     def value(self, die: Die) -> int:
         number = die.side.number
         # Dice that count from -1, as Fate's do, have no number that a symbol replaces.
@@ -154,6 +177,10 @@ class Terms:
 
     rule: Rule
     given: Mapping[str, Value]
+
+    @property
+    def inputs(self) -> dict[str, Value]:
+        return {name: self.given[name] for name in self.rule.inputs}
 
     @property
     def dice(self) -> range:
@@ -231,7 +258,7 @@ class Terms:
         holding = (one for one in self.rule.outcomes if not one.when or one.when.evaluate(names))
         return next(holding), names
 
-    def bearing(self, dice: Iterable[Scores]) -> Hashable:
+    def what_matters(self, dice: Iterable[Scores]) -> Hashable:
         """All that hangs on the dice. A doubt is worth asking about if it could change this."""
         result = self.judge_scores(dice)
         return result.outcome.id, tuple(result.tallies.items())

@@ -25,6 +25,9 @@ class Outcome(Model):
     verdict: Verdict
     roles: tuple[Role, ...]
     """One for each die."""
+    id: str | None = None
+    """With `tallies`, what a roll rule calls it."""
+    tallies: dict[str, bool | int] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ class Check(Model, ABC):
     closed: bool = False
     """Play has moved on, so no decision is waited for."""
     outcome: Outcome | None = None
+    held_outcome: Outcome | None = None
+    """Its outcome from before a later throw that is being asked about."""
+    beside: int | None = None
+    """An earlier check whose dice all still lay there, and which this throw may be part of."""
     posted: Posted = Posted()
 
     @abstractmethod
@@ -123,6 +130,10 @@ class Check(Model, ABC):
     @property
     def dice(self) -> tuple[RecordedDie, ...]:
         return self.pool.dice
+
+    @property
+    def logged_outcome(self) -> Outcome | None:
+        return self.outcome or self.held_outcome
 
     @property
     def is_past(self) -> bool:

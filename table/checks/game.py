@@ -42,6 +42,10 @@ class Sheets(Model, ABC):
     @abstractmethod
     def view(self, context: Context) -> GameSheets: ...
 
+    def selected_check(self) -> OpenCheck | None:
+        """What a throw opens by itself, in a game that needs no tap before a roll."""
+        return None
+
     def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
         """The sheets after one of the game's own commands, and a line for the log."""
         raise RefusedError("This game has no sheets to change.")

@@ -10,7 +10,7 @@ from table.model import Model
 RECENT_THROWS = 6
 """Plain rolls that a tap can still mean, though others have followed."""
 
-REMEMBERED_IDS = 60
+REMEMBERED_IDS = 120
 """Dice lately taken out: two full trays."""
 
 WATCHED = (Source.CAMERA, Source.SIMULATED, Source.VIDEO)

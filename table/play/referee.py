@@ -6,7 +6,7 @@ from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games import GAMES
 from table.gathering.tray_memory import TrayMemory
-from table.play import corrections
+from table.play import corrections, selected_check
 from table.play.campaign import Campaign, Dispute
 from table.play.turn import Turn
 from table.views.sentences import describe
@@ -61,6 +61,8 @@ def _perform(turn: Turn, command: Command) -> None:
             turn.update(check.without_notices().play(command))
         case commands.CancelCheck():
             turn.cancel(turn.check(command.check))
+        case commands.JoinCheck():
+            selected_check.join(turn, command)
         case commands.ApplyRoll():
             _apply_roll(turn, command)
         case commands.DismissRoll():

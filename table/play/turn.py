@@ -18,7 +18,7 @@ from table.facts import Entry, EntryKind
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.limits import RECENT_CHECKS
-from table.play import earlier_rolls
+from table.play import earlier_rolls, selected_check
 from table.play.campaign import Campaign
 from table.views import sentences
 from table.views.models import Question
@@ -41,6 +41,8 @@ class Turn:
         self.facts: list[Fact] = []
         self.troubles: list[str] = []
         """Consequences that could not be redone, because they were already spent."""
+        self._unclaimed: list[Throw] = []
+        """Throws that a check let go of, and that the game's selected check may take."""
 
     def new_id(self) -> int:
         self.state = self.state.but(last_id=self.state.last_id + 1)
@@ -86,9 +88,14 @@ class Turn:
                 self.give(check, throw)
             elif isinstance(taken, Check) and taken != check:
                 self.update(taken)
-        elif check and _wants(check, throw):
-            self.give(check, throw)
         else:
+            self._place(throw)
+
+    def _place(self, throw: Throw) -> None:
+        check = self.state.open_check
+        if check and _wants(check, throw):
+            self.give(check, throw)
+        elif not selected_check.offer(self, throw):
             self.log_plain(throw)
 
     def adopt_symbol(self, die: Die) -> None:
@@ -128,11 +135,17 @@ class Turn:
         """The check without these waiting throws, which become plain rolls."""
         ids = [throw.id for throw in throws]
         for throw in throws:
-            self.log_plain(throw)
+            if check.dice and self._stays_selected(check.game):
+                self._unclaimed.append(throw.but(place=None))
+            else:
+                self.log_plain(throw)
             self.keep_plain(throw.but(place=None))
         waiting = tuple(throw for throw in check.pool.waiting if throw.id not in ids)
         rolls = tuple(roll for roll in check.pool.rolls if roll not in ids)
         return check.but(pool=check.pool.but(waiting=waiting, rolls=rolls))
+
+    def _stays_selected(self, game: str) -> bool:
+        return self.state.sheets_of(game).selected_check() is not None
 
     def keep_plain(self, throw: Throw) -> None:
         """Makes this the plain roll of its id, for as long as the tray remembers that roll."""
@@ -155,7 +168,7 @@ class Turn:
                 _with_dice(self.entry(text, kind="roll").but(settled=sure), dice, self.state.charms)
             )
 
-    def open(self, form: OpenCheck, game: str) -> Check:
+    def open(self, form: OpenCheck, game: str, *, quietly: bool = False) -> Check:
         self.close_checks()
         known = {one for check in self.state.checks.values() for one in check.pool.tray_ids}
         ignored = tuple(die.tray_id for die in self.tray.lying if die.tray_id in known)
@@ -163,7 +176,8 @@ class Turn:
         check = check.but(id=self.new_id(), pool=check.pool.but(ignored=ignored))
         recent = sorted(self.state.checks.items())[1 - RECENT_CHECKS :]
         self.state = self.state.but(game=game, checks=dict(recent))
-        self.log(f"Opened {describe(check)}.", check=check)
+        if not quietly:
+            self.log(f"Opened {describe(check)}.", check=check)
         return self.update(check)
 
     def amended(self, check: Check, form: OpenCheck) -> Check:
@@ -217,11 +231,13 @@ class Turn:
         self.troubles += troubles
         self.set_sheets(sheets)
         self._hand_on_dice(self.release(check, check.pool.waiting))
+        self.withdraw(check, f"Cancelled {describe(check)}.")
+
+    def withdraw(self, check: Check, why: str) -> None:
         self.state = self.state.but(
             checks={key: one for key, one in self.state.checks.items() if key != check.id}
         )
-        withdrawn = check.outcome is not None
-        self.record(self.entry(f"Cancelled {describe(check)}.", check), replaces_outcome=withdrawn)
+        self.record(self.entry(why, check), replaces_outcome=check.logged_outcome is not None)
 
     def _hand_on_dice(self, check: Check) -> None:
         """A cancelled check's dice become one plain roll, with their rerolls and corrections."""
@@ -243,7 +259,12 @@ class Turn:
         self._spend_rolls_counted_by(check)
         standing = standing_of(check)
         settled = standing.stage == "settled"
-        check = check.but(outcome=standing.outcome if settled else None)
+        # A question about a later throw does not take back what these dice came to.
+        asking = check.pool.waiting and self._stays_selected(check.game) and not settled
+        held = (
+            before.logged_outcome if asking and before and _dice(before) == _dice(check) else None
+        )
+        check = check.but(outcome=standing.outcome if settled else None, held_outcome=held)
         if not settled:
             other = self.state.open_check
             if other and other.id != check.id:
@@ -257,6 +278,9 @@ class Turn:
         self.set_sheets(sheets)
         self.state = self.state.but(checks=self.state.checks | {check.id: check})
         self._log_outcome(check, before)
+        unclaimed, self._unclaimed = self._unclaimed, []
+        for throw in unclaimed:
+            self._place(throw)
         return check
 
     def _asking_about_late_rerolls(self, check: Check) -> Check:
@@ -284,9 +308,9 @@ class Turn:
         return check
 
     def _log_outcome(self, check: Check, before: Check | None) -> None:
-        replaces = before is not None and before.outcome is not None
+        replaces = before is not None and before.logged_outcome is not None
         if check.outcome is None:
-            if replaces:
+            if replaces and not check.held_outcome:
                 self.record(
                     self.entry(f"Reopened {describe(check)}.", check), replaces_outcome=True
                 )
@@ -298,6 +322,8 @@ class Turn:
             verdict=check.outcome.verdict.headline,
             details=check.outcome.verdict.details,
             success=check.outcome.success,
+            outcome=check.outcome.id,
+            tallies=check.outcome.tallies,
         )
         self.record(entry.but(text=sentences.outcome(entry)), replaces_outcome=replaces)
         self.state = self.state.but(
@@ -332,7 +358,11 @@ def _post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check
 
 
 def _told(check: Check) -> tuple[object, ...]:
-    return check.outcome, describe(check), [die.die for die in check.dice]
+    return check.logged_outcome, describe(check), _dice(check)
+
+
+def _dice(check: Check) -> list[Die]:
+    return [die.die for die in check.dice]
 
 
 def _with_dice(entry: Entry, dice: Sequence[RecordedDie], charms: Charms) -> Entry:

@@ -1,11 +1,15 @@
 """The log's sentences about checks and rolls."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from rules.dice import Die
 from table.facts import Entry
 from table.views.wording import Named, listed
+
+MOST_LISTED = 10
+"""More dice than this are counted, not listed."""
 
 
 class Titled(Protocol):
@@ -21,7 +25,7 @@ def describe(check: Titled) -> str:
 
 def outcome_parts(outcome: Entry) -> tuple[str, str, str]:
     """What leads up to the verdict, the verdict, and what follows it."""
-    dice = listed(Die(die.face, die.color).name for die in outcome.dice)
+    dice = _dice([Die(die.face, die.color).name for die in outcome.dice])
     verdict, after = outcome.verdict or "", ""
     for detail in (*outcome.details, ""):
         after += f"{'' if (verdict + after).endswith('!') else '.'} {detail}"
@@ -34,4 +38,11 @@ def outcome(entry: Entry) -> str:
 
 def plain_roll(dice: Iterable[Named], total: int, *, sure: bool) -> str:
     unsure = "" if sure else ", unsure"
-    return f"Plain roll of {listed(die.name for die in dice)}: total {total}{unsure}."
+    return f"Plain roll of {_dice([die.name for die in dice])}: total {total}{unsure}."
+
+
+def _dice(names: Sequence[str]) -> str:
+    if len(names) <= MOST_LISTED:
+        return listed(names)
+    counts = sorted(Counter(names).items())
+    return listed(f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in counts)

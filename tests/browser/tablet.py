@@ -33,6 +33,19 @@ LAYOUT_FAULTS = """() => {
     return faults;
 }"""
 
+SMALL_SIZES = [(1024, 768), (820, 1180), (390, 720)]
+
+OUT_OF_VIEW = """() => {
+    scrollTo(0, 0);
+    const stage = document.querySelector(".stage");
+    stage.scrollTo(0, 0);
+    const wanted = ".stage :is(h2, .question p, .question button), .tray-tools .button";
+    return [...document.querySelectorAll(wanted)].filter((one) => {
+        const floor = stage.contains(one) ? stage.getBoundingClientRect().bottom : innerHeight;
+        return one.getBoundingClientRect().bottom > Math.min(floor, innerHeight);
+    }).map((one) => one.textContent);
+}"""
+
 
 class Tablet:
     def __init__(self, page, server):
@@ -100,15 +113,15 @@ class Tablet:
 
     def rethrow(self, die, face):
         """Pick up a die of the demo tray, such as "green:2", and throw it to land on `face`."""
-        self.server.client.demo("rethrow", dice=[{"id": self._lying(die), "face": face}])
+        self.server.client.demo("rethrow", dice=[{"id": self.lying(die), "face": face}])
         self.wait_for_tray()
 
     def knock(self, die, face):
         """Shove a die of the demo tray, so that it tips over onto `face`."""
-        self.server.client.demo("knock", id=self._lying(die), face=face)
+        self.server.client.demo("knock", id=self.lying(die), face=face)
         self.wait_for_tray()
 
-    def _lying(self, name):
+    def lying(self, name):
         color, face = _parse(name)
         dice = self.server.client.state()["demo"]["dice"]
         return next(die["id"] for die in dice if (die["color"], die["face"]) == (color, face))
@@ -140,6 +153,15 @@ class Tablet:
             self.page.set_viewport_size(size)
             faults = self.page.evaluate(LAYOUT_FAULTS)
             assert not faults, f"On a {name} screen: {faults}"
+        self.page.set_viewport_size(before)
+
+    def expect_all_in_view(self):
+        """The outcome, any question and the ways to throw, with no scrolling, on small screens."""
+        before = self.page.viewport_size
+        for width, height in SMALL_SIZES:
+            self.page.set_viewport_size({"width": width, "height": height})
+            hidden = self.page.evaluate(OUT_OF_VIEW)
+            assert not hidden, f"At {width} by {height}: {hidden}"
         self.page.set_viewport_size(before)
 
     def wait_until_saved(self):

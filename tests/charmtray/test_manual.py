@@ -87,6 +87,7 @@ def among_the_files_it_speaks_of(tmp_path, monkeypatch):
     labels = tmp_path / "my-photos/labels.jsonl"
     labels.write_text(labels.read_text().splitlines()[0])
     shutil.copy("my-photos/000.jpg", "dice.jpg")
+    (tmp_path / "skirmish.toml").write_text(*examples("docs/roll-rules.md", "toml"))
     frame, _ = thrown()
     with Table(tmp_path / "data") as table:
         recorder = Recorder(tmp_path / "data/fixtures", table)

@@ -171,6 +171,7 @@ export type CheckCommand =
   | ChooseLoss
   | ChooseWay
   | Keep
+  | KeepDice
   | PoolCommand
   | Reconsider;
 
@@ -209,6 +210,12 @@ export interface ChooseLoss {
   dice: string[];
 }
 
+export interface ChooseRule {
+  type: "rules.choose";
+  rule: string;
+  text: string;
+}
+
 export interface ChooseWay {
   type: "underfoot.way_on";
   check: number;
@@ -242,6 +249,7 @@ export type Command =
   | ConfirmSymbol
   | CorrectDie
   | DismissRoll
+  | JoinCheck
   | NewCampaign
   | NewSession
   | OpenCampaign
@@ -304,6 +312,10 @@ export interface CountLying {
 export interface CountedDie {
   face: string;
   color: string;
+}
+
+export interface DeleteRule {
+  rule: string;
 }
 
 export interface Delivery {
@@ -399,6 +411,8 @@ export interface Entry {
   verdict: string | null;
   details: string[];
   success: boolean | null;
+  outcome: string | null;
+  tallies: Record<string, boolean | number>;
   dice: DieFact[];
   settled: boolean;
   source: Source | null;
@@ -411,7 +425,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: number;
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetInput | SetPlayers | SetPoints | SetRoller | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface FaceView {
@@ -438,6 +452,7 @@ export interface Forgotten {
 export type GameSheets =
   | BloodAndBileSheetsView
   | LiarsDiceSheetsView
+  | RuleSheetsView
   | UnderfootSheetsView;
 
 export interface GameView {
@@ -464,10 +479,25 @@ export interface HttpsLinks {
   phone: QrLink;
 }
 
+export interface InputView {
+  name: string;
+  label: string;
+  type: "number" | "switch" | "color" | "choice";
+  value: boolean | number | string;
+  min: number;
+  max: number;
+  choices: string[];
+}
+
 export interface Invite {
   code: string;
   link: string;
   addresses: string[];
+}
+
+export interface JoinCheck {
+  type: "join_check";
+  check: number;
 }
 
 export interface Keep {
@@ -475,6 +505,11 @@ export interface Keep {
   check: number;
   asset?: string | null;
   die?: string | null;
+}
+
+export interface KeepDice {
+  type: "rules.keep";
+  check: number;
 }
 
 export interface Kind {
@@ -580,6 +615,13 @@ export interface Notice {
   text: string;
 }
 
+export interface OddsRequest {
+  text: string;
+  inputs?: Record<string, boolean | number | string>;
+  count: number;
+  colors?: string[];
+}
+
 export interface OpenCampaign {
   type: "open_campaign";
   campaign: number;
@@ -588,7 +630,14 @@ export interface OpenCampaign {
 export type OpenCheck =
   | BloodAndBileOpen
   | LiarsDiceOpen
+  | RollByRule
   | UnderfootOpen;
+
+export interface OutcomeChance {
+  label: string;
+  success: boolean;
+  chance: Chance;
+}
 
 export interface Outline {
   corners: [number, number][];
@@ -687,10 +736,17 @@ export interface PlainRollView {
   actions: Action[];
 }
 
+export interface PointOut {
+  type: "point_out";
+  check: number;
+  die: string;
+}
+
 export type PoolCommand =
   | BankCup
   | CountLying
   | MatchRerolls
+  | PointOut
   | TypeReroll;
 
 export interface Preview {
@@ -700,7 +756,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | Keep | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetPoints | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetInput | SetPlayers | SetPoints | SetRoller | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -822,14 +878,63 @@ export interface Roll {
   picture_size: [number, number] | null;
 }
 
+export interface RollByRule {
+  type: "rules.check";
+  amends?: number | null;
+  roll?: string | null;
+  text?: string;
+  player?: string | null;
+  inputs?: Record<string, boolean | number | string>;
+  count?: number | null;
+}
+
+export interface RuleEntry {
+  id: string;
+  own: boolean;
+  name: string;
+  about: string;
+  text: string;
+  playable: string | null;
+  problem: string | null;
+}
+
+export interface RuleList {
+  rules: RuleEntry[];
+  folder: string;
+}
+
+export interface RuleOdds {
+  count: number;
+  outcomes: OutcomeChance[];
+  note: string | null;
+}
+
 export interface RuleOnDispute {
   type: "rule_on_dispute";
   go_ahead: boolean;
 }
 
+export interface RuleSheetsView {
+  rule: string;
+  name: string;
+  about: string;
+  text: string;
+  count: number | null;
+  most_dice: number;
+  inputs: InputView[];
+  players: string[];
+  roller: string | null;
+}
+
 export interface RunnerUp {
   face: string | null;
   color: string | null;
+}
+
+export interface SampleDie {
+  face: string;
+  color: string;
+  role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
 }
 
 export interface SaveChallenge {
@@ -838,6 +943,12 @@ export interface SaveChallenge {
   name: string;
   total: number;
   progress?: number;
+}
+
+export interface SaveRule {
+  text: string;
+  rule?: string | null;
+  replacing?: string | null;
 }
 
 export interface SaveSpecies {
@@ -866,10 +977,26 @@ export interface SetCharmOn {
   color?: string | null;
 }
 
+export interface SetInput {
+  type: "rules.set";
+  name: string;
+  value: boolean | number | string;
+}
+
+export interface SetPlayers {
+  type: "rules.players";
+  players: string[];
+}
+
 export interface SetPoints {
   type: "underfoot.points";
   character: number;
   points: number;
+}
+
+export interface SetRoller {
+  type: "rules.roller";
+  player: string | null;
 }
 
 export interface SetupResult {
@@ -892,12 +1019,16 @@ export interface SetupView {
 
 export type SheetCommand =
   | BloodAndBileSaveCharacter
+  | ChooseRule
   | Feed
   | MarkAsset
   | SaveChallenge
   | SaveSpecies
   | SetBlood
+  | SetInput
+  | SetPlayers
   | SetPoints
+  | SetRoller
   | UnderfootSaveCharacter
   | UseTrick;
 
@@ -978,6 +1109,23 @@ export interface Traits {
 export interface TraySummary {
   die_px: number;
   locked: string[];
+}
+
+export interface Trial {
+  problem: string | null;
+  line: number | null;
+  text: string;
+  inputs: InputView[];
+  any_count: boolean;
+  dice: SampleDie[];
+  verdict: Verdict | null;
+}
+
+export interface TrialRequest {
+  text: string;
+  inputs?: Record<string, boolean | number | string>;
+  sides?: number[];
+  count?: number;
 }
 
 export interface TrickView {

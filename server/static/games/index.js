@@ -2,6 +2,7 @@
 
 import { bloodAndBile } from "./blood-and-bile/index.js";
 import { liarsDice } from "./liars-dice.js";
+import { rollRules } from "./roll-rules/index.js";
 import { underfoot } from "./underfoot/index.js";
 
 /** @import { OpenCheck, View } from "../core/contract.js" */
@@ -16,10 +17,17 @@ import { underfoot } from "./underfoot/index.js";
  * @property {(terms: any) => void} openCheck Opens the check form on the game's own `OpenCheck`.
  * @property {(table: View, terms: OpenCheck) => Child} [progress] Of what a check counts toward.
  * @property {(table: View) => Partial<Record<import("../parts/die.js").Color, string>>} [colorMeanings]
+ * @property {number} [groupFrom] From this many on, dice are grouped by face.
+ * @property {(table: View) => number | null} [diceToThrow] If a throw needs no check to be opened.
  */
 
 /** By the table's ids. @type {Record<string, Game>} */
-export const GAMES = { underfoot, "blood-and-bile": bloodAndBile, "liars-dice": liarsDice };
+export const GAMES = {
+  underfoot,
+  "blood-and-bile": bloodAndBile,
+  "liars-dice": liarsDice,
+  "roll-rules": rollRules,
+};
 
 /** @param {View} table */
 export const gameOf = (table) => GAMES[table.game];

@@ -52,13 +52,15 @@ function symbolOn({ charm_on, charm_on_by_color }, color) {
 }
 
 /** One of each color, or as many as were asked for. */
-const plainThrow = () => Array.from({ length: hand.count }, (_, at) => PLAIN_THROW[at % 3]);
+const plainThrow = (count = hand.count) =>
+  Array.from({ length: count }, (_, at) => PLAIN_THROW[at % 3]);
 
 /** Throws what the open check is waiting for. @param {PageState} state */
 function throwAwaited(state) {
   const { table } = state;
   const { check } = table;
-  if (check?.stage !== "throw") return throwDice(table, plainThrow());
+  const fixed = gameOf(table).diceToThrow?.(table);
+  if (check?.stage !== "throw") return throwDice(table, plainThrow(fixed ?? hand.count));
   const cocked = check.dice.filter(({ role }) => role === "waiting");
   const lying = cocked.flatMap(({ id }) => demoDieOf(state, id) ?? []);
   if (lying.length > 0) return play("rethrow", { dice: lying.map(({ id }) => ({ id })) });

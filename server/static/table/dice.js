@@ -1,5 +1,7 @@
 import { h } from "../core/dom.js";
+import { openDialog } from "../core/store.js";
 import { dieFace } from "../parts/die.js";
+import { CROWD, colorOf, groupsOf } from "../parts/groups.js";
 import { openCorrection } from "../screens/correction.js";
 
 /** @import { DieView } from "../core/contract.js" */
@@ -20,24 +22,66 @@ const SIGNS = { hit: "✓", lost: "✕", waiting: "?" };
 
 /** From this many dice on, each is drawn a size smaller. */
 const MANY = 7;
-const CROWD = 15;
 
-/** The large dice of a check or roll. @param {DieView[]} dice @param {number} [awaited] */
-export function diceRow(dice, awaited = 0) {
-  const count = dice.length + awaited;
+/** The large dice of a check or roll. @param {DieView[]} dice @param {number} [awaited] @param {number} [groupFrom] */
+export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
+  const grouped = dice.length >= groupFrom;
+  const groups = grouped ? groupsOf(dice, isAskedAbout) : dice.map((die) => [die]);
+  // The prompt gives their number, so a crowd of empty places would only take room.
+  const places = grouped || awaited >= CROWD ? 0 : awaited;
+  const count = groups.length + places;
   if (count === 0) return null;
-  const many = count >= MANY;
+  const many = grouped || count >= MANY;
   // Among many dice there is no room for words, so each conversion is said once, below them.
   const legend = many ? [...new Set(dice.flatMap((die) => die.conversion ?? []))] : [];
   return [
     h(
       "ul.dice",
       { class: [many && "many", count >= CROWD && "crowd"], "aria-label": "Dice" },
-      dice.map((die) => h("li", { key: die.id }, thrownDie(die, many))),
-      Array.from({ length: awaited }, () => h("li.awaited", { "aria-hidden": true })),
+      groups.map((group) =>
+        h("li", { key: group[0].id }, grouped ? groupOfDice(group) : thrownDie(group[0], many)),
+      ),
+      Array.from({ length: places }, () => h("li.awaited", { "aria-hidden": true })),
     ),
     legend.length > 0 && h("p.muted.small", null, legend.join(" · ")),
   ];
+}
+
+const isAskedAbout = (/** @type {DieView} */ die) =>
+  die.role === "waiting" && die.doubts.length > 0;
+
+/** @param {DieView[]} group */
+function groupOfDice(group) {
+  const [{ id, face, role }] = group;
+  const color = colorOf(group);
+  const unsure = group.some(({ doubts }) => doubts.length > 0);
+  const sign = SIGNS[role] ?? (unsure && "?");
+  const name = `${group.length} × ${face}`;
+  return h(
+    "button.thrown",
+    {
+      type: "button",
+      class: role,
+      "aria-label": [name, ROLES[role], unsure && "unsure"].filter(Boolean).join(", "),
+      "aria-haspopup": "dialog",
+      onclick: () => (group.length > 1 ? openGroup(group) : openCorrection(id)),
+    },
+    dieFace(face, color),
+    sign && h("span.sign", null, sign),
+    h("strong.count", null, `×${group.length}`),
+  );
+}
+
+/** Its dice one by one, as they are now, so that a correction shows. @param {DieView[]} group */
+function openGroup(group) {
+  const ids = new Set(group.map(({ id }) => id));
+  openDialog(({ table }) => {
+    const dice = [table.check, table.plain_roll, ...table.earlier]
+      .flatMap((holder) => holder?.dice ?? [])
+      .filter(({ id }) => ids.has(id));
+    if (dice.length === 0) return null;
+    return { title: "Tap a die to correct it", body: diceRow(dice, 0, Number.POSITIVE_INFINITY) };
+  });
 }
 
 /** @param {DieView} die @param {boolean} brief Whether to leave out its conversion and origin. */

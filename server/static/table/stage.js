@@ -74,7 +74,7 @@ export function checkView(state, check, more) {
       game.progress?.(state.table, check.terms),
       iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
     ),
-    h("div.result", null, headline(check), diceRow(check.dice, awaited)),
+    h("div.result", null, headline(check), diceRow(check.dice, awaited, game.groupFrom)),
     check.notices.map((text) => notice("warning", text)),
     check.questions.map(questionCard),
     adviceList(state, check),

@@ -1,0 +1,58 @@
+import { h } from "../../core/dom.js";
+import { query } from "../../core/query.js";
+import { button, form, group } from "../../parts/controls.js";
+import { defineForm } from "../../parts/drafts.js";
+import { checkFoot, outlook } from "../../parts/forms.js";
+import { inputControls } from "./inputs.js";
+import { playerChips } from "./players.js";
+import { sheetsOf } from "./sheets.js";
+
+/** @import { Command, PageState, RollByRule, Trial } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
+
+const openForm = defineForm("roll by a rule", correctionForm);
+
+/** A roll needs no form, so this one only corrects. @param {Command} terms */
+export const openCheck = (terms) => openForm(/** @type {RollByRule} */ (terms));
+
+/** The roll's own rule may no longer be the chosen one. @type {ReturnType<typeof query<Trial>>} */
+const askForInputs = query();
+
+/** @param {PageState} state @param {Form<RollByRule>} filling */
+function correctionForm({ table }, filling) {
+  const { draft, set, preview, save } = filling;
+  const { players, name, text } = sheetsOf(table);
+  const { value: trial } = askForInputs("/ui/rules/try", {
+    text: draft.text,
+    inputs: draft.inputs,
+  });
+  const result = preview(table, draft);
+  const names = [...new Set([...players, ...(draft.player ? [draft.player] : [])])];
+  return {
+    title: "Correct the roll",
+    body: form(
+      () => save(draft),
+      names.length > 0 &&
+        group(
+          "Who rolled",
+          playerChips(names, draft.player ?? null, (player) => set({ player })),
+        ),
+      h(
+        "div.row.inputs",
+        null,
+        inputControls(trial?.inputs ?? [], (input, value) =>
+          set({ inputs: { ...draft.inputs, [input]: value } }),
+        ),
+      ),
+      draft.text !== text &&
+        group(
+          "Rule",
+          button(`Judge it by ${name}, as that is now`, () => set({ text, inputs: {} })),
+        ),
+      checkFoot(table, filling, {
+        ready: true,
+        summary: outlook(result, result.check?.verdict?.headline),
+      }),
+    ),
+  };
+}

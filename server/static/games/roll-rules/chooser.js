@@ -1,0 +1,62 @@
+import { send, thenClose } from "../../core/actions.js";
+import { h } from "../../core/dom.js";
+import { query } from "../../core/query.js";
+import { openDialog } from "../../core/store.js";
+import { iconButton, notice } from "../../parts/controls.js";
+import { openEditor } from "./editor.js";
+import { sheetsOf } from "./sheets.js";
+
+/** @import { RuleEntry, RuleList } from "../../core/contract.js" */
+
+export function openChooser() {
+  /** @type {ReturnType<typeof query<RuleList>>} */
+  const ask = query();
+  openDialog(({ table, seq }) => {
+    const { value, error } = ask("/ui/rules", undefined, seq);
+    return {
+      title: "Choose a rule",
+      wide: true,
+      body: [
+        error && notice("warning", error),
+        h(
+          "div.rule-list",
+          null,
+          value?.rules.map((rule) => entry(rule, rule.id === sheetsOf(table).rule)),
+        ),
+        value &&
+          h(
+            "p.muted.small",
+            null,
+            `Rules of your own are files in ${value.folder}. `,
+            "Charmtray is not affiliated with any of the games named.",
+          ),
+      ],
+    };
+  });
+}
+
+/** @param {RuleEntry} rule @param {boolean} current */
+function entry(rule, current) {
+  const { id, own, name, about, playable, problem } = rule;
+  const edit = () => openEditor(rule);
+  const onclick = () =>
+    playable === null
+      ? edit()
+      : thenClose(send({ type: "rules.choose", rule: id, text: playable }));
+  return h(
+    "div.rule",
+    { key: id },
+    h(
+      "button.card",
+      { type: "button", "aria-current": current, onclick },
+      h(
+        "span",
+        null,
+        h("strong", null, name),
+        " ",
+        h("small", { class: problem && "refused" }, problem ?? (about || id)),
+      ),
+    ),
+    iconButton("edit", `${own ? "Edit" : "Copy and change"} ${name}`, edit),
+  );
+}

@@ -1,0 +1,177 @@
+// A rule's text, beside what it makes of sample dice.
+
+import { post, thenClose } from "../../core/actions.js";
+import { h } from "../../core/dom.js";
+import { query } from "../../core/query.js";
+import { closeAllDialogs } from "../../core/store.js";
+import { button, notice, stepper } from "../../parts/controls.js";
+import { confirmFirst, foot } from "../../parts/dialog.js";
+import { dieFace, dieName } from "../../parts/die.js";
+import { defineForm } from "../../parts/drafts.js";
+import { inputControls } from "./inputs.js";
+import { oddsList, valuesOf } from "./odds.js";
+import { sheetsOf } from "./sheets.js";
+
+/** @import { InputView, PageState, RuleEntry, Trial } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
+
+const FIRST_COUNT = 4;
+const SIDES = 6;
+
+/** @typedef {{id: string, own: boolean, name: string, saved: string, text: string}} Draft */
+
+const openForm = defineForm("rule", editorForm);
+const preview = previewer();
+
+/** @param {RuleEntry} rule */
+export function openEditor({ id, own, name, text }) {
+  const renamed = text.replace(`"${name}"`, `"My ${name.toLowerCase()}"`);
+  openForm({ id, own, name, saved: text, text: own ? text : renamed });
+}
+
+/** @param {PageState} state @param {Form<Draft>} filling */
+function editorForm({ table }, { draft, finish }) {
+  const { id, own, name, saved } = draft;
+  const { trial, view } = preview(draft.text, sheetsOf(table).most_dice);
+
+  /** @param {boolean} asCopy */
+  async function save(asCopy) {
+    const over = asCopy ? {} : { rule: id, replacing: saved };
+    if (!(await post("/ui/rules/save", { text: draft.text, ...over }))) return;
+    finish();
+    closeAllDialogs();
+  }
+
+  function remove() {
+    const warning = "Its file is deleted, and Undo does not bring it back. Past outcomes stay.";
+    confirmFirst(`Delete ${name}?`, warning, "Delete", async () => {
+      if (await thenClose(post("/ui/rules/delete", { rule: id }))) finish();
+    });
+  }
+
+  return {
+    title: own ? `Edit ${name}` : `A copy of ${name}`,
+    wide: true,
+    body: [
+      h("div.rule-editor", null, h("div.stack", null, textArea(draft, trial?.line), HELP), view),
+      foot(
+        own && [
+          button("Delete", remove, { class: "danger" }),
+          button("Save as a copy", () => save(true)),
+        ],
+        button("Save and play", () => save(!own), { class: "primary large" }),
+      ),
+    ],
+  };
+}
+
+/** @param {{text: string}} draft @param {number | null | undefined} faulty A line's number. */
+function textArea(draft, faulty) {
+  const lines = draft.text.split(/\r\n?|\n/);
+  const oninput = (/** @type {{target: HTMLTextAreaElement}} */ { target }) => {
+    draft.text = target.value;
+  };
+  // The numbered lines lie under the text, unseen, so that both wrap alike and give it its height.
+  return h(
+    "div.rule-text",
+    null,
+    h(
+      "ol",
+      { "aria-hidden": true },
+      lines.map((line, index) => h("li", { class: index + 1 === faulty && "faulty" }, line)),
+    ),
+    h("textarea", {
+      "aria-label": "The rule",
+      value: lines.join("\n"),
+      oninput,
+      spellcheck: "false",
+      autocapitalize: "off",
+      autocomplete: "off",
+      autocorrect: "off",
+    }),
+  );
+}
+
+/** Keeps the sample's dice and inputs while the text changes. */
+function previewer() {
+  /** @type {ReturnType<typeof query<Trial>>} */
+  const ask = query();
+  const odds = oddsList();
+  /** @type {{sides: number[], count: number, inputs: Record<string, InputView["value"]>}} */
+  const sample = { sides: [], count: FIRST_COUNT, inputs: {} };
+
+  return (/** @type {string} */ text, /** @type {number} */ mostDice) => {
+    const shake = () => {
+      sample.sides = Array.from({ length: mostDice }, () => Math.floor(Math.random() * SIDES));
+    };
+    if (sample.sides.length === 0) shake();
+    const { value: trial, error } = ask("/ui/rules/try", { text, ...sample });
+    const problem = error ?? trial?.problem;
+    const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
+    const view = h(
+      "section.rule-trial.stack",
+      { "aria-label": "Preview" },
+      problem && notice("warning", problem),
+      trial?.verdict && [
+        h("h3", { class: trial.verdict.tone }, trial.verdict.headline),
+        h("p.muted", null, trial.verdict.details.join(" · ")),
+        h(
+          "div.row",
+          null,
+          trial.dice.map((die, place) => sampleDie(die, () => sample.sides[place]++)),
+        ),
+        h(
+          "div.row",
+          null,
+          button("Other dice", shake, { icon: "repeat" }),
+          trial.any_count && stepper("Dice", sample.count, recount, { min: 1, max: mostDice }),
+        ),
+        h(
+          "div.row.inputs",
+          null,
+          inputControls(trial.inputs, (name, value) =>
+            Object.assign(sample.inputs, { [name]: value }),
+          ),
+        ),
+        odds({
+          text: trial.text,
+          inputs: valuesOf(trial.inputs),
+          count: trial.dice.length,
+          colors: trial.dice.map(({ color }) => color),
+        }),
+      ],
+    );
+    return { trial, view };
+  };
+}
+
+/** @param {Trial["dice"][0]} die @param {() => unknown} turn */
+function sampleDie(die, turn) {
+  return h(
+    "button.thrown",
+    { type: "button", class: die.role, "aria-label": `Turn the ${dieName(die)}`, onclick: turn },
+    dieFace(die.face, die.color),
+  );
+}
+
+const HELP = h(
+  "details",
+  null,
+  h("summary", null, "What a formula can say"),
+  h(
+    "dl.rule-help",
+    null,
+    [
+      ["count(value >= 5)", "How many such dice. Each has a value, face, color and kind"],
+      ["sum(), highest(), lowest()", "Of all dice, or of some: sum(color == 'red')"],
+      ["best(2), worst(2)", "The sum of the two highest or lowest"],
+      [
+        "alike(), pairs(), different(), run()",
+        "The largest set, sets of two or more, faces, the longest run",
+      ],
+      ["dice, rerolls", "How many dice there are, and how many rerolls were made"],
+      ["+ - * / == != < <= > >=", "With and, or, not, in [5, 6], and A if B else C"],
+      ["min, max, abs, floor, ceil", "Of numbers, as in max(0, hits - 1)"],
+    ].map(([code, meaning]) => [h("dt", null, code), h("dd", null, meaning)]),
+  ),
+);

@@ -1,0 +1,68 @@
+import { h } from "../../core/dom.js";
+import { query } from "../../core/query.js";
+import { openDialog } from "../../core/store.js";
+import { meter, notice, numberField } from "../../parts/controls.js";
+import { sheetsOf } from "./sheets.js";
+
+/** @import { InputView, OddsRequest, RuleOdds } from "../../core/contract.js" */
+
+/** The exact odds of many dice run to forty digits, which nobody reads. */
+const LONGEST_FRACTION = 15;
+const FIRST_COUNT = 3;
+
+export function openOdds() {
+  const odds = oddsList();
+  /** @type {number | null} */
+  let chosen = null;
+  openDialog(({ table }) => {
+    const { name, text, inputs, count: fixed, most_dice } = sheetsOf(table);
+    const last = table.check?.dice.map(({ color }) => color) ?? [];
+    const count = fixed ?? chosen ?? (table.check?.dice_wanted || last.length || FIRST_COUNT);
+    const change = (/** @type {number} */ value) => {
+      chosen = value;
+    };
+    return {
+      title: `Odds: ${name}`,
+      body: [
+        fixed === null && numberField("Dice", count, change, { min: 1, max: most_dice }),
+        odds({ text, inputs: valuesOf(inputs), count, colors: last.length === count ? last : [] }),
+      ],
+    };
+  });
+}
+
+/** @param {readonly InputView[]} inputs */
+export const valuesOf = (inputs) => Object.fromEntries(inputs.map((one) => [one.name, one.value]));
+
+/** Make one for each dialog, and call it while drawing. */
+export function oddsList() {
+  /** @type {ReturnType<typeof query<RuleOdds>>} */
+  const ask = query();
+  return (/** @type {OddsRequest} */ request) => {
+    const { value, error } = ask("/ui/rules/odds", request);
+    // An earlier answer stays until the next arrives, which may take a second.
+    const pending = value?.count !== request.count;
+    const note = error ?? value?.note;
+    return h(
+      "div.odds",
+      { "aria-busy": pending },
+      note && notice("info", note),
+      !note && h("p.caption", null, `On the first throw${value ? ` of ${value.count}` : ""}`),
+      h("ul", { "aria-label": "Odds" }, value?.outcomes.map(line)),
+    );
+  };
+}
+
+/** @param {RuleOdds["outcomes"][0]} outcome */
+function line({ label, success, chance }) {
+  return h(
+    "li",
+    { class: success && "success" },
+    h("span", null, label),
+    " ",
+    meter(chance.value),
+    h("strong", null, chance.percent),
+    " ",
+    h("small", null, chance.fraction.length <= LONGEST_FRACTION && chance.fraction),
+  );
+}

@@ -1,0 +1,115 @@
+"""What a rule would do: its odds, and its outcome on sample dice. Neither touches the game."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from rules.dice import COLORS, NUMBERED, NUMBERS, Die, Kind, Side, Vocabulary
+from rules.roll_rules import odds
+from rules.roll_rules.document import RuleError
+from rules.roll_rules.formula import Value
+from rules.roll_rules.parser import parse
+from rules.roll_rules.rule import Rule, Terms
+from table.games.roll_rules.views import InputView, input_views, role_of, verdict_of
+from table.model import Model
+from table.views.models import Chance, Role, Verdict
+from table.views.wording import shown_chance
+
+
+class OutcomeChance(Model):
+    label: str
+    success: bool
+    chance: Chance
+
+
+class RuleOdds(Model):
+    count: int
+    """How many dice they are for."""
+    outcomes: tuple[OutcomeChance, ...] = ()
+    note: str | None = None
+    """Why there are none."""
+
+
+class SampleDie(Model):
+    face: str
+    color: str
+    role: Role
+
+
+class Trial(Model):
+    """Either a mistake, or what the rule makes of the sample."""
+
+    problem: str | None = None
+    line: int | None = None
+    text: str = ""
+    """What was tried, since the page may have moved on."""
+    inputs: tuple[InputView, ...] = ()
+    any_count: bool = False
+    dice: tuple[SampleDie, ...] = ()
+    verdict: Verdict | None = None
+
+
+@lru_cache(maxsize=64)
+def odds_of(
+    rule: Rule,
+    inputs: frozenset[tuple[str, Value]],
+    count: int,
+    colors: tuple[str, ...],
+    taught: tuple[Kind, ...],
+) -> RuleOdds:
+    """May take a second, so it is never called between a throw and its outcome."""
+    try:
+        chances = odds.first_throw(rule.terms_where_valid(dict(inputs)), count, colors, taught)
+    except odds.ColorsNeededError as error:
+        return RuleOdds(
+            count=count, note=f"{error} Throw them once, and the odds are those of the same dice."
+        )
+    except odds.NoOddsError as error:
+        return RuleOdds(count=count, note=str(error))
+    return RuleOdds(
+        count=count,
+        outcomes=tuple(
+            OutcomeChance(
+                label=one.label, success=one.success, chance=shown_chance(chances[one.id])
+            )
+            for one in rule.outcomes
+            if one.id in chances
+        ),
+    )
+
+
+def try_out(
+    text: str, inputs: Mapping[str, Value], sides: Sequence[int], count: int, taught: Vocabulary
+) -> Trial:
+    """`sides` says which side of each sample die is up. `count` holds unless the rule has one."""
+    try:
+        terms = parse(text).terms_where_valid(inputs)
+    except RuleError as error:
+        return Trial(problem=str(error), line=error.line)
+    kind, colors = _sample_kind(terms.rule, taught.kinds), _sample_colors(terms)
+    dice = [
+        Die(kind.sides[side % len(kind.sides)].face, colors[place % len(colors)], kind)
+        for place, side in enumerate(sides[: count if count in terms.dice else terms.dice[0]])
+    ]
+    return Trial(
+        text=text,
+        inputs=input_views(terms, tuple(taught.colors)),
+        any_count=len(terms.dice) > 1,
+        dice=tuple(SampleDie(face=d.face, color=d.color, role=role_of(terms, d)) for d in dice),
+        verdict=verdict_of(terms.judge(dice)),
+    )
+
+
+def _sample_kind(rule: Rule, taught: Sequence[Kind]) -> Kind:
+    try:
+        return odds.kind_for(rule, taught)
+    except odds.NoOddsError:
+        named = sorted({*rule.named_faces, *rule.values})
+        faces = [*named, *NUMBERS][: max(len(named), len(NUMBERED.sides))]
+        return Kind(rule.name, tuple(map(Side.usual, faces)))
+
+
+def _sample_colors(terms: Terms) -> list[str]:
+    chosen = (
+        str(terms.given[one.name]) for one in terms.rule.inputs.values() if one.type == "color"
+    )
+    return list(dict.fromkeys([*chosen, *sorted(terms.rule.named_colors), *COLORS]))

@@ -1,0 +1,111 @@
+"""Rule files, from the page and from the data folder."""
+
+from functools import partial
+
+import pytest
+
+from rules.roll_rules.presets import PRESETS
+from server import roll_rules
+from station.rule_files import RuleFiles
+from station.rule_keeper import RuleKeeper
+from tests.rig import rigged
+from tests.serving import typed
+
+RULE = """\
+name = "../Evens"
+[tallies]
+evens = "count(value % 2 == 0)"
+[outcomes]
+even = { when = "evens > 0", success = true, say = "{evens} even" }
+odd = {}
+"""
+
+
+@pytest.fixture
+def tray(tmp_path):
+    """Its keeper looks at the files only when told to."""
+
+    def routes(site):
+        notify = partial(site.station.notify, "rule")
+        keepers.append(RuleKeeper(site.station.table, RuleFiles(tmp_path / "rules"), notify))
+        return roll_rules.routes(keepers[0], site)
+
+    keepers = []
+    with rigged(tmp_path, parts=[routes]) as rig:
+        rig.client.command({"type": "choose_game", "game": "roll-rules"})
+        yield rig.client, keepers[0]
+
+
+def own(client):
+    return [rule for rule in client.get("/ui/rules").json()["rules"] if rule["own"]]
+
+
+def roll(client, face):
+    return client.command(typed(face)).json()["table"]["check"]["verdict"]["headline"]
+
+
+def test_a_rule_is_saved_played_edited_and_deleted(tray, tmp_path):
+    client, _ = tray
+    assert [rule["id"] for rule in client.get("/ui/rules").json()["rules"]] == list(PRESETS)
+    for _ in range(2):
+        client.post("/ui/rules/save", json={"text": RULE}).raise_for_status()
+    assert [path.name for path in (tmp_path / "rules").iterdir()] == ["evens.toml"]
+    assert roll(client, "4") == "1 even"
+
+    edit = {"rule": "evens.toml", "replacing": RULE, "text": RULE.replace(" even", " pair")}
+    client.post("/ui/rules/save", json=edit).raise_for_status()
+    assert roll(client, "4") == "1 pair"
+    late = client.post("/ui/rules/save", json=edit | {"text": RULE + "#"})
+    assert late.status_code == 409 and "save yours as a copy" in late.json()["error"]
+    bad = client.post("/ui/rules/save", json=edit | {"text": RULE.replace("> 0", "= 0")})
+    assert bad.status_code == 422 and bad.json()["error"].startswith("Line 5: ")
+    assert [rule["text"] for rule in own(client)] == [edit["text"]]
+
+    table = client.post("/ui/rules/delete", json={"rule": "evens.toml"}).json()["table"]
+    assert (own(client), table["sheets"]["rule"]) == ([], "total")
+    assert [line["verdict"] for line in table["log"] if line["verdict"]] == ["1 pair", "1 even"]
+
+
+def test_a_file_is_followed_and_its_last_good_version_plays_on(tray, tmp_path):
+    client, keeper = tray
+    file = tmp_path / "rules" / "Mine.TOML"
+    file.parent.mkdir()
+    file.write_text(RULE)
+    (file.parent / "._Mine.TOML").write_bytes(b"\xff")
+    (rule,) = own(client)
+    client.command({"type": "rules.choose", "rule": rule["id"], "text": rule["playable"]})
+
+    file.write_text(RULE.replace("count", "cont"))
+    keeper.look()
+    assert client.state()["notices"][0]["text"].startswith(
+        "Mine.TOML: Line 3: there is no function"
+    )
+    assert own(client)[0]["playable"] == RULE and roll(client, "2") == "1 even"
+
+    file.write_text(RULE.replace(" even", " lucky"))
+    keeper.look()
+    assert client.state()["notices"] == [] and roll(client, "2") == "1 lucky"
+    for _ in range(2):
+        client.command({"type": "undo"})
+    keeper.look()
+    file.unlink()
+    keeper.look()
+    assert roll(client, "2") == "1 even"
+
+
+def test_a_trial_and_odds_change_nothing(tray):
+    client, _ = tray
+    before = client.state()["table"]
+    trial = client.post("/ui/rules/try", json={"text": RULE, "sides": [1, 2, 3], "count": 3}).json()
+    assert [(die["face"], die["role"]) for die in trial["dice"][:2]] == [
+        ("2", "hit"),
+        ("3", "miss"),
+    ]
+    assert trial["verdict"]["headline"] == "2 even"
+    assert client.post("/ui/rules/try", json={"text": "name = x"}).json()["line"] == 1
+    odds = client.post("/ui/rules/odds", json={"text": RULE, "count": 2}).json()["outcomes"]
+    assert [(one["label"], one["chance"]["fraction"]) for one in odds] == [
+        ("Even", "3/4"),
+        ("Odd", "1/4"),
+    ]
+    assert client.state()["table"] == before

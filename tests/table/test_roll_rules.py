@@ -1,0 +1,240 @@
+"""Roll rules at the table: a throw needs no tap, and a reroll keeps the dice that lie."""
+
+import pytest
+
+from rules.dice import FATE, Motion, Vocabulary
+from rules.roll_rules.presets import preset
+from table.errors import RefusedError
+
+
+@pytest.fixture
+def play(evening):
+    def choosing(rule, text=None, **inputs):
+        evening.do("choose_game", game="roll-rules")
+        evening.do("rules.choose", rule=rule, text=text or preset(rule).source)
+        for name, value in inputs.items():
+            evening.do("rules.set", name=name, value=value)
+        return evening
+
+    return choosing
+
+
+def told(evening):
+    verdict = evening.check.verdict
+    return verdict and ", ".join([verdict.headline, *verdict.details])
+
+
+def outcomes(evening):
+    """Those that stand in the log, oldest first."""
+    log = reversed(evening.view.log)
+    return [e.verdict for e in log if e.kind == "outcome" and e.status == "standing"]
+
+
+def test_each_throw_is_a_roll_with_no_tap(play):
+    evening = play("highest")
+    evening.throw("6 charm 2")
+    evening.throw("3")
+    evening.type("5 1")
+    evening.photo("6 1")
+    assert outcomes(evening) == ["Critical", "Failure", "Partial success", "Success"]
+    assert [entry.kind for entry in evening.view.log[:4]] == ["outcome"] * 4
+    assert evening.view.plain_roll is None and evening.asked == []
+    assert (evening.view.log[0].outcome, evening.view.log[0].tallies) == ("success", {"result": 6})
+
+
+def test_sixty_dice_and_carrying_the_hits(play):
+    evening = play("target")
+    evening.throw("1 2 3 4 5 6 " * 10)
+    assert told(evening) == "30 hits" and len(evening.view.log[0].text) < 200
+    assert [die.role for die in evening.check.dice[2:4]] == ["miss", "hit"]
+    evening.tap("Roll 30 dice next")
+    evening.do("rules.set", name="need", value=6)
+    evening.throw("5 6 " * 10)
+    assert evening.check.prompt == "Throw 10 dice more"
+    evening.add("6 " * 10)
+    assert outcomes(evening) == ["30 hits", "20 hits"]
+
+
+def test_a_second_handful_joins_the_roll_in_one_tap(play):
+    evening = play("target")
+    evening.throw("4 4 1")
+    evening.add("5 2")
+    evening.tap("Add to the last roll")
+    assert (outcomes(evening), len(evening.faces)) == (["3 hits"], 5)
+    evening.throw("6")
+    assert "Add to the last roll" not in [button.label for button in evening.buttons()]
+
+
+def test_inputs_and_the_roller_hold_from_the_next_roll_and_a_past_one_is_corrected(play):
+    evening = play("two-dice", modifier=1)
+    evening.do("rules.players", players=["Ana", "Bo"])
+    evening.do("rules.roller", player="Ana")
+    evening.throw("4 5")
+    evening.do("rules.set", name="modifier", value=-1)
+    evening.do("rules.roller", player="Bo")
+    assert (evening.check.character, told(evening)) == ("Ana", "Strong hit, Total 10")
+    evening.throw("4 3")
+    assert (evening.check.character, evening.check.title) == ("Bo", "Two dice, modifier -1")
+    evening.amend(player="Ana", inputs={"modifier": 0})
+    assert (evening.check.character, outcomes(evening)) == ("Ana", ["Strong hit", "Weak hit"])
+    with pytest.raises(RefusedError, match="whole number"):
+        evening.do("rules.set", name="modifier", value="x")
+
+
+def test_a_push_keeps_the_lying_dice_and_replaces_the_outcome(play):
+    evening = play("push")
+    evening.throw("blue:1 blue:3 green:1 red:4")
+    assert (told(evening), evening.check.prompt) == ("Failure", "To push, throw 3 dice again")
+    evening.add("red:1 green:6 blue:2", lifting=[1, 2, 3])
+    assert evening.faces == ["1", "2", "6", "1"] and evening.asked == []
+    assert told(evening) == "Success, Sixes 1, Damage 1, Wear 1, After the push"
+    assert outcomes(evening) == ["Success"]
+    evening.tap("Undo")
+    assert outcomes(evening) == ["Failure"]
+
+
+def test_after_an_emptied_tray_it_asks_only_if_the_dice_fit_a_push(play):
+    evening = play("push")
+    evening.throw("blue:2 green:3")
+    evening.throw("blue:2 red:3")
+    evening.throw("blue:2 red:3 red:3")
+    assert len(outcomes(evening)) == 3 and evening.asked == []
+    lines = len(evening.view.log)
+    evening.throw("blue:6 red:1 red:3")
+    assert (evening.asked, told(evening), len(evening.view.log)) == (["reroll"], None, lines)
+    evening.tap("A new roll")
+    assert (told(evening), len(evening.view.log)) == ("Success, Sixes 1", lines + 1)
+    evening.tap("Undo")
+    evening.tap("The push of 3 dice")
+    assert outcomes(evening) == ["Failure", "Failure", "Success"] and "Wear 1" in told(evening)
+
+
+def test_a_die_that_may_not_be_pushed_is_not_taken_for_a_push(play):
+    evening = play("push")
+    evening.throw("blue:1 blue:3 green:6")
+    evening.add("blue:5 blue:6", lifting=[0, 1])
+    assert evening.questions[0].text.startswith("The blue 1 may not be rerolled")
+    evening.tap("Ignore it")
+    assert (evening.faces, outcomes(evening)) == (["1", "3", "6"], ["Success"])
+
+
+def test_three_throws_of_sets_and_no_fourth(play):
+    evening = play("sets")
+    evening.throw("2 2 3 4 6")
+    evening.add("2 5 5", lifting=[2, 3, 4])
+    assert told(evening) == "Full house, Total 16, After reroll 1 of 2"
+    evening.add("2", lifting=[3])
+    assert outcomes(evening) == ["Four alike"]
+    evening.add("2", lifting=[3])
+    assert evening.check.notices == ("No reroll is left: it still counts as the 5.",)
+    evening.throw("1 2 3 4 5")
+    assert outcomes(evening) == ["Four alike", "Long run"] and evening.asked == []
+
+
+@pytest.mark.parametrize("way", ["throw", "type"])
+def test_with_the_kept_dice_out_of_sight_it_asks_which_they_were(play, way):
+    evening = play("sets")
+    getattr(evening, way)("1 2 6 6 6")
+    getattr(evening, way)("6 3")
+    assert "which 2 dice were thrown" in evening.questions[0].text
+    evening.tap("1")
+    evening.tap("2")
+    assert outcomes(evening) == ["Four alike"]
+    getattr(evening, way)("3 3 3 3")
+    assert "which die was kept" in evening.questions[0].text
+    evening.tap("3")
+    assert outcomes(evening) == ["Five alike"]
+
+
+@pytest.mark.parametrize("signal", ["Keep", "Bo"])
+def test_the_next_players_throw_needs_no_question_once_the_last_is_done(play, signal):
+    evening = play("sets")
+    evening.do("rules.players", players=["Ana", "Bo"])
+    evening.throw("1 1 1 2 2")
+    evening.tap("Keep") if signal == "Keep" else evening.do("rules.roller", player="Bo")
+    evening.throw("1 2 3 4 6")
+    assert outcomes(evening) == ["Full house", "Short run"] and evening.asked == []
+
+
+def test_a_reroll_after_the_next_player_is_chosen_is_asked_about(play):
+    evening = play("sets")
+    evening.do("rules.players", players=["Ana", "Bo"])
+    evening.do("rules.roller", player="Ana")
+    evening.throw("1 1 1 1 2")
+    evening.do("rules.roller", player="Bo")
+    evening.add("1", lifting=[4])
+    evening.tap("The reroll of 1 die")
+    assert (evening.check.character, outcomes(evening)) == ("Ana", ["Five alike"])
+
+
+def test_a_photo_of_all_the_dice_after_a_push(play):
+    evening = play("push")
+    evening.photo("blue:1 green:3 red:4")
+    evening.photo("red:1 blue:1 green:2")
+    evening.tap("The push of 2 dice")
+    assert told(evening) == "Failure, Damage 1, Wear 1, After the push"
+
+
+def test_typed_dice_get_no_color_by_guessing(play):
+    evening = play("push")
+    evening.type("blue:2 red:3")
+    evening.type("1 4")
+    evening.tap("The push")
+    assert evening.asked == ["color"] and told(evening) is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "dice", "asked"),
+    [
+        ("highest", "6 6 2?face", []),
+        ("highest", "6 3 2?face", ["face"]),
+        ("total", "red:2?color 3", []),
+        ("total", "2?die 3", ["die"]),
+        ("target", "2?die 4", []),
+        ("push", "red:1?color 2", []),
+        ("symbols", "charm?face", ["face"]),
+    ],
+)
+def test_a_doubt_is_asked_about_only_if_it_could_change_the_outcome_or_a_tally(
+    play, rule, dice, asked
+):
+    evening = play(rule)
+    evening.throw(dice)
+    assert evening.asked == asked and (told(evening) is None) == bool(asked)
+
+
+def test_a_knock_and_a_cocked_die_use_no_reroll(play):
+    evening = play("sets")
+    evening.throw("1 1 1 2 3?cocked")
+    evening.add("2", lifting=[4])
+    lines = len(evening.view.log)
+    evening.knock(0, "5", Motion.UNCLEAR)
+    evening.tap("Only knocked")
+    assert (told(evening), len(evening.view.log)) == ("Full house, Total 7", lines)
+
+
+def test_taught_dice(play):
+    evening = play("fate", skill=1)
+    evening.table.use_vocabulary(Vocabulary((FATE,)))
+    evening.type("plus plus plus minus")
+    assert told(evening) == "Success with style, Total 3, Margin 3"
+
+
+def test_an_edited_rule_leaves_past_outcomes_as_they_were(play):
+    text = preset("target").source
+    evening = play("mine.toml", text, need=5)
+    evening.throw("4 5 6")
+    play("mine.toml", text.replace("value >= need", "value < need").replace("need", "under"))
+    evening.restart()
+    evening.correct(0, face="6")
+    assert told(evening) == "3 hits"
+    evening.throw("1 6 6")
+    play("total")
+    assert outcomes(evening) == ["3 hits", "1 hit"]
+
+
+def test_a_cancelled_roll_is_not_opened_again(play):
+    evening = play("sets")
+    evening.throw("1 2")
+    evening.tap("Cancel")
+    assert evening.check is None and outcomes(evening) == []
