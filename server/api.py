@@ -1,12 +1,14 @@
-"""The three public routes. What they return may gain keys, but never loses or changes one."""
+"""The public routes. What they return may gain keys, but never loses or changes one."""
 
 from dataclasses import replace
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict
 
 from rules.dice import Box, Doubt, Motion, Reading, Roll, Source
-from server import stream, uploads
+from server import settled_rolls, stream, uploads
+from server.settled_rolls import ID_PATTERN, LARGEST_PAGE, USUAL_PAGE, RollsPage
 from server.site import Site
 from station.camera import Condition
 from station.state import State
@@ -32,6 +34,10 @@ class PublicDie(BaseModel):
     sure: bool
     doubts: tuple[Doubt, ...]
     runner_up: RunnerUp
+
+
+class DiceInPhoto(BaseModel):
+    dice: list[PublicDie]
 
 
 class PublicRoll(BaseModel):
@@ -108,8 +114,9 @@ def _check(check: CheckView) -> PublicCheck:
 def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/api/v1", tags=["public"])
     states = site.stream(public_state)
-    photos = uploads.Uploads()
-    site.uploads["/api/v1/photo"] = MAX_PHOTO_BYTES
+    settled_rolls.announce_rolls(site.station.table, states)
+    photos, reads = uploads.Uploads(), uploads.Uploads()
+    site.uploads["/api/v1/photo"] = site.uploads["/api/v1/read"] = MAX_PHOTO_BYTES
 
     @router.get("/state", response_model=PublicState)
     async def state() -> Response:
@@ -118,7 +125,7 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("/events", **stream.described(PublicState))
     async def events() -> Response:
-        """A `state` event at once and with every change, and a `heartbeat` in between."""
+        """A `state` event at once and with every change, and a `roll` for each that settles."""
         return states.events()
 
     @router.post("/photo", openapi_extra=uploads.DESCRIPTION)
@@ -126,5 +133,19 @@ def routes(site: Site) -> APIRouter:
         """Counts the image in the body as a throw. Sent again with the same id, it counts once."""
         taken = await photos.receive(request, lambda file: site.station.take_photo(file.read, id))
         return public_state(taken)
+
+    @router.post("/read", openapi_extra=uploads.DESCRIPTION)
+    async def read(request: Request) -> DiceInPhoto:
+        """The dice in the image in the body. They count for nothing at the table."""
+        dice = await reads.receive(request, lambda file: site.station.read_photo(file.read))
+        return DiceInPhoto(dice=[_die(die) for die in dice])
+
+    @router.get("/rolls")
+    def rolls(
+        limit: Annotated[int, Query(ge=1, le=LARGEST_PAGE)] = USUAL_PAGE,
+        before: Annotated[str | None, Query(pattern=ID_PATTERN)] = None,
+    ) -> RollsPage:
+        """The open campaign's settled rolls and outcomes that still stand, newest first."""
+        return settled_rolls.page_of_rolls(site.station.table, limit, before)
 
     return router

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
+from rules.dice import Source
 from server import stream
 from server.errors import RequestError
 from server.origins import READ_ONLY
@@ -31,6 +32,7 @@ class OverlayDie(BaseModel):
     role: str
     unsure: bool
     notes: list[str]
+    source: Source
 
 
 class OverlayScene(BaseModel):
@@ -45,7 +47,6 @@ class OverlayScene(BaseModel):
 
 class OverlayState(BaseModel):
     game: str
-    simulated: bool
     scene: OverlayScene | None
 
 
@@ -65,7 +66,7 @@ def overlay_state(state: State) -> OverlayState:
         scene = _check(view.check)
     elif view.focus == "plain_roll" and view.plain_roll:
         scene = _plain_roll(view.plain_roll)
-    return OverlayState(game=view.game, simulated=state.camera.traits.simulated, scene=scene)
+    return OverlayState(game=view.game, scene=scene)
 
 
 def _check(check: CheckView) -> OverlayScene:
@@ -104,6 +105,7 @@ def _dice(dice: Iterable[DieView]) -> list[OverlayDie]:
             role=die.role,
             unsure=bool(die.doubts),
             notes=list(filter(None, [die.conversion, ORIGIN_WORDS.get(die.origin)])),
+            source=die.source,
         )
         for die in dice
         if die.role != "ignored"

@@ -1,6 +1,7 @@
 """Sends each new state to every connected client, without ever waiting for one."""
 
 import asyncio
+import json
 import threading
 from collections import deque
 from collections.abc import AsyncIterator
@@ -17,6 +18,8 @@ from server.errors import RequestError
 HEARTBEAT_S = 3.0
 # A client that is further behind than this loses the oldest states; each state is whole.
 BACKLOG_STATES = 16
+# Other events are never left out. A client that is this far behind is disconnected instead.
+BACKLOG_NEWS = 1000
 RECONNECT_MS = 1000
 
 
@@ -33,12 +36,22 @@ class _Client:
     def __init__(self, first: bytes) -> None:
         self._loop = asyncio.get_running_loop()
         self.waiting: deque[bytes] = deque([first], maxlen=BACKLOG_STATES)
+        self.announced: deque[bytes] = deque()
         self.news = asyncio.Event()
         self.ending = False
 
     def send(self, event: bytes | None, *, last: bool = False) -> None:
         """Safe from any thread."""
         self._loop.call_soon_threadsafe(self._queue, event, last)
+
+    def announce(self, event: bytes) -> None:
+        """Safe from any thread."""
+        self._loop.call_soon_threadsafe(self._keep, event)
+
+    def _keep(self, event: bytes) -> None:
+        if not self.ending:
+            self.announced.append(event)
+            self._queue(None, last=len(self.announced) >= BACKLOG_NEWS)
 
     def _queue(self, event: bytes | None, last: bool) -> None:
         if self.ending:
@@ -68,6 +81,13 @@ class Stream:
             for client in self._clients:
                 client.send(self._event)
 
+    def announce(self, name: str, news: BaseModel) -> None:
+        """Send an event of another name to those who are connected now. Safe from any thread."""
+        event = ServerSentEvent(json.dumps(news.model_dump(mode="json")), event=name).encode()
+        with self._lock:
+            for client in self._clients:
+                client.announce(event)
+
     def end(self, last_event: str | None = None) -> None:
         """Disconnect everyone who is connected now."""
         event = ServerSentEvent("{}", event=last_event).encode() if last_event else None
@@ -94,8 +114,8 @@ class Stream:
             self._clients.add(client)
         try:
             while True:
-                while client.waiting:
-                    yield client.waiting.popleft()
+                while queue := client.waiting or client.announced:
+                    yield queue.popleft()
                 if client.ending:
                     return
                 await client.news.wait()

@@ -19,7 +19,7 @@ class News:
 
 
 def is_settled(entry: Entry) -> bool:
-    return entry.kind == "outcome" or (entry.kind == "roll" and not entry.text.endswith("unsure."))
+    return entry.kind in ("outcome", "roll") and entry.settled
 
 
 def public_id(entry: Entry) -> str:

@@ -1,14 +1,15 @@
 """The running tray: frames become rolls, rolls go to the table, and listeners hear of it."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
 from hardware.source import Frame, FrameSource
-from rules.dice import Roll, Source
+from rules.dice import Reading, Roll, Source
 from station import memory, rolls
 from station.camera import Camera
 from station.listeners import Listeners
@@ -105,12 +106,22 @@ class Station:
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
-        # Photos wait their turn before they are even loaded, which bounds the memory.
+        with self._photo_turn():
+            self._take_from_photo(decode_photo(content()), rolls.new_id(retry_key))
+            return self.state
+
+    def read_photo(self, content: Callable[[], bytes]) -> Sequence[Reading]:
+        """The dice in a photo, which count for nothing. Raises `PhotoError`."""
+        with self._photo_turn():
+            return self._read_photo(decode_photo(content()))
+
+    @contextmanager
+    def _photo_turn(self) -> Iterator[None]:
+        """Photos wait their turn before they are even loaded, which bounds the memory."""
         with self._one_photo:
             memory.give_back()
             try:
-                self._take_from_photo(decode_photo(content()), rolls.new_id(retry_key))
-                return self.state
+                yield
             finally:
                 memory.give_back()
 

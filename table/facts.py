@@ -89,7 +89,7 @@ class Entry(Model):
     picture_id: str | None = None
     correction: Correction | None = None
     replaces: Serial | None = None
-    """The outcome that this entry corrects, cancels or reopens."""
+    """The outcome or plain roll that this entry corrects, cancels or reopens."""
     status: Status = "standing"
 
 

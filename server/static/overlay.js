@@ -9,21 +9,25 @@ import { dieFace } from "./parts/die.js";
 /** From this many dice on they are drawn small, and each note is given once below them. */
 const MANY = 7;
 
+/** A typed die says so in a note of its own. @type {Partial<Record<OverlayDie["source"], string>>} */
+const SOURCES = { simulated: "Demo tray, simulated", photo: "From a photo", video: "From a video" };
+
 const root = document.documentElement;
 const main = /** @type {Element} */ (document.querySelector("main"));
 const isScreen = new URLSearchParams(location.search).has("screen");
 
 /** @param {OverlayState} state */
-function draw({ game, simulated, scene }) {
+function draw({ game, scene }) {
   root.dataset.game = game;
-  patch(main, scene ? panel(scene, simulated) : status("Waiting for the first roll"));
+  patch(main, scene ? panel(scene) : status("Waiting for the first roll"));
 }
 
-/** @param {OverlayScene} scene @param {boolean} simulated */
-function panel({ character, title, headline, tone, provisional, details, dice }, simulated) {
+/** @param {OverlayScene} scene */
+function panel({ character, title, headline, tone, provisional, details, dice }) {
   const many = dice.length >= MANY;
   const notes = new Set(many ? dice.flatMap((die) => die.notes) : []);
-  if (simulated) notes.add("Demo tray, simulated");
+  for (const die of dice) notes.add(SOURCES[die.source] ?? "");
+  notes.delete("");
   return h(
     "section.panel",
     { class: tone },

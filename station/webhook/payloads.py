@@ -47,6 +47,7 @@ def as_json(news: News, campaign: str) -> dict[str, JsonValue]:
             "dice": [
                 {"face": die.face, "color": die.color, "source": die.source} for die in entry.dice
             ],
+            **({"outcome": entry.outcome, "tallies": {**entry.tallies}} if entry.outcome else {}),
         },
     }
 

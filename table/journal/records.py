@@ -130,6 +130,16 @@ def standing_outcome(db: Connection, campaign: int, check: int | None) -> int | 
     return int(row[0]) if row else None
 
 
+def standing_roll(db: Connection, campaign: int, dice: frozenset[str], among: int) -> int | None:
+    """The latest plain roll with one of these dice, `among` so many of the latest."""
+    clauses = (
+        "INDEXED BY entries_by_kind WHERE campaign = ? AND kind = 'roll' AND status = 'standing' "
+        "ORDER BY id DESC LIMIT ?"
+    )
+    recent = select_entries(db, clauses, (campaign, among))
+    return next((roll.id for roll in recent if any(die.id in dice for die in roll.dice)), None)
+
+
 def set_status(db: Connection, campaign: int, entry: int, status: str) -> list[Entry]:
     """Returns the entry as it now is."""
     which = "WHERE campaign = ? AND id = ?"

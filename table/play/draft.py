@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from table.errors import RefusedError
 from table.facts import Change, Entry
-from table.gathering.tray_memory import TrayMemory
+from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.journal import patch, records
 from table.journal.database import DamagedRowError
 from table.journal.records import Head
@@ -28,7 +28,12 @@ class Draft:
             entry = fact.entry.but(id=entry_id, campaign=campaign, time=now)
             if fact.replaces_outcome:
                 entry = entry.but(replaces=records.standing_outcome(self.db, campaign, entry.check))
-                records.set_status(self.db, campaign, entry.replaces or 0, "replaced")
+            elif dice := fact.replaces_roll_of:
+                # Throws that were joined have a line each, and one together.
+                roll = records.standing_roll(self.db, campaign, dice, among=2 * RECENT_THROWS)
+                entry = entry.but(replaces=roll)
+            if entry.replaces:
+                records.set_status(self.db, campaign, entry.replaces, "replaced")
             records.add_entry(self.db, entry)
             entries.append(entry)
         self.change = Change(added=tuple(entries))

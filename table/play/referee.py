@@ -36,6 +36,7 @@ def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> T
     if turn.troubles:
         dispute = Dispute(text=" ".join(turn.troubles), command=command)
         return Turn(state.but(dispute=dispute), tray)
+    turn.log_changed_rolls(state)
     return turn
 
 

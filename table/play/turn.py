@@ -18,7 +18,7 @@ from table.facts import Entry, EntryKind
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.limits import RECENT_CHECKS
-from table.play import earlier_rolls, selected_check
+from table.play import earlier_rolls, plain_rolls, selected_check
 from table.play.campaign import Campaign
 from table.views import sentences
 from table.views.models import Question
@@ -32,6 +32,8 @@ class Fact(NamedTuple):
     entry: Entry
     replaces_outcome: bool = False
     """Whether it takes the place of its check's standing outcome."""
+    replaces_roll_of: frozenset[str] = frozenset()
+    """The ids of the dice of a plain roll whose place it takes."""
 
 
 class Turn:
@@ -158,15 +160,27 @@ class Turn:
             corrected_rolls={key: one for key, one in corrected.items() if key in recent}
         )
 
-    def log_plain(self, throw: Throw) -> None:
+    def log_plain(self, throw: Throw, instead_of: Throw | None = None) -> None:
+        replaced = frozenset(die.id for die in instead_of.thrown) if instead_of else frozenset()
         if dice := throw.thrown:
-            sure = not throw.unclear and not any(die.doubts for die in dice)
+            charms, settled = self.state.charms, plain_rolls.is_settled(throw, self.state)
             text = sentences.plain_roll(
-                dice, self.state.charms.total(one.die for one in dice), sure=sure
+                dice,
+                charms.total(die.die for die in dice),
+                sure=settled,
+                colors_sure=not any(Doubt.COLOR in die.doubts for die in dice),
             )
-            self.record(
-                _with_dice(self.entry(text, kind="roll").but(settled=sure), dice, self.state.charms)
-            )
+            entry = _with_dice(self.entry(text, kind="roll").but(settled=settled), dice, charms)
+            self.facts.append(Fact(entry, replaces_roll_of=replaced))
+        elif replaced:
+            entry = self.entry("No die is left of that plain roll.")
+            self.facts.append(Fact(entry, replaces_roll_of=replaced))
+
+    def log_changed_rolls(self, before: Campaign) -> None:
+        logged = {die.id for fact in self.facts for die in fact.entry.dice}
+        for was, now in plain_rolls.changed(before, self.state, self.tray):
+            if not any(die.id in logged for die in now.thrown):
+                self.log_plain(now, instead_of=was)
 
     def open(self, form: OpenCheck, game: str, *, quietly: bool = False) -> Check:
         self.close_checks()

@@ -36,8 +36,8 @@ def outcome(entry: Entry) -> str:
     return "{} {}{}".format(*outcome_parts(entry))
 
 
-def plain_roll(dice: Iterable[Named], total: int, *, sure: bool) -> str:
-    unsure = "" if sure else ", unsure"
+def plain_roll(dice: Iterable[Named], total: int, *, sure: bool, colors_sure: bool) -> str:
+    unsure = ", unsure" if not sure else "" if colors_sure else ", with a color in doubt"
     return f"Plain roll of {_dice([die.name for die in dice])}: total {total}{unsure}."
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from rules.dice import NUMBERS, OTHER, Die, Source
-from rules.doubts import doubts_that_matter
 from table import commands
 from table.checks.check import Check
 from table.checks.judging import standing_of
@@ -12,6 +11,7 @@ from table.facts import Entry
 from table.games import GAMES
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
+from table.play import plain_rolls
 from table.play.campaign import Campaign
 from table.views import questions
 from table.views.models import (
@@ -182,7 +182,7 @@ def _show_plain(
         source=throw.source,
         dice=tuple(map(shown, dice)),
         total=charms.total(die.die for die in dice),
-        sure=not doubt and all(charms.explains(die.die) for die in dice),
+        sure=plain_rolls.is_settled(throw, state),
         notices=latest.pool.late_notices(throw, latest)
         if latest and latest.outcome and not latest.closed
         else (),
@@ -194,18 +194,10 @@ def _show_plain(
 def _about_total(throw: Throw, state: Campaign) -> Question | None:
     if throw.unclear:
         return questions.about_unclear(throw.unclear)
-
-    def value(_: int, die: Die) -> int:
-        return state.charms.total([die])
-
-    def total(values: list[int]) -> int:
-        return sum(values)
-
-    dice = throw.thrown
-    doubts = doubts_that_matter([die.reading for die in dice], value, total, state.vocabulary)
+    doubts = plain_rolls.doubts_on_total(throw, state)
     if not doubts:
         return None
-    question = questions.about_doubts([(dice[at], doubt) for at, doubt in doubts], state.vocabulary)
+    question = questions.about_doubts(doubts, state.vocabulary)
     return questions.without_throwing_again(question)
 
 

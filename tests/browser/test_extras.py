@@ -189,6 +189,6 @@ def test_the_overlay_follows_play_on_a_clear_background(tablet, new_tablet, serv
 
     server.client.post("/ui/code", json={})
     expect(headline).to_be_hidden()
-    expect(screen.get_by_text("this link was changed")).to_be_visible()
+    expect(screen.get_by_text("This link has ended")).to_be_visible()
     # Chromium can hang if it is closed while a page is on its way to another.
     expect(tablet.page.get_by_role("heading", name="Join the table")).to_be_visible()

@@ -52,6 +52,16 @@ def test_a_photo_counts_as_the_throw(script):
     assert state["check"]["outcome"]["success"] is True
 
 
+def test_a_photo_that_is_only_read_counts_for_nothing(script, seen):
+    script.command(bid(1, "4", 1))
+    before = script.state()
+    assert script.post("/api/v1/read", content=PHOTO).json() == {"dice": [seen[0].to_json()]}
+    seen.clear()
+    assert script.post("/api/v1/read", content=PHOTO).json() == {"dice": []}
+    assert script.post("/api/v1/read", content=b"text").json()["reason"] == "bad-photo"
+    assert script.state() == before
+
+
 def test_there_is_no_outcome_while_a_doubt_could_change_it(script, seen):
     seen[:] = [BLURRED]
     script.command(bid(1, "4", 1))
@@ -103,4 +113,4 @@ def test_the_stream_gives_the_state_at_once_then_each_roll_then_heartbeats(scrip
         one, two = next(states)["roll"], next(states)["roll"]
         assert one["id"] != two["id"]
         assert (one["source"], one["dice"][0]["face"]) == ("typed", "3")
-        assert next(events) == ("heartbeat", {})
+        assert next(event for event in events if event[0] != "roll") == ("heartbeat", {})

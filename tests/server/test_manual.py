@@ -46,7 +46,10 @@ def test_the_curl_example(beside_a_red_four, tmp_path):
             json.loads(subprocess.check_output(["sh", "-c", line], env=os.environ | settings))
             for line in example("sh").splitlines()
         ]
-    assert [[die["face"] for die in state["roll"]["dice"]] for state in printed] == [["4"], ["4"]]
+    read, counted, state, listed = printed
+    for roll in (read, counted["roll"], state["roll"], *listed["rolls"]):
+        assert [die["face"] for die in roll["dice"]] == ["4"]
+    assert len(listed["rolls"]) == 1
 
 
 def test_the_python_example(beside_a_red_four, capsys):
@@ -55,7 +58,7 @@ def test_the_python_example(beside_a_red_four, capsys):
 
 
 def test_the_example_state_has_every_key():
-    shown = json.loads(example("json"))
+    shown = json.loads(examples(PAGE, "json")[0])
     assert PublicState.model_validate(shown).model_dump(mode="json") == shown
 
 

@@ -24,9 +24,11 @@ def test_the_link_shows_the_roll_in_hand_and_no_more(rig, link):
         rig.client.command(command).raise_for_status()
     with rig.stranger.events(f"{link}/events") as events:
         _, state = next(events)
-    assert set(state) == {"game", "simulated", "scene"}
+    assert set(state) == {"game", "scene"}
     assert (state["scene"]["headline"], state["scene"]["tone"]) == ("Liar!", "failure")
-    assert [die["notes"] for die in state["scene"]["dice"]] == [["typed"], ["typed"]]
+    assert [(die["notes"], die["source"]) for die in state["scene"]["dice"]] == 2 * [
+        (["typed"], "typed")
+    ]
 
 
 def test_the_link_opens_no_other_route_and_changes_nothing(rig, link):

@@ -340,6 +340,10 @@ export interface DemoState {
   colors: string[];
 }
 
+export interface DiceInPhoto {
+  dice: PublicDie[];
+}
+
 export interface DieFact {
   id: string | null;
   face: string;
@@ -651,6 +655,7 @@ export interface OverlayDie {
   role: string;
   unsure: boolean;
   notes: string[];
+  source: Source;
 }
 
 export interface OverlayScene {
@@ -665,7 +670,6 @@ export interface OverlayScene {
 
 export interface OverlayState {
   game: string;
-  simulated: boolean;
   scene: OverlayScene | null;
 }
 
@@ -888,6 +892,11 @@ export interface RollByRule {
   count?: number | null;
 }
 
+export interface RollsPage {
+  rolls: SettledRoll[];
+  older: string | null;
+}
+
 export interface RuleEntry {
   id: string;
   own: boolean;
@@ -997,6 +1006,36 @@ export interface SetPoints {
 export interface SetRoller {
   type: "rules.roller";
   player: string | null;
+}
+
+export interface SettledDie {
+  id: string | null;
+  face: string;
+  color: string;
+  source: Source;
+  sure: boolean;
+  doubts: Doubt[];
+  number: number | null;
+  d6: number | null;
+}
+
+export interface SettledRoll {
+  id: string;
+  kind: "roll" | "outcome";
+  status: "standing" | "replaced" | "undone";
+  replaces: string | null;
+  time: string;
+  session: number;
+  game: string;
+  character: string | null;
+  title: string | null;
+  success: boolean | null;
+  verdict: string | null;
+  outcome: string | null;
+  tallies: Record<string, boolean | number>;
+  text: string;
+  notes: string[];
+  dice: SettledDie[];
 }
 
 export interface SetupResult {
