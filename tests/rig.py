@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from charmtray.serving import Options, _optional_parts
+from charmtray.serving import Options, _optional_parts, assemble
 from hardware.demo import DemoTray
 from hardware.source import CameraError, FrameSource, Traits
 from server.access import Access
@@ -124,6 +124,22 @@ def rigged(data, choice=None, read=lambda image: [], parts=(), *, whole=False):
             with Client(port, CODE) as client, Client(port, None) as stranger:
                 client.state()
                 yield Rig(station, site, app, client, stranger)
+        finally:
+            server.should_exit = True
+            thread.join(PATIENCE_S)
+
+
+@contextmanager
+def assembled(data, camera, **options):
+    """All that `serve --camera` runs, https included."""
+    with ExitStack() as stack:
+        tray = assemble(Options(camera, "127.0.0.1", 0, data, CODE, [], None, **options), stack)
+        server = Server(tray.app, tray.site.end_streams, tray.https.opened)
+        thread = threading.Thread(target=server.run, args=[[tray.listener]], daemon=True)
+        stack.enter_context(tray.site.station)
+        thread.start()
+        try:
+            yield tray
         finally:
             server.should_exit = True
             thread.join(PATIENCE_S)

@@ -2,8 +2,7 @@
 
 import itertools
 import ssl
-import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -13,14 +12,13 @@ import numpy as np
 import pytest
 
 from charmtray.output import InputError
-from charmtray.serving import Options, assemble
 from hardware import phone
 from hardware.demo import DemoDie, DemoTray
 from server import limits
 from server.certificate import key_and_certificate
-from server.run import Server, listen
+from server.run import listen
 from tests.hardware import fakes, streams
-from tests.rig import CODE
+from tests.rig import CODE, assembled
 from tests.serving import PATIENCE_S, Client, wait_for
 
 GRAY = np.full((120, 160, 3), 90, np.uint8)
@@ -37,18 +35,9 @@ def no_camera_and_no_hurry(monkeypatch):
 
 @contextmanager
 def started(data, camera, **more):
-    options = Options(camera, "127.0.0.1", 0, data, CODE, [], None, **more)
-    with ExitStack() as stack:
-        tray = assemble(options, stack)
-        station, rolls, numbers = tray.site.station, [], itertools.count()
-        station.rolls.add(lambda pictured: rolls.append(pictured.roll))
-        server = Server(tray.app, tray.site.end_streams, tray.https.opened)
-        thread = threading.Thread(target=server.run, args=[[tray.listener]], daemon=True)
-        stack.enter_context(station)
-        thread.start()
-        stack.callback(thread.join, PATIENCE_S)
-        stack.callback(setattr, server, "should_exit", True)
-        client = stack.enter_context(Client(tray.site.port, CODE))
+    with assembled(data, camera, **more) as tray, Client(tray.site.port, CODE) as client:
+        rolls, numbers = [], itertools.count()
+        tray.site.station.rolls.add(lambda pictured: rolls.append(pictured.roll))
 
         def send(image, by=client, **label):
             body = image if isinstance(image, bytes) else fakes.jpeg(image)
