@@ -1,6 +1,6 @@
-"""Liar's Dice: the showdown after a bid is challenged."""
+"""Liar's Dice: the showdown after a bid is challenged, and who plays on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
@@ -8,7 +8,9 @@ from math import comb
 from rules.charm import CharmOn, is_charm, number
 from rules.dice import Die
 
-MOST_DICE = 30
+PLAYERS = range(2, 7)
+STARTING_DICE = 5
+MOST_DICE = PLAYERS[-1] * STARTING_DICE
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ def counts(die: Die, charm_on: CharmOn, bid: Bid) -> bool:
 def resolve(counted: Iterable[bool], bid: Bid) -> Outcome:
     count = sum(counted)
     return Outcome(success=count >= bid.count, count=count)
+
+
+def next_opener(dice_left: Sequence[int], loser: int) -> int:
+    """The seat that opens the next round: the loser's, or if they are out the next with dice."""
+    seats = [*range(loser, len(dice_left)), *range(loser)]
+    return next((seat for seat in seats if dice_left[seat]), loser)
 
 
 def chance(bid: Bid, charm_on: CharmOn, unseen: int, counted: int = 0) -> Fraction:

@@ -429,7 +429,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: number;
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetInput | SetPlayers | SetPoints | SetRoller | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface FaceView {
@@ -554,13 +554,20 @@ export interface LiarsDiceOpen {
   roll?: string | null;
   count: number;
   face: string;
-  in_play: number;
+  bidder?: number | null;
+  challenger?: number | null;
+  in_play?: number | null;
   hand?: string[];
 }
 
 export interface LiarsDiceSheetsView {
   faces: FaceView[];
   most_dice: number;
+  players: Player[];
+  winner: string | null;
+  most_players: number;
+  most_dice_each: number;
+  again: Required<StartGame>;
 }
 
 export interface Light {
@@ -740,6 +747,12 @@ export interface PlainRollView {
   actions: Action[];
 }
 
+export interface Player {
+  id: number;
+  name: string;
+  dice: number;
+}
+
 export interface PointOut {
   type: "point_out";
   check: number;
@@ -760,7 +773,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetInput | SetPlayers | SetPoints | SetRoller | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -986,6 +999,12 @@ export interface SetCharmOn {
   color?: string | null;
 }
 
+export interface SetDice {
+  type: "liars.set_dice";
+  player: number;
+  dice: number;
+}
+
 export interface SetInput {
   type: "rules.set";
   name: string;
@@ -1064,10 +1083,12 @@ export type SheetCommand =
   | SaveChallenge
   | SaveSpecies
   | SetBlood
+  | SetDice
   | SetInput
   | SetPlayers
   | SetPoints
   | SetRoller
+  | StartGame
   | UnderfootSaveCharacter
   | UseTrick;
 
@@ -1094,6 +1115,12 @@ export interface Square {
   y: number;
   side: number;
   angle: number;
+}
+
+export interface StartGame {
+  type: "liars.start";
+  players: string[];
+  dice?: number;
 }
 
 export interface TaughtExample {

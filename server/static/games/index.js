@@ -1,7 +1,7 @@
 // One view for each game: its sheets, and the form that opens a check. All else is drawn alike.
 
 import { bloodAndBile } from "./blood-and-bile/index.js";
-import { liarsDice } from "./liars-dice.js";
+import { liarsDice } from "./liars-dice/index.js";
 import { rollRules } from "./roll-rules/index.js";
 import { underfoot } from "./underfoot/index.js";
 

@@ -10,5 +10,5 @@ GAME = Game(
     title="Liar's Dice",
     sheets=LiarsSheets(),
     check=Showdown,
-    commands=(forms.Open,),
+    commands=(forms.StartGame, forms.SetDice, forms.Open),
 )

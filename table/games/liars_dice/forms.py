@@ -1,22 +1,47 @@
-"""The commands of Liar's Dice, and what the page needs to offer a bid."""
+"""The commands of Liar's Dice, and its players as the page draws them."""
 
 from typing import Literal
 
 from pydantic import Field
 
-from rules.liars_dice import MOST_DICE
-from table.commands import OpenCheck
-from table.model import Model, Name
+from rules.liars_dice import MOST_DICE, PLAYERS, STARTING_DICE
+from table.commands import OpenCheck, SheetCommand
+from table.model import Model, Name, Serial
 from table.views.models import GameSheets
+
+
+class StartGame(SheetCommand):
+    """Seats these players, in the order of play. With none, showdowns are only counted."""
+
+    type: Literal["liars.start"] = "liars.start"
+    players: tuple[Name, ...] = Field(max_length=PLAYERS[-1])
+    dice: int = Field(default=STARTING_DICE, ge=1, le=STARTING_DICE)
+
+
+class SetDice(SheetCommand):
+    """Says how many dice a player has left."""
+
+    type: Literal["liars.set_dice"] = "liars.set_dice"
+    player: Serial
+    dice: int = Field(ge=0, le=STARTING_DICE)
 
 
 class Open(OpenCheck):
     type: Literal["liars.check"] = "liars.check"
     count: int = Field(ge=1, le=MOST_DICE)
     face: Name
-    in_play: int = Field(ge=1, le=MOST_DICE)
+    bidder: Serial | None = None
+    challenger: Serial | None = None
+    in_play: int | None = Field(default=None, ge=1, le=MOST_DICE)
+    """By default, all the dice that the players have."""
     hand: tuple[Name, ...] = Field(default=(), max_length=MOST_DICE)
     """Dice that a player can see. They only sharpen the odds, as in a preview of the bid."""
+
+
+class Player(Model):
+    id: int
+    name: Name
+    dice: int = Field(ge=0, le=STARTING_DICE)
 
 
 class FaceView(Model):
@@ -29,3 +54,9 @@ class SheetsView(GameSheets):
     faces: tuple[FaceView, ...]
     """Those that can be bid on."""
     most_dice: int
+    players: tuple[Player, ...]
+    winner: str | None
+    most_players: int
+    most_dice_each: int
+    again: StartGame
+    """Starts a game like this one."""

@@ -1,18 +1,21 @@
-"""Liar's Dice keeps nothing between showdowns."""
+"""The players of a game of Liar's Dice, and the dice that each has left."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, Self
 
 from rules.charm import is_charm
 from rules.dice import CHARM, FACES, NUMBERS, Die
-from rules.liars_dice import MOST_DICE
+from rules.liars_dice import MOST_DICE, PLAYERS, STARTING_DICE
 from table.checks.check import Check
-from table.checks.game import Context, Sheets
-from table.commands import OpenCheck
+from table.checks.game import Context, NewId, Sheets, refuse_repeats
+from table.checks.ledger import Account
+from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.liars_dice import forms
-from table.games.liars_dice.check import Showdown
+from table.games.liars_dice.check import Showdown, dice_account
+from table.games.liars_dice.forms import Player
 from table.gathering.cups import Cups
-from table.views.wording import dice_count
+from table.views.wording import dice_count, listed
 
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 NUMBER_WORDS = (
@@ -25,23 +28,88 @@ NUMBER_WORDS = (
 
 class LiarsSheets(Sheets):
     game: Literal["liars-dice"] = "liars-dice"
+    players: tuple[Player, ...] = ()
+    """In the order of play."""
+    starting_dice: int = STARTING_DICE
+
+    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+        if isinstance(command, forms.SetDice):
+            name = self._player(command.player).name
+            sheets = self.with_balances(
+                self._balances() | {dice_account(command.player): command.dice}
+            )
+            return sheets, f"{name} now has {dice_count(command.dice)}."
+        assert isinstance(command, forms.StartGame)
+        if not command.players:
+            return self.but(players=()), "The players left the game."
+        if len(command.players) not in PLAYERS:
+            raise RefusedError(f"A game takes {PLAYERS[0]} to {PLAYERS[-1]} players: add another.")
+        refuse_repeats(command.players, "a player")
+        players = (Player(id=new_id(), name=name, dice=command.dice) for name in command.players)
+        text = f"{listed(command.players)} began a game with {dice_count(command.dice)} each."
+        return self.but(players=tuple(players), starting_dice=command.dice), text
+
+    def _player(self, key: int) -> Player:
+        for player in self.players:
+            if player.id == key:
+                return player
+        raise RefusedError("That player is not in this game: choose another.")
+
+    def _balances(self) -> dict[str, int]:
+        return {dice_account(player.id): player.dice for player in self.players}
+
+    def accounts(self) -> dict[str, Account]:
+        return {
+            dice_account(player.id): Account(
+                player.dice,
+                f"{player.name} has since lost their last die.",
+                STARTING_DICE,
+                f"{player.name} has since got that die back.",
+            )
+            for player in self.players
+        }
+
+    def with_balances(self, balances: Mapping[str, int]) -> Self:
+        players = (one.but(dice=balances[dice_account(one.id)]) for one in self.players)
+        return self.but(players=tuple(players))
+
+    def _rivals(self, form: forms.Open) -> list[Player]:
+        """The bidder and the challenger, if the showdown has players."""
+        if form.bidder is None and form.challenger is None:
+            return []
+        if form.bidder is None or form.challenger in (None, form.bidder):
+            raise RefusedError("Choose who made the bid, and another player who challenged it.")
+        rivals = [self._player(key) for key in (form.bidder, form.challenger or 0)]
+        if out := next((player for player in rivals if not player.dice), None):
+            raise RefusedError(f"{out.name} is out: choose another player, or start a new game.")
+        return rivals
 
     def open(self, form: OpenCheck, context: Context, amended: Check | None) -> Showdown:
         assert isinstance(form, forms.Open)
-        if (named := max(form.count, len(form.hand))) > form.in_play:
+        # Dice lost in later rounds were there for a past one.
+        past = amended.players if isinstance(amended, Showdown) and amended.is_past else ()
+        then = self.but(players=past or self.players)
+        rivals = then._rivals(form)
+        in_play = form.in_play or sum(player.dice for player in then.players)
+        if not in_play:
+            raise RefusedError("Say how many dice are in play, or start a game with players.")
+        if (named := max(form.count, len(form.hand))) > in_play:
             raise RefusedError(
-                f"That takes {dice_count(named)}, with only {form.in_play} in play: "
+                f"That takes {dice_count(named)}, with only {in_play} in play: "
                 "lower it, or put more dice in play."
             )
         if not {form.face, *form.hand} <= set(FACES):
             raise RefusedError("A bid and a hand are made of the faces 1 to 6 and the charm.")
         bid = "wild" if form.face == CHARM else form.face
         count = NUMBER_WORDS[form.count - 1].capitalize()
+        title = f"{count} {bid}{'s' * (form.count > 1)} among {dice_count(in_play)}"
         return Showdown(
             form=form,
-            title=f"{count} {bid}{'s' * (form.count > 1)} among {dice_count(form.in_play)}",
-            pool=Cups(least=form.in_play, most=form.in_play),
+            character=rivals[0].name if rivals else None,
+            title=f"{title}, challenged by {rivals[1].name}" if rivals else title,
+            pool=Cups(least=in_play, most=in_play),
             charms=context.charms,
+            players=then.players if rivals else (),
         )
 
     def view(self, context: Context) -> forms.SheetsView:
@@ -50,4 +118,14 @@ class LiarsSheets(Sheets):
             wild = is_charm(Die(face), context.charms.for_table)
             label = f"{face}s (wild)" if wild else f"{face}s"
             faces.append(forms.FaceView(face=face, label=label, wild=wild))
-        return forms.SheetsView(faces=tuple(faces), most_dice=MOST_DICE)
+        still_in = [player.name for player in self.players if player.dice]
+        names = tuple(player.name for player in self.players)
+        return forms.SheetsView(
+            faces=tuple(faces),
+            most_dice=MOST_DICE,
+            players=self.players,
+            winner=still_in[0] if len(still_in) == 1 else None,
+            most_players=PLAYERS[-1],
+            most_dice_each=STARTING_DICE,
+            again=forms.StartGame(players=names, dice=self.starting_dice),
+        )

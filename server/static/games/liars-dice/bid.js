@@ -1,0 +1,110 @@
+import { h } from "../../core/dom.js";
+import { choice, form, numberField } from "../../parts/controls.js";
+import { defineForm } from "../../parts/drafts.js";
+import { checkFoot, outlook, savedTerms } from "../../parts/forms.js";
+import { faceKeys, handful } from "../../parts/keypad.js";
+
+/** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView, PageState, Player, View } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
+/** @import { Die } from "../../parts/die.js" */
+
+const openForm = defineForm("bid", bidForm, { saved: savedTerms });
+
+/** Stays on this device: it goes into the preview, and not into the check. @type {Die[]} */
+let hand = [];
+
+/** @param {Partial<LiarsDiceOpen>} terms */
+export function openCheck(terms) {
+  hand = [];
+  openForm(/** @type {LiarsDiceOpen} */ (terms));
+}
+
+/** @param {PageState} state @param {Form<LiarsDiceOpen>} filling */
+function bidForm({ table }, filling) {
+  const { draft, set, preview, save } = filling;
+  const { faces, most_dice, players } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
+  const seated = draft.amends ? Boolean(draft.bidder) : !draft.in_play;
+  const inPlay = draft.in_play ?? diceInPlay(table, draft, players);
+  const named = !seated || Boolean(draft.bidder && draft.challenger);
+  const ready = named && Boolean(draft.face) && draft.count <= inPlay;
+  const missing = named ? "Choose how many, and of which face." : "Choose both players.";
+  const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
+  const counts = Array.from({ length: inPlay }, (_, index) => index + 1);
+  return {
+    title: draft.amends ? "Correct the bid" : "The bid",
+    body: form(
+      () => save(draft),
+      seated && rivals(filling, players),
+      draft.in_play &&
+        numberField("Dice in play", inPlay, (in_play) => set({ in_play }), {
+          min: 1,
+          max: most_dice,
+        }),
+      choice(
+        "How many",
+        counts.map((value) => ({ value, label: value, props: { class: "number" } })),
+        draft.count,
+        (count) => set({ count }),
+      ),
+      faceKeys("Of which face", "other", (face) => set({ face }), {
+        chosen: draft.face ?? null,
+        faces: faces.map(({ face }) => face),
+        note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
+      }),
+      ownHand(hand, result?.check?.chance?.fraction),
+      checkFoot(table, filling, {
+        ready,
+        summary: outlook(result, ready ? odds(result?.check) : missing),
+      }),
+    ),
+  };
+}
+
+/** @param {View} table @param {LiarsDiceOpen} draft @param {Player[]} players */
+function diceInPlay({ check, earlier }, { amends }, players) {
+  const corrected = [check, ...earlier].find((one) => one && one.id === amends);
+  if (corrected) return corrected.dice.length + corrected.dice_wanted;
+  return players.reduce((sum, { dice }) => sum + dice, 0);
+}
+
+/** @param {Form<LiarsDiceOpen>} filling @param {Player[]} players */
+function rivals({ draft, set }, players) {
+  const able = players.filter(({ dice }) => dice > 0 || draft.amends);
+  const options = able.map(({ id, name }) => ({ value: id, label: name }));
+  /** With two left, naming one names the other. @param {number} id @param {number | null} [chosen] */
+  const other = (id, chosen) => {
+    if (able.length === 2) return able.find((player) => player.id !== id)?.id ?? null;
+    return chosen === id ? null : (chosen ?? null);
+  };
+  return [
+    choice("Who made the bid", options, draft.bidder ?? 0, (bidder) =>
+      set({ bidder, challenger: other(bidder, draft.challenger) }),
+    ),
+    choice("Who challenged it", options, draft.challenger ?? 0, (challenger) =>
+      set({ challenger, bidder: other(challenger, draft.bidder) }),
+    ),
+  ];
+}
+
+/** @param {Die[]} hand @param {string} [fraction] */
+function ownHand(hand, fraction) {
+  return h(
+    "details",
+    null,
+    h("summary", null, "Odds from the dice you can see"),
+    h(
+      "div.stack",
+      null,
+      handful(hand, "Other devices are not shown these."),
+      faceKeys("Your dice", "other", (face) => hand.push({ face, color: "other" })),
+      fraction && h("p.muted.small", null, `Exactly ${fraction}`),
+    ),
+  );
+}
+
+/** @param {CheckView | null | undefined} check */
+function odds(check) {
+  if (!check) return null;
+  if (!check.chance) return check.verdict?.headline ?? check.prompt;
+  return [h("strong", null, check.chance.percent), " that it stands"];
+}

@@ -1,0 +1,85 @@
+// Who is playing, and how many dice each has left.
+
+import { send, thenClose } from "../../core/actions.js";
+import { h } from "../../core/dom.js";
+import { openDialog } from "../../core/store.js";
+import { button, choice, form, submit } from "../../parts/controls.js";
+import { foot } from "../../parts/dialog.js";
+import { dieFace } from "../../parts/die.js";
+import { defineForm } from "../../parts/drafts.js";
+import { isFilled, nameList, outlook } from "../../parts/forms.js";
+import { countOfDice } from "../../parts/keypad.js";
+
+/** @import { LiarsDiceSheetsView, PageState, Player, StartGame } from "../../core/contract.js" */
+/** @import { Form } from "../../parts/drafts.js" */
+
+const openForm = defineForm("players", playersForm);
+
+/** @param {StartGame} last */
+export const openPlayers = (last) =>
+  openForm({ ...last, players: last.players.length > 0 ? last.players : ["", ""] });
+
+/** @param {number} from @param {number} to */
+const numbers = (from, to) =>
+  Array.from({ length: to - from + 1 }, (_, index) => from + index).map((value) => ({
+    value,
+    label: value,
+    props: { class: "number" },
+  }));
+
+/** @param {PageState} state @param {Form<StartGame>} filling */
+function playersForm({ table }, { draft, set, save, preview }) {
+  const sheets = /** @type {LiarsDiceSheetsView} */ (table.sheets);
+  const start = { ...draft, players: draft.players.filter(isFilled) };
+  const ready = start.players.length >= 2 && start.players.length <= sheets.most_players;
+  const hint = `Name 2 to ${sheets.most_players} players, in the order of play.`;
+  return {
+    title: "A new game",
+    body: form(
+      () => save(start),
+      nameList("Player", draft.players, "Name"),
+      choice("Dice each", numbers(1, sheets.most_dice_each), draft.dice, (dice) => set({ dice })),
+      sheets.players.length > 0 &&
+        button("Play on with no players", () => save({ ...start, players: [] }), {
+          class: "quiet",
+        }),
+      foot(
+        outlook(ready ? preview(table, start) : null, hint),
+        submit("Start", { disabled: !ready }),
+      ),
+    ),
+  };
+}
+
+/** A player in the dock. A tap puts their number of dice right. @param {Player} player @param {boolean} wins */
+export function seat({ id, name, dice }, wins) {
+  const standing = wins ? "wins" : dice === 0 && "out";
+  return h(
+    "button.seat",
+    {
+      key: id,
+      type: "button",
+      class: standing,
+      "aria-label": `${name}: ${standing || countOfDice(dice)}`,
+      onclick: () => openDiceLeft(id),
+    },
+    dice > 0 && dieFace(String(dice)),
+    h("strong", null, name),
+    standing && h("small", null, standing),
+  );
+}
+
+/** @param {number} player */
+function openDiceLeft(player) {
+  openDialog(({ table }) => {
+    const { players, most_dice_each } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
+    const seated = players?.find(({ id }) => id === player);
+    if (!seated) return null;
+    const set = (/** @type {number} */ dice) =>
+      thenClose(send({ type: "liars.set_dice", player, dice }));
+    return {
+      title: seated.name,
+      body: choice("Dice left", numbers(0, most_dice_each), seated.dice, set),
+    };
+  });
+}
