@@ -20,7 +20,11 @@ def test_an_evening(tablet):
 
     # At best: three dice and two rerolls, 1 - (2/3)^5.
     tablet.tap("Check for Mircalla", "Guile", "5", "Dangerous", "Start")
-    expect(tablet.options.first).to_contain_text(re.compile("Best.*87% 211/243"))
+    expect(tablet.options).to_have_count(3)
+    expect(tablet.stage).not_to_contain_text("%")
+    tablet.tap("Odds")
+    tablet.page.reload()
+    expect(tablet.options.last).to_contain_text("Best 87%")
     tablet.throw("green:1 green:2 red:3")
     expect(tablet.stage).to_contain_text(re.compile("As it stands.*Failure"))
     expect(tablet.options.filter(has_text="Best")).to_contain_text("Reroll the green")
@@ -61,8 +65,7 @@ def test_an_evening(tablet):
     tablet.throw("blue:1 red:2")
     tablet.throw("green:4", clear=False)
     tablet.tap("Part of that throw")
-    on_the_four = tablet.options.filter(has_text="Asset on the green 4")
-    on_the_four.get_by_role("button", name="Loyal hound").click()
+    tablet.tap("Asset on the green 4", "Loyal hound")
     expect(tablet.headline).to_have_text("Success")
     expect(tablet.character("Varney")).not_to_contain_text("Loyal hound")
 
@@ -124,11 +127,11 @@ def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
 
 def test_the_demo_tray_throws_what_the_advice_names(tablet):
     tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
-    tablet.move("Throw 1 blue die in the demo tray")
+    tablet.move("Throw 1 blue die")
     expect(tablet.dice).to_have_text([re.compile("brawn")])
     tablet.tap("Again")
     tablet.throw("blue:1 blue:2")
-    tablet.move("Throw: Reroll the blue 2")
+    tablet.move("Reroll the blue 2")
     expect(tablet.stage).to_contain_text("Rerolled from 2")
 
 
@@ -145,6 +148,6 @@ def test_many_assets_are_chosen_from_a_list(tablet):
     tablet.fill("Asset 3", "A silver-topped cane")
     tablet.tap("Save", "Close", "Check for Varney", "Guile", "5", "Start")
     tablet.type_dice("blue:4")
-    tablet.tap("Choose: Asset on the blue 4", "A silver-topped cane")
+    tablet.tap("Asset on the blue 4", "A silver-topped cane")
     expect(tablet.dialog).to_have_count(0)
     expect(tablet.stage).to_contain_text(re.compile("Success.*Used A silver-topped cane"))

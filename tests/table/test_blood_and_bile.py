@@ -11,13 +11,11 @@ def blood(evening, name="Mircalla"):
 def test_each_choice_of_dice_shows_its_odds_and_cost(evening):
     evening.blood(assets=True)
     rows = {row.label: row for row in evening.check.advice}
-    assert len(rows) == 13
-    assert (rows["1 red die"].chance.fraction, rows["1 red die"].cost) == ("5/9", "0 blood")
-    assert (rows["2 green dice"].cost, rows["2 green dice"].with_asset) == (
-        "0.17 blood",
-        "75%, 0 blood",
-    )
-    assert [row.chance.fraction for row in rows.values() if row.best] == ["211/243"] * 2
+    assert list(rows) == ["1 red die", "2 red dice", "1 green and 2 red dice"]
+    one, two, three = rows.values()
+    assert (one.chance.fraction, one.cost, one.with_asset) == ("5/9", "0 blood", "75%, 0 blood")
+    assert (two.chance.fraction, two.best) == ("65/81", False)
+    assert (three.chance.fraction, three.best) == ("211/243", True)
 
 
 def test_options_follow_the_throw_with_the_best_marked(evening):
@@ -27,7 +25,6 @@ def test_options_follow_the_throw_with_the_best_marked(evening):
     assert [(row.label, row.chance.fraction, row.best) for row in evening.check.advice] == [
         ("Keep", "0", False),
         ("Reroll the red 2", "1", True),
-        ("Asset on the red 2", "0", False),
         ("Asset on the blue 4", "1", False),
     ]
 
@@ -422,7 +419,7 @@ def test_opening_the_next_check_says_whose_throw_that_was(evening):
 
 
 def test_the_open_check_follows_a_correction_of_an_earlier_one(evening):
-    evening.blood(dangerous=True)
+    evening.blood(trait="brawn", dangerous=True)
     evening.throw("blue:5")
     first = evening.check
     evening.tap("Again")

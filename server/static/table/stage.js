@@ -7,7 +7,7 @@ import { actionButton, questionCard } from "../parts/commands.js";
 import { button, iconButton, notice } from "../parts/controls.js";
 import { smallDie } from "../parts/die.js";
 import { icon } from "../parts/icons.js";
-import { adviceList } from "./advice.js";
+import { adviceList, oddsSwitch } from "./advice.js";
 import { diceRow } from "./dice.js";
 
 /** @import { CheckView, PageState, PlainRollView, View } from "../core/contract.js" */
@@ -81,6 +81,7 @@ export function checkView(state, check, more) {
     h(
       "div.row.centered",
       null,
+      oddsSwitch(check),
       more,
       check.actions.map((action) =>
         actionButton(action, { class: action.primary ? "large" : "quiet" }),

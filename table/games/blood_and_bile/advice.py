@@ -1,13 +1,12 @@
-"""The rules' odds, as rows for the page."""
+"""A player's real options, each with its odds."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations
 
 from rules import blood_and_bile as rules
 from rules.blood_and_bile import Move, Prospect, Stakes
 from table.games.blood_and_bile.forms import Keep
-from table.games.blood_and_bile.words import colors_text
+from table.games.blood_and_bile.words import colors_text, in_order
 from table.gathering.throw import RecordedDie
 from table.views.models import Action, Advice
 from table.views.wording import shown_chance
@@ -16,11 +15,11 @@ from table.views.wording import shown_chance
 def on_choosing(
     blood: Sequence[str], color: str, stakes: Stakes, *, asset: bool
 ) -> tuple[Advice, ...]:
-    """Each handful that can be thrown, best first. Not every asset suits every action, so the
-    figures assume none, and those with one are given beside them."""
-    handfuls = dict.fromkeys(
-        handful for count in range(1, rules.MOST_DICE + 1) for handful in combinations(blood, count)
-    )
+    """For each number of dice, the handful with most that may be rerolled, since no other of that
+    size does better. Not every asset suits every action, so the figures assume none, and those
+    with one are given beside them."""
+    liked = sorted(blood, key=lambda one: (one != color, -blood.count(one)))
+    handfuls = [in_order(liked[:count]) for count in range(1, len(liked[: rules.MOST_DICE]) + 1)]
 
     def prospect(handful: tuple[str, ...], asset: bool = False) -> Prospect:
         return rules.prospect(len(handful), handful.count(color), stakes, asset=asset)
@@ -32,7 +31,7 @@ def on_choosing(
 
     best = max(map(rank, handfuls))
     rows = []
-    for handful in sorted(handfuls, key=rank, reverse=True):
+    for handful in handfuls:
         row = _row(colors_text(handful), prospect(handful), stakes)
         if asset:
             helped = _row("", prospect(handful, True), stakes)
@@ -45,10 +44,14 @@ def on_choosing(
 def on_deciding(
     check: int, dice: Sequence[RecordedDie], hand: rules.Hand, stakes: Stakes, assets: Sequence[str]
 ) -> tuple[Advice, ...]:
+    """Keeping, each reroll, and the asset on each die where it would help."""
     options = rules.options(hand, stakes, asset=bool(assets))
+    as_it_stands = options[0].prospect.rank(stakes)[:2]
     best = rules.best_option(options, stakes)
-    rows = []
+    rows: dict[str, Advice] = {}
     for option in options:
+        if option.move is Move.ASSET and option.prospect.rank(stakes)[:2] <= as_it_stands:
+            continue
         if option.position is None:
             row = _row("Keep", option.prospect, stakes)
             row = row.but(actions=(Action(label="Keep", command=Keep(check=check)),))
@@ -63,8 +66,9 @@ def on_deciding(
             )
             row = _row(f"Asset on the {die.name}", option.prospect, stakes)
             row = row.but(die=die.id, actions=actions)
-        rows.append(row.but(best=option is best))
-    return tuple(rows)
+        # Two dice that are alike make one option.
+        rows.setdefault(row.label, row.but(best=option is best))
+    return tuple(rows.values())
 
 
 def _row(label: str, prospect: Prospect, stakes: Stakes) -> Advice:

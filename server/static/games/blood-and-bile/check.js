@@ -9,6 +9,7 @@ import {
   outlook,
   savedTerms,
 } from "../../parts/forms.js";
+import { showsOdds } from "../../table/advice.js";
 
 /** @import { BloodAndBileCharacterView, BloodAndBileOpen, BloodAndBileSheetsView, CheckView, PageState, TraitView } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
@@ -81,6 +82,7 @@ function traitOption({ id, label, color }, { dice }) {
 function odds(check) {
   if (!check) return null;
   const best = check.advice.find((advice) => advice.best);
-  if (!best || check.stage !== "throw") return check.verdict?.headline ?? check.prompt;
+  if (!best || check.stage !== "throw" || !showsOdds())
+    return check.verdict?.headline ?? check.prompt;
   return [h("strong", null, best.chance.percent), " at best"];
 }
