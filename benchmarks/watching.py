@@ -1,26 +1,36 @@
-"""What a still tray costs the watcher, and what a large photo costs in memory. Linux only.
+"""What a still tray and a throw cost the watcher, and a large photo in memory. Linux only.
 
-Run from the repository's root: python -m benchmarks.watching BASELINE.onnx
+Run from the repository's root: python -m benchmarks.watching BASELINE.onnx [PHOTO...]
 """
 
 import argparse
 import itertools
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import cv2
 import PIL.Image
 from PIL import ExifTags
 
-from benchmarks.baseline import THREADS, pi_frames, race
+from benchmarks.baseline import PI_FRAME, THREADS, pi_frames, race
+from hardware.demo import DemoDie, DemoTray
 from rules.dice import Reading
+from vision.focus import Focus
+from vision.photo import load_photo
 from vision.reader import Reader
 from vision.seen import Image
 from vision.watcher import Watcher
+from vision.watching.floor import Floor
+from vision.watching.search import Expected, Search
+from vision.watching.thumbnail import Thumbnail
 
 LARGE_PHOTO = (8000, 6000)
 FPS = 30
+THROWS = 20
 ON_ITS_SIDE = 6
 
 _READ_AND_TELL_PEAK = """
@@ -34,10 +44,10 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
     reader, reads = Reader(threads=THREADS), 0
 
-    def read(image: Image) -> list[Reading]:
+    def read(image: Image, focus: Focus | None = None) -> list[Reading]:
         nonlocal reads
         reads += 1
-        return reader.read(image)
+        return reader.read(image, focus)
 
     watcher, numbers = Watcher(read), itertools.count()
 
@@ -53,6 +63,44 @@ def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
         f"A still frame: {frame_ms:.2f} ms, 1/{baseline_ms / frame_ms:.0f} of the baseline's "
         f"{baseline_ms:.0f} ms; the networks ran {reads} times"
     )
+
+
+def time_watched_read(name: str, images: list[Image], baseline_file: Path) -> None:
+    """One read of a throw, when the tray's floor and its dice's size are known from the last."""
+    reader, whole_searches = Reader(threads=THREADS), 0
+
+    def read(image: Image, focus: Focus | None = None) -> list[Reading]:
+        nonlocal whole_searches
+        whole_searches += focus is None
+        return reader.read(image, focus)
+
+    dice = [die.square for die in reader.read(images[0])]
+    floor = Floor(Thumbnail.of(images[0], 0), dice).pixels
+    expected = Expected(floor, statistics.median(die.side for die in dice), [])
+    frames = itertools.cycle([(image, Thumbnail.of(image, 0)) for image in images])
+    found = len(Search(read).read(*next(frames), expected).dice)
+    ours, theirs = race(lambda: Search(read).read(*next(frames), expected), baseline_file)
+    print(
+        f"A read of {name} on a watched tray ({found} of {len(dice)} found, {whole_searches} whole "
+        f"searches): {ours:.1f} ms, {ours / theirs:.3f} of the baseline's {theirs:.1f} ms"
+    )
+
+
+def time_throws() -> None:
+    """All the work from the dice's stopping to their roll: both reads, and following each die."""
+    tray, watcher = DemoTray(seed=1), Watcher(Reader(threads=THREADS).read)
+    spent, laps = 0.0, []
+    for _ in range(THROWS):
+        tray.throw([DemoDie()] * 5)
+        for frame in tray.play():
+            watcher.follow(cv2.resize(frame.image, PI_FRAME), frame.time)
+            began = time.perf_counter()
+            pictured = next(watcher.rolls(), None)
+            spent += time.perf_counter() - began
+            if pictured:
+                laps += [spent * 1000] if pictured.roll.is_throw else []
+                spent = 0
+    print(f"Both reads and the decision, for 5 dice: {statistics.median(laps[1:]):.1f} ms")
 
 
 def measure_large_photos(frame: Image, folder: Path) -> None:
@@ -72,9 +120,14 @@ def measure_large_photos(frame: Image, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path, help="YOLO11n, as an ONNX file")
-    baseline = parser.parse_args().baseline
+    parser.add_argument("photos", type=Path, nargs="*")
+    options = parser.parse_args()
     frames = pi_frames(dice=5)
-    time_still_tray(frames, baseline)
+    time_still_tray(frames, options.baseline)
+    time_watched_read("5 demo dice", frames, options.baseline)
+    for path in options.photos:
+        time_watched_read(path.name, [load_photo(path)], options.baseline)
+    time_throws()
     with tempfile.TemporaryDirectory() as folder:
         measure_large_photos(frames[0], Path(folder))
 

@@ -1,57 +1,65 @@
 """Turns timed frames into rolls."""
 
-from collections.abc import Callable, Sequence
+import itertools
+import threading
+from collections.abc import Generator, Iterable, Iterator
 
-import numpy as np
-
-from rules.dice import Reading
 from vision.roll import PicturedRoll
 from vision.seen import Image
-from vision.watching.motion import MotionTest, Region
+from vision.watching.motion import Region
 from vision.watching.reads import TrayRead, agree
-from vision.watching.thumbnail import Thumbnail
+from vision.watching.rests import Pause, RestFinder, Still
+from vision.watching.search import ReadDice, Search
 from vision.watching.tracker import Tracker
+from vision.watching.trouble import TROUBLE_AFTER_S, Trouble
 
-ReadDice = Callable[[Image], Sequence[Reading]]
+__all__ = ["ReadDice", "Watcher", "watch_live"]
 
-# The tray is read once it has been still for the first of these, and again after the second.
-# Together they outlast the moment for which a die hangs on an edge.
-FIRST_READ_S = 0.06
-SECOND_READ_S = 0.12
-# A stalled camera repeats a frame of dice in the air, so identical frames must last this long.
-FROZEN_S = 0.4
 # Dice spin for seconds. One that shimmers for longer than this is reported with a doubt.
 PATIENCE_S = 5.0
-# The reads of a picture that only creeps or trembles are at least this far apart.
-DRIFT_READ_S = 0.5
 
 
 class Watcher:
-    """Watches one camera. Feed it every frame, from one thread, and leave the images unchanged."""
+    """Watches one camera. Give it every frame, from one thread, and leave the images unchanged.
+
+    A video can wait for a read, so `feed` does everything. A live camera cannot: its thread calls
+    `follow`, which is quick, and another thread collects `rolls`. The rolls are the same.
+    """
 
     def __init__(self, read: ReadDice, region: Region | None = None) -> None:
         """Movement outside `region` is ignored."""
-        self._read = read
         self._region = region
+        self._finder: RestFinder | None = None
+        # All that follows belongs to the thread that holds this lock.
+        self._reading = threading.Lock()
+        self._search = Search(read)
         self._tracker = Tracker()
-        self._motion: MotionTest | None = None
-        self._latest: Thumbnail | None = None
-        self._shape: tuple[int, ...] = ()
-        self._first_read: TrayRead | None = None
-        self._moved_at = 0.0
-        self._settled_at: float | None = None
-        self._frozen = True
-        self._moving = False
+        self._tracked: RestFinder | None = None
+        self._first_read: tuple[Pause, TrayRead] | None = None
 
     @property
     def moving(self) -> bool:
         """Whether something has moved and the tray is yet to settle."""
-        return self._moving
+        finder = self._finder
+        return finder is not None and finder.moving
+
+    @property
+    def trouble(self) -> Trouble | None:
+        """What has kept the tray from giving a roll for several seconds, if anything has."""
+        finder, held_since = self._finder, self._tracker.held_since
+        if finder is None:
+            return None
+        held = finder is self._tracked and finder.latest.time - held_since >= TROUBLE_AFTER_S
+        return finder.trouble or (Trouble.COVERED if held else None)
+
+    @property
+    def has_reads_due(self) -> bool:
+        finder = self._finder
+        return finder is not None and finder.has_stills
 
     def reset(self) -> None:
         """Call after a gap in the frames. Nothing that happened unseen counts as thrown."""
-        self._motion = None
-        self._moving = False
+        self._finder = None
 
     def watch_only(self, region: Region | None) -> None:
         """Ignore movement outside `region` from now on. This is also a `reset`."""
@@ -60,45 +68,86 @@ class Watcher:
 
     def feed(self, image: Image, time: float) -> PicturedRoll | None:
         """Take a frame and its monotonic time in seconds; return each change once, at rest."""
-        previous, thumbnail = self._latest, Thumbnail.of(image, time)
-        self._latest = thumbnail
-        if not self._motion or not previous or image.shape != self._shape or time < previous.time:
-            self._motion, self._shape = MotionTest(thumbnail, self._region), image.shape
-            self._tracker.restart(image, thumbnail)
-            self._wait_for_rest(time)
-            return None
+        self.follow(image, time)
+        return next(self.rolls(), None)
 
-        moves = self._motion.moves(thumbnail)
-        if self._settled_at is not None:
-            due = time - self._settled_at >= DRIFT_READ_S
-            if not moves and not (due and self._motion.drifted()):
+    def follow(self, image: Image, time: float) -> None:
+        """Take a frame and its monotonic time in seconds, without running the networks."""
+        finder = self._finder
+        if finder and image.shape == finder.first_image.shape and time >= finder.latest.time:
+            finder.follow(image, time)
+        else:
+            self._finder = RestFinder(image, time, self._region)
+
+    def rolls(self) -> Iterator[PicturedRoll]:
+        """Run the reads that are due, and give each change to the tray that they show."""
+        while True:
+            with self._reading:
+                finder = self._finder
+                if not finder or not (still := finder.next_still()):
+                    return
+                pictured = self._read(finder, still)
+            if pictured:
+                yield pictured
+
+    def _read(self, finder: RestFinder, still: Still) -> PicturedRoll | None:
+        if finder is not self._tracked:
+            self._tracked = finder
+            self._tracker.restart(finder.first_image, finder.first)
+        self._tracker.record(still.footage)
+        pause, first = self._first_read or (None, None)
+        if pause is not still.pause:
+            first = None
+            if finder.is_last_of_its_pause(still):
                 return None
-            self._tracker.record(previous)
-            self._wait_for_rest(time)
-        self._tracker.record(thumbnail)
-        if moves:
-            self._moving = True
-            self._wait_for_rest(time)
+        # A tray that was set up has a region, and its reader already searches only there.
+        expected = None if self._region else self._tracker.expected
+        read = self._search.read(still.steady_image(), still.thumbnail, expected)
+        self._first_read = still.pause, read
+        insist = read.time - still.pause.began > PATIENCE_S
+        rest = agree(first, read, insist=insist) if first else None
+        if rest is None or finder is not self._finder:
             return None
+        self._first_read = None
+        try:
+            roll = self._tracker.settle(rest)
+        finally:
+            finder.settled(still)
+        return PicturedRoll(roll, still.image) if roll else None
 
-        self._frozen = self._frozen and np.array_equal(thumbnail.pixels, previous.pixels)
-        agreed = self._read_twice(image, thumbnail)
-        if agreed is None:
-            return None
-        self._settled_at, self._first_read, self._moving = time, None, False
-        self._motion.mark()
-        roll = self._tracker.settle(agreed)
-        return PicturedRoll(roll, image) if roll else None
 
-    def _wait_for_rest(self, time: float) -> None:
-        self._moved_at, self._settled_at, self._first_read, self._frozen = time, None, None, True
+def watch_live(
+    watcher: Watcher, frames: Iterable[tuple[Image, float]]
+) -> Generator[PicturedRoll, None, None]:
+    """The rolls in frames that will not wait, which are therefore followed on another thread.
 
-    def _read_twice(self, image: Image, thumbnail: Thumbnail) -> TrayRead | None:
-        """Read this still frame if it is time to, and return the dice once two reads agree."""
-        first, still_for = self._first_read, thumbnail.time - self._moved_at
-        if still_for < (FROZEN_S - SECOND_READ_S if self._frozen else FIRST_READ_S):
-            return None
-        if first and thumbnail.time - first.time < SECOND_READ_S:
-            return None
-        self._first_read = TrayRead(image, thumbnail, self._read(image))
-        return agree(first, self._first_read, insist=still_for > PATIENCE_S) if first else None
+    An error in `frames` is raised here. Once this is closed, `frames` is no longer in use.
+    """
+    wake, ended = threading.Event(), threading.Event()
+    errors: list[Exception] = []
+
+    def follow() -> None:
+        try:
+            for image, time in itertools.takewhile(lambda _: not ended.is_set(), frames):
+                watcher.follow(image, time)
+                if watcher.has_reads_due:
+                    wake.set()
+        except Exception as error:
+            errors.append(error)
+        finally:
+            ended.set()
+            wake.set()
+
+    thread = threading.Thread(target=follow, name="frames", daemon=True)
+    thread.start()
+    try:
+        while not ended.is_set():
+            wake.wait()
+            wake.clear()
+            yield from watcher.rolls()
+        yield from watcher.rolls()
+        if errors:
+            raise errors[0]
+    finally:
+        ended.set()
+        thread.join()

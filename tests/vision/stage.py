@@ -48,13 +48,15 @@ class Stage:
         self.shadow = None
         self.light = (1.0, 1.0, 1.0)
         self.offset = (0.0, 0.0)
+        self.bands = None
+        """For a time, the light on each row or column."""
         self.tamper = lambda dice: dice
         self.fps, self.time, self.reads, self.rolls = fps, 0.0, 0, []
         self.chance = np.random.default_rng(1)
         self._noise = self.chance.integers(5, size=(HEIGHT + 16, WIDTH, 3), dtype=np.uint8)
         self._floor = np.full((HEIGHT, WIDTH, 3), floor, np.uint8)
         cv2.rectangle(self._floor, (0, 0), (WIDTH, HEIGHT), (30, 45, 70), 30)
-        self.watcher = Watcher(self._read)
+        self.watcher = Watcher(self.read)
         self.rest()
         self.at_start = self.news()
 
@@ -144,10 +146,12 @@ class Stage:
         if any(self.offset):
             shift = np.array([[1, 0, self.offset[0]], [0, 1, self.offset[1]]], float)
             image = cv2.warpAffine(image, shift, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+        if self.bands:
+            image = (image * self.bands(self.time)).clip(0, 255).astype(np.uint8)
         top = self.chance.integers(16)
         return cv2.add(image, self._noise[top : top + HEIGHT])
 
-    def _read(self, _image):
+    def read(self, _image, _focus=None):
         self.reads += 1
         hand = self._hand_mask()
         dice = [
@@ -155,7 +159,14 @@ class Stage:
             for name, cube in self.dice.items()
             if 0 <= cube.y < HEIGHT and (name in self.in_palm or not hand[int(cube.y), int(cube.x)])
         ]
+        dice = [die for die in dice if die.square.sides_from_edge(hand.shape) > 0]
         return self.tamper(dice if max(self.light) > 0.1 else [])
+
+
+def rolling_bands(depth, count, hertz, shape=(HEIGHT, 1, 1)):
+    """As from a dimmed LED: so many bands in the picture, each place flickering at `hertz`."""
+    lines = np.linspace(0, count, math.prod(shape), dtype=np.float32).reshape(shape)
+    return lambda time: 1 + depth * np.sin(2 * np.pi * (lines + hertz * time))
 
 
 def between(start, end, share):

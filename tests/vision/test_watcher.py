@@ -7,7 +7,20 @@ import numpy as np
 import pytest
 
 from rules.dice import Doubt, Motion
-from tests.vision.stage import FELT, HEIGHT, SLATE, WIDTH, WOOD, Cube, Stage, between
+from tests.vision.stage import (
+    FELT,
+    HEIGHT,
+    SIDE,
+    SLATE,
+    WIDTH,
+    WOOD,
+    Cube,
+    Stage,
+    between,
+    rolling_bands,
+)
+from vision.watcher import Watcher
+from vision.watching.trouble import Trouble
 
 A, B, C = Cube(120, 120, 3), Cube(250, 90, 5, "blue"), Cube(370, 150, 2, "other")
 A_ID, B_ID, C_ID = 1, 2, 3
@@ -321,11 +334,111 @@ def test_a_trembling_camera_neither_makes_a_roll_nor_hides_one(stage):
     assert changes(stage) == [([("thrown", 6, 4)], ())]
 
 
-@pytest.mark.parametrize("offset", [(14, 6), (60, 40)])
-def test_a_bumped_camera_only_moves_the_dice(stage, offset):
+@pytest.mark.parametrize("offset", [(10, 5), (60, 40)])
+def test_a_bumped_camera_changes_nothing_and_play_goes_on(stage, offset):
     stage.offset = offset
-    moved = [("moved", 2, C_ID), ("moved", 3, A_ID), ("moved", 5, B_ID)]
-    assert changes(stage) == [(moved, ())]
+    assert changes(stage) == []
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.rest()
+    stage.throw(a=Cube(140, 130, 3))
+    assert changes(stage) == [([], (A_ID,)), ([("thrown", 3, 4)], ())]
+
+
+def test_a_throw_that_bumps_the_camera_is_only_that_throw(stage):
+    for share in stage.over(0.5):
+        stage.tumble((300, HEIGHT), {"d": Cube(200, 230, 3)}, share)
+        stage.offset = (-50 * min(1, 2 * share), 25 * math.sin(share * 8))
+    assert changes(stage) == [([("thrown", 3, 4)], ())]
+
+
+def test_a_die_that_a_bump_puts_out_of_the_picture_is_still_in_the_tray():
+    stage = Stage(a=A, b=B, c=C, d=Cube(200, 230, 6), e=Cube(445, 250, 4))
+    for offset in [(45, 0), (0, 0)]:
+        stage.offset = offset
+        assert changes(stage) == []
+
+
+def test_a_die_that_a_bump_brings_into_the_picture_was_lying_there():
+    stage = Stage(a=A, b=B, c=C, d=Cube(200, 230, 6), e=Cube(445, 250, 4))
+    stage.offset = (60, 0)
+    stage.watcher = Watcher(stage.read)
+    stage.rest()
+    stage.offset = (0, 0)
+    stage.rest()
+    assert [(len(roll.dice), roll.is_throw) for roll in stage.news()] == [(4, False), (5, False)]
+
+
+@pytest.mark.parametrize("sides", [0.25, 0.3, 0.35, 0.4, 0.6])
+def test_a_die_nudged_a_little_is_still_one_die(sides):
+    stage = Stage(a=A, b=B)
+    for share in stage.over(0.1):
+        stage.dice["a"] = replace(A, x=A.x + share * sides * SIDE)
+    stage.rest()
+    stage.throw(c=C)
+    stage.rest()
+    rolls = stage.news()
+    assert [number(die.tray_id) for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
+    assert [roll.is_throw for roll in rolls[:-1]] in ([], [False])
+
+
+def test_dice_that_jump_in_one_frame_are_not_thrown():
+    stage = Stage(a=A)
+    stage.dice = {"a": Cube(200, 230, 3), "b": B}
+    assert changes(stage) == [([("moved", 3, A_ID), ("unclear", 5, 2)], ())]
+
+
+@pytest.mark.parametrize(
+    "bands",
+    [rolling_bands(0.2, 3, 10), rolling_bands(0.3, 9, 4), rolling_bands(0.2, 5, 7, (WIDTH, 1))],
+    ids=["wide", "narrow and deep", "upright"],
+)
+def test_play_goes_on_under_rolling_bands_of_light(bands):
+    stage = Stage(a=A, c=C)
+    stage.bands = bands
+    assert changes(stage) == []
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.throw(a=Cube(230, 220, 3), b=B)
+    assert changes(stage) == [([("thrown", 3, 3), ("thrown", 5, 4)], (A_ID,))]
+
+
+def wave(stage, frame):
+    stage.hand = (240 + 90 * math.sin(frame / 2), 220)
+
+
+def shake(stage, frame):
+    stage.offset = (14 * math.sin(frame * 1.7), 14 * math.cos(frame * 2.3))
+
+
+def strobe(stage, frame):
+    stage.light = (0.3 if frame % 2 else 1.0,) * 3
+
+
+@pytest.mark.parametrize(
+    ("disturb", "trouble"),
+    [(wave, Trouble.MOVEMENT), (shake, Trouble.CAMERA), (strobe, Trouble.LIGHT)],
+)
+def test_a_tray_that_cannot_come_to_rest_says_why_until_it_does(disturb, trouble):
+    stage = Stage(fps=10, a=A, b=B, c=C)
+    said = []
+    for frame, _ in enumerate(stage.over(6)):
+        disturb(stage, frame)
+        said.append(stage.watcher.trouble)
+    assert set(said[:45]) == {None} and said[-1] is trouble
+    stage.hand, stage.offset, stage.light = None, (0, 0), (1.0, 1.0, 1.0)
+    assert changes(stage) == []
+    assert stage.watcher.trouble is None
+
+
+def test_a_roll_that_waits_for_a_hand_says_so():
+    stage = Stage(fps=10)
+    stage.hand, stage.in_palm, stage.dice = (300, 250), {"a"}, {"a": Cube(300, 250, 4)}
+    stage.rest(6)
+    assert stage.watcher.trouble is Trouble.COVERED
+    stage.hand, stage.in_palm = None, set()
+    assert changes(stage) == [([("thrown", 4, 1)], ())]
+    assert stage.watcher.trouble is None
 
 
 def test_a_frame_repeated_in_mid_throw_is_no_rest():

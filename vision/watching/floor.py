@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rules.dice import Square
 from vision.seen import Floats, Image
+from vision.watching.alignment import CameraMove
 from vision.watching.thumbnail import Mask, Thumbnail
 
 # A die with its sides and its shadow lies within this many sides of its center.
@@ -32,12 +33,17 @@ _SPECKS = np.ones((3, 3), np.uint8)
 _CHANNEL_SUM = np.ones(3, np.float32)
 
 
+def light_gains(reference: Image, pixels: Image) -> Floats:
+    """By how much the light of `pixels` is stronger than that of `reference`, in each color."""
+    sample = np.s_[::8, ::8]
+    gains = ((pixels[sample] + np.float32(1)) / (reference[sample] + np.float32(1))).reshape(-1, 3)
+    return np.asarray(np.sort(gains, axis=0)[len(gains) // 2].clip(*LIGHT_GAINS), np.float32)
+
+
 def relit(reference: Image, pixels: Image) -> Floats:
     """`reference` as it would look in the light of `pixels`."""
-    sample = np.s_[::6, ::6]
-    gains = (pixels[sample] + np.float32(1)) / (reference[sample] + np.float32(1))
-    gain = np.clip(np.median(gains.reshape(-1, 3), axis=0), *LIGHT_GAINS)
-    return np.asarray(cv2.transform(reference.astype(np.float32), np.diag(gain)), np.float32)
+    gains = np.diag(light_gains(reference, pixels))
+    return np.asarray(cv2.transform(reference.astype(np.float32), gains), np.float32)
 
 
 def foreign(pixels: Image, reference: Floats, brightest: float = 1 / DEEPEST_SHADOW) -> Mask:
@@ -87,6 +93,10 @@ class Floor:
         # With most of the floor out of sight, what looked like a change of light was the cover.
         remembered = self.pixels if self.covered_share > 0.5 else expected.clip(0, 255)
         self.pixels = np.where(unseen[..., None], remembered, thumbnail.pixels).astype(np.uint8)
+
+    def follow(self, move: CameraMove, now: Thumbnail, dice: Sequence[Square]) -> None:
+        """Go along with the camera. What has come into view is floor, but for these dice."""
+        self.pixels = move.picture(self.pixels, Floor(now, dice).pixels, now.scale)
 
     @property
     def covered_share(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rules.dice import Square
 from vision.seen import Floats, Image
-from vision.watching.floor import DEEPEST_SHADOW, at_edge, difference, foreign, relit
+from vision.watching.floor import DEEPEST_SHADOW, at_edge, difference, foreign, light_gains
 from vision.watching.thumbnail import Mask, Thumbnail
 
 # A place shows its die, or the bare floor, when this close to it. Both are shares of the
@@ -36,6 +36,7 @@ LOST_S = 0.11
 SAME_TINT = 0.6
 # Blur thins a die's color, but to no less than this share.
 FAINTEST_TINT = 0.3
+_UNCHANGED = np.zeros(3), np.full(3, 8.0)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ class _Passing:
     hand: Mask
     blobs: list[_Blob]
 
+    @property
+    def empty(self) -> bool:
+        return not self.blobs and not self.hand.any()
+
 
 class Footage:
     def __init__(self, frames: Sequence[Thumbnail], floor: Image, side: float) -> None:
@@ -109,8 +114,11 @@ class Footage:
     def nothing_passes(self, among: Mask, start: float, end: float) -> bool:
         """Whether any of these frames, within these times, shows no die or hand on the move."""
         frames = np.flatnonzero(among & (self._times >= start) & (self._times <= end))
-        moments = (self._passing_in(int(index)) for index in frames)
-        return any(not moment.blobs and not moment.hand.any() for moment in moments)
+        return any(self._passing_in(int(index)).empty for index in frames)
+
+    def anything_passes(self) -> bool:
+        """Whether any frame shows a die or a hand on the move."""
+        return not all(self._passing_in(index).empty for index in range(len(self._frames))[::-1])
 
     def trail(self, place: Square) -> Trail:
         """Follow a die of the last frame back through time."""
@@ -176,8 +184,14 @@ class Footage:
         return self._passing[index]
 
     def _find_passing(self, pixels: Image) -> _Passing:
-        passing = foreign(pixels, relit(self._frames[0].pixels, pixels), BRIGHTEST_LIGHT)
-        passing &= foreign(pixels, relit(self._end.pixels, pixels), BRIGHTEST_LIGHT)
+        rests = self._frames[0].pixels, self._end.pixels
+        # Few pixels differ from both rests at all, and only those are worth the closer test.
+        same = [cv2.inRange(cv2.absdiff(pixels, rest), *_UNCHANGED) for rest in rests]
+        passing = np.equal(cv2.bitwise_or(same[0], same[1]), 0)
+        changed = np.nonzero(passing)
+        for rest in rests:
+            lit = rest[changed] * light_gains(rest, pixels)
+            passing[changed] &= foreign(pixels[changed], lit, BRIGHTEST_LIGHT)
         _, parts, stats, centers = cv2.connectedComponentsWithStats(passing.astype(np.uint8))
         labels = np.asarray(parts, np.int32)
         areas = stats[:, cv2.CC_STAT_AREA] / self._die_area
@@ -185,10 +199,10 @@ class Footage:
         is_hand = areas >= np.where(at_edge(labels), EDGE_HAND_AREA, HAND_AREA)
         blobs = []
         for label in np.flatnonzero((areas >= SMALLEST_DIE_AREA) & ~is_hand):
-            inside = labels == label
-            tint = (pixels[inside].astype(np.float32) - self._floor[inside]).mean(axis=0)
+            inside = (labels == label).view(np.uint8)
+            tint = np.subtract(cv2.mean(pixels, inside), cv2.mean(self._floor, inside))[:3]
             x, y = (centers[label] + 0.5) / self._end.scale
-            blobs.append(_Blob(float(x), float(y), tint))
+            blobs.append(_Blob(float(x), float(y), tint.astype(np.float32)))
         return _Passing(is_hand[labels], blobs)
 
 

@@ -96,6 +96,10 @@ def match(
             if arrivals[chosen].reading.face not in faces:
                 unclear |= {chosen, rival}
 
+    for new, arrival in enumerate(arrivals):
+        if new not in origins and not _seen_to_arrive(arrival, departures, footage):
+            unclear.add(new)
+
     return [
         (
             Motion.UNCLEAR if new in unclear else Motion.MOVED if new in origins else Motion.THROWN,
@@ -105,7 +109,14 @@ def match(
     ]
 
 
-def may_share_color(a: Reading, b: Reading) -> bool:
+def _seen_to_arrive(new: Arrival, departures: Sequence[Departure], footage: Footage) -> bool:
+    """A slow camera may miss the flight, but then nothing else has jumped in the same instant."""
+    if new.flew or footage.anything_passes():
+        return True
+    return all(old.taken_out for old in departures) and footage.began_bare(new.reading.square)
+
+
+def _may_share_color(a: Reading, b: Reading) -> bool:
     return a.color == b.color or Doubt.COLOR in a.doubts or Doubt.COLOR in b.doubts
 
 
@@ -113,10 +124,12 @@ def _link(
     old: Departure, new: Arrival, arrivals: Sequence[Arrival], footage: Footage
 ) -> _Link | None:
     """`None` when the arrival is another die, or this one thrown again."""
-    if not may_share_color(old.reading, new.reading):
-        return None
     same_face = old.reading.face == new.reading.face
     distance = _sides_apart(old.reading, new.reading)
+    if not _may_share_color(old.reading, new.reading):
+        # A change of light can change a color, but cannot exchange one die for another.
+        untouched = not (new.flew or new.trail.set_down or old.taken_out)
+        return _Link.NUDGED if untouched and distance <= NUDGE_SIDES else None
     start, end = new.trail.steps[0], new.trail.steps[-1]
     if old.taken_out:
         return _Link.UNCLEAR if new.placed else None

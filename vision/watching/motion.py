@@ -44,7 +44,8 @@ class MotionTest:
         self._edge = self._watched > inner
         self._brightness = _brightness(first.pixels)
         self._recent = deque([(first.time, self._detail(first.pixels))])
-        self._marked = self._recent[0][1]
+        self.changed: Mask = np.zeros_like(self._edge)
+        """The pixels that moved in the latest frame."""
         self._moved_at = np.full(self._watched.shape, -np.inf)
         self._stirred_at = self._stirring_since = -np.inf
 
@@ -56,28 +57,24 @@ class MotionTest:
         earlier = self._recent[0][1]
         self._recent.append((thumbnail.time, detail))
 
-        changed = self._changed(earlier, detail)
+        changed = self.changed = self._changed(earlier, detail)
         if np.count_nonzero(changed) < MOVING_PIXELS or self._is_shake(earlier, detail):
             return False
         return not self._is_fidgeting(changed, thumbnail.time)
 
-    def mark(self) -> None:
-        """Remember the latest frame, for `drifted`."""
-        self._marked = self._recent[-1][1]
+    @property
+    def detail(self) -> Image:
+        """The latest frame as it is compared, for `differs_from`."""
+        return self._recent[-1][1]
 
-    def drifted(self) -> bool:
-        """Whether the picture has changed since the mark, however slowly."""
-        changed = self._changed(self._marked, self._recent[-1][1])
-        return bool(np.count_nonzero(changed) >= MOVING_PIXELS)
+    def differs_from(self, detail: Image) -> bool:
+        """Whether the picture has changed since then, however slowly."""
+        return bool(np.count_nonzero(self._changed(detail, self.detail)) >= MOVING_PIXELS)
 
     def _detail(self, pixels: Image) -> Image:
-        """The picture less its shading, about mid-gray."""
         brightness = _brightness(pixels)
         self._brightness += BRIGHTNESS_FOLLOWS * (brightness - self._brightness)
-        gain = float(np.clip(self._brightness / brightness, *LIGHT_GAINS))
-        sharp = cv2.GaussianBlur(pixels, (3, 3), 0)
-        shading = cv2.blur(pixels, (SHADING_PX, SHADING_PX))
-        return np.asarray(cv2.addWeighted(sharp, gain, shading, -gain, 128), np.uint8)
+        return detail_of(pixels, float(np.clip(self._brightness / brightness, *LIGHT_GAINS)))
 
     def _changed(self, earlier: Image, later: Image) -> Mask:
         return self._exceeds(cv2.absdiff(earlier, later), CHANGE_LEVELS)
@@ -113,6 +110,13 @@ class MotionTest:
             return False
         count, labels = cv2.connectedComponents(patches)
         return len(np.unique(labels[self._edge & stirred])) == count - 1
+
+
+def detail_of(pixels: Image, gain: float = 1.0) -> Image:
+    """The picture less its shading, about mid-gray."""
+    sharp = cv2.GaussianBlur(pixels, (3, 3), 0)
+    shading = cv2.blur(pixels, (SHADING_PX, SHADING_PX))
+    return np.asarray(cv2.addWeighted(sharp, gain, shading, -gain, 128), np.uint8)
 
 
 def _brightness(pixels: Image) -> float:

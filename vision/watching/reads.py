@@ -11,11 +11,13 @@ from vision.pairing import nearest_first
 from vision.seen import Image
 from vision.watching.thumbnail import Thumbnail
 
-# How far, in sides, camera shake and the detector's own scatter can shift a die that lies still.
-IN_PLACE_SIDES = 0.3
+# Two dice cannot share a place: centers this many sides apart or less are one die's.
+SAME_PLACE_SIDES = 0.6
+# A close-up has this many sides of margin, and so is found again after a shift of as much.
+MARGIN_SIDES = 0.3
 # Enough to resolve pips, and few enough to average out noise.
 FACE_PX = 20
-_MARGIN_PX = round(FACE_PX * IN_PLACE_SIDES)
+_MARGIN_PX = round(FACE_PX * MARGIN_SIDES)
 # Correlation survives a change of light; a turned or different face falls well below this.
 SAME_CORRELATION = 0.8
 # Plain surfaces have nothing to correlate, and are the same when this close, out of 255.
@@ -33,24 +35,24 @@ class TrayRead:
         return self.thumbnail.time
 
 
-def look_at(image: Image, place: Square) -> Image:
+def close_up(image: Image, place: Square) -> Image:
     """A small picture of a place with a margin round it, to compare with `looks_same`."""
-    reach = max(1, round(place.side * (0.5 + IN_PLACE_SIDES)))
+    reach = max(1, round(place.side * (0.5 + MARGIN_SIDES)))
     patch = cv2.getRectSubPix(image, (2 * reach, 2 * reach), (place.x, place.y))
     size = FACE_PX + 2 * _MARGIN_PX
     small = cv2.resize(patch, (size, size), interpolation=cv2.INTER_AREA)
     return np.asarray(cv2.GaussianBlur(small, (3, 3), 0), np.uint8)
 
 
-def looks_same(look: Image, other: Image) -> bool:
-    if cv2.absdiff(look, other).mean() < SAME_LEVELS / 2 or (_is_plain(look) and _is_plain(other)):
+def looks_same(one: Image, other: Image) -> bool:
+    if cv2.absdiff(one, other).mean() < SAME_LEVELS / 2 or (_is_plain(one) and _is_plain(other)):
         return True
-    face = look[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX]
+    face = one[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX]
     return bool(cv2.matchTemplate(other, face, cv2.TM_CCOEFF_NORMED).max() >= SAME_CORRELATION)
 
 
-def _is_plain(look: Image) -> bool:
-    return bool(cv2.meanStdDev(look)[1].max() < SAME_LEVELS)
+def _is_plain(picture: Image) -> bool:
+    return bool(cv2.meanStdDev(picture)[1].max() < SAME_LEVELS)
 
 
 def pair_in_place(earlier: Sequence[Square], later: Sequence[Square]) -> dict[int, int]:
@@ -59,7 +61,7 @@ def pair_in_place(earlier: Sequence[Square], later: Sequence[Square]) -> dict[in
         (i, j): distance
         for i, a in enumerate(earlier)
         for j, b in enumerate(later)
-        if (distance := a.distance_to(b)) <= IN_PLACE_SIDES * max(a.side, b.side)
+        if (distance := a.distance_to(b)) <= SAME_PLACE_SIDES * max(a.side, b.side)
     }
     return nearest_first(distances)
 
@@ -71,7 +73,7 @@ def agree(first: TrayRead, second: TrayRead, *, insist: bool = False) -> TrayRea
     """
     dice = []
     for die in _merged(first.dice, second.dice):
-        if looks_same(look_at(first.image, die.square), look_at(second.image, die.square)):
+        if looks_same(close_up(first.image, die.square), close_up(second.image, die.square)):
             dice.append(die)
         elif insist:
             dice.append(_doubting(die, Doubt.FACE))

@@ -10,14 +10,22 @@ from dataclasses import dataclass, replace
 
 from rules.dice import Doubt, Motion, Reading, Roll
 from vision.seen import Image
+from vision.watching.alignment import (
+    NO_MOVE,
+    USUAL_SIDE_SHARE,
+    CameraMove,
+    Landmarks,
+    moves_between,
+)
 from vision.watching.floor import Floor
 from vision.watching.footage import Footage
-from vision.watching.matching import BARE_FRAMES, Arrival, Departure, match, may_share_color
-from vision.watching.reads import TrayRead, look_at, looks_same, pair_in_place
+from vision.watching.known import KnownDie
+from vision.watching.matching import BARE_FRAMES, Arrival, Departure, match
+from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
+from vision.watching.rests import FOOTAGE_FRAMES
+from vision.watching.search import Expected
 from vision.watching.thumbnail import Thumbnail
 
-# Ten seconds of movement at 30 frames a second, in about 20 MB.
-FOOTAGE_FRAMES = 300
 # A missing die is only hidden with this share of its place covered, and a new one is still in a
 # hand with this share of its surroundings.
 HIDDEN_SHARE = 0.4
@@ -26,22 +34,11 @@ HELD_SHARE = 0.12
 NEW_FLOOR_SHARE = 0.6
 # For this long, a die that was taken out may be the one that a hand puts down.
 IN_HAND_S = 15.0
-# Stands in for a die's side, as a share of the frame's width, while there are no dice.
-USUAL_SIDE_SHARE = 0.07
-
-
-@dataclass(frozen=True)
-class _Known:
-    id: str
-    reading: Reading
-    look: Image
-    rest: Thumbnail
-    thrown_at: float
 
 
 @dataclass(frozen=True)
 class _Taken:
-    die: _Known
+    die: KnownDie
     time: float
     seen_bare: bool
     """If not, it may be lying there still, under something that we failed to notice."""
@@ -53,40 +50,51 @@ class Tracker:
         # The table remembers ids across restarts, so each tracker's are its own.
         prefix = secrets.token_hex(8)
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
-        self._known: list[_Known] = []
+        self._known: list[KnownDie] = []
         self._taken: list[_Taken] = []
         self._floor: Floor | None = None
         self._before: TrayRead | None = None
         self._frames: deque[Thumbnail] = deque(maxlen=FOOTAGE_FRAMES)
+        self.expected: Expected | None = None
+        """None until a die has shown how large dice are."""
+        self.held_since = math.inf
+        """Since when a hand on a new die has kept back a roll."""
 
     def restart(self, image: Image, thumbnail: Thumbnail) -> None:
         """Begin from this frame, knowing nothing of how the tray came to be so."""
         if self._before and self._before.image.shape != image.shape:
             self._known = [replace(die, rest=thumbnail) for die in self._known]
-        self._floor = None
+        self._floor = self.expected = None
         self._taken.clear()
         self._begin_at(TrayRead(image, thumbnail, []))
 
-    def record(self, thumbnail: Thumbnail) -> None:
-        """Keep a frame from between two rests."""
-        self._frames.append(thumbnail)
+    def record(self, frames: Sequence[Thumbnail]) -> None:
+        """Keep frames from between two rests."""
+        self._frames.extend(frames)
 
     def settle(self, now: TrayRead) -> Roll | None:
         """What changed since the last rest, if anything did."""
         assert self._before is not None
         side = self._typical_side(now)
+        move = self._follow_camera(now, side)
         floor, unseen = self._survey(now, side)
         footage = Footage([self._before.thumbnail, *self._frames], floor.pixels, side)
 
         stayed, hidden, gone, newcomers = self._split(now, floor, footage, unseen=unseen)
         arrivals = [Arrival(reading, footage.trail(reading.square)) for reading in newcomers]
         held = any(self._is_held(arrival, floor) for arrival in arrivals)
+        self.held_since = min(self.held_since, now.time) if held else math.inf
         if held or (hidden and not any(arrival.flew for arrival in arrivals)):
             # A hand is at work, and the next rest will show what it did.
             return None
 
-        found, arrivals = self._sort_out(arrivals, gone, now, footage, unseen=unseen)
+        found, arrivals = self._sort_out(arrivals, gone, now, footage, move, unseen=unseen)
         departures = [] if unseen else self._departures(gone, footage, now.time)
+        if not stayed and (gone or arrivals):
+            # The tray was cleared, most likely of the dice that the camera has lost too.
+            gone += [die for die in self._known if die.out_of_view]
+        else:
+            stayed += [die for die in self._known if die.out_of_view]
         dice = [(die, Motion.LYING) for die in (*stayed, *hidden, *found)]
         for arrival, (motion, die_id) in zip(
             arrivals, match(departures, arrivals, footage), strict=True
@@ -94,6 +102,27 @@ class Tracker:
             thrown_at = now.time if motion is Motion.THROWN else -math.inf
             dice.append((self._know(die_id, arrival.reading, now, thrown_at), motion))
         return self._commit(dice, gone, now, floor)
+
+    def _follow_camera(self, now: TrayRead, side: float) -> CameraMove:
+        """Redraw all that is remembered as the camera would have seen it from where it is now."""
+        before = self._before
+        assert before is not None
+        guesses = moves_between([die.reading for die in self._known], now.dice)
+        moves = Landmarks(before.thumbnail, side).follow(list(self._frames), guesses)
+        move = moves[-1]
+        for index, so_far in enumerate(moves):
+            if so_far != move:
+                rest_of_the_way = so_far.undone().then(move)
+                self._frames[index] = rest_of_the_way.thumbnail(self._frames[index], now.thumbnail)
+        if move == NO_MOVE:
+            return move
+        image = move.picture(before.image, now.image)
+        self._before = before = TrayRead(image, move.thumbnail(before.thumbnail, now.thumbnail), [])
+        self._known = [die.after(move, before) for die in self._known]
+        self._taken = [replace(each, die=each.die.after(move, before)) for each in self._taken]
+        if self._floor:
+            self._floor.follow(move, now.thumbnail, [die.square for die in now.dice])
+        return move
 
     def _survey(self, now: TrayRead, side: float) -> tuple[Floor, bool]:
         """The floor, and whether it is a new one, on which earlier frames tell us little."""
@@ -111,15 +140,15 @@ class Tracker:
 
     def _split(
         self, now: TrayRead, floor: Floor, footage: Footage, *, unseen: bool
-    ) -> tuple[list[_Known], list[_Known], list[_Known], list[Reading]]:
+    ) -> tuple[list[KnownDie], list[KnownDie], list[KnownDie], list[Reading]]:
         """The known dice that stayed, are hidden and are gone, and the readings that are new."""
-        pairs = pair_in_place(
-            [die.reading.square for die in self._known], [d.square for d in now.dice]
-        )
+        pairs = pair_in_place([die.square for die in self._known], [d.square for d in now.dice])
         stayed, hidden, gone = [], [], []
         for index, die in enumerate(self._known):
-            place, reading = die.reading.square, now.dice[pairs[index]] if index in pairs else None
-            if not _lies_still(die, reading, now.image):
+            place, reading = die.square, now.dice[pairs[index]] if index in pairs else None
+            if die.out_of_view:
+                continue
+            if not die.lies_still(reading, now.image):
                 half_hidden = reading and floor.cover_around(place) > HELD_SHARE
                 if half_hidden or floor.cover_over(place) >= HIDDEN_SHARE:
                     hidden.append(die)
@@ -145,12 +174,13 @@ class Tracker:
     def _sort_out(
         self,
         arrivals: Sequence[Arrival],
-        gone: Sequence[_Known],
+        gone: Sequence[KnownDie],
         now: TrayRead,
         footage: Footage,
+        move: CameraMove,
         *,
         unseen: bool,
-    ) -> tuple[list[_Known], list[Arrival]]:
+    ) -> tuple[list[KnownDie], list[Arrival]]:
         """Part the dice that were there all along from those that came, and drop false ones."""
         assert self._before is not None
         found, came = [], []
@@ -158,11 +188,14 @@ class Tracker:
         for arrival in arrivals:
             reading = arrival.reading
             uncovered = None if arrival.flew else self._uncovered(reading, now)
-            replaces = pair_in_place([reading.square], [die.reading.square for die in gone])
+            replaces = pair_in_place([reading.square], [die.square for die in gone])
             was_there = not replaces and looks_same(
-                look_at(now.image, reading.square), look_at(self._before.image, reading.square)
+                close_up(now.image, reading.square), close_up(self._before.image, reading.square)
             )
-            if unseen and not any_flew:
+            if move.reveals(reading.square, now.image.shape):
+                # The last rest did not show this place.
+                was_there = not arrival.flew
+            elif unseen and not any_flew:
                 was_there = not footage.began_bare(reading.square)
             if not was_there and uncovered is None:
                 came.append(arrival)
@@ -176,17 +209,17 @@ class Tracker:
     def _uncovered(self, reading: Reading, now: TrayRead) -> str | None:
         """The id of a die that was given up as taken out, and lies here just as it did."""
         for taken in self._taken:
-            in_place = pair_in_place([reading.square], [taken.die.reading.square])
-            if not taken.seen_bare and in_place and _lies_still(taken.die, reading, now.image):
+            in_place = pair_in_place([reading.square], [taken.die.square])
+            if not taken.seen_bare and in_place and taken.die.lies_still(reading, now.image):
                 return taken.die.id
         return None
 
-    def _departures(self, gone: Sequence[_Known], footage: Footage, time: float) -> list[Departure]:
+    def _departures(
+        self, gone: Sequence[KnownDie], footage: Footage, time: float
+    ) -> list[Departure]:
         return [
             *(
-                Departure(
-                    d.id, d.reading, d.rest, footage.left_at(d.reading.square, d.rest), d.thrown_at
-                )
+                Departure(d.id, d.reading, d.rest, footage.left_at(d.square, d.rest), d.thrown_at)
                 for d in gone
             ),
             *(
@@ -200,8 +233,8 @@ class Tracker:
 
     def _commit(
         self,
-        dice: list[tuple[_Known, Motion]],
-        gone: Sequence[_Known],
+        dice: list[tuple[KnownDie, Motion]],
+        gone: Sequence[KnownDie],
         now: TrayRead,
         floor: Floor,
     ) -> Roll | None:
@@ -214,13 +247,16 @@ class Tracker:
         else:
             self._taken = [taken for taken in self._taken if taken.die.id not in ids]
             self._taken += [
-                _Taken(die, now.time, floor.shows_at(die.reading.square), bool(dice))
-                for die in left
+                _Taken(die, now.time, floor.shows_at(die.square), bool(dice)) for die in left
             ]
             if not dice:
                 self._taken = [replace(taken, others_stayed=False) for taken in self._taken]
         self._known = [die for die, _ in dice]
         self._begin_at(now)
+        sides = [die.square.side for die in self._known if Doubt.DIE not in die.reading.doubts]
+        if sides or self.expected:
+            side = statistics.median(sides) if sides else self._typical_side(now)
+            self.expected = Expected(floor.pixels, side, [die.square for die in self._known])
         if ids == earlier_ids and all(motion is Motion.LYING for _, motion in dice):
             return None
         return Roll(
@@ -230,33 +266,24 @@ class Tracker:
         )
 
     def _begin_at(self, rest: TrayRead) -> None:
-        self._before = rest
+        self._before, self.held_since = rest, math.inf
         self._frames.clear()
 
     def _know(
         self, die_id: str | None, reading: Reading, now: TrayRead, thrown_at: float = -math.inf
-    ) -> _Known:
-        look = look_at(now.image, reading.square)
-        return _Known(die_id or next(self._ids), reading, look, now.thumbnail, thrown_at)
+    ) -> KnownDie:
+        picture = close_up(now.image, reading.square)
+        return KnownDie(die_id or next(self._ids), reading, picture, now.thumbnail, thrown_at)
 
     def _typical_side(self, now: TrayRead) -> float:
         dice = [*now.dice, *(die.reading for die in self._known)]
-        usual = USUAL_SIDE_SHARE * now.image.shape[1]
+        usual = self.expected.side if self.expected else USUAL_SIDE_SHARE * now.image.shape[1]
         return statistics.median(
             [d.square.side for d in dice if Doubt.DIE not in d.doubts] or [usual]
         )
 
 
-def _lies_still(die: _Known, reading: Reading | None, image: Image) -> bool:
-    """Whether a die is as it was, given what the reader now sees in its place."""
-    if reading and not may_share_color(die.reading, reading):
-        return False
-    if reading and reading.face != die.reading.face and reading.sure and die.reading.sure:
-        return False
-    return looks_same(die.look, look_at(image, die.reading.square))
-
-
-def _thrown_back(die: _Known, reading: Reading, footage: Footage) -> bool:
+def _thrown_back(die: KnownDie, reading: Reading, footage: Footage) -> bool:
     """Whether a die that lies just as it did has been away, and came back by itself."""
-    lifted = footage.bare(die.reading.square, die.rest).sum() >= BARE_FRAMES
+    lifted = footage.bare(die.square, die.rest).sum() >= BARE_FRAMES
     return bool(lifted) and Arrival(reading, footage.trail(reading.square)).flew

@@ -1,0 +1,87 @@
+"""Reads a watched tray quickly: only where it differs from bare, and at its dice's size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from rules.dice import Doubt, Reading, Square
+from vision.focus import Focus
+from vision.seen import Image
+from vision.watching.floor import DIE_RADIUS, relit
+from vision.watching.motion import detail_of
+from vision.watching.reads import TrayRead
+from vision.watching.thumbnail import Mask, Thumbnail
+
+# Out of 255. Whatever differs from the floor by the first is searched. What differs by the second,
+# over this many pixels of the thumbnail, must turn out to be a die.
+SEARCHED_LEVELS = 10
+OBJECT_LEVELS = 20
+OBJECT_PIXELS = 3
+# The networks need this many sides of a die's surroundings.
+MARGIN_SIDES = 0.7
+# One search finds dice that are this many times larger or smaller than expected as well as any.
+SIZE_RATIO = 1.4
+
+
+class ReadDice(Protocol):
+    def __call__(self, image: Image, focus: Focus | None = None, /) -> Sequence[Reading]: ...
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What earlier rests have shown."""
+
+    floor: Image
+    """A thumbnail of the bare tray."""
+    side: float
+    dice: Sequence[Square]
+
+
+class Search:
+    def __init__(self, read: ReadDice) -> None:
+        self._read = read
+        self._failed_on: Expected | None = None
+
+    def read(self, image: Image, thumbnail: Thumbnail, expected: Expected | None) -> TrayRead:
+        """Anything that the quick search does not account for gets the whole picture searched."""
+        if expected and expected is not self._failed_on:
+            gaps = _gaps(thumbnail.pixels, expected.floor)
+            dice = self._read(image, _focus(gaps > SEARCHED_LEVELS, thumbnail, expected, image))
+            if _accounts_for(gaps > OBJECT_LEVELS, dice, thumbnail, expected.side):
+                return TrayRead(image, thumbnail, dice)
+            self._failed_on = expected
+        return TrayRead(image, thumbnail, self._read(image))
+
+
+def _gaps(pixels: Image, floor: Image) -> Image:
+    """How far each pixel is from the floor both in level and in detail, which a shadow is not."""
+    bare = np.asarray(cv2.convertScaleAbs(relit(floor, pixels)), np.uint8)
+    gaps = cv2.min(cv2.absdiff(pixels, bare), cv2.absdiff(detail_of(pixels), detail_of(bare)))
+    blue, green, red = cv2.split(gaps)
+    return np.asarray(cv2.max(cv2.max(blue, green), red), np.uint8)
+
+
+def _focus(changed: Mask, thumbnail: Thumbnail, expected: Expected, image: Image) -> Focus:
+    height, width = image.shape[:2]
+    wanted = changed | thumbnail.discs(expected.dice, 0.5)
+    if not wanted.any():
+        return Focus(expected.side)
+    x, y, across, down = (n / thumbnail.scale for n in cv2.boundingRect(wanted.astype(np.uint8)))
+    margin = MARGIN_SIDES * expected.side
+    left, top = max(0, round(x - margin)), max(0, round(y - margin))
+    right, bottom = min(width, round(x + across + margin)), min(height, round(y + down + margin))
+    return Focus(expected.side, (left, top, right, bottom))
+
+
+def _accounts_for(
+    objects: Mask, dice: Sequence[Reading], thumbnail: Thumbnail, side: float
+) -> bool:
+    """Whether the objects are all plainly dice of the expected size."""
+    for die in dice:
+        if Doubt.DIE in die.doubts or not 1 / SIZE_RATIO < die.square.side / side < SIZE_RATIO:
+            return False
+    others = objects & ~thumbnail.discs([die.square for die in dice], DIE_RADIUS)
+    return bool(np.count_nonzero(others) < OBJECT_PIXELS)

@@ -1,0 +1,66 @@
+"""Why a tray gives no roll."""
+
+import statistics
+from collections import deque
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from vision.watching.alignment import Landmarks
+from vision.watching.thumbnail import Mask, Thumbnail
+
+# Shaking and throwing dice takes less than this.
+TROUBLE_AFTER_S = 5.0
+# The cause is that of most of the latest samples, which begin in time to give the first answer.
+SAMPLE_S = 0.25
+SAMPLES = 7
+# Light and noise change the picture all over, in this share of the cells of a grid.
+GRID = (8, 8)
+ALL_OVER_SHARE = 0.7
+# No hand changes the brightness of most of the picture by this share from one frame to the next.
+FLICKER_SHARE = 0.06
+
+
+class Trouble(Enum):
+    """Each value is what the players are told."""
+
+    MOVEMENT = (
+        "Something keeps moving in the camera's view, so no roll can be read. "
+        "Keep it clear, or set up the tray so that only the tray is watched."
+    )
+    CAMERA = "The camera keeps moving, so no roll can be read. Stand it on something steady."
+    LIGHT = (
+        "The light is flickering or too dim, so no roll can be read. "
+        "Turn the lamp fully up, or use another."
+    )
+    COVERED = "A hand or something else is touching a die, so the roll is waiting. Take it away."
+
+
+class Unrest:
+    """One spell in which the tray has not come to rest."""
+
+    def __init__(self, began: float) -> None:
+        self.trouble: Trouble | None = None
+        self._began = began
+        self._next_sample = began + TROUBLE_AFTER_S - SAMPLES * SAMPLE_S
+        self._causes: deque[Trouble] = deque(maxlen=SAMPLES)
+
+    def see(self, earlier: Thumbnail, later: Thumbnail, changed: Mask, *, banded: bool) -> None:
+        """Take two frames in a row that show movement, and the pixels that changed."""
+        if later.time < self._next_sample:
+            return
+        self._next_sample = later.time + SAMPLE_S
+        self._causes.append(_cause(earlier, later, changed, banded=banded))
+        if later.time - self._began >= TROUBLE_AFTER_S:
+            self.trouble = statistics.mode(self._causes)
+
+
+def _cause(earlier: Thumbnail, later: Thumbnail, changed: Mask, *, banded: bool) -> Trouble:
+    if Landmarks(earlier).shows_movement_in(later):
+        return Trouble.CAMERA
+    cells = cv2.resize(changed.astype(np.float32), GRID, interpolation=cv2.INTER_AREA)
+    gain = np.median((later.pixels[::6, ::6] + 1.0) / (earlier.pixels[::6, ::6] + 1.0))
+    flickers = banded or abs(gain - 1) > FLICKER_SHARE
+    all_over = np.count_nonzero(cells) >= ALL_OVER_SHARE * cells.size
+    return Trouble.LIGHT if flickers or all_over else Trouble.MOVEMENT
