@@ -163,12 +163,12 @@ def _wind_down(site: Site, announcement: ExitStack) -> None:
     deadline = threading.Timer(FORCED_EXIT_S, os._exit, [0])
     deadline.daemon = True
     deadline.start()
-    atexit.register(_abandon_if_reading, site.station.camera)
+    atexit.register(_abandon_if_reading, site.station)
 
 
-def _abandon_if_reading(camera: Camera) -> None:
+def _abandon_if_reading(station: Station) -> None:
     """All is saved by now, and Python aborts if it ends while a thread is inside OpenCV."""
-    if camera.is_reading:
+    if station.is_reading:
         os._exit(0)
 
 

@@ -8,25 +8,27 @@ from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
-from hardware.source import Frame, FrameSource
+from hardware.source import Frame
 from rules.dice import Reading, Roll, Source
 from station import memory, rolls
-from station.camera import Camera
+from station.camera import Camera, CameraStatus
 from station.listeners import Listeners
 from station.pictures import Picture, Pictures, to_jpeg
 from station.state import State
+from station.watching import Watching
 from table.errors import RefusedError, TableError
 from table.table import Table
 from table.views.models import View
 from vision.photo import decode_photo
 from vision.roll import PicturedRoll
 from vision.seen import Image
-from vision.watcher import ReadDice, Watcher
+from vision.watcher import ReadDice
 from vision.watching.motion import Region
 
 Value = TypeVar("Value")
 
 ROLL_LOST = "roll-lost"
+NO_REST = "no-rest"
 PICTURES_LOST = "pictures-lost"
 PICTURES_LEFT_OUT = "pictures-left-out"
 
@@ -47,10 +49,9 @@ class Station:
 
         self._read_frame = self._read_photo = read
         self._diversions: tuple[Callable[[PicturedRoll], bool], ...] = ()
-        self._watcher = Watcher(lambda image: self._read_frame(image))
-        self._source = Source.CAMERA
-        self._region: Region | None = None
-        self._gap = threading.Event()
+        self._watching = Watching(
+            lambda *where: self._read_frame(*where), self._take_from_tray, self._read_failed
+        )
         self._one_photo = threading.Lock()
         self._live: tuple[Frame, bytes] | None = None
         # The table's listener takes this lock, so nothing that holds it may call the table.
@@ -60,9 +61,9 @@ class Station:
         self.state = State(view, camera.status, self._picture_in(view))
 
         table.listen(lambda _: self._table_changed())
-        camera.opened.add(self._camera_opened)
+        camera.opened.add(self._watching.camera_opened)
         camera.frames.add(self._watch)
-        camera.changed.add(lambda status: self._change(camera=status, moving=False))
+        camera.changed.add(self._camera_changed)
 
     def __enter__(self) -> Self:
         self.camera.start()
@@ -70,6 +71,12 @@ class Station:
 
     def __exit__(self, *_: object) -> None:
         self.camera.stop()
+        self._watching.stop()
+
+    @property
+    def is_reading(self) -> bool:
+        """True even after it has stopped, if a frame or a read is slow or a driver has hung."""
+        return self.camera.is_reading or self._watching.is_reading
 
     def listen(self, listener: Callable[[State], object]) -> None:
         """It hears the present state and each later one, in order. It must not call the table."""
@@ -101,8 +108,7 @@ class Station:
 
     def watch_only(self, region: Region | None) -> None:
         """Ignore movement outside the region. Nothing that is now in the tray counts as thrown."""
-        self._region = region
-        self._gap.set()
+        self._watching.watch_only(region)
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
@@ -143,28 +149,26 @@ class Station:
             live = self._live = (frame, to_jpeg(frame.image))
         return live[1]
 
-    def _camera_opened(self, source: FrameSource) -> None:
-        # A video's throws come again each time it is played, so they must not pass for a camera's.
-        recorded = Source.SIMULATED if source.traits.simulated else Source.VIDEO
-        self._source = Source.CAMERA if source.traits.live else recorded
-        self._gap.set()
+    def _camera_changed(self, status: CameraStatus) -> None:
+        with self._changing:
+            notices = _with(self.state.notices, NO_REST, None)
+            self._change(camera=status, moving=False, notices=notices)
 
     def _watch(self, frame: Frame) -> None:
-        if self._gap.is_set():
-            self._gap.clear()
-            self._watcher.watch_only(self._region)
-        try:
-            pictured = self._watcher.feed(frame.image, frame.time)
-            if pictured and not any(divert(pictured) for divert in self._diversions):
-                self._take_from_tray(pictured)
-        except Exception:
-            self.notify(ROLL_LOST, "The tray could not be read: throw again, or type the dice in.")
-            raise
-        self._change(moving=self._watcher.moving)
+        self._watching.see(frame)
+        watcher = self._watching.watcher
+        trouble = watcher.trouble
+        self.notify(NO_REST, trouble.value if trouble else None)
+        self._change(moving=watcher.moving)
 
-    def _take_from_tray(self, pictured: PicturedRoll) -> None:
+    def _read_failed(self) -> None:
+        self.notify(ROLL_LOST, "The tray could not be read: throw again, or type the dice in.")
+
+    def _take_from_tray(self, pictured: PicturedRoll, source: Source) -> None:
+        if any(divert(pictured) for divert in self._diversions):
+            return
         try:
-            self._take(*pictured, rolls.new_id(), self._source)
+            self._take(*pictured, rolls.new_id(), source)
         except TableError as error:
             if pictured.roll.is_throw:
                 self.notify(ROLL_LOST, f"That throw was not counted. {error}")

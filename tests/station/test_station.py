@@ -1,5 +1,7 @@
 """Frames go through the real watcher and the real networks to the table."""
 
+import threading
+
 import pytest
 
 from hardware.demo import DemoDie
@@ -10,6 +12,8 @@ from table.errors import StorageError
 from tests.rig import Demo, PluggedCamera, Socket, rigged
 from tests.serving import LIARS_DICE, PATIENCE_S, bid, typed, wait_for
 from vision.reader import Reader
+from vision.watcher import Watcher
+from vision.watching.trouble import Trouble
 
 
 @pytest.fixture(scope="module")
@@ -141,6 +145,33 @@ def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path
         assert state["table"]["plain_roll"] is state["picture"] is None
         assert state["notices"][0]["text"] == "That throw was not counted. The disk is full."
         assert rig.client.command(typed("3")).json()["notices"] == []
+
+
+def test_a_live_camera_goes_on_during_a_read_and_loses_no_throw(tmp_path, read):
+    socket, may_read = Socket(), threading.Event()
+
+    def slow_read(*arguments):
+        may_read.wait(PATIENCE_S)
+        return read(*arguments)
+
+    with rigged(tmp_path, socket, slow_read) as rig:
+        throws = throws_heard(rig.station)
+        play_out(socket.tray)
+        socket.tray.throw([DemoDie("3")])
+        socket.tray.add([DemoDie("5")])
+        play_out(socket.tray)
+        may_read.set()
+        wait_for(lambda: len(throws) == 2)
+        assert [[die.face for die in throw.thrown] for throw in throws] == [["3"], ["5"]]
+
+
+def test_the_page_says_why_the_tray_cannot_come_to_rest(tmp_path, monkeypatch):
+    monkeypatch.setattr(Watcher, "trouble", Trouble.LIGHT)
+    with rigged(tmp_path, Socket()) as rig:
+        wait_for(lambda: rig.client.state()["notices"])
+        assert "flickering" in rig.client.state()["notices"][0]["text"]
+        monkeypatch.setattr(Watcher, "trouble", None)
+        wait_for(lambda: not rig.client.state()["notices"])
 
 
 def test_a_part_can_keep_rolls_from_the_table_and_speak_to_the_page(tmp_path, read):

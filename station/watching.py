@@ -1,0 +1,79 @@
+"""Runs the watcher on a camera's frames, so that a slow read never costs a live camera one."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from hardware.source import Frame, FrameSource
+from rules.dice import Source
+from vision.roll import PicturedRoll
+from vision.watcher import ReadDice, Watcher
+from vision.watching.motion import Region
+
+log = logging.getLogger(__name__)
+
+STOP_WAIT_S = 0.2
+
+
+class Watching:
+    """`take` hears of each roll and `failed` of each read that raised, on either of two threads."""
+
+    def __init__(
+        self,
+        read: ReadDice,
+        take: Callable[[PicturedRoll, Source], None],
+        failed: Callable[[], None],
+    ) -> None:
+        self.watcher = Watcher(read)
+        self._take, self._failed = take, failed
+        self._source = Source.CAMERA
+        self._region: Region | None = None
+        self._gap = threading.Event()
+        self._reader: threading.Thread | None = None
+        self._failing = False
+
+    @property
+    def is_reading(self) -> bool:
+        return self._reader is not None and self._reader.is_alive()
+
+    def watch_only(self, region: Region | None) -> None:
+        self._region = region
+        self._gap.set()
+
+    def camera_opened(self, source: FrameSource) -> None:
+        self.watcher.reset()
+        # A video's throws come again each time it is played, so they must not pass for a camera's.
+        recorded = Source.SIMULATED if source.traits.simulated else Source.VIDEO
+        self._source = Source.CAMERA if source.traits.live else recorded
+
+    def see(self, frame: Frame) -> None:
+        if self._gap.is_set():
+            self._gap.clear()
+            self.watcher.watch_only(self._region)
+        self.watcher.follow(frame.image, frame.time)
+        if self.is_reading or not self.watcher.has_reads_due:
+            return
+        if self._source is Source.CAMERA:
+            self._reader = threading.Thread(target=self._collect, name="reads", daemon=True)
+            self._reader.start()
+        else:
+            # A video and the demo tray wait for us.
+            self._collect()
+
+    def stop(self) -> None:
+        self.watcher.reset()
+        if self._reader and self._reader.is_alive():
+            self._reader.join(STOP_WAIT_S)
+
+    def _collect(self) -> None:
+        try:
+            for pictured in self.watcher.rolls():
+                self._take(pictured, self._source)
+        except Exception:
+            # Once for each run of failures: at several reads a second, the log would fill.
+            if not self._failing:
+                log.exception("The tray could not be read.")
+            self._failing = True
+            self._failed()
+        else:
+            self._failing = False
