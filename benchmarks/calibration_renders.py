@@ -1,5 +1,6 @@
 """Renders throws at one table: the same tray, lamp and camera, and the same dice each time."""
 
+import functools
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +9,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from rules.dice import Face, Square
+from rules.dice import CHARM, Square
 from training.labels import Scene
 from training.render.chance import Random
 from training.render.colors import from_hsv, random_ink
-from training.render.glyphs import Glyphs
+from training.render.glyphs import Glyphs, load_glyphs
 from training.render.layout import DieMake, Layout, Piece
-from training.render.materials import plain_material
+from training.render.materials import plain_material, random_material
 from training.render.optics import photograph
 from training.render.scene import Recipe, draw_pieces, render
 from training.render.solids import UP, Vectors
@@ -37,6 +38,11 @@ LEAST_HUE_GAP = 30
 Made = TypeVar("Made")
 
 
+@functools.cache
+def glyphs() -> Glyphs:
+    return load_glyphs(Path(".cache/training"), held_out=True)
+
+
 def cached(name: str, make: Callable[[], Made]) -> Made:
     """Rendering takes most of the time, and does not depend on the models."""
     path = CACHE / f"{name}.pickle"
@@ -51,9 +57,9 @@ def cached(name: str, make: Callable[[], Made]) -> Made:
 class Die(DieMake):
     """One die: unlike in training, its faces are printed the same way at every throw."""
 
-    shows: Face = Face.ONE
+    shows: str = "1"
 
-    def piece(self, rng: Random, face: Face, spot: Vectors, rotation: Vectors) -> Piece:
+    def piece(self, rng: Random, face: str, spot: Vectors, rotation: Vectors) -> Piece:
         return super().piece(
             np.random.default_rng(self.printing.emblem), self.shows, spot, rotation
         )
@@ -62,7 +68,7 @@ class Die(DieMake):
 @dataclass(frozen=True)
 class Throw:
     image: Image
-    dice: list[tuple[Square, Face, int]]
+    dice: list[tuple[Square, str, int]]
     """Where each lies, what it shows, and which of the thrown dice it is."""
 
 
@@ -90,12 +96,47 @@ def throw(table: int, rng: Random, dice: Sequence[Die]) -> Throw:
     return Throw(photograph(room, picture, SIDE_PX), [die for die in landed if die])
 
 
-def die_with_emblem(emblem: int, glyphs: Glyphs) -> Die:
-    make = DieMake.random(np.random.default_rng([SEEDS + 1, emblem]), glyphs)
-    return Die(make.shape, replace(make.printing, emblem=emblem), make.material, Face.CHARM)
+@dataclass(frozen=True)
+class SymbolThrows:
+    """Throws of one die with six symbols. In each, die number N shows symbol N."""
+
+    taught: Throw
+    same: list[Throw]
+    recolored: list[Throw]
+    """The same symbols on dice of other bodies and inks."""
+    strangers: list[Throw]
+    """Dice of the same make, with other symbols."""
 
 
-def dice_of_three_colors(table: int, glyphs: Glyphs) -> list[Die]:
+def symbol_throws(table: int) -> SymbolThrows:
+    rng = np.random.default_rng([SEEDS + 1, table])
+    make = DieMake.random(rng, glyphs())
+    own, *others = rng.choice(len(glyphs().emblems), (3, 6), replace=False).tolist()
+
+    def thrown(emblems: list[int], *, recolor: bool = False) -> Throw:
+        dice = [
+            Die(
+                make.shape,
+                replace(make.printing, emblem=emblem),
+                random_material(rng) if recolor else make.material,
+                CHARM,
+            )
+            for emblem in emblems
+        ]
+        return throw(table, rng, dice)
+
+    taught = thrown(own)
+    while len(taught.dice) < len(own):
+        taught = thrown(own)
+    return SymbolThrows(
+        taught,
+        [thrown(own) for _ in range(4)],
+        [thrown(own, recolor=True) for _ in range(2)],
+        [thrown(emblems) for emblems in others],
+    )
+
+
+def dice_of_three_colors(table: int) -> list[Die]:
     """Any three hues that are not too close, of any strength. The first are the classic trouble."""
     rng = np.random.default_rng([SEEDS + 2, table])
     hues = np.array([280, 180, 30])
@@ -103,15 +144,15 @@ def dice_of_three_colors(table: int, glyphs: Glyphs) -> list[Die]:
         hues = rng.uniform(0, 360, 3)
         if np.diff(np.sort(hues), append=hues.min() + 360).min() >= LEAST_HUE_GAP:
             break
-    make = DieMake.random(rng, glyphs)
+    make = DieMake.random(rng, glyphs())
     bodies = [from_hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.45, 0.95)) for hue in hues]
     ink = random_ink(rng, *bodies)
     return [Die(make.shape, make.printing, plain_material(body, ink)) for body in bodies]
 
 
-def throws_with_cocked_dice(table: int, count: int, glyphs: Glyphs) -> list[Scene]:
+def throws_with_cocked_dice(table: int, count: int) -> list[Scene]:
     """Under one camera. In the first, for setting up with, eight dice lie flat."""
     rng = np.random.default_rng([SEEDS + 3, table])
     flat = Recipe(WHOLE_FRAME, SIDE_PX, 8, camera=mounted_camera(rng, WHOLE_FRAME))
     mixed = (replace(flat, dice=int(rng.integers(1, 7)), cocked_chance=0.3) for _ in range(count))
-    return [render(rng, recipe, glyphs) for recipe in (flat, *mixed)]
+    return [render(rng, recipe, glyphs()) for recipe in (flat, *mixed)]
