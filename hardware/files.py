@@ -32,7 +32,20 @@ def write_atomically(
         if keep_old_as:
             path.rename(keep_old_as)
         draft.replace(path)
+        if durable:
+            _sync_folder(path.parent)
     except OSError:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename is a change to the folder, and a power cut can undo it until that is on disk."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some network and USB file systems cannot do this, and the file is in place by now.
+        with suppress(OSError):
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
