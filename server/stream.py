@@ -4,12 +4,14 @@ import asyncio
 import json
 import threading
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from fastapi import Response
 from pydantic import BaseModel
 from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.types import Receive, Scope, Send
 
 from server import limits
 from server.errors import RequestError
@@ -47,6 +49,15 @@ class _Client:
     def announce(self, event: bytes) -> None:
         """Safe from any thread."""
         self._loop.call_soon_threadsafe(self._keep, event)
+
+    async def events(self) -> AsyncIterator[bytes]:
+        while True:
+            while queue := self.waiting or self.announced:
+                yield queue.popleft()
+            if self.ending:
+                return
+            await self.news.wait()
+            self.news.clear()
 
     def _keep(self, event: bytes) -> None:
         if not self.ending:
@@ -99,27 +110,36 @@ class Stream:
         return Response(self._latest, media_type="application/json")
 
     def events(self) -> Response:
-        if len(self._clients) >= limits.STREAMS:
-            message = f"{limits.STREAMS} screens are watching already: close one and try again."
-            raise RequestError(503, "busy", message)
-        return EventSourceResponse(
-            self._events(),
-            ping=HEARTBEAT_S,
-            ping_message_factory=lambda: ServerSentEvent("{}", event="heartbeat"),
-        )
+        return _Subscription(self)
 
-    async def _events(self) -> AsyncIterator[bytes]:
+    @contextmanager
+    def joined(self) -> Iterator[_Client]:
+        """Counts and adds in one step, or clients that arrive together would all find room."""
         with self._lock:
+            if len(self._clients) >= limits.STREAMS:
+                message = f"{limits.STREAMS} screens are watching already: close one and try again."
+                raise RequestError(503, "busy", message)
             client = _Client(self._event)
             self._clients.add(client)
         try:
-            while True:
-                while queue := client.waiting or client.announced:
-                    yield queue.popleft()
-                if client.ending:
-                    return
-                await client.news.wait()
-                client.news.clear()
+            yield client
         finally:
             with self._lock:
                 self._clients.discard(client)
+
+
+class _Subscription(Response):
+    """Holds a place in a stream for exactly as long as it is being sent."""
+
+    def __init__(self, stream: Stream) -> None:
+        super().__init__()
+        self._stream = stream
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._stream.joined() as client:
+            response = EventSourceResponse(
+                client.events(),
+                ping=HEARTBEAT_S,
+                ping_message_factory=lambda: ServerSentEvent("{}", event="heartbeat"),
+            )
+            await response(scope, receive, send)

@@ -1,12 +1,14 @@
 """Clients that stall, and too many of them."""
 
+import asyncio
 import socket
 from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
 from server import limits
-from server.stream import BACKLOG_STATES
+from server.errors import RequestError
+from server.stream import BACKLOG_STATES, Stream
 from tests.rig import CODE, rigged
 from tests.serving import PATIENCE_S, typed, wait_for
 
@@ -89,6 +91,28 @@ def test_streams_past_the_limit_are_refused_until_one_ends(rig):
         assert status() == 503
         assert rig.client.command(typed("3")).status_code == 200
     wait_for(lambda: status() == 200)
+
+
+def test_the_limit_on_streams_holds_for_clients_that_arrive_together(monkeypatch):
+    monkeypatch.setattr(limits, "STREAMS", 3)
+    stream, statuses = Stream(), []
+
+    async def join(response):
+        async def send(message):
+            if "status" in message:
+                statuses.append(message["status"])
+                stream.end()
+
+        try:
+            await response({"type": "http", "method": "GET"}, asyncio.Event().wait, send)
+        except RequestError as refusal:
+            statuses.append(refusal.status_code)
+
+    async def crowd():
+        await asyncio.gather(*[join(stream.events()) for _ in range(5)])
+
+    asyncio.run(crowd())
+    assert sorted(statuses) == [200, 200, 200, 503, 503]
 
 
 def test_connections_past_the_limit_are_refused_until_one_ends(tmp_path, monkeypatch):
