@@ -189,6 +189,11 @@ def _print_invitation(site: Site, data: Path) -> None:
     code = site.access.code
     best, *others = page_addresses(site.host, site.port)
     link = pairing_link(best, code)
+    if site.access.refused_code:
+        print_error(
+            "The code that --code gives was revoked on the page, so it is not used: "
+            "pair with the code below, or give --code a new one."
+        )
     if len(plain(code)) < SOUND_CODE_CHARACTERS:
         print_error(f"This table code is easy to guess: give it {SOUND_CODE_CHARACTERS} letters.")
     device = "this machine" if is_loopback(site.host) else "a tablet on the same network"

@@ -1,5 +1,6 @@
 """The table code, which pairs a browser or lets a script in."""
 
+import hashlib
 import hmac
 import logging
 import math
@@ -29,6 +30,8 @@ class _Saved(BaseModel):
     code: str
     secret: str
     """Makes the tokens unguessable, however short the code is."""
+    revoked: tuple[str, ...] = ()
+    """The fingerprints of the codes that players have changed on the page."""
 
 
 def plain(code: str) -> str:
@@ -59,18 +62,24 @@ class Access:
         self._clock = clock
         self._wrong_guesses: dict[str, dict[int, float]] = {}
         saved = self._load()
-        if saved is None or (code is not None and plain(code) != plain(saved.code)):
-            self.change(code)
-        else:
+        revoked = saved.revoked if saved else ()
+        self.refused_code = code is not None and _fingerprint(code) in revoked
+        """Whether `code` was passed over, because players had revoked it."""
+        if saved and (code is None or self.refused_code or plain(code) == plain(saved.code)):
             self._saved = saved
+        else:
+            self._save(code or random_code(), revoked)
 
     @property
     def code(self) -> str:
         return self._saved.code
 
-    def change(self, code: str | None = None) -> None:
-        """Take a new code, which ends every pairing and token."""
-        saved = _Saved(code=code or random_code(), secret=secrets.token_hex(32))
+    def change(self) -> None:
+        """Revoke the code for good and take a random one, which ends every pairing and token."""
+        self._save(random_code(), (*self._saved.revoked, _fingerprint(self.code)))
+
+    def _save(self, code: str, revoked: tuple[str, ...]) -> None:
+        saved = _Saved(code=code, secret=secrets.token_hex(32), revoked=revoked)
         write_atomically(self._path, saved.model_dump_json().encode())
         self._saved = saved
 
@@ -112,6 +121,10 @@ class Access:
             kept = self._path.replace(self._path.with_suffix(".unreadable"))
             log.warning("The table code was unreadable (kept as %s): pair devices again.", kept)
             return None
+
+
+def _fingerprint(code: str) -> str:
+    return hashlib.sha256(plain(code).encode()).hexdigest()
 
 
 def _same(one: str, other: str) -> bool:

@@ -32,6 +32,16 @@ def test_a_chosen_code_is_kept_and_choosing_it_again_unpairs_nobody(tmp_path):
     assert not Access(tmp_path, "goblin-gold").is_token("browser", token)
 
 
+def test_a_revoked_code_stays_dead_when_it_is_chosen_again(tmp_path):
+    first = Access(tmp_path, "pixie-dust")
+    first.change()
+    again = Access(tmp_path, "Pixie Dust")
+    assert again.refused_code and answer(again, "pixie-dust") == 401
+    assert again.code == first.code and again.is_token("browser", first.token("browser"))
+    assert not Access(tmp_path, "goblin-gold").refused_code
+    assert Access(tmp_path, "pixie-dust").code == "goblin-gold"
+
+
 def test_a_token_grants_one_thing(tmp_path):
     access = Access(tmp_path)
     assert not access.is_token("browser", access.token("overlay"))
