@@ -3,6 +3,7 @@
 import { h, patch } from "./core/dom.js";
 import { follow } from "./core/stream.js";
 import { dieFace } from "./parts/die.js";
+import { CROWD, colorOf, groupsOf } from "./parts/groups.js";
 
 /** @import { OverlayDie, OverlayScene, OverlayState } from "./core/contract.js" */
 
@@ -39,7 +40,9 @@ function panel({ character, title, headline, tone, provisional, details, dice })
       h(
         "ul.shown-dice",
         { class: many && "many" },
-        dice.map((die) => shownDie(die, many)),
+        dice.length < CROWD
+          ? dice.map((die) => shownDie(die, many))
+          : groupsOf(dice, ({ unsure }) => unsure).map(shownGroup),
       ),
     notes.size > 0 && h("p.caption", null, [...notes].join(" · ")),
   );
@@ -54,6 +57,13 @@ function shownDie({ face, color, label, role, unsure, notes }, brief) {
     unsure && h("span.sign.unsure", null, "?"),
     !brief && notes.map((note) => h("small", null, note)),
   );
+}
+
+/** @param {OverlayDie[]} group */
+function shownGroup(group) {
+  const [first] = group;
+  const [label, notes] = [`${group.length} × ${first.face}`, [`×${group.length}`]];
+  return shownDie({ ...first, color: colorOf(group), label, notes }, false);
 }
 
 /** A broadcast is left clear instead. */

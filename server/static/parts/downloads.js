@@ -46,7 +46,9 @@ async function offerToShare(link) {
 async function fetchFile(link) {
   const answer = await fetch(link.href);
   if (!answer.ok) throw new Error(FAILED);
-  const named = /filename(?:\*=UTF-8''|=")([^;"]+)/i.exec(answer.headers.get("Content-Disposition") ?? "");
+  const named = /filename(?:\*=UTF-8''|=")([^;"]+)/i.exec(
+    answer.headers.get("Content-Disposition") ?? "",
+  );
   const content = await answer.blob();
   const name = named ? decodeURIComponent(named[1]) : link.download || "charmtray";
   return new File([content], name, { type: content.type });

@@ -25,8 +25,13 @@ const MANY = 7;
 
 /** The large dice of a check or roll. @param {DieView[]} dice @param {number} [awaited] @param {number} [groupFrom] */
 export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
-  const grouped = dice.length >= groupFrom;
-  const groups = grouped ? groupsOf(dice, isAskedAbout) : dice.map((die) => [die]);
+  // A throw that is not counted yet stays apart from the dice that are.
+  const parts = [dice.filter((die) => !isHeld(die)), dice.filter(isHeld)];
+  const grouped =
+    dice.length >= Math.max(CROWD, groupFrom) || parts.some((part) => part.length >= groupFrom);
+  const groups = grouped
+    ? parts.flatMap((part) => groupsOf(part, isAskedAbout))
+    : dice.map((die) => [die]);
   // The prompt gives their number, so a crowd of empty places would only take room.
   const places = grouped || awaited >= CROWD ? 0 : awaited;
   const count = groups.length + places;
@@ -37,7 +42,11 @@ export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
   return [
     h(
       "ul.dice",
-      { class: [many && "many", count >= CROWD && "crowd"], "aria-label": "Dice" },
+      {
+        class: [many && "many", count >= CROWD && "crowd"],
+        vars: { count: Math.min(count, MANY) },
+        "aria-label": "Dice",
+      },
       groups.map((group) =>
         h("li", { key: group[0].id }, grouped ? groupOfDice(group) : thrownDie(group[0], many)),
       ),
@@ -46,6 +55,8 @@ export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
     legend.length > 0 && h("p.muted.small", null, legend.join(" · ")),
   ];
 }
+
+const isHeld = (/** @type {DieView} */ die) => die.role === "waiting" && die.doubts.length === 0;
 
 const isAskedAbout = (/** @type {DieView} */ die) =>
   die.role === "waiting" && die.doubts.length > 0;

@@ -1,5 +1,6 @@
 import { h } from "../core/dom.js";
 import { dieName, smallDie } from "../parts/die.js";
+import { CROWD, colorOf, groupsOf } from "../parts/groups.js";
 import { ORIGINS } from "./dice.js";
 
 /** @import { Entry } from "../core/contract.js" */
@@ -18,13 +19,22 @@ export function logLines(entries, tools) {
         h(
           "div.row",
           null,
-          entry.dice.map(smallDie),
+          smallDice(entry.dice),
           tags(entry).map((tag) => h("span.badge", null, tag)),
         ),
       ),
       tools?.(entry),
     );
   return h("ol.log", null, entries.map(line));
+}
+
+/** @param {Entry["dice"]} dice */
+function smallDice(dice) {
+  if (dice.length < CROWD) return dice.map(smallDie);
+  return groupsOf(dice).map((group) => [
+    smallDie({ ...group[0], color: colorOf(group) }),
+    h("small", null, `×${group.length} `),
+  ]);
 }
 
 /** @param {number} seconds */

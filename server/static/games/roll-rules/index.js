@@ -32,7 +32,7 @@ export const rollRules = {
           icon: "sheet",
           "aria-label": `${sheets.name}: change the rule`,
         }),
-        button("Odds", openOdds, { icon: "chart" }),
+        button("Odds", openOdds, { class: "rule-odds", icon: "chart" }),
         rollerChoice(sheets),
       ),
       h(
