@@ -12,9 +12,11 @@ from table.model import DieId, Extensible, Model, Name, Serial, Token
 CorrectionKind = Literal["misread", "count_as"]
 """`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
 
-Placement = Literal["same_throw", "again", "instead", "afresh", "next_player", "ignore"]
+Placement = Literal[
+    "same_throw", "again", "instead", "afresh", "next_player", "last_player", "ignore"
+]
 """More of the check's throw, a cocked die thrown again, a throw in the stead of its last or of all
-its dice, or none of its."""
+its dice, or none of its: the next player's throw, the last player's reroll, or nobody's."""
 
 
 class Command(Extensible):
@@ -186,6 +188,13 @@ class CountLying(PoolCommand):
     count: bool
 
 
+class DisownThrow(Command):
+    """Takes a check's latest throw back out of it, as someone else's."""
+
+    type: Literal["disown_throw"] = "disown_throw"
+    check: Serial
+
+
 class CancelCheck(Command):
     """Returns a check's costs and takes back its consequences."""
 
@@ -201,7 +210,7 @@ class JoinCheck(Command):
 
 
 class RuleOnDispute(Command):
-    """The GM's word on a correction whose consequences were already spent."""
+    """The word on a command that was held back, because it would undo something else."""
 
     type: Literal["rule_on_dispute"] = "rule_on_dispute"
     go_ahead: bool
@@ -248,6 +257,7 @@ SHARED_COMMANDS = (
     MatchRerolls,
     BankCup,
     CountLying,
+    DisownThrow,
     CancelCheck,
     JoinCheck,
     RuleOnDispute,

@@ -135,6 +135,9 @@ class Table:
         now = self._draft
         try:
             turn = referee.play(now.state, now.tray, command, "preview")
+            if turn.state.dispute and turn.state.dispute.displaces:
+                go_ahead = commands.RuleOnDispute(go_ahead=True)
+                turn = referee.play(turn.state, turn.tray, go_ahead, "preview")
         except RefusedError as error:
             return Preview(refusal=str(error))
         amends = command.amends if isinstance(command, commands.OpenCheck) else None

@@ -161,6 +161,10 @@ class Check(Model, ABC):
         closed = self.closed and any(die.ids & before for die in pool.dice)
         return self.but(pool=pool, closed=closed).with_new_dice()
 
+    def late_notices(self, throw: Throw) -> tuple[str, ...]:
+        """Why a plain roll changes nothing here, if it looks like a reroll that came too late."""
+        return self.pool.late_notices(throw, self) if self.outcome and not self.closed else ()
+
     def without_notices(self) -> Self:
         return self.but(pool=self.pool.but(notices=()))
 

@@ -46,6 +46,9 @@ class Cups(Pool):
             answers=tuple(answers),
         )
 
+    def may_be_disowned(self) -> bool:
+        return False
+
     def _in_tray(self) -> list[RecordedDie]:
         return [die for die in self.dice if die.id not in self.banked]
 

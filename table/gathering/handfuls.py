@@ -171,6 +171,10 @@ class Handfuls(Pool):
     def tidied(self, check: Terms) -> Self:
         return self if self.waiting else self.but(pointed_out=())
 
+    def disowning(self) -> Self:
+        was_reroll = any(die.earlier for die in self.last_throw())
+        return super().disowning().but(made=self.made - was_reroll)
+
     def _rerolling(self, old: Dice, new: Dice) -> Self:
         pool = self.but(made=self.made + 1, pointed_out=())
         pairs = _paired(old, new)

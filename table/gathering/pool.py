@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Protocol, Self
 
-from rules.dice import Vocabulary
+from rules.dice import Source, Vocabulary
 from table.commands import OpenCheck, PoolCommand
 from table.errors import RefusedError
 from table.gathering.throw import RecordedDie, Throw
@@ -73,6 +73,29 @@ class Pool(Model):
         """Why a throw that came after the outcome changes nothing, if it looks meant to."""
         return ()
 
+    def may_be_reroll(self, throw: Throw, check: Terms) -> bool:
+        """Whether a throw that came after play moved on could be a lawful reroll of these dice."""
+        return False
+
+    def last_throw(self) -> list[RecordedDie]:
+        """The dice of the latest throw that counts."""
+        throws = ([die for die in self.dice if die.roll_id == roll] for roll in self.rolls[::-1])
+        return next(filter(None, throws), [])
+
+    def may_be_disowned(self) -> bool:
+        """Whether it took a judgement to count the latest throw here, and not as someone else's."""
+        last = self.last_throw()
+        is_later = len(last) < len(self.dice) or all(die.earlier for die in last)
+        return bool(last) and last[0].source is not Source.TYPED and is_later
+
+    def disowning(self) -> Self:
+        """As before the latest throw. The dice that it lifted are not followed further."""
+        last = self.last_throw()
+        pool = self.without([die for die in last if die.earlier is None])
+        for die in last:
+            pool = pool.replacing(die, die.earlier.but(tray_id=None)) if die.earlier else pool
+        return pool.but(notices=())
+
     def take(self, throw: Throw, check: Terms) -> Self | Question | None:
         """The pool with this throw in it, or what must be asked first, or None if it has no
         use for the throw."""
@@ -80,6 +103,10 @@ class Pool(Model):
             return questions.about_unclear(throw.unclear)
         if not throw.thrown:
             return self
+        if not self.dice and throw.claim and throw.place is None:
+            return questions.about_phantoms(throw.thrown) or questions.about_owner(
+                throw, throw.claim
+            )
         if not self.dice:
             return self.adding(throw.thrown)
         # What a later throw means hangs on how many dice it and the check really hold.

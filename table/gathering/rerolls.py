@@ -19,6 +19,8 @@ Match = tuple[tuple[RecordedDie, RecordedDie], ...]
 
 class Rerolls(Pool):
     def _take_more(self, throw: Throw, check: Terms) -> Self | Question | None:
+        if throw.place == "again" and len(found := _lawful(self.dice, throw, check)) == 1:
+            return self._rerolling(found[0], check)
         if not check.takes_rerolls() and not any(die.is_cocked for die in self.dice):
             return None
         gone = [die for die in self.dice if not throw.stayed(die)]
@@ -27,6 +29,15 @@ class Rerolls(Pool):
         if match := evident(self.dice, throw, check):
             return self._rerolling(match, check)
         return about_throw(self.dice, throw, check)
+
+    def may_be_reroll(self, throw: Throw, check: Terms) -> bool:
+        return check.takes_rerolls() and bool(_lawful(self.dice, throw, check))
+
+    def may_be_disowned(self) -> bool:
+        # Even a first throw may have been the last player's reroll.
+        last = self.last_throw()
+        can_be_undone = len(last) == len(self.dice) or all(die.earlier for die in last)
+        return bool(last) and last[0].source is not Source.TYPED and can_be_undone
 
     def play(self, command: PoolCommand, check: Terms) -> Self:
         if isinstance(command, TypeReroll):
@@ -125,11 +136,10 @@ def rerolled(old: RecordedDie, new: RecordedDie, check: Terms) -> tuple[Recorded
 def matches(
     dice: Sequence[RecordedDie],
     thrown: Sequence[RecordedDie],
-    check: Terms,
     *,
     by_color: bool = True,
 ) -> list[Match]:
-    """The ways, as far as they end differently, to pair off as many of the dice as possible."""
+    """The ways to pair off as many of the dice as possible."""
     for size in range(min(len(dice), len(thrown)), 0, -1):
         found = [
             tuple(zip(olds, news, strict=True))
@@ -139,11 +149,13 @@ def matches(
         if by_color:
             found = [match for match in found if all(new.could_be(old) for old, new in match)]
         if found:
-            return _distinct(found, check)
+            return found
     return []
 
 
 def _distinct(found: Sequence[Match], check: Terms) -> list[Match]:
+    """One of each that ends differently."""
+
     def ending(match: Match) -> tuple[tuple[object, ...], ...]:
         before = sorted((old.name, may_throw(old, check), old.is_cocked) for old, _ in match)
         after = sorted(
@@ -160,7 +172,7 @@ def offers(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Matc
     gone = [die for die in dice if not throw.stayed(die)] or list(dice)
     if len(throw.thrown) > 2 * len(dice):
         return []
-    found = matches(gone, throw.thrown, check) or matches(gone, throw.thrown, check, by_color=False)
+    found = matches(gone, throw.thrown) or matches(gone, throw.thrown, by_color=False)
     if throw.source is Source.PHOTO:
         # A photo also shows the dice that stayed where they were.
         found += [
@@ -170,34 +182,36 @@ def offers(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Matc
             for part in combinations(match, size)
             if all(old.face == new.face for old, new in match if (old, new) not in part)
         ]
-        found = sorted(_distinct(found, check), key=len)
+    found = sorted(_distinct(found, check), key=len)
     return [match for match in found if any(may_throw(old, check) for old, _ in match)] or found
+
+
+def _lawful(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Match]:
+    """The ways in which every thrown die is one that has left its place and may be thrown again."""
+    free = [die for die in dice if may_throw(die, check) and not throw.stayed(die)]
+    if len(throw.arrived) > len(free):
+        return []
+    found = _distinct(matches(free, throw.arrived), check)
+    return [match for match in found if len(match) == len(throw.arrived)]
 
 
 def evident(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Match | None:
     """What was thrown again, if the throw can mean nothing else."""
     again = [die for die in dice if die.to_throw_again]
-    gone = [die for die in dice if not throw.stayed(die)]
     if len(again) != len(throw.thrown) or any(throw.lifted(d) for d in dice if d not in again):
-        # An emptied tray is also how the next player's turn begins.
-        emptied = len(gone) == len(dice)
-        all_may = len(throw.thrown) == len(gone) and all(may_throw(die, check) for die in gone)
-        if not all(map(throw.lifted, gone)) or (emptied and not all_may):
+        again = [die for die in dice if not throw.stayed(die)]
+        # The next player's turn begins with lifting dice too: all of them, or any at all.
+        emptied = 1 < len(again) == len(dice)
+        if emptied or not all(throw.lifted(die) and may_throw(die, check) for die in again):
             return None
-        again = gone
-    if len(throw.thrown) > len(again):
-        return None
-    found = matches(again, throw.thrown, check)
-    return found[0] if len(found) == 1 and len(found[0]) == len(throw.thrown) else None
+    found = _lawful(again, throw, check)
+    return found[0] if len(found) == 1 else None
 
 
 def about_throw(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Question:
     gone = [die for die in dice if not throw.stayed(die)]
     answers = [
-        Action(
-            label="Reroll: " + listed(f"{old.name} to {new.face}" for old, new in match),
-            command=MatchRerolls(check=check.id, pairs=ids(match)),
-        )
+        Action(label=_label(match, check), command=MatchRerolls(check=check.id, pairs=ids(match)))
         for match in offers(dice, throw, check)
     ]
     repeats = any(map(throw.may_repeat, dice))
@@ -217,9 +231,15 @@ def about_throw(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Ques
         return questions.about_throw("photo", questions.how_to_count(throw), throw, answers)
     if not gone:
         return questions.about_added(throw, answers)
-    emptied = len(gone) == len(dice)
-    text = "Was that a reroll, or the next player's throw?" if emptied else "What was thrown again?"
+    text = "Was that a reroll, or the next player's throw?"
     return questions.about_throw("reroll", text, throw, answers)
+
+
+def _label(match: Match, check: Terms) -> str:
+    return "Reroll: " + listed(
+        f"{old.name} to {new.face}{'' if may_throw(old, check) else ' (not allowed)'}"
+        for old, new in match
+    )
 
 
 def ids(match: Match) -> tuple[tuple[str, str], ...]:

@@ -155,6 +155,15 @@ class RecordedDie(Model):
         )
 
 
+class Claim(Model):
+    """An earlier check, of which a throw may be a reroll."""
+
+    check: int
+    theirs: str
+    ours: str
+    """With `theirs`, the two checks in words."""
+
+
 class Throw(Model):
     """A roll on its way into a check, with what players have said about it."""
 
@@ -164,6 +173,7 @@ class Throw(Model):
     """All that are in the tray."""
     taken_out: tuple[str, ...]
     place: Placement | None = None
+    claim: Claim | None = None
 
     @classmethod
     def of(cls, roll: Roll) -> Self:

@@ -29,10 +29,12 @@ FIRST_GAME = next(iter(GAMES))
 
 
 class Dispute(Model):
-    """A correction that waits for the GM, because its consequences were already spent."""
+    """A command that is held back until somebody says to go ahead."""
 
     text: str
     command: AnyCommand
+    displaces: bool = False
+    """It opens a check over another player's. Otherwise its consequences were already spent."""
 
 
 class UnknownRecords(Model):

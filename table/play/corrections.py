@@ -8,6 +8,7 @@ from table.checks.check import Check
 from table.commands import Command
 from table.errors import RefusedError
 from table.gathering.throw import RecordedDie, Throw
+from table.play import ownership
 from table.play.turn import Turn
 from table.views.wording import names
 
@@ -27,6 +28,8 @@ def perform(turn: Turn, command: Command) -> None:
             _say_thrown(turn, command)
         case commands.PlaceRoll():
             _place(turn, command)
+        case commands.DisownThrow():
+            ownership.disown(turn, command)
         case commands.PickDice():
             _pick(turn, command)
         case commands.ThrowAgain():
@@ -158,6 +161,9 @@ def _place(turn: Turn, command: commands.PlaceRoll) -> None:
     check = _open_check(turn)
     if not check.pool.waiting or check.pool.waiting[0].id != command.roll:
         raise RefusedError("The tray is not asking about that roll: see what it asks now.")
+    if command.place == "last_player":
+        ownership.give_back(turn, check)
+        return
     throw, *later = check.pool.waiting
     if command.place == "next_player":
         check = turn.release(check, check.pool.waiting).but(closed=True)

@@ -29,15 +29,29 @@ def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> T
         if command.go_ahead:
             _perform(turn, state.dispute.command)
             turn.refresh_open_check(state)
-            turn.log(f"The GM let it pass: {state.dispute.text}")
+            if not state.dispute.displaces:
+                turn.log(f"The GM let it pass: {state.dispute.text}")
         return turn
     _perform(turn, command)
     turn.refresh_open_check(state)
     if turn.troubles:
         dispute = Dispute(text=" ".join(turn.troubles), command=command)
         return Turn(state.but(dispute=dispute), tray)
+    if isinstance(command, OpenCheck) and (text := _displacing(state, turn.state)):
+        return Turn(state.but(dispute=Dispute(text=text, command=command, displaces=True)), tray)
     turn.log_changed_rolls(state)
     return turn
+
+
+def _displacing(before: Campaign, after: Campaign) -> str | None:
+    """What to ask if a new check would cancel one that another player has yet to throw."""
+    waiting = before.open_check
+    if waiting is None or waiting.id in after.checks:
+        return None
+    new = after.checks[max(after.checks)]
+    if new.character == waiting.character:
+        return None
+    return f"{describe(waiting)} is still waiting for dice. Cancel it, and start {describe(new)}?"
 
 
 def see(state: Campaign, tray: TrayMemory, roll: Roll) -> Turn:

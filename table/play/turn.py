@@ -18,7 +18,7 @@ from table.facts import Entry, EntryKind
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.limits import RECENT_CHECKS
-from table.play import earlier_rolls, plain_rolls, selected_check
+from table.play import earlier_rolls, ownership, plain_rolls, selected_check
 from table.play.campaign import Campaign
 from table.views import sentences
 from table.views.models import Question
@@ -95,10 +95,15 @@ class Turn:
 
     def _place(self, throw: Throw) -> None:
         check = self.state.open_check
-        if check and _wants(check, throw):
-            self.give(check, throw)
+        # While two checks are up for the next throw, it belongs to neither.
+        contested = self.state.dispute is not None and self.state.dispute.displaces
+        if check and not contested and _wants(check, throw):
+            self.give(check, ownership.with_claim(throw, check, self.state))
         elif not selected_check.offer(self, throw):
             self.log_plain(throw)
+            for last in self.state.game_checks[:1]:
+                for notice in last.late_notices(throw):
+                    self.log(sentences.refused_reroll(notice), last)
 
     def adopt_symbol(self, die: Die) -> None:
         """A table that has no setting yet takes it from its first symbol, since on such dice the
@@ -141,7 +146,7 @@ class Turn:
                 self._unclaimed.append(throw.but(place=None))
             else:
                 self.log_plain(throw)
-            self.keep_plain(throw.but(place=None))
+            self.keep_plain(throw.but(place=None, claim=None))
         waiting = tuple(throw for throw in check.pool.waiting if throw.id not in ids)
         rolls = tuple(roll for roll in check.pool.rolls if roll not in ids)
         return check.but(pool=check.pool.but(waiting=waiting, rolls=rolls))
@@ -291,6 +296,8 @@ class Turn:
         self.troubles += troubles
         self.set_sheets(sheets)
         self.state = self.state.but(checks=self.state.checks | {check.id: check})
+        for text in sentences.rerolls(before.pool, check.pool) if before else ():
+            self.log(text, check)
         self._log_outcome(check, before)
         unclaimed, self._unclaimed = self._unclaimed, []
         for throw in unclaimed:

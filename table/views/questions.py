@@ -16,7 +16,7 @@ from table.commands import (
     SetCharmOn,
     ThrowAgain,
 )
-from table.gathering.throw import RecordedDie, Throw
+from table.gathering.throw import Claim, RecordedDie, Throw
 from table.limits import MAX_DICE
 from table.views.models import Action, DiePicture, Question
 from table.views.wording import dice_count, names
@@ -165,6 +165,15 @@ def placing(throw: Throw, label: str, place: Placement) -> Action:
 def about_throw(kind: str, text: str, throw: Throw, answers: Sequence[Action]) -> Question:
     dice = tuple(die.id for die in throw.thrown)
     return Question(kind=kind, text=text, answers=tuple(answers), dice=dice)
+
+
+def about_owner(throw: Throw, claim: Claim) -> Question:
+    answers = [
+        placing(throw, f"A reroll for {claim.theirs}", "last_player"),
+        placing(throw, f"The throw for {claim.ours}", "same_throw"),
+        placing(throw, "Ignore it", "ignore"),
+    ]
+    return about_throw("owner", f"Whose throw was {names(throw.thrown)}?", throw, answers)
 
 
 def about_later_throw(throw: Throw, first_answers: Sequence[Action] = ()) -> Question:

@@ -6,7 +6,8 @@ from typing import Protocol
 
 from rules.dice import Die
 from table.facts import Entry
-from table.views.wording import Named, listed
+from table.gathering.pool import Pool
+from table.views.wording import Named, dice_count, listed
 
 MOST_LISTED = 10
 """More dice than this are counted, not listed."""
@@ -39,6 +40,25 @@ def outcome(entry: Entry) -> str:
 def plain_roll(dice: Iterable[Named], total: int, *, sure: bool, colors_sure: bool) -> str:
     unsure = ", unsure" if not sure else "" if colors_sure else ", with a color in doubt"
     return f"Plain roll of {_dice([die.name for die in dice])}: total {total}{unsure}."
+
+
+def rerolls(before: Pool, after: Pool) -> list[str]:
+    """The rerolls that were made or refused between these."""
+    known = {one for die in before.dice for one in die.ids}
+    made = [
+        f"the {die.earlier.name} to {die.face}"
+        for die in after.dice
+        if die.earlier and die.id not in known
+    ]
+    told = listed(made) if len(made) <= MOST_LISTED else dice_count(len(made))
+    # A reroll is refused in the same words each time, but with a throw of its own.
+    is_new = (after.notices, after.rolls) != (before.notices, before.rolls)
+    refused = [refused_reroll(notice) for notice in after.notices if is_new]
+    return [f"Rerolled {told}."] * bool(made) + refused
+
+
+def refused_reroll(notice: str) -> str:
+    return f"A reroll was refused. {notice}"
 
 
 def _dice(names: Sequence[str]) -> str:

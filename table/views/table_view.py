@@ -11,7 +11,7 @@ from table.facts import Entry
 from table.games import GAMES
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
-from table.play import plain_rolls
+from table.play import ownership, plain_rolls
 from table.play.campaign import Campaign
 from table.views import questions
 from table.views.models import (
@@ -103,6 +103,10 @@ def show_check(check: Check, tray: TrayMemory) -> CheckView:
         _show_die(die, "waiting", None).but(notes=("Not counted yet",)) for die in _waiting(check)
     ]
     cancel = Action(label="Cancel check", command=commands.CancelCheck(check=check.id))
+    disown = Action(
+        label="That was someone else's throw", command=commands.DisownThrow(check=check.id)
+    )
+    judged = (disown,) if outcome and ownership.may_disown(check) else ()
     missing = check.pool.most - len(check.dice) if check.pool.is_short else 0
     return CheckView(
         id=check.id,
@@ -120,7 +124,7 @@ def show_check(check: Check, tray: TrayMemory) -> CheckView:
         advice=standing.advice,
         notices=check.pool.notices,
         questions=standing.questions,
-        actions=(*standing.actions, cancel),
+        actions=(*standing.actions, *judged, cancel),
         terms=check.form.but(amends=check.id),
     )
 
@@ -183,9 +187,7 @@ def _show_plain(
         dice=tuple(map(shown, dice)),
         total=charms.total(die.die for die in dice),
         sure=plain_rolls.is_settled(throw, state),
-        notices=latest.pool.late_notices(throw, latest)
-        if latest and latest.outcome and not latest.closed
-        else (),
+        notices=latest.late_notices(throw) if latest else (),
         questions=tuple(question.but(blocking=False) for question in asked),
         actions=tuple(_plain_actions(throw, state, latest)),
     )
@@ -251,7 +253,16 @@ def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> A
 def _table_questions(
     state: Campaign, latest: Check | None, plain: Throw | None, shown: Sequence[CheckView]
 ) -> Iterable[Question]:
-    if state.dispute:
+    if state.dispute and state.dispute.displaces:
+        yield Question(
+            kind="displaces",
+            text=state.dispute.text,
+            answers=(
+                Action(label="Yes, cancel it", command=commands.RuleOnDispute(go_ahead=True)),
+                Action(label="No, wait for it", command=commands.RuleOnDispute(go_ahead=False)),
+            ),
+        )
+    elif state.dispute:
         yield Question(
             kind="dispute",
             text=f"{state.dispute.text} GM: make the change anyway, and write that off?",

@@ -33,12 +33,14 @@ def test_an_evening(tablet):
     tablet.rethrow("green:2", "2")
     expect(tablet.die("green 2")).to_contain_text("Rerolled from 2")
     tablet.rethrow("green:2", "6")
+    tablet.tap("Reroll: green 2 to 6")
     expect(tablet.stage).to_contain_text("The green 2 has had its one reroll")
 
     # Neither a knock nor a reroll of the wrong color changes a die.
     tablet.knock("red:3", "5")
     expect(tablet.die("red 3")).to_contain_text("still counts as 3")
     tablet.rethrow("red:5", "6")
+    tablet.tap("Reroll: red 3 to 6")
     expect(tablet.stage).to_contain_text("Only guile (green) dice may be rerolled")
     expect(tablet.headline).to_have_text("Failure")
 

@@ -52,11 +52,13 @@ def test_a_die_may_be_held_a_while_before_its_reroll(evening):
     assert evening.check.success
 
 
-@pytest.mark.parametrize("dice", ["red:2 red:3", "red:2 red:3 blue:1"])
-def test_rerolls_together(evening, dice):
+@pytest.mark.parametrize(("dice", "asked"), [("red:2 red:3", True), ("red:2 red:3 blue:1", False)])
+def test_rerolls_together_are_asked_about_only_if_they_empty_the_tray(evening, dice, asked):
     evening.blood()
     evening.throw(dice)
     evening.add("red:4 red:5", lifting=[0, 1])
+    if asked:
+        evening.tap("Reroll: red 2 to 4 and red 3 to 5")
     assert (evening.faces[:2], evening.check.success) == (["4", "5"], True)
 
 
@@ -65,6 +67,7 @@ def test_a_second_reroll_is_refused(evening):
     evening.throw("red:2 red:3")
     evening.add("red:1", lifting=[0])
     evening.add("red:6", lifting=[1])
+    evening.tap("Reroll: red 1 to 6 (not allowed)")
     assert evening.check.notices == ("The red 1 has had its one reroll: it still counts as 1.",)
     assert "Shows 6, still counts as 1" in evening.check.dice[0].notes
     evening.add("red:4", lifting=[0])
@@ -75,6 +78,7 @@ def test_a_reroll_of_the_wrong_color_is_refused(evening):
     evening.blood()
     evening.throw("red:2 blue:3")
     evening.add("blue:6", lifting=[1])
+    evening.tap("Reroll: blue 3 to 6")
     assert "Only reflexes (red) dice" in evening.check.notices[0]
     assert (evening.faces, evening.check.stage) == (["2", "3"], "decide")
 
@@ -483,6 +487,7 @@ def test_a_reroll_that_a_wrong_trait_refused_can_be_claimed(evening):
     evening.blood()
     evening.throw("red:2 blue:3")
     evening.add("blue:6", lifting=[1])
+    evening.tap("Reroll: blue 3 to 6")
     evening.amend(trait="brawn")
     assert evening.check.notices == ()
     evening.tap("Rerolled to 6")

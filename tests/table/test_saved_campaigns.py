@@ -46,6 +46,12 @@ def played_on(evening, tap):
     return seen
 
 
+def comparable(seen):
+    """Of the log, only the stored lines: a later release may write more about the same tap."""
+    stored = len(seen[0]["log"])
+    return [step | {"log": step["log"][-stored:]} for step in seen]
+
+
 def expected():
     return json.loads(gzip.decompress((SAVED / "seen.json.gz").read_bytes()))
 
@@ -62,13 +68,13 @@ def test_the_journal_plays_on_and_undoes_as_it_did(upgraded):
     ids = {campaign.name: campaign.id for campaign in upgraded.view.campaigns}
     for name, then in expected().items():
         upgraded.do("open_campaign", campaign=ids[name])
-        assert played_on(upgraded, then["tap"]) == then["seen"], name
+        assert comparable(played_on(upgraded, then["tap"])) == comparable(then["seen"]), name
 
 
 def test_each_export_plays_on_and_undoes_as_it_did(new_evening):
     for name, then in expected().items():
         new_evening.table.import_campaign((SAVED / f"{name}.charmtray").read_bytes())
-        assert played_on(new_evening, then["tap"]) == then["seen"], name
+        assert comparable(played_on(new_evening, then["tap"])) == comparable(then["seen"]), name
 
 
 def test_an_upgrade_leaves_the_journal_as_the_first_release_can_open_it(upgraded):

@@ -42,6 +42,7 @@ def test_a_change_of_size_gives_up_the_bonus_die(evening):
     evening.underfoot("Grub", ability=True)
     assert (evening.check.dice_wanted, evening.check.chance.fraction) == (1, "2/3")
     evening.underfoot("Soot", skill="Climbing", ability=True)
+    evening.tap("Yes, cancel it")
     assert evening.check.prompt == "Throw 4 dice"
 
 

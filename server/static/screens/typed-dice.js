@@ -1,30 +1,54 @@
 import { h } from "../core/dom.js";
+import { store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { form, submit } from "../parts/controls.js";
+import { button, form, submit } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { defineForm } from "../parts/drafts.js";
 import { countOfDice, diceEntry } from "../parts/keypad.js";
 
-/** @import { PageState } from "../core/contract.js" */
+/** @import { PageState, View } from "../core/contract.js" */
 /** @import { Form } from "../parts/drafts.js" */
 
 const openForm = defineForm("typed dice", keypad);
 
-export const openTypedDice = () => openForm({ dice: [] });
+/** @typedef {{id: number, name: string} | null} Target The check that typed dice would go to. */
 
-/** @param {PageState} state @param {Form<Parameters<typeof diceEntry>[0]>} filling */
-function keypad({ table }, { draft, save }) {
+export const openTypedDice = () =>
+  openForm({ dice: [], target: store.state && targetAt(store.state.table) });
+
+/** @param {View} table @returns {Target} */
+function targetAt({ check }) {
+  if (!check || check.stage === "settled") return null;
+  return { id: check.id, name: [check.character, check.title].filter(Boolean).join("'s ") };
+}
+
+/** @param {PageState} state @param {Form<Parameters<typeof diceEntry>[0] & {target: Target}>} filling */
+function keypad({ table }, { draft, set, save }) {
   const { dice } = draft;
   const prompt = table.check?.stage === "throw" && table.check.prompt;
+  const target = targetAt(table);
+  // While the dice are being saved, it is they that end the check.
+  const strayed = target?.id !== draft.target?.id && !store.busy;
   return {
     title: "Type dice",
     body: form(
-      () => save({ type: "type_dice", dice }),
+      () => strayed || save({ type: "type_dice", dice }),
+      strayed && otherTarget(draft.target, target, () => set({ target })),
       diceEntry(draft, gameOf(table).colorMeanings?.(table)),
       foot(
         h("p.muted.grow", null, prompt),
-        submit(`Count ${countOfDice(dice.length)}`, { disabled: dice.length === 0 }),
+        submit(`Count ${countOfDice(dice.length)}`, { disabled: dice.length === 0 || strayed }),
       ),
     ),
   };
+}
+
+/** Another device has changed the check meanwhile. @param {Target} was @param {Target} now @param {() => unknown} accept */
+function otherTarget(was, now, accept) {
+  return h(
+    "div.question.blocking",
+    { role: "group", "aria-label": "Whose dice" },
+    h("p", null, was ? `${was.name} is no longer waiting for dice.` : `${now?.name} has begun.`),
+    button(now ? `These are for ${now.name}` : "These are a new roll", accept),
+  );
 }

@@ -1,0 +1,198 @@
+"""Whose throw is it? Nobody gets a settled outcome from another player's dice unasked."""
+
+import random
+from collections import Counter
+from typing import NamedTuple
+
+import pytest
+
+from rules.blood_and_bile import COLOR_OF
+
+DISOWN = "That was someone else's throw"
+
+
+def counted(check):
+    return sorted(f"{die.color}:{die.face}" for die in check.dice)
+
+
+@pytest.fixture
+def undecided(evening):
+    evening.blood(trait="guile")
+    evening.throw("green:2 blue:4 red:1")
+    return evening
+
+
+@pytest.mark.parametrize("lifted", [[0, 1], [0, 1, 2]])
+def test_the_next_players_dice_in_the_same_colors_are_asked_about(undecided, lifted):
+    undecided.add("blue:5 green:6", lifted)
+    assert (undecided.asked, undecided.check.success) == (["reroll"], None)
+    undecided.tap("The next player's throw")
+    assert (undecided.check.success, undecided.view.plain_roll.total) == (False, 11)
+
+
+def test_a_reroll_once_the_next_check_is_open_goes_to_its_owner(undecided):
+    undecided.blood("Varney", trait="brawn")
+    undecided.add("green:6", [0])
+    assert (undecided.asked, undecided.check.success) == (["owner"], None)
+    undecided.tap("A reroll for Mircalla's Guile 5")
+    assert (undecided.check.character, undecided.check.stage) == ("Varney", "throw")
+    assert undecided.view.earlier[0].success
+
+
+def test_such_a_reroll_reopens_its_check_if_it_is_in_doubt(undecided):
+    undecided.blood("Varney", trait="brawn")
+    undecided.add("green:6?face", [0])
+    undecided.tap("A reroll for")
+    assert (undecided.check.character, undecided.asked) == ("Mircalla", ["face"])
+
+
+def test_one_tap_takes_back_a_reroll_that_was_someone_elses_throw(undecided):
+    undecided.add("green:6", [0])
+    assert undecided.check.success
+    undecided.tap(DISOWN)
+    assert (undecided.faces, undecided.check.success) == (["2", "4", "1"], False)
+    undecided.blood("Varney", roll=undecided.view.plain_roll.id)
+    assert (undecided.faces, undecided.check.success) == (["6"], True)
+
+
+def test_a_short_throw_that_the_next_player_made_up_waits_again(evening):
+    evening.underfoot(skill="Climbing")
+    evening.throw("4 5")
+    evening.add("1")
+    evening.tap(DISOWN)
+    assert (evening.faces, evening.check.prompt) == (["4", "5"], "Throw 1 die more")
+
+
+def test_the_log_has_each_reroll_and_each_refusal(undecided):
+    undecided.add("blue:6", [1])
+    undecided.tap("Reroll: blue 4 to 6")
+    undecided.add("green:3", [0])
+    undecided.add("green:6", [2])
+    told = [entry.text for entry in reversed(undecided.view.log) if "eroll" in entry.text]
+    assert told == [
+        "A reroll was refused. Only guile (green) dice may be rerolled here, "
+        "and the blue 4 is brawn: it still counts as 4.",
+        "Rerolled the green 2 to 3.",
+        "A reroll was refused. The green 3 has had its one reroll: it still counts as 3.",
+    ]
+
+
+@pytest.mark.parametrize(("answer", "character"), [("Yes", "Varney"), ("No", "Mircalla")])
+def test_a_check_that_waits_for_dice_is_not_cancelled_unasked(evening, answer, character):
+    evening.blood()
+    evening.blood("Varney")
+    assert (evening.asked, evening.check.character) == (["displaces"], "Mircalla")
+    evening.type("blue:6")
+    assert evening.check.dice == ()
+    evening.tap(answer)
+    evening.tap("Use this roll")
+    assert (evening.check.character, evening.check.success) == (character, True)
+
+
+def test_a_reroll_by_photo_is_offered_wherever_the_dice_now_lie(evening):
+    evening.blood()
+    evening.photo("red:2 red:3")
+    evening.photo("red:3 red:6")
+    evening.tap("Reroll: red 2 to 6")
+    assert [die.notes for die in evening.check.dice] == [("Rerolled from 2",), ()]
+
+
+class Thrown(NamedTuple):
+    color: str
+    face: str
+    tray_id: str
+    may_reroll: bool
+
+
+class Players:
+    """They take turns as a real table does, in any order of opening, lifting and throwing, and
+    answer each question truly. `truth` has the dice that each check really came to."""
+
+    def __init__(self, evening, seed):
+        self.evening, self.random = evening, random.Random(seed)
+        self.truth, self.last, self.events = {}, None, Counter()
+        evening.do("choose_game", game="blood-and-bile")
+        evening.do("add_samples")
+
+    def turn(self, name):
+        evening, character = self.evening, self.evening.character(name)
+        evening.do("blood.set_blood", character=character.id, dice=character.form.dice)
+        trait = self.random.choice(list(COLOR_OF))
+        terms = {"character": character.id, "trait": trait, "difficulty": 6}
+        colors = self.random.sample(character.form.dice, self.random.randint(1, 3))
+        if self.last and self.random.random() < 0.5:
+            dice = self.throw_early(colors)
+            evening.do("blood.check", roll=evening.last_roll.id, **terms)
+        else:
+            was_undecided = self.last and evening.check.stage == "decide"
+            evening.do("blood.check", **terms)
+            if was_undecided and self.random.random() < 0.6 and self.reroll():
+                self.answer("owner", "A reroll for")
+            dice = self.throw(*self.perhaps_like_a_reroll(colors))
+            if "owner" in evening.asked:
+                self.answer("owner", "The throw for")
+        self.last = evening.check.id
+        self.truth[self.last] = [
+            die._replace(may_reroll=die.color == COLOR_OF[trait]) for die in dice
+        ]
+        while evening.check.stage == "decide" and self.random.random() < 0.4 and self.reroll():
+            assert self.asked() is None
+
+    def perhaps_like_a_reroll(self, colors):
+        """The colors that the next player throws, and the dice that they lift first."""
+        free = [die for die in self.truth.get(self.last, ()) if die.may_reroll]
+        if free and self.random.random() < 0.5:
+            return [free[0].color], [free[0].tray_id]
+        share = self.random.choice([0.5, 1])
+        return colors, [die.tray_id for die in self.evening.lying if self.random.random() < share]
+
+    def throw(self, colors, lifting):
+        evening = self.evening
+        places = [at for at, die in enumerate(evening.lying) if die.tray_id in lifting]
+        evening.add(" ".join(f"{color}:{self.random.randint(1, 6)}" for color in colors), places)
+        return [
+            Thrown(die.color, die.face, die.tray_id, False) for die in evening.lying[-len(colors) :]
+        ]
+
+    def throw_early(self, colors):
+        """While the last player's check is still the one in hand."""
+        evening, theirs = self.evening, self.truth[self.last]
+        colors, lifting = self.perhaps_like_a_reroll(colors)
+        dice = self.throw(colors, lifting)
+        if kind := self.asked():
+            self.answer(kind, "The next player's throw")
+        elif evening.view.plain_roll is None:
+            # Nothing tells this from a reroll, so the ruling lets it count.
+            lifted = Counter(
+                die.color for die in theirs if die.may_reroll and die.tray_id in lifting
+            )
+            assert Counter(colors) <= lifted
+            assert len(theirs) == 1 or any(die.tray_id not in lifting for die in theirs)
+            self.events["disowned"] += 1
+            evening.tap(DISOWN)
+        return dice
+
+    def reroll(self):
+        dice = self.truth[self.last]
+        old = next((die for die in dice if die.may_reroll), None)
+        if old:
+            dice[dice.index(old)] = self.throw([old.color], [old.tray_id])[0]
+        return old
+
+    def asked(self):
+        """About the throw, and not about which die to lose."""
+        return next((one.kind for one in self.evening.check.questions if one.kind != "loss"), None)
+
+    def answer(self, kind, label):
+        assert (self.asked(), self.evening.check.success) == (kind, None)
+        self.events[label] += 1
+        self.evening.tap(label)
+
+
+def test_every_throw_ends_with_its_owner(evening):
+    players = Players(evening, seed=0)
+    for name in ["Mircalla", "Varney"] * 25:
+        players.turn(name)
+        for check in (evening.check, *evening.view.earlier):
+            assert counted(check) == sorted(f"{d.color}:{d.face}" for d in players.truth[check.id])
+    assert len(players.events) == 4, "each way of mistaking a throw was met"
