@@ -56,19 +56,13 @@ def open_photo(path: Path) -> Image:
 
 def watch_video(path: Path, reader: Reader) -> Iterator[Roll]:
     """Every change to the tray in a video, as fast as its frames can be decoded."""
+    from charmtray.watching import changes_in
     from hardware.source import CameraError
     from hardware.video import VideoFile
-    from vision.watcher import Watcher
 
-    watcher = None
     try:
         with VideoFile(path) as video:
-            while frame := video.read():
-                if watcher is None:
-                    tray = reader.tray_in(frame.image.shape)
-                    watcher = Watcher(reader.read, tray.corners if tray else None)
-                if pictured := watcher.feed(frame.image, frame.time):
-                    yield pictured.roll
+            yield from changes_in(video, reader)
     except CameraError as error:
         raise InputError(str(error)) from error
 

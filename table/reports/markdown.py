@@ -29,10 +29,12 @@ def escaped(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def in_markdown(outcome: Entry) -> str:
-    """Its sentence, with the verdict in bold."""
-    before, verdict, after = outcome_parts(outcome)
-    gap = " " * after.startswith(" ")
-    text = f"{escaped(before)} **{escaped(verdict)}**{gap}{escaped(after)}"
-    notes = caveats(outcome)
+def in_markdown(entry: Entry) -> str:
+    """The sentence of a plain roll, or that of an outcome with its verdict in bold."""
+    text = escaped(entry.text)
+    if entry.kind == "outcome":
+        before, verdict, after = outcome_parts(entry)
+        gap = " " * after.startswith(" ")
+        text = f"{escaped(before)} **{escaped(verdict)}**{gap}{escaped(after)}"
+    notes = caveats(entry)
     return f"{text} ({', '.join(notes)})" if notes else text

@@ -8,6 +8,7 @@ import sys
 import cv2
 import pytest
 
+import charmtray
 from charmtray.cli import run
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.scene import DIE_SIDE, FRAME_SIZE
@@ -127,6 +128,15 @@ def test_replay_refuses_what_is_no_video(command, tmp_path, content):
         path.write_bytes(content)
     code, lines, (error,) = command("replay", path)
     assert (code, lines) == (1, []) and "roll.mp4" in error
+
+
+def test_watch_yields_the_rolls_that_replay_lists(command, video):
+    _, listed, _ = command("replay", video)
+    watched = [
+        {"time": roll.time, "dice": [die.to_json() for die in roll.dice]}
+        for roll in charmtray.watch(video)
+    ]
+    assert len(watched) == 2 and watched == listed
 
 
 def test_eval_scores_photos_and_videos_and_writes_the_report(command, photo, scene, video):

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from rules.dice import FATE, Kind, Roll, Vocabulary
+from rules.roll_rules.presets import preset
 from tests.manual import examples
 from tests.serving import LIARS_DICE, bid, typed
 from tests.table.evening import rolled
@@ -82,6 +83,17 @@ def test_only_a_certain_number_of_a_numbered_die_is_a_d6(rig, heard):
         ("4", 4, 4),
         ("2", 2, None),
     ]
+
+
+def test_a_roll_rule_gives_its_outcome_and_tallies(rig):
+    rig.client.command({"type": "choose_game", "game": "roll-rules"})
+    rig.client.command(
+        {"type": "rules.choose", "rule": "highest", "text": preset("highest").source}
+    )
+    throw(rig, "6", "2")
+    (roll,) = listed(rig)["rolls"]
+    assert (roll["kind"], roll["outcome"], roll["tallies"]) == ("outcome", "success", {"result": 6})
+    assert [die["d6"] for die in roll["dice"]] == [6, 2]
 
 
 def test_the_list_is_the_one_in_the_manual(rig):

@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from charmtray.cli import run
+from rules.dice import Kind, Vocabulary
+from rules.roll_rules.presets import preset
 from station.news import News
 from station.pictures import Pictures
 from station.webhook import outbox, sender
@@ -130,7 +132,7 @@ def test_discord_gets_text_that_mentions_nobody(hook, evening, receiver):
 @pytest.mark.parametrize("filler", ["red 4, " * 400, "🎲 " * 900, "*" * 3000])
 def test_a_long_message_is_cut_to_discords_length_and_keeps_its_verdict(evening, filler):
     settle(evening, "2")
-    outcome = evening.view.log[0].but(text=f"Soot's check, with {filler} and 2: Success.")
+    outcome = evening.view.log[0].but(title=f"check, {filler}")
     content = for_discord(News("withdrawn", outcome))["content"]
     assert len(content.encode("utf-16-le")) // 2 <= DISCORD_MAX_LENGTH
     assert re.fullmatch(r"Withdrawn: ~~Soot's check, .*….* \*\*Success\*\*\.~~", content)
@@ -226,6 +228,18 @@ def test_discord_is_sent_nothing_more_after_a_404(hook, evening, receiver):
     settle(evening, "3")
     assert (seen.notices, seen.waiting, len(receiver.paths)) == ([sender.GONE], 0, 1)
     assert re.fullmatch(r"DiscordBot \(https://\S+, [\d.]+\)", *receiver.agents)
+
+
+def test_discord_hears_of_roll_rules_and_taught_faces(hook, evening, receiver):
+    hook("discord", plain_rolls=True)
+    evening.table.use_vocabulary(Vocabulary((Kind.with_symbol(1, "*skull*"),)))
+    evening.type("*skull* 4")
+    evening.do("choose_game", game="roll-rules")
+    evening.do("rules.choose", rule="highest", text=preset("highest").source)
+    evening.type("*skull* 4")
+    plain, outcome = (post["content"] for post in receiver.take(2))
+    assert plain == r"🎲 Plain roll of \*skull\* and 4: total 5. (typed)"
+    assert r"with \*skull\* and 4: **Partial success**" in outcome
 
 
 def test_plain_rolls_are_posted_when_asked_for(hook, evening, receiver):

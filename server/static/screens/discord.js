@@ -1,7 +1,8 @@
-import { post } from "../core/actions.js";
+import { post, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/store.js";
 import { button, chip, form, group, notice, textField } from "../parts/controls.js";
+import { confirmFirst } from "../parts/dialog.js";
 
 /** @import { Delivery, DiscordState } from "../core/contract.js" */
 
@@ -30,7 +31,7 @@ export function discordSection() {
         (typed) => {
           address = typed;
         },
-        { type: "password", autocomplete: "new-password", required: true },
+        { inputmode: "url", spellcheck: "false", required: true },
       ),
       h("div.row", null, h("button.button.primary", { type: "submit" }, "Connect")),
     );
@@ -44,9 +45,18 @@ export function discordSection() {
         "div.row",
         null,
         !discord.delivery.gone && button("Send a test", () => post("/ui/discord/test")),
-        button("Disconnect", () => post("/ui/discord/disconnect"), { class: "quiet" }),
+        button("Disconnect", askToDisconnect, { class: "quiet" }),
       ),
   ];
+}
+
+function askToDisconnect() {
+  confirmFirst(
+    "Stop posting to Discord?",
+    "The address is forgotten, with any messages that are still waiting.",
+    "Stop posting",
+    () => thenClose(post("/ui/discord/disconnect")),
+  );
 }
 
 /** @param {DiscordState} discord */

@@ -1,0 +1,79 @@
+"""`charmtray.watch`: the rolls from any camera or video, for programs that need no server."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import chain
+from os import PathLike, fspath
+
+from hardware.demo import DemoDie, DemoTray
+from hardware.selection import Device, find_device
+from hardware.source import CameraError, FrameSource
+from rules.dice import Motion, Reading, Roll
+from vision.reader import Reader
+from vision.seen import Image
+from vision.watcher import Watcher, watch_live
+
+DEMO_DICE = tuple(DemoDie(color=color) for color in ("red", "green", "blue"))
+
+
+@dataclass(frozen=True)
+class WatchedRoll:
+    time: float
+    """Seconds since the first frame."""
+    dice: tuple[Reading, ...]
+    """The thrown dice, left to right."""
+    unclear: tuple[Reading, ...]
+    """Dice that may have been thrown with them, or only knocked."""
+
+
+def watch(
+    source: str | PathLike[str], profile: str | PathLike[str] | None = None
+) -> Generator[WatchedRoll, None, None]:
+    """Yield each roll that `source` sees, which is named as for `charmtray serve --camera`.
+
+    A source or a profile that can never work raises `ValueError` at once. A camera that fails
+    raises `CameraError` from the loop. Closing the generator lets go of the camera.
+    """
+    try:
+        device = find_device(fspath(source), paced=False)
+    except CameraError as error:
+        raise ValueError(str(error)) from error
+    if not device.traits.has_picture:
+        raise ValueError("With no camera there is nothing to watch: name a camera or a video.")
+    return _thrown(device, Reader(profile))
+
+
+def changes_in(source: FrameSource, reader: Reader) -> Generator[Roll, None, None]:
+    """Every change to the tray, whether or not dice were thrown."""
+    frames = _frames(source)
+    if not (first := next(frames, None)):
+        return
+    tray = reader.tray_in(first[0].shape)
+    watcher = Watcher(reader.read, tray.corners if tray else None)
+    if source.traits.live:
+        with closing(watch_live(watcher, chain([first], frames))) as rolls:
+            yield from (pictured.roll for pictured in rolls)
+    else:
+        fed = (watcher.feed(*frame) for frame in chain([first], frames))
+        yield from (pictured.roll for pictured in fed if pictured)
+
+
+def _thrown(device: Device, reader: Reader) -> Generator[WatchedRoll, None, None]:
+    with device.open() as source, closing(changes_in(source, reader)) as rolls:
+        for roll in rolls:
+            if roll.thrown:
+                unclear = tuple(die for die in roll.dice if die.motion is Motion.UNCLEAR)
+                yield WatchedRoll(round(roll.time, 3), roll.thrown, unclear)
+
+
+def _frames(source: FrameSource) -> Iterator[tuple[Image, float]]:
+    start = None
+    while frame := source.read():
+        if start is None:
+            # A video keeps its own times, by which its labels go.
+            start = frame.time if source.traits.live else 0.0
+        yield frame.image, frame.time - start
+        # There is no page whose buttons could throw the demo's dice.
+        if isinstance(source, DemoTray) and not source.busy:
+            source.throw(DEMO_DICE)

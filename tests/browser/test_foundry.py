@@ -1,0 +1,101 @@
+"""The Foundry module, on another origin than a real `serve`, with a stand-in for Foundry."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from rules.roll_rules.presets import preset
+from tests.manual import ROOT
+from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed
+
+
+@pytest.fixture
+def origin():
+    handler = partial(SimpleHTTPRequestHandler, directory=ROOT)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{host.server_port}"
+        host.shutdown()
+
+
+@pytest.fixture
+def server(tmp_path, origin):
+    with serving(tmp_path, "--allow-origin", f"{origin}/game", camera="none") as server:
+        yield server
+
+
+@pytest.fixture
+def page(browser, origin):
+    faults = []
+    with browser.new_context() as context:
+        context.set_default_timeout(PATIENCE_S * 1000)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.goto(f"{origin}/tests/browser/foundry.html")
+        yield page
+    assert faults == []
+
+
+def test_each_settled_die_fills_a_waiting_roll_once(page, server):
+    status = page.get_by_role("status")
+
+    def configure(key, value):
+        page.evaluate("([key, value]) => game.settings.set('charmtray', key, value)", [key, value])
+
+    def do(command):
+        return server.client.command(command).raise_for_status().json()["table"]
+
+    def expect_results(*numbers):
+        page.wait_for_function(f"roll.results.length >= {len(numbers)}")
+        assert page.evaluate("roll.results") == list(numbers)
+
+    def throw_during_an_outage(face, meanwhile=""):
+        page.route("**/api/v1/**", lambda route: route.abort())
+        server.stop()
+        expect(status).to_contain_text("offline")
+        page.evaluate(meanwhile)
+        server.start()
+        do(typed(face))
+        page.unroute("**/api/v1/**")
+        expect(status).to_have_text("Charmtray is connected")
+
+    before = do(typed("1"))["plain_roll"]["id"]
+    page.evaluate("startRoll(5)")
+    configure("address", f" 127.0.0.1:{server.port}/ ")
+    expect(status).to_contain_text("the token is wrong")
+    configure("token", server.client.get("/ui/remote").json()["token"])
+    expect(status).to_have_text("Charmtray is connected")
+
+    # A roll from before the connection stays out, even once a check has used it.
+    do(LIARS_DICE)
+    do(bid(1, "4", in_play=1) | {"roll": before})
+    do(bid(1, "4", in_play=2))
+    do(typed("4", "3"))
+    expect_results(4, 3)
+
+    plain = do(typed("2"))["plain_roll"]
+    do({"type": "correct_die", "die": plain["dice"][0]["id"], "kind": "misread", "face": "5"})
+    do(bid(1, "4", in_play=1) | {"roll": plain["id"]})
+    throw_during_an_outage("6")
+    expect_results(4, 3, 2, 6)
+    do(typed("5", "1"))
+    expect_results(4, 3, 2, 6, 5)
+
+    throw_during_an_outage("3", meanwhile="startRoll(1)")
+    do(typed("4"))
+    expect_results(4)
+
+    # A roll rule's dice count like any others, and an undo sends none again.
+    page.evaluate("startRoll(3)")
+    do({"type": "choose_game", "game": "roll-rules"})
+    do({"type": "rules.choose", "rule": "highest", "text": preset("highest").source})
+    do(typed("2", "6"))
+    do({"type": "undo"})
+    do(typed("1"))
+    expect_results(2, 6, 1)
+    corrected, spare, missed = page.evaluate("warnings")
+    assert "sent as a 2 has been corrected to a 5" in corrected
+    assert "only 1 of the 2 dice" in spare and "Throw again" in missed
