@@ -31,7 +31,7 @@ def open_labels(
 ) -> list[Labels]:
     """Each folder's labels. `faces` are those that were taught, which need no `--class`."""
     from vision.labels import LabelError, load_labels
-    from vision.labels.classes import unscored_classes
+    from vision.labels.classes import absent_classes, unscored_classes
 
     meanings = dict(map(_meaning, classes or ()))
     try:
@@ -45,6 +45,8 @@ def open_labels(
                 f"These classes of {folder} are left out: {listed}. "
                 "If one is a face of a d6, say which with --class NAME=FACE."
             )
+    for name in absent_classes([each for labels in sets for each in labels], meanings):
+        print_error(f"No label has the class {name}: check its spelling after --class.")
     return sets
 
 

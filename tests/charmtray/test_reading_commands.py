@@ -168,8 +168,9 @@ def test_eval_scores_a_yolo_folder_by_its_classes(command, photo, scene, monkeyp
     _, (figures,), (note,) = command("eval", photo.parent)
     assert (figures["right"], figures["extra"]) == (len(others), 0)
     assert figures["unscored"] == {"skull": 1} and "skull (1)" in note
-    _, (figures,), notes = command("eval", photo.parent, "--class", f"skull={first}")
-    assert (figures["right"], notes) == (len(rows), [])
+    mapped = ("--class", f"skull={first}", "--class", "skul=1")
+    _, (figures,), (note,) = command("eval", photo.parent, *mapped)
+    assert figures["right"] == len(rows) and "No label has the class skul:" in note
 
     classes.write_text("dice\n" * len(rows))
     monkeypatch.setattr("charmtray.labelled.PROGRESS_STEP", 1)

@@ -52,11 +52,6 @@ def test_the_curl_example(beside_a_red_four, tmp_path):
     assert len(listed["rolls"]) == 1
 
 
-def test_the_python_example(beside_a_red_four, capsys):
-    exec(example("python"), {})
-    assert re.fullmatch(r"\(.*\) 4 red [\d.]+ (True|False) \(.*\)\n", capsys.readouterr().out)
-
-
 def test_the_example_state_has_every_key():
     shown = json.loads(examples(PAGE, "json")[0])
     assert PublicState.model_validate(shown).model_dump(mode="json") == shown

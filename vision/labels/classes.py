@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rules.dice import BLANK, FACES, NUMBERS
 from vision.labels.records import LabelledDie, LabelledPhoto, Labels, tidy_name
@@ -64,6 +64,14 @@ def unscored_classes(labels: Labels) -> dict[str, int]:
     """How many boxes each class has that stands for no face."""
     names = (die.class_name for die in _dice(labels) if die.class_name and not die.scored)
     return dict(sorted(Counter(names).items()))
+
+
+def absent_classes(labels: Labels, names: Iterable[str]) -> list[str]:
+    """Those of these names that no label has, which may be misspelled."""
+    used = {(die.class_name or "").removeprefix(_INDEX) for die in _dice(labels)}
+    used |= {die.class_name or "" for die in _dice(labels)}
+    # Our own labels have no classes, and their faces have been renamed by now.
+    return [name for name in names if tidy_name(name) not in used] if any(used) else []
 
 
 def _dice(labels: Labels) -> Iterator[LabelledDie]:
