@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ TOML_CURES = {
     "Invalid value": 'put words and formulas in "quotes", and write yes and no as true and false',
     "Cannot overwrite|Cannot declare|Duplicate": "this name is used twice, so rename or remove one",
     "Expected '='": "write name = value, with no space in the name, or put # before a comment",
+    "Invalid statement": "remove this line, or put # before it to make it a comment",
     "Unclosed inline|Invalid initial": "keep { … } on one line, with commas between its parts",
     'Illegal character|Unterminated|Expected "\'"': "close the quotes on this line",
     "Expected newline": "put the whole value in \"double quotes\", and use 'single' ones inside",
@@ -106,8 +108,10 @@ class Section:
 
     def text(self, key: str, default: str, example: str, most: int = MAX_TEXT) -> str:
         found = " ".join(self.get(key, str, default, f'"{example}"').split())
-        if len(found) > most or not found.isprintable():
-            raise self.error(key, f"{key} takes up to {most} printable characters: shorten it")
+        if len(found) > most:
+            raise self.error(key, f"{key} takes up to {most} characters: shorten it")
+        if any(unicodedata.category(character) == "Cc" for character in found):
+            raise self.error(key, f"{key} holds a control character: remove it")
         return found or default
 
     def section(self, key: str, example: str) -> "Section":

@@ -1,8 +1,10 @@
 """Roll rules at the table: a throw needs no tap, and a reroll keeps the dice that lie."""
 
+import random
+
 import pytest
 
-from rules.dice import FATE, Motion, Vocabulary
+from rules.dice import FATE, Die, Motion, Vocabulary
 from rules.roll_rules.presets import preset
 from table.errors import RefusedError
 
@@ -238,3 +240,52 @@ def test_a_cancelled_roll_is_not_opened_again(play):
     evening.throw("1 2")
     evening.tap("Cancel")
     assert evening.check is None and outcomes(evening) == []
+
+
+def say_it_was_a_reroll(evening, kept, replaced):
+    """Answers one question, and strikes a die that it names from its list."""
+    (question,) = evening.questions
+    if "which" not in question.text:
+        return evening.tap("The ")
+    dice = kept if "kept" in question.text else replaced
+    offered = [answer.label.lower() for answer in question.answers]
+    die = next(die for die in dice if die.name in offered)
+    dice.remove(die)
+    return evening.tap(die.name.capitalize())
+
+
+@pytest.mark.parametrize("rule", ["push", "sets", "target"])
+def test_whatever_is_rolled_and_rerolled_the_outcomes_that_stand_are_the_true_ones(play, rule):
+    inputs = {"reroll_ones": True} if rule == "target" else {}
+    evening, chance = play(rule, **inputs), random.Random(13)
+    dice, made, truth = [], 0, []
+
+    def thrown(colors):
+        return [Die(chance.choice("11234566"), color) for color in colors]
+
+    def words(dice):
+        return " ".join(f"{die.color}:{die.face}" for die in dice)
+
+    for _ in range(25):
+        terms = preset(rule).terms(inputs, made)
+        lifted = [at for at, die in enumerate(dice) if terms.may_reroll(die)]
+        lifted = [at for at in lifted if rule != "sets" or chance.random() < 0.6]
+        if lifted and chance.random() < 0.6:
+            new = thrown(dice[at].color for at in lifted)
+            kept = [die for at, die in enumerate(dice) if at not in lifted]
+            old, unnamed_kept = [dice[at] for at in lifted], list(kept)
+            in_the_tray = len(evening.lying) == len(dice) and chance.random() < 0.6
+            evening.add(words(new), lifted) if in_the_tray else evening.throw(words(new))
+            while evening.questions:
+                say_it_was_a_reroll(evening, unnamed_kept, old)
+            dice, made, truth = [*kept, *new], made + 1, truth[:-1]
+        else:
+            count = 5 if rule == "sets" else chance.randint(1, 4)
+            dice, made = thrown(chance.choices(["blue", "green"], k=count)), 0
+            evening.throw(words(dice))
+            if evening.questions:
+                evening.tap("A new roll")
+        truth.append(dict(preset(rule).terms(inputs, made).judge(dice).tallies))
+        assert sorted(evening.faces) == sorted(die.face for die in dice)
+    log = evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"])
+    assert [entry.tallies for entry in reversed(log) if entry.status == "standing"] == truth

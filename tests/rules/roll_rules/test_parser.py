@@ -61,6 +61,7 @@ def test_formulas(formula, value):
         ('name = "Mine"', "", 1, 'name = "My rule"'),
         ('"Mine"', "Mine", 1, '"quotes"'),
         ('"Mine"', '"Mine', 1, "close the quotes"),
+        ("name", "```toml\nname", 1, "remove this line"),
         ("faces", "facse", 2, "write faces"),
         (", 6]", "]", 2, "six faces"),
         ("[inputs]", "[input]", 4, "write inputs"),
@@ -146,6 +147,11 @@ def test_a_file_as_people_save_it_reads_the_same(saved, tmp_path):
     (tmp_path / "mine").write_bytes(saved)
     rule = parse(read_text(tmp_path / "mine"))
     assert (rule.name, rule.terms({}).judge(DICE).headline) == ("Mine", "1 axe")
+
+
+def test_a_name_may_hold_any_emoji():
+    name = "\N{MAGE}\N{ZERO WIDTH JOINER}\N{FEMALE SIGN} duel"
+    assert parse(RULE.replace("Mine", name)).name == name
 
 
 def test_another_encoding_is_named(tmp_path):
