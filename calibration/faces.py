@@ -1,5 +1,6 @@
 """Judges pictures of dice before they are taught: which are alike, and which are too poor."""
 
+import functools
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from rules.dice import BLANK, OTHER
 from vision.crops import CROP_PX, FACE_PX
 from vision.examples import crop_of, pattern_of
 from vision.face_match import Gallery
-from vision.profile import Example
+from vision.profile import MAX_EXAMPLES, Example
 from vision.seen import Floats
 from vision.shades import SAME_SHADE, SHADE_LEAD, distances, shade_of
 
@@ -30,6 +31,7 @@ CONFUSED_SHARE = 0.25
 _SIDES_OUT = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) / FACE_PX
 
 
+@functools.lru_cache(MAX_EXAMPLES)
 def looks_blank(crop: bytes) -> bool:
     """`crop`, here and below, is from `vision.examples.cut_out`."""
     return _ink(crop) < LEAST_INK
@@ -66,39 +68,33 @@ def _sharpness(crop: bytes) -> float:
     return 1 - steepness(1.6) / max(steepness(0.7), 1e-6)
 
 
-def group_faces(crops: Sequence[bytes]) -> list[list[int]]:
-    """The positions of like faces. In doubt, a picture starts a group of its own."""
-    blank = [looks_blank(crop) for crop in crops]
-
-    def likest_earlier(at: int) -> int | None:
-        earlier = [other for other in range(at) if blank[other] == blank[at]]
-        if blank[at]:
-            return earlier[0] if earlier else None
-        gallery = Gallery([pattern_of(crops[other]) for other in earlier], earlier)
-        matches = gallery.likeliest(pattern_of(crops[at]))
-        return earlier[matches[0][0]] if matches and matches[0][1] >= SAME_FACE else None
-
-    return _grouped(len(crops), likest_earlier)
+def same_face_as(crop: bytes, others: Sequence[bytes]) -> int | None:
+    """The position of the picture that most surely shows its face. In doubt, None."""
+    alike = [at for at, other in enumerate(others) if looks_blank(other) == looks_blank(crop)]
+    if looks_blank(crop):
+        return alike[0] if alike else None
+    matches = Gallery([pattern_of(others[at]) for at in alike], alike).likeliest(pattern_of(crop))
+    return alike[matches[0][0]] if matches and matches[0][1] >= SAME_FACE else None
 
 
-def group_colors(crops: Sequence[bytes]) -> list[list[int]]:
-    """The positions of dice of one color."""
-    shades = np.array([shade_of(crop_of(crop)) for crop in crops])
-
-    def likest_earlier(at: int) -> int | None:
-        apart = distances(shades[:at], shades[at])
-        return int(apart.argmin()) if at and apart.min() <= SAME_SHADE else None
-
-    return _grouped(len(crops), likest_earlier)
+def same_color_as(crop: bytes, others: Sequence[bytes]) -> int | None:
+    """The position of the picture whose die is most surely of its color. In doubt, None."""
+    shades = np.array([shade_of(crop_of(each)) for each in (crop, *others)])
+    apart = distances(shades[1:], shades[0])
+    return int(apart.argmin()) if others and apart.min() <= SAME_SHADE else None
 
 
-def _grouped(count: int, likest_earlier: Callable[[int], int | None]) -> list[list[int]]:
-    """Each joins an earlier one, so a further picture never changes the groups of the others."""
+def grouped(
+    crops: Sequence[bytes], same_as: Callable[[bytes, Sequence[bytes]], int | None]
+) -> list[list[int]]:
+    """The positions of like pictures. A further one never changes the groups of the others."""
     first_of: list[int] = []
-    for at in range(count):
-        like = likest_earlier(at)
+    for at, crop in enumerate(crops):
+        like = same_as(crop, crops[:at])
         first_of.append(at if like is None else first_of[like])
-    return [[at for at in range(count) if first_of[at] == first] for first in sorted(set(first_of))]
+    return [
+        [at for at, its in enumerate(first_of) if its == first] for first in sorted({*first_of})
+    ]
 
 
 def face_warnings(examples: Sequence[Example]) -> list[str]:

@@ -5,14 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from calibration.store import locked, save_profile
-from calibration.teaching import without_examples
 from vision.profile import Profile, ProfileError, load_profile
-
-GOING_ON = "The file is kept, and play goes on without it."
 
 
 class ProfileFile:
-    """A file that cannot be used is left as it is, and counts as an empty profile."""
+    """A file that cannot be read is left as it is, and counts as an empty profile."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -25,21 +22,27 @@ class ProfileFile:
 
     @property
     def profile(self) -> Profile:
-        return Profile() if self.fault else self._stored
+        """Without a set-up that is of another camera. What was taught holds for any."""
+        return self._stored.model_copy(update={"tray": None}) if self.fault else self._stored
+
+    @property
+    def is_readable(self) -> bool:
+        return self._unreadable is None
 
     @property
     def fault(self) -> str | None:
-        """Why the file is not in use."""
+        """Why the file, or the set-up in it, is not in use."""
         if self._unreadable:
-            return f"{self._unreadable} {GOING_ON}"
+            return f"{self._unreadable} The file is kept, and play goes on without it."
         tray = self._stored.tray
         if tray and self._camera:
             name, shape = self._camera
             if tray.camera != name or (shape and not tray.fits(shape)):
                 width, height = tray.frame_size
                 return (
-                    f"The profile {self.path} is for another camera, the {tray.camera} at "
-                    f"{width} x {height}: put that one back, or set the tray up again. {GOING_ON}"
+                    f"The set-up in {self.path} is for another camera, the {tray.camera} at "
+                    f"{width} x {height}: put that one back, or set the tray up again. "
+                    "Play goes on without it."
                 )
         return None
 
@@ -66,24 +69,15 @@ class ProfileFile:
                 self._stored, self._unreadable = Profile(), str(error)
 
     def change(self, edit: Callable[[Profile], Profile]) -> None:
-        """Raises `ProfileError`. A file that is not in use is kept under another name, and what
-        was taught in it carries over."""
+        """Raises `ProfileError`. An unreadable file, or one that would lose another camera's
+        set-up, is kept under another name."""
         with self._lock, locked(self.path):
             self.refresh()
-            usable = self._stored.model_copy(update={"tray": self.profile.tray})
-            changed = edit(usable)
-            if changed != usable:
-                self._save(changed, keep_old=self.fault is not None)
-                self._stored, self._unreadable = changed, None
-
-    def withdraw(self, example_id: str) -> None:
-        """Even from another camera's profile, which may come back into use."""
-        with self._lock, locked(self.path):
-            self.refresh()
-            changed = without_examples(self._stored, [example_id])
+            changed = edit(self._stored)
             if changed != self._stored:
-                self._save(changed, keep_old=False)
-                self._stored = changed
+                loses_setup = self.fault is not None and changed.tray != self._stored.tray
+                self._save(changed, keep_old=loses_setup or not self.is_readable)
+                self._stored, self._unreadable = changed, None
 
     def _save(self, profile: Profile, *, keep_old: bool) -> None:
         save_profile(profile, self.path, keep_old=keep_old)

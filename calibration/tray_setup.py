@@ -5,7 +5,6 @@ import queue
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from calibration.activity import Activity
 from calibration.corners import propose_corners
 from calibration.errors import CalibrationError
 from calibration.measuring import Measurement, measure_tray, white_gains, with_white_of
@@ -24,10 +23,8 @@ MEASURED_FRAMES = 15
 FRAME_WAIT_S = 10.0
 
 
-class TraySetup(Activity):
+class TraySetup:
     """Nothing is stored until the end. `measure_paper` and `measure_dice` take seconds."""
-
-    notice = "The tray is being set up, so throws do not count. See “Camera” in the menu."
 
     def __init__(
         self, source: FrameSource, frame: Image, recognizer: Recognizer, moving: Callable[[], bool]
@@ -37,12 +34,18 @@ class TraySetup(Activity):
         self.measurement: Measurement | None = None
         self._source, self._recognizer, self._moving = source, recognizer, moving
         self._bare = frame
-        self._corners = propose_corners(frame)
+        self.corners = propose_corners(frame)
         self._white_gains = NEUTRAL
         self._on_paper: CameraSettings | None = None
-        self._mains_hz = 50
+        self.mains_hz = 50
         self._trouble: str | None = None
         self._arrivals: queue.Queue[Image] = queue.Queue(1)
+
+    def go_on_with(self, source: FrameSource, shape: tuple[int, ...]) -> bool:
+        """Whether a camera that has been opened anew shows the picture that it began with."""
+        same = (source.name, shape) == (self._source.name, self._bare.shape)
+        self._source = source
+        return same
 
     def expect(self, *steps: Step) -> None:
         if self.working or self.step not in steps:
@@ -50,18 +53,18 @@ class TraySetup(Activity):
         self._trouble = None
 
     def place_corners(self, corners: Corners, mains_hz: int, frame: Image) -> None:
-        self._corners, self._mains_hz, self._bare, self.step = corners, mains_hz, frame, "paper"
+        self.corners, self.mains_hz, self._bare, self.step = corners, mains_hz, frame, "paper"
 
     def measure_paper(self) -> None:
         with self._working():
-            on_paper = self._source.lock(self._mains_hz)
-            self._white_gains = white_gains(next(self._still_frames()), self._bare, self._corners)
+            on_paper = self._source.lock(self.mains_hz)
+            self._white_gains = white_gains(next(self._still_frames()), self._bare, self.corners)
             self._on_paper, self.step = on_paper, "dice"
 
     def measure_dice(self) -> None:
         with self._working():
             self.measurement, self.step = None, "dice"
-            settings = self._source.lock(self._mains_hz)
+            settings = self._source.lock(self.mains_hz)
             if self._on_paper:
                 settings = with_white_of(settings, self._on_paper)
                 self._source.restore(settings)
@@ -70,7 +73,7 @@ class TraySetup(Activity):
                 frames,
                 self._recognizer,
                 self._source.name,
-                self._corners,
+                self.corners,
                 self._white_gains,
                 settings,
             )
@@ -103,11 +106,11 @@ class TraySetup(Activity):
 
     def view(self) -> SetupView:
         return SetupView(
-            kind="setup",
             step=self.step,
             working=self.working,
             trouble=self._trouble,
-            corners=self._corners,
+            corners=self.corners,
+            mains_hz=self.mains_hz,
             ratio=self._bare.shape[1] / self._bare.shape[0],
             asks_mains=self._source.traits.needs_mains,
             found=SetupResult.measured(self.measurement) if self.measurement else None,

@@ -4,8 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from calibration.activity import ActivityName
+from calibration.lessons.views import LessonView
 from calibration.measuring import Measurement
-from vision.profile import Corners, Origin, Tray
+from calibration.my_dice import Looks
+from vision.profile import Point, Tray
 
 Step = Literal["corners", "paper", "dice", "review"]
 
@@ -37,52 +40,23 @@ class SetupResult(TraySummary, frozen=True):
 
 
 class SetupView(BaseModel, frozen=True):
-    kind: Literal["setup"]
     step: Step
     working: bool
     trouble: str | None
-    corners: Corners
+    corners: tuple[Point, ...]
+    mains_hz: int
     ratio: float
     """The picture's width over its height."""
     asks_mains: bool
     found: SetupResult | None
 
 
-class LessonDie(BaseModel, frozen=True):
-    face: str
-    color: str
-    sure: bool
-
-
-class LessonThrow(BaseModel, frozen=True):
-    id: str
-    dice: list[LessonDie]
-
-
-class LessonView(BaseModel, frozen=True):
-    kind: Literal["lesson"]
-    throw: LessonThrow | None
-    faces: dict[str, int]
-    wanted: dict[str, int]
-    complete: bool
-    warnings: list[str]
-
-
 class CalibrationState(BaseModel, frozen=True):
     revision: int
     """Rises whenever a profile changes."""
     tray: TraySummary | None
-    activity: SetupView | LessonView | None
-
-
-class TaughtExample(BaseModel, frozen=True):
-    id: str
-    origin: Origin
-    face: str | None
-    color: str | None
-    is_die: bool
-
-
-class TaughtExamples(BaseModel, frozen=True):
-    examples: list[TaughtExample]
-    warnings: list[str]
+    running: ActivityName | None
+    """Which of `setup` and `lesson` takes the tray's throws. The other may be waiting, paused."""
+    setup: SetupView | None
+    lesson: LessonView | None
+    looks: Looks

@@ -1,4 +1,4 @@
-"""The page's routes for setting the tray up, teaching it, and exporting what it recorded."""
+"""The page's routes for setting the tray up, and for exporting the throws that it recorded."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal
@@ -7,105 +7,89 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from calibration import actions
+from calibration import setup_actions
+from calibration.activity import ActivityName
 from calibration.calibrator import Calibrator
-from calibration.faces import color_warnings
-from calibration.lesson import Lesson
-from calibration.profile_file import ProfileFile
-from calibration.teaching import Label
-from calibration.views import TaughtExample, TaughtExamples
+from server import my_dice
 from server.errors import RequestError
 from server.page_state import PageState
 from server.site import Site
 from station.recordings import Recorder
 from table.model import Model, Token
-from vision.profile import Corners, ProfileError
+from vision.profile import Corners, Point
 
-ProfileName = Literal["own", "demo"]
+MainsHz = Literal[50, 60]
 
 
 class Outline(Model):
     corners: Corners
-    mains_hz: Literal[50, 60] = 50
+    mains_hz: MainsHz = 50
 
 
-class Confirmation(Model):
-    throw: Token
-    dice: list[Label]
+class DraggedOutline(Model):
+    """Its lines may still cross."""
+
+    corners: list[Point] = Field(min_length=4, max_length=4)
+    mains_hz: MainsHz
 
 
-class Forgotten(Model):
-    ids: list[str] | None = Field(description="null forgets all")
+class Visit(Model):
+    activity: ActivityName
+    screen: Token
+    """Names one browser tab."""
 
 
 def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui")
-    files: dict[ProfileName, ProfileFile] = {"own": calibrator.own, "demo": calibrator.demo}
+    router.include_router(my_dice.routes(calibrator, site))
 
     def tap(action: Callable[[Calibrator], object]) -> Response:
-        try:
-            action(calibrator)
-        except ProfileError as error:
-            raise RequestError(507, "not-saved", str(error)) from error
+        action(calibrator)
         return site.page.latest()
+
+    @router.post("/activity/join", response_model=PageState)
+    def join(visit: Visit) -> Response:
+        return tap(lambda it: it.run(visit.activity, visit.screen))
+
+    @router.post("/activity/leave", response_model=PageState)
+    def leave(visit: Visit) -> Response:
+        return tap(lambda it: it.leave(visit.activity, visit.screen))
+
+    @router.post("/activity/pause", response_model=PageState)
+    def pause(activity: Annotated[ActivityName, Body(embed=True)]) -> Response:
+        return tap(lambda it: it.pause(activity))
 
     @router.post("/setup/begin", response_model=PageState)
     def begin_setup() -> Response:
-        return tap(actions.begin_setup)
+        return tap(setup_actions.begin)
+
+    @router.post("/setup/drag", response_model=PageState)
+    def move_corners(outline: DraggedOutline) -> Response:
+        return tap(lambda it: setup_actions.move_corners(it, outline.corners, outline.mains_hz))
 
     @router.post("/setup/corners", response_model=PageState)
     def place_corners(outline: Outline) -> Response:
-        return tap(lambda it: actions.place_corners(it, outline.corners, outline.mains_hz))
+        return tap(lambda it: setup_actions.place_corners(it, outline.corners, outline.mains_hz))
 
     @router.post("/setup/paper", response_model=PageState)
     def measure_paper(skip: Annotated[bool, Body(embed=True)] = False) -> Response:
-        return tap(lambda it: actions.measure_paper(it, skip=skip))
+        return tap(lambda it: setup_actions.measure_paper(it, skip=skip))
 
     @router.post("/setup/dice", response_model=PageState)
     def measure_dice() -> Response:
-        return tap(actions.measure_dice)
+        return tap(setup_actions.measure_dice)
 
     @router.post("/setup/save", response_model=PageState)
     def save_setup() -> Response:
-        return tap(actions.save_setup)
+        return tap(setup_actions.save)
+
+    @router.post("/setup/discard", response_model=PageState)
+    def discard_setup() -> Response:
+        return tap(setup_actions.discard)
 
     @router.post("/setup/forget", response_model=PageState)
     def forget_setup() -> Response:
-        return tap(actions.forget_setup)
-
-    @router.post("/lesson/begin", response_model=PageState)
-    def begin_lesson() -> Response:
-        return tap(actions.begin_lesson)
-
-    @router.post("/lesson/confirm", response_model=PageState)
-    def confirm_throw(said: Confirmation) -> Response:
-        return tap(lambda it: actions.confirm_throw(it, said.throw, said.dice))
-
-    @router.get("/lesson/{throw}/{index}.jpg", response_class=Response)
-    def shown_crop(throw: str, index: int) -> Response:
-        lesson = calibrator.activity
-        shown = lesson.shown if isinstance(lesson, Lesson) else None
-        crops = shown.crops if shown and shown.id == throw else []
-        return _jpeg(dict(enumerate(crops)).get(index))
-
-    @router.post("/calibration/end", response_model=PageState)
-    def end_activity() -> Response:
-        return tap(Calibrator.end)
-
-    @router.get("/taught/{profile}")
-    def taught(profile: ProfileName) -> TaughtExamples:
-        examples = files[profile].profile.examples
-        listed = [TaughtExample.model_validate(each, from_attributes=True) for each in examples]
-        return TaughtExamples(examples=listed, warnings=color_warnings(examples))
-
-    @router.get("/taught/{profile}/{example_id}.jpg", response_class=Response)
-    def taught_crop(profile: ProfileName, example_id: str) -> Response:
-        examples = files[profile].profile.examples
-        return _jpeg(next((each.crop for each in examples if each.id == example_id), None))
-
-    @router.post("/taught/{profile}/forget", response_model=PageState)
-    def forget_examples(profile: ProfileName, forgotten: Forgotten) -> Response:
-        return tap(lambda it: actions.forget_examples(it, files[profile], forgotten.ids))
+        return tap(setup_actions.forget)
 
     @router.get("/fixtures.zip", response_class=Response)
     def export_fixtures() -> Response:
@@ -115,9 +99,3 @@ def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
         return StreamingResponse(recorder.export(), 200, headers, "application/zip")
 
     return router
-
-
-def _jpeg(content: bytes | None) -> Response:
-    if content is None:
-        raise RequestError(404, "not-found", "That die's picture is no longer kept.")
-    return Response(content, media_type="image/jpeg")

@@ -16,6 +16,7 @@ from hardware.source import CameraError
 from server import validation
 from table.errors import RefusedError, StaleError, StorageError
 from vision.photo import PhotoError
+from vision.profile import ProfileError
 
 REFUSALS: dict[type[Exception], tuple[int, str]] = {
     PhotoError: (400, "bad-photo"),
@@ -25,6 +26,7 @@ REFUSALS: dict[type[Exception], tuple[int, str]] = {
     RefusedError: (422, "refused"),
     DemoError: (422, "refused"),
     CameraError: (503, "camera"),
+    ProfileError: (507, "not-saved"),
     StorageError: (507, "not-saved"),
 }
 FRAMEWORK_REFUSALS = {

@@ -1,12 +1,12 @@
 """Connects a calibrator and a recorder of throws to the station."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from calibration.calibrator import Calibrator
-from calibration.teaching import Label
+from calibration.lessons.lesson import Lesson
 from rules.dice import Source
 from station.corrections import teach_corrections
 from station.recordings import Recorder, RecordingsState, recording_of
@@ -24,26 +24,28 @@ def calibrated(
     def show_recordings() -> None:
         station.show("recordings", RecordingsState(count=recorder.count))
 
-    def record(pictured: PicturedRoll, words: Mapping[str | None, Label]) -> None:
-        recording = recording_of(pictured, words)
-        # On the calibrator's thread, so that a correction finds its throw's picture there.
-        calibrator.later(lambda: recorder.keep(*recording))
-        calibrator.later(show_recordings)
-
-    def record_lesson(
-        roll_id: str, pictured: PicturedRoll, words: Mapping[str | None, Label]
-    ) -> None:
-        source = Source.SIMULATED if calibrator.current is calibrator.demo else Source.CAMERA
-        record(
-            PicturedRoll(replace(pictured.roll, id=roll_id, source=source), pictured.image), words
-        )
+    def record_lesson(lesson: Lesson) -> None:
+        source = Source.SIMULATED if lesson.file is calibrator.demo else Source.CAMERA
+        for (roll, image), labels in lesson.labelled_throws():
+            recorder.keep(*recording_of(PicturedRoll(replace(roll, source=source), image), labels))
+        show_recordings()
 
     def record_play(pictured: PicturedRoll) -> None:
         if pictured.roll.is_throw:
-            record(pictured, {})
+            recording = recording_of(pictured)
+            # On the calibrator's thread, so that a correction finds its throw's picture there.
+            calibrator.later(lambda: recorder.keep(*recording))
+            calibrator.later(show_recordings)
 
     simulated = station.camera.status.traits.simulated
-    with Calibrator(station, reader, data, record_lesson, simulated=simulated) as calibrator:
+    with Calibrator(
+        station,
+        reader,
+        data,
+        record_lesson=record_lesson,
+        use_vocabulary=station.table.use_vocabulary,
+        simulated=simulated,
+    ) as calibrator:
         station.camera.opened.add(calibrator.camera_opened)
         station.camera.frames.add(calibrator.see_frame)
         station.rolls.add(record_play)

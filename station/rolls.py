@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from dataclasses import replace
 
-from calibration.faces import group_faces
+from calibration.faces import grouped, same_face_as
 from rules.dice import Motion, Reading, Roll, Source
 from table.limits import MAX_TRAY_DICE
 from vision.examples import cut_out
@@ -38,6 +38,6 @@ def _with_designs(dice: tuple[Reading, ...], image: Image) -> tuple[Reading, ...
     new = [at for at, die in enumerate(dice) if die.unconfirmed and die.motion is not Motion.LYING]
     if len(new) < 2:
         return dice
-    groups = group_faces([cut_out(image, dice[at].square) for at in new])
+    groups = grouped([cut_out(image, dice[at].square) for at in new], same_face_as)
     designs = {new[member]: design for design, group in enumerate(groups) for member in group}
     return tuple(replace(die, design=designs.get(at)) for at, die in enumerate(dice))

@@ -22,10 +22,15 @@ _SIDES_OUT = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) / F
 _BODY = np.nonzero((BODY_RING[0] < _SIDES_OUT) & (BODY_RING[1] > _SIDES_OUT))
 
 
+def body_color(crop: Image) -> Image:
+    """Blue, green and red."""
+    ring = np.sort(crop[_BODY], axis=0)
+    return np.asarray(ring[len(ring) // 2], np.uint8)
+
+
 def shade_of(crop: Image) -> Floats:
     """A point whose distance from another says how unlike two dice look under changing light."""
-    ring = np.sort(crop[_BODY], axis=0)
-    body = ring[len(ring) // 2] / 255 + DARK
+    body = body_color(crop) / 255 + DARK
     brightness = np.linalg.norm(body)
     return np.array([*body / brightness, BRIGHTNESS_WEIGHT * np.log2(brightness)], np.float32)
 

@@ -8,9 +8,10 @@ from calibration.errors import CalibrationError
 from calibration.faces import (
     check_picture,
     color_warnings,
-    group_colors,
-    group_faces,
+    grouped,
     looks_blank,
+    same_color_as,
+    same_face_as,
 )
 from calibration.teaching import (
     MOST_ALIKE,
@@ -49,10 +50,10 @@ def test_a_profile_tells_its_kinds_colors_and_pictures(profile):
     assert without_kind(profile, "Ada's", FATE.name).examples == ()
 
 
-@pytest.mark.parametrize(("grouping", "trait"), [(group_faces, "face"), (group_colors, "color")])
-def test_like_pictures_are_grouped(grouping, trait):
+@pytest.mark.parametrize(("same_as", "trait"), [(same_face_as, "face"), (same_color_as, "color")])
+def test_like_pictures_are_grouped(same_as, trait):
     dice, crops = zip(*pictured(MIXED), strict=True)
-    groups = [{getattr(dice[at], trait) for at in group} for group in grouping(crops)]
+    groups = [{getattr(dice[at], trait) for at in group} for group in grouped(crops, same_as)]
     assert sorted(map(list, groups)) == sorted([it] for it in {getattr(d, trait) for d in dice})
 
 

@@ -6,7 +6,7 @@ import zipfile
 import cv2
 import pytest
 
-from calibration import calibrator
+from calibration import activity
 from calibration.store import save_profile
 from charmtray.cli import run
 from hardware.source import CameraSettings
@@ -29,10 +29,10 @@ def rig(tmp_path):
 
 
 def tap(rig, path, **body):
-    """The activity, once any measuring is over."""
+    """The set-up, once any measuring is over."""
     rig.client.post(f"/ui/{path}", json=body).raise_for_status()
     catch_up(rig)
-    return rig.client.state()["parts"]["calibration"]["activity"]
+    return rig.client.state()["parts"]["calibration"]["setup"]
 
 
 def catch_up(rig):
@@ -53,9 +53,18 @@ def command(rig, type, **fields):
     catch_up(rig)
 
 
+def taught_in(rig, profile):
+    sets = rig.client.get("/ui/dice").json()["sets"]
+    return [example for each in sets if each["profile"] == profile for example in each["examples"]]
+
+
 def examples(rig, profile="demo"):
-    listed = rig.client.get(f"/ui/taught/{profile}").json()["examples"]
-    return [(example["face"], example["color"]) for example in listed]
+    return [(example["face"], example["color"]) for example in taught_in(rig, profile)]
+
+
+def forget_all(rig):
+    ids = [example["id"] for example in taught_in(rig, "demo")]
+    tap(rig, "dice/edit", type="forget", profile="demo", set_name="My dice", ids=ids)
 
 
 def notices(rig):
@@ -91,12 +100,12 @@ def test_undo_does_not_bring_back_what_was_forgotten(rig):
     [die] = throw(rig, "red:3")
     command(rig, "correct_die", die=die["id"], kind="misread", color="blue")
     command(rig, "correct_die", die=die["id"], kind="misread", face="5")
-    tap(rig, "taught/demo/forget", ids=None)
+    forget_all(rig)
     command(rig, "undo")
     assert examples(rig) == []
 
 
-def test_undo_unteaches_a_profile_that_is_out_of_use(rig, tmp_path):
+def test_undo_removes_an_example_and_keeps_another_cameras_set_up(rig, tmp_path):
     [die] = throw(rig, "red:3")
     command(rig, "correct_die", die=die["id"], kind="misread", color="blue")
     path = tmp_path / "demo-profile.json"
@@ -127,7 +136,7 @@ def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path
     with calibrated_rig(tmp_path) as rig:
         [die] = throw(rig, "purple:1")
         assert (die["color"], die["doubts"]) == ("red", [])
-        tap(rig, "taught/demo/forget", ids=None)
+        forget_all(rig)
         assert throw(rig, "purple:1")[0]["color"] == "other"
 
 
@@ -142,27 +151,40 @@ def test_a_photo_teaches_the_tables_own_profile_even_beside_the_demo(rig):
     assert examples(rig, "own") == [(None, "red")], "one photo is one opinion"
 
 
-def test_a_lesson_keeps_its_throws_from_the_table_and_takes_each_die_once(rig):
-    tap(rig, "lesson/begin")
-    assert throw(rig, "red:2") is None
-    assert "throws do not count" in notices(rig)
-    shown = rig.client.state()["parts"]["calibration"]["activity"]["throw"]
-    said = {"throw": shown["id"], "dice": [{"face": "2", "color": "red"}]}
-    assert tap(rig, "lesson/confirm", **said)["faces"]["2"] == 1
-    assert rig.client.post("/ui/lesson/confirm", json=said).status_code == 409
-    state = rig.client.demo("throw", dice=[{"face": "5"}], clear=False)
-    assert [die["face"] for die in state["parts"]["calibration"]["activity"]["throw"]["dice"]] == [
-        "5"
-    ]
-    assert tap(rig, "calibration/end") is None
-    assert [die["face"] for die in throw(rig, "blue:4")] == ["4"]
-    assert (examples(rig), notices(rig)) == ([("2", "red")], "")
+def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
+    def asked():
+        return rig.client.state()["table"]["plain_roll"]["questions"]
+
+    throw(rig, "red:charm blue:skull green:charm red:skull")
+    for _ in range(2):
+        [question] = asked()
+        index = question["picture"]["index"]
+        picture = rig.client.get(f"/ui/rolls/{question['picture']['picture_id']}/{index}.jpg")
+        assert picture.headers["content-type"] == "image/jpeg"
+        is_skull = rig.client.state()["demo"]["dice"][index]["face"] == "skull"
+        command(rig, **question["answers"][is_skull]["command"])
+    assert asked() == []
+    kinds = {example["kind"] for example in taught_in(rig, "demo")}
+    assert kinds == {"symbol on the 6", "symbol on the 1"}
+
+    throw(rig, "blue:charm green:skull other:skull")
+    roll = rig.client.state()["table"]["plain_roll"]
+    assert (roll["total"], roll["sure"]) == (8, True)
+    throw(rig, "red:anchor")
+    assert [question["kind"] for question in asked()] == ["symbol"]
 
 
-def test_an_activity_that_nobody_attends_to_ends(rig, monkeypatch):
-    assert rig.client.post("/ui/setup/begin", json={}).json()["parts"]["calibration"]["activity"]
-    monkeypatch.setattr(calibrator, "IDLE_S", 1)
-    rig.client.wait_for(lambda state: state["parts"]["calibration"]["activity"] is None)
+def test_a_set_up_that_nobody_attends_to_is_paused_and_goes_on_where_it_was(rig, monkeypatch):
+    tap(rig, "setup/begin")
+    crossed = [CORNERS[n] for n in (0, 2, 1, 3)]
+    tap(rig, "setup/drag", corners=crossed, mains_hz=60)
+    with monkeypatch.context() as patch:
+        patch.setattr(activity, "IDLE_S", 1)
+        rig.client.wait_for(lambda state: state["parts"]["calibration"]["running"] is None)
+    assert [die["face"] for die in throw(rig, "red:4")] == ["4"]
+    setup = tap(rig, "setup/begin")
+    assert (setup["corners"], setup["mains_hz"]) == (crossed, 60)
+    assert tap(rig, "setup/discard") is None
     assert rig.client.post("/ui/setup/save", json={}).status_code == 422
 
 
@@ -192,7 +214,7 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
 
         tap(rig, "setup/begin")
         assert restored[-1] == CameraSettings()
-        tap(rig, "calibration/end")
+        tap(rig, "activity/pause", activity="setup")
         assert restored[-1] == wanted
     restored.clear()
     with calibrated_rig(tmp_path, socket) as rig:
@@ -224,8 +246,9 @@ def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_
     with calibrated_rig(tmp_path) as rig:
         assert fault in notices(rig)
         [die] = throw(rig, "purple:3")
-        assert (die["face"], die["color"]) == ("3", "other")
-        command(rig, "correct_die", die=die["id"], kind="misread", face="4")
+        assert (die["face"], die["color"]) == ("3", "other" if fault == "damaged" else "red")
+        if fault == "damaged":
+            command(rig, "correct_die", die=die["id"], kind="misread", face="4")
         assert path.read_bytes() == content
 
         tap(rig, "setup/begin")

@@ -98,7 +98,10 @@ export interface BloodDie {
 export interface CalibrationState {
   revision: number;
   tray: TraySummary | null;
-  activity: LessonView | SetupView | null;
+  running: "lesson" | "setup" | null;
+  setup: SetupView | null;
+  lesson: LessonView | null;
+  looks: Looks;
 }
 
 export interface CameraChoiceState {
@@ -229,6 +232,19 @@ export interface ColorFairness {
   text: string;
 }
 
+export interface ColorGroupView {
+  id: string;
+  name: string;
+  trait: Trait | null;
+  pictures: string[];
+}
+
+export interface ColorLook {
+  color: string;
+  body: string | null;
+  in_use: boolean;
+}
+
 export interface ColorReport {
   color: string;
   counts: number[];
@@ -273,11 +289,6 @@ export interface ConfirmSymbol {
   die: string;
   face: string;
   replaces?: CharmOn | null;
-}
-
-export interface Confirmation {
-  throw: string;
-  dice: Label[];
 }
 
 export interface CorrectDie {
@@ -345,6 +356,12 @@ export interface DiceInPhoto {
   dice: PublicDie[];
 }
 
+export interface DieAddress {
+  profile: "own" | "demo";
+  set_name: string;
+  name: string;
+}
+
 export interface DieFact {
   id: string | null;
   face: string;
@@ -407,6 +424,34 @@ export type Doubt =
   | "cocked"
   | "die";
 
+export interface DraggedOutline {
+  corners: [number, number][];
+  mains_hz: 50 | 60;
+}
+
+export interface EditColor {
+  type: "color";
+  id: string;
+  name?: string;
+  trait?: Trait | null;
+}
+
+export interface EditDie {
+  type: "die";
+  name?: string;
+  set_name?: string;
+  pattern?: "own" | "numbered" | "fate";
+}
+
+export interface EditFace {
+  type: "face";
+  id: string;
+  name?: string;
+  number?: number | null;
+  charm?: boolean;
+  repeats?: number;
+}
+
 export interface Entry {
   id: number;
   campaign: number;
@@ -438,6 +483,25 @@ export interface Envelope {
   command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
+export interface FaceGroupView {
+  id: string;
+  name: string;
+  face: string | null;
+  number: number | null;
+  charm: boolean;
+  repeats: number;
+  pictures: string[];
+  repeated: boolean;
+  has_own_meaning: boolean;
+}
+
+export interface FaceLook {
+  face: string;
+  kind: string | null;
+  picture: string;
+  in_use: boolean;
+}
+
 export interface FaceView {
   face: string;
   label: string;
@@ -455,8 +519,11 @@ export interface Feed {
   dice: string[];
 }
 
-export interface Forgotten {
-  ids: string[] | null;
+export interface ForgetExamples {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "forget";
+  ids: string[];
 }
 
 export type GameSheets =
@@ -527,31 +594,16 @@ export interface Kind {
   sides: Side[];
 }
 
-export interface Label {
-  face?: string | null;
-  color?: string | null;
-  is_die?: boolean;
-  kind?: string | null;
-}
-
-export interface LessonDie {
-  face: string;
-  color: string;
-  sure: boolean;
-}
-
-export interface LessonThrow {
-  id: string;
-  dice: LessonDie[];
-}
-
 export interface LessonView {
-  kind: "lesson";
-  throw: LessonThrow | null;
-  faces: Record<string, number>;
-  wanted: Record<string, number>;
-  complete: boolean;
-  warnings: string[];
+  name: string;
+  set_name: string;
+  pattern: "own" | "numbered" | "fate";
+  editing: boolean;
+  faces: FaceGroupView[];
+  colors: ColorGroupView[];
+  set_names: string[];
+  unfinished: string | null;
+  trouble: string | null;
 }
 
 export interface LiarsDiceOpen {
@@ -580,6 +632,11 @@ export interface Light {
   blue?: number;
   green?: number;
   red?: number;
+}
+
+export interface Looks {
+  faces: FaceLook[];
+  colors: ColorLook[];
 }
 
 export interface Lying {
@@ -616,6 +673,18 @@ export type Motion =
   | "lying"
   | "moved"
   | "unclear";
+
+export interface MovePicture {
+  type: "move";
+  id: string;
+  face?: string | null;
+  color?: string | null;
+}
+
+export interface MyDice {
+  sets: TaughtSet[];
+  warnings: string[];
+}
 
 export interface NewCampaign {
   type: "new_campaign";
@@ -819,6 +888,13 @@ export interface PublicState {
   check: PublicCheck | null;
 }
 
+export interface PutAway {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "put_away";
+  put_away: boolean;
+}
+
 export interface QrLink {
   link: string;
   qr_code: string;
@@ -876,6 +952,24 @@ export interface RemoveDie {
   kind: "misread" | "count_as";
 }
 
+export interface RemoveKind {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "remove_die";
+  name: string;
+}
+
+export interface RemovePictures {
+  type: "remove";
+  ids: string[];
+}
+
+export interface RemoveSet {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "remove_set";
+}
+
 export interface RemoveSheet {
   type: "remove_sheet";
   id: number;
@@ -883,6 +977,13 @@ export interface RemoveSheet {
 
 export interface RenameCampaign {
   type: "rename_campaign";
+  name: string;
+}
+
+export interface RenameSet {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "rename";
   name: string;
 }
 
@@ -1033,6 +1134,14 @@ export interface SetRoller {
   player: string | null;
 }
 
+export interface SetTrait {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "trait";
+  color: string;
+  trait: Trait | null;
+}
+
 export interface SettledDie {
   id: string | null;
   face: string;
@@ -1071,11 +1180,11 @@ export interface SetupResult {
 }
 
 export interface SetupView {
-  kind: "setup";
   step: "corners" | "paper" | "dice" | "review";
   working: boolean;
   trouble: string | null;
   corners: [number, number][];
+  mains_hz: number;
   ratio: number;
   asks_mains: boolean;
   found: SetupResult | null;
@@ -1129,17 +1238,35 @@ export interface StartGame {
   dice?: number;
 }
 
+export interface TaughtDie {
+  name: string;
+  faces: TaughtFace[];
+}
+
 export interface TaughtExample {
   id: string;
   origin: "lesson" | "correction" | "folder";
   face: string | null;
   color: string | null;
   is_die: boolean;
+  kind: string | null;
 }
 
-export interface TaughtExamples {
+export interface TaughtFace {
+  face: string;
+  number: number | null;
+  charm: boolean;
+  repeats: number;
+  picture: string | null;
+}
+
+export interface TaughtSet {
+  profile: "own" | "demo";
+  name: string;
+  put_away: boolean;
+  dice: TaughtDie[];
+  colors: Record<string, Trait | null>;
   examples: TaughtExample[];
-  warnings: string[];
 }
 
 export interface Throw {
@@ -1205,6 +1332,11 @@ export interface TrickView {
   cost: number;
   can_buy: number;
   use: Action | null;
+}
+
+export interface TurnPicture {
+  type: "turn";
+  id: string;
 }
 
 export interface TypeDice {
@@ -1311,4 +1443,9 @@ export interface View {
   picture_size: [number, number] | null;
   marks: Mark[];
   log: Entry[];
+}
+
+export interface Visit {
+  activity: "setup" | "lesson";
+  screen: string;
 }

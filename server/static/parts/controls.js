@@ -81,6 +81,25 @@ export function choice(label, options, chosen, choose) {
   );
 }
 
+/**
+ * One of many, in a list that drops down.
+ * @template T
+ * @param {string} label
+ * @param {readonly {value: T, label: string}[]} options
+ * @param {T} chosen
+ * @param {(value: T) => unknown} choose
+ */
+export function dropdown(label, options, chosen, choose) {
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
+    choose(options[target.selectedIndex].value);
+  const value = options.findIndex((option) => option.value === chosen);
+  return h(
+    "select.chip",
+    { value, onchange, "aria-label": label },
+    options.map((option, index) => h("option", { value: index }, option.label)),
+  );
+}
+
 /** A large option for `choice`, with a hint. @template {string | number} T @param {T} value @param {Leaf | Leaf[]} name @param {string} hint */
 export function tile(value, name, hint) {
   return { value, label: [name, " ", h("small", null, hint)].flat(), props: { class: "tall" } };
@@ -134,18 +153,23 @@ export const textField = (label, ...rest) =>
  * @param {Props} [props] For the input, such as `accept`.
  */
 export function fileButton(name, label, chosen, props) {
+  return filesButton(name, label, ([file]) => chosen(file), { multiple: false, ...props });
+}
+
+/** @param {IconName} name @param {string} label @param {(files: File[]) => unknown} chosen @param {Props} [props] */
+export function filesButton(name, label, chosen, props) {
   const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
-    const file = target.files?.[0];
+    const files = [...(target.files ?? [])];
     // Emptied, so that choosing the same file again is a change too.
     target.value = "";
-    if (file) chosen(file);
+    if (files.length > 0) chosen(files);
   };
   return h(
     "label.button",
     { key: label },
     icon(name),
     h("span", null, label),
-    h("input.unseen", { type: "file", onchange, ...props }),
+    h("input.unseen", { type: "file", multiple: true, onchange, ...props }),
   );
 }
 

@@ -1,8 +1,10 @@
 import { h } from "../core/dom.js";
 
+/** @import { Looks } from "../core/contract.js" */
+
 /**
- * @typedef {any} Face
- * @typedef {any} Color
+ * @typedef {string} Face
+ * @typedef {string} Color
  * @typedef {{face: Face, color: Color}} Die
  */
 
@@ -10,6 +12,29 @@ import { h } from "../core/dom.js";
 export const FACES = ["1", "2", "3", "4", "5", "6", "charm"];
 /** The colors that need no teaching. @type {Color[]} */
 export const COLORS = ["other", "blue", "green", "red"];
+
+/** @type {Looks} */
+let looks = { faces: [], colors: [] };
+let pictureFolder = "/ui/dice/pictures";
+
+/** Call this before drawing, with what has been taught. @param {Looks | undefined} taught @param {string} [folder] */
+export function useLooks(taught, folder = pictureFolder) {
+  looks = taught ?? looks;
+  pictureFolder = folder;
+}
+
+/** @param {string} id */
+export const facePicture = (id) => `${pictureFolder}/${encodeURIComponent(id)}.jpg`;
+
+/** The usual faces, and those of the sets in use. */
+export function knownFaces() {
+  const taught = looks.faces.filter(({ in_use }) => in_use).map(({ face }) => face);
+  return [...new Set([...FACES, ...taught])];
+}
+
+export function knownColors() {
+  return [...COLORS, ...looks.colors.filter(({ in_use }) => in_use).map(({ color }) => color)];
+}
 
 /** The places that each face fills on a 3 × 3 grid, counted along the rows. */
 const PIPS = new Map([
@@ -30,8 +55,9 @@ const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33
  * A die as a picture, sized by the CSS variable `--die`. Its meaning must be given beside it.
  * @param {string} face A face, other text to print (a "7", a "?"), or "" for a blank die.
  * @param {string} [color]
+ * @param {string | null} [kind] Tells apart dice that have faces of one name.
  */
-export function dieFace(face, color = "other") {
+export function dieFace(face, color = "other", kind = null) {
   return h(
     "svg.die",
     {
@@ -42,18 +68,30 @@ export function dieFace(face, color = "other") {
     },
     h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
     h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
-    h("g.ink", { transform: "translate(0 -2.5)" }, marks(face)),
+    h("g.ink", { transform: "translate(0 -2.5)" }, marks(face, kind)),
   );
 }
 
-/** @param {string} face */
-function marks(face) {
+/** @param {string} face @param {string | null} kind */
+function marks(face, kind) {
   if (face === "blank") return null;
   if (face === "charm") return h("path", { d: CHARM });
   const pips = PIPS.get(face)?.map((place) =>
     h("circle", { cx: 26 + 24 * (place % 3), cy: 26 + 24 * Math.floor(place / 3), r: 9 }),
   );
   if (pips) return pips;
+  const named = looks.faces.filter((look) => look.face === face);
+  const look = named.find((each) => each.kind === kind) ?? named[0];
+  // The die's own color is left as a rim, since the picture may be of a die of another.
+  if (look)
+    return h("image", {
+      href: facePicture(look.picture),
+      x: 8,
+      y: 9,
+      width: 84,
+      height: 82,
+      preserveAspectRatio: "none",
+    });
   const letters = [...face].slice(0, MOST_LETTERS);
   const size = Math.min(66, 140 / letters.length);
   return h("text", { x: 50, y: 50 + 0.35 * size, "font-size": size }, letters.join(""));
@@ -61,8 +99,9 @@ function marks(face) {
 
 /** The style sheet knows only the usual colors. @param {Color} color */
 function paint(color) {
-  if (COLORS.includes(color) || !CSS.supports("color", color)) return null;
-  return { body: color, ink: `oklch(from ${color} clamp(0, (0.68 - l) * 100, 1) 0 0)` };
+  const body = looks.colors.find((look) => look.color === color)?.body ?? color;
+  if (COLORS.includes(color) || !CSS.supports("color", body)) return null;
+  return { body, ink: `oklch(from ${body} clamp(0, (0.68 - l) * 100, 1) 0 0)` };
 }
 
 /** "red 4", or "charm" for a die of no particular color. @param {{face: string, color: string}} die */
@@ -70,9 +109,10 @@ export function dieName({ face, color }) {
   return color === "other" ? face : `${color} ${face}`;
 }
 
-/** A die in a line of text. @param {Die} die */
+/** A die in a line of text. @param {Die & {kind?: {name: string} | string | null}} die */
 export function smallDie(die) {
-  return h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die.face, die.color));
+  const kind = typeof die.kind === "string" ? die.kind : die.kind?.name;
+  return h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die.face, die.color, kind));
 }
 
 /** A die with the initial of what its color means, for those who cannot tell by color. @param {string} meaning @param {Color} color */

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { choice, group } from "./controls.js";
-import { COLORS, dieFace, dieName, FACES } from "./die.js";
+import { dieFace, dieName, FACES, knownColors, knownFaces } from "./die.js";
 
 /** @import { Color, Die, Face } from "./die.js" */
 
@@ -12,7 +12,7 @@ import { COLORS, dieFace, dieName, FACES } from "./die.js";
  * @param {(face: Face) => unknown} choose
  * @param {{chosen?: Face | null, faces?: readonly Face[], note?: (face: Face) => string | false}} [options]
  */
-export function faceKeys(label, color, choose, { chosen, faces = FACES, note } = {}) {
+export function faceKeys(label, color, choose, { chosen, faces = knownFaces(), note } = {}) {
   const key = (/** @type {Face} */ face) =>
     h(
       "button.key",
@@ -24,7 +24,7 @@ export function faceKeys(label, color, choose, { chosen, faces = FACES, note } =
         onclick: () => choose(face),
       },
       dieFace(face, color),
-      note && h("small", null, note(face)),
+      note ? h("small", null, note(face)) : !FACES.includes(face) && h("small", null, face),
     );
   return group(label, h("div.keys", null, faces.map(key)));
 }
@@ -35,7 +35,7 @@ export function faceKeys(label, color, choose, { chosen, faces = FACES, note } =
  * @param {Partial<Record<Color, string>>} [meanings] What a color stands for in this game.
  * @param {readonly Color[]} [colors]
  */
-export function colorKeys(chosen, choose, meanings = {}, colors = COLORS) {
+export function colorKeys(chosen, choose, meanings = {}, colors = knownColors()) {
   const options = colors.map((color) => ({
     value: color,
     props: { class: "tall narrow" },
@@ -73,7 +73,7 @@ export function handful(dice, hint) {
  * @param {{faces?: readonly Face[], colors?: readonly Color[]}} [offered]
  */
 export function diceEntry(draft, meanings = {}, { faces, colors } = {}) {
-  const color = draft.color ?? COLORS.find((color) => color in meanings) ?? "other";
+  const color = draft.color ?? knownColors().find((color) => color in meanings) ?? "other";
   return [
     handful(draft.dice, "Tap a face for each die. Tap it here to take it back."),
     colorKeys(color, (color) => Object.assign(draft, { color }), meanings, colors),

@@ -2,7 +2,7 @@ import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { questionCard } from "../parts/commands.js";
-import { button, chip, choice, group, notice } from "../parts/controls.js";
+import { button, chip, choice, dropdown, group, notice } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieName } from "../parts/die.js";
 import { icon } from "../parts/icons.js";
@@ -99,18 +99,11 @@ function oneOrAll(label, values, chosen, choose) {
     props: { key },
   }));
   if (options.length <= MOST_CHIPS) return choice(label, options, chosen, choose);
-  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
-    choose(options[target.selectedIndex].value);
-  const value = options.findIndex((option) => option.value === chosen);
   return h(
     "label.group",
     { key: label },
     h("span.caption", null, label),
-    h(
-      "select.chip",
-      { value, onchange, "aria-label": label },
-      options.map((option, index) => h("option", { value: index }, option.label)),
-    ),
+    dropdown(label, options, chosen, choose),
   );
 }
 

@@ -4,11 +4,11 @@ import { openCamera } from "./camera.js";
 import { openCampaigns } from "./campaigns.js";
 import { openFairness } from "./fairness.js";
 import { openInvite } from "./invite.js";
+import { openMyDice } from "./my-dice.js";
 import { openRemote } from "./remote.js";
 import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
 import { openSpeech } from "./speech.js";
-import { openTeaching } from "./teaching.js";
 
 /** @import { PageState } from "../core/contract.js" */
 
@@ -28,7 +28,7 @@ export const SCREENS = [
   { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
   { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },
   { label: "Camera", hint: "Choose it, set up the tray", icon: "camera", open: openCamera },
-  { label: "Teach my dice", hint: "Odd emblems and colors", icon: "die", open: openTeaching },
+  { label: "My dice", hint: "Symbols, colors and sets", icon: "die", open: openMyDice },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
   { label: "Settings", hint: "Charm face and display", icon: "sliders", open: openSettings },
 ];

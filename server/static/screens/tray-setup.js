@@ -1,11 +1,18 @@
 import { post, thenClose } from "../core/actions.js";
+import { autosave, unsavedBody } from "../core/autosave.js";
 import { h } from "../core/dom.js";
-import { closeAllDialogs, openDialog, redraw, showToast } from "../core/store.js";
+import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
 import { button, choice, notice } from "../parts/controls.js";
-import { foot } from "../parts/dialog.js";
+import { confirmFirst, foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import { activityBody, calibrationOf, demoHand } from "./calibration.js";
+import {
+  calibrationOf,
+  demoHand,
+  postAfterEntries,
+  presence,
+  reopenAfterReload,
+} from "./calibration.js";
 
 /** @import { Outline, PageState, SetupView, TraySummary } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
@@ -28,10 +35,12 @@ const NUDGES = {
 };
 const DEMO_HANDFUL = { dice: Array.from({ length: 8 }, () => ({})) };
 
+reopenAfterReload("setup", openSteps);
+
 /** @param {PageState} state */
 export function openTraySetup(state) {
-  const { tray, activity } = calibrationOf(state);
-  if (activity?.kind === "setup") openSteps();
+  const { tray, setup } = calibrationOf(state);
+  if (setup) openSteps();
   else if (tray) openPresentSetup();
   else begin();
 }
@@ -52,14 +61,17 @@ function openPresentSetup() {
         h("p", null, "The tray is set up. ", describe(tray)),
         h("p.muted", null, "Set it up again when the camera, the tray or the lamp has moved."),
         foot(
-          button("Forget the set-up", () => thenClose(post("/ui/setup/forget")), {
-            class: "danger",
-          }),
+          button("Remove the set-up", askToRemove, { class: "danger" }),
           button("Set up again", begin, { class: "primary" }),
         ),
       ],
     };
   });
+}
+
+function askToRemove() {
+  const warning = "The corners and the camera's settings are lost. Taught dice are kept.";
+  confirmFirst("Remove the set-up?", warning, "Remove", () => thenClose(post("/ui/setup/forget")));
 }
 
 /** @param {TraySummary} tray */
@@ -71,19 +83,20 @@ function describe({ die_px, locked }) {
 }
 
 function openSteps() {
-  /** @type {Draft | null} */
-  let draft = null;
   openDialog((state) => {
-    const setup = calibrationOf(state).activity;
-    if (setup?.kind !== "setup") return null;
-    draft ??= { corners: [...setup.corners], mains_hz: 50 };
+    const { setup } = calibrationOf(state);
+    if (!setup) return null;
+    /** @type {Draft} */
+    const draft = unsavedBody("corners") ?? { corners: setup.corners, mains_hz: setup.mains_hz };
     const [words, buttons] = step(state, setup, draft);
     return {
       title: TITLE,
       wide: true,
       body: [
-        activityBody(
-          "setup",
+        presence(state, "setup"),
+        h(
+          "div.activity",
+          null,
           picture(setup, draft),
           h(
             "div.stack",
@@ -93,11 +106,24 @@ function openSteps() {
             setup.trouble && notice("warning", setup.trouble),
           ),
         ),
-        foot(setup.working && h("p.muted.grow", { role: "status" }, "Measuring…"), ...buttons),
+        foot(
+          h("p.muted.grow", { role: "status" }, setup.working && "Measuring…"),
+          button("Cancel", askToDiscard, { class: "quiet" }),
+          ...buttons,
+        ),
       ],
     };
   });
 }
+
+function askToDiscard() {
+  confirmFirst("Cancel this set-up?", "The tray stays as it was before.", "Cancel it", () =>
+    thenClose(postAfterEntries("/ui/setup/discard")),
+  );
+}
+
+/** @param {Draft} draft */
+const saveDraft = (draft) => autosave("corners", "/ui/setup/drag", draft);
 
 /** @param {SetupView} setup */
 function progress(setup) {
@@ -112,14 +138,14 @@ function step(state, setup, draft) {
   /** @param {string} label @param {string} name @param {object} [body] @param {string} [look] */
   function next(label, name, body = {}, look = "primary") {
     const waiting = setup.working || Boolean(state.demo?.busy);
-    const go = () => waiting || post(`/ui/setup/${name}`, body);
+    const go = () => waiting || postAfterEntries(`/ui/setup/${name}`, body);
     return button(label, go, { key: label, class: look, "aria-disabled": waiting });
   }
   const say = (/** @type {string} */ heading, /** @type {string} */ text) =>
     h("div.group", null, h("h3", null, heading), h("p.muted", null, text));
 
   if (setup.step === "corners") {
-    const choose = (/** @type {number} */ mains_hz) => Object.assign(draft, { mains_hz });
+    const choose = (/** @type {number} */ mains_hz) => saveDraft({ ...draft, mains_hz });
     return [
       [
         say("Mark the tray's floor", "Drag each dot to a corner. Dice outside are ignored."),
@@ -178,18 +204,19 @@ function picture(setup, draft) {
       h("path.beyond", { d: `M0,0H1V1H0z${floor}` }),
       h("path.outline", { d: floor }),
     ),
-    placing && corners.map((_, index) => handle(corners, index)),
+    placing && corners.map((_, index) => handle(draft, index)),
   );
 }
 
-/** @param {Corner[]} corners @param {number} index */
-function handle(corners, index) {
-  const [x, y] = corners[index];
+/** @param {Draft} draft @param {number} index */
+function handle(draft, index) {
+  const [x, y] = draft.corners[index];
   const within = (/** @type {number} */ share) => Math.min(1, Math.max(0, share));
   /** @param {number} across @param {number} down */
   function move(across, down) {
+    const corners = [...draft.corners];
     corners[index] = [within(across), within(down)];
-    redraw();
+    saveDraft({ ...draft, corners });
   }
   /** @typedef {PointerEvent & {currentTarget: HTMLElement}} Touch */
   return h("button.corner", {

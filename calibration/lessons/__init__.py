@@ -1,0 +1,1 @@
+"""Teaching one die from throws or photos of its faces."""

@@ -1,0 +1,46 @@
+"""Puts each new picture of a lesson with those of the same face, and of the same color."""
+
+from collections.abc import Mapping
+
+from calibration.errors import CalibrationError
+from calibration.faces import looks_blank, same_color_as, same_face_as
+from calibration.lessons.draft import ColorGroup, DieDraft, FaceGroup, FacePicture
+from rules.dice import BLANK, NUMBERS, OTHER, Doubt, Reading, Trait
+
+# Of one face in one color. More would teach little, and crowd the screen.
+MOST_ALIKE = 6
+MOST_PICTURES = 120
+
+
+def add_picture(
+    draft: DieDraft, crop: bytes, reading: Reading, traits: Mapping[str, Trait | None]
+) -> FacePicture | None:
+    """None if there are enough like it. A new group is named as the reader suggests."""
+    if len(draft.pictures) >= MOST_PICTURES:
+        raise CalibrationError(
+            f"A lesson holds {MOST_PICTURES} pictures: finish it, or remove some."
+        )
+    sure_face = not reading.unconfirmed and not {Doubt.FACE, Doubt.DIE} & set(reading.doubts)
+    number = reading.face if sure_face and reading.face in NUMBERS else None
+
+    rivals = [each for each in draft.pictures if not number or each.read_number in (None, number)]
+    if (like := same_face_as(crop, [each.crop for each in rivals])) is not None:
+        face = rivals[like].face
+    elif reading.face == BLANK or looks_blank(crop):
+        face = FaceGroup(BLANK)
+    elif sure_face:
+        face = FaceGroup(reading.face, reading.side.number, reading.side.charm, suggested=True)
+    else:
+        face = FaceGroup()
+
+    if (like := same_color_as(crop, [each.crop for each in draft.pictures])) is not None:
+        color = draft.pictures[like].color
+    elif Doubt.COLOR in reading.doubts or reading.color == OTHER:
+        color = ColorGroup()
+    else:
+        color = ColorGroup(reading.color, traits.get(reading.color), suggested=True)
+
+    if sum(each.face is face and each.color is color for each in draft.pictures) >= MOST_ALIKE:
+        return None
+    draft.pictures.append(FacePicture(crop, face, color, number))
+    return draft.pictures[-1]

@@ -1,0 +1,150 @@
+"""What has been taught, as the page shows it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import cv2
+from pydantic import BaseModel
+
+from calibration.faces import color_warnings, face_warnings
+from rules.dice import COLORS, FACES, Kind, Trait
+from vision.examples import KEPT_FACE_PX, KEPT_PLACE, crop_of, pixels_of
+from vision.jpeg import encode_jpeg
+from vision.profile import DiceSet, Example, Origin, Profile
+from vision.shades import body_color
+
+ProfileName = Literal["own", "demo"]
+
+# Enlarged here, since a browser would blur a face more. A little of its edge is left round it.
+SHOWN_PX = 144
+SHOWN_FACE_SHARE = 0.92
+SHOWN_QUALITY = 90
+
+
+class TaughtFace(BaseModel, frozen=True):
+    face: str
+    number: int | None
+    charm: bool
+    repeats: int
+    picture: str | None
+
+
+class TaughtDie(BaseModel, frozen=True):
+    name: str
+    faces: list[TaughtFace]
+
+
+class TaughtExample(BaseModel, frozen=True):
+    id: str
+    origin: Origin
+    face: str | None
+    color: str | None
+    is_die: bool
+    kind: str | None
+
+
+class TaughtSet(BaseModel, frozen=True):
+    profile: ProfileName
+    name: str
+    put_away: bool
+    dice: list[TaughtDie]
+    colors: dict[str, Trait | None]
+    examples: list[TaughtExample]
+    """Those of no named die: confirmed symbols, corrections and labelled photos."""
+
+
+class MyDice(BaseModel, frozen=True):
+    sets: list[TaughtSet]
+    warnings: list[str]
+
+
+class FaceLook(BaseModel, frozen=True):
+    face: str
+    kind: str | None
+    picture: str
+    in_use: bool
+    """False if its set is put away. It is then offered on no keypad, but history still shows it."""
+
+
+class ColorLook(BaseModel, frozen=True):
+    color: str
+    body: str | None
+    """As CSS, from a picture of such a die."""
+    in_use: bool
+
+
+class Looks(BaseModel, frozen=True):
+    """How to draw the faces and colors that were taught. Those in use come first."""
+
+    faces: list[FaceLook] = []
+    colors: list[ColorLook] = []
+
+
+def my_dice(profiles: dict[ProfileName, Profile]) -> MyDice:
+    return MyDice(
+        sets=[_set(name, each) for name, profile in profiles.items() for each in profile.sets],
+        warnings=[
+            warning
+            for profile in profiles.values()
+            for warning in (*face_warnings(profile.examples), *color_warnings(profile.examples))
+        ],
+    )
+
+
+def _set(profile: ProfileName, dice_set: DiceSet) -> TaughtSet:
+    named = {kind.name for kind in dice_set.kinds}
+    return TaughtSet(
+        profile=profile,
+        name=dice_set.name,
+        put_away=dice_set.put_away,
+        dice=[_die(kind, dice_set.examples) for kind in dice_set.kinds],
+        colors=_colors(dice_set),
+        examples=[
+            TaughtExample.model_validate(example, from_attributes=True)
+            for example in dice_set.examples
+            if example.kind not in named
+        ],
+    )
+
+
+def _colors(dice_set: DiceSet) -> dict[str, Trait | None]:
+    seen = {each.color: COLORS.get(each.color) for each in dice_set.examples if each.color}
+    return {name: trait for name, trait in (seen | dice_set.colors).items() if name != "other"}
+
+
+def _die(kind: Kind, examples: Sequence[Example]) -> TaughtDie:
+    pictures = {each.face: each.id for each in reversed(examples) if each.kind == kind.name}
+    faces = [
+        TaughtFace(**vars(side), repeats=kind.sides.count(side), picture=pictures.get(side.face))
+        for side in dict.fromkeys(kind.sides)
+    ]
+    return TaughtDie(name=kind.name, faces=faces)
+
+
+def looks_of(profile: Profile) -> Looks:
+    sets = sorted(profile.sets, key=lambda each: each.put_away)
+    faces: dict[tuple[str, str | None], FaceLook] = {}
+    colors: dict[str, ColorLook] = {}
+    for dice_set in sets:
+        in_use = not dice_set.put_away
+        for each in dice_set.examples:
+            if each.face and each.face not in FACES and (each.face, each.kind) not in faces:
+                look = FaceLook(face=each.face, kind=each.kind, picture=each.id, in_use=in_use)
+                faces[each.face, each.kind] = look
+        for color in _colors(dice_set).keys() - colors.keys() - COLORS.keys():
+            example = next((each for each in dice_set.examples if each.color == color), None)
+            body = _css_color(example.crop) if example else None
+            colors[color] = ColorLook(color=color, body=body, in_use=in_use)
+    return Looks(faces=list(faces.values()), colors=[colors[name] for name in sorted(colors)])
+
+
+def _css_color(crop: bytes) -> str:
+    return "#" + body_color(crop_of(crop))[::-1].tobytes().hex()
+
+
+def face_picture(crop: bytes) -> bytes:
+    """The top face alone, out of a picture that also holds what lay round it."""
+    side = round(KEPT_FACE_PX / SHOWN_FACE_SHARE)
+    face = cv2.getRectSubPix(pixels_of(crop), (side, side), (KEPT_PLACE.x, KEPT_PLACE.y))
+    shown = cv2.resize(face, (SHOWN_PX, SHOWN_PX), interpolation=cv2.INTER_CUBIC)
+    return encode_jpeg(shown, SHOWN_QUALITY)

@@ -1,0 +1,130 @@
+// Teaching one die: show the tray its faces, and name each of them once.
+
+import { thenClose } from "../core/actions.js";
+import { h } from "../core/dom.js";
+import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
+import { button, choice, filesButton, notice, textField, tile } from "../parts/controls.js";
+import { confirmFirst, foot } from "../parts/dialog.js";
+import { livePicture } from "../parts/live-picture.js";
+import {
+  calibrationOf,
+  demoHand,
+  postAfterEntries,
+  presence,
+  reopenAfterReload,
+} from "./calibration.js";
+import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
+
+/** @import { LessonView, PageState } from "../core/contract.js" */
+
+const PATTERNS = [
+  tile("own", "Its own faces", "Symbols, letters or words"),
+  tile("numbered", "Numbered", "1 to 6, perhaps with a symbol"),
+  tile("fate", "Fate", "Plus, minus and blank"),
+];
+/** What the demo tray throws for each of them. */
+const DEMO_DICE = {
+  own: { kind: "symbols" },
+  numbered: { kind: "skull on the 1", color: "purple" },
+  fate: { kind: "Fate" },
+};
+const DEMO_HANDFUL = 8;
+
+reopenAfterReload("lesson", openLesson);
+
+export function openLesson() {
+  openDialog((state) => {
+    const { lesson } = calibrationOf(state);
+    if (!lesson) return null;
+    return {
+      title: lesson.editing ? "Change a die" : "Add a die",
+      wide: true,
+      body: [
+        presence(state, "lesson"),
+        h("div.lesson-top", null, aboutTheDie(lesson), sources(state, lesson)),
+        lesson.trouble && notice("warning", lesson.trouble),
+        cards(
+          "Faces",
+          "Name each one. Tap a picture to turn, move or remove it.",
+          lesson.faces.map((face, at) => faceCard(lesson, face, at)),
+        ),
+        cards("Colors", "Give a color any name, or leave it empty.", lesson.colors.map(colorCard)),
+        foot(
+          h("p.muted.grow", { role: "status" }, lesson.unfinished ?? "All six sides are known."),
+          button("Discard", askToDiscard, { class: "danger" }),
+          button("Later", later),
+          button("Finish", () => finish(state), { class: !lesson.unfinished && "primary" }),
+        ),
+      ],
+    };
+  });
+}
+
+/** @param {string} heading @param {string} hint @param {ReturnType<typeof h>[]} each */
+function cards(heading, hint, each) {
+  if (each.length === 0) return null;
+  return h(
+    "section.group",
+    { key: heading, "aria-label": heading },
+    h("div", null, h("h3", null, heading), h("p.muted.small", null, hint)),
+    h("div.cards", null, each),
+  );
+}
+
+/** @param {LessonView} lesson */
+function aboutTheDie(lesson) {
+  const die = /** @type {const} */ ({ type: "die" });
+  const sets = lesson.set_names.map((value) => h("option", { value }));
+  return h(
+    "div.stack",
+    null,
+    h(
+      "div.lesson-names",
+      null,
+      textField("Name of the die", ...entry(die, lesson, "name"), NAME_INPUT),
+      textField("In the set", ...entry(die, lesson, "set_name"), { ...NAME_INPUT, list: "sets" }),
+      h("datalist", { id: "sets" }, sets),
+    ),
+    choice("Kind of die", PATTERNS, ...entry(die, lesson, "pattern")),
+  );
+}
+
+/** Where its pictures come from. @param {PageState} state @param {LessonView} lesson */
+function sources(state, { pattern }) {
+  const dice = Array(DEMO_HANDFUL).fill(DEMO_DICE[pattern]);
+  return h(
+    "div.lesson-sources",
+    null,
+    state.camera.state === "ok" && h("div.activity-picture", null, livePicture()),
+    demoHand(state, "Throw a handful", "throw", { dice }),
+    filesButton("camera", "Add photos", addPhotos, { accept: "image/*" }),
+  );
+}
+
+/** @param {File[]} photos */
+async function addPhotos(photos) {
+  const left = [];
+  for (const photo of photos) {
+    if (!(await postAfterEntries("/ui/lesson/photo", photo))) left.push(photo.name);
+  }
+  // A single photo's refusal is on screen already, with its reason.
+  if (left.length > 0 && photos.length > 1) {
+    showToast(`No dice could be read in ${left.join(", ")}.`, "warning");
+  }
+}
+
+/** @param {PageState} state */
+async function finish({ demo }) {
+  if (!(await postAfterEntries("/ui/lesson/finish"))) return;
+  showToast(`The die is saved.${demo ? " The demo tray's dice are chosen under Arrange." : ""}`);
+}
+
+async function later() {
+  if (await postAfterEntries("/ui/activity/pause", { activity: "lesson" })) closeAllDialogs();
+}
+
+function askToDiscard() {
+  confirmFirst("Discard this lesson?", "Nothing that was added in it is kept.", "Discard", () =>
+    thenClose(postAfterEntries("/ui/lesson/discard")),
+  );
+}

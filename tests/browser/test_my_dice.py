@@ -1,0 +1,102 @@
+"""Teaching a symbol die on the page, and playing with it."""
+
+import re
+from types import SimpleNamespace
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from hardware.demo.scene import SYMBOLS
+from tests.calibration.trays import thrown
+from tests.rig import CODE, rigged
+
+MARKUP = "<b>moon</b>"
+
+
+@pytest.fixture
+def server(tmp_path, camera):
+    with rigged(tmp_path, camera, whole=True) as rig:
+        yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
+
+
+def throw(server, faces, color="red", **options):
+    """The faces that lie in the tray, from left to right."""
+    dice = [{"face": face, "color": color} for face in faces]
+    return [
+        die["face"] for die in server.client.demo("throw", dice=dice, **options)["demo"]["dice"]
+    ]
+
+
+def card(tablet, name):
+    return tablet.dialog.get_by_role("group", name=name, exact=True)
+
+
+def expect_pictures(dice, count):
+    pictures = dice.locator("svg.die image")
+    expect(pictures).to_have_count(count)
+    fetch = "async (image) => (await fetch(image.href.baseVal)).headers.get('Content-Type')"
+    assert pictures.first.evaluate(fetch) == "image/jpeg"
+
+
+def test_teaching_a_symbol_die_and_playing_with_it(tablet, new_tablet, server):
+    tablet.open("My dice")
+    tablet.tap("Add a die")
+    tablet.fill("Name of the die", "Story")
+    faces = list(dict.fromkeys(throw(server, SYMBOLS[:4] * 2, "purple")))
+    for number, face in enumerate(faces, 1):
+        card(tablet, f"Face {number}").get_by_label("Name").fill(face.replace("moon", MARKUP))
+
+    # Nothing is lost to an early Finish, a reload, another device or more dice.
+    tablet.tap("Finish")
+    expect(tablet.alert).to_contain_text("4 of the six sides")
+    tablet.page.reload()
+    phone = new_tablet("phone")
+    phone.open("My dice")
+    phone.tap("Go on with it")
+    card(phone, "Color 1").get_by_label("Name").fill("purple")
+    phone.tap("Back")
+    for number, face in enumerate(throw(server, SYMBOLS[4:], "purple"), 5):
+        card(tablet, f"Face {number}").get_by_label("Name").fill(face)
+    card(tablet, f"Face {faces.index('crown') + 1}").get_by_label("Number").fill("3")
+    expect(tablet.dialog).to_contain_text("All six sides are known")
+    tablet.expect_to_fit()
+    tablet.tap("Finish")
+    expect(card(phone, "Story").locator("img")).to_have_count(6)
+    phone.expect_to_fit()
+
+    throw(server, ["crown", "moon", "4"], "purple")
+    expect(tablet.headline).to_have_text("Total 7")
+    expect(tablet.die(f"purple {MARKUP} ".strip()[:-1])).to_be_visible()
+    expect_pictures(tablet.dice, 2)
+    tablet.tap("Type dice")
+    tablet.expect_to_fit()
+    tablet.enter("purple:crown anchor")
+    tablet.tap("Count")
+    expect(tablet.headline).to_have_text("Total 3")
+    tablet.tap("History")
+    expect_pictures(tablet.dialog, 4)
+
+
+def test_a_new_symbol_is_asked_about_once_and_fate_dice_are_taught_from_a_photo(tablet, server):
+    throw(server, ["skull", "skull", "3"])
+    expect(tablet.stage.get_by_role("img", name="The die in question")).to_be_visible()
+    tablet.expect_to_fit()
+    tablet.tap("Symbol for the 1")
+    expect(tablet.headline).to_have_text("Total 5")
+
+    tablet.open("My dice")
+    expect(tablet.button(re.compile("symbol on the 1"))).to_be_visible()
+    tablet.tap("Add a die", "Fate")
+    image, lying = thrown("blue:plus blue:minus")
+    photo = {
+        "name": "a.jpg",
+        "mimeType": "image/jpeg",
+        "buffer": cv2.imencode(".jpg", image)[1].tobytes(),
+    }
+    tablet.dialog.get_by_label("Add photos").set_input_files(photo)
+    for number, die in enumerate(lying, 1):
+        tablet.choose(f"Face {number}", die.face)
+    tablet.expect_to_fit()
+    tablet.tap("Finish")
+    expect(card(tablet, "Fate")).to_contain_text("counts -1")

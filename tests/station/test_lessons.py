@@ -1,0 +1,236 @@
+"""Lessons and sets of dice, through the page's routes."""
+
+import io
+import json
+import threading
+import zipfile
+
+import cv2
+import pytest
+
+from hardware.demo.scene import SYMBOLS
+from tests.calibration.trays import calibrated_rig, demo_dice, thrown
+from tests.rig import Socket
+from tests.serving import PATIENCE_S
+
+SIX_SYMBOLS = " ".join(f"red:{face}" for face in SYMBOLS)
+
+
+class Teacher:
+    def __init__(self, rig):
+        self.rig, self.client = rig, rig.client
+
+    def post(self, path, **body):
+        return self.client.post(f"/ui/{path}", json=body)
+
+    def do(self, path, **body):
+        return self.post(path, **body).raise_for_status().json()
+
+    @property
+    def state(self):
+        return self.client.state()["parts"]["calibration"]
+
+    @property
+    def lesson(self):
+        return self.state["lesson"]
+
+    @property
+    def sets(self):
+        return self.client.get("/ui/dice").json()["sets"]
+
+    def begin(self, **die):
+        self.do("lesson/begin")
+        self.edit("die", **die)
+
+    def edit(self, type, **fields):
+        self.do("lesson/edit", type=type, **fields)
+
+    def throw(self, dice):
+        wanted = [{"face": die.face, "color": die.color} for die in demo_dice(dice)]
+        return self.client.demo("throw", dice=wanted)
+
+    def photo(self, image):
+        return self.client.post(
+            "/ui/lesson/photo", content=cv2.imencode(".jpg", image)[1].tobytes()
+        )
+
+    def show(self, dice, seed=1):
+        """Photographs dice, and names each new face as the demo tray does."""
+        image, lying = thrown(dice, seed)
+        known = len(self.lesson["faces"])
+        self.photo(image).raise_for_status()
+        names = dict.fromkeys(die.face for die in lying)
+        for face, name in zip(self.lesson["faces"][known:], names, strict=True):
+            self.edit("face", id=face["id"], name=name)
+
+    def say(self, of, **fields):
+        [face] = [face for face in self.lesson["faces"] if face["face"] == of]
+        self.edit("face", id=face["id"], **fields)
+
+    def refusal(self):
+        answer = self.post("lesson/finish")
+        assert answer.status_code == 422
+        return answer.json()["error"]
+
+    def play(self, dice):
+        photo = cv2.imencode(".jpg", thrown(dice, seed=7)[0])[1].tobytes()
+        return self.client.post("/ui/photo", content=photo).json()["table"]["plain_roll"]
+
+
+@pytest.fixture
+def teacher(tmp_path):
+    """With no camera at all."""
+    with calibrated_rig(tmp_path, Socket("No USB camera was found; plug it in.")) as rig:
+        yield Teacher(rig)
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with calibrated_rig(tmp_path) as rig:
+        yield Teacher(rig)
+
+
+def names(roll):
+    return sorted(die["label"] for die in roll["dice"] if not die["doubts"])
+
+
+def test_a_die_is_taught_from_photos_with_numbers_and_repeats(teacher):
+    teacher.begin(name="Raid", set_name="Mina's <dice>")
+    teacher.show("red:crown red:anchor red:crown red:heart")
+    assert "3 of the six sides" in teacher.refusal()
+    teacher.say("crown", repeats=3, number=2)
+    teacher.say("heart", repeats=2, number=-1, name=" Bleeding\tHEART ")
+    teacher.do("lesson/finish")
+    [die] = teacher.sets[0]["dice"]
+    repeats = {face["face"]: face["repeats"] for face in die["faces"]}
+    assert repeats == {"crown": 3, "anchor": 1, "bleeding heart": 2}
+    assert teacher.client.get(f"/ui/dice/pictures/{die['faces'][0]['picture']}.jpg").is_success
+
+    roll = teacher.play("blue:crown red:heart red:anchor red:4")
+    assert names(roll) == ["blue crown", "red 4", "red anchor", "red bleeding heart"]
+    assert (roll["total"], roll["sure"]) == (5, True)
+    typed = teacher.client.command({"type": "type_dice", "dice": [{"face": "crown"}]}).json()
+    assert typed["table"]["plain_roll"]["total"] == 2
+
+
+def test_fate_is_ready_made(teacher):
+    teacher.begin(pattern="fate")
+    teacher.show("blue:plus blue:minus blue:plus")
+    teacher.do("lesson/finish")
+    roll = teacher.play("blue:plus blue:plus blue:plus blue:minus")
+    assert (teacher.sets[0]["dice"][0]["name"], roll["total"], roll["sure"]) == ("Fate", 2, True)
+
+
+def test_a_numbered_die_gets_a_color_of_any_name_and_a_symbol_for_a_number(teacher):
+    teacher.begin(name="Grave", pattern="numbered")
+    teacher.show("purple:skull purple:4 purple:2")
+    assert "Say which number each symbol replaces" in teacher.refusal()
+    teacher.say("skull", number=1, charm=True)
+    [color] = teacher.lesson["colors"]
+    teacher.edit("color", id=color["id"], name="Purple", trait="guile")
+    teacher.do("lesson/finish")
+    roll = teacher.play("purple:skull purple:5 blue:3")
+    assert (names(roll), roll["total"]) == (["blue 3", "purple 5", "purple skull"], 9)
+    assert teacher.client.state()["table"]["colors"]["purple"] == "guile"
+
+
+def test_a_seventh_face_and_twin_faces_are_refused_and_the_lesson_is_kept(teacher):
+    teacher.begin(name="Story")
+    teacher.show(SIX_SYMBOLS)
+    teacher.show("red:skull")
+    before = teacher.lesson
+    assert "seventh face" in teacher.refusal()
+    assert teacher.lesson == before
+    for face in before["faces"][-2:]:
+        teacher.edit("remove", ids=face["pictures"])
+
+    twin = before["faces"][0]["face"]
+    teacher.photo(thrown(f"red:{twin}", seed=3)[0])
+    teacher.edit("move", id=teacher.lesson["faces"][0]["pictures"][1], face=None)
+    teacher.edit("face", id=teacher.lesson["faces"][-1]["id"], name="twin")
+    assert "cannot be told apart" in teacher.refusal()
+    assert (len(teacher.lesson["faces"]), teacher.sets) == (6, [])
+
+
+def test_a_photo_that_teaches_nothing_says_why(teacher):
+    teacher.begin(name="Story")
+    assert "No dice were found" in teacher.photo(thrown("")[0]).json()["error"]
+    assert "JPEG" in teacher.client.post("/ui/lesson/photo", content=b"words").json()["error"]
+    teacher.photo(cv2.GaussianBlur(thrown("red:5 red:3")[0], (0, 0), 5.5))
+    assert "blurred" in teacher.lesson["trouble"]
+    assert teacher.lesson["faces"] == []
+
+
+def test_a_die_is_changed_and_no_other_of_its_name_is_overwritten(teacher):
+    teacher.begin(pattern="fate")
+    teacher.show("blue:plus blue:minus")
+    teacher.do("lesson/finish")
+    teacher.begin(name="Fate")
+    teacher.show("red:crown")
+    teacher.say("crown", repeats=6)
+    assert "already has a die" in teacher.refusal()
+    fate = {"profile": "own", "set_name": "My dice", "name": "Fate"}
+    assert "finish or discard" in teacher.post("lesson/reopen", **fate).text
+    teacher.do("lesson/discard")
+
+    teacher.do("lesson/reopen", **fate)
+    assert (teacher.lesson["pattern"], teacher.lesson["unfinished"]) == ("fate", None)
+    teacher.edit("turn", id=teacher.lesson["faces"][0]["pictures"][0])
+    teacher.edit("die", name="Fudge")
+    teacher.do("lesson/finish")
+    assert [die["name"] for die in teacher.sets[0]["dice"]] == ["Fudge"]
+    assert names(teacher.play("blue:plus blue:minus")) == ["blue minus", "blue plus"]
+
+
+def test_a_set_is_put_away_brought_back_and_taken_to_another_tray(teacher):
+    teacher.begin(name="Story", set_name="Zoë's/dice")
+    teacher.show(SIX_SYMBOLS)
+    teacher.do("lesson/finish")
+    address = {"profile": "own", "set_name": "Zoë's/dice"}
+    export = teacher.client.get("/ui/dice/export", params=address).content
+
+    teacher.do("dice/edit", type="put_away", put_away=True, **address)
+    assert names(teacher.play("red:crown")) == []
+    assert "crown" not in teacher.client.state()["table"]["faces"]
+    teacher.do("dice/edit", type="put_away", put_away=False, **address)
+    assert names(teacher.play("red:crown")) == ["red crown"]
+
+    before = teacher.sets
+    assert "damaged" in teacher.client.post("/ui/dice/import", content=export[:-99]).json()["error"]
+    assert teacher.sets == before
+    teacher.do("dice/edit", type="remove_set", **address)
+    assert teacher.post("dice/edit", type="rename", name="Gone", **address).status_code == 409
+    teacher.client.post("/ui/dice/import", content=export).raise_for_status()
+    assert names(teacher.play("red:anchor")) == ["red anchor"]
+
+
+def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost(demo, tmp_path):
+    def visit(action, screen):
+        demo.do(f"activity/{action}", activity="lesson", screen=screen)
+
+    demo.begin(name="Crowns")
+    visit("join", "tablet")
+    assert demo.throw("red:crown")["table"]["plain_roll"] is None
+    demo.edit("face", id=demo.lesson["faces"][0]["id"], name="crown", repeats=6)
+    demo.do("lesson/begin")
+    visit("join", "phone")
+    visit("leave", "phone")
+    demo.client.demo("throw", dice=[{"face": "crown", "color": "red"}], clear=False)
+    [face] = demo.lesson["faces"]
+    assert (face["name"], len(face["pictures"])) == ("crown", 2)
+    demo.photo(thrown("red:anchor")[0])
+    assert "both the demo tray and real dice" in demo.lesson["trouble"]
+
+    visit("leave", "tablet")
+    assert names(demo.throw("blue:4")["table"]["plain_roll"]) == ["blue 4"]
+    assert demo.lesson["faces"] == [face]
+    demo.do("lesson/finish")
+    assert not (tmp_path / "profile.json").exists()
+
+    recorded = threading.Event()
+    demo.rig.calibrator.later(recorded.set)
+    assert recorded.wait(PATIENCE_S)
+    export = zipfile.ZipFile(io.BytesIO(demo.client.get("/ui/fixtures.zip").content))
+    lines = export.read("demo-fixtures/labels.jsonl").splitlines()
+    dice = [die for line in lines for die in json.loads(line)["dice"]]
+    assert [die["face"] for die in dice if die["confirmed"]] == ["crown", "crown"]
