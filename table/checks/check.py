@@ -128,6 +128,16 @@ class Check(Model, ABC):
         return None
 
     @property
+    def character_id(self) -> int | None:
+        """None in a game without character sheets, where `character` is only a name."""
+        return None
+
+    @property
+    def is_decided(self) -> bool:
+        """It no longer needs its character's sheet, so it outlasts what is removed from there."""
+        return self.closed or self.outcome is not None
+
+    @property
     def dice(self) -> tuple[RecordedDie, ...]:
         return self.pool.dice
 

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
+from rules.charm import CharmOn
 from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
@@ -25,6 +26,15 @@ class Context:
 
     charms: Charms
     vocabulary: Vocabulary
+
+
+class CharacterSheet(Protocol):
+    """What the table itself needs to know of any game's character."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def charm_on(self) -> CharmOn | None: ...
 
 
 class Sheets(Model, ABC):
@@ -50,9 +60,8 @@ class Sheets(Model, ABC):
         """The sheets after one of the game's own commands, and a line for the log."""
         raise RefusedError("This game has no sheets to change.")
 
-    def following(self, before: Self, check: Check) -> Check:
-        """A recent check, under any new names that an edit has given to what it used."""
-        return check
+    def by_character(self) -> Mapping[int, CharacterSheet]:
+        return {}
 
     def without(self, sheet: int) -> tuple[Self, str]:
         raise RefusedError("This game has no sheets to remove.")

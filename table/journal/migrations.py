@@ -33,11 +33,39 @@ def _campaign_to_2(campaign: Json) -> None:
     for check in campaign["checks"].values():
         check["pool"] = {name: check.pop(name) for name in pooled if name in check}
         check["posted"] = {name: check.pop(name) for name in ("applied", "waived")}
+    _identify_items(campaign)
     if dispute := campaign["dispute"]:
         renamed = {"blood.reroll": "type_reroll", "blood.match": "match_rerolls"}
         renamed |= {"liars.bank": "bank_cup", "liars.count_lying": "count_lying"}
         command = dispute["command"]
         command["type"] = renamed.get(command["type"], command["type"])
+
+
+def _identify_items(campaign: Json) -> None:
+    """Skills, tricks and assets were known by name. That name is now their id, so whatever
+    refers to them stays as it is."""
+    checks = campaign["checks"].values()
+    holders = [*checks, *(character["form"] for _, _, character in _characters(campaign))]
+    if campaign["dispute"]:
+        holders.append(campaign["dispute"]["command"])
+    for holder in holders:
+        for skill in holder.get("skills", ()):
+            skill["id"] = skill["name"]
+        for field in holder.keys() & {"tricks", "assets"}:
+            holder[field] = [{"id": name, "name": name} for name in holder[field]]
+    for check in checks:
+        rest = check["title"].partition(", ")[2]
+        if check["game"] == "underfoot":
+            check["aids"] = [rest] if rest else []
+        elif check["form"].get("challenge") is not None:
+            check["challenge_name"] = rest.removeprefix("dangerous, " * check["form"]["dangerous"])
+
+
+def _characters(campaign: Json) -> Iterator[tuple[str, int, Json]]:
+    """Each with its game and id."""
+    for game, sheets in campaign["sheets"].items():
+        for key, character in sheets.get("characters", {}).items():
+            yield game, int(key), character
 
 
 def _entry_to_2(entry: Json) -> None:

@@ -177,9 +177,11 @@ def _edit_sheets(turn: Turn, command: Command) -> None:
         if with_samples == sheets:
             return
         sheets, text = with_samples, "Added the sample characters."
-    before = turn.state.sheets_of(game)
-    turn.state = turn.state.but(
-        checks={key: sheets.following(before, one) for key, one in turn.state.checks.items()}
-    )
+    names = {key: sheet.name for key, sheet in sheets.by_character().items()}
+    checks = {
+        key: check.but(character=names.get(check.character_id or 0, check.character))
+        for key, check in turn.state.checks.items()
+    }
+    turn.state = turn.state.but(checks=checks)
     turn.set_sheets(sheets)
     turn.record(turn.entry(text).but(game=game))

@@ -203,7 +203,7 @@ class Turn:
         """The check under these terms and today's sheets. A past one keeps what held for it."""
         without_it, _, _ = _post(self.state.sheets_of(check.game), check, {})
         terms = without_it.open(form, self.state.context, check)
-        if check.is_past and terms.character == check.character:
+        if check.is_past and terms.character_id == check.character_id:
             terms = terms.but(charms=check.charms)
         return check.with_terms_of(terms)
 

@@ -3,10 +3,13 @@
 import itertools
 import uuid
 from dataclasses import replace
+from pathlib import Path
 
 from rules.dice import Doubt, Motion, Reading, Roll, Source
 from table.play.envelope import Envelope
 from table.table import Table
+
+SAVED = Path(__file__).parents[1] / "fixtures" / "journals" / "v1-waiting"
 
 
 def rolled(text, **fields):

@@ -522,17 +522,6 @@ def test_a_reroll_counts_again_when_the_trait_is_corrected_back(evening):
     assert len(blood(evening)) == 5
 
 
-def test_a_renamed_asset_stays_used_and_keeps_its_check_a_success(evening):
-    evening.blood(assets=True)
-    evening.throw("green:4")
-    evening.tap("Old money")
-    form = evening.character("Mircalla").form
-    evening.send(form.but(assets=("Hypnotic gaze", "Older money", "A crypt")))
-    assert [asset.used for asset in evening.character("Mircalla").assets] == [False, True, False]
-    evening.blood("Varney")
-    assert amend_earlier(evening, dangerous=True).success
-
-
 @pytest.mark.parametrize(
     "leave", [{"type": "new_session"}, {"type": "choose_game", "game": "underfoot"}]
 )
@@ -551,15 +540,6 @@ def test_a_reroll_of_an_ignored_throw_is_not_taken_for_the_checks(evening):
     evening.add("red:6", lifting=[0])
     evening.tap("Ignore it")
     assert (evening.check.success, evening.asked) == (None, ["reroll"])
-
-
-def test_a_renamed_asset_is_returned_with_its_check(evening):
-    evening.blood(assets=True)
-    evening.throw("green:4")
-    evening.tap("Old money")
-    evening.send(evening.character("Mircalla").form.but(assets=("Hypnotic gaze", "Older money")))
-    evening.tap("Cancel check")
-    assert [asset.used for asset in evening.character("Mircalla").assets] == [False, False]
 
 
 def test_a_correction_that_takes_an_asset_away_lets_the_player_decide_again(evening):

@@ -4,6 +4,10 @@ from rules.underfoot import Approach
 from table.errors import RefusedError
 
 
+def named(*names):
+    return [{"name": name} for name in names]
+
+
 def save(evening, **fields):
     if not evening.view.sheets.species:
         evening.do("underfoot.species", name="Goblin", size=5, ability="Sniffing")
@@ -17,7 +21,7 @@ def give_points(evening, name, points):
 
 
 def test_the_budget_is_explained(evening):
-    save(evening, skills=[{"name": "Biting", "points": 2}], tricks=list("abcd"))
+    save(evening, skills=[{"name": "Biting", "points": 2}], tricks=named(*"abcd"))
     grub = evening.character("Grub")
     assert grub.budget == "5 of 5 points: 2 on skills and 3 on tricks after the first"
     assert grub.points == 1
@@ -26,10 +30,10 @@ def test_the_budget_is_explained(evening):
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"skills": [{"name": "Biting", "points": 3}], "tricks": list("abcd")}, "6 of 5 points"),
-        ({"tricks": list("abcdefg")}, "Take 1 point off"),
+        ({"skills": [{"name": "Biting", "points": 3}], "tricks": named(*"abcd")}, "6 of 5 points"),
+        ({"tricks": named(*"abcdefg")}, "Take 1 point off"),
         ({"size_shift": 1}, "would be Size 6"),
-        ({"tricks": ["Bite", " bite "]}, "already a trick"),
+        ({"tricks": named("Bite", " bite ")}, "already a trick"),
     ],
 )
 def test_a_character_against_the_rules_is_refused(evening, fields, reason):
@@ -218,7 +222,7 @@ def test_an_earlier_check_keeps_the_size_and_skill_that_it_was_thrown_with(eveni
     terms = evening.check.terms
     evening.underfoot("Thistle")
     evening.throw("2")
-    skills = [{"name": "Climbing", "points": 3}, {"name": "Stalking", "points": 2}]
+    skills = [{"id": "Climbing", "name": "Climbing", "points": 3}]
     evening.send(evening.character("Soot").form.model_dump() | {"size_shift": 1, "skills": skills})
     evening.send(terms.but(kind=Approach.SMALL))
     assert evening.view.earlier[0].success

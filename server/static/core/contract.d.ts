@@ -76,7 +76,7 @@ export interface BloodAndBileSaveCharacter {
   id?: number | null;
   name: string;
   dice: string[];
-  assets?: string[];
+  assets?: Item[];
   charm_on?: CharmOn | null;
 }
 
@@ -570,6 +570,11 @@ export interface Invite {
   code: string;
   link: string;
   addresses: string[];
+}
+
+export interface Item {
+  id?: string | null;
+  name: string;
 }
 
 export interface JoinCheck {
@@ -1214,6 +1219,7 @@ export interface Side {
 }
 
 export interface Skill {
+  id?: string | null;
   name: string;
   points: number;
 }
@@ -1328,6 +1334,7 @@ export interface TrialRequest {
 }
 
 export interface TrickView {
+  id: string;
   name: string;
   cost: number;
   can_buy: number;
@@ -1390,7 +1397,7 @@ export interface UnderfootSaveCharacter {
   species: number;
   size_shift?: -1 | 0 | 1;
   skills?: Skill[];
-  tricks?: string[];
+  tricks?: Item[];
   charm_on?: CharmOn | null;
 }
 

@@ -56,7 +56,7 @@ export function merge(versions, decision) {
 
   /** @param {Clash} at */
   function rows({ path, field, ...lists }) {
-    /** @type {{id: number | null}[][]} */
+    /** @type {{id: string | null}[][]} */
     const all = [lists.theirs, lists.base, lists.mine];
     const ids = new Set(all.flat().flatMap(({ id }) => id ?? []));
     const results = [...ids].map((id) => {

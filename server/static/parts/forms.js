@@ -2,11 +2,11 @@
 
 import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { button, choice, group, iconButton, submit, textInput } from "./controls.js";
+import { button, chip, choice, group, iconButton, submit, textInput } from "./controls.js";
 import { confirmFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
-/** @import { CharmOn, Command, OpenCheck, Preview, View } from "../core/contract.js" */
+/** @import { CharmOn, Command, Item, OpenCheck, Preview, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /** What a form comes to: why it would be refused, or else `summary`. @param {Preview | null} preview @param {Child} summary */
@@ -38,9 +38,18 @@ export function checkFoot(table, { draft: terms, save }, { ready, summary }) {
   ];
 }
 
+/**
+ * Stands in a check's form for something that it was thrown with, and that has since been removed.
+ * @param {string} noun @param {() => unknown} drop
+ */
+export const removedChip = (noun, drop) =>
+  chip(`The removed ${noun}`, true, drop, { key: "removed" });
+
 /** @param {{id: number, name: string}[]} characters @param {number} chosen @param {(id: number) => unknown} choose */
 export function characterChoice(characters, chosen, choose) {
   const options = characters.map(({ id, name }) => ({ value: id, label: name }));
+  if (!characters.some(({ id }) => id === chosen))
+    options.push({ value: chosen, label: "The removed character" });
   return choice("Character", options, chosen, choose);
 }
 
@@ -98,6 +107,16 @@ export function nameList(noun, names, placeholder, more) {
     rowInput(label, name, (text) => names.splice(index, 1, text), { placeholder });
   return growingList(noun, names, () => "", row, more);
 }
+
+/** Like `nameList`, for rows that have ids. @param {string} noun @param {Item[]} items @param {string} placeholder @param {Child} [more] */
+export function itemList(noun, items, placeholder, more) {
+  const row = (/** @type {Item} */ item, /** @type {number} */ _index, label = "") =>
+    rowInput(label, item.name, (name) => Object.assign(item, { name }), { placeholder });
+  return growingList(noun, items, () => ({ id: null, name: "" }), row, more);
+}
+
+/** @template {Item} T @param {T[]} items */
+export const filledItems = (items) => items.filter(({ name }) => isFilled(name));
 
 /** Rows that were left empty are no mistake: they are dropped. @param {string} name */
 export const isFilled = (name) => name.trim() !== "";

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from rules import blood_and_bile as rules
 from rules.blood_and_bile import Move, Prospect, Stakes
+from table.checks.items import Item
 from table.games.blood_and_bile.forms import Keep
 from table.games.blood_and_bile.words import colors_text, in_order
 from table.gathering.throw import RecordedDie
@@ -42,7 +43,11 @@ def on_choosing(
 
 
 def on_deciding(
-    check: int, dice: Sequence[RecordedDie], hand: rules.Hand, stakes: Stakes, assets: Sequence[str]
+    check: int,
+    dice: Sequence[RecordedDie],
+    hand: rules.Hand,
+    stakes: Stakes,
+    assets: Sequence[Item],
 ) -> tuple[Advice, ...]:
     """Keeping, each reroll, and the asset on each die where it would help."""
     options = rules.options(hand, stakes, asset=bool(assets))
@@ -61,7 +66,7 @@ def on_deciding(
         else:
             die = dice[option.position]
             actions = tuple(
-                Action(label=asset, command=Keep(check=check, asset=asset, die=die.id))
+                Action(label=asset.name, command=Keep(check=check, asset=asset.id, die=die.id))
                 for asset in assets
             )
             row = _row(f"Asset on the {die.name}", option.prospect, stakes)

@@ -1,16 +1,16 @@
 """A Blood & Bile check."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
-from functools import partial
+from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple, Self
 
 from rules import blood_and_bile as rules
 from rules.charm import number
 from rules.dice import NUMBERS, Die
 from table.checks.check import Check, Outcome, Standing
+from table.checks.items import Item, find_item
 from table.checks.judging import standing_of
-from table.checks.ledger import Effects, Posted
+from table.checks.ledger import Effects
 from table.commands import CheckCommand
 from table.errors import RefusedError
 from table.games.blood_and_bile import advice, forms
@@ -34,7 +34,7 @@ def blood_account(character: int, color: str) -> str:
     return f"blood/{character}/{color}"
 
 
-def asset_account(character: int, asset: str) -> str:
+def asset_account(character: int, asset: str | None) -> str:
     return f"asset/{character}/{asset}"
 
 
@@ -54,10 +54,19 @@ class BloodCheck(Check):
     form: forms.Open
     pool: Rerolls
     blood: forms.Colors
-    assets: tuple[str, ...]
+    assets: tuple[Item, ...]
     """Those not yet used."""
+    challenge_name: str | None = None
     kept: forms.Keep | None = None
     chosen_loss: forms.Colors | None = None
+
+    @property
+    def character_id(self) -> int:
+        return self.form.character
+
+    @property
+    def asset_used(self) -> Item | None:
+        return find_item(self.assets, self.kept.asset) if self.kept else None
 
     @property
     def stakes(self) -> rules.Stakes:
@@ -141,8 +150,8 @@ class BloodCheck(Check):
         details = []
         if self.stakes.extended and result.success:
             details.append(counted(result.successes, "success", "successes"))
-        if self.kept and self.kept.asset:
-            details.append(f"Used {self.kept.asset}")
+        if self.asset_used:
+            details.append(f"Used {self.asset_used.name}")
         if lost:
             details.append(f"Set aside {names(self.dice[position] for position in lost)}")
             if len(lost) == len(self.blood):
@@ -201,7 +210,8 @@ class BloodCheck(Check):
         return super().play(command)
 
     def _may_use(self, keep: forms.Keep) -> bool:
-        return keep.asset in self.assets and any(keep.die in die.ids for die in self.dice)
+        is_unused = find_item(self.assets, keep.asset) is not None
+        return is_unused and any(keep.die in die.ids for die in self.dice)
 
     def takes_rerolls(self) -> bool:
         if self.kept or self.closed:
@@ -230,27 +240,11 @@ class BloodCheck(Check):
             return self.but(kept=None, closed=False)
         return self
 
-    def renaming(self, assets: Mapping[str, str]) -> Self:
-        account = partial(asset_account, self.form.character)
-        accounts = {account(old): account(new) for old, new in assets.items()}
-
-        def renamed(effects: Effects) -> Effects:
-            return {accounts.get(key, key): change for key, change in effects.items()}
-
-        kept = self.kept
-        if kept and kept.asset:
-            kept = kept.but(asset=assets.get(kept.asset, kept.asset))
-        return self.but(
-            assets=tuple(assets.get(asset, asset) for asset in self.assets),
-            kept=kept,
-            posted=Posted(applied=renamed(self.posted.applied), waived=renamed(self.posted.waived)),
-        )
-
     def explain(self, die: RecordedDie, shown: DieView) -> DieView:
         value = number(die.die, self.charms.on(die.color))
         conversion = None if die.face in NUMBERS else f"{die.face} counts as {value}"
-        if self.kept and self.kept.die in die.ids:
-            conversion = f"{die.face} counts as {value + 1} with {self.kept.asset}"
+        if self.kept and self.asset_used and self.kept.die in die.ids:
+            conversion = f"{die.face} counts as {value + 1} with {self.asset_used.name}"
         trait = self.vocabulary.colors.get(die.color)
         label = f"{shown.label}, {trait}" if trait else shown.label
         return shown.but(label=label, trait=trait, conversion=conversion)

@@ -7,9 +7,10 @@ from pydantic import Field
 from rules.blood_and_bile import BLOOD, DIFFICULTIES
 from rules.charm import CharmOn
 from rules.dice import Trait
+from table.checks.items import Item
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_ASSETS, MAX_NUMBER
-from table.model import Count, DieId, Model, Name, Serial
+from table.model import Count, DieId, Model, Name, Serial, Token
 from table.views.models import Action, GameSheets
 
 Colors = Annotated[tuple[Name, ...], Field(max_length=BLOOD)]
@@ -21,7 +22,7 @@ class SaveCharacter(SheetCommand):
     """None makes a new one."""
     name: Name
     dice: Colors
-    assets: tuple[Name, ...] = Field(default=(), max_length=MAX_ASSETS)
+    assets: tuple[Item, ...] = Field(default=(), max_length=MAX_ASSETS)
     charm_on: CharmOn | None = None
 
 
@@ -44,7 +45,7 @@ class SetBlood(SheetCommand):
 class MarkAsset(SheetCommand):
     type: Literal["blood.mark_asset"] = "blood.mark_asset"
     character: Serial
-    asset: Name
+    asset: Token
     used: bool
 
 
@@ -66,10 +67,10 @@ class Open(OpenCheck):
 
 
 class Keep(CheckCommand):
-    """Settles on the dice as they stand, with an asset's +1 on `die` if one is named."""
+    """Settles on the dice as they stand, with an asset's +1 on `die` if one is given."""
 
     type: Literal["blood.keep"] = "blood.keep"
-    asset: Name | None = None
+    asset: Token | None = None
     die: DieId | None = None
 
 

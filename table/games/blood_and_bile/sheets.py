@@ -1,7 +1,7 @@
 """Blood & Bile's characters and extended challenges."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal, Self
 
 from pydantic import Field
@@ -9,6 +9,7 @@ from pydantic import Field
 from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, TRAIT_OF
 from table.checks.check import Check
 from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.items import find_item, identified, sample_items
 from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
@@ -30,12 +31,12 @@ SAMPLES = (
     SaveCharacter(
         name="Mircalla",
         dice=(_BLUE, _GREEN, _GREEN, _RED, _RED),
-        assets=("Hypnotic gaze", "Old money"),
+        assets=sample_items("Hypnotic gaze", "Old money"),
     ),
     SaveCharacter(
         name="Varney",
         dice=(_BLUE, _BLUE, _BLUE, _GREEN, _RED),
-        assets=("Grave strength", "Loyal hound"),
+        assets=sample_items("Grave strength", "Loyal hound"),
     ),
 )
 
@@ -44,7 +45,7 @@ class Character(Model):
     form: SaveCharacter
     lost: forms.Colors = ()
     used: tuple[str, ...] = ()
-    """Assets used this game session."""
+    """The ids of the assets used this game session."""
 
     @property
     def blood(self) -> tuple[str, ...]:
@@ -53,8 +54,8 @@ class Character(Model):
     def with_blood(self, blood: Counter[str]) -> Self:
         return self.but(lost=in_order((Counter(self.form.dice) - blood).elements()))
 
-    def with_used(self, used: set[str]) -> Self:
-        return self.but(used=tuple(asset for asset in self.form.assets if asset in used))
+    def with_used(self, used: Collection[str | None]) -> Self:
+        return self.but(used=tuple(one.id for one in self.form.assets if one.id and one.id in used))
 
 
 class BloodSheets(Sheets):
@@ -79,26 +80,21 @@ class BloodSheets(Sheets):
             raise RefusedError(
                 f"A character has {BLOOD} dice, each blue, green or red: choose exactly {BLOOD}."
             )
-        refuse_repeats(form.assets, "an asset")
-        form = form.but(id=key, dice=in_order(form.dice))
+        assets = identified(form.assets, "an asset", new_id)
+        form = form.but(id=key, dice=in_order(form.dice), assets=assets)
         before = self.characters.get(key, Character(form=form))
         # Recoloring a lost die does not bring it back.
         lost = Counter(before.lost) & Counter(form.dice)
         spare = list((Counter(form.dice) - lost).elements())
         spare.sort(key=lambda color: before.form.dice.count(color) - form.dice.count(color))
         lost.update(spare[: len(before.lost) - lost.total()])
-        renamed = _renamed(before.form.assets, form.assets)
-        used = {renamed.get(asset, asset) for asset in before.used}
-        character = Character(form=form, lost=in_order(lost.elements())).with_used(used)
+        character = Character(form=form, lost=in_order(lost.elements())).with_used(before.used)
         characters = self.characters | {key: character}
         refuse_repeats((other.form.name for other in characters.values()), "a character")
         return self.but(characters=characters), f"{form.name} has {colors_text(form.dice)}."
 
-    def following(self, before: Self, check: Check) -> Check:
-        if not isinstance(check, BloodCheck):
-            return check
-        old, new = (sheets.characters.get(check.form.character) for sheets in (before, self))
-        return check.renaming(_renamed(old.form.assets, new.form.assets)) if old and new else check
+    def by_character(self) -> dict[int, SaveCharacter]:
+        return {key: character.form for key, character in self.characters.items()}
 
     def without(self, sheet: int) -> tuple[Self, str]:
         if sheet in self.challenges:
@@ -135,8 +131,8 @@ class BloodSheets(Sheets):
                     f"{name} has since got back the {color} die that this would return.",
                 )
             for asset in character.form.assets:
-                accounts[asset_account(key, asset)] = Account(
-                    asset not in character.used, f"{name} has since used {asset}.", 1
+                accounts[asset_account(key, asset.id)] = Account(
+                    asset.id not in character.used, f"{name} has since used {asset.name}.", 1
                 )
         return accounts
 
@@ -144,7 +140,13 @@ class BloodSheets(Sheets):
         characters = {
             key: character.with_blood(
                 Counter({color: balances[blood_account(key, color)] for color in TRAIT_OF})
-            ).with_used({a for a in character.form.assets if not balances[asset_account(key, a)]})
+            ).with_used(
+                {
+                    one.id
+                    for one in character.form.assets
+                    if not balances[asset_account(key, one.id)]
+                }
+            )
             for key, character in self.characters.items()
         }
         challenges = {
@@ -155,29 +157,46 @@ class BloodSheets(Sheets):
 
     def open(self, form: OpenCheck, context: Context, amended: Check | None) -> BloodCheck:
         assert isinstance(form, forms.Open)
-        character = find(self.characters, form.character, "character")
-        blood = character.blood
-        assets = tuple(asset for asset in character.form.assets if asset not in character.used)
-        if isinstance(amended, BloodCheck) and amended.form.character == form.character:
+        assert amended is None or isinstance(amended, BloodCheck)
+        before = amended if amended and amended.character_id == form.character else None
+        if before and before.is_decided and form.character not in self.characters:
+            name, charms, blood, assets = (
+                before.character,
+                before.charms,
+                before.blood,
+                before.assets,
+            )
+        else:
+            character = find(self.characters, form.character, "character")
+            name, charms = character.form.name, context.charms.overridden(character.form.charm_on)
             # Dice lost in later checks were there for this one, as was an asset since removed.
-            blood = amended.blood if amended.is_past else blood
-            asset = amended.kept.asset if amended.kept else None
-            if asset and asset not in character.form.assets:
-                assets += (asset,)
+            blood = before.blood if before and before.is_past else character.blood
+            assets = tuple(one for one in character.form.assets if one.id not in character.used)
+            used = before.asset_used if before else None
+            if used and not find_item(character.form.assets, used.id):
+                assets += (used,)
         if not blood:
-            raise RefusedError(f"{character.form.name} has no dice left, and must feed first.")
+            raise RefusedError(f"{name} has no dice left, and must feed first.")
+        challenge = self._challenge_name(form.challenge, amended)
         parts = [f"{form.trait.capitalize()} {form.difficulty}"] + ["dangerous"] * form.dangerous
-        if form.challenge is not None:
-            parts.append(find(self.challenges, form.challenge, "challenge").name)
         return BloodCheck(
             form=form,
-            character=character.form.name,
-            title=", ".join(parts),
+            character=name,
+            title=", ".join(filter(None, [*parts, challenge])),
             pool=Rerolls(least=1, most=min(MOST_DICE, len(blood))),
-            charms=context.charms.overridden(character.form.charm_on),
+            charms=charms,
             blood=blood,
             assets=assets,
+            challenge_name=challenge,
         )
+
+    def _challenge_name(self, challenge: int | None, amended: BloodCheck | None) -> str | None:
+        if challenge is None:
+            return None
+        outlasts_it = amended and amended.is_decided and amended.form.challenge == challenge
+        if amended and outlasts_it and challenge not in self.challenges:
+            return amended.challenge_name
+        return find(self.challenges, challenge, "challenge").name
 
     def view(self, context: Context) -> forms.SheetsView:
         return forms.SheetsView(
@@ -202,21 +221,16 @@ class BloodSheets(Sheets):
         )
 
 
-def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
-    """A new name in the place of one that has gone is the same asset."""
-    places = zip(before, after, strict=False)
-    return {old: new for old, new in places if old not in after and new not in before}
-
-
 def _adjust(
     character: Character, command: forms.Feed | forms.SetBlood | forms.MarkAsset
 ) -> tuple[Character, str]:
     name = character.form.name
     if isinstance(command, forms.MarkAsset):
-        if command.asset not in character.form.assets:
-            raise RefusedError(f"{name} has no asset called {command.asset}: choose another.")
+        asset = find_item(character.form.assets, command.asset)
+        if asset is None:
+            raise RefusedError(f"{name} no longer has that asset: choose another.")
         others = set(character.used) - {command.asset}
-        text = f"{name}'s {command.asset} was marked as {'used' if command.used else 'ready'}."
+        text = f"{name}'s {asset.name} was marked as {'used' if command.used else 'ready'}."
         return character.with_used(others | {command.asset} if command.used else others), text
     dice = Counter(command.dice)
     if isinstance(command, forms.Feed):
@@ -246,12 +260,12 @@ def _view(key: int, character: Character) -> forms.CharacterView:
             dice.append(forms.BloodDie(color=color, trait=trait, lost=lost, toggle=toggle))
     assets = []
     for asset in character.form.assets:
-        used = asset in character.used
+        used = asset.id in character.used
         toggle = Action(
-            label=f"Mark {asset} as {'ready' if used else 'used'}",
-            command=forms.MarkAsset(character=key, asset=asset, used=not used),
+            label=f"Mark {asset.name} as {'ready' if used else 'used'}",
+            command=forms.MarkAsset(character=key, asset=asset.id or "", used=not used),
         )
-        assets.append(forms.AssetView(name=asset, used=used, toggle=toggle))
+        assets.append(forms.AssetView(name=asset.name, used=used, toggle=toggle))
     return forms.CharacterView(
         id=key,
         name=character.form.name,

@@ -31,7 +31,13 @@ class UnderfootCheck(Check):
     game: Literal["underfoot"] = "underfoot"
     form: Open
     size: Size
+    aids: tuple[str, ...] = ()
+    """The names of its skill, ability and trick, for its title."""
     way: Way | None = None
+
+    @property
+    def character_id(self) -> int:
+        return self.form.character
 
     def meaning(self, position: int, die: Die) -> Result:
         return underfoot.judge(die, self.charms.on(die.color), self.size, self.form.kind)

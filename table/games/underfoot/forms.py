@@ -6,9 +6,10 @@ from pydantic import Field
 
 from rules.charm import CharmOn
 from rules.underfoot import SIZES, Approach
+from table.checks.items import Item
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_DICE
-from table.model import Count, Model, Name, Serial
+from table.model import Count, Model, Name, Serial, Token
 from table.views.models import Action, GameSheets
 
 MAX_LISTED = 20
@@ -18,8 +19,7 @@ Size = Annotated[int, Field(ge=SIZES[0], le=SIZES[-1])]
 Way = Literal["disaster", "accepted", "refused"]
 
 
-class Skill(Model):
-    name: Name
+class Skill(Item):
     points: int = Field(ge=1, le=MAX_LISTED)
 
 
@@ -40,8 +40,8 @@ class SaveCharacter(SheetCommand):
     size_shift: Literal[-1, 0, 1] = 0
     """A Size smaller or larger than the species, for the ability's bonus die."""
     skills: tuple[Skill, ...] = Field(default=(), max_length=MAX_LISTED)
-    tricks: tuple[Name, ...] = Field(default=(), max_length=MAX_LISTED)
-    """One may be the species' ability, by its name."""
+    tricks: tuple[Item, ...] = Field(default=(), max_length=MAX_LISTED)
+    """One may be the species' ability. It has that name, and is renamed with it."""
     charm_on: CharmOn | None = None
 
 
@@ -56,17 +56,17 @@ class UseTrick(SheetCommand):
 
     type: Literal["underfoot.trick"] = "underfoot.trick"
     character: Serial
-    trick: Name
+    trick: Token
 
 
 class Open(OpenCheck):
     type: Literal["underfoot.check"] = "underfoot.check"
     character: Serial
     kind: Approach
-    skill: Name | None = None
+    skill: Token | None = None
     ability: bool = False
     """The GM says that the ability gives an advantage."""
-    trick: Name | None = None
+    trick: Token | None = None
     bought: int = Field(default=0, ge=0, le=MAX_DICE)
     extra_dice: int = Field(default=0, ge=-MAX_DICE, le=MAX_DICE)
     """The GM's own adjustment."""
@@ -80,6 +80,7 @@ class ChooseWay(CheckCommand):
 
 
 class TrickView(Model):
+    id: str
     name: str
     cost: int
     """With no dice bought."""

@@ -9,6 +9,7 @@ from rules import underfoot
 from rules.underfoot import SIZES, SKILL_POINTS, Approach
 from table.checks.check import Check
 from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.items import Item, find_item, identified, sample_items
 from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
@@ -39,6 +40,24 @@ SAMPLES = (
 class Character(Model):
     form: SaveCharacter
     points: Count = underfoot.STARTING_CHARM_POINTS
+
+    def trick(self, trick_id: str) -> Item:
+        if trick := find_item(self.form.tricks, trick_id):
+            return trick
+        raise RefusedError(f"{self.form.name} no longer has that trick: choose another, or none.")
+
+    def skill(self, skill_id: str) -> Skill:
+        if skill := find_item(self.form.skills, skill_id):
+            return skill
+        raise RefusedError(f"{self.form.name} no longer has that skill: choose another, or none.")
+
+    def with_trick_renamed(self, old: str, new: str) -> Self:
+        tricks = tuple(
+            trick.but(name=new) if trick.name.casefold() == old.casefold() else trick
+            for trick in self.form.tricks
+        )
+        refuse_repeats((trick.name for trick in tricks), f"a trick of {self.form.name}")
+        return self.but(form=self.form.but(tricks=tricks))
 
     @property
     def points_left(self) -> int:
@@ -72,16 +91,25 @@ class UnderfootSheets(Sheets):
             points = command.points
             text = f"{name}'s charm points were set from {character.points} to {points}."
         else:
-            cost = self._trick_cost(character, command.trick, 0)
-            _refuse_unpaid(character, command.trick, cost)
+            trick = character.trick(command.trick)
+            cost = self._trick_cost(character, trick, 0)
+            _refuse_unpaid(character, trick, cost)
             points = character.points - cost
-            text = f"{name} used {command.trick} for {counted(cost, 'charm point')}."
+            text = f"{name} used {trick.name} for {counted(cost, 'charm point')}."
         changed = {command.character: character.but(points=points)}
         return self.but(characters=self.characters | changed), text
 
     def _save_species(self, form: SaveSpecies, new_id: NewId) -> tuple[Self, str]:
         key = id_to_save(self.species, form.id, "species", new_id)
-        sheets = self.but(species=self.species | {key: form.but(id=key)})
+        ability = self.species.get(key, form).ability
+        members = {
+            member: character.with_trick_renamed(ability, form.ability)
+            for member, character in self.characters.items()
+            if character.form.species == key
+        }
+        sheets = self.but(
+            species=self.species | {key: form.but(id=key)}, characters=self.characters | members
+        )
         refuse_repeats((species.name for species in sheets.species.values()), "a species")
         for character in sheets.characters.values():
             sheets._refuse_bad_size(character)
@@ -89,11 +117,14 @@ class UnderfootSheets(Sheets):
 
     def _save_character(self, form: SaveCharacter, new_id: NewId) -> tuple[Self, str]:
         key = id_to_save(self.characters, form.id, "character", new_id)
-        character = self.characters.get(key, Character(form=form)).but(form=form.but(id=key))
+        form = form.but(
+            id=key,
+            skills=identified(form.skills, "a skill", new_id),
+            tricks=identified(form.tricks, "a trick", new_id),
+        )
+        character = self.characters.get(key, Character(form=form)).but(form=form)
         find(self.species, form.species, "species")
         self._refuse_bad_size(character)
-        refuse_repeats((skill.name for skill in form.skills), "a skill")
-        refuse_repeats(form.tricks, "a trick")
         if character.points_left < 0:
             raise RefusedError(
                 f"That spends {character.budget}. "
@@ -114,13 +145,9 @@ class UnderfootSheets(Sheets):
                 f"{SIZES[-1]}: keep the species' own Size."
             )
 
-    def _trick_cost(self, character: Character, trick: str, bought: int) -> int:
-        if trick not in character.form.tricks:
-            raise RefusedError(
-                f"{character.form.name} has no trick called {trick}: choose another."
-            )
+    def _trick_cost(self, character: Character, trick: Item, bought: int) -> int:
         ability = self.species[character.form.species].ability
-        return underfoot.trick_cost(bought, is_ability=trick.casefold() == ability.casefold())
+        return underfoot.trick_cost(bought, is_ability=trick.name.casefold() == ability.casefold())
 
     def without(self, sheet: int) -> tuple[Self, str]:
         if sheet not in self.species:
@@ -144,8 +171,10 @@ class UnderfootSheets(Sheets):
             form = SaveCharacter(
                 name=name,
                 species=sheets._species_called(kind) or 0,
-                skills=tuple(Skill(name=skill, points=points) for skill, points in skills.items()),
-                tricks=tricks,
+                skills=tuple(
+                    Skill(id=one, name=one, points=points) for one, points in skills.items()
+                ),
+                tricks=sample_items(*tricks),
             )
             sheets, _ = sheets.edit(form, new_id)
         return sheets
@@ -153,6 +182,9 @@ class UnderfootSheets(Sheets):
     def _species_called(self, name: str) -> int | None:
         named = (key for key, one in self.species.items() if one.name.casefold() == name.casefold())
         return next(named, None)
+
+    def by_character(self) -> dict[int, SaveCharacter]:
+        return {key: character.form for key, character in self.characters.items()}
 
     def accounts(self) -> dict[str, Account]:
         return {
@@ -171,47 +203,68 @@ class UnderfootSheets(Sheets):
 
     def open(self, form: OpenCheck, context: Context, amended: Check | None) -> UnderfootCheck:
         assert isinstance(form, forms.Open)
+        assert amended is None or isinstance(amended, UnderfootCheck)
+        before = amended if amended and amended.character_id == form.character else None
+        if before and before.is_decided and _same_aids(before.form, form) and self._lacks(form):
+            count = before.pool.least + form.extra_dice - before.form.extra_dice
+            return UnderfootCheck(
+                form=form,
+                character=before.character,
+                title=_title(form, before.aids),
+                pool=_pool(count),
+                charms=before.charms,
+                size=before.size,
+            )
+        return self._open(form, context, before)
+
+    def _lacks(self, form: forms.Open) -> bool:
+        """Whether its character, skill or trick has been removed."""
+        sheet = self.by_character().get(form.character)
+        return sheet is None or any(
+            wanted and not find_item(items, wanted)
+            for wanted, items in ((form.skill, sheet.skills), (form.trick, sheet.tricks))
+        )
+
+    def _open(
+        self, form: forms.Open, context: Context, before: UnderfootCheck | None
+    ) -> UnderfootCheck:
         character = find(self.characters, form.character, "character")
         sheet = character.form
-        skills = {skill.name: skill.points for skill in sheet.skills}
-        if form.skill is not None and form.skill not in skills:
-            raise RefusedError(f"{sheet.name} has no skill called {form.skill}: choose another.")
-        if form.bought and form.trick is None:
+        skill = character.skill(form.skill) if form.skill else None
+        trick = character.trick(form.trick) if form.trick else None
+        if form.bought and trick is None:
             raise RefusedError("Dice are bought for a trick: choose one, or buy none.")
         account = points_account(form.character)
-        cost = self._trick_cost(character, form.trick, form.bought) if form.trick else 0
-        if form.trick and cost > (-amended.cost.get(account, 0) if amended else 0):
-            _refuse_unpaid(character, form.trick, cost)
+        cost = self._trick_cost(character, trick, form.bought) if trick else 0
+        if trick and cost > (-before.cost.get(account, 0) if before else 0):
+            _refuse_unpaid(character, trick, cost)
         count = form.extra_dice + underfoot.dice_rolled(
-            skills.get(form.skill or "", 0),
+            skill.points if skill else 0,
             bonus_die=form.ability and not sheet.size_shift,
             bought=form.bought,
         )
         size = self._size(character)
-        past = amended if isinstance(amended, UnderfootCheck) and amended.is_past else None
-        if past and past.form.character == form.character:
+        if before and before.is_past:
             # The character may have grown, or learned, since.
-            size, then = past.size, past.form
+            size, then = before.size, before.form
             if (then.skill, then.ability) == (form.skill, form.ability):
-                count = (
-                    past.pool.least + form.extra_dice - then.extra_dice + form.bought - then.bought
-                )
-        if not 1 <= count <= MAX_DICE:
-            raise RefusedError(
-                f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
-                "change the bought or extra dice."
-            )
-        ability = self.species[sheet.species].ability if form.ability else None
-        trick = f"{form.trick} +{form.bought}" if form.bought else form.trick
-        parts = dict.fromkeys([form.kind.label, form.skill, ability, trick])
+                added = form.extra_dice - then.extra_dice + form.bought - then.bought
+                count = before.pool.least + added
+        names = [
+            skill.name if skill else None,
+            self.species[sheet.species].ability if form.ability else None,
+            (f"{trick.name} +{form.bought}" if form.bought else trick.name) if trick else None,
+        ]
+        aids = tuple(dict.fromkeys(filter(None, names)))
         return UnderfootCheck(
             form=form,
             character=sheet.name,
-            title=", ".join(filter(None, parts)),
-            pool=Pool(least=count, most=count),
+            title=_title(form, aids),
+            pool=_pool(count),
             cost={account: -cost},
             charms=context.charms.overridden(sheet.charm_on),
             size=size,
+            aids=aids,
         )
 
     def view(self, context: Context) -> forms.SheetsView:
@@ -230,11 +283,13 @@ class UnderfootSheets(Sheets):
         character = self.characters[key]
         species = self.species[character.form.species]
 
-        def trick_view(trick: str) -> forms.TrickView:
+        def trick_view(trick: Item) -> forms.TrickView:
             cost = self._trick_cost(character, trick, 0)
-            use = Action(label=f"Use {trick}", command=forms.UseTrick(character=key, trick=trick))
+            command = forms.UseTrick(character=key, trick=trick.id or "")
+            use = Action(label=f"Use {trick.name}", command=command)
             return forms.TrickView(
-                name=trick,
+                id=command.trick,
+                name=trick.name,
                 cost=cost,
                 can_buy=min(max(0, character.points - underfoot.trick_cost(0)), MAX_DICE - 1),
                 use=use if cost <= character.points else None,
@@ -255,9 +310,26 @@ class UnderfootSheets(Sheets):
         )
 
 
-def _refuse_unpaid(character: Character, trick: str, cost: int) -> None:
+def _same_aids(one: forms.Open, other: forms.Open) -> bool:
+    return one.but(kind=other.kind, extra_dice=other.extra_dice) == other
+
+
+def _title(form: forms.Open, aids: tuple[str, ...]) -> str:
+    return ", ".join([form.kind.label, *aids])
+
+
+def _pool(count: int) -> Pool:
+    if not 1 <= count <= MAX_DICE:
+        raise RefusedError(
+            f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
+            "change the bought or extra dice."
+        )
+    return Pool(least=count, most=count)
+
+
+def _refuse_unpaid(character: Character, trick: Item, cost: int) -> None:
     if cost > character.points:
         raise RefusedError(
-            f"{trick} costs {counted(cost, 'charm point')} here, and {character.form.name} has "
+            f"{trick.name} costs {counted(cost, 'charm point')} here, and {character.form.name} has "
             f"{character.points} to pay with: buy fewer dice, or do without it."
         )

@@ -7,6 +7,7 @@ import {
   characterChoice,
   checkFoot,
   outlook,
+  removedChip,
   savedTerms,
 } from "../../parts/forms.js";
 import { showsOdds } from "../../table/advice.js";
@@ -32,15 +33,22 @@ function checkForm({ table }, filling) {
     table.sheets
   );
   const character = characters.find(({ id }) => id === draft.character);
-  if (!character) return null;
+  if (!character && !amending) return null;
   const ready = Boolean(draft.trait && draft.difficulty);
   const result = ready ? preview(table, draft) : null;
-  const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
+  const open = challenges
+    .filter(({ id, done }) => !done || id === draft.challenge)
+    .map(({ id, name }) =>
+      chip(name, draft.challenge === id, (on) => set({ challenge: on ? id : null })),
+    );
+  if (draft.challenge && !challenges.some(({ id }) => id === draft.challenge)) {
+    open.push(removedChip("challenge", () => set({ challenge: null })));
+  }
   return {
-    title: amending ? "Correct the check" : `Check for ${character.name}`,
+    title: amending ? "Correct the check" : `Check for ${character?.name}`,
     body: form(
       () => save(draft),
-      amending && characterChoice(characters, character.id, (id) => set({ character: id })),
+      amending && characterChoice(characters, draft.character, (id) => set({ character: id })),
       choice(
         "Trait",
         traits.map((trait) => traitOption(trait, character)),
@@ -57,13 +65,7 @@ function checkForm({ table }, filling) {
         "Danger",
         chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
       ),
-      open.length > 0 &&
-        group(
-          "Toward a challenge",
-          open.map(({ id, name }) =>
-            chip(name, draft.challenge === id, (on) => set({ challenge: on ? id : null })),
-          ),
-        ),
+      open.length > 0 && group("Toward a challenge", open),
       checkFoot(table, filling, {
         ready,
         summary: outlook(result, ready ? odds(result?.check) : "Choose a trait and a difficulty."),
@@ -72,10 +74,10 @@ function checkForm({ table }, filling) {
   };
 }
 
-/** @param {TraitView} trait @param {BloodAndBileCharacterView} character */
-function traitOption({ id, label, color }, { dice }) {
-  const left = dice.filter((die) => die.trait === id && !die.lost).length;
-  return tile(id, [dieFace("", color), label], `${left} ${color} left`);
+/** @param {TraitView} trait @param {BloodAndBileCharacterView | undefined} character */
+function traitOption({ id, label, color }, character) {
+  const left = character?.dice.filter((die) => die.trait === id && !die.lost).length;
+  return tile(id, [dieFace("", color), label], character ? `${left} ${color} left` : color);
 }
 
 /** @param {CheckView | null | undefined} check */

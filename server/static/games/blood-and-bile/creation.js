@@ -8,8 +8,8 @@ import { defineForm } from "../../parts/drafts.js";
 import {
   CHARM_ON_WORDS,
   charmOnChoice,
-  isFilled,
-  nameList,
+  filledItems,
+  itemList,
   outlook,
   removeButton,
 } from "../../parts/forms.js";
@@ -38,13 +38,13 @@ function characterForm({ table }, filling) {
   return {
     title: draft.id === null ? "New character" : "Edit character",
     body: form(
-      () => save({ ...draft, assets: draft.assets.filter(isFilled) }),
+      () => save({ ...draft, assets: filledItems(draft.assets) }),
       textField("Name", draft.name, (name) => set({ name }), { required: true }),
       group(
         `${allowed} dice, in any mix`,
         traits.map((trait) => traitLine(trait, draft, spare)),
       ),
-      nameList("Asset", draft.assets, "Such as Old money"),
+      itemList("Asset", draft.assets, "Such as Old money"),
       charmOnChoice(
         "The symbol on this player’s dice replaces",
         draft.charm_on,

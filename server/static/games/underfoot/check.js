@@ -7,6 +7,7 @@ import {
   characterChoice,
   checkFoot,
   outlook,
+  removedChip,
   savedTerms,
 } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
@@ -33,23 +34,31 @@ function checkForm({ table }, filling) {
   const amending = Boolean(draft.amends);
   const { characters, kinds } = /** @type {UnderfootSheetsView} */ (table.sheets);
   const character = characters.find(({ id }) => id === draft.character);
-  if (!character) return null;
+  if (!character && !amending) return null;
   const ready = Boolean(draft.kind);
   const result = ready ? preview(table, draft) : null;
   const kindOptions = kinds.map(({ id, label, hint }) => tile(id, label, hint));
   return {
-    title: amending ? "Correct the check" : `Check for ${character.name}`,
+    title: amending ? "Correct the check" : `Check for ${character?.name}`,
     body: form(
       () => save(draft),
       amending &&
-        characterChoice(characters, character.id, (id) => set({ ...UNAIDED, character: id })),
-      choice(`Kind · Size ${character.size}`, kindOptions, draft.kind, (kind) => set({ kind })),
-      skillChoice(character, filling),
-      trickChoice(character, filling),
+        characterChoice(
+          characters,
+          draft.character,
+          (id) => id !== draft.character && set({ ...UNAIDED, character: id }),
+        ),
+      choice(
+        character ? `Kind · Size ${character.size}` : "Kind",
+        kindOptions,
+        draft.kind,
+        (kind) => set({ kind }),
+      ),
+      character && [skillChoice(character, filling), trickChoice(character, filling)],
       h(
         "div.columns",
         null,
-        character.bonus_die &&
+        character?.bonus_die &&
           group(
             "Ability helps",
             chip(character.ability, draft.ability, (ability) => set({ ability })),
@@ -68,19 +77,24 @@ function checkForm({ table }, filling) {
 
 /** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
 function skillChoice({ skills }, { draft, set }) {
-  const chips = skills.map(({ name, points }) =>
-    chip(`${name} ${points}`, draft.skill === name, (on) => set({ skill: on ? name : null })),
+  const chips = skills.map(({ id, name, points }) =>
+    chip(`${name} ${points}`, draft.skill === id, (on) => set({ skill: on ? id : null })),
   );
+  if (draft.skill && !skills.some(({ id }) => id === draft.skill)) {
+    chips.push(removedChip("skill", () => set({ skill: null })));
+  }
   return chips.length > 0 && group("Skill", chips);
 }
 
 /** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
 function trickChoice({ tricks, points }, { draft, set, save }) {
-  if (tricks.length === 0) return null;
-  const chips = tricks.map(({ name }) =>
-    chip(name, draft.trick === name, (on) => set({ trick: on ? name : null, bought: 0 })),
+  const chips = tricks.map(({ id, name }) =>
+    chip(name, draft.trick === id, (on) => set({ trick: on ? id : null, bought: 0 })),
   );
-  const trick = tricks.find(({ name }) => name === draft.trick);
+  const trick = tricks.find(({ id }) => id === draft.trick);
+  if (draft.trick && !trick)
+    chips.push(removedChip("trick", () => set({ trick: null, bought: 0 })));
+  if (chips.length === 0) return null;
   // A check being corrected has already paid, so the points left say little about what it may buy.
   const amending = Boolean(draft.amends);
   return h(

@@ -19,9 +19,10 @@ import { defineForm } from "../../parts/drafts.js";
 import {
   CHARM_ON_WORDS,
   charmOnChoice,
+  filledItems,
   growingList,
   isFilled,
-  nameList,
+  itemList,
   nameOf,
   outlook,
   removeButton,
@@ -71,8 +72,8 @@ function characterForm({ table }, filling) {
   const { draft, set, preview, save } = filling;
   const command = () => ({
     ...draft,
-    skills: draft.skills.filter(({ name }) => isFilled(name)),
-    tricks: draft.tricks.filter(isFilled),
+    skills: filledItems(draft.skills),
+    tricks: filledItems(draft.tricks),
   });
   const sheets = sheetsOf(table);
   const species = sheets.species.find(({ id }) => id === draft.species);
@@ -87,8 +88,8 @@ function characterForm({ table }, filling) {
       speciesChoice(sheets, species, (id) => set({ species: id })),
       choice("Size", SIZE_SHIFTS, draft.size_shift, (size_shift) => set({ size_shift })),
       h("p.muted.small", null, sheets.budget_help),
-      growingList("Skill", draft.skills, () => ({ name: "", points: 1 }), skillRow),
-      nameList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
+      growingList("Skill", draft.skills, () => ({ id: null, name: "", points: 1 }), skillRow),
+      itemList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
       charmOnChoice(
         "The symbol on this player’s dice replaces",
         draft.charm_on,
@@ -115,9 +116,11 @@ function skillRow(skill, _index, label) {
 
 /** @param {Required<UnderfootSaveCharacter>} draft @param {Required<SaveSpecies> | undefined} species */
 function abilityAsTrick({ tricks }, species) {
-  if (!species || tricks.includes(species.ability)) return null;
+  if (!species || tricks.some(({ name }) => name === species.ability)) return null;
   const { ability } = species;
-  return button(`Take ${ability} as a trick`, () => tricks.push(ability), { class: "quiet" });
+  return button(`Take ${ability} as a trick`, () => tricks.push({ id: null, name: ability }), {
+    class: "quiet",
+  });
 }
 
 /** @param {UnderfootSheetsView} sheets @param {Required<SaveSpecies> | undefined} chosen @param {(id: number) => unknown} choose */
