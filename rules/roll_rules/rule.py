@@ -139,6 +139,8 @@ class Rule:
 
     def can_count(self, die: Die) -> bool:
         """False for a symbol that it never mentions, if it goes by the dice's values."""
+        if die.side.number is not None:
+            return True
         mentioned = {
             BLANK,
             *self.named_faces,
@@ -149,7 +151,7 @@ class Rule:
             one.fold.scores == "value" or (one.among and "value" in one.among.names)
             for one in self.measures.values()
         )
-        return not by_value or die.side.number is not None or die.face.casefold() in mentioned
+        return not by_value or die.face.casefold() in mentioned
 
     def value(self, die: Die) -> int:
         number = die.side.number
@@ -171,7 +173,7 @@ class Result:
     """The tallies that came to something, and that the headline leaves out."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Terms:
     """A rule with all that is known before the throw."""
 

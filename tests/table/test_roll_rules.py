@@ -289,3 +289,12 @@ def test_whatever_is_rolled_and_rerolled_the_outcomes_that_stand_are_the_true_on
         assert sorted(evening.faces) == sorted(die.face for die in dice)
     log = evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"])
     assert [entry.tallies for entry in reversed(log) if entry.status == "standing"] == truth
+
+
+def test_a_reroll_that_was_someone_elses_throw_becomes_a_roll_of_its_own(play):
+    evening = play("push")
+    evening.throw("blue:1 green:3")
+    evening.add("green:6", lifting=[1])
+    evening.tap("That was someone else's throw")
+    assert (outcomes(evening), evening.faces) == (["Failure", "Success"], ["6"])
+    assert evening.view.earlier[0].verdict.details == ()

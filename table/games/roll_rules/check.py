@@ -1,9 +1,12 @@
 """One roll by a rule."""
 
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import Literal, Self
 
 from rules.dice import Die
+from rules.roll_rules.formula import Value
+from rules.roll_rules.parser import parse
 from rules.roll_rules.rule import Result, Scores, Terms, with_charm_on
 from table.checks.check import Check, Outcome, Standing
 from table.commands import CheckCommand, JoinCheck
@@ -15,6 +18,17 @@ from table.views.models import Action, DieView
 from table.views.wording import dice_count
 
 
+# Every view judges each recent check anew, and most of their dice are alike.
+@lru_cache(maxsize=32)
+def _terms(text: str, inputs: tuple[tuple[str, Value], ...], rerolls: int) -> Terms:
+    return parse(text).terms_where_valid(dict(inputs), rerolls)
+
+
+@lru_cache(maxsize=1024)
+def _scores(terms: Terms, die: Die) -> Scores:
+    return terms.scores(die)
+
+
 class RuleCheck(Check):
     game: Literal["roll-rules"] = "roll-rules"
     form: RollByRule
@@ -22,7 +36,7 @@ class RuleCheck(Check):
 
     @property
     def terms(self) -> Terms:
-        return self.form.rule.terms_where_valid(self.form.inputs, self.pool.made)
+        return _terms(self.form.text, tuple(self.form.inputs.items()), self.pool.made)
 
     def _counted(self, die: Die) -> Die:
         return with_charm_on(die, self.charms.on(die.color))
@@ -31,7 +45,7 @@ class RuleCheck(Check):
         return self.terms.rule.can_count(self._counted(die))
 
     def meaning(self, position: int, die: Die) -> Scores:
-        return self.terms.scores(self._counted(die))
+        return _scores(self.terms, self._counted(die))
 
     def result_of(self, meanings: list[Scores]) -> Hashable:
         return self.terms.what_matters(meanings) if meanings else None
