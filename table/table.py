@@ -157,9 +157,10 @@ class Table:
         """Adds an exported campaign beside the others, and opens it."""
 
         def perform(draft: Draft) -> None:
-            try_out = partial(_try_out, draft.state)
-            draft.open_campaign(transfer.import_campaign(draft.db, content, try_out))
+            draft.open_campaign(transfer.import_campaign(draft.db, content))
 
+        with self._database.explaining_faults("That file could not be checked"):
+            transfer.check_campaign(content, partial(_try_out, self._draft.state))
         return self._commit(None, perform)
 
     def _commit(self, receipt: str | None, perform: Callable[[Draft], None]) -> View:

@@ -6,7 +6,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from sqlite3 import Connection
 from typing import IO, Any
 
@@ -25,9 +25,16 @@ MAX_LINE_BYTES = 8 * 2**20
 
 MAX_UNPACKED_BYTES = 16 * MAX_CAMPAIGN_FILE_BYTES
 
+MAX_LINES = 2_000_000
+"""Enough for a quarter of a million rolls."""
+
+SPARE_BLANK_LINES = 1000
+"""An editor may add a blank line after each record, and this many more."""
+
 COPY_MARK = " (imported)"
 
 CURE = "export the campaign again, and import that file unchanged"
+TOO_MUCH = "That file holds too much to be a campaign: choose an exported one."
 
 TryOut = Callable[[StoredCampaign, str, list[Step]], None]
 """Given a campaign, its tray and its steps of undo, raises if they could not be played."""
@@ -61,28 +68,38 @@ def _records(db: Connection, campaign: int) -> Iterator[tuple[str, str]]:
         yield "throw", json.dumps(dict(zip(names, row, strict=True)))
 
 
-def import_campaign(db: Connection, content: bytes, try_out: TryOut) -> int:
-    """Adds the file's campaign and returns its id. Raises `RefusedError`, for a rollback."""
+def check_campaign(content: bytes, try_out: TryOut) -> None:
+    """Imports the file into a scratch journal, so that a bad one never holds up play.
+
+    Raises `RefusedError`.
+    """
     if len(content) > MAX_CAMPAIGN_FILE_BYTES:
         raise RefusedError(
             f"That file is over {MAX_CAMPAIGN_FILE_BYTES // 2**20} MB, "
             "which no campaign is: choose an exported campaign."
         )
-    with _refusing_damage():
-        lines = _lines_of(content)
-        return _add(db, _version(lines), map(json.loads, lines), try_out)
+    with _refusing_damage(), closing(sqlite3.connect("")) as scratch:
+        _check_unpacked_size(content)
+        scratch.executescript(schema.TABLES)
+        import_campaign(scratch, content, try_out)
+
+
+def import_campaign(db: Connection, content: bytes, try_out: TryOut | None = None) -> int:
+    """Adds the campaign in a file that has passed `check_campaign`, and returns its id."""
+    lines = _lines(content)
+    return _add(db, _version(lines), map(json.loads, lines), try_out)
 
 
 def check_version(content: bytes) -> None:
     """Raises `RefusedError` unless the file begins as a campaign that this release can read."""
     with _refusing_damage():
-        _version(_lines_of(content))
+        _version(_lines(content))
 
 
-def _lines_of(content: bytes) -> Iterator[bytes]:
+def _unpacked(content: bytes) -> IO[bytes] | gzip.GzipFile:
     # Some browsers unpack a download.
     file = io.BytesIO(content)
-    return _lines(gzip.GzipFile(fileobj=file) if content.startswith(GZIP_MAGIC) else file)
+    return gzip.GzipFile(fileobj=file) if content.startswith(GZIP_MAGIC) else file
 
 
 @contextmanager
@@ -102,11 +119,22 @@ def _refusing_damage() -> Iterator[None]:
         raise RefusedError(f"That campaign file is damaged: {CURE}.") from error
 
 
-def _lines(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+def _check_unpacked_size(content: bytes) -> None:
+    """Counting is hundreds of times faster than reading each line."""
+    file, lines = _unpacked(content), 0
+    while block := file.read(MAX_LINE_BYTES):
+        lines += block.count(b"\n")
+        if lines > MAX_LINES or file.tell() > MAX_UNPACKED_BYTES:
+            raise RefusedError(TOO_MUCH)
+
+
+def _lines(content: bytes) -> Iterator[bytes]:
+    file, spare = _unpacked(content), SPARE_BLANK_LINES
     while line := file.readline(MAX_LINE_BYTES):
-        if len(line) == MAX_LINE_BYTES or file.tell() > MAX_UNPACKED_BYTES:
-            raise RefusedError("That file holds too much to be a campaign: choose an exported one.")
-        if line.strip():
+        spare += -1 if line.isspace() else 1
+        if len(line) == MAX_LINE_BYTES or spare < 0:
+            raise RefusedError(TOO_MUCH)
+        if not line.isspace():
             yield line
 
 
@@ -124,7 +152,9 @@ def _version(lines: Iterator[bytes]) -> int:
     return int(header["version"])
 
 
-def _add(db: Connection, version: int, lines: Iterator[dict[str, Any]], try_out: TryOut) -> int:
+def _add(
+    db: Connection, version: int, lines: Iterator[dict[str, Any]], try_out: TryOut | None
+) -> int:
     state, tray = next(lines)["state"], json.dumps(next(lines)["tray"], separators=(",", ":"))
     steps: list[dict[str, Any]] = []
     line = next(lines)
@@ -145,9 +175,13 @@ def _add(db: Connection, version: int, lines: Iterator[dict[str, Any]], try_out:
             entry = Entry.model_validate(migrations.upgraded_entry(line["entry"], version))
             records.add_entry(db, entry.but(campaign=campaign))
         else:
+            changes = db.total_changes
             records.add_throws(db, campaign, [CameraThrow.model_validate(line["throw"])])
+            if db.total_changes == changes:
+                raise ValueError("a line is repeated")
         count, line = count + 1, next(lines)
     if line["end"] != count or next(lines, None) is not None:
         raise ValueError("lines are missing or were added")
-    try_out(stored, tray, checked)
+    if try_out:
+        try_out(stored, tray, checked)
     return campaign

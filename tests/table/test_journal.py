@@ -9,12 +9,13 @@ import shutil
 import sqlite3
 from contextlib import closing, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from pydantic import ValidationError
 
 from table.errors import RefusedError, StorageError
-from table.journal import backups, database, records, schema
+from table.journal import backups, database, records, schema, transfer
 from table.table import Table
 from tests.table import kills
 from tests.table.evening import Evening
@@ -259,6 +260,8 @@ def without_line(index):
         (lambda content: content[:-6] + b"000000", "damaged"),
         (without_line(-1), "cut short"),
         (without_line(-2), "damaged"),
+        (lambda content: content + gzip.compress(b"\n" * 2000), "holds too much"),
+        (lambda _: gzip.compress(b"0\n" * (transfer.MAX_LINES + 1)), "holds too much"),
         (edited(b'"version": 2', b'"version": 99'), "newer Charmtray"),
         (edited(b'"points":1', b'"points":-1'), "damaged"),
         (edited(b',"kind":"note"', b',"time":1e999,"kind":"note"'), "damaged"),
@@ -268,8 +271,10 @@ def without_line(index):
 )
 def test_a_bad_file_is_refused_and_changes_nothing(played, spoil, cause):
     before = played.view
-    with pytest.raises(RefusedError, match=cause):
-        played.table.import_campaign(spoil(played.table.export_campaign(before.campaign.id)))
+    content = spoil(played.table.export_campaign(before.campaign.id))
+    # Play goes on meanwhile: the file is refused before the table is asked for any change.
+    with patch.object(played.table, "_commit", None), pytest.raises(RefusedError, match=cause):
+        played.table.import_campaign(content)
     played.table.close()
     with Table(played.folder) as table:
         assert table.view() == before
