@@ -8,7 +8,7 @@ import socket
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,14 +19,14 @@ from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
 from hardware.selection import PHONE
 from hardware.source import CameraError
-from server import calibration, camera, discord, history, overlay, roll_rules
+from server import calibration, camera, discord, history, overlay, recovery, roll_rules
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
-from server.app import Part, create_app
+from server.app import Part, create_app, guarded_app
 from server.https import HttpsPort
 from server.run import ListenError, Server, listen
 from server.running import announce
-from server.site import Site
+from server.site import Gate, Site
 from station import memory
 from station.calibrated import calibrated
 from station.camera import Camera, CameraStatus
@@ -39,7 +39,7 @@ from station.station import Station
 from station.webhook.discord import Discord
 from station.webhook.sender import Delivery, Webhook
 from station.webhook.target import Target
-from table.errors import StorageError
+from table.errors import JournalInUseError, StorageError
 from table.table import Table
 from vision.reader import Reader
 
@@ -77,7 +77,15 @@ def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s")
     memory.share_one_heap()
     with ExitStack() as stack:
-        site, app, listener, choice, https = assemble(options, stack)
+        while True:
+            try:
+                site, app, listener, choice, https = assemble(options, stack)
+                break
+            except StorageError as fault:
+                port = _serve_recovery(options, fault)
+                if port is None:
+                    return
+                options = replace(options, port=port)
         station = site.station
         announcement = stack.enter_context(ExitStack())
         announcement.enter_context(announce(options.data, options.host, site.port))
@@ -94,15 +102,41 @@ def serve(options: Options) -> None:
         )
 
 
+def _serve_recovery(options: Options, fault: StorageError) -> int | None:
+    """A tray with no screen must not just look offline. Returns its port, to try again on."""
+    try:
+        access = Access(options.data, options.code)
+        listener = listen(options.host, options.port)
+    except (OSError, ListenError):
+        raise InputError(str(fault)) from fault
+    gate = Gate(access, options.host, listener.getsockname()[1])
+    restarting = threading.Event()
+
+    def restart() -> None:
+        restarting.set()
+        server.should_exit = True
+
+    app = guarded_app(gate, [recovery.routes(options.data, fault, restart)], options.host_names)
+    server = Server(app, on_exit=lambda: None)
+    print_error(str(fault))
+    _print_invitation(gate, options.data)
+    with listener:
+        server.run([listener])
+    return gate.port if restarting.is_set() else None
+
+
 def assemble(options: Options, stack: ExitStack) -> Assembly:
-    """Construct all the parts, and start neither the camera nor the server."""
+    """Construct all the parts, and start neither the camera nor the server.
+
+    Raises `StorageError` for a journal that cannot be opened.
+    """
     try:
         choice = CameraChoice(options.camera, options.data, mirror=options.mirror)
         # The table locks the data folder, so it comes before all else that is kept there.
         table = stack.enter_context(Table(options.data))
         listener = stack.enter_context(listen(options.host, options.port))
         https = stack.enter_context(_https_port(options, for_phone=choice.id == PHONE))
-    except (CameraError, StorageError, ListenError) as error:
+    except (CameraError, JournalInUseError, ListenError) as error:
         raise InputError(str(error)) from error
     port = listener.getsockname()[1]
     pictures = Pictures(options.data / "pictures")
@@ -185,18 +219,18 @@ def _print_camera(status: CameraStatus, standing_in: bool = False) -> None:
     print(f"Camera: {status.name}{remarks[status.state]}", flush=True)
 
 
-def _print_invitation(site: Site, data: Path) -> None:
-    code = site.access.code
-    best, *others = page_addresses(site.host, site.port)
+def _print_invitation(gate: Gate, data: Path) -> None:
+    code = gate.access.code
+    best, *others = page_addresses(gate.host, gate.port)
     link = pairing_link(best, code)
-    if site.access.refused_code:
+    if gate.access.refused_code:
         print_error(
             "The code that --code gives was revoked on the page, so it is not used: "
             "pair with the code below, or give --code a new one."
         )
     if len(plain(code)) < SOUND_CODE_CHARACTERS:
         print_error(f"This table code is easy to guess: give it {SOUND_CODE_CHARACTERS} letters.")
-    device = "this machine" if is_loopback(site.host) else "a tablet on the same network"
+    device = "this machine" if is_loopback(gate.host) else "a tablet on the same network"
     lines = [f"Data: {data}", qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
     lines += [f"  or {address}" for address in others]
     print(*lines, f"Table code: {code}", sep="\n", flush=True)

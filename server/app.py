@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from server import api, demo, errors, pairing, ui
 from server.addresses import AllowedHosts
 from server.guard import Guard
-from server.site import STATIC, Site
+from server.site import STATIC, Gate, Site
 
 Part = Callable[[Site], APIRouter]
 """Makes the routes of an optional part. They need the table code like any other."""
@@ -25,6 +25,12 @@ class _PageFiles(StaticFiles):
 
 
 def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str] = ()) -> FastAPI:
+    core = (api.routes, ui.table_routes, ui.picture_routes, ui.campaign_routes, demo.routes)
+    return guarded_app(site, [routes(site) for routes in (*core, *parts)], host_names)
+
+
+def guarded_app(gate: Gate, routers: Iterable[APIRouter], host_names: Iterable[str]) -> FastAPI:
+    """These routes, with pairing and the page's files."""
     app = FastAPI(
         title="Charmtray",
         version="1",
@@ -33,18 +39,10 @@ def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str]
         redoc_url=None,
         responses=errors.DESCRIPTIONS,
     )
-    for router in (
-        api.routes(site),
-        pairing.routes(site),
-        ui.table_routes(site),
-        ui.picture_routes(site),
-        ui.campaign_routes(site),
-        demo.routes(site),
-        *(part(site) for part in parts),
-    ):
-        app.include_router(router)
     app.mount("/static", _PageFiles(directory=STATIC))
-    site.open_paths.append("/static")
+    gate.open_paths.append("/static")
+    for router in (pairing.routes(gate), *routers):
+        app.include_router(router)
     errors.explain_errors(app)
-    app.add_middleware(Guard, site=site, hosts=AllowedHosts([site.host, *host_names]))
+    app.add_middleware(Guard, gate=gate, hosts=AllowedHosts([gate.host, *host_names]))
     return app

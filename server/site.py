@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -18,21 +17,30 @@ from station.station import Station
 STATIC = Path(__file__).with_name("static")
 
 
-@dataclass
-class Site:
-    station: Station
-    access: Access
-    host: str
-    port: int
-    origins: Sequence[str] = ()
-    """The other sites whose pages may read rolls."""
-    open_paths: list[str] = field(default_factory=list)
-    """These paths, and all beneath them, need no table code."""
-    uploads: dict[str, int] = field(default_factory=dict)
-    """The paths that take a file, with its limit in bytes. Every other write is a little JSON."""
-    _streams: list[Stream] = field(default_factory=list)
+class Gate:
+    """Where the server listens and whom it lets in, which is known even without a table."""
 
-    def __post_init__(self) -> None:
+    def __init__(self, access: Access, host: str, port: int, origins: Sequence[str] = ()) -> None:
+        self.access, self.host, self.port = access, host, port
+        self.origins = origins
+        """The other sites whose pages may read rolls."""
+        self.open_paths: list[str] = []
+        """These paths, and all beneath them, need no table code."""
+        self.uploads: dict[str, int] = {}
+        """The paths that take a file, with its limit in bytes. Other writes are a little JSON."""
+        self._streams: list[Stream] = []
+
+    def end_streams(self, last_event: str | None = None) -> None:
+        for stream in self._streams:
+            stream.end(last_event)
+
+
+class Site(Gate):
+    def __init__(
+        self, station: Station, access: Access, host: str, port: int, origins: Sequence[str] = ()
+    ) -> None:
+        super().__init__(access, host, port, origins)
+        self.station = station
         self.page = self.stream(partial(page_state, secrets.token_hex(8)))
         """What the page draws. Its own routes answer with the latest of this."""
 
@@ -44,7 +52,3 @@ class Site:
             lambda state: stream.publish(json.dumps(view(state).model_dump(mode="json")))
         )
         return stream
-
-    def end_streams(self, last_event: str | None = None) -> None:
-        for stream in self._streams:
-            stream.end(last_event)

@@ -15,3 +15,11 @@ class StaleError(TableError):
 
 class StorageError(TableError):
     """The journal cannot be opened, read or written."""
+
+
+class DamagedJournalError(StorageError):
+    """The journal is damaged or missing, and only a backup or a fresh start will do."""
+
+
+class JournalInUseError(StorageError):
+    """Another server has the journal open."""

@@ -98,6 +98,10 @@ class Serving:
         return f"http://{host}:{self.port}/pair?code={self.code}"
 
     def start(self):
+        self.launch()
+        self.client.state()
+
+    def launch(self):
         place = ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.data)]
         command = [sys.executable, "-m", "charmtray", "serve", *place, *self._arguments]
         with self._log.open("w") as log:
@@ -105,7 +109,6 @@ class Serving:
         printed = wait_for(self._invitation, "the server to start")
         self.port, self.code = int(printed[1]), printed[2]
         self.client = Client(self.port, self.code)
-        self.client.state()
 
     def stop(self, by=signal.SIGTERM):
         """Returns the exit code."""

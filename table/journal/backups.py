@@ -1,13 +1,23 @@
 """Automatic backups, made beside play so that a long journal slows nothing."""
 
 import logging
-import os
 import re
-import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+
+from table.journal.files import put_in_place
+from table.journal.records import DamagedRowError
+from table.journal.soundness import (
+    FAULTS,
+    connect_read_only,
+    is_intact,
+    revision_of,
+    shows_damage,
+    would_open,
+)
 
 KEPT = 5
 
@@ -25,25 +35,11 @@ NAME = re.compile(r"journal-(\d+)-[\d-]+\.sqlite3")
 log = logging.getLogger(__name__)
 
 
-def connect_read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
-
-
-def is_sound(connection: sqlite3.Connection) -> bool:
-    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
-
-
-def shows_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    garbled = str(error).startswith(("no such ", "Could not decode", "unsupported file format"))
-    return garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
 class Backups:
-    def __init__(self, journal: Path) -> None:
-        self.found_damage = False
+    def __init__(self, journal: Path, on_damage: Callable[[], object] = lambda: None) -> None:
+        self._on_damage = on_damage
         self._journal = journal
-        self._folder = journal.parent / "backups"
+        self.folder = journal.parent / "backups"
         self._stopping = threading.Event()
         self._making = threading.Lock()
         self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
@@ -64,9 +60,13 @@ class Backups:
         backups = self._numbered()
         return backups[-1][1] if backups else None
 
+    def latest_sound(self) -> Path | None:
+        """The latest that would really open, and be read to its last row."""
+        return next((path for _, path in reversed(self._numbered()) if would_open(path)), None)
+
     def _numbered(self) -> list[tuple[int, Path]]:
         """Oldest first, by number: the date in a name is only as good as the clock was."""
-        names = ((NAME.fullmatch(path.name), path) for path in self._folder.glob("journal-*"))
+        names = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("journal-*"))
         return sorted((int(match[1]), path) for match, path in names if match)
 
     def _run(self) -> None:
@@ -77,14 +77,15 @@ class Backups:
 
     def make(self) -> None:
         """Backs up what has changed. A damaged journal never pushes out a good backup."""
-        draft = self._folder / "draft.sqlite3"
+        draft = self.folder / "draft.sqlite3"
         with self._making:
             try:
                 self._copy_to(draft)
-            except (sqlite3.Error, OSError) as error:
-                self.found_damage |= shows_damage(error)
+            except (*FAULTS, OSError) as error:
+                if shows_damage(error):
+                    self._on_damage()
                 if not self._stopping.is_set():
-                    log.warning("The journal could not be backed up to %s: %s", self._folder, error)
+                    log.warning("The journal could not be backed up to %s: %s", self.folder, error)
             finally:
                 with suppress(OSError):
                     draft.unlink()
@@ -93,27 +94,31 @@ class Backups:
         backups = self._numbered()
         with closing(connect_read_only(self._journal)) as source:
             source.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
-            if not is_sound(source):
-                self.found_damage = True
+            if not is_intact(source):
+                raise DamagedRowError("it is damaged")
+            if backups and self._is_up_to_date(backups[-1][1]):
                 return
-            if backups and _revision_of(backups[-1][1]) == _revision(source):
-                return
-            self._folder.mkdir(exist_ok=True)
+            self.folder.mkdir(exist_ok=True)
             draft.unlink(missing_ok=True)
             source.execute("VACUUM INTO ?", (str(draft),))
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
         number = backups[-1][0] + 1 if backups else 1
-        draft.replace(self._folder / f"journal-{number:06}-{time.strftime('%Y-%m-%d')}.sqlite3")
-        for _, old in backups[: 1 - KEPT]:
-            old.unlink()
+        name = f"journal-{number:06}-{time.strftime('%Y-%m-%d')}.sqlite3"
+        put_in_place(draft, self.folder / name)
+        self._rotate()
 
+    def _is_up_to_date(self, backup: Path) -> bool:
+        """A backup can be damaged too, and is then made again."""
+        if revision_of(backup) != revision_of(self._journal):
+            return False
+        with suppress(*FAULTS), closing(connect_read_only(backup)) as db:
+            db.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
+            return is_intact(db)
+        return False
 
-def _revision(connection: sqlite3.Connection) -> object:
-    return connection.execute("SELECT revision FROM head").fetchone()
-
-
-def _revision_of(backup: Path) -> object:
-    with suppress(sqlite3.Error), closing(connect_read_only(backup)) as connection:
-        return _revision(connection)
-    return None
+    def _rotate(self) -> None:
+        """The one with the most play in it stays, even after an older journal was put back."""
+        backups = [path for _, path in self._numbered()]
+        fullest = max(reversed(backups), key=lambda path: revision_of(path) or 0)
+        for old in backups[:-KEPT]:
+            if old != fullest:
+                old.unlink()

@@ -1,26 +1,25 @@
 """The journal's file: one owner, durable writes, and a plain message for each way it can fail."""
 
-import fcntl
-import os
 import shlex
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
-from table.errors import StorageError
-from table.journal import migrations, schema
-from table.journal.backups import Backups, connect_read_only, is_sound, shows_damage
-
-FILE_NAME = "journal.sqlite3"
+from table.errors import DamagedJournalError, StorageError
+from table.journal import checksum, files, records, schema, soundness
+from table.journal.backups import Backups
+from table.journal.files import FILE_NAME
+from table.journal.soundness import connect_read_only, revision_of
 
 SMALL_BYTES = 8 * 2**20
 """Up to this size, the whole journal is checked on opening and backed up on closing. A larger one
 would hold those up, so it is left to the backups' thread."""
 
 
-class DamagedRowError(Exception):
-    """SQLite read it, but it is not what was written."""
+# The byte of a SQLite file that is 2 once it has been opened with a -wal file. A backup never was.
+WAL_FLAG = slice(18, 19)
 
 
 class Database:
@@ -28,12 +27,17 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self.backups = Backups(self.path)
+        self.backups = Backups(self.path, on_damage=self._note_damage)
+        self._revision_note = files.RevisionNote(folder)
+        self._damaged_note = folder / files.DAMAGED_NOTE
         self._damaged = False
         with ExitStack() as opened, self.explaining_faults("The journal cannot be opened"):
             folder.mkdir(parents=True, exist_ok=True)
-            opened.callback(os.close, _lock(folder))
-            version = self._inspect()
+            opened.enter_context(files.locked(folder))
+            version, revision = self._inspect()
+            self._damaged_note.unlink(missing_ok=True)
+            self._revision_note.write(revision)
+            opened.callback(self._revision_note.remove)
             self.connection = sqlite3.connect(
                 self.path, isolation_level=None, check_same_thread=False
             )
@@ -43,7 +47,11 @@ class Database:
             if version is None:
                 self.connection.executescript(schema.TABLES)
             elif version < schema.VERSION:
-                self._upgrade(version)
+                self._keep_copy(version)
+            if version != schema.VERSION or not checksum.is_kept(self.connection):
+                with self.transaction() as db:
+                    soundness.bring_up_to_date(db)
+            checksum.keep_up(self.connection)
             opened.callback(self.backups.stop)
             self._opened = opened.pop_all()
 
@@ -55,68 +63,97 @@ class Database:
     def _is_small(self) -> bool:
         return self.path.stat().st_size <= SMALL_BYTES
 
-    def _upgrade(self, version: int) -> None:
-        """A copy stays behind, since the earlier release cannot open the upgraded journal."""
-        copy = self.path.with_name(f"journal-version-{version}.sqlite3")
-        copy.unlink(missing_ok=True)
-        self.connection.execute("VACUUM INTO ?", (str(copy),))
-        with self.transaction() as db:
-            migrations.upgrade_journal(db, version)
+    def _keep_copy(self, version: int) -> None:
+        """The earlier release cannot open the upgraded journal."""
+        draft = self.path.with_name("upgrade.draft")
+        draft.unlink(missing_ok=True)
+        self.connection.execute("VACUUM INTO ?", (str(draft),))
+        files.put_in_place(draft, self.path.with_name(f"journal-version-{version}.sqlite3"))
 
-    def _inspect(self) -> int | None:
-        """The journal's version, or None if it is still to be made. This writes nothing."""
+    def _inspect(self) -> tuple[int | None, int]:
+        """The journal's version, or None if it is still to be made, and its revision.
+
+        This leaves the journal as it is.
+        """
         if not self.path.exists():
-            if latest := self.backups.latest():
+            if self.backups.latest():
                 # A fresh journal's backups would soon push out all that is left of the old one.
-                raise StorageError(
-                    f"{self.path} is missing: {self._restoring(latest)}, "
-                    f"or move {latest.parent} away to start afresh."
+                raise DamagedJournalError(
+                    f"{self.path} is missing: {self._restoring}, "
+                    f"or move {self.backups.folder} away to start afresh."
                 )
-            return None
+            return None, 0
+        saved = self._saved_before_a_crash()
         # A kill while a new or restored journal changes to WAL leaves a write to roll back,
         # which a read-only connection cannot do.
         cut_short = self.path.with_name(f"{FILE_NAME}-journal").exists()
         connect = sqlite3.connect if cut_short else connect_read_only
         with closing(connect(self.path)) as reader:
-            (application,) = reader.execute("PRAGMA application_id").fetchone()
-            (version,) = reader.execute("PRAGMA user_version").fetchone()
+            version = soundness.version_of(reader)
             (tables,) = reader.execute("SELECT count(*) FROM sqlite_master").fetchone()
-            sound = not self._is_small() or is_sound(reader)
-        if application == schema.APPLICATION_ID and version > schema.VERSION:
-            raise StorageError(
-                f"{self.path} is from a newer Charmtray and was left as it is: upgrade Charmtray, "
-                f"or {self._way_back()}."
-            )
-        if sound and application == schema.APPLICATION_ID and version >= 1:
-            return int(version)
-        # An empty file is a first start that was cut short, unless a backup shows otherwise.
-        if tables or self.backups.latest():
+            if version > schema.VERSION:
+                raise StorageError(
+                    f"{self.path} is from a newer Charmtray and was left as it is: "
+                    f"upgrade Charmtray, or {self._way_back()}."
+                )
+            # An empty file is a first start that was cut short, unless something shows otherwise.
+            if not (tables or saved or self.backups.latest()):
+                return None, 0
+            suspect = self._damaged_note.exists()
+            if not version or (self._is_small() and not soundness.is_intact(reader)):
+                raise self.damage()
+            revision = records.head(reader).revision
+        if suspect and not soundness.would_open(self.path):
             raise self.damage()
-        return None
+        if revision < saved:
+            backup = self.backups.latest_sound()
+            if backup is None or revision > (revision_of(backup) or 0):
+                # What is left is sound, and holds more than any backup.
+                self.backups.make()
+            raise self.damage("has lost its latest changes to damage,")
+        return version, revision
 
-    def damage(self) -> StorageError:
+    def _saved_before_a_crash(self) -> int:
+        """The revision that the journal must have reached, if it was not closed, or else 0."""
+        with self.path.open("rb") as file:
+            is_restored_backup = file.read(100)[WAL_FLAG] == b"\x01"
+        noted, log = self._revision_note.read(), self.path.with_name(f"{FILE_NAME}-wal")
+        if is_restored_backup or (noted is None and not (log.exists() and log.stat().st_size)):
+            return 0
+        latest = self.backups.latest()
+        return max(noted or 0, (latest and revision_of(latest)) or 0)
+
+    def _note_damage(self) -> None:
         """From now on nothing is written."""
         self._damaged = True
-        return StorageError(f"{self.path} is damaged and was left as it is: {self._way_back()}.")
+        with suppress(OSError):
+            self._damaged_note.touch()
+
+    def damage(self, fault: str = "is damaged") -> DamagedJournalError:
+        self._note_damage()
+        return DamagedJournalError(
+            f"{self.path} {fault} and was left as it is: restore it from the page that Charmtray "
+            f"shows when it starts, or {self._way_back()}."
+        )
 
     def _way_back(self) -> str:
         aside = f"stop Charmtray, move {FILE_NAME} and its -wal and -shm files to another folder"
-        if latest := self.backups.latest():
-            return f"{aside}, and {self._restoring(latest)}"
-        return f"{aside}, and start afresh, since there is no automatic backup"
+        return f"{aside}, and {self._restoring}"
 
-    def _restoring(self, backup: Path) -> str:
-        copy = shlex.join(["cp", str(backup), str(self.path)])
-        return f"restore the latest automatic backup with `{copy}`"
+    @cached_property
+    def _restoring(self) -> str:
+        """Worked out once, since it reads whole backups."""
+        if backup := self.backups.latest_sound():
+            copy = shlex.join(["cp", str(backup), str(self.path)])
+            return f"restore the latest sound backup with `{copy}`"
+        return "start afresh without the backups folder, since no backup is sound"
 
     @contextmanager
     def explaining_faults(self, what_failed: str) -> Iterator[None]:
         try:
             yield
-        except DamagedRowError as error:
-            raise self.damage() from error
-        except sqlite3.Error as error:
-            if shows_damage(error):
+        except soundness.FAULTS as error:
+            if soundness.shows_damage(error):
                 raise self.damage() from error
             raise self._unusable(what_failed, str(error)) from error
         except OSError as error:
@@ -131,13 +168,15 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All that is written within is on disk afterwards, or none of it is."""
-        if self._damaged or self.backups.found_damage:
+        if self._damaged:
             raise self.damage()
         with self.explaining_faults("That was not saved"):
             self.connection.execute("BEGIN IMMEDIATE")
             try:
                 yield self.connection
+                revision = records.head(self.connection).revision
                 self.connection.execute("COMMIT")
+                self._revision_note.write(revision)
             finally:
                 if self.connection.in_transaction:
                     self.connection.execute("ROLLBACK")
@@ -151,17 +190,3 @@ class Database:
         ):
             reader.execute("BEGIN")
             yield reader
-
-
-def _lock(folder: Path) -> int:
-    """A descriptor that keeps others out until it is closed, or the process ends in any way."""
-    descriptor = os.open(folder / "journal.lock", os.O_RDONLY | os.O_CREAT, 0o644)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise StorageError(
-            f"Another Charmtray is already using {folder}: "
-            "use that one, stop it, or give this one its own --data."
-        ) from None
-    return descriptor

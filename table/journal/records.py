@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from rules.dice import Doubt, Motion, Roll, Source
 from table.facts import Entry
-from table.journal.database import DamagedRowError
 from table.journal.stored import CameraThrow, Step, StoredCampaign
 from table.limits import UNDO_STEPS
 from table.model import Model
@@ -18,6 +17,10 @@ RECEIPTS_KEPT = 10_000
 
 
 Stored = TypeVar("Stored", bound=Model)
+
+
+class DamagedRowError(Exception):
+    """SQLite read it, but it is not what was written."""
 
 
 class Head(NamedTuple):

@@ -8,7 +8,6 @@ from table.errors import RefusedError
 from table.facts import Change, Entry
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.journal import patch, records
-from table.journal.database import DamagedRowError
 from table.journal.records import Head
 from table.journal.stored import Step, StoredCampaign
 from table.limits import MAX_CAMPAIGNS
@@ -94,5 +93,5 @@ class Draft:
             self.state = self.state.replaced_by(loaded[0])
             self.tray = TrayMemory.model_validate_json(loaded[1])
         except ValidationError as error:
-            raise DamagedRowError from error
+            raise records.DamagedRowError from error
         return True

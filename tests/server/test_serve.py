@@ -3,17 +3,15 @@
 import resource
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 import cv2
 import numpy as np
 import pytest
 
 from server.running import running_address
-from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed, wait_for
+from tests.serving import LIARS_DICE, PATIENCE_S, Client, bid, serving, typed, wait_for
 
 BLOCKS = {" ": (0, 0), "\u2580": (255, 0), "\u2584": (0, 255), "\u2588": (255, 255)}
 
@@ -145,16 +143,25 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
         assert state["notices"] == []
 
 
-def test_a_damaged_or_newer_journal_is_refused_and_left_as_it_is(tmp_path):
-    with serving(tmp_path) as server:
-        [backup] = wait_for(lambda: list(server.data.glob("backups/journal-*")), "a backup")
-    journal = server.data / "journal.sqlite3"
+def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
+    with serving(tmp_path, camera="none") as server:
+        server.client.command(typed("3", "5")).raise_for_status()
+        before = server.client.state()["table"]["log"]
+        server.stop()
+        journal = server.data / "journal.sqlite3"
+        journal.write_bytes(b"damage" * 1000)
 
-    with closing(sqlite3.connect(journal)) as database:
-        database.execute("PRAGMA user_version = 9999")
-    for content, cause in ((journal.read_bytes(), "newer"), (b"damage" * 1000, "damaged")):
-        journal.write_bytes(content)
-        sentence = refusal(server.data)
-        assert cause in sentence
-        assert f"cp {backup} {journal}" in sentence
-        assert journal.read_bytes() == content
+        server.launch()
+        assert f"cp {server.data / 'backups'}" in server.output
+        with Client(server.port, None) as stranger:
+            assert stranger.post("/ui/recovery", json={}).status_code == 401
+        assert "recovery.js" in server.client.get("/").text
+        assert server.client.get("/api/v1/state").json()["reason"] == "not-saved"
+        assert server.client.get("/ui/recovery").json()["button"] == "Restore the backup"
+        assert journal.read_bytes() == b"damage" * 1000
+
+        server.client.post("/ui/recovery", json={}).raise_for_status()
+        wait_for(lambda: server.output.count("Table code") == 2)
+        assert server.client.state()["table"]["log"] == before
+        [kept] = server.data.glob("damaged-*/journal.sqlite3")
+        assert kept.read_bytes() == b"damage" * 1000

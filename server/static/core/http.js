@@ -65,6 +65,7 @@ async function read(response) {
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const answer = isJson ? await response.json() : null;
   if (response.ok) return answer;
+  if (answer?.reason === "recovery") location.replace("/");
   const message = answer?.error ?? `The tray answered with error ${response.status}. Try again.`;
   throw new RequestError(message, answer?.reason ?? (response.status === 503 ? "busy" : "error"));
 }

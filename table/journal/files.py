@@ -1,0 +1,83 @@
+"""The journal's files in the data folder, other than through SQLite."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from table.errors import JournalInUseError
+
+FILE_NAME = "journal.sqlite3"
+DAMAGED_NOTE = "journal.damaged"
+"""There when damage was found during play, so that the next start checks the whole journal."""
+REVISION_NOTE = "journal.revision"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps others out until it is left, or the process ends in any way."""
+    descriptor = os.open(folder / "journal.lock", os.O_RDONLY | os.O_CREAT, 0o644)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise JournalInUseError(
+                f"Another Charmtray is already using {folder}: "
+                "use that one, stop it, or give this one its own --data."
+            ) from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file's content, or a folder's list of names, is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError:
+        # Some network and USB file systems cannot sync a folder.
+        if not path.is_dir():
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """A power cut leaves the whole file or none."""
+    sync(draft)
+    draft.replace(path)
+    sync(path.parent)
+
+
+class RevisionNote:
+    """How many changes have been saved, noted beside the journal for as long as it is open.
+
+    After a crash, SQLite silently drops all of the -wal file that follows a damaged byte. What is
+    left is a sound but shorter journal, which only this note shows up. It is written after each
+    change is on the disk, so it may lag but is never ahead.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / REVISION_NOTE
+
+    def read(self) -> int | None:
+        """None after a clean stop, and 0 if the note is itself damaged."""
+        if not self._path.exists():
+            return None
+        once, _, again = self._path.read_bytes().partition(b" ")
+        return int(once) if once == again and once.isdigit() else 0
+
+    def write(self, revision: int) -> None:
+        # In place and at one length, so that a kill leaves the old number or the new one.
+        with suppress(OSError):
+            descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o644)
+            try:
+                os.write(descriptor, b"%016d %016d" % (revision, revision))
+            finally:
+                os.close(descriptor)
+
+    def remove(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()

@@ -1,0 +1,183 @@
+"""Damage that SQLite itself does not report, and the way back from it."""
+
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from table.errors import DamagedJournalError, StorageError
+from table.journal import backups, database
+from table.journal.recovery import recover
+from table.table import Table
+from tests.table.evening import Evening
+
+V1 = Path(__file__).parents[1] / "fixtures" / "journals" / "v1.sqlite3"
+
+
+@pytest.fixture(autouse=True)
+def backups_only_when_asked(monkeypatch):
+    monkeypatch.setattr(backups, "FIRST_AFTER_S", 3600)
+
+
+def back_up(evening):
+    evening.table._database.backups.make()
+
+
+def backup_files(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("backups/journal-*.sqlite3")}
+
+
+def change(path, old, new):
+    content = path.read_bytes()
+    assert old in content
+    path.write_bytes(content.replace(old, new))
+
+
+def flip(path, offset):
+    content = bytearray(path.read_bytes())
+    content[offset] ^= 1
+    path.write_bytes(content)
+
+
+def rolls_in(folder):
+    with Table(folder) as table:
+        return len(table.history.entries(table.view().campaign.id, limit=100, kinds=["roll"]))
+
+
+def killed(tmp_path, rolls, backup_after):
+    """The data folder as a kill leaves it."""
+    with Evening(tmp_path / "running") as evening:
+        for number in range(1, rolls + 1):
+            evening.throw("3")
+            if number == backup_after:
+                back_up(evening)
+        return shutil.copytree(evening.folder, tmp_path / "killed")
+
+
+def test_a_kill_alone_is_no_damage(tmp_path):
+    assert rolls_in(killed(tmp_path, rolls=6, backup_after=3)) == 6
+
+
+@pytest.mark.parametrize("note_survives", [True, False])
+def test_a_changed_byte_in_the_wal_is_noticed_and_not_backed_up(tmp_path, note_survives):
+    folder = killed(tmp_path, rolls=12, backup_after=12)
+    if not note_survives:
+        (folder / "journal.revision").unlink()
+    log, before = folder / "journal.sqlite3-wal", backup_files(folder)
+    flip(log, log.stat().st_size // 2)
+    damaged = log.read_bytes()
+    for _ in range(2):
+        with pytest.raises(DamagedJournalError, match=r"lost its latest.*journal-000001"):
+            Table(folder)
+    assert backup_files(folder) == before
+    assert (recover(folder) / log.name).read_bytes() == damaged
+    assert rolls_in(folder) == 12
+
+
+@pytest.mark.parametrize("backup_after", [1, None])
+def test_what_is_left_of_the_wal_is_restored_if_no_backup_has_more(tmp_path, backup_after):
+    folder = killed(tmp_path, rolls=12, backup_after=backup_after)
+    flip(folder / "journal.sqlite3-wal", -100)
+    with pytest.raises(DamagedJournalError, match="lost its latest"):
+        Table(folder)
+    recover(folder)
+    assert rolls_in(folder) == 11
+
+
+def test_an_older_backup_can_be_restored_by_hand_and_the_fullest_stays(tmp_path):
+    with Evening(tmp_path) as evening:
+        for rolls in (1, 20):
+            for _ in range(rolls):
+                evening.throw("3")
+            back_up(evening)
+    older, fullest = sorted(tmp_path.glob("backups/*"))
+    (tmp_path / "journal.revision").write_text("99 99")
+    shutil.copy(older, tmp_path / "journal.sqlite3")
+    with Evening(tmp_path) as evening:
+        for _ in range(backups.KEPT + 1):
+            evening.do("type_dice", dice=[{"face": "4"}])
+            back_up(evening)
+    assert fullest.exists() and not older.exists()
+
+
+@pytest.mark.parametrize("small_bytes", [0, database.SMALL_BYTES], ids=["large", "small"])
+def test_a_changed_byte_in_an_old_row_never_reaches_a_backup(tmp_path, monkeypatch, small_bytes):
+    with Evening(tmp_path) as evening:
+        for _ in range(40):
+            evening.throw("3")
+    monkeypatch.setattr(database, "SMALL_BYTES", small_bytes)
+    before = backup_files(tmp_path)
+    change(tmp_path / "journal.sqlite3", b'"id":2,', b'"id":3,')
+    with pytest.raises(DamagedJournalError), Evening(tmp_path) as evening:
+        back_up(evening)
+        evening.do("undo")
+    with pytest.raises(DamagedJournalError):
+        Table(tmp_path)
+    assert backup_files(tmp_path) == before
+    recover(tmp_path)
+    assert rolls_in(tmp_path) == 40
+
+
+def test_any_changed_byte_is_noticed_or_changes_nothing(tmp_path):
+    with Evening(tmp_path / "whole") as evening:
+        evening.underfoot()
+        evening.throw("3")
+        evening.throw("red:2 5")
+    with Table(tmp_path / "whole") as table:
+        whole = table.view(), table.export_campaign(1)
+    content = (tmp_path / "whole" / "journal.sqlite3").read_bytes()
+    used, noticed = [offset for offset, byte in enumerate(content) if byte], 0
+    for offset in random.Random(1).sample(used, 60):
+        folder = shutil.copytree(
+            tmp_path / "whole", tmp_path / str(offset), ignore=shutil.ignore_patterns("backups")
+        )
+        flip(folder / "journal.sqlite3", offset)
+        try:
+            with Table(folder) as table:
+                assert (table.view(), table.export_campaign(1)) == whole
+        except DamagedJournalError:
+            noticed += 1
+    assert noticed > 20
+
+
+def test_the_backup_that_is_named_is_sound_and_a_damaged_one_is_made_again(tmp_path):
+    with Evening(tmp_path) as evening:
+        for _ in range(2):
+            evening.throw("3")
+            back_up(evening)
+        change(max(tmp_path.glob("backups/*")), b"My campaign", b"My champagn")
+        back_up(evening)
+    assert len(backup_files(tmp_path)) == 3
+    for path in (tmp_path / "journal.sqlite3", max(tmp_path.glob("backups/*"))):
+        change(path, b"My campaign", b"My champagn")
+    with pytest.raises(DamagedJournalError, match="journal-000001"):
+        Table(tmp_path)
+
+
+def test_with_no_sound_backup_all_but_the_damaged_row_is_kept(tmp_path):
+    journal = Path(shutil.copy(V1, tmp_path / "journal.sqlite3"))
+    with closing(sqlite3.connect(journal)) as db, db:
+        (entries,) = db.execute("SELECT count(*) FROM entries").fetchone()
+        db.execute("UPDATE entries SET entry = 'x' || entry WHERE id = 1")
+    (tmp_path / "backups").mkdir()
+    shutil.copy(journal, tmp_path / "backups" / "journal-000001-2026-01-01.sqlite3")
+    with pytest.raises(DamagedJournalError, match="no backup is sound"):
+        Table(tmp_path)
+    assert (recover(tmp_path) / "backups").is_dir()
+    with Table(tmp_path) as table:
+        assert table.view().check.character == "Mircalla"
+        assert len(table.history.entries(1, limit=1000)) == entries - 1
+
+
+def test_with_nothing_readable_it_starts_afresh_and_keeps_the_file(tmp_path):
+    (tmp_path / "journal.sqlite3").write_bytes(b"damage" * 1000)
+    assert (recover(tmp_path) / "journal.sqlite3").read_bytes() == b"damage" * 1000
+    assert rolls_in(tmp_path) == 0
+
+
+def test_a_journal_in_use_is_not_restored_over(evening):
+    with pytest.raises(StorageError, match="Another Charmtray"):
+        recover(evening.folder)
