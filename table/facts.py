@@ -15,7 +15,7 @@ Origin = Literal["read", "typed", "confirmed", "misread", "count_as"]
 EntryKind = Literal["outcome", "roll", "correction", "note"]
 """A settled check, a plain roll, a corrected die, and anything else that was done."""
 
-Status = Literal["standing", "replaced", "undone"]
+Status = Literal["standing", "replaced", "cancelled", "undone"]
 
 
 class DieFact(Model):
@@ -71,6 +71,8 @@ class Entry(Model):
     text: str
     """The whole of it in a sentence or two. It holds players' own words."""
     character: str | None = None
+    """By the name of the time."""
+    character_id: Serial | None = None
     check: Serial | None = None
     title: str | None = None
     """An outcome's check, such as "Big & Strong, Climbing"."""
@@ -91,6 +93,19 @@ class Entry(Model):
     replaces: Serial | None = None
     """The outcome or plain roll that this entry corrects, cancels or reopens."""
     status: Status = "standing"
+    warning: bool = False
+    """Nobody asked for this, so the page points it out."""
+
+    @property
+    def character_key(self) -> str | None:
+        """The same through every renaming. A player who has no sheet is known by name."""
+        if self.character_id is not None:
+            return sheet_key(self.character_id)
+        return self.character and f"name {self.character}"
+
+
+def sheet_key(character_id: int) -> str:
+    return f"id {character_id}"
 
 
 @dataclass(frozen=True)

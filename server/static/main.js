@@ -1,6 +1,6 @@
 import { finishUnanswered } from "./core/actions.js";
 import { patch } from "./core/dom.js";
-import { drawWith, onState, receive, store } from "./core/store.js";
+import { drawWith, onState, receive, showToast, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
 import { ignoreDoubleTaps, shieldNewControls } from "./core/taps.js";
 import { keepAwake } from "./core/wake-lock.js";
@@ -64,7 +64,16 @@ function revealNews() {
   document.querySelector(".stage .question.blocking")?.scrollIntoView({ block: "nearest" });
 }
 
+/** @type {Parameters<typeof onState>[0]} */
+function pointOutWarnings({ table }, previous) {
+  if (previous?.table.campaign.id !== table.campaign.id) return;
+  const seen = previous.table.log[0]?.id ?? 0;
+  const fresh = table.log.filter(({ id, warning }) => warning && id > seen);
+  if (fresh.length > 0) showToast(fresh.map(({ text }) => text).join(" "), "warning");
+}
+
 drawWith(drawSoon);
+onState(pointOutWarnings);
 onState(({ table }, previous) => {
   hasNews ||= previous !== null && announcement(table) !== announcement(previous.table);
 });

@@ -2,6 +2,7 @@
 
 from rules.dice import Reading, Roll, Source
 from table import commands
+from table.checks.judging import standing_of
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games import GAMES
@@ -9,6 +10,7 @@ from table.gathering.tray_memory import TrayMemory
 from table.play import corrections, selected_check
 from table.play.campaign import Campaign, Dispute
 from table.play.turn import Turn
+from table.views import sentences
 from table.views.sentences import describe
 
 GAME_OF = {command: game.id for game in GAMES.values() for command in game.commands}
@@ -17,6 +19,27 @@ GAME_OF = {command: game.id for game in GAMES.values() for command in game.comma
 def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
     """The turn that a command makes. Typed dice get `roll_id`. Raises `RefusedError`."""
     _refuse_unknown_names(state, command)
+    turn = _play(state, tray, command, roll_id)
+    _log_lapsed_questions(turn, state, command)
+    return turn
+
+
+def _log_lapsed_questions(turn: Turn, before: Campaign, command: Command) -> None:
+    ruled = isinstance(command, commands.RuleOnDispute)
+    lapsed = []
+    if before.dispute and before.dispute != turn.state.dispute and not ruled:
+        text, displaces = before.dispute.text, before.dispute.displaces
+        lapsed.append(sentences.LAPSED_CHECK if displaces else sentences.lapsed_dispute(text))
+    cancelled = {fact.entry.check for fact in turn.facts if fact.replaces_outcome}
+    for check in before.checks.values():
+        gone = check.outcome and check.id not in turn.state.checks.keys() | cancelled
+        if gone and standing_of(check).questions:
+            lapsed.append(sentences.lapsed_question(check))
+    for text in lapsed:
+        turn.record(turn.entry(text).but(warning=True))
+
+
+def _play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
     turn = Turn(state, tray)
     if isinstance(command, commands.TypeDice):
         kind_with = state.vocabulary.kind_with
@@ -125,7 +148,7 @@ def _open(turn: Turn, command: OpenCheck) -> None:
         check = turn.check(command.amends)
         _require_game(command, check.game)
         amended = turn.amended(check, form).without_notices()
-        turn.log(f"Corrected {describe(check)} to {describe(amended)}.", check=amended)
+        turn.log(sentences.amendment(check, amended), check=amended)
         turn.update(amended)
     if command.roll is not None:
         _apply_roll(turn, commands.ApplyRoll(roll=command.roll))

@@ -57,7 +57,12 @@ class Turn:
         entry = Entry(kind=kind, session=self.state.session, game=self.state.game, text=text)
         if check is None:
             return entry
-        return entry.but(game=check.game, check=check.id, character=check.character)
+        return entry.but(
+            game=check.game,
+            check=check.id,
+            character=check.character,
+            character_id=check.character_id,
+        )
 
     def record(self, entry: Entry, *, replaces_outcome: bool = False) -> None:
         self.facts.append(Fact(entry, replaces_outcome))

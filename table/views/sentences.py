@@ -7,10 +7,13 @@ from typing import Protocol
 from rules.dice import Die
 from table.facts import Entry
 from table.gathering.pool import Pool
+from table.views.models import DieView
 from table.views.wording import Named, dice_count, listed
 
 MOST_LISTED = 10
 """More dice than this are counted, not listed."""
+
+LAPSED_CHECK = "Play went on before anyone answered, so the check in question was not started."
 
 
 class Titled(Protocol):
@@ -66,3 +69,23 @@ def _dice(names: Sequence[str]) -> str:
         return listed(names)
     counts = sorted(Counter(names).items())
     return listed(f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in counts)
+
+
+def earlier_check(check: Titled, dice: Iterable[DieView], back: int) -> str:
+    """Tells it from the check in hand, which may be just like it."""
+    when = "The check before this one" if back == 1 else f"{back} checks back"
+    return f"{when}: {describe(check)}, with {_dice([die.label for die in dice])}."
+
+
+def amendment(before: Titled, after: Titled) -> str:
+    if describe(before) == describe(after):
+        return f"Judged {describe(before)} again."
+    return f"Corrected {describe(before)} to {describe(after)}."
+
+
+def lapsed_dispute(trouble: str) -> str:
+    return f"Play went on before the GM answered, so the change was not made. {trouble}"
+
+
+def lapsed_question(check: Titled) -> str:
+    return f"The question about {describe(check)} was never answered, so its outcome stands."

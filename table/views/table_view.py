@@ -13,7 +13,7 @@ from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
 from table.play import ownership, plain_rolls
 from table.play.campaign import Campaign
-from table.views import questions
+from table.views import questions, sentences
 from table.views.models import (
     Action,
     CampaignView,
@@ -246,7 +246,8 @@ def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> A
     except RefusedError:
         return None
     return Action(
-        label=f"{'Use for' if roll else 'Again:'} {describe(check)}", command=form.but(roll=roll)
+        label=f"{'Use for a new check:' if roll else 'Again:'} {describe(check)}",
+        command=form.but(roll=roll),
     )
 
 
@@ -277,8 +278,26 @@ def _table_questions(
     # A symbol that the camera does not know yet gets a question of its own, with its picture.
     if not asking and not all(die.is_new_symbol or state.charms.explains(die.die) for die in seen):
         yield questions.about_charm(blocking=False)
+    if latest:
+        yield from _about_redoing(state, latest)
     # One check's at a time, or they would push the one in hand off a phone's screen.
-    yield from next((earlier.questions for earlier in shown[1:] if earlier.questions), ())
+    for back, earlier in enumerate(shown[1:], 1):
+        if earlier.questions:
+            about = sentences.earlier_check(earlier, earlier.dice, back)
+            yield from (one.but(text=f"{about} {one.text}") for one in earlier.questions)
+            break
+
+
+def _about_redoing(state: Campaign, check: Check) -> Iterable[Question]:
+    """A change of the symbol setting leaves a settled check alone, unless a player says so."""
+    sheet = state.sheets_of(check.game).by_character().get(check.character_id or 0)
+    charms = state.charms.overridden(sheet.charm_on if sheet else None)
+    if check.outcome is None or check.closed or charms == check.charms:
+        return
+    if standing_of(check.but(charms=charms)).outcome != check.outcome:
+        redo = Action(label="Redo it with the new setting", command=check.form.but(amends=check.id))
+        text = "The symbol setting has changed, and this check's dice would now count differently."
+        yield Question(kind="redo", text=text, answers=(redo,), blocking=False)
 
 
 def _marks(

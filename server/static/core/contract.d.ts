@@ -461,6 +461,7 @@ export interface Entry {
   game: string;
   text: string;
   character: string | null;
+  character_id: number | null;
   check: number | null;
   title: string | null;
   verdict: string | null;
@@ -474,7 +475,8 @@ export interface Entry {
   picture_id: string | null;
   correction: Correction | null;
   replaces: number | null;
-  status: "standing" | "replaced" | "undone";
+  status: "standing" | "replaced" | "cancelled" | "undone";
+  warning: boolean;
 }
 
 export interface Envelope {
@@ -1161,7 +1163,7 @@ export interface SettledDie {
 export interface SettledRoll {
   id: string;
   kind: "roll" | "outcome";
-  status: "standing" | "replaced" | "undone";
+  status: "standing" | "replaced" | "cancelled" | "undone";
   replaces: string | null;
   time: string;
   session: number;

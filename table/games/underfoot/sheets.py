@@ -330,6 +330,6 @@ def _pool(count: int) -> Pool:
 def _refuse_unpaid(character: Character, trick: Item, cost: int) -> None:
     if cost > character.points:
         raise RefusedError(
-            f"{trick.name} costs {counted(cost, 'charm point')} here, and {character.form.name} has "
-            f"{character.points} to pay with: buy fewer dice, or do without it."
+            f"{trick.name} costs {counted(cost, 'charm point')} here, and {character.form.name} "
+            f"has {character.points} to pay with: buy fewer dice, or do without it."
         )
