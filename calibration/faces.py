@@ -10,11 +10,12 @@ import numpy as np
 from calibration.errors import CalibrationError
 from rules.dice import BLANK, OTHER
 from vision.crops import CROP_PX, FACE_PX
-from vision.examples import crop_of, pattern_of
+from vision.crops import crop as network_crop
+from vision.examples import KEPT_PLACE, face_in, pixels_of, template_of
 from vision.face_match import Gallery
 from vision.profile import MAX_EXAMPLES, Example
 from vision.seen import Floats
-from vision.shades import SAME_SHADE, SHADE_LEAD, distances, shade_of
+from vision.shades import SAME_SHADE, SHADE_LEAD, distances, shades_in
 
 # Pictures that match this well are taken to show one face.
 SAME_FACE = 0.85
@@ -31,6 +32,18 @@ CONFUSED_SHARE = 0.25
 _SIDES_OUT = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) / FACE_PX
 
 
+def _pixels(picture: bytes) -> Floats:
+    return network_crop(pixels_of(picture), KEPT_PLACE).astype(np.float32)
+
+
+def _shades(pictures: Sequence[bytes]) -> Floats:
+    return shades_in(np.array([face_in(picture) for picture in pictures]))
+
+
+def _matches(gallery: Gallery, picture: bytes) -> list[tuple[int, float]]:
+    return gallery.likeliest(template_of(picture).pattern[None])[0]
+
+
 @functools.lru_cache(MAX_EXAMPLES)
 def looks_blank(crop: bytes) -> bool:
     """`crop`, here and below, is from `vision.examples.cut_out`."""
@@ -38,7 +51,7 @@ def looks_blank(crop: bytes) -> bool:
 
 
 def _ink(crop: bytes) -> float:
-    pixels = crop_of(crop).astype(np.float32)
+    pixels = _pixels(crop)
     detail = cv2.GaussianBlur(pixels, (0, 0), 1) - cv2.GaussianBlur(pixels, (0, 0), 3)
     return float(np.quantile(abs(detail[_SIDES_OUT < 0.33]).max(axis=1), 0.95))
 
@@ -58,7 +71,7 @@ def check_picture(crop: bytes, side_px: float) -> None:
 
 def _sharpness(crop: bytes) -> float:
     """The share of its steepest edges that a slight blur takes away. A blank die has edges too."""
-    pixels = crop_of(crop).astype(np.float32)
+    pixels = _pixels(crop)
 
     def steepness(sigma: float) -> float:
         blurred = cv2.GaussianBlur(pixels, (0, 0), sigma)
@@ -73,13 +86,13 @@ def same_face_as(crop: bytes, others: Sequence[bytes]) -> int | None:
     alike = [at for at, other in enumerate(others) if looks_blank(other) == looks_blank(crop)]
     if looks_blank(crop):
         return alike[0] if alike else None
-    matches = Gallery([pattern_of(others[at]) for at in alike], alike).likeliest(pattern_of(crop))
+    matches = _matches(Gallery([template_of(others[at]) for at in alike], alike), crop)
     return alike[matches[0][0]] if matches and matches[0][1] >= SAME_FACE else None
 
 
 def same_color_as(crop: bytes, others: Sequence[bytes]) -> int | None:
     """The position of the picture whose die is most surely of its color. In doubt, None."""
-    shades = np.array([shade_of(crop_of(each)) for each in (crop, *others)])
+    shades = _shades([crop, *others])
     apart = distances(shades[1:], shades[0])
     return int(apart.argmin()) if others and apart.min() <= SAME_SHADE else None
 
@@ -101,11 +114,11 @@ def face_warnings(examples: Sequence[Example]) -> list[str]:
     """A sentence for each two faces that cannot be told apart."""
     printed = [each for each in examples if each.face and each.face != BLANK]
     names = [str(each.face) for each in printed]
-    gallery = Gallery([pattern_of(each.crop) for each in printed], names)
+    gallery = Gallery([template_of(each.crop) for each in printed], names)
     twins = {
         tuple(sorted((name, names[other])))
         for name, example in zip(names, printed, strict=True)
-        for other, score in gallery.likeliest(pattern_of(example.crop))
+        for other, score in _matches(gallery, example.crop)
         if names[other] != name and score >= TWIN_FACES
     }
     return [
@@ -118,7 +131,7 @@ def face_warnings(examples: Sequence[Example]) -> list[str]:
 def color_warnings(examples: Sequence[Example]) -> list[str]:
     """A sentence for each two colors that cannot be told apart."""
     shades = {
-        color: np.array([shade_of(crop_of(e.crop)) for e in examples if e.color == color])
+        color: _shades([example.crop for example in examples if example.color == color])
         for color in sorted({example.color for example in examples if example.color})
     }
     return [

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from calibration.faces import color_warnings, face_warnings
 from rules.dice import COLORS, FACES, Kind, Trait
-from vision.examples import KEPT_FACE_PX, KEPT_PLACE, crop_of, pixels_of
+from vision.examples import KEPT_FACE_PX, KEPT_PLACE, face_in, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import DiceSet, Example, Origin, Profile
-from vision.shades import body_color
+from vision.shades import body_colors
 
 ProfileName = Literal["own", "demo"]
 
@@ -139,7 +139,7 @@ def looks_of(profile: Profile) -> Looks:
 
 
 def _css_color(crop: bytes) -> str:
-    return "#" + body_color(crop_of(crop))[::-1].tobytes().hex()
+    return "#" + body_colors(face_in(crop)[None])[0, ::-1].tobytes().hex()
 
 
 def face_picture(crop: bytes) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rules.dice import Square
 from vision.crops import crop
-from vision.face_match import Pattern
+from vision.face_match import PATTERN_PX, Template, patterns_in
 from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.profile import KEPT_PX, MAX_EXAMPLES, NEUTRAL, Bgr
 from vision.seen import Image
@@ -50,11 +50,11 @@ def pixels_of(picture: bytes) -> Image:
     return pixels
 
 
-def crop_of(picture: bytes) -> Image:
-    """A kept picture, as `vision.crops.crop` gives a die."""
-    return crop(pixels_of(picture), KEPT_PLACE)
+def face_in(picture: bytes) -> Image:
+    """The part of a kept picture that is compared with other dice."""
+    return crop(pixels_of(picture), KEPT_PLACE, PATTERN_PX)
 
 
 @functools.lru_cache(MAX_EXAMPLES)
-def pattern_of(picture: bytes) -> Pattern:
-    return Pattern(crop_of(picture))
+def template_of(picture: bytes) -> Template:
+    return Template(patterns_in(face_in(picture)[None])[0])

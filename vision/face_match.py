@@ -2,24 +2,23 @@
 
 A coarse search finds the likeliest pictures and how each is turned and shifted. Those few are then
 aligned exactly, which also takes out size and slant. The score is their correlation, from 0 to 1.
-Lengths are pixels of the classifier's crop, and points are complex numbers from its center.
+Lengths are pixels of the classifier's crop, and points are complex numbers from its center. All
+the dice of a picture are handled at once, since the arrays are so small that each call counts.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.crops import CROP_PX
 from vision.seen import Floats, Image
 
 Points = NDArray[np.complex64]
 
+# Room for a face however it is shifted and stretched.
+PATTERN_PX = 42
 # The disc that is compared stops short of the face's edge, and fades out over its rim.
 RADIUS_PX = 14
 RIM_PX = 3
@@ -37,8 +36,8 @@ CONTRAST_PX = 3
 CONTRAST_FLOOR = 0.3
 # Many symbols share a ring or a disc, so what looks the same at every angle counts this much less.
 RING_DISCOUNT = 0.7
-SHIFTS_PX = (-3, -1.5, 0, 1.5, 3)
-ALIGNING_STEPS = 3
+SHIFTS_PX = (-2.7, -0.9, 0.9, 2.7)
+ALIGNING_STEPS = 2
 # Holds back a step in a direction that the print says little about, such as along a stroke.
 DAMPING = 0.1
 LONGEST_STEP_PX = 1.5
@@ -60,143 +59,149 @@ class _Disc:
     def unit(self, samples: Floats) -> Floats:
         """Rows of samples as vectors whose products are correlations."""
         rows = samples * self.weights
-        rows -= (rows @ self._level)[..., None] * self._level
-        lengths = np.sqrt(np.einsum("...n,...n->...", rows, rows))
-        return np.asarray(rows / (lengths[..., None] + 1e-6), np.float32)
+        rows -= (rows @ self._level)[:, None] * self._level
+        rows *= 1 / (np.sqrt(np.einsum("rn,rn->r", rows, rows))[:, None] + 1e-6)
+        return np.asarray(rows, np.float32)
+
+
+def _blurring(sigma: float) -> Floats:
+    """A matrix that blurs along one axis."""
+    weights = np.exp(-((_ALONG - _ALONG[:, None]) ** 2) / (2 * sigma**2)).round(5)
+    return np.asarray(weights / weights.sum(axis=0), np.float32)
 
 
 _FINE, _COARSE = _Disc(FINE_STEP_PX), _Disc(COARSE_STEP_PX)
 _TURNS = np.array([1, 1j, -1, -1j], np.complex64)
 _SHIFTS = np.array([complex(x, y) for x in SHIFTS_PX for y in SHIFTS_PX], np.complex64)
+# The ways in which a face's points can move: a shift, a turn or zoom, and a slant.
+_WAYS = np.stack([_FINE.points**0, _FINE.points / RADIUS_PX, _FINE.points.conj() / RADIUS_PX])
 _RADII = np.arange(0, RADIUS_PX + 1, FINE_STEP_PX).astype(np.float32)
 _RINGS = np.linalg.qr(
     np.maximum(0, FINE_STEP_PX - abs(abs(_FINE.points)[:, None] - _RADII)) * _FINE.weights[:, None]
 )[0]
-# A crop's margin is not needed beyond this, however a face is shifted and stretched.
-_MARGIN_PX = 10
-_MIDDLE = (CROP_PX - 1) / 2 - _MARGIN_PX
-_ON_FACE = np.hypot(*(np.indices((CROP_PX - 2 * _MARGIN_PX,) * 2) - _MIDDLE)) < RADIUS_PX - 1
+_ALONG = np.arange(PATTERN_PX) - (PATTERN_PX - 1) / 2
+_ON_FACE = np.flatnonzero(np.hypot(_ALONG, _ALONG[:, None]) < RADIUS_PX - 1)
 _STRESS_COLOR = (COLOR_WEIGHT * np.eye(3) + (1 - COLOR_WEIGHT) / 3).astype(np.float32)
+_BLURS = {
+    sigma: _blurring(sigma) for sigma in (SHADING_PX, CONTRAST_PX, FINE_BLUR_PX, COARSE_BLUR_PX)
+}
 
 
-class Pattern:
-    """What is printed on a face, whatever the colors of its ink and its body."""
-
-    def __init__(self, crop: Image) -> None:
-        """`crop` is from `vision.crops.crop`."""
-        pixels = crop[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX].astype(np.float32)
-        detail = pixels - _blurred(pixels, SHADING_PX)
-        on_face = detail[_ON_FACE] @ _STRESS_COLOR
-        ink_axis = np.linalg.eigh(on_face.T @ on_face)[1][:, -1]
-        ink = detail @ (_STRESS_COLOR @ ink_axis)
-        energy = _blurred(ink * ink, CONTRAST_PX)
-        ink /= np.sqrt(energy + CONTRAST_FLOOR * energy[_ON_FACE].mean() + 1e-6)
-        self.fine, self.coarse = _blurred(ink, FINE_BLUR_PX), _blurred(ink, COARSE_BLUR_PX)
-
-    @cached_property
-    def template(self) -> "_Template":
-        def at(offset: complex) -> Floats:
-            return _sample(self.fine, _FINE.points[None] + offset).ravel()
-
-        fine = _FINE.unit(at(0))
-        slope = at(0.5) - at(-0.5) + 1j * (at(0.5j) - at(-0.5j))
-        slope *= _FINE.weights / (fine @ (at(0) * _FINE.weights) + 1e-6)
-        # How the samples change with each way of moving: a shift, a turn or zoom, and a slant.
-        outward = _FINE.points / RADIUS_PX
-        moves = [way * part for way in (1, outward, outward.conj()) for part in (1, 1j)]
-        changes = np.array([(slope.conj() * move).real for move in moves])
-        changes -= np.outer(changes @ fine, fine)
-        normal = changes @ changes.T
-        damped = normal + np.eye(len(moves)) * (DAMPING * normal.diagonal().mean() + 1e-4)
-        solved = np.linalg.solve(damped, changes)
-        turned = _COARSE.unit(_sample(self.coarse, _COARSE.points / _TURNS[:, None]))
-        return _Template(turned, fine, (solved[::2] + 1j * solved[1::2]).astype(np.complex64))
+def _blurred(planes: Floats, sigma: float) -> Floats:
+    return np.asarray(_BLURS[sigma].T @ planes @ _BLURS[sigma])
 
 
-@dataclass(frozen=True)
-class _Template:
+def patterns_in(crops: Image) -> Floats:
+    """What is printed on each face, whatever the colors of its ink and its body.
+
+    `crops` is a stack of faces, PATTERN_PX wide and at the classifier's scale.
+    """
+    count = len(crops)
+    pixels = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
+    detail = _STRESS_COLOR @ (pixels - _blurred(pixels, SHADING_PX)).reshape(count, 3, -1)
+    on_face = detail.take(_ON_FACE, axis=2)
+    # The mix of the three channels in which the print stands out most.
+    mix = np.linalg.eigh(on_face @ on_face.transpose(0, 2, 1))[1][:, None, :, -1]
+    ink = (mix @ detail).reshape(count, PATTERN_PX, PATTERN_PX)
+    floor = CONTRAST_FLOOR * np.square(mix @ on_face).mean(axis=2, keepdims=True) + 1e-6
+    return np.asarray(ink / np.sqrt(_blurred(ink * ink, CONTRAST_PX) + floor), np.float32)
+
+
+def _sample(planes: Floats, points: Points, which: NDArray[np.intp] | int = 0) -> Floats:
+    """Each row of points is taken from the plane that `which` gives for it."""
+    middles = (PATTERN_PX - 1) / 2 * (1 + 1j) + 1j * PATTERN_PX * np.reshape(which, (-1, 1))
+    xy = (points + middles.astype(np.complex64)).view(np.float32).reshape(*points.shape, 2)
+    sheet = planes.reshape(-1, PATTERN_PX)
+    return np.asarray(cv2.remap(sheet, xy, None, cv2.INTER_LINEAR), np.float32)
+
+
+class Template:
     """A pattern, made ready for others to be aligned with."""
 
-    turned: Floats
-    """Its coarse samples at each quarter turn."""
-    fine: Floats
-    misalignment: Points
-    """Times another face's samples, how far off that face is in each way of moving."""
+    def __init__(self, pattern: Floats) -> None:
+        self.pattern = pattern
+        coarse = _blurred(pattern, COARSE_BLUR_PX)
+        self.turned = _COARSE.unit(_sample(coarse, _COARSE.points / _TURNS[:, None]))
+
+        nudges = np.array([[0], [0.5], [-0.5], [0.5j], [-0.5j]], np.complex64)
+        samples = _sample(_blurred(pattern, FINE_BLUR_PX), _FINE.points + nudges)
+        self.fine = _FINE.unit(samples)[0]
+        middle, right, left, below, above = samples * _FINE.weights
+        slope = (right - left + 1j * (below - above)) / (self.fine @ middle + 1e-6)
+        changes = np.array([(slope.conj() * way * part).real for way in _WAYS for part in (1, 1j)])
+        changes -= np.outer(changes @ self.fine, self.fine)
+        normal = changes @ changes.T
+        damped = normal + np.eye(len(normal)) * (DAMPING * normal.diagonal().mean() + 1e-4)
+        self.misalignment = np.linalg.solve(damped, changes).astype(np.float32)
+        """Times another face's samples, how far off that face is in each way of moving."""
 
 
 class Gallery:
-    """Patterns to compare faces with. Those that stand for the same thing share an answer."""
+    """Templates to compare faces with. Those that stand for the same thing share an answer."""
 
-    def __init__(self, patterns: Sequence[Pattern], answers: Sequence[Hashable]) -> None:
-        templates = [pattern.template for pattern in patterns]
+    def __init__(self, templates: Sequence[Template], answers: Sequence[Hashable]) -> None:
         self._answers = answers
-        self._turned = np.array([each.turned for each in templates], np.float32).reshape(
-            -1, len(_COARSE.points)
-        )
+        turned = np.array([each.turned for each in templates], np.float32)
+        self._turned = np.ascontiguousarray(turned.reshape(-1, len(_COARSE.points)).T)
         self._fine = np.array([each.fine for each in templates])
         self._misalignment = np.array([each.misalignment for each in templates])
 
-    def likeliest(self, face: Pattern) -> list[tuple[int, float]]:
-        """The positions and scores of the few patterns that are most like it, best first."""
+    def likeliest(self, patterns: Floats) -> list[list[tuple[int, float]]]:
+        """For each, the positions and scores of the few templates most like it, best first."""
         if not self._answers:
-            return []
-        shifted = _COARSE.unit(_sample(face.coarse, _COARSE.points + _SHIFTS[:, None]))
-        # The sign is left out, since light ink on one die is dark ink on another.
-        coarse = abs(self._turned @ shifted.T)
-        finds = self._worth_aligning(coarse.max(axis=1))
-        patterns, turns = np.divmod(finds, len(_TURNS))
-        scores = self._align(face, patterns, _TURNS[turns], _SHIFTS[coarse[finds].argmax(axis=1)])
-        best: dict[int, float] = {}
-        for score, pattern in sorted(zip(scores.tolist(), patterns.tolist(), strict=True))[::-1]:
-            best.setdefault(pattern, score)
-        return list(best.items())
+            return [[] for _ in patterns]
+        finds = [
+            (face, *find)
+            for face, coarse in enumerate(_blurred(patterns, COARSE_BLUR_PX))
+            for find in self._search(coarse)
+        ]
+        faces, templates, turns, shifts = np.array(finds).T
+        fine = _blurred(patterns, FINE_BLUR_PX)
+        scores = self._align(fine, faces, templates, _TURNS[turns], _SHIFTS[shifts]).tolist()
+        best: list[dict[int, float]] = [{} for _ in patterns]
+        for score, (face, template, *_) in sorted(zip(scores, finds, strict=True), reverse=True):
+            best[face].setdefault(template, score)
+        return [list(each.items()) for each in best]
 
-    def _worth_aligning(self, scores: Floats) -> NDArray[np.intp]:
-        """Never only one answer's patterns, or its rival would go unnoticed."""
-        finds, counts = [], Counter[Hashable]()
-        for find in np.argsort(-scores).tolist():
-            answer = self._answers[find // len(_TURNS)]
-            counts[answer] += 1
-            if counts[answer] <= MOST_ALIGNED_OF_AN_ANSWER:
-                finds.append(find)
+    def _search(self, coarse: Floats) -> list[tuple[int, int, int]]:
+        """The templates that are worth aligning, each with the number of a turn and of a shift."""
+        shifted = _COARSE.unit(_sample(coarse, _COARSE.points + _SHIFTS[:, None]))
+        # The sign is left out, since light ink on one die is dark ink on another.
+        scores = abs(shifted @ self._turned)
+        finds, counts = [], defaultdict[Hashable, int](int)
+        for column in np.argsort(-scores.max(axis=0)):
+            template, turn = divmod(int(column), len(_TURNS))
+            counts[self._answers[template]] += 1
+            # Never only one answer's templates, or its rival would go unnoticed.
+            if counts[self._answers[template]] <= MOST_ALIGNED_OF_AN_ANSWER:
+                finds.append((template, turn, int(scores[:, column].argmax())))
                 if len(finds) == MOST_ALIGNED:
                     break
-        return np.array(finds)
+        return finds
 
     def _align(
-        self, face: Pattern, patterns: NDArray[np.intp], turns: Points, shifts: Points
+        self,
+        patterns: Floats,
+        faces: NDArray[np.intp],
+        templates: NDArray[np.intp],
+        turns: Points,
+        shifts: Points,
     ) -> Floats:
-        """Lucas and Kanade's method, in its inverse compositional form."""
-        templates, misalignment = self._fine[patterns], self._misalignment[patterns]
+        """The score of each pair, by the inverse compositional form of Lucas and Kanade's method."""
+        wanted, misalignment = self._fine[templates], self._misalignment[templates]
         warps = np.stack([shifts, turns * RADIUS_PX, 0 * turns], axis=1)
         for step in range(ALIGNING_STEPS + 1):
-            samples = _FINE.unit(_sample(face.fine, warps @ _WAYS))
-            products = (samples * templates).sum(axis=1)
+            samples = _FINE.unit(_sample(patterns, warps @ _WAYS, faces))
+            products = np.einsum("rn,rn->r", samples, wanted)
             if step < ALIGNING_STEPS:
-                likeness = np.copysign(np.maximum(abs(products), 0.4), products)
-                off = (misalignment @ samples[..., None])[..., 0] / likeness[:, None]
+                off = (misalignment @ samples[..., None])[..., 0].view(np.complex64)
+                off /= np.copysign(np.maximum(abs(products), 0.4), products)[:, None]
                 off /= np.maximum(1, abs(off) / LONGEST_STEP_PX)
                 warps -= off * (warps[:, 1:2] / RADIUS_PX)
-        ours, theirs = samples @ _RINGS, templates @ _RINGS
+        ours, theirs = samples @ _RINGS, wanted @ _RINGS
         shared, our_own, their_own = (
             RING_DISCOUNT * (one * other).sum(axis=1)
             for one, other in ((ours, theirs), (ours, ours), (theirs, theirs))
         )
         scores = np.sign(products) * (products - shared) / np.sqrt((1 - our_own) * (1 - their_own))
         return np.asarray(scores.clip(0, 1), np.float32)
-
-
-_WAYS = np.stack(
-    [np.ones_like(_FINE.points), _FINE.points / RADIUS_PX, _FINE.points.conj() / RADIUS_PX]
-)
-
-
-def _blurred(pixels: NDArray[Any], sigma: float) -> Floats:
-    return np.asarray(cv2.GaussianBlur(pixels, (0, 0), sigma), np.float32)
-
-
-def _sample(pixels: Floats, points: Points) -> Floats:
-    places = np.asarray(points + complex(_MIDDLE, _MIDDLE), np.complex64)
-    xy = places.view(np.float32).reshape(*places.shape, 2)
-    found = cv2.remap(pixels, xy, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(found, np.float32)

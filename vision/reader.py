@@ -74,9 +74,9 @@ class Reader:
         else:
             detections = self.recognizer.recognize(bgr_image, focus, least)
         found = [Guesses.of(detection, blanks=self._blanks) for detection in detections]
-        if self._taught:
+        if self._taught and found:
             gains = tray.white_gains if tray else NEUTRAL
-            found = [self._taught.amend(guesses, bgr_image, gains) for guesses in found]
+            found = self._taught.amend(found, bgr_image, gains)
         return judge(found, bgr_image.shape, tray.flat_dice if tray else ())
 
     def _recognize_in_tray(self, frame: Image, tray: Tray, least: float) -> list[Detection]:

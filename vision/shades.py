@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from vision.crops import CROP_PX, FACE_PX
+from vision.crops import FACE_PX
+from vision.face_match import PATTERN_PX
 from vision.seen import Floats, Image
 
 # Distances between shades. Red is about 0.4 from orange. One die varies by up to the first from
@@ -18,21 +19,22 @@ DARK = 0.08
 # Sides from the middle of a face: beyond most of its ink, and short of its edge.
 BODY_RING = (0.34, 0.45)
 
-_SIDES_OUT = np.hypot(*(np.indices((CROP_PX, CROP_PX)) - (CROP_PX - 1) / 2)) / FACE_PX
-_BODY = np.nonzero((BODY_RING[0] < _SIDES_OUT) & (BODY_RING[1] > _SIDES_OUT))
+_SIDES_OUT = np.hypot(*(np.indices((PATTERN_PX,) * 2) - (PATTERN_PX - 1) / 2)) / FACE_PX
+_BODY = np.flatnonzero((BODY_RING[0] < _SIDES_OUT) & (BODY_RING[1] > _SIDES_OUT))
 
 
-def body_color(crop: Image) -> Image:
-    """Blue, green and red."""
-    ring = np.sort(crop[_BODY], axis=0)
-    return np.asarray(ring[len(ring) // 2], np.uint8)
+def body_colors(crops: Image) -> Image:
+    """Blue, green and red, for each of the faces that `vision.face_match.patterns_in` takes."""
+    rings = np.sort(crops.reshape(len(crops), -1, 3).take(_BODY, axis=1), axis=1, kind="stable")
+    return rings[:, len(_BODY) // 2]
 
 
-def shade_of(crop: Image) -> Floats:
-    """A point whose distance from another says how unlike two dice look under changing light."""
-    body = body_color(crop) / 255 + DARK
-    brightness = np.linalg.norm(body)
-    return np.array([*body / brightness, BRIGHTNESS_WEIGHT * np.log2(brightness)], np.float32)
+def shades_in(crops: Image) -> Floats:
+    """Points whose distances say how unlike two dice look under changing light."""
+    bodies = body_colors(crops) / 255 + DARK
+    brightness = np.linalg.norm(bodies, axis=1, keepdims=True)
+    shades = np.hstack([bodies / brightness, BRIGHTNESS_WEIGHT * np.log2(brightness)])
+    return np.asarray(shades, np.float32)
 
 
 def distances(shades: Floats, shade: Floats) -> Floats:

@@ -15,13 +15,13 @@ from rules.dice import BLANK, CHARM, NUMBERS, Kind
 from vision.classes import COLORS, FACES
 from vision.classifier import Classifier
 from vision.crops import crop
-from vision.examples import KEPT_PLACE, balanced, crop_of, pattern_of, pixels_of
-from vision.face_match import Gallery, Pattern
+from vision.examples import KEPT_PLACE, balanced, face_in, pixels_of, template_of
+from vision.face_match import PATTERN_PX, Gallery, patterns_in
 from vision.judging import EVEN_CHANCE, SURE_DIE, Guess, Guesses
 from vision.profile import MAX_EXAMPLES, Bgr, Example, Profile
 from vision.recognizer import WORTH_REPORTING, Detection
 from vision.seen import Floats, Image
-from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, distances, shade_of
+from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, distances, shades_in
 
 # Scores of a match, from which it is: a better guess than "some symbol"; evidence; sure; and sure
 # even though the network sees nothing in common.
@@ -84,7 +84,7 @@ def _examine(picture: bytes, classifier: Classifier) -> tuple[Floats, Floats, fl
         _chances([look.faces for look in looks]),
         _chances([look.colors for look in looks]),
         float(_chances([np.array([look.die, 0]) for look in looks])[0]),
-        shade_of(crop_of(picture)),
+        shades_in(face_in(picture)[None])[0],
     )
 
 
@@ -109,11 +109,14 @@ class Taught:
         self._faces = _Faces([k for k in known if k.example.face or not k.example.is_die])
         self._colors = _Colors([each for each in known if each.example.color])
 
-    def amend(self, guesses: Guesses, image: Image, white_gains: Bgr) -> Guesses:
-        pixels = balanced(crop(image, guesses.detection.place), white_gains)
-        shade = shade_of(pixels)
-        color = self._colors.amend(guesses.color, guesses.detection.colors, shade)
-        return self._faces.amend(replace(guesses, color=color), pixels, shade)
+    def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:
+        places = (guesses.detection.place for guesses in found)
+        crops = np.array([balanced(crop(image, at, PATTERN_PX), white_gains) for at in places])
+        matches, shades = self._faces.matches(crops), shades_in(crops)
+        return [
+            self._colors.amend(self._faces.amend(guesses, own, shade), shade)
+            for guesses, own, shade in zip(found, matches, shades, strict=True)
+        ]
 
 
 class _Faces:
@@ -121,14 +124,17 @@ class _Faces:
         self._blanks = [each for each in known if each.is_blank]
         self._printed = [each for each in known if not each.is_blank]
         self._gallery = Gallery(
-            [pattern_of(each.example.crop) for each in self._printed],
+            [template_of(each.example.crop) for each in self._printed],
             [(each.example.face, each.charm_on) for each in self._printed],
         )
         self._knows_symbols = any(k.example.face not in (None, *NUMBERS) for k in known)
 
-    def amend(self, guesses: Guesses, pixels: Image, shade: Floats) -> Guesses:
+    def matches(self, crops: Image) -> list[list[Match]]:
+        found = self._gallery.likeliest(patterns_in(crops))
+        return [[(self._printed[at], score) for at, score in each] for each in found]
+
+    def amend(self, guesses: Guesses, matches: Sequence[Match], shade: Floats) -> Guesses:
         read = guesses.face
-        matches = [(self._printed[at], s) for at, s in self._gallery.likeliest(Pattern(pixels))]
         if read.name in NUMBERS and read.sure:
             amended = _despite_a_sure_number(guesses, matches)
         else:
@@ -250,17 +256,20 @@ def _chance_of_die(guesses: Guesses, matches: Sequence[Match], shade: Floats) ->
 class _Colors:
     def __init__(self, known: Sequence[_Known]) -> None:
         self._names = np.array([each.example.color for each in known])
-        self._shades = np.array([each.shade for each in known])
+        self._shades = np.array([each.shade for each in known]).reshape(-1, 4)
         self._chances = np.array([each.colors for each in known])
         read = [Guess.of_color(each.colors) for each in known]
         self._misread = np.array(
             [not it.sure or it.name != name for it, name in zip(read, self._names, strict=True)]
         )
 
-    def amend(self, read: Guess, chances: Floats, shade: Floats) -> Guess:
-        if not len(self._names):
-            return read
+    def amend(self, guesses: Guesses, shade: Floats) -> Guesses:
         apart = distances(self._shades, shade)
+        if apart.min(initial=np.inf) > NEAR_SHADE:
+            return guesses
+        return replace(guesses, color=self._weigh(guesses.color, guesses.detection.colors, apart))
+
+    def _weigh(self, read: Guess, chances: Floats, apart: Floats) -> Guess:
         agrees = self._names == read.name
         # An example speaks against the network only where the network made the same mistake on it.
         objects = ~agrees & (_overlap(self._chances, chances) >= ALIKE_COLORS)
