@@ -77,13 +77,16 @@ def mounted_camera(rng: Random, frame: tuple[int, int]) -> Camera:
     return aim_camera(frame, SIDE_PX, HEIGHT_SIDES, tilt, rng.uniform(0, 360), rng.uniform(0, 360))
 
 
-def throw(table: int, rng: Random, dice: Sequence[Die]) -> Throw:
+def throw(table: int, rng: Random, dice: Sequence[Die], *, good_light: bool = False) -> Throw:
+    """`good_light` is as in `Recipe`."""
     room = np.random.default_rng([SEEDS, table])
     camera = mounted_camera(room, SMALL_FRAME)
     lamps, picture = (
         random_lamps(room, camera),
         random_surface(room, SMALL_FRAME, SIDE_PX, (), None),
     )
+    if good_light:
+        lamps = lamps._replace(strip=np.zeros(3))
     layout, landed = Layout(rng, camera, crowding=0.2), []
     for number, die in enumerate(dice):
         layout.add_die(die)
@@ -93,7 +96,9 @@ def throw(table: int, rng: Random, dice: Sequence[Die]) -> Throw:
             whole = min(x, y, SMALL_FRAME[0] - x, SMALL_FRAME[1] - y) > SIDE_PX * 0.7
             landed.append((Square(x, y, SIDE_PX), die.shows, number) if whole else None)
     draw_pieces(rng, picture, camera, lamps, layout.pieces)
-    return Throw(photograph(room, picture, SIDE_PX), [die for die in landed if die])
+    plain = (picture.clip(0, 1) * 255).astype(np.uint8)
+    image = plain if good_light else photograph(room, picture, SIDE_PX)
+    return Throw(image, [die for die in landed if die])
 
 
 @dataclass(frozen=True)
@@ -108,7 +113,7 @@ class SymbolThrows:
     """Dice of the same make, with other symbols."""
 
 
-def symbol_throws(table: int) -> SymbolThrows:
+def symbol_throws(table: int, *, good_light: bool) -> SymbolThrows:
     rng = np.random.default_rng([SEEDS + 1, table])
     make = DieMake.random(rng, glyphs())
     own, *others = rng.choice(len(glyphs().emblems), (3, 6), replace=False).tolist()
@@ -123,7 +128,7 @@ def symbol_throws(table: int) -> SymbolThrows:
             )
             for emblem in emblems
         ]
-        return throw(table, rng, dice)
+        return throw(table, rng, dice, good_light=good_light)
 
     taught = thrown(own)
     while len(taught.dice) < len(own):

@@ -23,6 +23,7 @@ from calibration.faces import check_picture, color_warnings
 from calibration.folder import examples_in, with_folder
 from calibration.teaching import Label, example_of, with_examples, with_kind
 from rules.dice import CHARM, NUMBERS, Doubt, Kind, Reading, Side
+from training.render.chance import pick
 from vision.evaluation.photos import Verdict, judge_photo
 from vision.evaluation.tables import share
 from vision.examples import cut_out
@@ -123,16 +124,17 @@ def lesson(reader: Reader, throw: renders.Throw, labels: Sequence[Label]) -> lis
     return examples
 
 
-def symbol_throws(table: int) -> renders.SymbolThrows:
-    return renders.cached(f"symbols-{table}", functools.partial(renders.symbol_throws, table))
+def symbol_throws(table: int, light: str) -> renders.SymbolThrows:
+    make = functools.partial(renders.symbol_throws, table, good_light=light == "good")
+    return renders.cached(f"symbols-{light}-{table}", make)
 
 
-def measure_symbols(reader: Reader) -> None:
+def measure_symbols(reader: Reader, light: str) -> None:
     kind = Kind("symbols", tuple(map(Side, SYMBOLS)))
     found: dict[str, list[tuple[Reading | None, int]]] = {"same": [], "recolored": []}
     strangers, refused = [], 0
     for table in range(SYMBOL_TABLES):
-        throws = symbol_throws(table)
+        throws = symbol_throws(table, light)
         try:
             examples = lesson(reader, throws.taught, [Label(face) for face in SYMBOLS])
             fitted = reader.fitted(with_kind(Profile(), DEFAULT_SET, kind, examples))
@@ -142,7 +144,7 @@ def measure_symbols(reader: Reader) -> None:
         found["same"] += readings(fitted, throws.same)
         found["recolored"] += readings(fitted, throws.recolored)
         strangers += [seen for seen, _ in readings(fitted, throws.strangers)]
-    print(f"Dice of six symbols: {refused} of {SYMBOL_TABLES} could not be taught from one throw")
+    print(f"Dice of six symbols in {light} light: {refused} of {SYMBOL_TABLES} were refused")
     for name, dice in found.items():
         right = [bool(seen and seen.face == SYMBOLS[number]) for seen, number in dice]
         sure = [bool(seen and Doubt.FACE not in seen.doubts) for seen, _ in dice]
@@ -158,10 +160,14 @@ def measure_symbols(reader: Reader) -> None:
 
 def color_throws(table: int) -> list[renders.Throw]:
     dice, rng = renders.dice_of_three_colors(table), np.random.default_rng(table)
-    return [
-        renders.throw(table, rng, [replace(d, shows=NUMBERS[rng.integers(6)]) for d in dice * 2])
-        for _ in range(1 + COLOR_THROWS)
-    ]
+
+    def thrown() -> renders.Throw:
+        return renders.throw(table, rng, [replace(d, shows=pick(rng, NUMBERS)) for d in dice * 2])
+
+    first = thrown()
+    while len(first.dice) < 2 * len(dice):
+        first = thrown()
+    return [first, *(thrown() for _ in range(COLOR_THROWS))]
 
 
 def measure_colors(reader: Reader) -> None:
@@ -187,7 +193,7 @@ def measure_colors(reader: Reader) -> None:
 def measure_speed(reader: Reader) -> None:
     crops = (
         cut_out(throw.image, seen.square)
-        for throw in (symbol_throws(table).taught for table in itertools.count())
+        for throw in (symbol_throws(table, "good").taught for table in itertools.count())
         for seen in reader.read(throw.image)
     )
     examples = [
@@ -211,7 +217,8 @@ def measure_speed(reader: Reader) -> None:
 def main() -> None:
     parts = {
         "photos": lambda: measure_photos(reader, arguments.photos),
-        "symbols": lambda: measure_symbols(reader),
+        "good-light": lambda: measure_symbols(reader, "good"),
+        "any-light": lambda: measure_symbols(reader, "any"),
         "colors": lambda: measure_colors(reader),
         "speed": lambda: measure_speed(reader),
     }

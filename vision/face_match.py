@@ -73,6 +73,7 @@ def _blurring(sigma: float) -> Floats:
 _FINE, _COARSE = _Disc(FINE_STEP_PX), _Disc(COARSE_STEP_PX)
 _TURNS = np.array([1, 1j, -1, -1j], np.complex64)
 _SHIFTS = np.array([complex(x, y) for x in SHIFTS_PX for y in SHIFTS_PX], np.complex64)
+_SHIFTED = _COARSE.points + _SHIFTS[:, None]
 # The ways in which a face's points can move: a shift, a turn or zoom, and a slant.
 _WAYS = np.stack([_FINE.points**0, _FINE.points / RADIUS_PX, _FINE.points.conj() / RADIUS_PX])
 _RADII = np.arange(0, RADIUS_PX + 1, FINE_STEP_PX).astype(np.float32)
@@ -150,10 +151,13 @@ class Gallery:
         """For each, the positions and scores of the few templates most like it, best first."""
         if not self._answers:
             return [[] for _ in patterns]
+        points = np.tile(_SHIFTED, (len(patterns), 1))
+        which = np.arange(len(patterns)).repeat(len(_SHIFTS))
+        shifted = _COARSE.unit(_sample(_blurred(patterns, COARSE_BLUR_PX), points, which))
         finds = [
             (face, *find)
-            for face, coarse in enumerate(_blurred(patterns, COARSE_BLUR_PX))
-            for find in self._search(coarse)
+            for face, own in enumerate(shifted.reshape(len(patterns), len(_SHIFTS), -1))
+            for find in self._search(own)
         ]
         faces, templates, turns, shifts = np.array(finds).T
         fine = _blurred(patterns, FINE_BLUR_PX)
@@ -163,9 +167,8 @@ class Gallery:
             best[face].setdefault(template, score)
         return [list(each.items()) for each in best]
 
-    def _search(self, coarse: Floats) -> list[tuple[int, int, int]]:
+    def _search(self, shifted: Floats) -> list[tuple[int, int, int]]:
         """The templates that are worth aligning, each with the number of a turn and of a shift."""
-        shifted = _COARSE.unit(_sample(coarse, _COARSE.points + _SHIFTS[:, None]))
         # The sign is left out, since light ink on one die is dark ink on another.
         scores = abs(shifted @ self._turned)
         finds, counts = [], defaultdict[Hashable, int](int)

@@ -6,8 +6,9 @@ from vision.crops import FACE_PX
 from vision.face_match import PATTERN_PX
 from vision.seen import Floats, Image
 
-# Distances between shades. Red is about 0.4 from orange. One die varies by up to the first from
-# throw to throw, and by up to the second under another lamp.
+# Distances between shades. Red is about 0.4 from orange. One die mostly stays within the first from
+# throw to throw, nearly always within the second, and within the third under another lamp.
+TWIN_SHADE = 0.06
 SAME_SHADE = 0.13
 NEAR_SHADE = 0.22
 # A color must be this much nearer than any other to be sure.
@@ -38,4 +39,4 @@ def shades_in(crops: Image) -> Floats:
 
 
 def distances(shades: Floats, shade: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(shades - shade, axis=-1), np.float32)
+    return np.asarray(np.sqrt(np.square(shades - shade).sum(axis=-1)))

@@ -21,19 +21,21 @@ from vision.judging import EVEN_CHANCE, SURE_DIE, Guess, Guesses
 from vision.profile import MAX_EXAMPLES, Bgr, Example, Profile
 from vision.recognizer import WORTH_REPORTING, Detection
 from vision.seen import Floats, Image
-from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, distances, shades_in
+from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, TWIN_SHADE, distances, shades_in
 
 # Scores of a match, from which it is: a better guess than "some symbol"; evidence; sure; and sure
 # even though the network sees nothing in common.
-POSSIBLE_MATCH = 0.45
+POSSIBLE_MATCH = 0.4
 LIKELY_MATCH = 0.62
-SURE_MATCH = 0.78
+SURE_MATCH = 0.79
 CERTAIN_MATCH = 0.9
 # A sure match beats that of any other face by this much.
 MATCH_LEAD = 0.06
 # How much the network's chances for two pictures must overlap for it to see them alike.
 ALIKE_FACES = 0.1
 ALIKE_COLORS = 0.4
+# How many of the examples nearest in shade are asked for a color.
+NEAREST_SHADES = 30
 # What is claimed for a sure match, by docs/teaching.md's trials.
 MATCHED_CHANCE = 0.99
 # A find that is too weak to report may still be a taught die of which the network thinks little.
@@ -48,16 +50,20 @@ class _Known:
     kind: Kind | None
     faces: Floats
     colors: Floats
-    die: float
     shade: Floats
 
     @functools.cached_property
     def read(self) -> Guess:
         return Guess.of_face(self.faces)
 
+    @functools.cached_property
+    def read_color(self) -> Guess:
+        return Guess.of_color(self.colors)
+
     @property
     def is_blank(self) -> bool:
-        return self.example.is_die and BLANK in (self.example.face, self.read.name)
+        """A blank face may go by any name."""
+        return self.example.face == BLANK or (self.read.name == BLANK and self.read.sure)
 
     @property
     def is_plain_number(self) -> bool:
@@ -65,12 +71,17 @@ class _Known:
         return self.read.sure and self.read.name == self.example.face in NUMBERS
 
     @functools.cached_property
-    def charm_on(self) -> int | None:
+    def number(self) -> int | None:
+        """What its face counts as, which tells the charm for a 1 from that for a 6."""
         sides = self.kind.sides if self.kind else ()
         return next((side.number for side in sides if side.face == self.example.face), None)
 
+    def is_like(self, guesses: Guesses) -> bool:
+        """Whether the network sees anything in common between its face and this one."""
+        return bool(_overlap(self.faces, guesses.detection.faces) >= ALIKE_FACES)
+
     def contradicts(self, other: "_Known") -> bool:
-        numbers = {self.charm_on, other.charm_on} - {None}
+        numbers = {self.number, other.number} - {None}
         return self.example.face != other.example.face or len(numbers) > 1
 
 
@@ -78,12 +89,11 @@ Match = tuple[_Known, float]
 
 
 @functools.lru_cache(MAX_EXAMPLES)
-def _examine(picture: bytes, classifier: Classifier) -> tuple[Floats, Floats, float, Floats]:
+def _examine(picture: bytes, classifier: Classifier) -> tuple[Floats, Floats, Floats]:
     looks = classifier.predict(pixels_of(picture), [KEPT_PLACE, replace(KEPT_PLACE, angle=90)])
     return (
         _chances([look.faces for look in looks]),
         _chances([look.colors for look in looks]),
-        float(_chances([np.array([look.die, 0]) for look in looks])[0]),
         shades_in(face_in(picture)[None])[0],
     )
 
@@ -125,7 +135,7 @@ class _Faces:
         self._printed = [each for each in known if not each.is_blank]
         self._gallery = Gallery(
             [template_of(each.example.crop) for each in self._printed],
-            [(each.example.face, each.charm_on) for each in self._printed],
+            [(each.example.face, each.number) for each in self._printed],
         )
         self._knows_symbols = any(k.example.face not in (None, *NUMBERS) for k in known)
 
@@ -136,27 +146,37 @@ class _Faces:
     def amend(self, guesses: Guesses, matches: Sequence[Match], shade: Floats) -> Guesses:
         read = guesses.face
         if read.name in NUMBERS and read.sure:
-            amended = _despite_a_sure_number(guesses, matches)
+            amended = _despite_a_sure_number(guesses, matches, shade)
         else:
             if read.name == CHARM and self._knows_symbols:
                 guesses = replace(guesses, face=read.doubted())
             amended = _by_best_match(guesses, matches)
         if read.name == BLANK and not amended.confirmed:
-            return self._as_blank(guesses, shade)
+            blank = self._as_blank(guesses, shade)
+            printed = amended.face.name
+            return blank if printed == BLANK else replace(blank, face=blank.face.doubted(printed))
         return replace(amended, die=_chance_of_die(amended, matches, shade))
 
     def _as_blank(self, guesses: Guesses, shade: Floats) -> Guesses:
         """Nothing is printed on it, so only its color can say whose blank it is."""
-        if not self._blanks:
-            return guesses
-        apart = distances(np.array([each.shade for each in self._blanks]), shade)
-        nearest, read = self._blanks[int(apart.argmin())], guesses.face
-        face = replace(read, name=nearest.example.face or BLANK)
-        for other, distance in zip(self._blanks, apart, strict=True):
-            if other.contradicts(nearest) and distance - apart.min() < SHADE_LEAD:
-                face = face.doubted(other.example.face)
-        die = guesses.detection.die
-        return replace(guesses, face=face, kind=nearest.kind, die=die, confirmed=True)
+        by_shade = sorted(
+            (
+                (known, apart)
+                for known in self._blanks
+                if (apart := float(distances(known.shade, shade))) <= SAME_SHADE
+                or known.example.is_die
+            ),
+            key=lambda pair: pair[1],
+        )
+        close = [known for known, apart in by_shade if apart - by_shade[0][1] < SHADE_LEAD]
+        dice = [known for known in close if known.example.is_die]
+        if not dice:
+            return replace(guesses, die=0) if close else guesses
+        face = replace(guesses.face, name=dice[0].example.face or BLANK)
+        if rival := next((known for known in dice if known.contradicts(dice[0])), None):
+            face = face.doubted(rival.example.face)
+        die = min(guesses.detection.die, 1 if len(dice) == len(close) else EVEN_CHANCE)
+        return replace(guesses, face=face, kind=dice[0].kind, die=die, confirmed=True)
 
 
 def _rival(matches: Sequence[Match]) -> Match | None:
@@ -164,10 +184,9 @@ def _rival(matches: Sequence[Match]) -> Match | None:
     return next((match for match in matches if match[0].contradicts(matches[0][0])), None)
 
 
-def _is_sure(matches: Sequence[Match], detection: Detection) -> bool:
+def _is_sure(matches: Sequence[Match], guesses: Guesses) -> bool:
     (best, score), rival = matches[0], _rival(matches)
-    alike = _overlap(best.faces, detection.faces) >= ALIKE_FACES
-    enough = score >= (SURE_MATCH if alike else CERTAIN_MATCH)
+    enough = score >= (SURE_MATCH if best.is_like(guesses) else CERTAIN_MATCH)
     return enough and (rival is None or score - rival[1] >= MATCH_LEAD)
 
 
@@ -193,18 +212,19 @@ def _by_best_match(guesses: Guesses, matches: Sequence[Match]) -> Guesses:
     if not matches:
         return guesses
     (best, score), read = matches[0], guesses.face
-    if _is_sure(matches, guesses.detection):
+    if _is_sure(matches, guesses):
         return _as_matched(guesses, matches, sure=True)
     if best.example.face == read.name in NUMBERS:
         rival = _rival(matches)
         agreed = score >= LIKELY_MATCH and (rival is None or score - rival[1] >= MATCH_LEAD)
         return _as_matched(guesses, matches, sure=True) if agreed else guesses
-    if score >= (POSSIBLE_MATCH if read.name == CHARM else LIKELY_MATCH):
+    is_symbol = read.name == CHARM or (best.example.face not in FACES and best.is_like(guesses))
+    if score >= (POSSIBLE_MATCH if is_symbol else LIKELY_MATCH):
         return _as_matched(guesses, matches, sure=False)
     return guesses
 
 
-def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match]) -> Guesses:
+def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match], shade: Floats) -> Guesses:
     """The network takes some symbols for numbers, as a minus for a 1."""
     read = guesses.face
     # It has no need of examples to tell apart the numbers that it reads well.
@@ -223,12 +243,15 @@ def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match]) -> Guesse
     may_be_a_slip = alone and known.example.face in FACES and known.kind is None
     if support - score >= (-MATCH_LEAD if may_be_a_slip else MATCH_LEAD):
         return guesses
-    if known is matches[0][0] and not may_be_a_slip and _is_sure(matches, guesses.detection):
+    # On a die of another color, it may well be a real 1.
+    same_die = score >= CERTAIN_MATCH or distances(known.shade, shade) <= TWIN_SHADE
+    if known is matches[0][0] and same_die and not may_be_a_slip and _is_sure(matches, guesses):
         return _as_matched(guesses, matches, sure=True)
-    alike = _overlap(known.faces, guesses.detection.faces) >= ALIKE_FACES
-    if score >= (LIKELY_MATCH if alike else SURE_MATCH):
-        return replace(guesses, face=read.doubted(known.example.face))
-    return guesses
+    if score < (LIKELY_MATCH if known.is_like(guesses) else SURE_MATCH):
+        return guesses
+    if known is matches[0][0] and known.example.face not in FACES:
+        return _as_matched(guesses, matches, sure=False)
+    return replace(guesses, face=read.doubted(known.example.face))
 
 
 def _chance_of_die(guesses: Guesses, matches: Sequence[Match], shade: Floats) -> float:
@@ -250,48 +273,54 @@ def _chance_of_die(guesses: Guesses, matches: Sequence[Match], shade: Floats) ->
         return EVEN_CHANCE if sure_number else 0
     if die > WORTH_REPORTING:
         return max(die, MATCHED_CHANCE)
-    return EVEN_CHANCE if best.die < SURE_DIE else die
+    # Pips and numerals turn up by chance in clutter, and on the sides of dice.
+    return die if best.is_plain_number else EVEN_CHANCE
 
 
 class _Colors:
     def __init__(self, known: Sequence[_Known]) -> None:
-        self._names = np.array([each.example.color for each in known])
+        self._known = known
         self._shades = np.array([each.shade for each in known]).reshape(-1, 4)
-        self._chances = np.array([each.colors for each in known])
-        read = [Guess.of_color(each.colors) for each in known]
-        self._misread = np.array(
-            [not it.sure or it.name != name for it, name in zip(read, self._names, strict=True)]
-        )
 
     def amend(self, guesses: Guesses, shade: Floats) -> Guesses:
         apart = distances(self._shades, shade)
-        if apart.min(initial=np.inf) > NEAR_SHADE:
-            return guesses
-        return replace(guesses, color=self._weigh(guesses.color, guesses.detection.colors, apart))
+        read, chances = guesses.color, guesses.detection.colors
+        near: dict[str, list[float]] = {}
+        for at in np.argsort(apart)[:NEAREST_SHADES].tolist():
+            known, distance = self._known[at], float(apart[at])
+            if distance > NEAR_SHADE + SHADE_LEAD:
+                break
+            if known.example.color and _has_a_say(known, distance, read, chances):
+                near.setdefault(known.example.color, []).append(distance)
+        return replace(guesses, color=_by_shade(read, near)) if near else guesses
 
-    def _weigh(self, read: Guess, chances: Floats, apart: Floats) -> Guess:
-        agrees = self._names == read.name
-        # An example speaks against the network only where the network made the same mistake on it.
-        objects = ~agrees & (_overlap(self._chances, chances) >= ALIKE_COLORS)
-        if read.sure:
-            objects &= self._misread
-        own = apart[agrees].min(initial=np.inf)
-        nearest = apart[objects].min(initial=np.inf)
-        if min(own, nearest) > NEAR_SHADE:
+
+def _has_a_say(known: _Known, distance: float, read: Guess, chances: Floats) -> bool:
+    """An example speaks against the network only where the network made the same mistake on it."""
+    name, its = known.example.color, known.read_color
+    if name == read.name:
+        return True
+    if _overlap(known.colors, chances) < ALIKE_COLORS:
+        return False
+    if not read.sure or name not in COLORS:
+        return True
+    # To swap one common color for another changes other people's dice too.
+    return (its.sure and its.name == read.name) or (distance <= TWIN_SHADE and its.name != name)
+
+
+def _by_shade(read: Guess, near: dict[str, list[float]]) -> Guess:
+    """`near` has the distances to each color's examples, nearest first."""
+    (name, [nearest, *_]), *others = near.items()
+    rival = others[0][0] if others and others[0][1][0] - nearest < SHADE_LEAD else None
+    taught = read.replaced_by(name, MATCHED_CHANCE)
+    if nearest > SAME_SHADE:
+        if name == read.name or nearest > NEAR_SHADE:
             return read
-        if nearest - own >= SHADE_LEAD:
-            return read.replaced_by(read.name, MATCHED_CHANCE) if own <= SAME_SHADE else read
-
-        name = str(self._names[objects][apart[objects].argmin()])
-        others = np.where((agrees | objects) & (self._names != name), apart, np.inf)
-        leads = others.min() - nearest >= SHADE_LEAD
-        # As with faces, one slip of the finger must not change every die of a common color.
-        alone = (apart[objects & (self._names == name)] <= NEAR_SHADE).sum() < 2
-        if alone and read.sure and name in COLORS:
-            return read.doubted(name) if leads and nearest <= SAME_SHADE else read
-        if own <= nearest:
-            return read.doubted(name) if nearest <= SAME_SHADE else read
-        taught = read.replaced_by(name, MATCHED_CHANCE)
-        if nearest > SAME_SHADE:
-            return read.doubted(name) if name in COLORS else taught.doubted()
-        return taught if leads else taught.doubted(str(self._names[others.argmin()]))
+        return read.doubted(name) if name in COLORS else taught.doubted()
+    # As with faces, one slip of the finger must not change every die of a common color.
+    slips = {it for it, apart in near.items() if read.sure and it in COLORS and len(apart) == 1}
+    if name != read.name and name in slips:
+        return read if rival == read.name else read.doubted(name)
+    if rival and not (name == read.name and rival in slips):
+        return taught.doubted(rival)
+    return taught
