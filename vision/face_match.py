@@ -190,7 +190,7 @@ class Gallery:
         turns: Points,
         shifts: Points,
     ) -> Floats:
-        """The score of each pair, by the inverse compositional form of Lucas and Kanade's method."""
+        """Each pair's score, by the inverse compositional form of Lucas and Kanade's method."""
         wanted, misalignment = self._fine[templates], self._misalignment[templates]
         warps = np.stack([shifts, turns * RADIUS_PX, 0 * turns], axis=1)
         for step in range(ALIGNING_STEPS + 1):

@@ -19,7 +19,7 @@ from vision.examples import KEPT_PLACE, balanced, face_in, pixels_of, template_o
 from vision.face_match import PATTERN_PX, Gallery, patterns_in
 from vision.judging import EVEN_CHANCE, SURE_DIE, Guess, Guesses
 from vision.profile import MAX_EXAMPLES, Bgr, Example, Profile
-from vision.recognizer import WORTH_REPORTING, Detection
+from vision.recognizer import WORTH_REPORTING
 from vision.seen import Floats, Image
 from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, TWIN_SHADE, distances, shades_in
 
@@ -132,6 +132,12 @@ class Taught:
 class _Faces:
     def __init__(self, known: Sequence[_Known]) -> None:
         self._blanks = [each for each in known if each.is_blank]
+        # A die's other faces show what color its blank is, even if that never came up.
+        self._blanks += [
+            replace(each, example=each.example.model_copy(update={"face": BLANK}))
+            for each in known
+            if each.kind and BLANK in each.kind.faces and not each.is_blank
+        ]
         self._printed = [each for each in known if not each.is_blank]
         self._gallery = Gallery(
             [template_of(each.example.crop) for each in self._printed],
