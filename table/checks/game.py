@@ -63,6 +63,10 @@ class Sheets(Model, ABC):
     def by_character(self) -> Mapping[int, CharacterSheet]:
         return {}
 
+    def following(self, before: Self, check: Check) -> Check:
+        """A recent check, as it must be now that these sheets have replaced those before."""
+        return check
+
     def without(self, sheet: int) -> tuple[Self, str]:
         raise RefusedError("This game has no sheets to remove.")
 

@@ -110,6 +110,9 @@ def _perform(turn: Turn, command: Command) -> None:
                 raise RefusedError(f"There is no such game: choose one of {', '.join(GAMES)}.")
             if command.game != state.game:
                 turn.leave_checks()
+                # What was thrown for one game is not offered to the next.
+                for roll in turn.state.plain_rolls(turn.tray):
+                    turn.spend(roll)
                 turn.state = turn.state.but(game=command.game)
                 turn.log(f"Now playing {GAMES[command.game].title}.")
         case commands.NewSession():
@@ -200,11 +203,11 @@ def _edit_sheets(turn: Turn, command: Command) -> None:
         if with_samples == sheets:
             return
         sheets, text = with_samples, "Added the sample characters."
-    names = {key: sheet.name for key, sheet in sheets.by_character().items()}
-    checks = {
-        key: check.but(character=names.get(check.character_id or 0, check.character))
-        for key, check in turn.state.checks.items()
-    }
+    before, characters = turn.state.sheets_of(game), sheets.by_character()
+    checks = {key: sheets.following(before, one) for key, one in turn.state.checks.items()}
+    for key, check in checks.items():
+        if character := characters.get(check.character_id or 0):
+            checks[key] = check.but(character=character.name)
     turn.state = turn.state.but(checks=checks)
     turn.set_sheets(sheets)
     turn.record(turn.entry(text).but(game=game))
