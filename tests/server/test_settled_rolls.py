@@ -1,5 +1,6 @@
 """The list of settled rolls, and their events."""
 
+import asyncio
 import json
 import uuid
 from dataclasses import replace
@@ -8,6 +9,8 @@ import pytest
 
 from rules.dice import FATE, Kind, Roll, Vocabulary
 from rules.roll_rules.presets import preset
+from server.settled_rolls import RollsPage
+from server.stream import BACKLOG_STATES, Stream
 from tests.manual import examples
 from tests.serving import LIARS_DICE, bid, typed
 from tests.table.evening import rolled
@@ -83,6 +86,36 @@ def test_only_a_certain_number_of_a_numbered_die_is_a_d6(rig, heard):
         ("4", 4, 4),
         ("2", 2, None),
     ]
+
+
+@pytest.mark.parametrize("unconfirmed", [True, False])
+def test_a_symbol_waits_until_somebody_says_what_it_replaces(rig, heard, unconfirmed):
+    view = throw(rig, rolled("charm", unconfirmed=unconfirmed), "3")
+    assert listed(rig)["rolls"] == []
+    (question,) = (*view.questions, *view.plain_roll.questions)
+    (answer,) = (one for one in question.answers if one.label.lower().endswith("the 1"))
+    rig.client.command(answer.command.model_dump(mode="json")).raise_for_status()
+    _, roll = next(heard)
+    assert ([die["d6"] for die in roll["dice"]], roll["replaces"]) == ([1, 3], None)
+
+
+def test_a_client_that_is_behind_loses_states_but_no_roll():
+    async def events_of_a_slow_client():
+        stream = Stream()
+        stream.publish("first")
+        with stream.joined() as client:
+            for number in range(3 * BACKLOG_STATES):
+                stream.publish(str(number))
+                stream.announce("roll", RollsPage(rolls=[], older=None))
+            stream.end()
+            await asyncio.sleep(0)
+            return b"".join([event async for event in client.events()])
+
+    sent = asyncio.run(events_of_a_slow_client())
+    assert (sent.count(b"event: state"), sent.count(b"event: roll")) == (
+        BACKLOG_STATES,
+        3 * BACKLOG_STATES,
+    )
 
 
 def test_a_roll_rule_gives_its_outcome_and_tallies(rig):

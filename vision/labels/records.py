@@ -1,5 +1,6 @@
 """What labels say, whichever format they came in."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +28,7 @@ def _tidy(word: object) -> object:
 
 
 def tidy_name(name: str) -> str:
-    return " ".join(name.lower().split())
+    return " ".join(unicodedata.normalize("NFC", name).lower().split())
 
 
 class Record(BaseModel):
