@@ -35,7 +35,9 @@ COLOR_WEIGHT = 2
 CONTRAST_PX = 3
 CONTRAST_FLOOR = 0.3
 # Many symbols share a ring or a disc, so what looks the same at every angle counts this much less.
-RING_DISCOUNT = 0.7
+RING_DISCOUNT = 0.45
+# The coarse search tries these sizes, and these shifts each way, at each quarter turn.
+SCALES = (0.92, 1.08)
 SHIFTS_PX = (-2.7, -0.9, 0.9, 2.7)
 ALIGNING_STEPS = 2
 # Holds back a step in a direction that the print says little about, such as along a stroke.
@@ -55,13 +57,28 @@ class _Disc:
         self.points: Points = grid[abs(grid) < RADIUS_PX].astype(np.complex64)
         self.weights = np.minimum(1, (RADIUS_PX - abs(self.points)) / RIM_PX)
         self._level = self.weights / np.linalg.norm(self.weights)
+        radii = np.arange(0, RADIUS_PX + 1, step).astype(np.float32)
+        rings = np.maximum(0, step - abs(abs(self.points)[:, None] - radii))
+        self._rings = np.linalg.qr(rings * self.weights[:, None])[0]
+        """A basis of the patterns that look the same at every angle."""
 
     def unit(self, samples: Floats) -> Floats:
         """Rows of samples as vectors whose products are correlations."""
         rows = samples * self.weights
         rows -= (rows @ self._level)[:, None] * self._level
-        rows *= 1 / (np.sqrt(np.einsum("rn,rn->r", rows, rows))[:, None] + 1e-6)
-        return np.asarray(rows, np.float32)
+        return _normalized(rows)
+
+    def fewer_rings(self, rows: Floats) -> Floats:
+        """Unit rows, with less of what looks the same at every angle."""
+        return _normalized(rows - RING_DISCOUNT * (rows @ self._rings) @ self._rings.T)
+
+
+def _products(rows: Floats, others: Floats) -> Floats:
+    return np.asarray(np.einsum("rn,rn->r", rows, others))
+
+
+def _normalized(rows: Floats) -> Floats:
+    return np.asarray(rows / (np.sqrt(_products(rows, rows))[:, None] + 1e-6), np.float32)
 
 
 def _blurring(sigma: float) -> Floats:
@@ -71,15 +88,11 @@ def _blurring(sigma: float) -> Floats:
 
 
 _FINE, _COARSE = _Disc(FINE_STEP_PX), _Disc(COARSE_STEP_PX)
-_TURNS = np.array([1, 1j, -1, -1j], np.complex64)
+_POSES = np.outer([1, 1j, -1, -1j], SCALES).ravel().astype(np.complex64)
 _SHIFTS = np.array([complex(x, y) for x in SHIFTS_PX for y in SHIFTS_PX], np.complex64)
 _SHIFTED = _COARSE.points + _SHIFTS[:, None]
 # The ways in which a face's points can move: a shift, a turn or zoom, and a slant.
 _WAYS = np.stack([_FINE.points**0, _FINE.points / RADIUS_PX, _FINE.points.conj() / RADIUS_PX])
-_RADII = np.arange(0, RADIUS_PX + 1, FINE_STEP_PX).astype(np.float32)
-_RINGS = np.linalg.qr(
-    np.maximum(0, FINE_STEP_PX - abs(abs(_FINE.points)[:, None] - _RADII)) * _FINE.weights[:, None]
-)[0]
 _ALONG = np.arange(PATTERN_PX) - (PATTERN_PX - 1) / 2
 _ON_FACE = np.flatnonzero(np.hypot(_ALONG, _ALONG[:, None]) < RADIUS_PX - 1)
 _STRESS_COLOR = (COLOR_WEIGHT * np.eye(3) + (1 - COLOR_WEIGHT) / 3).astype(np.float32)
@@ -122,7 +135,8 @@ class Template:
     def __init__(self, pattern: Floats) -> None:
         self.pattern = pattern
         coarse = _blurred(pattern, COARSE_BLUR_PX)
-        self.turned = _COARSE.unit(_sample(coarse, _COARSE.points / _TURNS[:, None]))
+        posed = _sample(coarse, _COARSE.points / _POSES[:, None])
+        self.posed = _COARSE.fewer_rings(_COARSE.unit(posed))
 
         nudges = np.array([[0], [0.5], [-0.5], [0.5j], [-0.5j]], np.complex64)
         samples = _sample(_blurred(pattern, FINE_BLUR_PX), _FINE.points + nudges)
@@ -142,8 +156,8 @@ class Gallery:
 
     def __init__(self, templates: Sequence[Template], answers: Sequence[Hashable]) -> None:
         self._answers = answers
-        turned = np.array([each.turned for each in templates], np.float32)
-        self._turned = np.ascontiguousarray(turned.reshape(-1, len(_COARSE.points)).T)
+        posed = np.array([each.posed for each in templates], np.float32)
+        self._posed = np.ascontiguousarray(posed.reshape(-1, len(_COARSE.points)).T)
         self._fine = np.array([each.fine for each in templates])
         self._misalignment = np.array([each.misalignment for each in templates])
 
@@ -159,25 +173,27 @@ class Gallery:
             for face, own in enumerate(shifted.reshape(len(patterns), len(_SHIFTS), -1))
             for find in self._search(own)
         ]
-        faces, templates, turns, shifts = np.array(finds).T
+        faces, templates, poses, shifts = np.array(finds).T
         fine = _blurred(patterns, FINE_BLUR_PX)
-        scores = self._align(fine, faces, templates, _TURNS[turns], _SHIFTS[shifts]).tolist()
+        scores = self._align(fine, faces, templates, _POSES[poses], _SHIFTS[shifts]).tolist()
         best: list[dict[int, float]] = [{} for _ in patterns]
         for score, (face, template, *_) in sorted(zip(scores, finds, strict=True), reverse=True):
             best[face].setdefault(template, score)
         return [list(each.items()) for each in best]
 
     def _search(self, shifted: Floats) -> list[tuple[int, int, int]]:
-        """The templates that are worth aligning, each with the number of a turn and of a shift."""
+        """The templates that are worth aligning, each with the number of a pose and of a shift."""
         # The sign is left out, since light ink on one die is dark ink on another.
-        scores = abs(shifted @ self._turned)
+        scores = abs(shifted @ self._posed)
+        by_turn = scores.max(axis=0).reshape(-1, len(SCALES))
         finds, counts = [], defaultdict[Hashable, int](int)
-        for column in np.argsort(-scores.max(axis=0)):
-            template, turn = divmod(int(column), len(_TURNS))
+        for row in np.argsort(-by_turn.max(axis=1)):
+            column = int(row * len(SCALES) + by_turn[row].argmax())
+            template, pose = divmod(column, len(_POSES))
             counts[self._answers[template]] += 1
             # Never only one answer's templates, or its rival would go unnoticed.
             if counts[self._answers[template]] <= MOST_ALIGNED_OF_AN_ANSWER:
-                finds.append((template, turn, int(scores[:, column].argmax())))
+                finds.append((template, pose, int(scores[:, column].argmax())))
                 if len(finds) == MOST_ALIGNED:
                     break
         return finds
@@ -187,24 +203,19 @@ class Gallery:
         patterns: Floats,
         faces: NDArray[np.intp],
         templates: NDArray[np.intp],
-        turns: Points,
+        poses: Points,
         shifts: Points,
     ) -> Floats:
         """Each pair's score, by the inverse compositional form of Lucas and Kanade's method."""
         wanted, misalignment = self._fine[templates], self._misalignment[templates]
-        warps = np.stack([shifts, turns * RADIUS_PX, 0 * turns], axis=1)
+        warps = np.stack([shifts, poses * RADIUS_PX, 0 * poses], axis=1)
         for step in range(ALIGNING_STEPS + 1):
             samples = _FINE.unit(_sample(patterns, warps @ _WAYS, faces))
-            products = np.einsum("rn,rn->r", samples, wanted)
+            products = _products(samples, wanted)
             if step < ALIGNING_STEPS:
                 off = (misalignment @ samples[..., None])[..., 0].view(np.complex64)
                 off /= np.copysign(np.maximum(abs(products), 0.4), products)[:, None]
                 off /= np.maximum(1, abs(off) / LONGEST_STEP_PX)
                 warps -= off * (warps[:, 1:2] / RADIUS_PX)
-        ours, theirs = samples @ _RINGS, wanted @ _RINGS
-        shared, our_own, their_own = (
-            RING_DISCOUNT * (one * other).sum(axis=1)
-            for one, other in ((ours, theirs), (ours, ours), (theirs, theirs))
-        )
-        scores = np.sign(products) * (products - shared) / np.sqrt((1 - our_own) * (1 - their_own))
+        scores = np.sign(products) * _products(*map(_FINE.fewer_rings, (samples, wanted)))
         return np.asarray(scores.clip(0, 1), np.float32)

@@ -27,7 +27,7 @@ from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, TWIN_SHADE, distan
 # even though the network sees nothing in common.
 POSSIBLE_MATCH = 0.4
 LIKELY_MATCH = 0.62
-SURE_MATCH = 0.79
+SURE_MATCH = 0.8
 CERTAIN_MATCH = 0.9
 # A sure match beats that of any other face by this much.
 MATCH_LEAD = 0.06
