@@ -58,7 +58,7 @@ def catches(colors: int, throws: int, share: float, trials: int) -> tuple[float,
 
 
 def _throw_all(chance: random.Random, colors: int, throws: int, share: float = FAIR) -> Tally:
-    first, *others = list(COLORS)[:colors]
+    first, *others = [*COLORS, *(f"taught {number}" for number in range(colors))][:colors]
     return sum(
         (throw(chance, color, throws) for color in others), throw(chance, first, throws, share)
     )

@@ -8,8 +8,8 @@ from calibration.errors import CalibrationError, OutdatedError
 from calibration.lessons.draft import tidy
 from calibration.lessons.edits import Typed
 from calibration.my_dice import ProfileName
-from calibration.teaching import with_color, with_set, without_examples, without_kind, without_set
-from rules.dice import Trait
+from calibration.teaching import with_color, with_examples, with_set, without_examples, without_kind, without_set
+from rules.dice import CHARM, Kind, Trait
 from vision.profile import DiceSet, Name, Profile
 
 
@@ -78,4 +78,18 @@ class ForgetExamples(_Edit, frozen=True):
         return without_examples(profile, self.ids)
 
 
-SetEdit = PutAway | RenameSet | RemoveSet | RemoveKind | SetTrait | ForgetExamples
+class MoveSymbol(_Edit, frozen=True):
+    """Gives confirmed symbols the other number."""
+
+    type: Literal["symbol"]
+    ids: list[str]
+    replaces: Literal[1, 6]
+
+    def applied_to(self, profile: Profile) -> Profile:
+        kind = Kind.with_symbol(self.replaces).name
+        symbols = (each for each in set_in(profile, self.set_name).examples if each.face == CHARM)
+        moved = [each.model_copy(update={"kind": kind}) for each in symbols if each.id in self.ids]
+        return with_examples(profile, moved, self.set_name)
+
+
+SetEdit = PutAway | RenameSet | RemoveSet | RemoveKind | SetTrait | ForgetExamples | MoveSymbol

@@ -10,7 +10,6 @@ from pydantic import Field
 from calibration import setup_actions
 from calibration.activity import ActivityName
 from calibration.calibrator import Calibrator
-from server import my_dice
 from server.errors import RequestError
 from server.page_state import PageState
 from server.site import Site
@@ -41,7 +40,6 @@ class Visit(Model):
 
 def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
     router = APIRouter(prefix="/ui")
-    router.include_router(my_dice.routes(calibrator, site))
 
     def tap(action: Callable[[Calibrator], object]) -> Response:
         action(calibrator)

@@ -91,7 +91,8 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("/fairness")
     def fairness_by_color() -> Fairness:
-        reports = fairness.judge(table.history.face_counts(table.view().campaign.id))
+        counts = table.history.face_counts(table.view().campaign.id)
+        reports = fairness.judge(counts, table.vocabulary.kinds)
         tested = sum(report.chance is not None for report in reports)
         colors = [
             ColorFairness(

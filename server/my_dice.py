@@ -1,6 +1,5 @@
 """The page's routes for My dice: the sets that were taught, and lessons."""
 
-import threading
 from collections.abc import Callable
 from typing import IO, Annotated
 
@@ -12,7 +11,7 @@ from calibration.lessons import actions
 from calibration.lessons.edits import LessonEdit
 from calibration.my_dice import MyDice, ProfileName, face_picture, my_dice
 from calibration.set_edits import SetEdit, set_in
-from server import uploads
+from server import overlay, uploads
 from server.errors import RequestError
 from server.page_state import PageState
 from server.site import Site
@@ -28,7 +27,7 @@ class DieAddress(Model):
     name: Name
 
 
-def face_response(crop: bytes | None) -> Response:
+def _face_response(crop: bytes | None) -> Response:
     if crop is None:
         raise RequestError(404, "not-found", "That die's picture is no longer kept.")
     # An id is never used for another picture, and a die must not flicker each time it is drawn.
@@ -41,11 +40,18 @@ def routes(calibrator: Calibrator, site: Site) -> APIRouter:
     router = APIRouter()
     router.include_router(_set_routes(calibrator, site))
     router.include_router(_lesson_routes(calibrator, site))
+
+    @router.get("/overlay/{token}/faces/{picture}.jpg", response_class=Response)
+    def overlay_face(token: str, picture: str) -> Response:
+        shown = {look.picture for look in overlay.overlay_state(site.station.state).looks.faces}
+        allowed = site.access.is_token(overlay.PURPOSE, token) and picture in shown
+        return _face_response(calibrator.crop(picture) if allowed else None)
+
     return router
 
 
 def _set_routes(calibrator: Calibrator, site: Site) -> APIRouter:
-    router = APIRouter(prefix="/dice")
+    router = APIRouter(prefix="/ui/dice")
     files = uploads.Uploads()
     site.uploads["/ui/dice/import"] = MAX_DICE_FILE_BYTES
 
@@ -60,7 +66,7 @@ def _set_routes(calibrator: Calibrator, site: Site) -> APIRouter:
 
     @router.get("/pictures/{picture}.jpg", response_class=Response)
     def face(picture: str) -> Response:
-        return face_response(calibrator.crop(picture))
+        return _face_response(calibrator.crop(picture))
 
     @router.post("/edit", response_model=PageState)
     def edit_set(edit: Annotated[SetEdit, Body(discriminator="type")]) -> Response:
@@ -82,8 +88,8 @@ def _set_routes(calibrator: Calibrator, site: Site) -> APIRouter:
 
 
 def _lesson_routes(calibrator: Calibrator, site: Site) -> APIRouter:
-    router = APIRouter(prefix="/lesson")
-    photos, one_at_a_time = uploads.Uploads(), threading.Lock()
+    router = APIRouter(prefix="/ui/lesson")
+    photos = uploads.Uploads()
     site.uploads["/ui/lesson/photo"] = MAX_PHOTO_BYTES
 
     @router.post("/begin", response_model=PageState)
@@ -104,7 +110,7 @@ def _lesson_routes(calibrator: Calibrator, site: Site) -> APIRouter:
     @router.post("/photo", response_model=PageState, openapi_extra=uploads.DESCRIPTION)
     async def add_photo(request: Request) -> Response:
         def add(file: IO[bytes]) -> None:
-            with one_at_a_time:
+            with site.station.photo_turn():
                 actions.add_photo(calibrator, decode_photo(file.read()))
 
         await photos.receive(request, add)

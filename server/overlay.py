@@ -6,6 +6,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
+from calibration.my_dice import Looks
+from calibration.views import CalibrationState
 from rules.dice import Source
 from server import stream
 from server.errors import RequestError
@@ -28,6 +30,7 @@ POLICY = (
 class OverlayDie(BaseModel):
     face: str
     color: str
+    kind: str | None
     label: str
     role: str
     unsure: bool
@@ -48,6 +51,8 @@ class OverlayScene(BaseModel):
 class OverlayState(BaseModel):
     game: str
     scene: OverlayScene | None
+    looks: Looks
+    """Of the faces and colors in the scene alone."""
 
 
 class RemoteLinks(BaseModel):
@@ -59,14 +64,25 @@ class RemoteLinks(BaseModel):
 
 
 def overlay_state(state: State) -> OverlayState:
-    """No sheets, log or pictures: whoever has the link, or sees the broadcast, gets all of this."""
+    """No sheets, log or frames: whoever has the link, or sees the broadcast, gets all of this."""
     view = state.table
     scene = None
     if view.focus == "check" and view.check:
         scene = _check(view.check)
     elif view.focus == "plain_roll" and view.plain_roll:
         scene = _plain_roll(view.plain_roll)
-    return OverlayState(game=view.game, scene=scene)
+    return OverlayState(game=view.game, scene=scene, looks=_looks(state, scene))
+
+
+def _looks(state: State, scene: OverlayScene | None) -> Looks:
+    calibration = state.parts.get("calibration")
+    if scene is None or not isinstance(calibration, CalibrationState):
+        return Looks()
+    faces, colors = {die.face for die in scene.dice}, {die.color for die in scene.dice}
+    return Looks(
+        faces=[look for look in calibration.looks.faces if look.face in faces],
+        colors=[look for look in calibration.looks.colors if look.color in colors],
+    )
 
 
 def _check(check: CheckView) -> OverlayScene:
@@ -101,6 +117,7 @@ def _dice(dice: Iterable[DieView]) -> list[OverlayDie]:
         OverlayDie(
             face=die.face,
             color=die.color,
+            kind=die.kind,
             label=die.label,
             role=die.role,
             unsure=bool(die.doubts),

@@ -2,7 +2,7 @@
 
 import { h, patch } from "./core/dom.js";
 import { follow } from "./core/stream.js";
-import { dieFace } from "./parts/die.js";
+import { dieFace, useLooks } from "./parts/die.js";
 import { CROWD, colorOf, groupsOf } from "./parts/groups.js";
 
 /** @import { OverlayDie, OverlayScene, OverlayState } from "./core/contract.js" */
@@ -18,7 +18,8 @@ const main = /** @type {Element} */ (document.querySelector("main"));
 const isScreen = new URLSearchParams(location.search).has("screen");
 
 /** @param {OverlayState} state */
-function draw({ game, scene }) {
+function draw({ game, scene, looks }) {
+  useLooks(looks, `${location.pathname}/faces`);
   root.dataset.game = game;
   patch(main, scene ? panel(scene) : status("Waiting for the first roll"));
 }
@@ -49,11 +50,11 @@ function panel({ character, title, headline, tone, provisional, details, dice })
 }
 
 /** @param {OverlayDie} die @param {boolean} brief */
-function shownDie({ face, color, label, role, unsure, notes }, brief) {
+function shownDie({ face, color, kind, label, role, unsure, notes }, brief) {
   return h(
     "li.thrown",
     { class: role, "aria-label": unsure ? `${label}, unsure` : label },
-    dieFace(face, color),
+    dieFace(face, color, kind),
     unsure && h("span.sign.unsure", null, "?"),
     !brief && notes.map((note) => h("small", null, note)),
   );

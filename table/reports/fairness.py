@@ -1,12 +1,14 @@
-"""Are my dice fair? Each color's face counts, tested and told in plain words."""
+"""Are my dice fair? The face counts of each color and kind, tested and told in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from rules.charm import CharmOn
-from rules.dice import CHARM, COLORS, FACES, NUMBERS
+from rules.dice import CHARM, NUMBERS, Kind
 from table.reports import chi_square
+from table.reports.tallies import Tally, tallies
 from table.views.wording import counted
 
 FEWEST_THROWS = 5 * len(NUMBERS)
@@ -18,8 +20,8 @@ SUSPECT_LEVEL = 0.05
 UNEVEN_LEVEL = 0.001
 """Low enough that fair dice are seldom called uneven by one who looks after every throw."""
 
-ENOUGH_THROWS = {1: 400, 2: 450, 3: 500, 4: 500}
-"""Of each color, by how many are tested. So many catch a face that comes up 1 time in 4 at least
+ENOUGH_THROWS = {1: 400, 2: 450, 3: 500, 4: 500, 12: 600}
+"""Of each color, by the most that are tested. So many catch a face that comes up 1 time in 4 at least
 9 times in 10, as benchmarks/fairness.py shows."""
 
 STRAY_SHARE = 0.05
@@ -37,13 +39,8 @@ HEADLINES: dict[Finding, str] = {
 }
 
 
-@dataclass(frozen=True)
-class ColorReport:
-    color: str
-    counts: tuple[int, ...]
-    """Of the numbers 1 to 6, with the symbols among them."""
-    symbols: int
-    symbol_counts_as: CharmOn
+@dataclass(frozen=True, kw_only=True)
+class ColorReport(Tally):
     chi_square: float | None
     chance: float | None
     """That fair dice of this one color stray as far. None while there are too few throws."""
@@ -51,65 +48,71 @@ class ColorReport:
     throws_needed: int
     """How many more it takes before they can be said to look fair."""
 
-    @property
-    def throws(self) -> int:
-        return sum(self.counts)
+
+def judge(counts: Mapping[tuple[str, str], int], kinds: Sequence[Kind] = ()) -> list[ColorReport]:
+    """A report for each color and kind that has been thrown. `counts` are by color and face."""
+    found = tallies(counts, kinds)
+    tested = {tally for tally in found if tally.throws >= FEWEST_THROWS and not tally.shared}
+    return [_report(tally, len(tested | {tally})) for tally in found]
 
 
-def judge(counts: Mapping[tuple[str, str], int]) -> list[ColorReport]:
-    """A report for each color that has been thrown."""
-    colors = dict.fromkeys([*COLORS, *sorted(color for color, _ in counts)])
-    faces = {color: {face: counts.get((color, face), 0) for face in FACES} for color in colors}
-    throws = {color: sum(faces[color].values()) for color in colors}
-    tested = {color for color in colors if throws[color] >= FEWEST_THROWS}
-    return [
-        _report(color, faces[color], len(tested | {color})) for color in colors if throws[color]
-    ]
+def _report(tally: Tally, colors: int) -> ColorReport:
+    needed = max(0, _enough_throws(tally, colors) - tally.throws)
+    report = partial(ColorReport, **vars(tally), throws_needed=needed)
+    if tally.shared:
+        return report(chi_square=None, chance=None, finding="mixed", throws_needed=0)
+    if tally.throws < FEWEST_THROWS:
+        return report(chi_square=None, chance=None, finding="too_few")
 
-
-def _report(color: str, faces: Mapping[str, int], colors: int) -> ColorReport:
-    ones, *middle, sixes = (faces[face] for face in NUMBERS)
-    symbols = faces[CHARM]
-    # The dice themselves show which number they lack. The table's setting may be another's.
-    charm_on = CharmOn.ONE if ones < sixes else CharmOn.SIX
-    counts = [ones, *middle, sixes]
-    counts[charm_on - 1] += symbols
-    needed = max(0, ENOUGH_THROWS[colors] - sum(counts))
-    if sum(counts) < FEWEST_THROWS:
-        return ColorReport(color, tuple(counts), symbols, charm_on, None, None, "too_few", needed)
-
-    statistic = chi_square.statistic(counts)
-    chance = chi_square.tail(statistic)
+    statistic = chi_square.statistic(tally.counts, tally.repeats)
+    chance = chi_square.tail(statistic, len(tally.faces) - 1)
     finding: Finding
     # Bonferroni's correction: each color that is tested gets its part of the level.
     if chance * colors >= SUSPECT_LEVEL:
         finding = "undecided" if needed else "fair"
-    elif _chance_as_two_makes(ones, middle, sixes, symbols) * colors >= SUSPECT_LEVEL:
+    elif _chance_as_two_makes(tally) * colors >= SUSPECT_LEVEL:
         finding = "mixed"
     else:
         finding = "uneven" if chance * colors < UNEVEN_LEVEL else "suspect"
-    return ColorReport(color, tuple(counts), symbols, charm_on, statistic, chance, finding, needed)
+    return report(chi_square=statistic, chance=chance, finding=finding)
 
 
-def _chance_as_two_makes(ones: int, middle: list[int], sixes: int, symbols: int) -> float:
+def _enough_throws(tally: Tally, colors: int) -> int:
+    enough = next((n for most, n in ENOUGH_THROWS.items() if colors <= most), ENOUGH_THROWS[12])
+    # A loaded side hides among others of the same face. By this factor it adds less to chi-square.
+    alike = max(tally.repeats)
+    return round(enough * 5 * alike / (6 - alike))
+
+
+def _chance_as_two_makes(tally: Tally) -> float:
     """The best that the dice can do if the symbol replaces the 1 on some and the 6 on others."""
+    if not (symbols := tally.symbols):
+        return 0.0
+    ones, *middle, sixes = tally.counts
+    ones -= symbols * (tally.symbol_counts_as is CharmOn.ONE)
+    sixes -= symbols * (tally.symbol_counts_as is CharmOn.SIX)
     if min(ones, sixes) <= STRAY_SHARE * symbols:
         return 0.0
     as_ones = min(max((sixes + symbols - ones) / 2, 0), symbols)
     evened = [ones + as_ones, *middle, sixes + symbols - as_ones]
-    return chi_square.tail(chi_square.statistic(evened))
+    return chi_square.tail(chi_square.statistic(evened, tally.repeats), len(evened) - 1)
 
 
 def explain(report: ColorReport, colors: int) -> str:
     """The finding in a few sentences. `colors` is how many were tested."""
     more = counted(report.throws_needed, "more throw")
+    if report.shared:
+        return (
+            "Another kind of die in this color has some of the same faces, so their counts are "
+            "mixed. Test one kind at a time, in a campaign of its own."
+        )
     if report.chance is None:
         first = counted(FEWEST_THROWS - report.throws, "more throw")
         return f"The first test needs {first}, and calling them fair needs {more}."
     luck = f"Fair dice stray this far from even {_how_often(report.chance)}"
     if report.finding in ("undecided", "fair") and report.chance < SUSPECT_LEVEL:
         luck += f", which is no surprise with {colors} colors tested"
-    bias = "a face that comes up 1 time in 4 instead of 1 in 6"
+    bias = f"a {'side' if report.kind else 'face'} that comes up 1 time in 4 instead of 1 in 6"
     match report.finding:
         case "undecided":
             return f"{luck}. It takes {more} to be likely to catch {bias}."
@@ -138,8 +141,8 @@ def _how_often(chance: float) -> str:
 
 
 def _oddest(report: ColorReport) -> str:
-    expected = report.throws / len(NUMBERS)
-    number, count = max(enumerate(report.counts, 1), key=lambda pair: abs(pair[1] - expected))
-    is_symbol = number == report.symbol_counts_as and 2 * report.symbols > count
-    face = "symbol" if is_symbol else number
+    due = [report.throws * sides / len(NUMBERS) for sides in report.repeats]
+    rows = zip(report.faces, report.counts, due, strict=True)
+    face, count, expected = max(rows, key=lambda row: (row[1] - row[2]) ** 2 / row[2])
+    face = "symbol" if face == CHARM else face
     return f"The {face} came up {counted(count, 'time')}, where {expected:.0f} would be even."

@@ -9,6 +9,7 @@ from calibration.teaching import Label, example_of, with_examples
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.scene import DIE_SIDE
 from rules.dice import Square
+from server import my_dice, overlay
 from server.calibration import routes
 from station.calibrated import calibrated
 from tests.rig import Demo, rigged
@@ -83,6 +84,7 @@ def calibrated_rig(data, choice=None):
         made.extend(stack.enter_context(calibrated(site.station, reader(), data)))
         return routes(*made, site)
 
-    with ExitStack() as stack, rigged(data, choice or Demo(), reader().read, [part]) as rig:
+    parts = [part, lambda site: my_dice.routes(made[0], site), overlay.routes]
+    with ExitStack() as stack, rigged(data, choice or Demo(), reader().read, parts) as rig:
         rig.calibrator = made[0]
         yield rig

@@ -2,12 +2,13 @@ import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { meter, notice } from "../parts/controls.js";
-import { dieFace } from "../parts/die.js";
+import { COLORS, dieFace } from "../parts/die.js";
 
 /** @import { ColorFairness, ColorReport, Fairness } from "../core/contract.js" */
 
 /** The chart's top is at least this many times the even count, so that noise looks like noise. */
 const HEADROOM = 1.5;
+const SIDES = 6;
 
 export function openFairness() {
   /** @type {ReturnType<typeof query<Fairness>>} */
@@ -38,18 +39,19 @@ function nothingYet(simulated) {
 function method(tested) {
   return [
     "Each die that the camera saw thrown in this campaign is one throw, with misreads put right. ",
-    "Typed, photographed, simulated and cocked dice are left out. Dice of one color are judged together. ",
+    "Typed, photographed, simulated and cocked dice are left out. Dice of one color and kind are judged together. ",
     tested > 1 && `With ${tested} colors tested, one may look odd by luck: this is allowed for.`,
   ];
 }
 
 /** @param {ColorFairness} judged */
 function colorCard({ report, throws, headline, text }) {
-  const { color, throws_needed, chi_square, chance } = report;
-  const name = color === "other" ? "Other colors" : `${color} dice`;
+  const { color, kind, faces, throws_needed, chi_square, chance } = report;
+  const colored = color === "other" ? "Other colors" : `${color} dice`;
+  const name = kind ? `${kind}, ${colored.toLowerCase()}` : colored;
   return h(
     "section.fairness-card",
-    { key: color, "aria-label": name, "data-finding": report.finding },
+    { key: name, "aria-label": name, "data-finding": report.finding },
     h("p.caption", null, `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
     h("h3", null, headline),
     chart(report, throws),
@@ -60,37 +62,38 @@ function colorCard({ report, throws, headline, text }) {
       h(
         "p.muted.small",
         null,
-        `Chi-square ${chi_square.toFixed(1)}, 5 degrees of freedom, `,
+        `Chi-square ${chi_square.toFixed(1)}, ${faces.length - 1} ${faces.length === 2 ? "degree" : "degrees"} of freedom, `,
         h("span.figure", null, chance < 0.001 ? "p < 0.001" : `p = ${chance.toPrecision(2)}`),
       ),
   );
 }
 
 /** @param {ColorReport} report @param {number} throws */
-function chart({ color, counts, symbols, symbol_counts_as }, throws) {
-  const even = throws / counts.length;
-  const top = Math.max(...counts, HEADROOM * even);
+function chart({ color, kind, faces, repeats, counts, symbols, symbol_counts_as }, throws) {
+  // A face that is on several sides is drawn at its count for each, so that fair dice look level.
+  const perSide = counts.map((count, index) => count / repeats[index]);
+  const even = throws / SIDES;
+  const top = Math.max(...perSide, HEADROOM * even);
   /** @param {number} count @param {number} index */
   function bar(count, index) {
-    const number = index + 1;
-    const face = number === symbol_counts_as && 2 * symbols > count ? "charm" : String(number);
+    const face = faces[index];
     return h(
       "li",
-      { vars: { share: count / top } },
+      { vars: { share: perSide[index] / top } },
       h("span.unseen", null, `Face ${face}: `),
       h("span.count", null, count),
       h("span.column"),
-      dieFace(face, color),
+      dieFace(face, color, kind),
     );
   }
   return h(
     "figure.chart",
-    { class: color, vars: { even: even / top } },
+    { class: COLORS.includes(color) && color, vars: { even: even / top, faces: faces.length } },
     h("ol", null, counts.map(bar)),
     h(
       "figcaption.muted.small",
       null,
-      `Even would be ${even.toFixed(even < 10 ? 1 : 0)} each`,
+      `Even would be ${even.toFixed(even < 10 ? 1 : 0)} ${faces.length < SIDES ? "for each side that a face is on" : "each"}`,
       symbols > 0 && `. The symbol is counted as the ${symbol_counts_as}`,
     ),
   );

@@ -1,12 +1,14 @@
-import { send } from "../core/actions.js";
+import { post, send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { request } from "../core/http.js";
 import { prefer, prefers } from "../core/preferences.js";
-import { openDialog } from "../core/store.js";
+import { closeDialog, openDialog } from "../core/store.js";
 import { button, chip, group } from "../parts/controls.js";
-import { COLORS } from "../parts/die.js";
+import { facePicture, knownColors } from "../parts/die.js";
+import { foot } from "../parts/dialog.js";
 import { charmOnChoice } from "../parts/forms.js";
 
-/** @import { View } from "../core/contract.js" */
+/** @import { MyDice, View } from "../core/contract.js" */
 
 export function openSettings() {
   openDialog(({ table }) => ({
@@ -30,8 +32,8 @@ export function openSettings() {
 function charmSettings(table) {
   const type = "set_charm_on";
   return [
-    charmOnChoice("At this table", table.charm_on, (charm_on) => send({ type, charm_on })),
-    COLORS.map((color) =>
+    charmOnChoice("At this table", table.charm_on, async (charm_on) => (await send({ type, charm_on })) && charm_on && askAboutSymbols(charm_on)),
+    knownColors().map((color) =>
       charmOnChoice(
         color === "other" ? "On dice of other colors" : `On ${color} dice`,
         table.charm_on_by_color[color] ?? null,
@@ -40,6 +42,29 @@ function charmSettings(table) {
       ),
     ),
   ];
+}
+
+/** A confirmed symbol keeps its own number, so the setting alone would not change it. @param {number} on */
+async function askAboutSymbols(on) {
+  /** @type {MyDice | null} */
+  const taught = await request("/ui/dice").catch(() => null);
+  const other = `symbol on the ${on === 6 ? 1 : 6}`;
+  for (const { profile, name, examples, put_away } of taught?.sets ?? []) {
+    const ids = examples.filter(({ face, kind }) => face === "charm" && kind === other).map(({ id }) => id);
+    if (put_away || ids.length === 0) continue;
+    const change = { type: "symbol", profile, set_name: name, ids, replaces: on };
+    openDialog(() => ({
+      title: `Does this symbol replace the ${on} too?`,
+      body: [
+        h("div.crops", null, ids.map((id) => h("div.crop", null, h("img", { src: facePicture(id), alt: "A confirmed symbol" })))),
+        h("p", null, `It was confirmed as the ${other}, and counts so until you change it.`),
+        foot(
+          button("No, it is on other dice", () => closeDialog()),
+          button(`Yes, the ${on}`, () => thenClose(post("/ui/dice/edit", change)), { class: "primary" }),
+        ),
+      ],
+    }));
+  }
 }
 
 export function applyTheme() {

@@ -77,7 +77,7 @@ function groupOfDice(group) {
       "aria-haspopup": "dialog",
       onclick: () => (group.length > 1 ? openGroup(group) : openCorrection(id)),
     },
-    dieFace(face, color),
+    dieFace(face, color, group[0].kind),
     sign && h("span.sign", null, sign),
     h("strong.count", null, `×${group.length}`),
   );
@@ -113,7 +113,7 @@ function thrownDie(die, brief) {
       "aria-haspopup": "dialog",
       onclick: () => openCorrection(die.id),
     },
-    dieFace(die.face, die.color),
+    dieFace(die.face, die.color, die.kind),
     sign && h("span.sign", null, sign),
     die.trait && h("strong.capital", null, die.trait),
     (brief ? briefNotes : notes).map((note) => h("small", null, note)),

@@ -1,9 +1,11 @@
 import math
+import random
+from collections import Counter
 
 import pytest
 
 from benchmarks import fairness as simulation
-from rules.dice import FACES, Source
+from rules.dice import FACES, FATE, Kind, Side, Source
 from table.reports import chi_square
 from table.reports.fairness import ENOUGH_THROWS, explain, judge
 
@@ -29,7 +31,12 @@ def leeway(rate):
     [(0, 1), (1.1455, 0.95), (4.3515, 0.5), (11.0705, 0.05), (20.515, 0.001), (1e6, 0)],
 )
 def test_the_tail_agrees_with_the_printed_tables(value, chance):
-    assert chi_square.tail(value) == pytest.approx(chance, rel=1e-3)
+    assert chi_square.tail(value, 5) == pytest.approx(chance, rel=1e-3)
+
+
+@pytest.mark.parametrize(("freedom", "value"), [(1, 3.8415), (2, 5.9915), (3, 7.8147), (4, 9.4877)])
+def test_so_does_the_tail_for_dice_with_fewer_faces(freedom, value):
+    assert chi_square.tail(value, freedom) == pytest.approx(0.05, rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +81,44 @@ def test_a_color_with_a_stray_throw_does_not_blunt_the_test():
 def test_the_symbol_counts_as_the_number_that_the_dice_lack(counts, counts_as):
     (report,) = judge(tally(other=counts))
     assert (report.symbol_counts_as, report.counts) == (counts_as, (80,) * 6)
+
+
+RAID = Kind("Raid", tuple(map(Side.usual, ["axe", "axe", "axe", "shield", "blank", "blank"])))
+WOUNDS = Kind("Wounds", tuple(map(Side.usual, ["1", "1", "2", "2", "3", "blood"])))
+KINDS = (FATE, RAID, WOUNDS, Kind.with_symbol(1, "skull"))
+
+
+def judge_red(**counts):
+    return judge({("red", face.lstrip("_")): count for face, count in counts.items()}, KINDS)
+
+
+def test_a_taught_die_is_judged_by_its_own_faces_and_their_repeats():
+    numbered, raid = judge_red(axe=300, shield=100, blank=200, _4=3)
+    assert (numbered.kind, numbered.throws) == (None, 3)
+    assert (raid.kind, raid.faces, raid.chi_square) == ("Raid", ("axe", "shield", "blank"), 0)
+    (raid,) = judge_red(axe=200, shield=200, blank=200)
+    assert "The shield came up 200 times, where 100 would be even" in explain(raid, colors=1)
+    (wounds,) = judge_red(_1=20, _2=20, _3=10, blood=10)
+    assert (wounds.kind, wounds.chi_square) == ("Wounds", 0)
+
+
+def test_a_taught_symbol_counts_as_the_number_that_it_replaces():
+    (report,) = judge_red(skull=60, _1=20, _2=80, _3=80, _4=80, _5=80, _6=80)
+    assert (report.faces[0], report.counts, report.finding) == ("skull", (80,) * 6, "fair")
+
+
+@pytest.mark.parametrize("counts", [{"axe": 90, "plus": 30, "blank": 90}, {"blood": 40, "_5": 40}])
+def test_kinds_of_one_color_that_share_a_face_are_not_called_uneven(counts):
+    assert [report.finding for report in judge_red(**counts)] == ["mixed", "mixed"]
+
+
+@pytest.mark.parametrize("kind", [FATE, RAID], ids=["Fate", "Raid"])
+def test_the_throws_asked_for_catch_a_loaded_side_of_a_repeated_face(kind):
+    chance, faces = random.Random(1), [("red", side.face) for side in kind.sides]
+    throws = judge({faces[0]: 1}, [kind])[0].throws_needed + 1
+    weights = [0.25, *[0.15] * 5]
+    trials = (Counter(chance.choices(faces, weights, k=throws)) for _ in range(300))
+    assert sum(judge(counts, [kind])[0].finding != "fair" for counts in trials) >= 270
 
 
 def test_a_misread_six_does_not_excuse_a_loaded_symbol():
