@@ -8,7 +8,14 @@ from calibration.errors import CalibrationError, OutdatedError
 from calibration.lessons.draft import tidy
 from calibration.lessons.edits import Typed
 from calibration.my_dice import ProfileName
-from calibration.teaching import with_color, with_examples, with_set, without_examples, without_kind, without_set
+from calibration.teaching import (
+    with_color,
+    with_examples,
+    with_set,
+    without_examples,
+    without_kind,
+    without_set,
+)
 from rules.dice import CHARM, Kind, Trait
 from vision.profile import DiceSet, Name, Profile
 

@@ -19,7 +19,7 @@ from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
 from hardware.selection import PHONE
 from hardware.source import CameraError
-from server import calibration, camera, discord, history, overlay, recovery, roll_rules
+from server import calibration, camera, discord, history, my_dice, overlay, recovery, roll_rules
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
 from server.app import Part, create_app, guarded_app
@@ -188,6 +188,7 @@ def _optional_parts(
         overlay.routes,
         partial(discord.routes, channel),
         partial(calibration.routes, calibrator, recorder),
+        partial(my_dice.routes, calibrator),
     ]
 
 

@@ -24,6 +24,11 @@ def number(die: Die, charm_on: CharmOn) -> int:
     return side.number or (charm_number(die, charm_on) if side.charm else 0)
 
 
+def has_number(die: Die) -> bool:
+    """False for a face that is nothing but its name."""
+    return die.side.charm or die.side.number is not None
+
+
 def is_numbered(die: Die) -> bool:
     """Whether a game that is played with 1 to 6 can count it."""
     return 1 <= number(die, CharmOn.SIX) <= 6

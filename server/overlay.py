@@ -104,7 +104,7 @@ def _plain_roll(roll: PlainRollView) -> OverlayScene:
     return OverlayScene(
         character=None,
         title="Plain roll",
-        headline=f"Total {roll.total}{'' if roll.sure else '?'}",
+        headline=f"{roll.headline}{'' if roll.sure else '?'}",
         tone=None,
         provisional=False,
         details=[],

@@ -112,17 +112,17 @@ class Station:
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
-        with self._photo_turn():
+        with self.photo_turn():
             self._take_from_photo(decode_photo(content()), rolls.new_id(retry_key))
             return self.state
 
     def read_photo(self, content: Callable[[], bytes]) -> Sequence[Reading]:
         """The dice in a photo, which count for nothing. Raises `PhotoError`."""
-        with self._photo_turn():
+        with self.photo_turn():
             return self._read_photo(decode_photo(content()))
 
     @contextmanager
-    def _photo_turn(self) -> Iterator[None]:
+    def photo_turn(self) -> Iterator[None]:
         """Photos wait their turn before they are even loaded, which bounds the memory."""
         with self._one_photo:
             memory.give_back()

@@ -1,7 +1,8 @@
 """When a plain roll is settled, and which ones a command has changed."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
+from rules.charm import has_number
 from rules.dice import Die, Doubt
 from rules.doubts import doubts_that_matter
 from table.gathering.throw import RecordedDie, Throw
@@ -10,11 +11,12 @@ from table.play.campaign import Campaign
 
 
 def doubts_on_total(throw: Throw, state: Campaign) -> list[tuple[RecordedDie, Doubt]]:
-    def value(_: int, die: Die) -> int:
-        return state.charms.total([die])
+    def value(_: int, die: Die) -> int | str:
+        return state.charms.total([die]) if has_number(die) else die.face
 
-    def total(values: list[int]) -> int:
-        return sum(values)
+    def total(values: list[int | str]) -> Hashable:
+        names = sorted(each for each in values if isinstance(each, str))
+        return sum(each for each in values if isinstance(each, int)), *names
 
     dice = throw.thrown
     doubts = doubts_that_matter([die.reading for die in dice], value, total, state.vocabulary)
@@ -22,7 +24,7 @@ def doubts_on_total(throw: Throw, state: Campaign) -> list[tuple[RecordedDie, Do
 
 
 def is_settled(throw: Throw, state: Campaign) -> bool:
-    """Whether no answer could change its total."""
+    """Whether no answer could change its total, or its faces that have no number."""
     explained = all(state.charms.explains(die.die) for die in throw.thrown)
     return explained and not throw.unclear and not doubts_on_total(throw, state)
 

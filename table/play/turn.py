@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rules.charm import CharmOn
+from rules.charm import CharmOn, has_number
 from rules.dice import Die, Doubt, Motion, Roll
 from table.checks import ledger
 from table.checks.charms import Charms
@@ -174,9 +174,10 @@ class Turn:
         replaced = frozenset(die.id for die in instead_of.thrown) if instead_of else frozenset()
         if dice := throw.thrown:
             charms, settled = self.state.charms, plain_rolls.is_settled(throw, self.state)
+            numbered = any(has_number(die.die) for die in dice)
             text = sentences.plain_roll(
                 dice,
-                charms.total(die.die for die in dice),
+                charms.total(die.die for die in dice) if numbered else None,
                 sure=settled,
                 colors_sure=not any(Doubt.COLOR in die.doubts for die in dice),
             )

@@ -21,8 +21,8 @@ UNEVEN_LEVEL = 0.001
 """Low enough that fair dice are seldom called uneven by one who looks after every throw."""
 
 ENOUGH_THROWS = {1: 400, 2: 450, 3: 500, 4: 500, 12: 600}
-"""Of each color, by the most that are tested. So many catch a face that comes up 1 time in 4 at least
-9 times in 10, as benchmarks/fairness.py shows."""
+"""Of each color, by the most that are tested. So many catch a face that comes up 1 time in 4 at
+least 9 times in 10, as benchmarks/fairness.py shows."""
 
 STRAY_SHARE = 0.05
 """Printed numbers, for each symbol seen, that may be misreads rather than dice of another make."""

@@ -56,7 +56,8 @@ def _row(entry: Entry, zone: tzinfo | None) -> tuple[object, ...]:
 
 def _dice(dice: Iterable[Die]) -> str:
     # With commas or spaces between them, three numbers can pass for a date.
-    return " | ".join(die.name for die in dice)
+    # A taught name may start as a formula does.
+    return FORMULA_START.sub("'", " | ".join(die.name for die in dice))
 
 
 def _line(cells: Iterable[object]) -> bytes:

@@ -138,6 +138,8 @@ class PlainRollView(Model):
     source: Source
     dice: tuple[DieView, ...]
     total: int
+    headline: str
+    """Such as "Total 7", or "2 axe, 1 shield" for faces that have no numbers."""
     sure: bool
     notices: tuple[str, ...]
     questions: tuple[Question, ...]

@@ -40,9 +40,10 @@ def outcome(entry: Entry) -> str:
     return "{} {}{}".format(*outcome_parts(entry))
 
 
-def plain_roll(dice: Iterable[Named], total: int, *, sure: bool, colors_sure: bool) -> str:
+def plain_roll(dice: Iterable[Named], total: int | None, *, sure: bool, colors_sure: bool) -> str:
     unsure = ", unsure" if not sure else "" if colors_sure else ", with a color in doubt"
-    return f"Plain roll of {_dice([die.name for die in dice])}: total {total}{unsure}."
+    summed = "" if total is None else f": total {total}"
+    return f"Plain roll of {_dice([die.name for die in dice])}{summed}{unsure}."
 
 
 def rerolls(before: Pool, after: Pool) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from rules.charm import has_number
 from rules.dice import NUMBERS, OTHER, Die, Source
 from table import commands
 from table.checks.check import Check
@@ -27,7 +28,7 @@ from table.views.models import (
     View,
 )
 from table.views.sentences import describe
-from table.views.wording import shown_chance
+from table.views.wording import plain_headline, shown_chance
 
 
 def show(
@@ -173,12 +174,10 @@ def _show_plain(
 
     def shown(die: RecordedDie) -> DieView:
         view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
-        if (
-            die.face in NUMBERS
-            or die.is_new_symbol
-            or not (die.die.side.number or die.die.side.charm)
-        ):
+        if die.face in NUMBERS or die.is_new_symbol:
             return view
+        if not has_number(die.die):
+            return view.but(conversion=die.face)
         return view.but(conversion=f"{die.face} counts as {charms.total([die.die])}")
 
     return PlainRollView(
@@ -186,6 +185,7 @@ def _show_plain(
         source=throw.source,
         dice=tuple(map(shown, dice)),
         total=charms.total(die.die for die in dice),
+        headline=plain_headline([die.die for die in dice], charms.total(die.die for die in dice)),
         sure=plain_rolls.is_settled(throw, state),
         notices=latest.late_notices(throw) if latest else (),
         questions=tuple(question.but(blocking=False) for question in asked),

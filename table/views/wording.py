@@ -1,9 +1,12 @@
 """Small pieces of the sentences that players read."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Protocol
 
+from rules.charm import has_number
+from rules.dice import Die
 from table.views.models import Chance
 
 
@@ -37,3 +40,13 @@ def shown_chance(chance: Fraction) -> Chance:
     elif percent == "0%" and chance > 0:
         percent = "<1%"
     return Chance(fraction=str(chance), percent=percent, value=float(chance))
+
+
+def plain_headline(dice: Sequence[Die], total: int) -> str:
+    if not dice or any(map(has_number, dice)):
+        return f"Total {total}"
+    faces = Counter(die.face for die in dice).most_common()
+    # More would not fit, and each die has its name beneath it.
+    if len(faces) > 3:
+        return dice_count(len(dice))
+    return ", ".join(f"{count} {face}" for face, count in faces)

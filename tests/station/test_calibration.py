@@ -170,6 +170,10 @@ def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
     throw(rig, "blue:charm green:skull other:skull")
     roll = rig.client.state()["table"]["plain_roll"]
     assert (roll["total"], roll["sure"]) == (8, True)
+    ids = [example["id"] for example in taught_in(rig, "demo")]
+    tap(rig, "dice/edit", type="symbol", profile="demo", set_name="My dice", ids=ids, replaces=1)
+    throw(rig, "blue:charm")
+    assert rig.client.state()["table"]["plain_roll"]["total"] == 1
     throw(rig, "red:anchor")
     assert [question["kind"] for question in asked()] == ["symbol"]
 

@@ -113,6 +113,21 @@ def test_a_die_is_taught_from_photos_with_numbers_and_repeats(teacher):
     assert typed["table"]["plain_roll"]["total"] == 2
 
 
+def test_the_overlay_gets_the_pictures_of_the_faces_that_it_shows_and_no_others(teacher):
+    teacher.begin(name="Story")
+    teacher.show(SIX_SYMBOLS)
+    teacher.do("lesson/finish")
+    teacher.play("red:crown")
+    pictures = {face["face"]: face["picture"] for face in teacher.sets[0]["dice"][0]["faces"]}
+    token = teacher.client.get("/ui/remote").json()["overlay"].rpartition("/")[2]
+
+    def status(token, face):
+        path = f"/overlay/{token}/faces/{pictures[face]}.jpg"
+        return teacher.rig.stranger.get(path).status_code
+
+    assert (status(token, "crown"), status(token, "moon"), status("x", "crown")) == (200, 404, 404)
+
+
 def test_fate_is_ready_made(teacher):
     teacher.begin(pattern="fate")
     teacher.show("blue:plus blue:minus blue:plus")

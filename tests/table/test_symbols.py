@@ -4,8 +4,9 @@ import uuid
 
 import pytest
 
-from rules.dice import SYMBOL_ON_ONE, SYMBOL_ON_SIX, Doubt, Reading, Roll
+from rules.dice import SYMBOL_ON_ONE, SYMBOL_ON_SIX, Doubt, Kind, Reading, Roll, Side, Vocabulary
 from table.errors import RefusedError
+from table.reports.spreadsheet import to_csv
 
 LOGO, SKULL = Reading("charm", kind=SYMBOL_ON_SIX), Reading("charm", kind=SYMBOL_ON_ONE)
 
@@ -98,3 +99,16 @@ def test_an_answer_that_comes_twice_is_refused(evening):
     evening.send(answer)
     with pytest.raises(RefusedError, match="not asking"):
         evening.send(answer)
+
+
+def test_faces_that_have_no_number_are_told_by_name_and_asked_about_when_in_doubt(evening):
+    raid = Kind("Raid", 3 * (Side("axe"), Side("=shield")))
+    evening.table.use_vocabulary(Vocabulary((raid,)))
+    axe, unsure = Reading("axe", kind=raid), Reading("axe", kind=raid, doubts=(Doubt.FACE,))
+    throw(evening, unsure, axe, axe)
+    assert (evening.asked, evening.view.plain_roll.sure) == (["face"], False)
+    evening.tap("=shield")
+    assert evening.view.plain_roll.headline == "2 axe, 1 =shield"
+    roll = next(entry for entry in evening.view.log if entry.kind == "roll")
+    assert roll.text == "Plain roll of =shield, axe and axe."
+    assert b",'=shield | axe | axe," in to_csv([roll])

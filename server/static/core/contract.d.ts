@@ -247,9 +247,13 @@ export interface ColorLook {
 
 export interface ColorReport {
   color: string;
+  kind: string | null;
+  faces: string[];
+  repeats: number[];
   counts: number[];
   symbols: number;
   symbol_counts_as: CharmOn;
+  shared: boolean;
   chi_square: number | null;
   chance: number | null;
   finding: "too_few" | "undecided" | "fair" | "suspect" | "uneven" | "mixed";
@@ -688,6 +692,14 @@ export interface MovePicture {
   color?: string | null;
 }
 
+export interface MoveSymbol {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "symbol";
+  ids: string[];
+  replaces: 1 | 6;
+}
+
 export interface MyDice {
   sets: TaughtSet[];
   warnings: string[];
@@ -740,6 +752,7 @@ export interface Outline {
 export interface OverlayDie {
   face: string;
   color: string;
+  kind: string | null;
   label: string;
   role: string;
   unsure: boolean;
@@ -760,6 +773,7 @@ export interface OverlayScene {
 export interface OverlayState {
   game: string;
   scene: OverlayScene | null;
+  looks: Looks;
 }
 
 export interface PageState {
@@ -823,6 +837,7 @@ export interface PlainRollView {
   source: Source;
   dice: DieView[];
   total: number;
+  headline: string;
   sure: boolean;
   notices: string[];
   questions: Question[];

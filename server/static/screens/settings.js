@@ -4,8 +4,8 @@ import { request } from "../core/http.js";
 import { prefer, prefers } from "../core/preferences.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { button, chip, group } from "../parts/controls.js";
-import { facePicture, knownColors } from "../parts/die.js";
 import { foot } from "../parts/dialog.js";
+import { facePicture, knownColors } from "../parts/die.js";
 import { charmOnChoice } from "../parts/forms.js";
 
 /** @import { MyDice, View } from "../core/contract.js" */
@@ -32,7 +32,11 @@ export function openSettings() {
 function charmSettings(table) {
   const type = "set_charm_on";
   return [
-    charmOnChoice("At this table", table.charm_on, async (charm_on) => (await send({ type, charm_on })) && charm_on && askAboutSymbols(charm_on)),
+    charmOnChoice(
+      "At this table",
+      table.charm_on,
+      async (charm_on) => (await send({ type, charm_on })) && charm_on && askAboutSymbols(charm_on),
+    ),
     knownColors().map((color) =>
       charmOnChoice(
         color === "other" ? "On dice of other colors" : `On ${color} dice`,
@@ -50,17 +54,27 @@ async function askAboutSymbols(on) {
   const taught = await request("/ui/dice").catch(() => null);
   const other = `symbol on the ${on === 6 ? 1 : 6}`;
   for (const { profile, name, examples, put_away } of taught?.sets ?? []) {
-    const ids = examples.filter(({ face, kind }) => face === "charm" && kind === other).map(({ id }) => id);
+    const ids = examples
+      .filter(({ face, kind }) => face === "charm" && kind === other)
+      .map(({ id }) => id);
     if (put_away || ids.length === 0) continue;
     const change = { type: "symbol", profile, set_name: name, ids, replaces: on };
     openDialog(() => ({
       title: `Does this symbol replace the ${on} too?`,
       body: [
-        h("div.crops", null, ids.map((id) => h("div.crop", null, h("img", { src: facePicture(id), alt: "A confirmed symbol" })))),
+        h(
+          "div.crops",
+          null,
+          ids.map((id) =>
+            h("div.crop", null, h("img", { src: facePicture(id), alt: "A confirmed symbol" })),
+          ),
+        ),
         h("p", null, `It was confirmed as the ${other}, and counts so until you change it.`),
         foot(
           button("No, it is on other dice", () => closeDialog()),
-          button(`Yes, the ${on}`, () => thenClose(post("/ui/dice/edit", change)), { class: "primary" }),
+          button(`Yes, the ${on}`, () => thenClose(post("/ui/dice/edit", change)), {
+            class: "primary",
+          }),
         ),
       ],
     }));

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { prefer, prefers } from "../core/preferences.js";
 import { onState, openDialog, showToast } from "../core/store.js";
 import { button, chip, group, notice } from "../parts/controls.js";
+import { FACES } from "../parts/die.js";
 
 /** @import { View } from "../core/contract.js" */
 
@@ -85,9 +86,20 @@ function checkNews(table, before) {
 /** A total in doubt would sound like a sure one. @param {View} table @param {View} before */
 function totalNews(table, before) {
   const [roll, earlier] = [table.plain_roll, before.plain_roll];
-  const same = roll?.id === earlier?.id && roll?.total === earlier?.total && earlier?.sure;
+  const same = roll?.id === earlier?.id && spoken(roll) === spoken(earlier);
   const happened = lastId(table) > lastId(before) && table.log[0].kind !== "note";
-  return roll?.sure && happened && !same ? `Total ${roll.total}.` : "";
+  return happened && !same ? spoken(roll) : "";
+}
+
+/** Taught faces by name, and then the total if there is one. @param {View["plain_roll"]} roll */
+function spoken(roll) {
+  if (!roll?.sure) return "";
+  const taught = roll.dice.map(({ face }) => face).filter((face) => !FACES.includes(face));
+  const counts = [...new Set(taught)].map(
+    (face) => `${taught.filter((each) => each === face).length} ${face}`,
+  );
+  const total = `Total ${roll.total}`;
+  return sentences([counts.join(", "), roll.headline === total && total]);
 }
 
 const lastId = (/** @type {View} */ { log }) => log[0]?.id ?? 0;

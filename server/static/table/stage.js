@@ -47,7 +47,7 @@ export function announcement(table) {
   if (!shown) return "";
   return [
     shown.dice.map((die) => die.label).join("; "),
-    roll && `Total ${roll.total}`,
+    roll?.headline,
     check?.verdict && [check.verdict.headline, check.verdict.details],
     check?.prompt,
     shown.notices,
@@ -134,7 +134,7 @@ function plainRollView(table, roll) {
     h(
       "div.result",
       null,
-      words(big("verdict", `Total ${roll.total}${roll.sure ? "" : "?"}`)),
+      words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
       diceRow(roll.dice),
     ),
     roll.notices.map((text) => notice("info", text)),
