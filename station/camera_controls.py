@@ -46,7 +46,7 @@ class CameraChoiceState(BaseModel, frozen=True):
     chosen: str
     """A `CameraOption`'s id."""
     mirrored: bool | None
-    """None where there is nothing to mirror."""
+    """None for all but a live camera."""
     looks_mirrored: bool
     """Numerals have read far better with the picture flipped."""
     untried: bool
@@ -87,7 +87,8 @@ class CameraControls:
             self._reopen()
 
     def mirror(self, on: bool) -> None:
-        if self._choice.can_mirror and on != self._choice.mirrored:
+        # Mirroring opens the source anew, which would play a video's rolls again.
+        if self._choice.traits.live and on != self._choice.mirrored:
             self._choice.mirror(on)
             self._reopen()
 
@@ -127,13 +128,14 @@ class CameraControls:
 
     def _see_roll(self, pictured: PicturedRoll) -> None:
         roll = pictured.roll
-        if roll.source is Source.CAMERA and any(die.sure for die in roll.dice):
+        if roll.source is not Source.CAMERA:
+            return
+        if any(die.sure for die in roll.dice):
             self._opening_saw_dice = True
             self._choice.note_dice_seen()
             self._show()
-        wanted = roll.source in (Source.CAMERA, Source.VIDEO) and roll.thrown
         # Rolls that come while one is being read again are passed over, so that none queue.
-        if wanted and self._hint_is_free.acquire(blocking=False):
+        if roll.thrown and self._hint_is_free.acquire(blocking=False):
             self._hint_worker.submit(self._try_flipped, self._hint, pictured)
 
     def _try_flipped(self, hint: MirrorHint, pictured: PicturedRoll) -> None:
@@ -150,7 +152,7 @@ class CameraControls:
             choice, report = self._choice, self._report
             state = CameraChoiceState(
                 chosen=choice.id,
-                mirrored=choice.mirrored if choice.can_mirror else None,
+                mirrored=choice.mirrored if choice.traits.live else None,
                 looks_mirrored=self._looks_mirrored,
                 untried=choice.traits.live and not choice.has_seen_dice,
                 phone=report,

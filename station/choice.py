@@ -86,13 +86,10 @@ class CameraChoice:
         return self._remembered.has_seen_dice
 
     @property
-    def can_mirror(self) -> bool:
-        return self.traits.has_picture and not self.traits.simulated
-
-    @property
     def mirrored(self) -> bool:
         ordered = self._mirrors_first and self.id == _listed_id(self._first)
-        return self.can_mirror and (ordered or self._mirror_key in self._remembered.mirrored)
+        wanted = ordered or self._mirror_key in self._remembered.mirrored
+        return wanted and self.traits.has_picture and not self.traits.simulated
 
     def open(self) -> FrameSource:
         with self._changing:

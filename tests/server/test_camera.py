@@ -83,6 +83,17 @@ def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(
     assert "hunter2" not in (tmp_path / "camera.json").read_text()
 
 
+def test_a_video_is_mirrored_only_from_the_start_and_never_played_again(tmp_path):
+    video = fakes.write_video(tmp_path / "throw.mp4", frames=2)
+    with started(tmp_path / "data", str(video), mirror=True) as tray:
+        ended = tray.client.wait_for(lambda state: state["camera"]["state"] == "ended")["camera"]
+        assert ended["name"] == "video throw.mp4, mirrored"
+        tray.client.post("/ui/camera/mirror", json={"on": False})
+        assert tray.choice.mirrored
+        choose(tray, "none")
+        assert "given" not in options(tray)
+
+
 def test_frames_need_the_code_and_the_phone_chosen_and_keep_to_the_limits(tmp_path):
     with started(tmp_path, "none") as tray, Client(tray.site.port, None) as stranger:
         assert tray.send(GRAY).json()["reason"] == "not-chosen"

@@ -140,7 +140,7 @@ function status() {
   return [
     h("h1", null, "This phone is the camera"),
     h("p", null, "Stand it over the tray, looking straight down. Leave this page in front."),
-    h("p.muted", null, `${framesPerSecond()} pictures a second.${locked}`),
+    h("p.muted", null, `Pictures a second: ${framesPerSecond()}.${locked}`),
     !isKeptAwake() &&
       notice("info", "Tap here to keep the screen on. If this stays, switch Auto-Lock off."),
     locked && button("Focus again", restart),

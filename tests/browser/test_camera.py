@@ -1,0 +1,122 @@
+"""The Camera screen, and a phone whose camera is a video of the demo tray."""
+
+import re
+from types import SimpleNamespace
+
+import cv2
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from hardware.demo import DemoDie, DemoTray
+from tests.browser.conftest import HOST
+from tests.hardware.fakes import jpeg
+from tests.phone import launch_with_camera
+from tests.rig import CODE, assembled
+from tests.serving import PATIENCE_S, Client, wait_for
+
+# Chromium's file camera has no controls. This one's exposure stays automatic whatever it is told.
+LOCKABLE_CAMERA = """
+    const track = MediaStreamTrack.prototype;
+    const modes = ["continuous", "manual"];
+    track.getCapabilities = () => ({focusMode: modes, exposureMode: modes});
+    track.getSettings = function () { return {focusDistance: 0.25, ...this.told}; };
+    track.applyConstraints = async function ({advanced: [{exposureMode, ...told}]}) {
+        this.told = {...this.told, ...told};
+    };
+    const blank = {data: new Uint8Array(8)};
+    CanvasRenderingContext2D.prototype.getImageData = () => blank;
+"""
+WAKE_LOCK = "navigator.wakeLock.request = async () => (window.awake = {released: false})"
+SLEEP_AND_WAKE = """() => {
+    for (const value of [true, false]) {
+        Object.defineProperty(document, "hidden", {value, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    tray = DemoTray(seed=1)
+    empty = tray.read().image
+    tray.throw([DemoDie("3", "red"), DemoDie("5", "blue")])
+    images = [frame.image for frame in tray.play()]
+    small = [jpeg(cv2.resize(each, None, fx=0.5, fy=0.5)) for each in (empty, *images)]
+    video = tmp_path_factory.mktemp("camera") / "throw.mjpeg"
+    video.write_bytes(small[0] * 90 + b"".join(small) + small[-1] * 150)
+    with sync_playwright() as playwright:
+        browser = launch_with_camera(
+            playwright, video, f"--host-resolver-rules=MAP {HOST} 127.0.0.1"
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    # A slow machine is no sleeping phone.
+    monkeypatch.setattr("hardware.phone.FRAME_TIMEOUT_S", PATIENCE_S)
+    with assembled(tmp_path, "browser") as tray, Client(tray.site.port, CODE) as client:
+        yield SimpleNamespace(
+            port=tray.site.port, code=CODE, client=client, camera=tray.site.station.camera
+        )
+
+
+def test_a_phone_scans_the_code_and_is_the_camera_until_another_is_chosen(new_tablet, server):
+    tablet, client = new_tablet(), server.client
+    tray = tablet.page.get_by_role("region", name="The tray")
+    tablet.tap("Use a phone")
+    link = tablet.dialog.get_by_role("img").get_attribute("alt").removeprefix("QR code of ")
+    tablet.expect_to_fit()
+
+    phone = new_tablet("phone", paired=False, ignore_https_errors=True).page
+    phone.add_init_script(LOCKABLE_CAMERA + WAKE_LOCK)
+    phone.goto(link.replace("127.0.0.1", HOST))
+    expect(phone.get_by_role("heading")).to_have_text("This phone is the camera")
+    expect(tablet.dialog).to_have_count(0)
+    roll = client.wait_for(lambda state: state["table"]["roll"])["table"]["roll"]
+    assert (roll["source"], sorted(die["face"] for die in roll["dice"])) == ("camera", ["3", "5"])
+    expect(tray.get_by_role("group", name="Other cameras")).to_have_count(0)
+
+    tablet.open("Camera")
+    expect(tablet.dialog).to_contain_text("Locked: focus. Its screen is kept on.")
+    tablet.expect_to_fit()
+    openings = []
+    server.camera.opened.add(openings.append)
+    phone.evaluate(SLEEP_AND_WAKE)
+    wait_for(lambda: openings, "the phone to start afresh")
+    expect(tablet.dialog.get_by_role("img", name="The tray, live")).to_be_visible()
+
+    tablet.choose("Use", "Demo tray")
+    expect(phone.get_by_role("status")).to_have_text("Another camera is in use now.")
+    tablet.tap("Close")
+    expect(tray.get_by_role("button", name="Throw")).to_be_visible()
+
+
+def test_an_ios_home_screen_app_stays_awake_by_https_and_never_opens_a_download(new_tablet):
+    tablet = new_tablet(ignore_https_errors=True)
+    tablet.page.add_init_script(f"""
+        navigator.standalone = true;
+        if (isSecureContext) {{
+            navigator.share = async ({{files}}) => {{ document.title = files[0].name; }};
+            {WAKE_LOCK};
+        }}
+    """)
+    tablet.page.reload()
+
+    def export_campaign():
+        tablet.open("Campaigns")
+        tablet.dialog.get_by_role("link", name="Export").click()
+
+    export_campaign()
+    expect(tablet.dialog.get_by_label("The link")).to_have_value(re.compile("/pair"))
+    tablet.tap("Back", "Close")
+
+    tablet.open("Add a device")
+    tablet.tap("Keep a screen on")
+    tablet.dialog.get_by_role("link", name="Open it on this device").click()
+    tablet.page.wait_for_url(re.compile(r"^https://.*/$"))
+    export_campaign()
+    tablet.tap("Save or share")
+    expect(tablet.page).to_have_title(re.compile(r"\.charmtray$"))
+    assert tablet.page.evaluate("window.awake")
