@@ -165,3 +165,10 @@ def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
         assert server.client.state()["table"]["log"] == before
         [kept] = server.data.glob("damaged-*/journal.sqlite3")
         assert kept.read_bytes() == b"damage" * 1000
+
+
+def test_a_phone_is_invited_by_https_with_the_steps_past_the_warning(tmp_path):
+    with serving(tmp_path, camera="browser") as server:
+        link = server.client.post("/ui/https", json={}).json()["phone"]["link"]
+        assert link.startswith("https://") and link in server.output
+        assert "tap Advanced" in server.output
