@@ -69,7 +69,7 @@ def measure(folder: Path, times: dict[str, list[float]]) -> None:
         timed(
             "a page of history",
             lambda: table.history.entries(
-                CAMPAIGN, before=middle, kinds=("outcome", "roll"), character="Soot"
+                CAMPAIGN, before=middle, kinds=("outcome", "roll"), character="id 4"
             ),
         )
         timed("undo", lambda: send(table, Undo()))

@@ -16,7 +16,8 @@ from table.reports.rolls import KINDS, Rolls
 
 PAGE_ENTRIES = 20
 
-Character = Annotated[str | None, Query(max_length=MAX_NAME_LENGTH)]
+Character = Annotated[str | None, Query(max_length=2 * MAX_NAME_LENGTH)]
+"""A key of `HistoryPage.characters`."""
 
 
 class HistoryPage(BaseModel):
@@ -25,7 +26,8 @@ class HistoryPage(BaseModel):
     older: int | None
     """The `before` of the next page."""
     kept_pictures: list[str]
-    characters: list[str]
+    characters: dict[str, str]
+    """Their present names, by key."""
     sessions: list[int]
 
 
@@ -67,7 +69,7 @@ def routes(site: Site) -> APIRouter:
             entries=entries,
             older=entries[-1].id if len(found) > PAGE_ENTRIES else None,
             kept_pictures=[roll for roll in pictured if pictures.picture(roll)],
-            characters=table.history.characters(campaign),
+            characters=table.character_names(),
             sessions=table.history.sessions(campaign),
         )
 
@@ -76,7 +78,7 @@ def routes(site: Site) -> APIRouter:
         character: Character = None, session: Serial | None = None, zone: Token | None = None
     ) -> Response:
         campaign = table.view().campaign
-        rolls = Rolls(table.history, campaign.id, character, session)
+        rolls = Rolls(table.history, campaign.id, character, session, table.character_names())
         content = spreadsheet.to_csv(rolls, _time_zone(zone))
         return download(content, _file_name(campaign.name, rolls), ".csv", "text/csv")
 
@@ -85,7 +87,7 @@ def routes(site: Site) -> APIRouter:
         session: Serial, character: Character = None, zone: Token | None = None
     ) -> Response:
         campaign = table.view().campaign
-        rolls = Rolls(table.history, campaign.id, character, session)
+        rolls = Rolls(table.history, campaign.id, character, session, table.character_names())
         content = recap.to_markdown(rolls, campaign.name, _time_zone(zone)).encode()
         return download(content, _file_name(campaign.name, rolls), ".md", "text/markdown")
 
@@ -110,7 +112,7 @@ def routes(site: Site) -> APIRouter:
 
 def _file_name(campaign: str, rolls: Rolls) -> str:
     session = None if rolls.session is None else f"session {rolls.session}"
-    return " - ".join(filter(None, [campaign, session, rolls.character]))
+    return " - ".join(filter(None, [campaign, session, rolls.whose]))
 
 
 def _time_zone(name: str | None) -> ZoneInfo | None:

@@ -142,8 +142,8 @@ def campaign_routes(site: Site) -> APIRouter:
         return download(content, names[campaign], campaign_file.SUFFIX, "application/octet-stream")
 
     @router.post("/import", response_model=PageState, openapi_extra=uploads.DESCRIPTION)
-    async def import_campaign(request: Request) -> Response:
-        await files.receive(request, lambda file: campaign_file.import_campaign(station, file))
+    async def import_campaign(request: Request, id: Token | None = None) -> Response:
+        await files.receive(request, lambda file: campaign_file.import_campaign(station, file, id))
         return site.page.latest()
 
     return router

@@ -74,13 +74,13 @@ def export_campaign(station: Station, campaign: int) -> Iterator[bytes]:
     return zipped(members())
 
 
-def import_campaign(station: Station, file: IO[bytes]) -> None:
+def import_campaign(station: Station, file: IO[bytes], request_id: str | None = None) -> None:
     """Adds the campaign and opens it. Raises `TableError`, having changed nothing."""
     is_archive = file.read(len(ZIP_MAGIC)) == ZIP_MAGIC
     file.seek(0)
     if not is_archive:
         # The records alone, taken out of the archive. The table names the fault of anything else.
-        station.table.import_campaign(file.read(MAX_CAMPAIGN_FILE_BYTES + 1))
+        station.table.import_campaign(file.read(MAX_CAMPAIGN_FILE_BYTES + 1), request_id)
         return
     with _refusing("is cut short or damaged"):
         archive = ZipFile(file)
@@ -95,7 +95,7 @@ def import_campaign(station: Station, file: IO[bytes]) -> None:
         ]
         for each in packed:
             _unpack(archive, each)
-    station.table.import_campaign(records)
+    station.table.import_campaign(records, request_id)
     _keep_pictures(station, archive, packed)
 
 

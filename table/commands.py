@@ -230,6 +230,13 @@ class OpenCampaign(Command):
     campaign: Serial
 
 
+class DeleteCampaign(Command):
+    """For good: undo does not bring it back."""
+
+    type: Literal["delete_campaign"] = "delete_campaign"
+    campaign: Serial
+
+
 class RenameCampaign(Command):
     """Renames the open campaign."""
 
@@ -265,4 +272,5 @@ SHARED_COMMANDS = (
     NewCampaign,
     OpenCampaign,
     RenameCampaign,
+    DeleteCampaign,
 )

@@ -1,7 +1,7 @@
 """The base of every value that the table stores, takes or shows."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Self
 
 from pydantic import (
@@ -51,6 +51,17 @@ def _tidy(name: str) -> str:
     if not tidy:
         raise ValueError("a name cannot be blank")
     return tidy
+
+
+def distinct_name(name: str, others: Iterable[str]) -> str:
+    """The name, numbered if one of the others is the same but for case."""
+    taken = {other.casefold() for other in others}
+    distinct, number = name, 1
+    while distinct.casefold() in taken:
+        number += 1
+        mark = f" ({number})"
+        distinct = name[: MAX_NAME_LENGTH - len(mark)].rstrip() + mark
+    return distinct
 
 
 Name = Annotated[

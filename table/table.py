@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from rules.dice import Roll, Vocabulary
 from table import commands
 from table.errors import RefusedError, StaleError
-from table.facts import Change
+from table.facts import Change, sheet_key
 from table.games import GAMES
 from table.gathering.tray_memory import TrayMemory
 from table.journal import patch, records, transfer
@@ -24,12 +24,10 @@ from table.journal.history import History
 from table.journal.stored import Step, StoredCampaign
 from table.play import referee
 from table.play.campaign import Campaign
-from table.play.draft import Draft
+from table.play.draft import FIRST_CAMPAIGN, Draft
 from table.play.envelope import Envelope
 from table.views.models import CampaignView, Preview, View
 from table.views.table_view import show, show_check
-
-FIRST_CAMPAIGN = "My campaign"
 
 LOG_LINES = 30
 """In the view. `History` has the rest."""
@@ -96,6 +94,8 @@ class Table:
                     draft.start_campaign(command.name)
                 case commands.OpenCampaign():
                     draft.open_campaign(command.campaign)
+                case commands.DeleteCampaign():
+                    draft.delete_campaign(command.campaign)
                 case _:
                     roll_id = f"typed-{uuid.uuid4().hex[:16]}"
                     turn = referee.play(draft.state, draft.tray, command, roll_id)
@@ -144,24 +144,36 @@ class Table:
         check = turn.state.checks.get(amends or 0) or next(iter(turn.state.game_checks), None)
         if turn.state.dispute:
             return Preview(text=turn.state.dispute.text)
+        told = [fact.entry.text for fact in turn.facts if not fact.entry.warning]
         return Preview(
-            text=turn.facts[-1].entry.text if turn.facts else None,
+            text=told[-1] if told else None,
             check=show_check(check, turn.tray) if check else None,
         )
+
+    def character_names(self) -> dict[str, str]:
+        """Of those in the open campaign's log, by `Entry.character_key`, as they are now called."""
+        now = self._draft
+        on_sheets = {
+            sheet_key(key): character.name
+            for sheets in now.state.sheets.values()
+            for key, character in sheets.by_character().items()
+        }
+        logged = self.history.characters(now.head.campaign)
+        return {key: on_sheets.get(key, name) for key, name in logged.items()}
 
     def export_campaign(self, campaign: int) -> bytes:
         with self._database.reading() as db:
             return transfer.export_campaign(db, campaign)
 
-    def import_campaign(self, content: bytes) -> View:
-        """Adds an exported campaign beside the others, and opens it."""
+    def import_campaign(self, content: bytes, request_id: str | None = None) -> View:
+        """Adds an exported campaign beside the others, and opens it: once for each id."""
 
         def perform(draft: Draft) -> None:
             draft.open_campaign(transfer.import_campaign(draft.db, content))
 
         with self._database.explaining_faults("That file could not be checked"):
             transfer.check_campaign(content, partial(_try_out, self._draft.state))
-        return self._commit(None, perform)
+        return self._commit(request_id and f"import {request_id}", perform)
 
     def _commit(self, receipt: str | None, perform: Callable[[Draft], None]) -> View:
         with self._lock:

@@ -25,7 +25,10 @@ class History:
         session: int | None = None,
         standing_only: bool = False,
     ) -> list[Entry]:
-        """A page of the log, newest first. For the next, pass the last one's id as `before`."""
+        """A page of the log, newest first. For the next, pass the last one's id as `before`.
+
+        `character` is an `Entry.character_key`.
+        """
         wanted = {
             "campaign = ?": campaign,
             "id < ?": before,
@@ -48,9 +51,11 @@ class History:
             ]
         return sorted(found, key=lambda entry: -entry.id)[:limit]
 
-    def characters(self, campaign: int) -> list[str]:
-        """The names that the log mentions."""
-        return [str(name) for name in self._distinct(campaign, "character", "")]
+    def characters(self, campaign: int) -> dict[str, str]:
+        """The last name that the log gives each character, by `Entry.character_key`."""
+        keys = map(str, self._distinct(campaign, "character", ""))
+        latest = {key: self.entries(campaign, character=key, limit=1)[0] for key in keys}
+        return {key: entry.character or "" for key, entry in latest.items()}
 
     def sessions(self, campaign: int) -> list[int]:
         return [int(number) for number in self._distinct(campaign, "session", -1)]

@@ -11,6 +11,7 @@ from itertools import pairwise
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from table.facts import Entry
 from table.journal import patch, schema
 from table.journal.patch import Json
 
@@ -22,7 +23,8 @@ class Migration(NamedTuple):
     """Each function changes its argument."""
 
     campaign: Callable[[Json], None]
-    entry: Callable[[Json], None]
+    entry: Callable[[Json, Json], None]
+    """Is also given the entry's campaign, already upgraded."""
     statements: tuple[str, ...] = ()
     """The SQL that changes the tables."""
 
@@ -68,8 +70,12 @@ def _characters(campaign: Json) -> Iterator[tuple[str, int, Json]]:
             yield game, int(key), character
 
 
-def _entry_to_2(entry: Json) -> None:
-    """What followed an outcome's verdict, and a roll's doubt, were kept only in its sentence."""
+def _entry_to_2(entry: Json, campaign: Json) -> None:
+    """What followed an outcome's verdict, and a roll's doubt, were kept only in its sentence.
+    Its character was known by name, and now gets the id of the sheet that has that name."""
+    for game, key, character in _characters(campaign):
+        if (game, character["form"]["name"]) == (entry["game"], entry.get("character")):
+            entry["character_id"] = key
     entry["settled"] = not (entry["kind"] == "roll" and entry["text"].endswith(", unsure."))
     if entry.get("verdict"):
         after = entry["text"].rpartition(f": {entry['verdict']}")[2]
@@ -77,16 +83,18 @@ def _entry_to_2(entry: Json) -> None:
         entry["details"] = [details] if details else []
 
 
-FROM_VERSION = {1: Migration(_campaign_to_2, _entry_to_2)}
+_TABLES_TO_2 = ("CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)",)
+
+FROM_VERSION = {1: Migration(_campaign_to_2, _entry_to_2, _TABLES_TO_2)}
 
 
 def _since(version: int) -> list[Migration]:
     return [FROM_VERSION[each] for each in range(version, schema.VERSION)]
 
 
-def upgraded_entry(entry: Json, version: int) -> Json:
+def upgraded_entry(entry: Json, campaign: Json, version: int) -> Json:
     for migration in _since(version):
-        migration.entry(entry)
+        migration.entry(entry, campaign)
     return entry
 
 
@@ -129,10 +137,6 @@ def upgrade_journal(db: Connection, version: int) -> None:
     for campaign, state in db.execute("SELECT id, state FROM campaigns").fetchall():
         with suppress(*MALFORMED):
             _upgrade_rows(db, campaign, json.loads(state), version)
-    for row, text in db.execute("SELECT rowid, entry FROM entries"):
-        with suppress(*MALFORMED):
-            entry = _compact(upgraded_entry(json.loads(text), version))
-            db.execute("UPDATE entries SET entry = ? WHERE rowid = ?", (entry, row))
     db.execute(f"PRAGMA user_version = {schema.VERSION}")
 
 
@@ -143,6 +147,13 @@ def _upgrade_rows(db: Connection, campaign: int, state: Json, version: int) -> N
     db.execute("UPDATE campaigns SET state = ? WHERE id = ?", (_compact(state), campaign))
     rows = zip(map(_compact, steps), old, strict=True)
     db.executemany("UPDATE steps SET step = ? WHERE rowid = ?", rows)
+    # Along an index that the updates leave alone, so that no row comes twice.
+    query = "SELECT rowid, entry FROM entries INDEXED BY entries_by_kind WHERE campaign = ?"
+    for row, text in db.execute(query, (campaign,)):
+        with suppress(*MALFORMED):
+            entry = upgraded_entry(json.loads(text), state, version)
+            values = (_compact(entry), Entry.model_validate(entry).character_key, row)
+            db.execute("UPDATE entries SET entry = ?, character = ? WHERE rowid = ?", values)
 
 
 def _compact(record: Json) -> str:

@@ -10,7 +10,7 @@ from rules.dice import Doubt, Motion, Roll, Source
 from table.facts import Entry
 from table.journal.stored import CameraThrow, Step, StoredCampaign
 from table.limits import UNDO_STEPS
-from table.model import Model
+from table.model import Model, distinct_name
 
 RECEIPTS_KEPT = 10_000
 """Far more than can pass between a command and its retry."""
@@ -55,15 +55,29 @@ def has_receipt(db: Connection, receipt: str) -> bool:
 
 
 def campaigns(db: Connection) -> dict[int, str]:
-    """Their names."""
-    return dict(db.execute("SELECT id, name FROM campaigns ORDER BY id"))
+    """Their names. The first release let two share one, and there the later is numbered."""
+    names: dict[int, str] = {}
+    for campaign, name in db.execute("SELECT id, name FROM campaigns ORDER BY id"):
+        names[campaign] = distinct_name(name, names.values())
+    return names
 
 
 def add_campaign(db: Connection, state: StoredCampaign, tray: str) -> int:
-    row = (state.name, state.model_dump_json())
-    campaign = db.execute("INSERT INTO campaigns (name, state) VALUES (?, ?)", row).lastrowid or 0
+    (campaign,) = db.execute(
+        "SELECT coalesce(max(id), 0) + 1 "
+        "FROM (SELECT id FROM campaigns UNION SELECT id FROM deleted_campaigns)"
+    ).fetchone()
+    row = (campaign, state.name, state.model_dump_json())
+    db.execute("INSERT INTO campaigns (id, name, state) VALUES (?, ?, ?)", row)
     save_tray(db, campaign, tray)
-    return campaign
+    return int(campaign)
+
+
+def delete_campaign(db: Connection, campaign: int) -> None:
+    for table in ("trays", "steps", "entries", "throws"):
+        db.execute(f"DELETE FROM {table} WHERE campaign = ?", (campaign,))
+    db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
+    db.execute("INSERT INTO deleted_campaigns (id) VALUES (?)", (campaign,))
 
 
 def load_campaign(db: Connection, campaign: int) -> tuple[StoredCampaign, str] | None:
@@ -112,7 +126,7 @@ def last_entry_id(db: Connection, campaign: int) -> int:
 
 
 def add_entry(db: Connection, entry: Entry) -> None:
-    columns = (entry.kind, entry.session, entry.character, entry.check, entry.status)
+    columns = (entry.kind, entry.session, entry.character_key, entry.check, entry.status)
     db.execute(
         "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (entry.campaign, entry.id, *columns, entry.model_dump_json(exclude={"status"})),

@@ -17,6 +17,8 @@ CREATE TABLE campaigns (
     name TEXT NOT NULL,
     state TEXT NOT NULL
 );
+-- Their ids are not given again, since recordings and other programs may still hold them.
+CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY);
 -- Apart from the state, so that a plain roll writes little.
 CREATE TABLE trays (
     campaign INTEGER PRIMARY KEY,
@@ -39,7 +41,7 @@ CREATE TABLE entries (
     id INTEGER NOT NULL,
     kind TEXT NOT NULL,
     session INTEGER NOT NULL,
-    character TEXT,
+    character TEXT,  -- Entry.character_key
     check_id INTEGER,
     status TEXT NOT NULL,
     entry TEXT NOT NULL,

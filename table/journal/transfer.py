@@ -14,7 +14,8 @@ from table.errors import RefusedError
 from table.facts import Entry
 from table.journal import migrations, records, schema
 from table.journal.stored import CameraThrow, Step, StoredCampaign
-from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_NAME_LENGTH, UNDO_STEPS
+from table.limits import MAX_CAMPAIGN_FILE_BYTES, UNDO_STEPS
+from table.model import distinct_name
 
 FORMAT = "charmtray-campaign"
 GZIP_MAGIC = b"\x1f\x8b"
@@ -30,8 +31,6 @@ MAX_LINES = 2_000_000
 
 SPARE_BLANK_LINES = 1000
 """An editor may add a blank line after each record, and this many more."""
-
-COPY_MARK = " (imported)"
 
 CURE = "export the campaign again, and import that file unchanged"
 TOO_MUCH = "That file holds too much to be a campaign: choose an exported one."
@@ -163,8 +162,7 @@ def _add(
         line = next(lines)
     state, steps = migrations.upgraded_campaign(state, steps, version)
     stored = StoredCampaign.model_validate(state)
-    if stored.name in records.campaigns(db).values():
-        stored = stored.but(name=stored.name[: MAX_NAME_LENGTH - len(COPY_MARK)] + COPY_MARK)
+    stored = stored.but(name=distinct_name(stored.name, records.campaigns(db).values()))
     campaign = records.add_campaign(db, stored, tray)
     checked = [Step.model_validate(step) for step in steps]
     for step in checked:
@@ -172,7 +170,7 @@ def _add(
     count = 2 + len(steps)
     while "end" not in line:
         if "entry" in line:
-            entry = Entry.model_validate(migrations.upgraded_entry(line["entry"], version))
+            entry = Entry.model_validate(migrations.upgraded_entry(line["entry"], state, version))
             records.add_entry(db, entry.but(campaign=campaign))
         else:
             changes = db.total_changes

@@ -11,8 +11,11 @@ from table.journal import patch, records
 from table.journal.records import Head
 from table.journal.stored import Step, StoredCampaign
 from table.limits import MAX_CAMPAIGNS
+from table.model import distinct_name
 from table.play.campaign import Campaign
 from table.play.turn import Turn
+
+FIRST_CAMPAIGN = "My campaign"
 
 
 class Draft:
@@ -32,7 +35,9 @@ class Draft:
                 roll = records.standing_roll(self.db, campaign, dice, among=2 * RECENT_THROWS)
                 entry = entry.but(replaces=roll)
             if entry.replaces:
-                records.set_status(self.db, campaign, entry.replaces, "replaced")
+                cancelled = fact.replaces_outcome and entry.check not in turn.state.checks
+                status = "cancelled" if cancelled else "replaced"
+                records.set_status(self.db, campaign, entry.replaces, status)
             records.add_entry(self.db, entry)
             entries.append(entry)
         self.change = Change(added=tuple(entries))
@@ -42,7 +47,7 @@ class Draft:
         # A correction that changes nothing still teaches, so it too must be there to undo.
         if turn.state != self.state or any(entry.correction for entry in entries):
             back = patch.difference(turn.state.stored().as_json(), self.state.stored().as_json())
-            told = [entry.text for entry in entries if entry.kind != "roll"]
+            told = [entry.text for entry in entries if entry.kind != "roll" and not entry.warning]
             ids = tuple(entry.id for entry in entries)
             step = Step(label=told[0] if told else label, patch=back, entries=ids)
             records.push_step(self.db, campaign, step)
@@ -67,11 +72,31 @@ class Draft:
         self.change = Change(undone=tuple(undone), restored=tuple(restored))
 
     def _set_state(self, state: Campaign) -> None:
+        if state.name != self.state.name:
+            self._refuse_taken_name(state.name, but_for=self.head.campaign)
         self.state = state
         records.save_state(self.db, self.head.campaign, state.stored())
         self.head = self.head._replace(version=self.head.version + 1)
 
+    def _refuse_taken_name(self, name: str, but_for: int | None = None) -> None:
+        others = [one for key, one in records.campaigns(self.db).items() if key != but_for]
+        if distinct_name(name, others) != name:
+            raise RefusedError(f"There is already a campaign called {name}: names must differ.")
+
+    def delete_campaign(self, campaign: int) -> None:
+        """If it is the open one, the newest of the others takes its place, or else a new one."""
+        if campaign not in records.campaigns(self.db):
+            raise RefusedError("There is no such campaign: choose one from the list.")
+        records.delete_campaign(self.db, campaign)
+        if campaign != self.head.campaign:
+            return
+        if others := records.campaigns(self.db):
+            self.open_campaign(max(others))
+        else:
+            self.start_campaign(FIRST_CAMPAIGN)
+
     def start_campaign(self, name: str) -> None:
+        self._refuse_taken_name(name)
         stored, tray = Campaign(name=name).stored(), TrayMemory().model_dump_json()
         self.open_campaign(records.add_campaign(self.db, stored, tray))
 
@@ -80,7 +105,7 @@ class Draft:
             raise RefusedError("There is no such campaign: choose one from the list.")
         if len(records.campaigns(self.db)) > MAX_CAMPAIGNS:
             raise RefusedError(
-                f"One data folder holds {MAX_CAMPAIGNS} campaigns: serve another with --data."
+                f"One data folder holds {MAX_CAMPAIGNS} campaigns: delete one first."
             )
         self.head = self.head._replace(campaign=campaign, version=self.head.version + 1)
 

@@ -1,7 +1,7 @@
 """The lines of the log that tell of dice: outcomes, plain rolls and corrections."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
 from table.facts import Entry, EntryKind
@@ -21,7 +21,17 @@ class Rolls:
     history: History
     campaign: int
     character: str | None = None
+    """An `Entry.character_key`."""
     session: int | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What the characters are now called, by their keys."""
+
+    @property
+    def whose(self) -> str | None:
+        return self.names.get(self.character or "")
+
+    def name_in(self, entry: Entry) -> str | None:
+        return self.names.get(entry.character_key or "", entry.character)
 
     def page(self, limit: int, before: int | None = None) -> list[Entry]:
         return self.history.entries(

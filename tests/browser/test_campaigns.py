@@ -30,6 +30,13 @@ def test_campaigns_are_kept_apart_exported_and_imported(tablet):
     tablet.tap("Tuesdays")
     expect(tablet.character("Soot")).to_be_hidden()
 
+    tablet.open("Campaigns")
+    tablet.expect_to_fit()
+    tablet.tap("Delete My campaign (2)", "Not now")
+    expect(tablet.dialog.get_by_role("listitem")).to_have_count(3)
+    tablet.tap("Delete My campaign (2)", "Yes, delete")
+    expect(tablet.dialog.get_by_role("listitem")).to_have_count(2)
+
 
 def test_names_stay_text_wherever_they_are_shown(tablet):
     name = """<b>Bold</b> & "Zoë's" 🎲"""

@@ -46,10 +46,11 @@ def test_history_and_its_exports_follow_the_filter(client):
     client.command({"type": "new_session"})
     check(client, "Soot", "2")
     check(client, "Borin", "3")
-    wanted = {"character": "Soot", "session": 2}
+    keys = {name: key for key, name in page(client)["characters"].items()}
+    wanted = {"character": keys["Soot"], "session": 2}
     found = page(client, **wanted)
     assert [line["dice"][0]["face"] for line in found["entries"]] == ["2"]
-    assert (found["characters"], found["sessions"]) == (["Borin", "Soot"], [1, 2])
+    assert (sorted(keys), found["sessions"]) == (["Borin", "Soot"], [1, 2])
     for path, suffix in (("/ui/history.csv", "csv"), ("/ui/recap.md", "md")):
         export = client.get(path, params=wanted)
         assert [export.text.count(f"with {face}:") for face in "123"] == [0, 1, 0]

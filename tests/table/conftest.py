@@ -1,6 +1,8 @@
+import gzip
+
 import pytest
 
-from tests.table.evening import Evening
+from tests.table.evening import SAVED, Evening
 
 
 @pytest.fixture
@@ -14,3 +16,12 @@ def new_evening(tmp_path):
 def evening(new_evening):
     new_evening.do("set_charm_on", charm_on=6)
     return new_evening
+
+
+@pytest.fixture
+def upgraded(tmp_path):
+    """On a journal of the first release."""
+    journal = gzip.decompress((SAVED / "journal.sqlite3.gz").read_bytes())
+    (tmp_path / "journal.sqlite3").write_bytes(journal)
+    with Evening(tmp_path) as evening:
+        yield evening

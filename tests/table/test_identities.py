@@ -102,3 +102,30 @@ def test_the_first_releases_assets_get_identities(new_evening):
     edit(new_evening, "Mircalla", assets=[one.but(name=one.name[::-1]) for one in assets])
     assert list(used(new_evening).values()) == before
     assert True in before
+
+
+def outcomes_by_name(evening):
+    table, campaign = evening.table, evening.view.campaign.id
+    return [
+        (name, len(table.history.entries(campaign, character=key, kinds=["outcome"])))
+        for key, name in table.character_names().items()
+    ]
+
+
+def test_history_follows_a_renamed_character_and_not_the_old_name(evening):
+    evening.underfoot()
+    evening.throw("2")
+    edit(evening, "Soot", name="Cinder")
+    assert outcomes_by_name(evening) == [("Cinder", 1)]
+    for name in ("Cinder", "Soot"):
+        evening.underfoot(name)
+        evening.throw("2")
+    assert sorted(outcomes_by_name(evening)) == [("Cinder", 2), ("Soot", 1)]
+
+
+def test_the_first_releases_log_follows_a_renaming_too(upgraded):
+    ids = {campaign.name: campaign.id for campaign in upgraded.view.campaigns}
+    upgraded.do("open_campaign", campaign=ids["charmed-failure"])
+    ((name, outcomes),) = outcomes_by_name(upgraded)
+    edit(upgraded, name, name="Cinder")
+    assert outcomes_by_name(upgraded) == [("Cinder", outcomes)]

@@ -230,7 +230,7 @@ def test_a_campaign_moves_whole(played, tmp_path, save):
 
 def test_an_import_beside_its_original_can_be_told_apart(played):
     view = played.table.import_campaign(played.table.export_campaign(played.view.campaign.id))
-    assert [one.name for one in view.campaigns] == ["Crème & <b>", "Crème & <b> (imported)"]
+    assert [one.name for one in view.campaigns] == ["Crème & <b>", "Crème & <b> (2)"]
 
 
 def edited(old, new):

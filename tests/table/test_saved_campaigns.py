@@ -8,14 +8,9 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
-
-import pytest
 
 from table.views import sentences
-from tests.table.evening import Evening
-
-SAVED = Path(__file__).parents[1] / "fixtures" / "journals" / "v1-waiting"
+from tests.table.evening import SAVED
 
 
 def summary(evening):
@@ -54,14 +49,6 @@ def comparable(seen):
 
 def expected():
     return json.loads(gzip.decompress((SAVED / "seen.json.gz").read_bytes()))
-
-
-@pytest.fixture
-def upgraded(tmp_path):
-    journal = gzip.decompress((SAVED / "journal.sqlite3.gz").read_bytes())
-    (tmp_path / "journal.sqlite3").write_bytes(journal)
-    with Evening(tmp_path) as evening:
-        yield evening
 
 
 def test_the_journal_plays_on_and_undoes_as_it_did(upgraded):

@@ -268,6 +268,7 @@ export type Command =
   | ChooseGame
   | ConfirmSymbol
   | CorrectDie
+  | DeleteCampaign
   | DismissRoll
   | DisownThrow
   | JoinCheck
@@ -328,6 +329,11 @@ export interface CountLying {
 export interface CountedDie {
   face: string;
   color: string;
+}
+
+export interface DeleteCampaign {
+  type: "delete_campaign";
+  campaign: number;
 }
 
 export interface DeleteRule {
@@ -486,7 +492,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: number;
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface FaceGroupView {
@@ -553,7 +559,7 @@ export interface HistoryPage {
   entries: Entry[];
   older: number | null;
   kept_pictures: string[];
-  characters: string[];
+  characters: Record<string, string>;
   sessions: number[];
 }
 
@@ -870,7 +876,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {

@@ -1,8 +1,8 @@
-import { post, send } from "../core/actions.js";
+import { send, sendFile, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog } from "../core/store.js";
 import { button, fileButton, form, iconButton, submit, textField } from "../parts/controls.js";
-import { foot } from "../parts/dialog.js";
+import { confirmFirst, foot } from "../parts/dialog.js";
 import { defineForm } from "../parts/drafts.js";
 import { icon } from "../parts/icons.js";
 
@@ -19,7 +19,7 @@ export function openCampaigns() {
         table.campaigns.map((campaign) => entry(campaign, campaign.id === table.campaign.id)),
       ),
       foot(
-        fileButton("folder", "Import a file", (file) => post("/ui/campaigns/import", file)),
+        fileButton("folder", "Import a file", (file) => sendFile("/ui/campaigns/import", file)),
         button("New campaign", () => openNew({ type: "new_campaign", name: "" }), {
           class: "primary",
           icon: "plus",
@@ -33,7 +33,7 @@ export function openCampaigns() {
 function entry({ id, name }, current) {
   const open = () => (current ? closeAllDialogs() : send({ type: "open_campaign", campaign: id }));
   return h(
-    "li.row",
+    "li.row.campaign-entry",
     { key: id },
     h(
       "button.card.grow",
@@ -48,6 +48,20 @@ function entry({ id, name }, current) {
       icon("download"),
       "Export",
     ),
+    button("Delete", () => askToDelete({ id, name }), {
+      class: "quiet danger",
+      "aria-label": `Delete ${name}`,
+    }),
+  );
+}
+
+/** @param {CampaignView} campaign */
+function askToDelete({ id, name }) {
+  confirmFirst(
+    `Delete ${name}?`,
+    "Its characters and history go for good, and Undo cannot bring them back. To keep a copy, export it first.",
+    "Yes, delete",
+    () => thenClose(send({ type: "delete_campaign", campaign: id })),
   );
 }
 

@@ -81,8 +81,17 @@ function address(path, values) {
 
 /** @param {HistoryPage} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
 function filters({ characters, sessions }, filter, narrow) {
+  const byName = Object.keys(characters).sort((one, other) =>
+    characters[one].localeCompare(characters[other]),
+  );
   return [
-    oneOrAll("Character", characters, filter.character, (character) => narrow({ character })),
+    oneOrAll(
+      "Character",
+      byName,
+      filter.character,
+      (character) => narrow({ character }),
+      characters,
+    ),
     oneOrAll("Game session", sessions, filter.session, (session) => narrow({ session })),
   ];
 }
@@ -90,12 +99,13 @@ function filters({ characters, sessions }, filter, narrow) {
 /**
  * @template {string | number} T
  * @param {string} label @param {T[]} values @param {T | null} chosen @param {(value: T | null) => void} choose
+ * @param {Record<string | number, string>} [names] For values that are not their own.
  */
-function oneOrAll(label, values, chosen, choose) {
+function oneOrAll(label, values, chosen, choose, names = {}) {
   if (values.length === 0) return null;
   const options = [null, ...values].map((value, key) => ({
     value,
-    label: String(value ?? "All"),
+    label: value === null ? "All" : (names[value] ?? String(value)),
     props: { key },
   }));
   if (options.length <= MOST_CHIPS) return choice(label, options, chosen, choose);
@@ -141,10 +151,12 @@ function openPastCheck(id) {
   openDialog((state) => {
     const check = recentCheck(state.table, id);
     if (!check) return null;
+    // The table's other questions may be about another check, and would pass for this one's.
+    const disputes = state.table.questions.filter(({ kind }) => kind === "dispute");
     return {
       title: "Correct a check",
       wide: true,
-      body: [state.table.questions.map(questionCard), h("div.past", null, checkView(state, check))],
+      body: [disputes.map(questionCard), h("div.past", null, checkView(state, check))],
     };
   });
 }

@@ -1,0 +1,93 @@
+"""What the table says leaves no doubt about which check is meant, or what became of it."""
+
+import pytest
+
+from table.limits import RECENT_CHECKS
+from table.reports import recap
+from table.reports.rolls import Rolls
+
+
+def warnings(evening):
+    return [entry.text for entry in evening.view.log if entry.warning]
+
+
+def test_two_charmed_failures_are_told_apart(evening):
+    for dice in ("5 charm 4", "charm 5 5"):
+        evening.underfoot(skill="Climbing")
+        evening.type(dice)
+    earlier, latest = evening.questions
+    assert earlier.text.startswith(
+        "The check before this one: Soot's Big & Strong, Climbing, with 5, charm and 4."
+    )
+    assert latest.text.startswith("Soot's charmed failure")
+
+
+@pytest.mark.parametrize("whose", ["table", "character"])
+def test_a_new_symbol_setting_offers_to_redo_the_check(evening, whose):
+    evening.underfoot()
+    evening.type("6")
+    if whose == "table":
+        evening.do("set_charm_on", charm_on=1)
+    else:
+        evening.send(evening.character("Soot").form.model_dump() | {"charm_on": 1})
+    assert (evening.check.success, evening.asked) == (False, ["redo", "way_on"])
+    evening.tap("Redo it")
+    assert (evening.check.success, evening.asked) == (True, [])
+
+
+def test_a_setting_that_changes_nothing_offers_nothing(evening):
+    evening.underfoot()
+    evening.type("2")
+    evening.do("set_charm_on", charm_on=1)
+    assert evening.asked == []
+
+
+def test_using_a_plain_roll_says_that_it_opens_a_check(evening):
+    evening.underfoot()
+    evening.throw("2")
+    evening.throw("5")
+    assert evening.view.plain_roll.actions[0].label == "Use for a new check: Soot's Big & Strong"
+
+
+def test_a_cancelled_check_is_called_so(evening):
+    evening.underfoot()
+    evening.throw("2")
+    evening.tap("Cancel check")
+    assert [one.status for one in evening.view.log if one.kind == "outcome"] == ["cancelled"]
+    evening.do("undo")
+    assert [one.status for one in evening.view.log if one.kind == "outcome"] == ["standing"]
+
+
+def test_a_corrected_check_keeps_its_place_in_the_recap(evening):
+    for name in ("Soot", "Borin"):
+        evening.underfoot(name)
+        evening.throw("2")
+    evening.send(evening.view.earlier[0].terms.model_dump() | {"kind": "small"})
+    rolls = Rolls(evening.table.history, evening.view.campaign.id, session=1)
+    lines = [line for line in recap.to_markdown(rolls, "Ours").splitlines() if line[:1] == "-"]
+    assert ["Soot's Small" in lines[0], "Borin" in lines[1], len(lines)] == [True, True, 2]
+
+
+def test_a_dispute_does_not_lapse_without_a_word(evening):
+    evening.underfoot()
+    evening.type("charm")
+    evening.do("underfoot.points", character=evening.character("Soot").id, points=0)
+    evening.correct(0, face="2")
+    assert "dispute" in evening.asked
+    evening.underfoot("Borin")
+    (warning,) = warnings(evening)
+    assert "the change was not made" in warning
+
+
+@pytest.mark.parametrize("ending", ["session", "checks"])
+def test_nor_does_a_charmed_failure(evening, ending):
+    evening.underfoot()
+    evening.type("charm")
+    if ending == "session":
+        evening.do("new_session")
+    else:
+        for _ in range(RECENT_CHECKS):
+            evening.underfoot("Borin")
+            evening.type("2")
+    (warning,) = warnings(evening)
+    assert "Soot's Big & Strong was never answered" in warning
