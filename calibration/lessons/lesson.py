@@ -80,11 +80,15 @@ class Lesson:
         roll, image = pictured
         # A die that was turned by hand shows a new face too.
         dice = [die for die in roll.dice if die.motion is not Motion.LYING]
-        if dice and (added := self._add(file, image, dice, white_gains)):
+        flat = [die for die in dice if Doubt.COCKED not in die.doubts]
+        if flat and (added := self._add(file, image, flat, white_gains)):
             jpeg = encode_jpeg(image, HELD_FRAME_QUALITY)
             self._throws.append(_Throw(replace(roll, id=new_id()), jpeg, added))
+        if flat != dice:
+            self.trouble = "A die looks cocked and was left out: throw it again."
 
     def add_photo(self, file: ProfileFile, image: Image, dice: Sequence[Reading]) -> None:
+        """Dice that look cocked are kept: they were laid out by hand, and seen at a slant."""
         if not dice:
             raise CalibrationError("No dice were found in the photo: take it closer, from above.")
         self._add(file, image, dice, NEUTRAL)
@@ -100,8 +104,6 @@ class Lesson:
         for die in dice:
             crop = cut_out(image, die.square, white_gains)
             try:
-                if Doubt.COCKED in die.doubts:
-                    raise CalibrationError("A die looks cocked and was left out: lay it flat.")
                 check_picture(crop, die.square.side)
                 if picture := add_picture(self.draft, crop, die, file.profile.vocabulary.colors):
                     added[die.tray_id] = picture
