@@ -62,19 +62,16 @@ class FaceLook(BaseModel, frozen=True):
     face: str
     kind: str | None
     picture: str
-    in_use: bool
-    """False if its set is put away. It is then offered on no keypad, but history still shows it."""
 
 
 class ColorLook(BaseModel, frozen=True):
     color: str
     body: str | None
     """As CSS, from a picture of such a die."""
-    in_use: bool
 
 
 class Looks(BaseModel, frozen=True):
-    """How to draw the faces and colors that were taught. Those in use come first."""
+    """How to draw what was taught. Sets that are put away come last: history still shows them."""
 
     faces: list[FaceLook] = []
     colors: list[ColorLook] = []
@@ -126,15 +123,14 @@ def looks_of(profile: Profile) -> Looks:
     faces: dict[tuple[str, str | None], FaceLook] = {}
     colors: dict[str, ColorLook] = {}
     for dice_set in sets:
-        in_use = not dice_set.put_away
         for each in dice_set.examples:
             if each.face and each.face not in FACES and (each.face, each.kind) not in faces:
-                look = FaceLook(face=each.face, kind=each.kind, picture=each.id, in_use=in_use)
+                look = FaceLook(face=each.face, kind=each.kind, picture=each.id)
                 faces[each.face, each.kind] = look
         for color in _colors(dice_set).keys() - colors.keys() - COLORS.keys():
             example = next((each for each in dice_set.examples if each.color == color), None)
             body = _css_color(example.crop) if example else None
-            colors[color] = ColorLook(color=color, body=body, in_use=in_use)
+            colors[color] = ColorLook(color=color, body=body)
     return Looks(faces=list(faces.values()), colors=[colors[name] for name in sorted(colors)])
 
 

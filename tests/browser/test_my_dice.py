@@ -11,7 +11,7 @@ from hardware.demo.scene import SYMBOLS
 from tests.calibration.trays import thrown
 from tests.rig import CODE, rigged
 
-MARKUP = "<b>moon</b>"
+MARKUP = "<b>moon"
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_teaching_a_symbol_die_and_playing_with_it(tablet, new_tablet, server):
 
     throw(server, ["crown", "moon", "4"], "purple")
     expect(tablet.headline).to_have_text("Total 7")
-    expect(tablet.die(f"purple {MARKUP} ".strip()[:-1])).to_be_visible()
+    expect(tablet.die(f"purple {MARKUP}")).to_be_visible()
     expect_pictures(tablet.dice, 2)
     tablet.tap("Type dice")
     tablet.expect_to_fit()

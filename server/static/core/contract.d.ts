@@ -242,7 +242,6 @@ export interface ColorGroupView {
 export interface ColorLook {
   color: string;
   body: string | null;
-  in_use: boolean;
 }
 
 export interface ColorReport {
@@ -511,7 +510,6 @@ export interface FaceLook {
   face: string;
   kind: string | null;
   picture: string;
-  in_use: boolean;
 }
 
 export interface FaceView {

@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 
-/** @import { Looks } from "../core/contract.js" */
+/** @import { Looks, View } from "../core/contract.js" */
 
 /**
  * @typedef {string} Face
@@ -15,6 +15,7 @@ export const COLORS = ["other", "blue", "green", "red"];
 
 /** @type {Looks} */
 let looks = { faces: [], colors: [] };
+let known = { faces: FACES, colors: COLORS };
 let pictureFolder = "/ui/dice/pictures";
 
 /** Call this before drawing, with what has been taught. @param {Looks | undefined} taught @param {string} [folder] */
@@ -26,15 +27,14 @@ export function useLooks(taught, folder = pictureFolder) {
 /** @param {string} id */
 export const facePicture = (id) => `${pictureFolder}/${encodeURIComponent(id)}.jpg`;
 
-/** The usual faces, and those of the sets in use. */
-export function knownFaces() {
-  const taught = looks.faces.filter(({ in_use }) => in_use).map(({ face }) => face);
-  return [...new Set([...FACES, ...taught])];
+/** Call this before drawing a keypad. @param {View} table */
+export function useVocabulary({ faces, colors }) {
+  known = { faces, colors: [...new Set([...COLORS, ...Object.keys(colors)])] };
 }
 
-export function knownColors() {
-  return [...COLORS, ...looks.colors.filter(({ in_use }) => in_use).map(({ color }) => color)];
-}
+/** The usual faces, and those of the sets in use. */
+export const knownFaces = () => known.faces;
+export const knownColors = () => known.colors;
 
 /** The places that each face fills on a 3 × 3 grid, counted along the rows. */
 const PIPS = new Map([

@@ -37,10 +37,15 @@ export function openCorrection(id, kind = "misread") {
 
 /** A die's own actions are one for each face that it may have been rerolled to. @param {DieView} die */
 function rerollKeys({ color, actions }) {
-  return faceKeys("Face", color, (face) => {
-    const action = actions.find((other) => other.face === face);
-    if (action) act(action.command);
-  });
+  return faceKeys(
+    "Face",
+    color,
+    (face) => {
+      const action = actions.find((other) => other.face === face);
+      if (action) act(action.command);
+    },
+    { faces: actions.flatMap(({ face }) => face ?? []) },
+  );
 }
 
 /** @param {View} table @param {DieView} die @param {CorrectDie["kind"]} kind */

@@ -9,13 +9,13 @@ import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
 import { countOfDice, diceEntry } from "../parts/keypad.js";
 
-/** @import { Advice, DemoDieView, DemoState, PageState, Thrown, View } from "../core/contract.js" */
+/** @import { Advice, BloodAndBileSheetsView, DemoDieView, DemoState, PageState, Thrown, UnderfootSheetsView, View } from "../core/contract.js" */
 
 /** With no check open: one of each color. */
 const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => ({ color }));
 
 const MOST_DICE = 60;
-/** Numbered dice with a clover, which is where the table's setting says that the symbol is. */
+/** Numbered dice with a clover, which is where the settings say that the symbol is. */
 const USUAL = "usual";
 
 /** What this device throws, until it is changed under Arrange. */
@@ -47,8 +47,13 @@ function throwDice(table, dice, clear = true) {
 }
 
 /** @param {View} table @param {string} color */
-function symbolOn({ charm_on, charm_on_by_color }, color) {
-  return charm_on_by_color[color] ?? charm_on;
+function symbolOn({ check, sheets, charm_on, charm_on_by_color }, color) {
+  const { characters } = /** @type {Partial<UnderfootSheetsView | BloodAndBileSheetsView>} */ (
+    sheets
+  );
+  const thrower = check?.stage === "throw" ? check.character : null;
+  const own = characters?.find(({ name }) => name === thrower)?.form.charm_on;
+  return own ?? charm_on_by_color[color] ?? charm_on;
 }
 
 /** One of each color, or as many as were asked for. */
