@@ -7,6 +7,7 @@ Run from the repository's root, on a quiet machine:
 """
 
 import argparse
+import math
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -34,6 +35,8 @@ from vision.roll import PicturedRoll
 
 # Chromium plays a file of JPEGs at this rate.
 FPS = 30
+# About what the phone's page asks its camera for.
+MOST_PIXELS = 1280 * 960
 # Black, while the camera starts; then the video's first frame, while the tray comes to rest.
 BLACK_S, STILL_S = 4, 2
 
@@ -62,8 +65,11 @@ def as_jpegs(video: Path) -> list[bytes]:
     with VideoFile(video) as source:
         jpegs = []
         while frame := source.read():
-            jpegs.append(jpeg(frame.image))
-            black = np.zeros_like(frame.image)
+            scale = min(1, math.sqrt(MOST_PIXELS / frame.image[..., 0].size))
+            # Chromium's camera takes only even sizes.
+            size = [2 * round(side * scale / 2) for side in frame.image.shape[1::-1]]
+            jpegs.append(jpeg(cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA)))
+    black = np.zeros_like(_decoded(jpegs[0]))
     return [jpeg(black)] * BLACK_S * FPS + jpegs[:1] * STILL_S * FPS + jpegs + jpegs[-1:] * FPS
 
 

@@ -270,13 +270,17 @@ def sending_phone():
     """A feed to which a phone sends frames for as long as the block lasts."""
     feed, done = PhoneFeed(), threading.Event()
 
-    def send():
-        for number in itertools.count():
-            feed.offer(FrameLabel("phone", 1, number), jpeg(red_die(160, 120)))
+    def send(number):
+        feed.offer(FrameLabel("phone", 1, number), jpeg(red_die(160, 120)))
+
+    def keep_sending():
+        for number in itertools.count(1):
             if done.wait(0.02):
                 return
+            send(number)
 
-    sender = threading.Thread(target=send, daemon=True)
+    send(0)
+    sender = threading.Thread(target=keep_sending, daemon=True)
     sender.start()
     try:
         yield feed
