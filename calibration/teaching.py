@@ -88,15 +88,16 @@ def with_examples(
     alike = defaultdict(list)
     for example in by_id.values():
         alike[example.face, example.color, example.kind, example.is_die].append(example)
-    # The first is the face's picture on the page. A correction shows where help was needed.
-    spare = {
-        example.id
-        for _, *later in alike.values()
-        for example in sorted(later, key=lambda it: it.origin == "correction")[: 1 - MOST_ALIKE]
-    }
+    spare = {example.id for like in alike.values() for example in _spare(like)}
     kept = tuple(example for example in by_id.values() if example.id not in spare)
     _require_room(len(kept))
     return with_set(profile, _changed(dice, examples=kept, put_away=False))
+
+
+def _spare(alike: Sequence[Example]) -> list[Example]:
+    """The oldest stay, as they may be all that there is of other dice. So do corrections."""
+    half = MOST_ALIKE // 2
+    return sorted(alike[half:], key=lambda example: example.origin == "correction")[:-half]
 
 
 def with_correction(profile: Profile, example: Example) -> Profile:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -12,6 +12,7 @@ import typer
 from charmtray.output import InputError, UsageError, print_error
 
 if TYPE_CHECKING:
+    from rules.dice import Vocabulary
     from vision.labels import Labels
 
 # Where there is no terminal to draw a bar in, a line is printed after this many.
@@ -27,15 +28,16 @@ ClassOption = Annotated[
 
 
 def open_labels(
-    folders: Sequence[Path], classes: Sequence[str] | None, faces: Collection[str] = ()
+    folders: Sequence[Path], classes: Sequence[str] | None, vocabulary: Vocabulary
 ) -> list[Labels]:
-    """Each folder's labels. `faces` are those that were taught, which need no `--class`."""
+    """Each folder's labels. Faces that were taught need no `--class`."""
     from vision.labels import LabelError, load_labels
     from vision.labels.classes import absent_classes, unscored_classes
 
     meanings = dict(map(_meaning, classes or ()))
+    taught = [*vocabulary.faces, *vocabulary.colors]
     try:
-        sets = [load_labels(folder, meanings, faces) for folder in folders]
+        sets = [load_labels(folder, meanings, taught) for folder in folders]
     except LabelError as error:
         raise InputError(str(error)) from error
     for folder, labels in zip(folders, sets, strict=True):

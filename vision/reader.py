@@ -49,7 +49,7 @@ class Reader:
         self._tray, self._blanks = profile.tray, blanks
         self._taught = Taught(profile, self.recognizer.classifier) if profile.examples else None
         self._told_of_misfit = False
-        self.faces = profile.vocabulary.faces
+        self.vocabulary = profile.vocabulary
 
     def tray_in(self, shape: tuple[int, ...]) -> Tray | None:
         """The profile's tray, if a picture of this shape can be of it."""

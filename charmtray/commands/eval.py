@@ -62,7 +62,7 @@ def _score(
     from vision.labels.classes import unscored_classes
 
     reader = open_reader(profile)
-    labels = open_labels(folders, classes, reader.faces)
+    labels = open_labels(folders, classes, reader.vocabulary)
     photo_sets, video_sets = [], []
     for name, labelled in zip(_names(folders), labels, strict=True):
         photos, rests = [], []

@@ -48,7 +48,7 @@ def teach(
 
     try:
         earlier = stored()
-        (labels,) = open_labels([folder], classes, earlier.vocabulary.faces)
+        (labels,) = open_labels([folder], classes, earlier.vocabulary)
         photos = [each for each in labels if isinstance(each, LabelledPhoto)]
         found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
         dice = sum(example.is_die for example in found.examples)

@@ -98,11 +98,12 @@ def test_colors_that_look_alike_are_warned_of():
     assert "as blue and as red" in warning
 
 
-def test_of_many_like_pictures_the_first_the_corrections_and_the_newest_are_kept():
+def test_of_many_like_pictures_the_oldest_the_corrections_and_the_newest_are_kept():
     crop = pictured(MIXED)[0][1]
-    origins = ["lesson", "correction", *["lesson"] * (MOST_ALIKE + 3)]
+    origins = ["lesson"] * (MOST_ALIKE + 5)
+    origins[12] = "correction"
     many = [example_of(f"{n}", origin, Label("4"), crop) for n, origin in enumerate(origins)]
-    assert with_examples(Profile(), many).examples == (*many[:2], *many[7:])
+    assert with_examples(Profile(), many).examples == (*many[:13], *many[18:])
 
 
 def test_a_correction_joins_the_set_that_has_its_face(profile):

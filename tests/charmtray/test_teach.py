@@ -1,31 +1,39 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import pytest
 
+from calibration.folder import examples_in
 from calibration.store import save_profile
 from charmtray.cli import run
+from rules.dice import FATE
 from tests.calibration.trays import measured, thrown
 from vision.profile import Profile, load_profile
+
+
+def labelled(folder, dice, say, confirmations=(None,), seed=0):
+    """`say` gives the face and the color for each of the demo's dice."""
+    folder.mkdir(exist_ok=True)
+    lines = []
+    for number, confirmed in enumerate(confirmations):
+        frame, lying = thrown(dice, seed + number)
+        cv2.imwrite(str(folder / f"{number}.jpg"), frame)
+        labels = [
+            {"box": [die.x - 45, die.y - 45, die.x + 45, die.y + 45], "confirmed": confirmed}
+            | dict(zip(("face", "color"), say(die), strict=True))
+            for die in lying
+        ]
+        lines.append(json.dumps({"image": f"{number}.jpg", "dice": labels}))
+    (folder / "labels.jsonl").write_text("\n".join(lines))
+    return folder
 
 
 @pytest.fixture
 def folder(tmp_path):
     """Purple dice, labelled as red. The third photo's labels are only the reader's own."""
-    lines = []
-    for seed, confirmed in enumerate([True, None, False]):
-        frame, lying = thrown("purple:2 purple:5", seed)
-        cv2.imwrite(str(tmp_path / f"{seed}.jpg"), frame)
-        dice = [
-            {
-                "box": [die.x - 45, die.y - 45, die.x + 45, die.y + 45],
-                **{"face": die.face, "color": "red", "confirmed": confirmed},
-            }
-            for die in lying
-        ]
-        lines.append(json.dumps({"image": f"{seed}.jpg", "dice": dice}))
-    (tmp_path / "labels.jsonl").write_text("\n".join(lines))
-    return tmp_path
+    return labelled(tmp_path, "purple:2 purple:5", lambda d: (d.face, "red"), [True, None, False])
 
 
 def answer(capsys, *arguments):
@@ -41,6 +49,54 @@ def test_a_taught_profile_serves_read_and_eval(folder, capsys):
     assert [(die["color"], die["sure"]) for die in dice] == [("red", True)] * 2
     assert answer(capsys, "eval", folder)["colors_right"] == 0
     assert answer(capsys, "eval", folder, *profile)["colors_right"] == 6
+
+
+def test_faces_and_colors_of_any_name_are_read_back_as_they_were_spelled(tmp_path, capsys):
+    dice, profile = "purple:bolt purple:moon teal:crown", ["--profile", tmp_path / "profile.json"]
+    lesson = labelled(
+        tmp_path / "a", dice, lambda die: (f"{die.face.title()} é", die.color.title())
+    )
+    assert answer(capsys, "teach", lesson, *profile, "--set", "Ada's")["faces"]["Bolt é"] == 1
+    test = labelled(tmp_path / "b", dice, lambda die: (f"{die.face} É", die.color.upper()), seed=5)
+    read = answer(capsys, "read", test / "0.jpg", *profile)["dice"]
+    assert sorted((die["face"], die["color"], die["sure"]) for die in read) == [
+        ("Bolt é", "Purple", True),
+        ("Crown é", "Teal", True),
+        ("Moon é", "Purple", True),
+    ]
+    scores = answer(capsys, "eval", test, *profile)
+    assert (scores["right"], scores["colors_right"]) == (3, 3)
+    assert [dice.name for dice in load_profile(profile[1]).sets] == ["Ada's"]
+
+
+def test_plus_minus_and_blank_are_known_as_fate_dice(tmp_path, capsys):
+    lesson = labelled(tmp_path, "red:plus red:minus red:blank", lambda die: (die.face, None))
+    assert answer(capsys, "teach", lesson, "--profile", tmp_path / "profile.json")["dice"] == 3
+    assert load_profile(tmp_path / "profile.json").vocabulary.kinds == (FATE,)
+
+
+def test_faces_that_cannot_be_told_apart_are_warned_of(tmp_path, capsys):
+    lesson = labelled(tmp_path, "red:bolt red:bolt", lambda die: (f"face {die.id}", None))
+    [warning] = answer(capsys, "teach", lesson, "--profile", tmp_path / "p.json")["warnings"]
+    assert "cannot be told apart" in warning
+
+
+def test_two_runs_at_once_lose_nothing(tmp_path, monkeypatch):
+    both_have_read, path = threading.Barrier(2), tmp_path / "profile.json"
+
+    def in_step(*arguments):
+        found = examples_in(*arguments)
+        both_have_read.wait(60)
+        return found
+
+    def teach(face):
+        lesson = labelled(tmp_path / face, f"red:{face}", lambda die: (die.face, None))
+        return run(["teach", str(lesson), "--profile", str(path)])
+
+    monkeypatch.setattr("calibration.folder.examples_in", in_step)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(teach, ["bolt", "moon"])) == [0, 0]
+    assert sorted(example.face for example in load_profile(path).examples) == ["bolt", "moon"]
 
 
 def test_teaching_keeps_the_tray_and_a_photo_counts_once(folder):

@@ -43,6 +43,6 @@ def test_supervision_reads_the_yolo_and_the_coco_labels(folder):
 
 def test_each_of_the_three_formats_says_the_same(folder):
     for first_choice in ("labels.jsonl", "_annotations.coco.json", "data.yaml"):
-        photos = load_labels(folder, faces=["both down"])
+        photos = load_labels(folder, taught=["both down"])
         assert {p.path.name: [(die.face, die.box) for die in p.dice] for p in photos} == THROWS
         (folder / first_choice).unlink()

@@ -128,7 +128,7 @@ def test_other_classes_are_left_out_until_they_are_mapped(load):
     files = {"a.xml": voc("3", "Skull", "d10-7", "d10-7", "dice"), "a.jpg": PHOTO}
     assert unscored_classes(load(files)) == {"d10-7": 2, "dice": 1, "skull": 1}
     (photo,) = load(files, classes={"SKULL": "One", "3": "Pow"})
-    assert [die.face for die in photo.dice] == ["pow", "1", None, None, None]
+    assert [die.face for die in photo.dice] == ["Pow", "1", None, None, None]
 
 
 def test_the_one_class_dice_says_only_where_they_are(load):

@@ -37,7 +37,7 @@ def test_clean_labels(load, tmp_path):
 
 def test_a_face_or_a_color_may_be_any_name(load):
     (die,) = load(CLEAN.replace('"3"', '"Both  Down"').replace("red", "dore\u0301"))[0].dice
-    assert (die.face, die.color) == ("both down", "doré")
+    assert (die.face, die.color) == ("Both Down", "doré")
 
 
 AS_SAVED = {

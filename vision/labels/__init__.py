@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from vision.labels import coco, jsonl, voc, yolo
-from vision.labels.classes import with_faces
+from vision.labels.classes import in_one_spelling, with_faces
 from vision.labels.files import Folder
 from vision.labels.jsonl import LABELS_FILE
 from vision.labels.records import (
@@ -32,14 +32,14 @@ __all__ = [
 
 
 def load_labels(
-    path: Path, classes: Mapping[str, str] | None = None, faces: Collection[str] = ()
+    path: Path, classes: Mapping[str, str] | None = None, taught: Collection[str] = ()
 ) -> Labels:
     """The labels in a folder, in their order. `path` may also be a file of labels or classes.
 
     `classes` gives the face that a class stands for. One that is named like a number, or like one
-    of the taught `faces`, needs no entry.
+    of the `taught` faces and colors, needs no entry.
     """
-    return with_faces(_read(path), classes or {}, faces)
+    return in_one_spelling(with_faces(_read(path), classes or {}, taught), taught)
 
 
 def label_files(photos: Sequence[SizedPhoto]) -> Iterator[tuple[str, str]]:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from rules.dice import BLANK, FACES, NUMBERS
-from vision.labels.records import LabelledDie, LabelledPhoto, Labels, tidy_name
+from rules.dice import BLANK, COLORS, FACES, NUMBERS
+from vision.labels.records import LabelledDie, LabelledPhoto, Labels, Rest, tidy_name
 
 ANY_DIE = "dice"
 """Stands for a face in a class that says only where the dice are."""
@@ -37,7 +37,7 @@ def class_name(key: str, listed: Mapping[str, str]) -> str:
 
 
 def with_faces(labels: Labels, classes: Mapping[str, str], faces: Collection[str]) -> Labels:
-    given = {tidy_name(name): face_of(to, faces) or tidy_name(to) for name, to in classes.items()}
+    given = {tidy_name(name): face_of(to, faces) or to.strip() for name, to in classes.items()}
     meanings = {
         name: given.get(name) or given.get(name.removeprefix(_INDEX)) or face_of(name, faces)
         for name in {die.class_name for die in _dice(labels) if die.class_name}
@@ -46,9 +46,10 @@ def with_faces(labels: Labels, classes: Mapping[str, str], faces: Collection[str
     has_faces = not {*meanings.values()} <= {ANY_DIE, None}
 
     def named(die: LabelledDie) -> LabelledDie:
-        face = meanings[die.class_name] if die.class_name else given.get(die.face or "", die.face)
-        if face == ANY_DIE:
-            any_face = not has_faces or (die.class_name or die.face) in given
+        own = tidy_name(die.face or "")
+        face = meanings[die.class_name] if die.class_name else given.get(own, die.face)
+        if face and tidy_name(face) == ANY_DIE:
+            any_face = not has_faces or (die.class_name or own) in given
             return die.model_copy(update={"face": None, "any_face": any_face})
         return die.model_copy(update={"face": face})
 
@@ -56,6 +57,29 @@ def with_faces(labels: Labels, classes: Mapping[str, str], faces: Collection[str
         each.model_copy(update={"dice": tuple(map(named, each.dice))})
         if isinstance(each, LabelledPhoto)
         else each
+        for each in labels
+    ]
+
+
+def in_one_spelling(labels: Labels, taught: Collection[str]) -> Labels:
+    """Case does not matter: a name is spelled as the reader spells it, or else as it first was."""
+    spellings = {tidy_name(name): name for name in (*taught, *FACES, BLANK, *COLORS)}
+
+    def spelled(name: str) -> str:
+        return spellings.setdefault(tidy_name(name), name)
+
+    def die(it: LabelledDie) -> LabelledDie:
+        face, color = it.face and spelled(it.face), it.color and spelled(it.color)
+        return it.model_copy(update={"face": face, "color": color})
+
+    def rest(it: Rest) -> Rest:
+        faces, colors = tuple(map(spelled, it.faces)), it.colors and tuple(map(spelled, it.colors))
+        return it.model_copy(update={"faces": faces, "colors": colors})
+
+    return [
+        each.model_copy(update={"dice": tuple(map(die, each.dice))})
+        if isinstance(each, LabelledPhoto)
+        else each.model_copy(update={"rests": tuple(map(rest, each.rests))})
         for each in labels
     ]
 

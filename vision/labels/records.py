@@ -21,14 +21,23 @@ class LabelError(Exception):
 
 
 def _tidy(word: object) -> object:
-    """3, 3.0, "3" and " Red" all say what they mean, and an empty word says nothing."""
+    """3, 3.0 and " 3" all say what they mean, and an empty word says nothing."""
     if isinstance(word, int | float) and not isinstance(word, bool):
         return str(word).removesuffix(".0")
-    return (tidy_name(word) or None) if isinstance(word, str) else word
+    return (_spaced(word) or None) if isinstance(word, str) else word
+
+
+def _tidy_class(word: object) -> object:
+    return _tidy(tidy_name(word) if isinstance(word, str) else word)
+
+
+def _spaced(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def tidy_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).lower().split())
+    """What names are compared by."""
+    return _spaced(name).lower()
 
 
 class Record(BaseModel):
@@ -43,7 +52,9 @@ class LabelledDie(Record):
     color: Annotated[str | None, BeforeValidator(_tidy)] = None
     confirmed: bool | None = None
     """Whether a person confirmed this label, or `None` if the labels do not say."""
-    class_name: Annotated[str | None, BeforeValidator(_tidy)] = Field(default=None, exclude=True)
+    class_name: Annotated[str | None, BeforeValidator(_tidy_class)] = Field(
+        default=None, exclude=True
+    )
     """What a data set in another format calls it."""
     any_face: bool = Field(default=False, exclude=True)
     """The label says only that a die lies here."""
