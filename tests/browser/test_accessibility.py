@@ -41,7 +41,8 @@ def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     tablet.call_bid(9, "4", in_play=30)
     look_after()
     tablet.server.client.command(typed(*"123456" * 5))
-    expect(tablet.dice).to_have_count(30)
+    expect(tablet.dice.locator(".count")).to_have_text(["\u00d75"] * 6)
+    tablet.expect_all_in_view()
     look_after()
 
 

@@ -298,3 +298,11 @@ def test_a_reroll_that_was_someone_elses_throw_becomes_a_roll_of_its_own(play):
     evening.tap("That was someone else's throw")
     assert (outcomes(evening), evening.faces) == (["Failure", "Success"], ["6"])
     assert evening.view.earlier[0].verdict.details == ()
+
+
+def test_a_plain_roll_does_not_follow_into_another_game(evening):
+    evening.throw("2 3")
+    evening.do("choose_game", game="roll-rules")
+    assert (evening.view.plain_roll, evening.view.focus) == (None, "none")
+    evening.tap("Undo")
+    assert evening.view.plain_roll.total == 5
