@@ -116,3 +116,15 @@ def test_a_hidden_page_gives_up_its_stream_and_catches_up_on_waking(tablet):
     tablet.server.client.command(typed("1"))
     set_hidden(False)
     expect(tablet.headline).to_have_text("Success")
+
+
+def test_typed_dice_stay_with_their_check_when_another_device_starts_one(tablet, new_tablet):
+    phone = new_tablet("phone")
+    tablet.tap(*OPEN_A_CHECK, "Type dice")
+    tablet.choose("Face", "2")
+    phone.tap("Check for Borin", "Big & Strong", "Start")
+    expect(phone.stage).to_contain_text("Soot's Big & Strong is still waiting for dice")
+    phone.tap("Yes, cancel it")
+    expect(tablet.button("Count")).to_be_disabled()
+    tablet.tap("These are for Borin", "Count")
+    expect(phone.headline).to_have_text("Success")

@@ -4,14 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.dice import Color, Doubt, Face, Reading, Square
+from rules.dice import Doubt, Reading, Square
 from tests.rig import rigged
 from tests.serving import LIARS_DICE, bid, typed
 
 PHOTO = cv2.imencode(".png", np.zeros((60, 80, 3), np.uint8))[1].tobytes()
-FOUR = Reading(Face.FOUR, Color.RED, square=Square(10, 10, 10), box=(5, 5, 15, 15), confidence=0.99)
+FOUR = Reading("4", "red", square=Square(10, 10, 10), box=(5, 5, 15, 15), confidence=0.99)
 BLURRED = Reading(
-    Face.TWO, square=Square(40, 10, 10), box=(35, 5, 45, 15), confidence=0.5, doubts=(Doubt.FACE,)
+    "2", square=Square(40, 10, 10), box=(35, 5, 45, 15), confidence=0.5, doubts=(Doubt.FACE,)
 )
 
 

@@ -74,7 +74,7 @@ function odds({ chance, cost, successes, with_asset, best }) {
     null,
     best && h("span.badge.strong", null, "Best"),
     h("strong", { title: `Exactly ${chance.fraction}` }, ` ${chance.percent} `),
-    [successes, cost].filter(Boolean).join(", "),
+    [successes, cost].map((figure) => figure && h("span.figure", null, `· ${figure} `)),
     with_asset && h("small", null, `With an asset: ${with_asset}`),
   );
 }
