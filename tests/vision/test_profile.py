@@ -1,9 +1,13 @@
+import json
 from pathlib import Path
 
+from calibration.store import save_profile
 from tests.calibration.trays import thrown
+from vision.profile import load_profile
 from vision.reader import Reader
 
-# The demo tray, set up, with three purple dice taught as red. Never make it again.
+# The first release wrote these from the demo tray, so never make them again. v1.json has three
+# purple dice taught as red; v1-taught.json has faces, colors, corrections and non-dice.
 VERSION_1 = Path(__file__).parents[1] / "fixtures/profiles/v1.json"
 
 
@@ -11,6 +15,17 @@ def test_a_profile_of_version_1_still_knows_its_tray_and_its_dice():
     reader, (frame, _) = Reader(VERSION_1, threads=1), thrown("purple:4")
     assert reader.tray_in(frame.shape).camera == "demo tray"
     assert [(die.face, die.color) for die in reader.read(frame)] == [("4", "red")]
+
+
+def test_a_profile_of_version_1_opens_whole(tmp_path):
+    path = VERSION_1.with_stem("v1-taught")
+    profile, old = load_profile(path), json.loads(path.read_text())
+    for example in old["examples"]:
+        del example["impression"]
+    new = profile.model_dump(mode="json", exclude_unset=True)
+    assert (new["tray"], new["sets"][0]["examples"]) == (old["tray"], old["examples"])
+    save_profile(profile, tmp_path / "profile.json")
+    assert load_profile(tmp_path / "profile.json") == profile
 
 
 def test_a_profile_of_version_1_keeps_each_kind_of_thing_that_it_was_taught():

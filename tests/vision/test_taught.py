@@ -53,6 +53,12 @@ def test_a_symbol_can_be_confirmed_as_a_number_or_as_no_die():
     assert (seen.face, seen.sure) == ("4", True)
 
 
+def test_a_new_symbol_is_not_passed_off_as_a_face_of_other_dice():
+    profile = taught(["red:crown red:plus"], lambda die: [die.face.replace("crown", "4")])
+    [(_, seen)] = read(profile, "blue:skull")
+    assert (seen.face, seen.unconfirmed, seen.sure) == (CHARM, True, False)
+
+
 def test_a_set_that_is_put_away_is_not_read_until_it_comes_back():
     profile = with_kind(Profile(), "Ada's", FATE, examples("red:plus red:minus"))
     seen = by_face(profile, "blue:plus green:minus")

@@ -36,8 +36,8 @@ def load_labels(
 ) -> Labels:
     """The labels in a folder, in their order. `path` may also be a file of labels or classes.
 
-    `classes` gives the face that a class stands for. One that is named like a number, or like one
-    of the `taught` faces and colors, needs no entry.
+    `classes` gives the face that a class stands for. One that is named like a number, or like a
+    face among the `taught` names of faces and colors, needs no entry.
     """
     return in_one_spelling(with_faces(_read(path), classes or {}, taught), taught)
 

@@ -1,27 +1,17 @@
-"""Amends the network's guesses by what people have taught.
+"""Decides on a face, and on whether there is a die at all, by the pictures that it matches."""
 
-A face is compared with the taught pictures by its print, and a color by its shade. The network's
-opinion of each picture is worked out afresh: it shows where the network needs correcting, and so
-keeps examples from spoiling dice that it reads well. docs/teaching.md has the rules in words.
-"""
-
-import functools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import numpy as np
-
-from rules.dice import BLANK, CHARM, NUMBERS, Kind
-from vision.classes import COLORS, FACES
-from vision.classifier import Classifier
-from vision.crops import crop
-from vision.examples import KEPT_PLACE, balanced, face_in, pixels_of, template_of
-from vision.face_match import PATTERN_PX, Gallery, patterns_in
-from vision.judging import EVEN_CHANCE, SURE_DIE, Guess, Guesses
-from vision.profile import MAX_EXAMPLES, Bgr, Example, Profile
+from rules.dice import BLANK, CHARM, NUMBERS
+from vision.classes import FACES
+from vision.examples import template_of
+from vision.face_match import Gallery, patterns_in
+from vision.judging import EVEN_CHANCE, SURE_DIE, Guesses
 from vision.recognizer import WORTH_REPORTING
 from vision.seen import Floats, Image
-from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, TWIN_SHADE, distances, shades_in
+from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, TWIN_SHADE, distances
+from vision.taught.known import MATCHED_CHANCE, Known
 
 # Scores of a match, from which it is: a better guess than "some symbol"; evidence; sure; and sure
 # even though the network sees nothing in common.
@@ -31,106 +21,13 @@ SURE_MATCH = 0.8
 CERTAIN_MATCH = 0.9
 # A sure match beats that of any other face by this much.
 MATCH_LEAD = 0.06
-# How much the network's chances for two pictures must overlap for it to see them alike.
-ALIKE_FACES = 0.1
-ALIKE_COLORS = 0.4
-# How many of the examples nearest in shade are asked for a color.
-NEAREST_SHADES = 30
-# What is claimed for a sure match, by docs/teaching.md's trials.
-MATCHED_CHANCE = 0.99
-# A find that is too weak to report may still be a taught die of which the network thinks little.
-WORTH_MATCHING = 0.05
+
+Match = tuple[Known, float]
+"""An example, and the score of its match."""
 
 
-@dataclass(frozen=True)
-class _Known:
-    """An example, and what the network makes of it."""
-
-    example: Example
-    kind: Kind | None
-    faces: Floats
-    colors: Floats
-    shade: Floats
-
-    @functools.cached_property
-    def read(self) -> Guess:
-        return Guess.of_face(self.faces)
-
-    @functools.cached_property
-    def read_color(self) -> Guess:
-        return Guess.of_color(self.colors)
-
-    @property
-    def is_blank(self) -> bool:
-        """A blank face may go by any name."""
-        return self.example.face == BLANK or (self.read.name == BLANK and self.read.sure)
-
-    @property
-    def is_plain_number(self) -> bool:
-        """Whether the network is sure of it, and right, without being taught."""
-        return self.read.sure and self.read.name == self.example.face in NUMBERS
-
-    @functools.cached_property
-    def number(self) -> int | None:
-        """What its face counts as, which tells the charm for a 1 from that for a 6."""
-        sides = self.kind.sides if self.kind else ()
-        return next((side.number for side in sides if side.face == self.example.face), None)
-
-    def is_like(self, guesses: Guesses) -> bool:
-        """Whether the network sees anything in common between its face and this one."""
-        return bool(_overlap(self.faces, guesses.detection.faces) >= ALIKE_FACES)
-
-    def contradicts(self, other: "_Known") -> bool:
-        numbers = {self.number, other.number} - {None}
-        return self.example.face != other.example.face or len(numbers) > 1
-
-
-Match = tuple[_Known, float]
-
-
-@functools.lru_cache(MAX_EXAMPLES)
-def _examine(picture: bytes, classifier: Classifier) -> tuple[Floats, Floats, Floats]:
-    looks = classifier.predict(pixels_of(picture), [KEPT_PLACE, replace(KEPT_PLACE, angle=90)])
-    return (
-        _chances([look.faces for look in looks]),
-        _chances([look.colors for look in looks]),
-        shades_in(face_in(picture)[None])[0],
-    )
-
-
-def _chances(logits: list[Floats]) -> Floats:
-    mean = np.mean(logits, axis=0)
-    return np.asarray(np.exp(mean - np.logaddexp.reduce(mean)), np.float32)
-
-
-def _overlap(chances: Floats, others: Floats) -> Floats:
-    return np.asarray(np.minimum(chances, others).sum(axis=-1))
-
-
-class Taught:
-    """The examples of a profile's sets in use, ready to be compared with dice."""
-
-    def __init__(self, profile: Profile, classifier: Classifier) -> None:
-        known = [
-            _Known(example, dice.kind_of(example), *_examine(example.crop, classifier))
-            for dice in profile.sets_in_use
-            for example in dice.examples
-        ]
-        self._faces = _Faces([k for k in known if k.example.face or not k.example.is_die])
-        self._colors = _Colors([each for each in known if each.example.color])
-
-    def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:
-        places = (guesses.detection.place for guesses in found)
-        crops = np.array([balanced(crop(image, at, PATTERN_PX), white_gains) for at in places])
-        matches, shades = self._faces.matches(crops), shades_in(crops)
-        return [
-            self._colors.amend(self._faces.amend(guesses, own, shade), shade)
-            for guesses, own, shade in zip(found, matches, shades, strict=True)
-        ]
-
-
-class _Faces:
-    def __init__(self, known: Sequence[_Known]) -> None:
+class TaughtFaces:
+    def __init__(self, known: Sequence[Known]) -> None:
         self._blanks = [each for each in known if each.is_blank]
         # A die's other faces show what color its blank is, even if that never came up.
         self._blanks += [
@@ -156,7 +53,7 @@ class _Faces:
         else:
             if read.name == CHARM and self._knows_symbols:
                 guesses = replace(guesses, face=read.doubted())
-            amended = _by_best_match(guesses, matches)
+            amended = _by_best_match(guesses, matches, shade)
         if read.name == BLANK and not amended.confirmed:
             blank = self._as_blank(guesses, shade)
             printed = amended.face.name
@@ -212,7 +109,7 @@ def _as_matched(guesses: Guesses, matches: Sequence[Match], *, sure: bool) -> Gu
     return replace(guesses, face=face, kind=kind, confirmed=sure)
 
 
-def _by_best_match(guesses: Guesses, matches: Sequence[Match]) -> Guesses:
+def _by_best_match(guesses: Guesses, matches: Sequence[Match], shade: Floats) -> Guesses:
     """For a face of which the network has no more to say than a guess, or "some symbol"."""
     matches = [match for match in matches if match[0].example.is_die]
     if not matches:
@@ -224,8 +121,13 @@ def _by_best_match(guesses: Guesses, matches: Sequence[Match]) -> Guesses:
         rival = _rival(matches)
         agreed = score >= LIKELY_MATCH and (rival is None or score - rival[1] >= MATCH_LEAD)
         return _as_matched(guesses, matches, sure=True) if agreed else guesses
-    is_symbol = read.name == CHARM or (best.example.face not in FACES and best.is_like(guesses))
-    if score >= (POSSIBLE_MATCH if is_symbol else LIKELY_MATCH):
+    # Under glare, a die that looks like a taught one still likeliest shows one of its symbols.
+    same_die = (
+        best.example.face not in FACES
+        and best.is_like(guesses)
+        and distances(best.shade, shade) <= NEAR_SHADE
+    )
+    if score >= (POSSIBLE_MATCH if same_die else LIKELY_MATCH):
         return _as_matched(guesses, matches, sure=False)
     return guesses
 
@@ -281,52 +183,3 @@ def _chance_of_die(guesses: Guesses, matches: Sequence[Match], shade: Floats) ->
         return max(die, MATCHED_CHANCE)
     # Pips and numerals turn up by chance in clutter, and on the sides of dice.
     return die if best.is_plain_number else EVEN_CHANCE
-
-
-class _Colors:
-    def __init__(self, known: Sequence[_Known]) -> None:
-        self._known = known
-        self._shades = np.array([each.shade for each in known]).reshape(-1, 4)
-
-    def amend(self, guesses: Guesses, shade: Floats) -> Guesses:
-        apart = distances(self._shades, shade)
-        read, chances = guesses.color, guesses.detection.colors
-        near: dict[str, list[float]] = {}
-        for at in np.argsort(apart)[:NEAREST_SHADES].tolist():
-            known, distance = self._known[at], float(apart[at])
-            if distance > NEAR_SHADE + SHADE_LEAD:
-                break
-            if known.example.color and _has_a_say(known, distance, read, chances):
-                near.setdefault(known.example.color, []).append(distance)
-        return replace(guesses, color=_by_shade(read, near)) if near else guesses
-
-
-def _has_a_say(known: _Known, distance: float, read: Guess, chances: Floats) -> bool:
-    """An example speaks against the network only where the network made the same mistake on it."""
-    name, its = known.example.color, known.read_color
-    if name == read.name:
-        return True
-    if _overlap(known.colors, chances) < ALIKE_COLORS:
-        return False
-    if not read.sure or name not in COLORS:
-        return True
-    # To swap one common color for another changes other people's dice too.
-    return (its.sure and its.name == read.name) or (distance <= TWIN_SHADE and its.name != name)
-
-
-def _by_shade(read: Guess, near: dict[str, list[float]]) -> Guess:
-    """`near` has the distances to each color's examples, nearest first."""
-    (name, [nearest, *_]), *others = near.items()
-    rival = others[0][0] if others and others[0][1][0] - nearest < SHADE_LEAD else None
-    taught = read.replaced_by(name, MATCHED_CHANCE)
-    if nearest > SAME_SHADE:
-        if name == read.name or nearest > NEAR_SHADE:
-            return read
-        return read.doubted(name) if name in COLORS else taught.doubted()
-    # As with faces, one slip of the finger must not change every die of a common color.
-    slips = {it for it, apart in near.items() if read.sure and it in COLORS and len(apart) == 1}
-    if name != read.name and name in slips:
-        return read if rival == read.name else read.doubted(name)
-    if rival and not (name == read.name and rival in slips):
-        return taught.doubted(rival)
-    return taught
