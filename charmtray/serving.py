@@ -22,7 +22,7 @@ from hardware.source import CameraError
 from server import calibration, camera, discord, history, my_dice, overlay, recovery, roll_rules
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
-from server.app import Part, create_app, guarded_app
+from server.app import RouterFactory, create_app, guarded_app
 from server.https import HttpsPort
 from server.run import ListenError, Server, listen
 from server.running import announce
@@ -165,7 +165,7 @@ def _https_port(options: Options, *, for_phone: bool) -> HttpsPort:
 
 def _optional_parts(
     options: Options, station: Station, reader: Reader, stack: ExitStack
-) -> list[Part]:
+) -> list[RouterFactory]:
     """Attach each part that the core does not know about, and return the makers of its routes."""
     if options.webhook:
 

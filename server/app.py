@@ -11,7 +11,7 @@ from server.addresses import AllowedHosts
 from server.guard import Guard
 from server.site import STATIC, Gate, Site
 
-Part = Callable[[Site], APIRouter]
+RouterFactory = Callable[[Site], APIRouter]
 """Makes the routes of an optional part. They need the table code like any other."""
 
 
@@ -24,7 +24,9 @@ class _PageFiles(StaticFiles):
         return response
 
 
-def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str] = ()) -> FastAPI:
+def create_app(
+    site: Site, parts: Iterable[RouterFactory] = (), host_names: Iterable[str] = ()
+) -> FastAPI:
     core = (api.routes, ui.table_routes, ui.picture_routes, ui.campaign_routes, demo.routes)
     return guarded_app(site, [routes(site) for routes in (*core, *parts)], host_names)
 

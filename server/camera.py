@@ -37,7 +37,7 @@ class MirrorCamera(Model):
     on: bool
 
 
-class PhoneOrders(BaseModel):
+class PhoneSettings(BaseModel):
     lock: bool
 
 
@@ -110,9 +110,9 @@ def routes(controls: CameraControls, https: HttpsPort, site: Site) -> APIRouter:
         return Response(status_code=204)
 
     @router.post("/ui/camera/phone")
-    def phone_report(report: PhoneReport) -> PhoneOrders:
+    def phone_report(report: PhoneReport) -> PhoneSettings:
         try:
-            return PhoneOrders(lock=controls.take_report(report))
+            return PhoneSettings(lock=controls.take_report(report))
         except NotChosenError:
             raise RequestError(*NOT_CHOSEN) from None
 

@@ -14,35 +14,35 @@ from station.demo import DemoControls
 from table.model import Model, Token
 
 # Brighter than this, the whole picture is white.
-Strength = Annotated[float, Field(ge=0, le=4)]
+Gain = Annotated[float, Field(ge=0, le=4)]
 
 
-class Thrown(Model):
+class DieToThrow(Model):
     face: Token | None = None
     color: Token | None = None
     cocked: bool = False
     kind: Token = DemoDie.kind
 
 
-class Throw(Model):
-    dice: list[Thrown] = Field(max_length=MAX_DICE)
+class ThrowRequest(Model):
+    dice: list[DieToThrow] = Field(max_length=MAX_DICE)
     clear: bool = True
 
 
-class Lying(Model):
+class DieToMove(Model):
     id: int
     face: Token | None = None
 
 
-class Rethrow(Model):
-    dice: list[Lying] = Field(max_length=MAX_DICE)
+class RethrowRequest(Model):
+    dice: list[DieToMove] = Field(max_length=MAX_DICE)
     cocked: bool = False
 
 
 class Light(Model):
-    blue: Strength = 1
-    green: Strength = 1
-    red: Strength = 1
+    blue: Gain = 1
+    green: Gain = 1
+    red: Gain = 1
 
 
 def routes(site: Site) -> APIRouter:
@@ -54,7 +54,7 @@ def routes(site: Site) -> APIRouter:
         return site.page.latest()
 
     @router.post("/throw", response_model=PageState)
-    def throw(throw: Throw) -> Response:
+    def throw(throw: ThrowRequest) -> Response:
         dice = [
             DemoDie(die.face, die.color or DemoDie.color, die.cocked, die.kind)
             for die in throw.dice
@@ -62,12 +62,12 @@ def routes(site: Site) -> APIRouter:
         return drive(lambda tray: tray.throw(dice) if throw.clear else tray.add(dice))
 
     @router.post("/rethrow", response_model=PageState)
-    def rethrow(rethrow: Rethrow) -> Response:
+    def rethrow(rethrow: RethrowRequest) -> Response:
         faces = {die.id: die.face for die in rethrow.dice}
         return drive(lambda tray: tray.rethrow(faces, cocked=rethrow.cocked))
 
     @router.post("/knock", response_model=PageState)
-    def knock(die: Lying) -> Response:
+    def knock(die: DieToMove) -> Response:
         return drive(lambda tray: tray.knock(die.id, die.face))
 
     @router.post("/remove", response_model=PageState)

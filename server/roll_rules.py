@@ -22,7 +22,7 @@ from table.model import Model, Name, Serial, Token
 ODDS_WAIT_S = 1.0
 """The page asks again, and by then only for what it still shows."""
 
-Draft = Annotated[str, StringConstraints(max_length=5 * MAX_LENGTH)]
+RuleDraftText = Annotated[str, StringConstraints(max_length=5 * MAX_LENGTH)]
 """Roomy, so that the rule's own limit is what refuses a long one, with its cure."""
 DiceCount = Annotated[int, Field(ge=1, le=MAX_DICE)]
 
@@ -33,10 +33,10 @@ class RuleList(BaseModel):
 
 
 class SaveRule(Model):
-    text: Draft
+    text: RuleDraftText
     rule: Token | None = None
     """None for a new file."""
-    replacing: Draft | None = None
+    replacing: RuleDraftText | None = None
 
 
 class DeleteRule(Model):
@@ -44,7 +44,7 @@ class DeleteRule(Model):
 
 
 class TrialRequest(Model):
-    text: Draft
+    text: RuleDraftText
     inputs: Inputs = Field(default_factory=dict)
     sides: tuple[Serial, ...] = Field(default=(), max_length=MAX_DICE)
     count: DiceCount = 1

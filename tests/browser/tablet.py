@@ -23,7 +23,7 @@ LAYOUT_FAULTS = """() => {
         if (!name) faults.push(`No name: ${control.outerHTML}`);
         if (Math.min(width, height) < 43.99) faults.push(`${name} is ${width} by ${height}`);
     }
-    for (const box of document.querySelectorAll("html, .stage, .sheet-body")) {
+    for (const box of document.querySelectorAll("html, .stage, .dialog-body")) {
         if (box.scrollWidth > box.clientWidth) faults.push(`${box.className} scrolls sideways`);
     }
     for (const words of top.querySelectorAll("p, h3, span.grow")) {

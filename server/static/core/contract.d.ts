@@ -389,6 +389,18 @@ export interface DiePicture {
   index: number;
 }
 
+export interface DieToMove {
+  id: number;
+  face?: string | null;
+}
+
+export interface DieToThrow {
+  face?: string | null;
+  color?: string | null;
+  cocked?: boolean;
+  kind?: string;
+}
+
 export interface DieView {
   id: string;
   face: string;
@@ -654,11 +666,6 @@ export interface Looks {
   colors: ColorLook[];
 }
 
-export interface Lying {
-  id: number;
-  face?: string | null;
-}
-
 export interface Mark {
   box: [number, number, number, number];
   label: string;
@@ -798,15 +805,15 @@ export interface Parts {
   discord: DiscordState;
 }
 
-export interface PhoneOrders {
-  lock: boolean;
-}
-
 export interface PhoneReport {
   slow: boolean;
   low_battery: boolean;
   kept_awake: boolean;
   locked: ("focus" | "exposure" | "white balance")[];
+}
+
+export interface PhoneSettings {
+  lock: boolean;
 }
 
 export interface PickDice {
@@ -1013,8 +1020,8 @@ export interface RenameSet {
   name: string;
 }
 
-export interface Rethrow {
-  dice: Lying[];
+export interface RethrowRequest {
+  dice: DieToMove[];
   cocked?: boolean;
 }
 
@@ -1296,21 +1303,14 @@ export interface TaughtSet {
   examples: TaughtExample[];
 }
 
-export interface Throw {
-  dice: Thrown[];
-  clear?: boolean;
-}
-
 export interface ThrowAgain {
   type: "throw_again";
   die?: string | null;
 }
 
-export interface Thrown {
-  face?: string | null;
-  color?: string | null;
-  cocked?: boolean;
-  kind?: string;
+export interface ThrowRequest {
+  dice: DieToThrow[];
+  clear?: boolean;
 }
 
 export type Trait =

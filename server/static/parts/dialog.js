@@ -27,7 +27,7 @@ export function dialogsAndToast(state) {
 function frame(dialog, { title, body, wide }, depth, top) {
   const close = () => closeDialog(dialog);
   return h(
-    "dialog.sheet",
+    "dialog.dialog",
     {
       key: keyOf(dialog),
       class: [wide && "wide", depth < top && "covered"],
@@ -41,7 +41,7 @@ function frame(dialog, { title, body, wide }, depth, top) {
       h("h2", { tabindex: -1 }, title),
       depth > 0 ? iconButton("back", "Back", close) : iconButton("close", "Close", close),
     ),
-    h("div.sheet-body.stack", null, body),
+    h("div.dialog-body.stack", null, body),
     depth === top && toast(),
   );
 }
@@ -104,5 +104,5 @@ export function confirmFirst(title, warning, label, act) {
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */
 export function foot(...children) {
-  return h("div.sheet-foot", null, ...children);
+  return h("div.dialog-foot", null, ...children);
 }

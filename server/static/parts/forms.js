@@ -10,9 +10,13 @@ import { dieFace } from "./die.js";
 /** @import { Child } from "../core/dom.js" */
 
 /** What a form comes to: why it would be refused, or else `summary`. @param {Preview | null} preview @param {Child} summary */
-export function outlook(preview, summary) {
+export function formSummary(preview, summary) {
   const refusal = preview?.refusal;
-  return h("div.outlook.grow", { class: refusal && "refused", role: "status" }, refusal ?? summary);
+  return h(
+    "div.form-summary.grow",
+    { class: refusal && "refused", role: "status" },
+    refusal ?? summary,
+  );
 }
 
 /**

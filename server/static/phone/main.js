@@ -7,7 +7,7 @@ import { button, notice } from "../parts/controls.js";
 import { FrameSender } from "./frames.js";
 import { lockCamera } from "./lock.js";
 
-/** @import { PhoneOrders, PhoneReport } from "../core/contract.js" */
+/** @import { PhoneReport, PhoneSettings } from "../core/contract.js" */
 
 /** The rear camera, with its whole view: most sensors are 4:3. */
 const WANTED = {
@@ -113,7 +113,7 @@ async function report(reported) {
     kept_awake: isKeptAwake(),
     locked: reported.locked ?? [],
   };
-  /** @type {PhoneOrders | null} */
+  /** @type {PhoneSettings | null} */
   const orders = await request("/ui/camera/phone", state).catch(() => null);
   if (orders?.lock && reported === run && reported.track && !reported.locked) {
     reported.locked = [];

@@ -9,7 +9,7 @@ import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
 import { countOfDice, diceEntry } from "../parts/keypad.js";
 
-/** @import { Advice, BloodAndBileSheetsView, DemoDieView, DemoState, PageState, Thrown, UnderfootSheetsView, View } from "../core/contract.js" */
+/** @import { Advice, BloodAndBileSheetsView, DemoDieView, DemoState, DieToThrow, PageState, UnderfootSheetsView, View } from "../core/contract.js" */
 
 /** With no check open: one of each color. */
 const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => ({ color }));
@@ -39,9 +39,9 @@ export function demoButtons(state) {
   ];
 }
 
-/** @param {View} table @param {Thrown[]} dice @param {boolean} [clear] */
+/** @param {View} table @param {DieToThrow[]} dice @param {boolean} [clear] */
 function throwDice(table, dice, clear = true) {
-  const kindOf = (/** @type {Thrown} */ { color }) =>
+  const kindOf = (/** @type {DieToThrow} */ { color }) =>
     hand.kind === USUAL ? `clover on the ${symbolOn(table, color ?? "other")}` : hand.kind;
   return play("throw", { dice: dice.map((die) => ({ ...die, kind: kindOf(die) })), clear });
 }

@@ -41,7 +41,7 @@ export function openHistory() {
   /** @param {number[]} next */
   function turnTo(next) {
     trail = next;
-    document.querySelector(".history")?.closest(".sheet-body")?.scrollTo(0, 0);
+    document.querySelector(".history")?.closest(".dialog-body")?.scrollTo(0, 0);
   }
 
   openDialog(({ table }) => {

@@ -6,7 +6,7 @@ import {
   CHARACTER_WORDS,
   characterChoice,
   checkFoot,
-  outlook,
+  formSummary,
   removedChip,
   savedTerms,
 } from "../../parts/forms.js";
@@ -68,7 +68,10 @@ function checkForm({ table }, filling) {
       open.length > 0 && group("Toward a challenge", open),
       checkFoot(table, filling, {
         ready,
-        summary: outlook(result, ready ? odds(result?.check) : "Choose a trait and a difficulty."),
+        summary: formSummary(
+          result,
+          ready ? odds(result?.check) : "Choose a trait and a difficulty.",
+        ),
       }),
     ),
   };

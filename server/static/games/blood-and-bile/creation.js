@@ -9,8 +9,8 @@ import {
   CHARM_ON_WORDS,
   charmOnChoice,
   filledItems,
+  formSummary,
   itemList,
-  outlook,
   removeButton,
 } from "../../parts/forms.js";
 
@@ -52,7 +52,7 @@ function characterForm({ table }, filling) {
         "As the table",
       ),
       foot(
-        outlook(null, `${draft.dice.length} of ${allowed} dice chosen`),
+        formSummary(null, `${draft.dice.length} of ${allowed} dice chosen`),
         removeButton(filling),
         submit("Save", { disabled: spare !== 0 }),
       ),

@@ -1,7 +1,7 @@
 import { h } from "../../core/dom.js";
 import { choice, form, numberField } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
-import { checkFoot, outlook, savedTerms } from "../../parts/forms.js";
+import { checkFoot, formSummary, savedTerms } from "../../parts/forms.js";
 import { faceKeys, handful } from "../../parts/keypad.js";
 
 /** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView, PageState, Player, View } from "../../core/contract.js" */
@@ -54,7 +54,7 @@ function bidForm({ table }, filling) {
       ownHand(hand, result?.check?.chance?.fraction),
       checkFoot(table, filling, {
         ready,
-        summary: outlook(result, ready ? odds(result?.check) : missing),
+        summary: formSummary(result, ready ? odds(result?.check) : missing),
       }),
     ),
   };

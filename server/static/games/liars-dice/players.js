@@ -7,7 +7,7 @@ import { button, choice, form, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
-import { isFilled, nameList, outlook } from "../../parts/forms.js";
+import { formSummary, isFilled, nameList } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
 
 /** @import { LiarsDiceSheetsView, PageState, Player, StartGame } from "../../core/contract.js" */
@@ -44,7 +44,7 @@ function playersForm({ table }, { draft, set, save, preview }) {
           class: "quiet",
         }),
       foot(
-        outlook(ready ? preview(table, start) : null, hint),
+        formSummary(ready ? preview(table, start) : null, hint),
         submit("Start", { disabled: !ready }),
       ),
     ),

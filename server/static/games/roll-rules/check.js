@@ -2,7 +2,7 @@ import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { button, form, group } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
-import { checkFoot, outlook } from "../../parts/forms.js";
+import { checkFoot, formSummary } from "../../parts/forms.js";
 import { inputControls } from "./inputs.js";
 import { playerChips } from "./players.js";
 import { sheetsOf } from "./sheets.js";
@@ -51,7 +51,7 @@ function correctionForm({ table }, filling) {
         ),
       checkFoot(table, filling, {
         ready: true,
-        summary: outlook(result, result.check?.verdict?.headline),
+        summary: formSummary(result, result.check?.verdict?.headline),
       }),
     ),
   };

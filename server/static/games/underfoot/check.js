@@ -6,7 +6,7 @@ import {
   CHARACTER_WORDS,
   characterChoice,
   checkFoot,
-  outlook,
+  formSummary,
   removedChip,
   savedTerms,
 } from "../../parts/forms.js";
@@ -69,7 +69,7 @@ function checkForm({ table }, filling) {
       ),
       checkFoot(table, filling, {
         ready,
-        summary: outlook(result, ready ? odds(result?.check) : "Choose the kind of check."),
+        summary: formSummary(result, ready ? odds(result?.check) : "Choose the kind of check."),
       }),
     ),
   };

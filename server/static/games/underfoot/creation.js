@@ -20,11 +20,11 @@ import {
   CHARM_ON_WORDS,
   charmOnChoice,
   filledItems,
+  formSummary,
   growingList,
   isFilled,
   itemList,
   nameOf,
-  outlook,
   removeButton,
   rowInput,
 } from "../../parts/forms.js";
@@ -97,7 +97,7 @@ function characterForm({ table }, filling) {
         "As the table",
       ),
       foot(
-        outlook(result, species ? result?.text : "Choose or add a species."),
+        formSummary(result, species ? result?.text : "Choose or add a species."),
         removeButton(filling),
         submit("Save", { disabled: !species }),
       ),
