@@ -2,7 +2,7 @@
 
 `VERSION` also covers the JSON within them: states, trays, entries and the undo patches, whose paths
 follow the state. A release that changes any of these raises it, adds a step to
-migrations.py, and saves a journal and an export in tests/fixtures/journals/.
+migrations.py, and saves its fixtures with `python -m tests.table.save_version`.
 """
 
 VERSION = 2

@@ -280,7 +280,7 @@ def test_a_bad_file_is_refused_and_changes_nothing(played, spoil, cause):
         assert table.view() == before
 
 
-@pytest.mark.parametrize("version", range(1, schema.VERSION))
+@pytest.mark.parametrize("version", range(1, schema.VERSION + 1))
 def test_a_saved_journal_and_export_of_each_version_play_on(tmp_path, version):
     """Each holds a check of every game, and stops where Mircalla may reroll her red 2."""
     shutil.copy(SAVED / f"v{version}.sqlite3", tmp_path / database.FILE_NAME)
