@@ -72,14 +72,18 @@ class Calibrator:
         self._revision = 0
         self._fault: str | None = None
         self._shape: tuple[int, ...] | None = None
-        self._files_checked_at = 0.0
+        self._closing = threading.Event()
+        self._file_watch = threading.Thread(target=self._watch_files, name="profiles", daemon=True)
         self._apply()
         station.divert_rolls(self._divert)
 
     def __enter__(self) -> Self:
+        self._file_watch.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._file_watch.join()
         self._worker.shutdown()
 
     @contextmanager
@@ -203,10 +207,6 @@ class Calibrator:
             if watch.drift is not before:
                 with self._lock:
                     self._apply()
-        if abs(frame.time - self._files_checked_at) >= FILE_CHECK_S:
-            self._files_checked_at = frame.time
-            if self.current.stale or self.own.stale:
-                self.later(self._reload)
 
     def learn_correction(
         self,
@@ -235,6 +235,12 @@ class Calibrator:
     @property
     def _tray_in_use(self) -> Tray | None:
         return self._in_use.frames.tray if self._in_use else None
+
+    def _watch_files(self) -> None:
+        """`charmtray teach` may change a profile while the server runs."""
+        while not self._closing.wait(FILE_CHECK_S):
+            if self.current.stale or self.own.stale:
+                self.later(self._reload)
 
     def _reload(self) -> None:
         self.own.refresh()

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from calibration.calibrator import Calibrator
 from calibration.lessons.lesson import Lesson
-from rules.dice import Source
+from rules.dice import Source, Vocabulary
 from station.corrections import teach_corrections
 from station.recordings import Recorder, RecordingsState, recording_of
 from station.station import Station
+from table.errors import StorageError
 from vision.reader import Reader
 from vision.roll import PicturedRoll
 
@@ -30,6 +31,14 @@ def calibrated(
             recorder.keep(*recording_of(PicturedRoll(replace(roll, source=source), image), labels))
         show_recordings()
 
+    def use_vocabulary(vocabulary: Vocabulary) -> None:
+        trouble = None
+        try:
+            station.table.use_vocabulary(vocabulary)
+        except StorageError as error:
+            trouble = f"The keypad lacks the latest taught faces until a restart. {error}"
+        station.notify("vocabulary", trouble)
+
     def record_play(pictured: PicturedRoll) -> None:
         if pictured.roll.is_throw:
             recording = recording_of(pictured)
@@ -43,7 +52,7 @@ def calibrated(
         reader,
         data,
         record_lesson=record_lesson,
-        use_vocabulary=station.table.use_vocabulary,
+        use_vocabulary=use_vocabulary,
         simulated=simulated,
     ) as calibrator:
         station.camera.opened.add(calibrator.camera_opened)

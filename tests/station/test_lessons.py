@@ -8,8 +8,9 @@ import zipfile
 import cv2
 import pytest
 
+from calibration.store import save_profile
 from hardware.demo.scene import SYMBOLS
-from tests.calibration.trays import calibrated_rig, demo_dice, thrown
+from tests.calibration.trays import calibrated_rig, demo_dice, taught, thrown
 from tests.rig import Socket
 from tests.serving import PATIENCE_S
 
@@ -126,6 +127,12 @@ def test_the_overlay_gets_the_pictures_of_the_faces_that_it_shows_and_no_others(
         return teacher.rig.stranger.get(path).status_code
 
     assert (status(token, "crown"), status(token, "moon"), status("x", "crown")) == (200, 404, 404)
+
+
+def test_what_the_command_line_teaches_is_noticed_with_no_camera(teacher, tmp_path):
+    save_profile(taught(["red:crown"], lambda die: [die.face]), tmp_path / "profile.json")
+    teacher.client.wait_for(lambda state: "crown" in state["table"]["faces"])
+    assert names(teacher.play("red:crown")) == ["red crown"]
 
 
 def test_fate_is_ready_made(teacher):
