@@ -411,13 +411,22 @@ def shake(stage, frame):
     stage.offset = (14 * math.sin(frame * 1.7), 14 * math.cos(frame * 2.3))
 
 
+def deep_bands(stage, frame):
+    stage.bands = rolling_bands(0.95, 6, 4)
+
+
 def strobe(stage, frame):
     stage.light = (0.3 if frame % 2 else 1.0,) * 3
 
 
 @pytest.mark.parametrize(
     ("disturb", "trouble"),
-    [(wave, Trouble.MOVEMENT), (shake, Trouble.CAMERA), (strobe, Trouble.LIGHT)],
+    [
+        (wave, Trouble.MOVEMENT),
+        (shake, Trouble.CAMERA),
+        (strobe, Trouble.LIGHT),
+        (deep_bands, Trouble.LIGHT),
+    ],
 )
 def test_a_tray_that_cannot_come_to_rest_says_why_until_it_does(disturb, trouble):
     stage = Stage(fps=10, a=A, b=B, c=C)
@@ -426,7 +435,7 @@ def test_a_tray_that_cannot_come_to_rest_says_why_until_it_does(disturb, trouble
         disturb(stage, frame)
         said.append(stage.watcher.trouble)
     assert set(said[:45]) == {None} and said[-1] is trouble
-    stage.hand, stage.offset, stage.light = None, (0, 0), (1.0, 1.0, 1.0)
+    stage.hand, stage.bands, stage.offset, stage.light = None, None, (0, 0), (1.0, 1.0, 1.0)
     assert changes(stage) == []
     assert stage.watcher.trouble is None
 

@@ -98,7 +98,7 @@ class RestFinder:
             if moves:
                 self.moving = True
                 self._begin_pause(time)
-                self._unrest.see(previous, thumbnail, self._motion.changed, banded=bool(bands))
+                self._unrest.see(previous, thumbnail, self._motion.changed)
                 return
             self._frozen = self._frozen and repeated
             if self._is_read_due(time):

@@ -15,11 +15,12 @@ TROUBLE_AFTER_S = 5.0
 # The cause is that of most of the latest samples, which begin in time to give the first answer.
 SAMPLE_S = 0.25
 SAMPLES = 7
-# Light and noise change the picture all over, in this share of the cells of a grid.
+# The noise of dim light changes the picture all over, in this share of the cells of a grid.
 GRID = (8, 8)
 ALL_OVER_SHARE = 0.7
-# No hand changes the brightness of most of the picture by this share from one frame to the next.
-FLICKER_SHARE = 0.06
+# Flicker changes the brightness of this share of the rows or columns by this share in one frame.
+FLICKER_LINES = 0.4
+FLICKER_CHANGE = 0.08
 
 
 class Trouble(Enum):
@@ -46,21 +47,24 @@ class Unrest:
         self._next_sample = began + TROUBLE_AFTER_S - SAMPLES * SAMPLE_S
         self._causes: deque[Trouble] = deque(maxlen=SAMPLES)
 
-    def see(self, earlier: Thumbnail, later: Thumbnail, changed: Mask, *, banded: bool) -> None:
+    def see(self, earlier: Thumbnail, later: Thumbnail, changed: Mask) -> None:
         """Take two frames in a row that show movement, and the pixels that changed."""
         if later.time < self._next_sample:
             return
         self._next_sample = later.time + SAMPLE_S
-        self._causes.append(_cause(earlier, later, changed, banded=banded))
+        self._causes.append(_cause(earlier, later, changed))
         if later.time - self._began >= TROUBLE_AFTER_S:
             self.trouble = statistics.mode(self._causes)
 
 
-def _cause(earlier: Thumbnail, later: Thumbnail, changed: Mask, *, banded: bool) -> Trouble:
+def _cause(earlier: Thumbnail, later: Thumbnail, changed: Mask) -> Trouble:
+    # First, since deep bands that roll down the picture would pass for the camera's movement.
+    gains = np.log((later.pixels.sum(axis=2) + 1) / (earlier.pixels.sum(axis=2) + 1))
+    for axis in (0, 1):
+        if np.mean(np.abs(np.median(gains, axis)) > FLICKER_CHANGE) >= FLICKER_LINES:
+            return Trouble.LIGHT
     if Landmarks(earlier).shows_movement_in(later):
         return Trouble.CAMERA
     cells = cv2.resize(changed.astype(np.float32), GRID, interpolation=cv2.INTER_AREA)
-    gain = np.median((later.pixels[::6, ::6] + 1.0) / (earlier.pixels[::6, ::6] + 1.0))
-    flickers = banded or abs(gain - 1) > FLICKER_SHARE
-    all_over = np.count_nonzero(cells) >= ALL_OVER_SHARE * cells.size
-    return Trouble.LIGHT if flickers or all_over else Trouble.MOVEMENT
+    noisy = np.count_nonzero(cells) >= ALL_OVER_SHARE * cells.size
+    return Trouble.LIGHT if noisy else Trouble.MOVEMENT
