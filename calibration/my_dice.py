@@ -15,9 +15,8 @@ from vision.shades import body_colors
 
 ProfileName = Literal["own", "demo"]
 
-# Enlarged here, since a browser would blur a face more. A little of its edge is left round it.
+# Enlarged here, since a browser would blur a face more.
 SHOWN_PX = 144
-SHOWN_FACE_SHARE = 0.92
 SHOWN_QUALITY = 90
 
 
@@ -62,6 +61,8 @@ class FaceLook(BaseModel, frozen=True):
     face: str
     kind: str | None
     picture: str
+    color: str | None
+    """That of the die in the picture."""
 
 
 class ColorLook(BaseModel, frozen=True):
@@ -125,7 +126,7 @@ def looks_of(profile: Profile) -> Looks:
     for dice_set in sets:
         for each in dice_set.examples:
             if each.face and each.face not in FACES and (each.face, each.kind) not in faces:
-                look = FaceLook(face=each.face, kind=each.kind, picture=each.id)
+                look = FaceLook(face=each.face, kind=each.kind, picture=each.id, color=each.color)
                 faces[each.face, each.kind] = look
         for color in _colors(dice_set).keys() - colors.keys() - COLORS.keys():
             example = next((each for each in dice_set.examples if each.color == color), None)
@@ -140,7 +141,6 @@ def _css_color(crop: bytes) -> str:
 
 def face_picture(crop: bytes) -> bytes:
     """The top face alone, out of a picture that also holds what lay round it."""
-    side = round(KEPT_FACE_PX / SHOWN_FACE_SHARE)
-    face = cv2.getRectSubPix(pixels_of(crop), (side, side), (KEPT_PLACE.x, KEPT_PLACE.y))
+    face = cv2.getRectSubPix(pixels_of(crop), (KEPT_FACE_PX,) * 2, (KEPT_PLACE.x, KEPT_PLACE.y))
     shown = cv2.resize(face, (SHOWN_PX, SHOWN_PX), interpolation=cv2.INTER_CUBIC)
     return encode_jpeg(shown, SHOWN_QUALITY)

@@ -207,7 +207,7 @@ class Reading(Die):
     unconfirmed: bool = False
     """It looks like a symbol, but like none that the players have confirmed."""
     design: int | None = None
-    """Unconfirmed symbols of one roll that look the same share this, and so share one answer."""
+    """New symbols of one roll that look the same share this, and so share one answer."""
     square: Square = Square()
     """Empty for a typed die."""
     box: Box | None = None
@@ -224,6 +224,12 @@ class Reading(Die):
     @property
     def sure(self) -> bool:
         return not self.doubts
+
+    @property
+    def may_be_new_symbol(self) -> bool:
+        """Unconfirmed, or a symbol that only looks a little like a taught face."""
+        guessed = Doubt.FACE in self.doubts and self.face not in FACES
+        return self.unconfirmed or (guessed and self.runner_up_face == CHARM)
 
     def to_json(self) -> dict[str, object]:
         """The DIE of the command line and the API."""

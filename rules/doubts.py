@@ -67,8 +67,9 @@ def variants(reading: Reading, doubts: Collection[Doubt], vocabulary: Vocabulary
     faces = [reading.die]
     if Doubt.FACE in doubts or Doubt.COCKED in doubts:
         faces = other_faces(reading, vocabulary)
-        if reading.unconfirmed:
-            faces += [Die(CHARM, kind=SYMBOL_ON_SIX), Die(CHARM, kind=SYMBOL_ON_ONE)]
+        if reading.may_be_new_symbol:
+            kinds = (SYMBOL_ON_SIX, SYMBOL_ON_ONE)
+            faces += [Die(face, kind=kind) for kind in kinds for face in kind.faces]
     colors = other_colors(reading, vocabulary) if Doubt.COLOR in doubts else [reading.color]
     return [Die(die.face, color, die.kind) for die in faces for color in colors]
 

@@ -34,8 +34,9 @@ def stamped(roll: Roll, roll_id: str, source: Source, image: Image) -> Roll:
 
 
 def _with_designs(dice: tuple[Reading, ...], image: Image) -> tuple[Reading, ...]:
-    """Marks the unconfirmed symbols that look the same, so that players are asked about one."""
-    new = [at for at, die in enumerate(dice) if die.unconfirmed and die.motion is not Motion.LYING]
+    """Marks the new symbols that look the same, so that players are asked about one."""
+    arrived = (at for at, die in enumerate(dice) if die.motion is not Motion.LYING)
+    new = [at for at in arrived if dice[at].may_be_new_symbol]
     if len(new) < 2:
         return dice
     groups = grouped([cut_out(image, dice[at].square) for at in new], same_face_as)

@@ -69,7 +69,7 @@ class RecordedDie(Model):
     @property
     def is_new_symbol(self) -> bool:
         """Whether it shows a symbol of which nobody has said yet what it is."""
-        return self.read.unconfirmed and Doubt.FACE in self.doubts and not self.to_throw_again
+        return self.read.may_be_new_symbol and Doubt.FACE in self.doubts and not self.to_throw_again
 
     def has_design_of(self, other: "RecordedDie") -> bool:
         alike = self.read.design is not None and self.read.design == other.read.design

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from rules.dice import CHARM, Die, Kind, Motion, Vocabulary
+from rules.dice import CHARM, FACES, Die, Kind, Motion, Vocabulary
 from table import commands
 from table.checks.check import Check
 from table.commands import Command
@@ -110,8 +110,10 @@ def _confirm_symbol(turn: Turn, command: commands.ConfirmSymbol) -> None:
     vocabulary, face = turn.state.vocabulary, command.face
     if not die.is_new_symbol:
         raise RefusedError("The tray is not asking about that die: tap it to correct it.")
-    require_known(vocabulary, face, None)
-    kind, text = vocabulary.kind_with(face), f"The new symbol is a {face}."
+    if face not in (die.face, *(die.kind.faces if die.kind else ())):
+        require_known(vocabulary, face, None)
+    kind = None if face in FACES else vocabulary.turned(die.die, face).kind
+    text = f"The symbol in question is a {face}."
     if face == CHARM and command.replaces:
         kind = Kind.with_symbol(int(command.replaces))
         text = f"The new symbol replaces the {int(command.replaces)}."

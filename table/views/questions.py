@@ -64,10 +64,11 @@ def about_symbol(die: RecordedDie) -> Question:
         command = ConfirmSymbol(die=die.id, face=face, replaces=replaces)
         return Action(label=label, command=command, face=face, color=die.color)
 
-    faces = dict.fromkeys([*NUMBERS, die.read.runner_up_face or CHARM])
+    guesses = [die.face, die.read.runner_up_face or CHARM, *(die.kind.faces if die.kind else ())]
+    faces = dict.fromkeys([*(face for face in guesses if face not in NUMBERS), *NUMBERS])
     return Question(
         kind="symbol",
-        text="The tray does not know this face yet. What is it?",
+        text="The tray does not recognize this face. What is it?",
         answers=(
             *(answer(f"Symbol for the {int(on)}", CHARM, on) for on in CharmOn),
             *(answer(face, face) for face in faces if face != CHARM),

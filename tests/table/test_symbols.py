@@ -112,3 +112,15 @@ def test_faces_that_have_no_number_are_told_by_name_and_asked_about_when_in_doub
     roll = next(entry for entry in evening.view.log if entry.kind == "roll")
     assert roll.text == "Plain roll of =shield, axe and axe."
     assert b",'=shield | axe | axe," in to_csv([roll])
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"), [("Symbol for the 1", 2), ("heart", 0), ("axe", 4)]
+)
+def test_a_symbol_that_looks_a_little_like_a_taught_face_may_be_either(evening, answer, expected):
+    raid = Kind("Raid", 3 * (Side("heart"), Side("axe", 2)))
+    evening.table.use_vocabulary(Vocabulary((raid,)))
+    guess = Reading("heart", kind=raid, doubts=(Doubt.FACE,), runner_up_face="charm", design=0)
+    throw(evening, guess, guess)
+    evening.tap(answer)
+    assert (total(evening), evening.asked) == (expected, [])

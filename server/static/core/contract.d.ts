@@ -522,6 +522,7 @@ export interface FaceLook {
   face: string;
   kind: string | null;
   picture: string;
+  color: string | null;
 }
 
 export interface FaceView {

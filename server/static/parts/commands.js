@@ -42,16 +42,22 @@ export function questionCard(question) {
   );
 }
 
-/** The die's own picture, and the numbers as bare keys so that all fits on a phone. @param {Question} question */
+/** The die's own picture, and the faces as bare keys so that all fits on a phone. @param {Question} question */
 function symbolQuestion({ text, answers, picture }) {
-  const numbers = answers.filter(({ label }) => /^\d$/.test(label));
+  const faces = answers.filter(({ label, face }) => label === face);
   const key = (/** @type {Action} */ { label, command, color }) =>
     h(
       "button.key",
-      { key: label, type: "button", "aria-label": label, onclick: () => send(command) },
+      {
+        key: label,
+        type: "button",
+        "aria-label": label,
+        title: label,
+        onclick: () => send(command),
+      },
       dieFace(label, color ?? "other"),
     );
-  const others = answers.filter((answer) => !numbers.includes(answer));
+  const others = answers.filter((answer) => !faces.includes(answer));
   return [
     h(
       "div.row.line.new-symbol",
@@ -74,6 +80,6 @@ function symbolQuestion({ text, answers, picture }) {
       null,
       others.map((answer) => actionButton(answer)),
     ),
-    h("div.row.centered.number-keys", null, numbers.map(key)),
+    h("div.row.centered.face-keys", null, faces.map(key)),
   ];
 }

@@ -68,12 +68,12 @@ export function dieFace(face, color = "other", kind = null) {
     },
     h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
     h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
-    h("g.ink", { transform: "translate(0 -2.5)" }, marks(face, kind)),
+    h("g.ink", { transform: "translate(0 -2.5)" }, marks(face, color, kind)),
   );
 }
 
-/** @param {string} face @param {string | null} kind */
-function marks(face, kind) {
+/** @param {string} face @param {Color} color @param {string | null} kind */
+function marks(face, color, kind) {
   if (face === "blank") return null;
   if (face === "charm") return h("path", { d: CHARM });
   const pips = PIPS.get(face)?.map((place) =>
@@ -82,10 +82,11 @@ function marks(face, kind) {
   if (pips) return pips;
   const named = looks.faces.filter((look) => look.face === face);
   const look = named.find((each) => each.kind === kind) ?? named[0];
-  // The die's own color is left as a rim, since the picture may be of a die of another.
+  // The picture may be of a die of another color, and then takes on this one's.
   if (look)
     return h("image", {
       href: facePicture(look.picture),
+      class: color !== "other" && color !== look.color && "tinted",
       x: 8,
       y: 9,
       width: 84,

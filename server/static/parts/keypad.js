@@ -24,7 +24,9 @@ export function faceKeys(label, color, choose, { chosen, faces = knownFaces(), n
         onclick: () => choose(face),
       },
       dieFace(face, color),
-      note ? h("small", null, note(face)) : !FACES.includes(face) && h("small", null, face),
+      note
+        ? h("small", null, note(face))
+        : !FACES.includes(face) && h("small.face-name", null, face),
     );
   return group(label, h("div.keys", null, faces.map(key)));
 }
