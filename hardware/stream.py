@@ -12,6 +12,8 @@ from hardware.source import CameraError
 from hardware.video import silence_opencv
 
 USUAL_PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}
+# FFmpeg looks at some twenty frames of an RTSP stream before it gives the first.
+OPEN_TIMEOUT_S = 9.0
 CONNECT_TIMEOUT_S = 2.0
 
 
@@ -59,10 +61,9 @@ class StreamCamera(LiveCapture):
             "and close any other program that is watching it."
         )
         silence_opencv()
-        timeout_ms = round(1000 * START_TIMEOUT_S)
         options = {
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC: timeout_ms,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC: timeout_ms,
+            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC: round(1000 * OPEN_TIMEOUT_S),
+            cv2.CAP_PROP_READ_TIMEOUT_MSEC: round(1000 * START_TIMEOUT_S),
             # Each further thread would hold one frame back.
             cv2.CAP_PROP_N_THREADS: 1,
         }
