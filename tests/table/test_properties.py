@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 from rules.dice import Motion
+from rules.roll_rules.presets import preset
 from table.checks.judging import standing_of
 from table.errors import RefusedError
 from tests.table.evening import Evening
@@ -24,7 +25,8 @@ class Monkey:
             evening.do("choose_game", game=game)
             evening.do("add_samples")
         evening.do("blood.challenge", name="The vault", total=5)
-        evening.do("choose_game", game=evening.view.games[seed % 3].id)
+        evening.do("liars.start", players=["Ada", "Bo", "Cy"], dice=2)
+        evening.do("choose_game", game=evening.view.games[seed % len(evening.view.games)].id)
         self.setting_up = steps_of(evening)
 
     def dice(self, doubts=DOUBTS):
@@ -35,7 +37,13 @@ class Monkey:
     def terms(self):
         pick, view = self.random.choice, self.evening.view
         if view.game == "liars-dice":
-            return {"type": "liars.check", "count": 2, "face": "4", "in_play": pick([2, 3, 6])}
+            bidder, challenger = self.random.sample(view.sheets.players, 2)
+            rivals = pick([{}, {"bidder": bidder.id, "challenger": challenger.id}])
+            bid = {"count": 2, "face": "4", "in_play": pick([2, 3, 6])}
+            return {"type": "liars.check", **bid, **rivals}
+        if view.game == "roll-rules":
+            rule = pick(["total", "push", "sets", "two-dice"])
+            return {"type": "rules.choose", "rule": rule, "text": preset(rule).source}
         who = pick(view.sheets.characters)
         if view.game == "underfoot":
             return {
@@ -84,7 +92,7 @@ class Monkey:
         if steps_of(evening) <= self.setting_up:
             buttons.remove(view.undo)
         choices += [pick(buttons).command for _ in range(3) if buttons]
-        if checks:
+        if checks and view.game != "roll-rules":
             choices.append(self.terms() | {"amends": pick(checks).id})
         if dice:
             about = {"die": pick(dice), "kind": pick(["misread", "count_as"])}
