@@ -26,6 +26,7 @@ from tests.hardware.fakes import jpeg
 from tests.hardware.streams import MjpegServer
 from tests.phone import launch_with_camera
 from tests.rig import CODE, assembled
+from tests.serving import wait_for
 from vision.evaluation.videos import Throw, VideoSet, judge_video
 from vision.labels import load_labels
 from vision.labels.records import LabelledVideo
@@ -49,7 +50,7 @@ NOTE_FIRST_LIGHT = """
             if (!window.firstLight) {
                 pixel.drawImage(this, 0, 0, 1, 1);
                 const [red, green, blue] = pixel.getImageData(0, 0, 1, 1).data;
-                const captured = performance.timeOrigin + frame.captureTime;
+                const captured = performance.timeOrigin + (frame.captureTime ?? now);
                 if (red + green + blue > 30) window.firstLight = captured / 1000;
             }
             callback(now, frame);
@@ -108,10 +109,9 @@ def by_phone(jpegs: list[bytes], folder: Path) -> tuple[float, list[Throw]]:
             page = browser.new_page(ignore_https_errors=True)
             page.add_init_script(NOTE_FIRST_LIGHT)
             page.goto(f"https://127.0.0.1:{tray.https.open()}/pair?code={CODE}&to=phone")
-            while not (first_light := page.evaluate("window.firstLight")):
-                time.sleep(0.5)
+            first_light = wait_for(lambda: page.evaluate("window.firstLight"), "the video")
             time.sleep(max(0, first_light + len(jpegs) / FPS - BLACK_S - time.time()))
-            print(f"  {page.locator('.muted').all_inner_texts()}")
+            print(*page.locator(".muted").all_inner_texts())
     return first_light, throws
 
 
