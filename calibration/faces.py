@@ -20,9 +20,10 @@ from vision.shades import SAME_SHADE, SHADE_LEAD, distances, shades_in
 # Pictures that match this well are taken to show one face.
 SAME_FACE = 0.85
 # Two faces that match this well would be asked about at most throws.
-TWIN_FACES = 0.93
-# The side of a top face. docs/teaching.md says how these two limits were set.
+TWIN_FACES = 0.91
+# The side of a top face: two fifths of the width at which faces are compared.
 LEAST_SIDE_PX = 14
+# Real dice measure 0.22 or more. Blurred to this, a face no longer surely matches itself.
 LEAST_SHARPNESS = 0.17
 # Levels out of 255 by which print stands out from what lies round it.
 LEAST_INK = 14

@@ -17,7 +17,7 @@ from vision.taught.known import MATCHED_CHANCE, Known
 # even though the network sees nothing in common.
 POSSIBLE_MATCH = 0.4
 LIKELY_MATCH = 0.62
-SURE_MATCH = 0.8
+SURE_MATCH = 0.82
 CERTAIN_MATCH = 0.9
 # A sure match beats that of any other face by this much.
 MATCH_LEAD = 0.06
@@ -155,9 +155,10 @@ def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match], shade: Fl
     same_die = score >= CERTAIN_MATCH or distances(known.shade, shade) <= TWIN_SHADE
     if known is matches[0][0] and same_die and not may_be_a_slip and _is_sure(matches, guesses):
         return _as_matched(guesses, matches, sure=True)
-    if score < (LIKELY_MATCH if known.is_like(guesses) else SURE_MATCH):
+    least = POSSIBLE_MATCH if same_die and known.example.face not in FACES else LIKELY_MATCH
+    if score < (least if known.is_like(guesses) else SURE_MATCH):
         return guesses
-    if known is matches[0][0] and known.example.face not in FACES:
+    if known is matches[0][0] and known.example.face not in FACES and score >= LIKELY_MATCH:
         return _as_matched(guesses, matches, sure=False)
     return replace(guesses, face=read.doubted(known.example.face))
 
