@@ -7,7 +7,6 @@ from math import prod
 from typing import TypeVar
 
 from rules.dice import (
-    CHARM,
     SYMBOL_ON_ONE,
     SYMBOL_ON_SIX,
     UNTAUGHT,

@@ -6,6 +6,7 @@ import pytest
 
 from rules.dice import SYMBOL_ON_ONE, SYMBOL_ON_SIX, Doubt, Kind, Reading, Roll, Side, Vocabulary
 from table.errors import RefusedError
+from table.reports.rolls import Rolls
 from table.reports.spreadsheet import to_csv
 
 LOGO, SKULL = Reading("charm", kind=SYMBOL_ON_SIX), Reading("charm", kind=SYMBOL_ON_ONE)
@@ -111,7 +112,9 @@ def test_faces_that_have_no_number_are_told_by_name_and_asked_about_when_in_doub
     assert evening.view.plain_roll.headline == "2 axe, 1 =shield"
     roll = next(entry for entry in evening.view.log if entry.kind == "roll")
     assert roll.text == "Plain roll of =shield, axe and axe."
-    assert b",'=shield | axe | axe," in to_csv([roll])
+    assert b",'=shield | axe | axe," in to_csv(
+        Rolls(evening.table.history, evening.view.campaign.id)
+    )
 
 
 @pytest.mark.parametrize(
