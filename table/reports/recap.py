@@ -21,7 +21,7 @@ def to_markdown(rolls: Rolls, campaign: str, zone: tzinfo | None = None) -> str:
     blocks = [
         f"# {escaped(campaign)}: game session {rolls.session}{whose}",
         _summary(outcomes, zone),
-        _by_character(outcomes, rolls),
+        _by_character(outcomes),
     ]
     for game, played in groupby(outcomes, game_title):
         lines = (f"- *{when(one, TIME, zone) or '?'}* {in_markdown(one)}" for one in played)
@@ -54,13 +54,11 @@ def _summary(outcomes: Sequence[Entry], zone: tzinfo | None) -> str:
     return f"{counted(len(outcomes), 'check')}, from {start} to {end}."
 
 
-def _by_character(outcomes: Sequence[Entry], rolls: Rolls) -> str:
+def _by_character(outcomes: Sequence[Entry]) -> str:
     results: dict[tuple[str, str], list[bool]] = {}
     for outcome in outcomes:
         if key := outcome.character_key:
-            results.setdefault((key, rolls.name_in(outcome) or ""), []).append(
-                bool(outcome.success)
-            )
+            results.setdefault((key, outcome.character or ""), []).append(bool(outcome.success))
     rows = [
         f"| {escaped(name)} | {len(own)} | {own.count(True)} | {own.count(False)} |"
         for (_, name), own in results.items()

@@ -24,14 +24,11 @@ class Rolls:
     """An `Entry.character_key`."""
     session: int | None = None
     names: Mapping[str, str] = field(default_factory=dict)
-    """What the characters are now called, by their keys."""
+    """What the characters are now called, by their keys. The entries are given these names."""
 
     @property
     def whose(self) -> str | None:
         return self.names.get(self.character or "")
-
-    def name_in(self, entry: Entry) -> str | None:
-        return self.names.get(entry.character_key or "", entry.character)
 
     def page(self, limit: int, before: int | None = None) -> list[Entry]:
         return self.history.entries(
@@ -46,7 +43,9 @@ class Rolls:
     def __iter__(self) -> Iterator[Entry]:
         before = None
         while batch := self.page(BATCH_ENTRIES, before):
-            yield from batch
+            for entry in batch:
+                name = self.names.get(entry.character_key or "", entry.character)
+                yield entry.but(character=name)
             before = batch[-1].id
 
 

@@ -25,7 +25,7 @@ NUMBER_OR_DATE = re.compile(r"[(.$]?\d[\d\s.,:/%()+\-eE]*")
 
 def to_csv(rolls: Rolls, zone: tzinfo | None = None) -> bytes:
     """Oldest first. Without the byte-order mark, Excel would garble accents."""
-    lines = [_line(_row(entry, rolls.name_in(entry), zone)) for entry in rolls]
+    lines = [_line(_row(entry, zone)) for entry in rolls]
     return b"".join([codecs.BOM_UTF8, _line(COLUMNS), *reversed(lines)])
 
 
@@ -35,7 +35,7 @@ def as_text(words: str | None) -> str:
     return f"'{line}" if NUMBER_OR_DATE.fullmatch(line) else FORMULA_START.sub("'", line)
 
 
-def _row(entry: Entry, character: str | None, zone: tzinfo | None) -> tuple[object, ...]:
+def _row(entry: Entry, zone: tzinfo | None) -> tuple[object, ...]:
     return (
         entry.id,
         when(entry, "%Y-%m-%d %H:%M:%S", zone),
@@ -43,7 +43,7 @@ def _row(entry: Entry, character: str | None, zone: tzinfo | None) -> tuple[obje
         as_text(game_title(entry)),
         entry.kind,
         entry.status,
-        as_text(character),
+        as_text(entry.character),
         as_text(entry.title),
         as_text(entry.verdict),
         "" if entry.success is None else int(entry.success),

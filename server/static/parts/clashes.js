@@ -21,7 +21,11 @@ import { button } from "./controls.js";
 export function clashQuestion(table, { path, field, row, base, mine, theirs }, words, decide) {
   const say = (/** @type {unknown} */ value) => words?.say?.(value, table) ?? plainly(value);
   const subject = row?.name ?? words?.label ?? field;
-  const text = `${subject}: changed meanwhile from ${say(base)} to ${say(theirs)}. Which is right?`;
+  const change =
+    theirs === undefined
+      ? "removed meanwhile"
+      : `changed meanwhile from ${say(base)} to ${say(theirs)}`;
+  const text = `${subject}: ${change}. Which is right?`;
   const both = Math.max(0, theirs + mine - base);
   return h(
     "div.question.clash",
