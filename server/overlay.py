@@ -129,6 +129,12 @@ def _dice(dice: Iterable[DieView]) -> list[OverlayDie]:
     ]
 
 
+def require_link(site: Site, token: str) -> None:
+    if not site.access.is_token(PURPOSE, token):
+        message = "This overlay link no longer works: get the new one under Remote players."
+        raise RequestError(401, "wrong", message)
+
+
 def routes(site: Site) -> APIRouter:
     router = APIRouter()
     states = site.stream(overlay_state)
@@ -152,9 +158,7 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("/overlay/{token}/events", **stream.described(OverlayState))
     async def events(token: str) -> Response:
-        if not site.access.is_token(PURPOSE, token):
-            message = "This overlay link no longer works: get the new one under Remote players."
-            raise RequestError(401, "wrong", message)
+        require_link(site, token)
         return states.events()
 
     return router
