@@ -40,10 +40,10 @@ def test_the_command_line_loads_nothing_heavy_until_it_must():
     assert not {"cv2", "numpy", "onnxruntime", "fastapi", "PIL"} & set(loaded)
 
 
-def test_reader_is_the_one_public_name():
+def test_only_the_documented_names_are_public():
     from vision.reader import Reader
 
-    assert charmtray.__all__ == ["Reader"] and charmtray.Reader is Reader
+    assert charmtray.__all__ == ["CameraError", "Reader", "watch"] and charmtray.Reader is Reader
     assert not hasattr(charmtray, "Watcher")
 
 
