@@ -1,8 +1,9 @@
 """Finds the places where a die's top face may lie."""
 
+import itertools
 import math
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -12,25 +13,35 @@ from rules.dice import Square
 from vision.crops import halve
 from vision.network import Network
 from vision.poses import decode_pose
-from vision.seen import Image
+from vision.seen import Floats, Image
 
 CELL_PX = 4
 # Poses are relative to a square of this side on the cell's center.
 ANCHOR_PX = 16
 # The network halves its input four times.
 GRID_PX = 16
-# It knows top faces of 7 to 56 px. So these two lengths of the frame's long side cover dice
-# from under 1/50 of the frame to over a third.
-SEARCH_LENGTHS_PX = (512, 128)
-# Faces this small are missed in a heap or on a busy floor, so finding some prompts a finer search.
+# It knows top faces of 7 to 56 px. The first search shrinks a picture to this length, or less far
+# if the smallest die that we promise to find would then be too small for it.
+FIRST_SEARCH_PX = 384
+SMALLEST_DIE_PX = 32
+LEAST_FACE_PX = 7.5
+# Each further search is this much coarser, and finds larger dice. The last is for a die that fills
+# the picture, and has a margin to stand in for the floor around it.
+COARSER = 4
+LAST_SEARCH_PX = 48
+LAST_MARGIN_PX = 8
+# Faces this small are missed in a heap or on a busy floor. So finding one, or finding nothing at
+# all, prompts a search at twice the scale.
 SMALL_FACE_PX = 12
 LIKELY_SCORE = 0.4
-LONGEST_SEARCH_PX = 1024
+# A large search goes tile by tile, since the runtime keeps the memory that its largest input took.
+TILE_PX = 640
+TILE_OVERLAP_PX = 48
 # Low, because the classifier has the last word and a missed die cannot even be asked about.
-LEAST_SCORE = 0.15
+LEAST_SCORE = 0.08
 # Bounds the work on a frame full of things like dice.
-MOST_CANDIDATES = 120
-# Both searches find a die of middling size. Within this share of its side, it is the same find.
+MOST_CANDIDATES = 150
+# Two searches find a die of middling size. Within this share of its side, it is the same find.
 SAME_FIND_SIDES = 0.25
 
 
@@ -45,7 +56,7 @@ def cell_anchor(column: int, row: int) -> Square:
 
 def resize(image: Image, size: tuple[int, int]) -> Image:
     """Resize without aliasing, at a fraction of the cost of INTER_AREA at an odd scale."""
-    while image.shape[1] >= size[0] * 4:
+    while image.shape[1] >= size[0] * 5:
         image = halve(image)
     if image.shape[1] > size[0] * 1.3:
         return halve(np.asarray(cv2.resize(image, (size[0] * 2, size[1] * 2))))
@@ -58,21 +69,22 @@ class Detector:
 
     def find(self, image: Image, side_px: float | None = None) -> list[Candidate]:
         """Candidates, best first. Knowing the dice's side allows one search, at the best scale."""
-        length = max(image.shape[:2])
         if side_px is not None:
-            found = self._search_at(image, [_scale_for(side_px, length)])
+            found = self._search_at(image, [min(1, ANCHOR_PX / side_px)])
         else:
-            scales = [search / length for search in SEARCH_LENGTHS_PX]
+            scales = _scales_for(max(image.shape[:2]))
             found = self._search_at(image, scales)
-            sides = [place.side for place, score in found if score > LIKELY_SCORE]
-            if sides and scales[0] < 1 and (usual := median(sides)) * scales[0] < SMALL_FACE_PX:
-                found += self._search_at(image, [_scale_for(usual, length)])
-        return _distinct(sorted(found, key=lambda candidate: -candidate.score)[:MOST_CANDIDATES])
+            sides = [place.side * scales[0] for place, score in found if score > LIKELY_SCORE]
+            if scales[0] < 1 and min(sides, default=0) < SMALL_FACE_PX:
+                found += self._search_at(image, [min(1, 2 * scales[0])])
+        found.sort(key=lambda candidate: -candidate.score)
+        return _distinct(found[: 3 * MOST_CANDIDATES])[:MOST_CANDIDATES]
 
     def _search_at(self, image: Image, scales: list[float]) -> list[Candidate]:
+        """`scales` go from fine to coarse, so that each picture is made from the one before."""
         height, width = image.shape[:2]
         found = []
-        for scale in sorted({min(1, scale) for scale in scales}, reverse=True):
+        for scale in scales:
             size = (max(1, round(width * scale)), max(1, round(height * scale)))
             image = resize(image, size)
             for place, score in self._search(image):
@@ -82,25 +94,48 @@ class Detector:
         return found
 
     def _search(self, image: Image) -> list[Candidate]:
-        below, beside = (-length % GRID_PX for length in image.shape[:2])
-        padded = np.asarray(
-            cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_REPLICATE), np.uint8
-        )
-        cells = self._network.run(padded[None])[0][0]
+        margin = LAST_MARGIN_PX if max(image.shape) <= LAST_SEARCH_PX else 0
+        below, beside = (margin + -(length + 2 * margin) % GRID_PX for length in image.shape[:2])
+        padded = cv2.copyMakeBorder(image, margin, below, margin, beside, cv2.BORDER_REPLICATE)
+        cells = self._cells(np.asarray(padded, np.uint8))
         logits = cells[0]
         highest_nearby = cv2.dilate(logits, np.ones((3, 3), np.uint8))
         peaks = (logits == highest_nearby) & (logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE)))
+        first = margin // CELL_PX
         return [
             Candidate(
-                decode_pose(cells[1:, row, column], cell_anchor(column, row)),
+                decode_pose(cells[1:, row, column], cell_anchor(column - first, row - first)),
                 1 / (1 + math.exp(-logits[row, column])),
             )
             for row, column in np.argwhere(peaks).tolist()
         ]
 
+    def _cells(self, image: Image) -> Floats:
+        """The network's answer for the whole image: values x rows x columns."""
+        height, width = image.shape[:2]
+        rows = []
+        for down, kept_rows in _tiles(height):
+            row = [
+                self._network.run(image[None, down, across])[0][0][:, kept_rows, kept_columns]
+                for across, kept_columns in _tiles(width)
+            ]
+            rows.append(np.concatenate(row, axis=2))
+        return np.concatenate(rows, axis=1)
 
-def _scale_for(side_px: float, length_px: int) -> float:
-    return min(ANCHOR_PX / side_px, LONGEST_SEARCH_PX / length_px)
+
+def _scales_for(length_px: int) -> list[float]:
+    scales = [min(1, max(FIRST_SEARCH_PX / length_px, LEAST_FACE_PX / SMALLEST_DIE_PX))]
+    while scales[-1] * length_px > LAST_SEARCH_PX + 1:
+        scales.append(max(scales[-1] / COARSER, LAST_SEARCH_PX / length_px))
+    return scales
+
+
+def _tiles(length_px: int) -> Iterator[tuple[slice, slice]]:
+    """Along one axis: each tile's pixels, and those of its cells that no neighbor sees better."""
+    for start, end in itertools.pairwise([*range(0, length_px, TILE_PX), length_px]):
+        first = max(0, start - TILE_OVERLAP_PX)
+        kept = slice((start - first) // CELL_PX, (end - first) // CELL_PX)
+        yield slice(first, end + TILE_OVERLAP_PX), kept
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
