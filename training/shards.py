@@ -30,6 +30,8 @@ class Scenes:
 
 def close_up(rng: Random) -> Recipe:
     """Dice big enough to read. The detector sees them too, shrunk."""
+    if happens(rng, 0.02):
+        return Recipe((176, 176), rng.uniform(24, 34), dice=0, block=int(rng.integers(6, 21)))
     side_px = rng.uniform(24, 48)
     return Recipe(
         (176, 176),
@@ -38,6 +40,8 @@ def close_up(rng: Random) -> Recipe:
         distractions=pick(rng, [0, 0, 1, 2]),
         cocked_chance=0.06,
         hand_chance=0.05,
+        cover_chance=0.2,
+        dark_dice=happens(rng, 0.12),
     )
 
 
@@ -45,7 +49,11 @@ def wide_shot(rng: Random) -> Recipe:
     """What close-ups lack: open floor, clutter, and dice so big that a pip could pass for one."""
     if happens(rng, 0.12):
         return Recipe((160, 160), log_uniform(rng, 50, 150), dice=1, hand_chance=0.1)
-    if happens(rng, 0.55):  # Other dice, coins and logos, near enough to show what they are.
+    if happens(rng, 0.1):
+        return Recipe((160, 160), log_uniform(rng, 9, 24), dice=0, block=int(rng.integers(9, 41)))
+    if happens(rng, 0.3):
+        return Recipe((160, 160), log_uniform(rng, 14, 44), dice=0, backdrop_chance=1)
+    if happens(rng, 0.6):  # Other dice, coins and logos, near enough to show what they are.
         return Recipe((160, 160), rng.uniform(22, 44), dice=0, distractions=5, hand_chance=0.1)
     dice = pick(rng, [0, 0, 1, 2, 4, 10])
     distractions = int(rng.integers(9))

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from PIL import Image
 
-from rules.dice import Color
 from training.labels import NOT_A_DIE
+from training.render.backdrops import busy_backdrops
 from training.render.colors import color_shares, from_hsv
 from training.render.fonts import font_files
 from training.render.scene import Recipe, render
@@ -42,15 +43,15 @@ def test_held_out_fonts_are_not_trained_on(emblems):
 @pytest.mark.parametrize(
     ("hsv", "name"),
     [
-        ((220, 0.9, 0.4), Color.BLUE),
-        ((130, 0.8, 0.6), Color.GREEN),
-        ((355, 0.9, 0.8), Color.RED),
-        ((5, 0.9, 0.8), Color.RED),
-        ((280, 0.7, 0.6), Color.OTHER),
-        ((32, 0.9, 0.9), Color.OTHER),
-        ((345, 0.3, 0.9), Color.OTHER),
-        ((220, 0.1, 0.9), Color.OTHER),
-        ((220, 0.9, 0.05), Color.OTHER),
+        ((220, 0.9, 0.4), "blue"),
+        ((130, 0.8, 0.6), "green"),
+        ((355, 0.9, 0.8), "red"),
+        ((5, 0.9, 0.8), "red"),
+        ((280, 0.7, 0.6), "other"),
+        ((32, 0.9, 0.9), "other"),
+        ((345, 0.3, 0.9), "other"),
+        ((220, 0.1, 0.9), "other"),
+        ((220, 0.9, 0.05), "other"),
     ],
 )
 def test_plain_colors_have_one_name(hsv, name):
@@ -59,3 +60,20 @@ def test_plain_colors_have_one_name(hsv, name):
 
 def test_teal_divides_opinion():
     assert color_shares(from_hsv(181, 0.9, 0.6))[:2].max() < 0.7
+
+
+def test_a_covered_die_is_labelled_with_how_much_of_it_shows(glyphs):
+    def visible(cover_chance):
+        recipe = Recipe((300, 300), 30, dice=1, cover_chance=cover_chance)
+        return np.array([draw(glyphs, seed, recipe).labels["visible"][0] for seed in range(20)])
+
+    bare, covered = visible(0), visible(1)
+    assert (covered <= bare).all()
+    assert ((covered > 0.3) & (covered < bare - 0.2)).sum() >= 5
+
+
+def test_busy_backdrops_of_every_kind_have_something_on_them(tmp_path):
+    Image.new("RGBA", (90, 60), "orange").save(tmp_path / "thing.png")
+    sheets = list(busy_backdrops(10, [tmp_path / "thing.png"]))
+    assert [sheet.shape for sheet in sheets] == [(256, 256, 3)] * 10
+    assert all(sheet.std(axis=(0, 1)).max() > 2 for sheet in sheets)

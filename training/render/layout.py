@@ -1,15 +1,16 @@
 """Makes dice and other solids, and finds each a place in the tray."""
 
+import math
 from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from rules.dice import Face
 from training.render.chance import Random, happens, pick, pick_weighted
 from training.render.colors import random_color
 from training.render.glyphs import Glyphs
-from training.render.marks import FACE_PX, Printing, stamp
+from training.render.impostors import random_impostor
+from training.render.marks import Printing
 from training.render.materials import Material, plain_material, random_material
 from training.render.solids import (
     BLANK,
@@ -20,12 +21,12 @@ from training.render.solids import (
     box,
     engrave,
     heading,
-    polyhedron,
     rotation_about,
 )
 from training.render.view import Camera
+from vision.classes import FACES
 
-FACE_WEIGHTS = {face: 1.7 if face is Face.CHARM else 1.0 for face in Face}
+FACE_WEIGHTS = dict.fromkeys(FACES, 1.0) | {"charm": 2.4, "blank": 0.45}
 COCKED_DEGREES = (22, 42)
 PLACING_TRIES = 12
 
@@ -34,7 +35,7 @@ PLACING_TRIES = 12
 class Piece:
     solid: Solid
     material: Material
-    face: Face | None = None
+    face: str | None = None
     """None for anything but a d6."""
     design: int = -1
     tilt: float = 0.0
@@ -59,10 +60,10 @@ class DieMake:
         shape = box(np.full(3, size), ball * size, edge)
         return cls(shape, Printing.random(rng, glyphs, room), random_material(rng))
 
-    def piece(self, rng: Random, face: Face, spot: Vectors, rotation: Vectors) -> Piece:
+    def piece(self, rng: Random, face: str, spot: Vectors, rotation: Vectors) -> Piece:
         """A die that rests on the floor over `spot`."""
-        others = [other for other in Face if other is not face]
-        faces = [face, *(others[index] for index in rng.permutation(6)[:5])]
+        others = [other for other in FACES if other != face]
+        faces = [face, *(others[index] for index in rng.permutation(7)[:5])]
         softness = 5 if self.printing.font is not None else 11
         prints = engrave([self.printing.draw(rng, shown) for shown in faces], softness)
         height = float(np.abs(rotation[2]).sum() * self.shape.distances[0])
@@ -93,34 +94,30 @@ class Layout:
             self._add_support(make, spot, bearing, tilt)
         self.pieces.append(make.piece(rng, pick_weighted(rng, FACE_WEIGHTS), spot, rotation))
 
+    def add_block(self, make: DieMake, count: int) -> None:
+        """Dice pushed together in rows, which must not be taken for a keyboard."""
+        rng, size = self.rng, float(make.shape.distances[0]) * 2
+        across, turn = math.ceil(math.sqrt(count)), rng.uniform(0, 360)
+        pitch, looseness = size * rng.uniform(1, 1.07), rng.uniform(0, 0.02)
+        for index in range(count):
+            steps = np.array(divmod(index, across)) - (across - 1) / 2 + rng.normal(0, looseness, 2)
+            spot = (heading(turn) * steps[0] + heading(turn + 90) * steps[1]) * pitch
+            rotation = rotation_about(UP, turn + rng.normal(0, looseness * 80))
+            self.pieces.append(make.piece(rng, pick_weighted(rng, FACE_WEIGHTS), spot, rotation))
+            self._taken.append((spot, size, turn))
+
     def add_wall(self) -> None:
         """A wall behind the last piece, so that lying by one is no sign of being cocked."""
         spot, _, turn = self._taken[-1]
         self._add_wall(spot, turn + self.rng.normal(0, 15), self.rng.uniform(0.6, 0.9))
 
     def add_impostor(self, glyphs: Glyphs) -> None:
-        """Another kind of die, a bead or a blank cube."""
-        rng = self.rng
-        if (found := self._claim(1.3)) is None:
+        shape, prints, material = random_impostor(self.rng, glyphs)
+        if (found := self._claim(max(1.2, 1.8 * float(shape.distances.max())))) is None:
             return
-        kind = pick_weighted(rng, {20: 5, 12: 2, 10: 2, 8: 2, "bead": 1, "block": 2})
-        prints = BLANK
-        if isinstance(kind, int):
-            shape = polyhedron(kind)
-            font = glyphs.numerals[rng.integers(len(glyphs.numerals))]
-            masks = list(np.zeros((7, FACE_PX, FACE_PX), np.uint8))
-            height = rng.uniform(0.22, 0.3) if kind == 20 else rng.uniform(0.3, 0.42)
-            for mask in masks:
-                for offset in (-0.3, 0.3) if kind > 10 and happens(rng, 0.5) else (0,):
-                    stamp(mask, font[rng.integers(6)], 0.5 + offset * height, 0.5, height)
-            prints = engrave(masks, 3)
-        elif kind == "bead":
-            shape = box(np.ones(3), rng.uniform(0.4, 0.5), 0.02)
-        else:
-            shape = box(rng.uniform(0.7, 1.3, 3), 2.0, rng.uniform(0.02, 0.15))
         center = found[0] + UP * shape.distances[0]
         solid = Solid(shape, center, rotation_about(UP, found[1]), prints)
-        self.pieces.append(Piece(solid, random_material(rng)))
+        self.pieces.append(Piece(solid, material))
 
     def _add_support(self, make: DieMake, spot: Vectors, bearing: float, tilt: float) -> None:
         """What a cocked die leans on, under its raised edge."""
@@ -130,7 +127,7 @@ class Layout:
         else:
             beside = spot + heading(bearing) * (reach + 0.48)
             turn = rotation_about(UP, bearing + self.rng.normal(0, 8))
-            self.pieces.append(make.piece(self.rng, pick(self.rng, list(Face)), beside, turn))
+            self.pieces.append(make.piece(self.rng, pick(self.rng, FACES), beside, turn))
 
     def _add_wall(self, spot: Vectors, bearing: float, gap: float) -> None:
         rng = self.rng

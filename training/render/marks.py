@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rules.dice import Face
 from training.render.chance import Random, happens, pick, pick_weighted
 from training.render.glyphs import Glyphs, Mask
+from training.render.ornament import set_in_ornament
 
 FACE_PX = 96
 # A design is one drawing: six of pips, six of numerals, then one for each emblem.
@@ -66,6 +66,9 @@ class Printing:
     def random(cls, rng: Random, glyphs: Glyphs, room: float) -> "Printing":
         spacing = rng.uniform(0.2, 0.31) * room
         radius = min(rng.uniform(0.062, 0.125), spacing * 0.49)
+        borders = {"none": 76, "square": 4, "ring": 3, "corners": 3, "ornament": 14}
+        border = pick_weighted(rng, borders)
+        ornate = border == "ornament"
         return cls(
             glyphs=glyphs,
             font=int(rng.integers(len(glyphs.numerals))) if happens(rng, 0.5) else None,
@@ -75,32 +78,47 @@ class Printing:
             pip_spacing=spacing,
             pip_shape=pick_weighted(rng, {"disc": 90, "ring": 3, "eye": 3, "emblem": 4}),
             ace_radius=rng.uniform(radius, 0.23) if happens(rng, 0.3) else radius,
-            numeral_height=rng.uniform(0.45, 0.82) * room,
+            numeral_height=rng.uniform(0.45, 0.66 if ornate else 0.82) * room,
             stretch=rng.uniform(0.85, 1.2),
-            bolder=happens(rng, 0.25),
+            bolder=happens(rng, 0.75 if ornate else 0.25),
             six_mark=pick(rng, ["none", "dot", "bar"]),
-            border=pick_weighted(rng, {"none": 91, "square": 4, "ring": 2, "corners": 3}),
+            border=border,
         )
 
-    def design(self, face: Face) -> int:
-        if face is Face.CHARM:
+    def design(self, face: str) -> int:
+        if face == "blank":
+            return -1
+        if face == "charm":
             return FIRST_EMBLEM_DESIGN + self.emblem
         return int(face) - 1 + (0 if self.font is None else FIRST_NUMERAL_DESIGN)
 
-    def draw(self, rng: Random, face: Face) -> Mask:
+    def draw(self, rng: Random, face: str) -> Mask:
         sheet = np.zeros((FACE_PX, FACE_PX), np.uint8)
-        if face is Face.CHARM:
+        if face == "blank":
+            return sheet
+        if face == "charm":
             self._draw_emblem(rng, sheet)
         elif self.font is None:
             self._draw_pips(rng, sheet, int(face))
         else:
             self._draw_numeral(rng, sheet, self.glyphs.numerals[self.font, int(face) - 1], face)
+        if self.border == "ornament" and self.font is not None and face != "charm":
+            sheet = set_in_ornament(rng, sheet, self.glyphs, self.room)
         self._draw_border(sheet)
         return np.rot90(sheet, int(rng.integers(4)))
 
     def _draw_emblem(self, rng: Random, sheet: Mask) -> None:
         emblem, size = self.glyphs.emblems[self.emblem], rng.uniform(0.52, 0.86) * self.room
-        if happens(rng, 0.07):  # Cut out of a printed disc.
+        if happens(rng, 0.04):  # The plus or minus of a Fate die.
+            reach, half = int(size * FACE_PX * 0.45), int(rng.integers(4, 10))
+            middle = FACE_PX // 2
+            sheet[middle - half : middle + half, middle - reach : middle + reach] = 255
+            if happens(rng, 0.65):
+                np.maximum(sheet, sheet.T, out=sheet)
+        elif happens(rng, 0.06):
+            stamp(sheet, emblem, 0.5, 0.5, size * 0.75)
+            _circle(sheet, 0.5, 0.5, size * 0.53, pen=int(rng.integers(2, 7)))
+        elif happens(rng, 0.07):  # Cut out of a printed disc.
             stamp(sheet, emblem, 0.5, 0.5, size * 0.78)
             disc = np.zeros_like(sheet)
             _circle(disc, 0.5, 0.5, size * 0.55)
@@ -113,14 +131,21 @@ class Printing:
 
     def _draw_pips(self, rng: Random, sheet: Mask, count: int) -> None:
         radius = self.ace_radius if count == 1 else self.pip_radius
-        across = self.pip_spacing
+        across = down = self.pip_spacing
+        if count == 2 and happens(rng, 0.45):  # Cheap dice have two fat pips, close together.
+            radius = rng.uniform(radius, 0.14)
+            down = rng.uniform(radius * 1.15, 0.24)
+            across, down = (0, down) if happens(rng, 0.65) else (down * 0.72,) * 2
+        elif count in {3, 4} and happens(rng, 0.15):
+            radius = rng.uniform(radius, 0.135)
+            across = down = max(radius * (1.55 if count == 3 else 1.15), down * rng.uniform(0.7, 1))
         if count == 6:
             across = max(radius * 1.15, across * rng.uniform(0.55, 1.1))
         for column, row in PIP_LAYOUTS[count]:
-            x, y = 0.5 + column * across, 0.5 + row * self.pip_spacing
+            x, y = 0.5 + column * across, 0.5 + row * down
             # A lone emblem is a charm, however small.
-            if self.pip_shape == "emblem" and count > 1:
-                stamp(sheet, self.glyphs.emblems[self.emblem], x, y, self.pip_spacing * 0.9)
+            if self.pip_shape == "emblem" and count > 1 and down == self.pip_spacing:
+                stamp(sheet, self.glyphs.emblems[self.emblem], x, y, down * 0.9)
                 continue
             _circle(sheet, x, y, radius)
             if self.pip_shape in {"ring", "eye"}:
@@ -138,13 +163,13 @@ class Printing:
             font = self.glyphs.numerals[rng.integers(len(self.glyphs.numerals))]
             stamp(sheet, font[rng.integers(6)], x, y, 0.11)
 
-    def _draw_numeral(self, rng: Random, sheet: Mask, numeral: Mask, face: Face) -> None:
+    def _draw_numeral(self, rng: Random, sheet: Mask, numeral: Mask, face: str) -> None:
         height = self.numeral_height
-        mark = self.six_mark if face is Face.SIX else "none"
+        mark = self.six_mark if face == "6" else "none"
         if mark == "bar":
             height = min(height, 0.62)
         x, y = rng.normal(0.5, 0.015), rng.normal(0.46 if mark == "bar" else 0.5, 0.015)
-        if face is Face.ONE and happens(rng, 0.08):  # A bare stroke, as few fonts have it.
+        if face == "1" and happens(rng, 0.08):  # A bare stroke, as few fonts have it.
             numeral = np.zeros_like(numeral)
             half = int(rng.integers(4, 8))
             numeral[:, len(numeral) // 2 - half : len(numeral) // 2 + half] = 255

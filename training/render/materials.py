@@ -6,7 +6,7 @@ import numpy as np
 
 from training.render import textures
 from training.render.chance import Random, happens, log_uniform, pick_weighted
-from training.render.colors import color_shares, random_body, random_ink
+from training.render.colors import color_shares, from_hsv, random_body, random_ink
 from vision.seen import Floats
 
 
@@ -25,6 +25,8 @@ class Material(NamedTuple):
     """How much the surface sags round the marks, which bends reflections about them."""
     bulge: float
     """How far from flat the faces are, which turns a lamp's reflection into a streak."""
+    dimming: float = 1.0
+    """The share of light that comes back out of a clear body. Its color keeps its name."""
 
     def color_shares(self) -> Floats:
         veined = float(self.pattern[::8, ::8].mean())
@@ -62,6 +64,7 @@ def random_material(rng: Random) -> Material:
     if happens(rng, 0.05):  # Glass, barely tinted, whose white ink hardly stands out.
         body = vein = (body * 0.4 + 0.5) if happens(rng, 0.5) else np.full(3, 0.74, np.float32)
         ink, clarity = np.ones(3, np.float32), rng.uniform(0.5, 0.9)
+    dimming = rng.uniform(0.4, 1) if clarity and happens(rng, 0.4) else 1.0
     return Material(
         body=body,
         vein=vein.astype(np.float32),
@@ -72,7 +75,20 @@ def random_material(rng: Random) -> Material:
         engraving=rng.uniform(0.3, 2.2) if happens(rng, 0.8) else 0.0,
         ripple=rng.uniform(0, 0.6) if happens(rng, 0.7) else 0.0,
         bulge=log_uniform(rng, 0.02, 0.4),
+        dimming=dimming,
     )
+
+
+def dark_material(rng: Random) -> Material:
+    """Glossy black, or a clear color that lets little light out. Its top shows what it mirrors."""
+    glossy = random_material(rng)._replace(gloss=rng.uniform(0.8, 1.6), ink=np.ones(3, np.float32))
+    if happens(rng, 0.45):
+        black = from_hsv(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.03, 0.18))
+        return glossy._replace(body=black, vein=black, clarity=0.0, dimming=1.0)
+    hue = pick_weighted(rng, {0: 5, 140: 2, 225: 2, 285: 1}) + rng.uniform(-10, 8)
+    body = from_hsv(hue, rng.uniform(0.7, 1), rng.uniform(0.45, 0.9))
+    clarity, dimming = rng.uniform((0.5, 0.25), (0.9, 0.7)).tolist()
+    return glossy._replace(body=body, vein=body, clarity=clarity, dimming=dimming)
 
 
 def plain_material(body: Floats, ink: Floats, gloss: float = 0.3) -> Material:

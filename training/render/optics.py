@@ -28,7 +28,7 @@ def photograph(rng: Random, picture: Floats, side_px: float) -> Image:
     """Faults of focus and noise grow with the dice, so that a person could still read them."""
     if happens(rng, 0.6):
         _uneven_light(rng, picture, side_px)
-    exposure = log_uniform(rng, 0.4, 1.7) if happens(rng, 0.35) else rng.uniform(0.85, 1.2)
+    exposure = log_uniform(rng, 0.36, 1.7) if happens(rng, 0.35) else rng.uniform(0.85, 1.2)
     mixing = np.diag(_color_cast(rng) * exposure * 255)
     haze = np.full((3, 1), rng.uniform(0, 30) * exposure if happens(rng, 0.4) else 0)
     image = cv2.convertScaleAbs(cv2.transform(picture, np.hstack([mixing, haze])))

@@ -116,6 +116,7 @@ def _light(lamps: Lamps, up: Vector, normal: Vector, ray: Vector) -> tuple[float
     if _dot(strip, strip) > 0 and _dot(mirrored, up) > 0.4:
         # A pair of tubes.
         shine += 1.8 * max(0.0, 1 - (abs(_dot(mirrored, strip)) - 1.3) ** 2)
+    shine += lamps.sheen * max(0.0, _dot(normal, up)) ** 8
     return diffuse, shine + 0.5 * (1 + _dot(ray, normal)) ** 3
 
 
@@ -199,9 +200,9 @@ def _cast(
                     body += (material.vein[channel] - body) * veined
                     behind = (0.35 + 0.8 * picture[y, x, channel]) * backlight
                     behind += (material.ink[channel] * 1.1 - behind) * far_ink * 0.6
-                    body *= 1 + (behind - 1) * material.clarity
+                    body *= (1 + (behind - 1) * material.clarity) * material.dimming
                     lit = (body + (material.ink[channel] - body) * ink) * diffuse**0.75
-                    total[channel] += lit + (1.1 - lit) * shine
+                    total[channel] += lit + (1.1 * lamps.tint[channel] - lit) * shine
             for channel in range(3):
                 picture[y, x, channel] += (total[channel] - picture[y, x, channel] * hits) / 2
             if hits == 2:

@@ -8,16 +8,16 @@ import cv2
 import numpy as np
 
 from rules.dice import Square
-from training.labels import NOT_A_DIE, Labels, Scene, join_labels, make_label
+from training.labels import NOT_A_DIE, Labels, Scene, join_labels, make_label, place_of
 from training.render.chance import Random, happens, log_uniform, pick
 from training.render.clutter import add_clutter, add_hand
 from training.render.glyphs import Glyphs
 from training.render.layout import DieMake, Layout, Piece
-from training.render.materials import random_material
+from training.render.materials import dark_material, random_material
 from training.render.optics import photograph
 from training.render.raycast import MISS, draw_solid
 from training.render.solids import UP, Vectors, unit
-from training.render.surfaces import add_rim, random_surface, scale_by, soften
+from training.render.surfaces import add_cover, add_rim, random_surface, scale_by, soften
 from training.render.view import Camera, Lamps, random_camera, random_lamps
 from vision.classes import FACES
 from vision.seen import Floats, Image
@@ -36,6 +36,13 @@ class Recipe:
     distractions: int = 0
     cocked_chance: float = 0.0
     hand_chance: float = 0.0
+    cover_chance: float = 0.0
+    """That something lies against the first die, or over a part of it."""
+    backdrop_chance: float = 0.25
+    block: int = 0
+    """Further dice of one make, pushed together in the middle."""
+    dark_dice: bool = False
+    """Dark, glossy dice that mirror a window."""
     good_light: bool = False
     """No strip light, shadow over the tray, wrong exposure, color cast, blur or noise."""
     camera: Camera | None = None
@@ -47,12 +54,15 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     camera = recipe.camera or random_camera(rng, size, side_px)
     lamps = random_lamps(rng, camera)
     if recipe.good_light:
-        lamps = lamps._replace(strip=np.zeros(3))
+        lamps = lamps._replace(strip=np.zeros(3), sheen=0.0, tint=(1.0, 1.0, 1.0))
+    if recipe.dark_dice:
+        blue = rng.uniform(0.1, 0.6)
+        lamps = lamps._replace(sheen=rng.uniform(0.1, 0.55), tint=(1.0, 1 - blue * 0.4, 1 - blue))
     layout = _lay_out(rng, recipe, camera, glyphs)
     # Red dice on red felt.
     same_color = layout.pieces and happens(rng, 0.12)
     color = layout.pieces[0].material.body * rng.uniform(0.6, 1.05) if same_color else None
-    picture = random_surface(rng, size, side_px, backdrops, color)
+    picture = random_surface(rng, size, side_px, backdrops, color, recipe.backdrop_chance)
     while happens(rng, 0.35):
         add_rim(rng, picture, side_px, backdrops)
     spots = list(rng.uniform(0, size, (recipe.distractions, 2)))
@@ -63,6 +73,9 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     if happens(rng, recipe.hand_chance):
         spots.append(rng.uniform(0, size))
         depths[add_hand(rng, picture, spots[-1], side_px) > 127] = 0
+    if layout.pieces and happens(rng, recipe.cover_chance):
+        first = place_of(_label(layout.pieces[0], camera, depths)[0])
+        depths[add_cover(rng, picture, first, backdrops) > 127] = 0
     labels = [_label(piece, camera, depths) for piece in layout.pieces]
     labels += [make_label(Square(x, y, side_px), NOT_A_DIE) for x, y in spots]
     if recipe.good_light:
@@ -73,6 +86,8 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
 def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Layout:
     layout = Layout(rng, camera, crowding=pick(rng, [0, 0.3, 0.8]))
     make, matching_set = DieMake.random(rng, glyphs), happens(rng, 0.3)
+    if recipe.block:
+        layout.add_block(make, recipe.block)
     for _ in range(recipe.dice):
         if matching_set:
             emblem = int(rng.integers(len(glyphs.emblems)))
@@ -81,6 +96,8 @@ def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Lay
             make = replace(make, material=random_material(rng))
         else:
             make = DieMake.random(rng, glyphs)
+        if recipe.dark_dice and happens(rng, 0.8):
+            make = replace(make, material=dark_material(rng))
         first = not layout.pieces
         layout.add_die(make, cocked=happens(rng, recipe.cocked_chance))
         if first and len(layout.pieces) == 1 and happens(rng, 0.12):

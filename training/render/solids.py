@@ -69,6 +69,14 @@ def box(size: Vectors, ball_radius: float, edge_radius: float) -> Shape:
     return Shape(_BOX_AXES, distances, corners, ball_radius, edge_radius)
 
 
+def slab(size: Vectors, edge_radius: float) -> Shape:
+    """A box of any proportions, with each face's print stretched over it."""
+    shape = box(size, 9.0, edge_radius)
+    axes = shape.axes.copy()
+    axes[:, 1:] /= (np.abs(axes[:, 1:]) @ size)[..., None]
+    return shape._replace(axes=axes)
+
+
 def _cycles(a: float, b: float) -> Vectors:
     signed = [(0, a * first, b * second) for first in (1, -1) for second in (1, -1)]
     return np.array([np.roll(point, shift) for point in signed for shift in range(3)], float)

@@ -1,10 +1,13 @@
 """Trays and tables, painted flat behind the dice."""
 
+import cmath
+import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
+from rules.dice import Square
 from training.render import textures
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.render.colors import from_hsv, random_body, random_color
@@ -46,9 +49,10 @@ def random_surface(
     side_px: float,
     backdrops: Sequence[Image],
     color: Floats | None = None,
+    backdrop_chance: float = 0.25,
 ) -> Floats:
     zoom = max(0.6, side_px / 30 * log_uniform(rng, 0.4, 2))
-    if backdrops and color is None and happens(rng, 0.2):
+    if backdrops and color is None and happens(rng, backdrop_chance):
         photo = pick(rng, backdrops)[..., rng.permutation(3)] * np.float32(
             rng.uniform(0.5, 1.1) / 255
         )
@@ -107,3 +111,23 @@ def add_rim(rng: Random, picture: Floats, side_px: float, backdrops: Sequence[Im
     scale_by(picture, 1 - soften(mask, side_px * rng.uniform(0.1, 0.7)) * rng.uniform(0, 0.8))
     beyond = random_surface(rng, (width, height), side_px, backdrops)
     overlay(picture, beyond, soften(mask, 1))
+
+
+def add_cover(rng: Random, picture: Floats, die: Square, backdrops: Sequence[Image]) -> Mask:
+    """A tray's near wall or a sheet of paper, up to a die or over it. Returns what it covers."""
+    height, width = picture.shape[:2]
+    turn = die.angle + 90 * rng.integers(4) + rng.normal(0, 8 if happens(rng, 0.5) else 45)
+    depth = die.side * log_uniform(rng, 0.5, 4)
+    center = complex(die.x, die.y) + cmath.rect(
+        die.side * rng.uniform(-0.05, 0.6) + depth / 2, math.radians(turn)
+    )
+    figure = ((center.real, center.imag), (depth, width * 3), float(turn))
+    mask = np.zeros((height, width), np.uint8)
+    cv2.fillConvexPoly(mask, cv2.boxPoints(figure).astype(np.int32), 255, cv2.LINE_AA)
+    shadow = soften(mask, die.side * rng.uniform(0.1, 0.5))
+    scale_by(picture, 1 - shadow * rng.uniform(0, 0.8) * happens(rng, 0.6))
+    wall = random_surface(rng, (width, height), die.side, backdrops, backdrop_chance=0.05)
+    if happens(rng, 0.25):  # Of the same stuff as the floor.
+        wall += (np.median(picture[::8, ::8], axis=(0, 1)) - wall) * 0.85
+    overlay(picture, wall, soften(mask, die.side * rng.uniform(0, 0.1)))
+    return mask

@@ -37,6 +37,10 @@ class Lamps(NamedTuple):
     """Of each lamp's reflection, in radians."""
     strip: Vectors
     """The normal of the plane that holds a strip light, longer the thinner it is; zero for none."""
+    sheen: float = 0.0
+    """What a face that looks at the camera mirrors of a window or a bright ceiling."""
+    tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """The color of all reflections. Daylight is blue to a camera that is balanced for a lamp."""
 
 
 def aim_camera(
@@ -70,10 +74,14 @@ def random_lamps(rng: Random, camera: Camera) -> Lamps:
     ambient = rng.uniform(0.25, 1)
     directions = unit(directions)
     on_top = ambient + float(strengths @ directions[:, 2])
+    sheen = rng.uniform(0.05, 0.5) * happens(rng, 0.3)
+    cool = rng.uniform(-0.15, 0.55) * happens(rng, 0.7 if sheen else 0.2)
     return Lamps(
         directions,
         strengths / on_top,
         ambient / on_top,
         rng.uniform(0.08, 0.35, 3),
         strip * rng.uniform(25, 80) * happens(rng, 0.35),
+        sheen,
+        (1 + min(0.0, cool), 1 - abs(cool) * 0.4, 1 - max(0.0, cool)),
     )
