@@ -1,6 +1,6 @@
 """Scores the reader on the real photos and videos, and fails where it is under floors.toml.
 
-floors.py FOLDER, where FOLDER holds score.py, photos/check/ and videos/.
+floors.py FOLDER, where FOLDER holds score.py, photos/, videos/ and videos-hard/.
 """
 
 import importlib
@@ -36,21 +36,28 @@ def main(folder: Path) -> None:
     sys.path.insert(0, str(folder))
     score = importlib.import_module("score")
     floors = tomllib.loads(FLOORS.read_text())
-    each_set = floors.pop("each-set")
+    each_set = floors.pop("each-check-set")
 
     faults: list[str] = []
     results: dict[str, Counter[str]] = {}
-    for labels in sorted(folder.glob("photos/check/*/labels.jsonl")):
-        name = labels.parent.name
-        results[name] = score.score_photos(COMMAND, labels.parent)
-        faults += breaches(name, results[name], each_set)
-    results["all-photos"] = sum(results.values(), Counter[str]())
-    for name, counts in results.items():
-        print(f"{name}: {score.describe_photos(counts)}")
-
-    videos = results["videos"] = score.score_videos(COMMAND, folder / "videos")
-    videos["mean_delay_ms"] = videos["delay_ms"] // max(videos["reported"], 1)
-    print(f"videos: {score.describe_videos(videos)}")
+    for group in ("check", "hard"):
+        results[group] = Counter()
+        for labels in sorted(folder.glob(f"photos/{group}/*/labels.jsonl")):
+            name = labels.parent.name
+            results[name] = score.score_photos(COMMAND, labels.parent)
+            results[group] += results[name]
+            print(f"{name}: {score.describe_photos(results[name])}")
+            if group == "check":
+                faults += breaches(name, results[name], each_set)
+        print(f"all of {group}: {score.describe_photos(results[group])}")
+    for lesson in sorted(folder.glob("photos/symbols/*/teach")):
+        name = lesson.parent.name
+        results[name] = score.score_lesson(COMMAND, lesson.parent)
+        print(f"{name}: {score.describe_lesson(results[name])}")
+    for name in ("videos", "videos-hard"):
+        videos = results[name] = score.score_videos(COMMAND, folder / name)
+        videos["mean_delay_ms"] = videos["delay_ms"] // max(videos["reported"], 1)
+        print(f"{name}: {score.describe_videos(videos)}")
 
     for name, limits in floors.items():
         faults += breaches(name, results[name], limits)

@@ -1,30 +1,39 @@
-"""How long the whole of `Reader.read` takes on a Pi camera's frame.
+"""How long the whole of `Reader.read` takes on a Pi camera's frame, and on photos.
 
-Run from the repository's root: python -m benchmarks.reading BASELINE.onnx
+Run from the repository's root: python -m benchmarks.reading BASELINE.onnx [PHOTO...]
 """
 
 import argparse
 import itertools
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.baseline import THREADS, pi_frames, race
+from vision.photo import load_photo
 from vision.reader import Reader
+from vision.seen import Image
 
 
-def time_reading(dice: int, baseline: Path) -> None:
-    reader, frames = Reader(threads=THREADS), itertools.cycle(pi_frames(dice))
+def time_reading(name: str, images: list[Image], baseline: Path) -> None:
+    reader, frames = Reader(threads=THREADS), itertools.cycle(images)
     found = len(reader.read(next(frames)))
     ours, theirs = race(lambda: reader.read(next(frames)), baseline)
     share = f"{ours / theirs:.2f} of the baseline's {theirs:.1f} ms"
-    print(f"{dice} dice ({found} found): {ours:.1f} ms, {share}")
+    print(f"{name} ({found} found): {ours:.1f} ms, {share}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path, help="YOLO11n, as an ONNX file")
-    baseline = parser.parse_args().baseline
+    parser.add_argument("photos", type=Path, nargs="*")
+    options = parser.parse_args()
     for dice in (5, 30):
-        time_reading(dice, baseline)
+        time_reading(f"{dice} dice", pi_frames(dice), options.baseline)
+    # No chance is above 1, so every die gets all the looks that a doubtful one does.
+    with patch("vision.recognizer.CLEAR", 1):
+        time_reading("30 doubtful dice", pi_frames(30), options.baseline)
+    for path in options.photos:
+        time_reading(path.name, [load_photo(path)], options.baseline)
 
 
 if __name__ == "__main__":

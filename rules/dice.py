@@ -19,23 +19,6 @@ OTHER = "other"
 """The color of a die whose color has no name."""
 
 
-class Face(StrEnum):
-    ONE = "1"
-    TWO = "2"
-    THREE = "3"
-    FOUR = "4"
-    FIVE = "5"
-    SIX = "6"
-    CHARM = "charm"
-
-
-class Color(StrEnum):
-    BLUE = "blue"
-    GREEN = "green"
-    RED = "red"
-    OTHER = "other"
-
-
 class Trait(StrEnum):
     """What a color may stand for, whatever it is called."""
 

@@ -43,9 +43,9 @@ def routes(calibrator: Calibrator, site: Site) -> APIRouter:
 
     @router.get("/overlay/{token}/faces/{picture}.jpg", response_class=Response)
     def overlay_face(token: str, picture: str) -> Response:
+        overlay.require_link(site, token)
         shown = {look.picture for look in overlay.overlay_state(site.station.state).looks.faces}
-        allowed = site.access.is_token(overlay.PURPOSE, token) and picture in shown
-        return _face_response(calibrator.crop(picture) if allowed else None)
+        return _face_response(calibrator.crop(picture) if picture in shown else None)
 
     return router
 

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from training.render.chance import Random, happens
+from training.render.chance import Random, happens, pick
+from vision.crops import CROP_PX
 from vision.seen import Image
 
 # Pictures that get a warm or cool cast, and its strongest: the log of the gain in red or blue.
@@ -39,3 +40,20 @@ def wear(rng: Random, image: Image, *, recolor: bool) -> Image:
         image = np.asarray(cv2.addWeighted(image, 2, cv2.GaussianBlur(image, (0, 0), 1.5), -1, 0))
     curve = (np.linspace(0, 1, 256) ** rng.uniform(0.75, 1.3) * 255).astype(np.uint8)
     return np.asarray(cv2.LUT(image, curve))
+
+
+def cover(rng: Random, crop: Image, edge: complex, outward: complex, other: Image) -> Image:
+    """Hide all that lies beyond a line: behind a wall, or past the picture's edge.
+
+    The line runs through `edge`, in pixels from the crop's middle, square to the unit `outward`.
+    """
+    down, across = np.indices(crop.shape[:2], np.float32)
+    offset = across + 1j * down - (CROP_PX - 1) / 2 * (1 + 1j) - edge
+    beyond = np.maximum(0, (offset * outward.conjugate()).real).astype(np.float32)
+    if happens(rng, 0.2):  # A crop repeats the last pixels of the picture.
+        x, y = across - beyond * outward.real, down - beyond * outward.imag
+        return np.asarray(cv2.remap(crop, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+    plain = pick(rng, [other[0, 0], crop[0, 0], crop[-1, -1], np.full(3, rng.uniform(0, 255))])
+    wall = other + (plain - other.astype(float)) * pick(rng, [0, 0.8, 1, 1])
+    opacity = np.minimum(1, beyond / rng.uniform(0.5, 2.5))[..., None]
+    return np.asarray(crop + (wall - crop) * opacity, np.uint8)

@@ -5,19 +5,19 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rules.dice import Square
-from training.augment import to_pixels, vary_exposure, wear
-from training.labels import NOT_A_DIE, Scene, place_of
+from rules.dice import CHARM, Square
+from training.augment import cover, to_pixels, vary_exposure, wear
+from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
 from training.render.chance import Random, happens, log_uniform, pick
 from training.shards import Scenes
 from vision.classes import COLORS, FACES
-from vision.classifier import EMBEDDING_SIZE
-from vision.crops import crop
+from vision.crops import FACE_PX, crop
 from vision.poses import encode_pose
 from vision.seen import Image
 
@@ -26,14 +26,21 @@ REAL_SHARE = 0.12
 NOT_A_DIE_SHARE = 0.24
 # Cocked dice are rare in the renders; left so, every lean would be read as too small.
 EXTRA_COCKED_SHARE = 0.06
-# A face that was given less than this chance is soon shown again, turned another way.
-HARD_FACE_CHANCE = 0.7
-HARD_SHARE = 0.16
-HARD_KEPT = 4096
-# More than there are drawings of pips, numerals and emblems.
-DESIGN_SLOTS = 12_000
-DESIGNS_COMPARED = 512
+# There are thousands of emblems to learn, and only six numbers.
+EXTRA_EMBLEM_SHARE = 0.14
+# A die whose face or color was given less than this chance is soon shown again, turned another way.
+HARD_FACE_CHANCE = 0.8
+HARD_COLOR_CHANCE = 0.3
+HARD_SHARE = 0.18
+HARD_KEPT = 8192
 COCKED_FROM_DEGREES = 15
+# With less of it showing, a face may have lost a row of pips.
+HIDDEN_BELOW = 0.8
+# Dice shown as in a picture that ends just beyond them, and as by a camera that has no color.
+TIGHT_SHARE = 0.03
+GRAY_SHARE = 0.02
+# Dice with a wall painted over or beside them. The renderer's walls are too few to learn from.
+COVERED_SHARE = 0.09
 
 
 @dataclass
@@ -44,8 +51,9 @@ class Example:
     die: float = 0
     faces: Any = field(default_factory=lambda: np.zeros(len(FACES)))
     colors: Any = field(default_factory=lambda: np.zeros(len(COLORS)))
-    design: int = -1
     cocked: float = 0
+    hidden: float = 0
+    hidden_weight: float = 0
     pose: tuple[float, ...] = (0,) * 5
     lean: tuple[float, float] = (0, 0)
     exact: float = 0
@@ -59,16 +67,15 @@ class ClassifierTask(nn.Module):
         self.scenes = scenes
         self.rendered = _dice_in(scenes.close)
         self.cocked = [die for die in self.rendered if die[1]["tilt"] > COCKED_FROM_DEGREES]
+        self.emblems = [die for die in self.rendered if FACES[die[1]["face"]] == CHARM]
         self.real = _dice_in(scenes.real)
-        # Telling the drawings apart keeps the embedding rich enough to teach new ones with.
-        self.designs = nn.Parameter(torch.randn(DESIGN_SLOTS, EMBEDDING_SIZE) * 0.02)
         # A buffer, so that checkpoints keep it.
         self.hard: Tensor = nn.Buffer(torch.randint(len(self.rendered), (HARD_KEPT,)))
 
     def losses(self, network: nn.Module, rng: Random) -> dict[str, Tensor]:
         examples = [self._example(rng) for _ in range(BATCH)]
         pixels = vary_exposure(rng, to_pixels([example.image for example in examples]))
-        faces, colors, die, cocked, pose, lean, embedding = network(pixels)
+        faces, colors, die, cocked, pose, lean, hidden = network(pixels)
 
         def target(name: str) -> Tensor:
             values = np.array([getattr(example, name) for example in examples], np.float32)
@@ -79,38 +86,39 @@ class ClassifierTask(nn.Module):
 
         truth, drawn = target("faces"), target("drawn")[:, 0].long()
         chance = (faces.detach().softmax(dim=1) * truth).sum(dim=1)
-        hard = drawn[(drawn >= 0) & (truth.amax(dim=1) == 1) & (chance < HARD_FACE_CHANCE)]
+        color_truth = target("colors")
+        color_chance = (colors.detach().softmax(dim=1) * color_truth).sum(dim=1)
+        miscolored = (color_truth.amax(dim=1) > AGREED_COLOR) & (color_chance < HARD_COLOR_CHANCE)
+        wrong = (chance < HARD_FACE_CHANCE) | miscolored
+        hard = drawn[(drawn >= 0) & (truth.amax(dim=1) == 1) & wrong]
         self.hard.copy_(torch.cat([hard, self.hard])[:HARD_KEPT])
 
         exact, yes_or_no = target("exact"), functional.binary_cross_entropy_with_logits
         return {
             "face": functional.cross_entropy(faces, truth),
-            "color": 0.4 * functional.cross_entropy(colors, target("colors")),
+            "color": 0.6 * functional.cross_entropy(colors, color_truth),
             "die": yes_or_no(die, target("die")),
             "cocked": 0.4 * yes_or_no(cocked, target("cocked"), target("die")),
+            "hidden": 0.7 * yes_or_no(hidden, target("hidden"), target("hidden_weight")),
             "pose": (miss(pose, "pose") * exact * torch.tensor([6, 6, 4, 0.7, 0.7])).mean(),
             "lean": 3 * (miss(lean, "lean") * exact).mean(),
-            "design": 0.03 * self._design_loss(embedding, target("design")[:, 0].long()),
         }
-
-    def _design_loss(self, embedding: Tensor, designs: Tensor) -> Tensor:
-        known = designs >= 0
-        rivals = torch.cat([designs[known], torch.randint(DESIGN_SLOTS, (DESIGNS_COMPARED,))])
-        compared, positions = torch.unique(rivals, return_inverse=True)
-        likeness = (
-            functional.normalize(embedding[known]) @ functional.normalize(self.designs[compared]).T
-        )
-        return functional.cross_entropy(likeness * 16, positions[: int(known.sum())])
 
     def _example(self, rng: Random) -> Example:
         if happens(rng, NOT_A_DIE_SHARE):
             return self._not_a_die(rng)
+        if happens(rng, COVERED_SHARE):
+            scene, label = pick(rng, pick(rng, [self.rendered] * 5 + [self.real or self.rendered]))
+            if label["visible"] == 1:
+                return _covered_die(rng, scene, label, self._not_a_die(rng).image)
         if self.real and happens(rng, REAL_SHARE):
             example = _die(rng, *pick(rng, self.real))
             example.image = wear(rng, example.image, recolor=not example.colors.any())
             return example
         if self.cocked and happens(rng, EXTRA_COCKED_SHARE):
             return _die(rng, *pick(rng, self.cocked))
+        if self.emblems and happens(rng, EXTRA_EMBLEM_SHARE):
+            return _die(rng, *pick(rng, self.emblems))
         if happens(rng, HARD_SHARE):
             return _die(rng, *self.rendered[int(self.hard[int(rng.integers(HARD_KEPT))])])
         drawn = int(rng.integers(len(self.rendered)))
@@ -153,26 +161,57 @@ def _jitter(rng: Random, place: Square) -> Square:
     )
 
 
-def _die(rng: Random, scene: Scene, label: Any) -> Example:
+def _covered_die(rng: Random, scene: Scene, label: Any, other: Image) -> Example:
+    """What shows of a covered face passes for a smaller die, so it is often framed as one."""
+    place, label = place_of(label), label.copy()
+    share = rng.uniform(0.22, 0.5) if happens(rng, 0.7) else rng.uniform(-0.2, 0.04)
+    turn = place.angle + 90 * rng.integers(4) + rng.normal(0, 5 if happens(rng, 0.65) else 45)
+    outward, middle = cmath.rect(1, math.radians(turn)), complex(place.x, place.y)
+    lost = max(0, share) * pick(rng, [0, 0.5, 1, 1])
+    seen = middle - outward * place.side * lost / 2
+    side = place.side * (1 - lost * rng.uniform(0.3, 0.9))
+    shown = _jitter(rng, Square(seen.real, seen.imag, side, place.angle))
+    label["visible"] = min(0.75, 1 - share) if share > 0.2 else 1
+    example = _die(rng, scene, label, shown)
+    to_crop = cmath.rect(1, -math.radians(shown.angle))
+    edge = middle + outward * place.side * (0.5 - share) - complex(shown.x, shown.y)
+    edge *= to_crop * FACE_PX / shown.side
+    return replace(example, image=cover(rng, example.image, edge, outward * to_crop, other))
+
+
+def _die(rng: Random, scene: Scene, label: Any, shown: Square | None = None) -> Example:
     place = place_of(label)
-    shown = _jitter(rng, place)
+    shown = shown or _jitter(rng, place)
     visible, cocked = float(label["visible"]), label["tilt"] > COCKED_FROM_DEGREES
     # A face that is partly hidden, or steeply tilted, counts for less: it may be past reading.
     weight = (1 if visible > 0.95 else 0.3 if visible > 0.6 else 0) * (0.3 if cocked else 1)
     faces = np.full(len(FACES), 0.0005 if label["exact"] else 0.003)
     faces[label["face"]] = 1
     lean = complex(*label["lean"]) * cmath.rect(1, -math.radians(shown.angle))
+    image, colors = _framed(rng, scene.image, place, shown), label["colors"] * (visible > 0.6)
+    if happens(rng, GRAY_SHARE):
+        image, colors = image[..., [1, 1, 1]], colors * 0
     return Example(
-        crop(scene.image, shown),
+        image,
         die=float(visible > 0.4),
         faces=faces * weight,
-        colors=label["colors"] * (visible > 0.6),
-        design=int(label["design"]) if weight == 1 else -1,
+        colors=colors,
         cocked=float(cocked),
+        hidden=float(visible < HIDDEN_BELOW),
+        hidden_weight=float(visible == 1 or 0.3 < visible < HIDDEN_BELOW),
         pose=encode_pose(place, shown),
         lean=(lean.real, lean.imag),
         exact=float(label["exact"] and visible > 0.6),
     )
+
+
+def _framed(rng: Random, image: Image, die: Square, shown: Square) -> Image:
+    if not happens(rng, TIGHT_SHARE):
+        return crop(image, shown)
+    reach = round(die.side * rng.uniform(1, 1.9))
+    part = np.asarray(cv2.getRectSubPix(image, (reach, reach), (die.x, die.y)), np.uint8)
+    middle = (reach - 1) / 2
+    return crop(part, replace(shown, x=shown.x - die.x + middle, y=shown.y - die.y + middle))
 
 
 def _tempting_place(rng: Random, scene: Scene, dice: list[Square], decoys: Any) -> Square:

@@ -10,7 +10,7 @@ from training.augment import to_pixels, vary_exposure
 from training.labels import NOT_A_DIE, Labels, Scene, join_labels, place_of
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.shards import Scenes
-from vision.detector import CELL_PX, cell_anchor, resize
+from vision.detector import CELL_PX, LAST_MARGIN_PX, cell_anchor, resize
 from vision.poses import encode_pose
 from vision.seen import Floats
 
@@ -19,6 +19,8 @@ PATCH_PX = 128
 CELLS = PATCH_PX // CELL_PX
 # Top faces outside this range are left to a search at another scale.
 SIDE_RANGE_PX = (6, 58)
+# Of the tiles of a mosaic: those that one die nearly fills.
+TIGHT_SHARE = 0.08
 _ROWS, _COLUMNS = np.indices((CELLS, CELLS), np.float32)
 
 
@@ -81,11 +83,34 @@ def _cut(rng: Random, scene: Scene, size: int, side_px: float) -> Scene:
     return Scene(image, labels[labels["visible"] > 0.1])
 
 
+def _tight(rng: Random, scene: Scene, size: int) -> Scene:
+    """A picture that its first die nearly fills, with its edge repeated as the detector has it."""
+    die = place_of(scene.labels[0])
+    span = round(die.side * rng.uniform(1.1, 2.4))
+    x, y = rng.uniform(-0.4, 0.4, 2) * max(0, span - die.side * 1.3) + (die.x, die.y)
+    inner = size - 2 * LAST_MARGIN_PX
+    around = np.asarray(cv2.getRectSubPix(scene.image, (span, span), (x, y)), np.uint8)
+    image = resize(around, (inner, inner))
+    labels, scale = scene.labels[scene.labels["face"] != NOT_A_DIE], inner / span
+    labels["side"] *= scale
+    for axis, middle in (("x", x), ("y", y)):
+        offset = (labels[axis] - middle) * scale
+        labels[axis] = offset + (size - 1) / 2
+        inside = (inner / 2 - abs(offset)) / labels["side"]
+        labels["visible"] = np.minimum(labels["visible"], inside + 0.5)
+    margins = ((LAST_MARGIN_PX,) * 2,) * 2 + ((0, 0),)
+    return Scene(np.pad(image, margins, "edge"), labels[labels["visible"] > 0.1])
+
+
 def _mosaic(rng: Random, scenes: list[Scene]) -> Scene:
     half = PATCH_PX // 2
     image, labels = np.empty((PATCH_PX, PATCH_PX, 3), np.uint8), []
     for left, top in ((0, 0), (half, 0), (0, half), (half, half)):
-        tile = _cut(rng, pick(rng, scenes), half, log_uniform(rng, 6, 16))
+        scene = pick(rng, scenes)
+        if happens(rng, TIGHT_SHARE) and len(scene.labels):
+            tile = _tight(rng, scene, half)
+        else:
+            tile = _cut(rng, scene, half, log_uniform(rng, 6, 16))
         image[top : top + half, left : left + half] = tile.image
         tile.labels["x"] += left
         tile.labels["y"] += top
@@ -102,7 +127,7 @@ def _targets(labels: Labels) -> Floats:
         place = place_of(label)
         x, y = (place.x + 0.5) / CELL_PX - 0.5, (place.y + 0.5) / CELL_PX - 0.5
         squared = (_COLUMNS - x) ** 2 + (_ROWS - y) ** 2
-        if label["visible"] < 0.7 or not SIDE_RANGE_PX[0] < place.side < SIDE_RANGE_PX[1]:
+        if label["visible"] < 0.6 or not SIDE_RANGE_PX[0] < place.side < SIDE_RANGE_PX[1]:
             reach = 0.15 if place.side > SIDE_RANGE_PX[1] else 0.5
             emptiness[squared < (place.side * reach / CELL_PX + 0.5) ** 2] = 0
             continue

@@ -7,8 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from training.labels import NOT_A_DIE, place_of
-from training.measure import AGREED_COLOR
+from training.labels import AGREED_COLOR, NOT_A_DIE, place_of
 from training.render.chance import log_uniform, pick
 from training.render.glyphs import load_glyphs
 from training.render.scene import Recipe, render

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from rules.dice import Square
 from vision.seen import Image
 
+# A color that fewer players than this would agree on is not scored.
+AGREED_COLOR = 0.95
 # In place of a face's index:
 NOT_A_DIE = -1
 UNKNOWN_FACE = -2

@@ -1,5 +1,6 @@
 """Scores models on the trial frames."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,23 +11,21 @@ import numpy as np
 from rich import print as show
 from rich.table import Table
 
-from rules.dice import Doubt
-from training.labels import NOT_A_DIE, Scene, place_of
+from rules.dice import BLANK, Doubt, Reading
+from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
 from training.render.glyphs import load_glyphs
 from training.render.marks import FIRST_EMBLEM_DESIGN, FIRST_NUMERAL_DESIGN
 from training.trials import TRIALS, trial_scenes
 from vision.classes import COLORS, FACES
-from vision.cocked import find_cocked
-from vision.judging import judge
-from vision.recognizer import Recognizer
-from vision.seen import SeenDie
+from vision.judging import Guesses, judge
+from vision.recognizer import Detection, Recognizer
 
-# A color that fewer players than this would agree on is not scored.
-AGREED_COLOR = 0.95
 CLEARLY_COCKED_DEGREES = 25
 # A cocked die may be found by its other upper face, 0.7 sides from its top. Seen at 65°, a face's
 # side measures 0.65 of the real one.
 OTHER_FACE_SIDES = 1.1
+# Shares of a face that show when a row or two of its pips are covered.
+PARTLY_HIDDEN = (0.4, 0.8)
 CONFIDENCE_BANDS = (0, 0.5, 0.7, 0.9, 0.99, 1.001)
 
 
@@ -35,44 +34,74 @@ class Match:
     """A die and its reading. An extra has no label, and a missed die no reading."""
 
     label: Any
-    seen: SeenDie | None
+    seen: Reading | None
+
+    @property
+    def is_blank(self) -> bool:
+        return bool(self.label and FACES[self.label["face"]] == BLANK)
 
     @property
     def face_right(self) -> bool:
-        return bool(self.seen and self.label and self.seen.face is FACES[self.label["face"]])
+        return bool(self.seen and self.label and self.seen.face == FACES[self.label["face"]])
 
     @property
     def right(self) -> bool:
         if not self.seen or not self.face_right:
             return False
         shares = self.label["colors"]
-        return bool(shares.max() < AGREED_COLOR or self.seen.color is COLORS[shares.argmax()])
+        return bool(shares.max() < AGREED_COLOR or self.seen.color == COLORS[shares.argmax()])
 
 
-def match_dice(scene: Scene, dice: list[SeenDie]) -> Iterator[Match]:
-    """Leaves out dice that are partly hidden or out of the frame. Flat ones claim theirs first."""
+def match_dice(scene: Scene, dice: list[Reading]) -> Iterator[Match]:
+    """Flat dice claim their readings first."""
     unclaimed = list(dice)
     for label in np.sort(scene.labels[scene.labels["face"] != NOT_A_DIE], order="tilt"):
         place = place_of(label)
         reach = place.side * (OTHER_FACE_SIDES if label["tilt"] > 1 else 0.5)
-        seen = min(unclaimed, key=lambda die: die.place.distance_to(place), default=None)
-        if seen and seen.place.distance_to(place) < reach:
+        seen = min(unclaimed, key=lambda die: die.square.distance_to(place), default=None)
+        if seen and seen.square.distance_to(place) < reach:
             unclaimed.remove(seen)
         else:
             seen = None
-        if label["visible"] == 1:
-            yield Match(label, seen)
+        yield Match(label, seen)
     yield from (Match(None, seen) for seen in unclaimed)
+
+
+def whole_dice(scene: Scene, detections: list[Detection]) -> Iterator[Match]:
+    """As read with no profile, which leaves blank dice unreported. Nor are hidden ones scored."""
+    for match in _read(scene, detections):
+        if not match.label or (match.label["visible"] == 1 and not match.is_blank):
+            yield match
+        elif match.is_blank and match.seen:
+            yield Match(None, match.seen)
+
+
+def _blank_dice(scene: Scene, detections: list[Detection]) -> Iterator[Match]:
+    matches = _read(scene, detections, blanks=True)
+    return (match for match in matches if match.is_blank and match.label["visible"] == 1)
+
+
+def _hidden_dice(scene: Scene, detections: list[Detection]) -> Iterator[Match]:
+    least, most = PARTLY_HIDDEN
+    matches = (match for match in _read(scene, detections) if match.label and not match.is_blank)
+    return (match for match in matches if least < match.label["visible"] < most)
+
+
+def _read(scene: Scene, detections: list[Detection], *, blanks: bool = False) -> Iterator[Match]:
+    found = [Guesses.of(detection, blanks=blanks) for detection in detections]
+    return match_dice(scene, judge(found, scene.image.shape))
 
 
 def print_figures(models: Path, cache: Path) -> None:
     recognizer, glyphs = Recognizer(models=models), load_glyphs(cache, held_out=True)
-    results: dict[str, list[Match]] = {name: [] for name in TRIALS}
-    for name, matches in results.items():
+    results: dict[str, list[Match]] = defaultdict(list)
+    for name in TRIALS:
+        scored = _hidden_dice if name == "partly hidden" else whole_dice
         for scene in trial_scenes(name, glyphs):
             detections = recognizer.recognize(scene.image)
-            dice = judge(detections, find_cocked(detections, scene.image.shape), scene.image.shape)
-            matches += match_dice(scene, dice)
+            results[name] += scored(scene, detections)
+            if name == "any light":
+                results["any light: blank"] += _blank_dice(scene, detections)
     cocked = [match for match in results.pop("cocked") if match.label]
     starts = (0, FIRST_NUMERAL_DESIGN, FIRST_EMBLEM_DESIGN, float("inf"))
     for light in ("any light", "good light"):

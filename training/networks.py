@@ -8,7 +8,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.classes import COLORS, FACES
-from vision.classifier import EMBEDDING_SIZE
 from vision.crops import CROP_PX
 
 
@@ -53,8 +52,8 @@ class DetectorNetwork(nn.Module):
 
 
 class ClassifierNetwork(nn.Module):
-    outputs = ("faces", "colors", "die", "cocked", "pose", "lean", "embedding")
-    _widths = (len(FACES), len(COLORS), 1, 1, 5, 2, EMBEDDING_SIZE)
+    outputs = ("faces", "colors", "die", "cocked", "pose", "lean", "hidden")
+    _widths = (len(FACES), len(COLORS), 1, 1, 5, 2, 1)
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +65,7 @@ class ClassifierNetwork(nn.Module):
             _Residual(96),
             _conv(96, 128, 2),
             _conv(128, 128),
+            _Residual(128),
             _conv(128, 64, kernel=1),
             nn.Flatten(),
             nn.Linear(64 * (CROP_PX // 16) ** 2, 192, bias=False),

@@ -22,6 +22,7 @@ USUAL_SIDE_SHARE = 0.64
 SIDE_SHARE_RANGE = (0.4, 1.05)
 # A detection this likely that has no label is taken for a die that the labeller skipped.
 UNLABELLED_DIE = 0.8
+FOOLED_LOGIT = -1.5
 
 
 def locate_dice(recognizer: Recognizer, photo: Photo) -> Scene:
@@ -58,7 +59,9 @@ def false_alarms(recognizer: Recognizer, scene: Scene) -> list[tuple[Scene, Squa
     ]
     # Those that fool the classifier too count again, where its second look would fall.
     looks = recognizer.classifier.predict(scene.image, found)
-    believed = [look.place for look in looks if look.die > 0 and _is_clear_of(look.place, dice)]
+    believed = [
+        look.place for look in looks if look.die > FOOLED_LOGIT and _is_clear_of(look.place, dice)
+    ]
     return [(scene, place) for place in found + believed * 3]
 
 

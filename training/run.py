@@ -17,13 +17,15 @@ from training.networks import ClassifierNetwork, DetectorNetwork, Network
 from training.photos import Photo, backdrops, load_photos
 from training.quantize import quantize_classifier
 from training.real_scenes import false_alarms, locate_dice
+from training.render.backdrops import busy_backdrops, cutout_files
 from training.render.glyphs import load_glyphs
 from training.shards import Scenes, load_shards, render_shard
 from vision.recognizer import Recognizer
 
-CLOSE_SHARDS_PER_WIDE = 3
+CLOSE_SHARDS_PER_WIDE = 2
+BUSY_BACKDROPS = 800
 # A start from trained weights takes smaller steps, so as to keep what they know.
-CONTINUING_PACE = 0.7
+CONTINUING_PACE = 0.35
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ def train(plan: Plan) -> None:
 def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
     renders = plan.cache / "renders"
     glyphs, patches = load_glyphs(plan.cache, held_out=False), backdrops(photos)
+    patches += busy_backdrops(BUSY_BACKDROPS, cutout_files())
     for number in progress.track(range(plan.shards), description="render"):
         render_shard(renders, "close", number, glyphs, patches)
         render_shard(renders, "wide", number // CLOSE_SHARDS_PER_WIDE, glyphs, patches)

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rules.dice import Face
+from rules.dice import CHARM, FACES
 from training.render.colors import from_hsv
 from training.render.fonts import font_files
 from training.render.glyphs import GLYPH_PX, Glyphs, Mask, open_font, print_glyph
@@ -39,7 +39,7 @@ BODIES = (
 )
 
 
-def _sprite(make: DieMake, face: Face, rotation: Vectors) -> Floats:
+def _sprite(make: DieMake, face: str, rotation: Vectors) -> Floats:
     size = CELL_PX * OVERSIZE
     camera = aim_camera((size, size), SIDE_PX * OVERSIZE, distance=40, tilt=0, bearing=0, roll=0)
     lamp = unit(np.array([[-0.5, 0.6, 1.0]]))
@@ -75,9 +75,9 @@ def write_sprites(atlas: Path) -> None:
     for hsv in BODIES:
         ink = from_hsv(0, 0, 0.08 if hsv[2] > 0.9 else 0.97)
         make = DieMake(shape, printing, plain_material(from_hsv(*hsv), ink))
-        flat = [_sprite(make, face, np.eye(3)) for face in Face]
-        cocked = _sprite(make, Face.THREE, rotation_about(heading(0), COCKED_DEGREES))
+        flat = [_sprite(make, face, np.eye(3)) for face in FACES]
+        cocked = _sprite(make, "3", rotation_about(heading(0), COCKED_DEGREES))
         others = [replace(printing, emblem=emblem, room=0.85) for emblem in range(1, len(emblems))]
-        symbols = [_sprite(replace(make, printing=each), Face.CHARM, np.eye(3)) for each in others]
+        symbols = [_sprite(replace(make, printing=each), CHARM, np.eye(3)) for each in others]
         rows.append(np.hstack([*flat, cocked, *symbols]))
     cv2.imwrite(str(atlas), (np.vstack(rows).clip(0, 1) * 255).round().astype(np.uint8))

@@ -36,6 +36,12 @@ def _cocked(rng: Random) -> Recipe:
     return Recipe(FRAME, 44, int(rng.integers(1, 7)), cocked_chance=0.25, camera=camera)
 
 
+def _filling(rng: Random) -> Recipe:
+    side_px = rng.uniform(100, 160)
+    camera = aim_camera((240, 240), side_px, 12, rng.uniform(0, 20), *rng.uniform(0, 360, 2))
+    return Recipe((240, 240), side_px, 1, camera=camera)
+
+
 # Each trial's number of frames, and its recipe.
 TRIALS: dict[str, tuple[int, Callable[[Random], Recipe]]] = {
     "any light": (250, _handful),
@@ -46,6 +52,8 @@ TRIALS: dict[str, tuple[int, Callable[[Random], Recipe]]] = {
     "no dice": (150, lambda rng: Recipe(FRAME, 48, 0, distractions=4, hand_chance=0.3)),
     "cocked": (150, _cocked),
     "good light": (250, lambda rng: replace(_handful(rng), good_light=True)),
+    "filling the picture": (100, _filling),
+    "partly hidden": (300, lambda rng: replace(_frame(rng, 48, 1, (240, 180)), cover_chance=1)),
 }
 
 

@@ -16,7 +16,6 @@ from vision.seen import Floats, Image
 
 # Made from classifier.onnx, which keeps the full weights for training.
 CLASSIFIER_FILE = "classifier-int8.onnx"
-EMBEDDING_SIZE = 64
 # Larger batches run no faster, and the runtime keeps the memory that they took.
 BATCH = 16
 
@@ -33,7 +32,7 @@ class Prediction:
     cocked: float
     lean: complex
     """As `Detection.lean`."""
-    embedding: Floats
+    hidden: float
 
 
 class Classifier:
@@ -46,7 +45,7 @@ class Classifier:
             batch = places[start : start + BATCH]
             outputs = self._network.run(np.stack([crop(image, place) for place in batch]))
             for place, answer in zip(batch, zip(*outputs, strict=True), strict=True):
-                faces, colors, die, cocked, pose, lean, embedding = answer
+                faces, colors, die, cocked, pose, lean, hidden = answer
                 predictions.append(
                     Prediction(
                         decode_pose(pose, place),
@@ -55,7 +54,7 @@ class Classifier:
                         die.item(),
                         cocked.item(),
                         complex(*lean) * cmath.rect(1, math.radians(place.angle)),
-                        embedding / np.linalg.norm(embedding),
+                        hidden.item(),
                     )
                 )
         return predictions

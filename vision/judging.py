@@ -23,6 +23,8 @@ SURE_OTHER_COLOR = 0.6
 SURE_DIE = 0.97
 # With its center nearer than this many sides to the picture's edge, a face may have lost a pip.
 WHOLE_FACE_SIDES = 0.42
+# So may one with more than this chance of being partly covered.
+MAY_BE_HIDDEN = 0.15
 # The most that is claimed for an answer that the network and the examples disagree on.
 EVEN_CHANCE = 0.5
 
@@ -96,8 +98,9 @@ def judge(
 
 def _judge(guesses: Guesses, cocked: bool, shape: tuple[int, ...]) -> Reading:
     place, face, color = guesses.detection.place, guesses.face, guesses.color
+    cut_off = place.sides_from_edge(shape) < WHOLE_FACE_SIDES
     doubted = {
-        Doubt.FACE: not face.sure or place.sides_from_edge(shape) < WHOLE_FACE_SIDES,
+        Doubt.FACE: not face.sure or cut_off or guesses.detection.hidden > MAY_BE_HIDDEN,
         Doubt.COLOR: not color.sure,
         Doubt.COCKED: cocked,
         Doubt.DIE: guesses.die < SURE_DIE,

@@ -17,7 +17,7 @@ from vision.network import MODELS
 from vision.seen import Floats, Image
 
 # Below this chance of being a die, a first look ends the matter.
-WORTH_A_SECOND_LOOK = 0.03
+WORTH_A_SECOND_LOOK = 0.003
 # Below this chance, a detection is not worth a player's tap.
 WORTH_REPORTING = 0.35
 # A die whose face or being is less clear than this is looked at from all four sides.
@@ -34,12 +34,16 @@ SAME_CUBE_LEAN = 0.85
 
 # Further evidence of being a die, in logits, beside the classifier's. Each runs straight between
 # two points, (measures, logits), and stays level beyond them.
-BY_DETECTOR_SCORE = ((0.0, 1.0), (-3.0, 3.0))
+BY_DETECTOR_SCORE = ((0.0, 0.7), (-2.0, 1.0))
 BY_LIKELIEST_FACE = ((0.3, 0.9), (-2.0, 0.0))
 # Scraps at the picture's edge leave too much to the imagination.
 BY_SIDES_FROM_EDGE = ((0.1, 0.6), (-2.0, 0.0))
 # Against the clear dice in the picture. Never so much that a clear die of another size is lost.
 BY_SIZE_RATIO = ((1.3, 2.0), (0.0, -2.5))
+# From the sum of that evidence to a chance. The classifier was trained on dice that are past
+# reading, so it gives more benefit of the doubt than real pictures deserve.
+EVEN_DIE_LOGIT = 1.2
+DIE_SLOPE = 1.5
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,8 @@ class Detection:
 
     Its length is the sine of the angle at which the face is seen.
     """
-    embedding: Floats
-    """A unit vector: faces that look alike lie close together."""
+    hidden: float
+    """That something covers enough of the face to hide a row of pips."""
 
 
 class _Find:
@@ -75,7 +79,6 @@ class _Find:
         self.looks.append(look)
         looks, count = self.looks, len(self.looks)
         faces = _softmax(reduce(add, (each.faces for each in looks)) / np.float32(count))
-        embedding = reduce(add, (each.embedding for each in looks))
         self.die_logit = (
             sum(each.die for each in looks) / count
             + _ramp(self.candidate.score, *BY_DETECTOR_SCORE)
@@ -88,10 +91,10 @@ class _Find:
             replace(look.place, angle=look.place.angle % 90),
             faces,
             _softmax(reduce(add, (each.colors for each in looks)) / np.float32(count)),
-            _sigmoid(self.die_logit),
+            _chance_of_die(self.die_logit),
             _sigmoid(sum(each.cocked for each in latest) / len(latest)),
             sum(each.lean for each in latest) / len(latest),
-            embedding / math.sqrt(embedding @ embedding),
+            _sigmoid(max(each.hidden for each in looks)),
         )
 
     @property
@@ -109,7 +112,7 @@ class _Find:
         """The detection, given that the dice around it are this wide."""
         side = self.detection.place.side
         ratio = max(side / usual_side, usual_side / side)
-        return replace(self.detection, die=_sigmoid(self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)))
+        return replace(self.detection, die=_chance_of_die(self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)))
 
 
 class Recognizer:
@@ -169,6 +172,10 @@ def _one_for_each_die(finds: list[_Find]) -> list[_Find]:
 def _same_die(one: Detection, other: Detection) -> bool:
     apart = one.place.distance_to(other.place) / max(one.place.side, other.place.side)
     return apart < SAME_DIE_SIDES or (apart < 1 and abs(one.lean - other.lean) > SAME_CUBE_LEAN)
+
+
+def _chance_of_die(logit: float) -> float:
+    return _sigmoid(DIE_SLOPE * (logit - EVEN_DIE_LOGIT))
 
 
 def _ramp(measure: float, measures: tuple[float, float], logits: tuple[float, float]) -> float:

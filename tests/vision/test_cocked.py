@@ -22,7 +22,7 @@ def lying(camera):
     nothing = np.zeros(1, np.float32)
     leans = [slant + spread * complex(x - 400, y - 300) / 1000 for x, y in SPOTS]
     return [
-        Detection(Square(*spot, 50), nothing, nothing, 1, 0.02, lean, nothing)
+        Detection(Square(*spot, 50), nothing, nothing, 1, 0.02, lean, 0)
         for spot, lean in zip(SPOTS, leans, strict=True)
     ]
 

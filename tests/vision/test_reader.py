@@ -1,18 +1,24 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from rules.dice import Color, Doubt, Face
+from rules.dice import COLORS, FACES, Doubt
 from vision.network import MODELS, ModelError
+from vision.profile import Profile
 from vision.reader import Reader
 from vision.recognizer import Recognizer
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures" / "images"
 SPRITES = cv2.imread(str(ROOT / "hardware" / "demo" / "sprites.png"), cv2.IMREAD_UNCHANGED)
+SPRITE_COLUMNS = {face: FACES.index(face) for face in FACES} | {
+    "blank": SPRITES.shape[1] // 160 - 1
+}
 FELTS = {"gray": (120, 120, 120), "red": (35, 30, 175), "green": (55, 125, 30)}
 
 
@@ -26,7 +32,7 @@ def tray(dice, side, felt="gray", size=(1640, 1232)):
     grain = np.random.default_rng(0).normal(0, 3, (size[1], size[0], 1))
     image = np.array(FELTS[felt]) + grain
     for face, color, x, y, degrees in dice:
-        row, column = list(Color).index(color) * 160, list(Face).index(face) * 160
+        row, column = list(COLORS).index(color) * 160, SPRITE_COLUMNS[face] * 160
         width = round(160 * side / 96)
         sprite = SPRITES[row : row + 160, column : column + 160]
         sprite = cv2.resize(sprite, (width, width), interpolation=cv2.INTER_AREA)
@@ -45,7 +51,7 @@ def shown(dice):
 
 @pytest.mark.parametrize("felt", FELTS)
 def test_every_face_and_color_is_read_surely_from_left_to_right(reader, felt):
-    wanted = [(face, color) for face in Face for color in Color]
+    wanted = [(face, color) for face in FACES for color in COLORS]
     dice = [(*die, 130 + 50 * i, 200 + 270 * (i % 4), 13 * i) for i, die in enumerate(wanted)]
     seen = reader.read(tray(dice, side=100, felt=felt))
     assert shown(seen) == wanted
@@ -54,24 +60,72 @@ def test_every_face_and_color_is_read_surely_from_left_to_right(reader, felt):
 
 @pytest.mark.parametrize("side", [33, 60, 150, 300, 540])
 def test_a_die_is_found_at_any_size_and_its_box_bounds_the_top(reader, side):
-    [die] = reader.read(tray([(Face.FIVE, Color.RED, 800, 600, 0)], side))
-    assert (die.face, die.color, die.sure) == (Face.FIVE, Color.RED, True)
+    [die] = reader.read(tray([("5", "red", 800, 600, 0)], side))
+    assert (die.face, die.color, die.sure) == ("5", "red", True)
     half = side / 2
     assert die.box == pytest.approx((800 - half, 600 - half, 800 + half, 600 + half), abs=side / 8)
 
 
+@pytest.mark.parametrize("side", [32, 60])
+def test_small_dice_are_all_found_in_a_large_photo_beside_a_large_die(reader, side):
+    # Some lie on the seams between the tiles of each search.
+    spots = [(200, 300), (1376, 700), (2000, 1376), (2730, 2730), (3900, 2900)]
+    dice = [("4", "red", x, y, 10) for x, y in spots] + [("2", "blue", 700, 2000, 0)]
+    photo = np.full((3024, 4032, 3), FELTS["gray"], np.uint8)
+    for face, color, x, y, degrees in dice:
+        width = side if face == "4" else 110
+        patch = tray([(face, color, 100, 100, degrees)], width, size=(200, 200))
+        photo[y - 100 : y + 100, x - 100 : x + 100] = patch
+    assert sorted(shown(reader.read(photo))) == sorted(die[:2] for die in dice)
+
+
 @pytest.mark.parametrize("side", [32, 100])
 def test_thirty_dice_pressed_together(reader, side):
-    faces = [list(Face)[(row * 3 + column) % 7] for column in range(6) for row in range(5)]
+    faces = [FACES[(row * 3 + column) % 7] for column in range(6) for row in range(5)]
     gap = side + 1
-    dice = [(f, Color.BLUE, 500 + i // 5 * gap, 400 + i % 5 * gap, 0) for i, f in enumerate(faces)]
+    dice = [(f, "blue", 500 + i // 5 * gap, 400 + i % 5 * gap, 0) for i, f in enumerate(faces)]
     seen = reader.read(tray(dice, side))
     assert sorted(die.face for die in seen) == sorted(faces)
 
 
+@pytest.mark.parametrize("share", [0.55, 0.7, 0.85])
+def test_a_die_that_fills_the_picture_is_read(reader, share):
+    for face in "1256":
+        image = tray([(face, "red", 200, 200, 5)], round(400 * share), size=(400, 400))
+        assert shown(reader.read(image)) == [(face, "red")]
+
+
+@pytest.mark.parametrize("wall", [(20, 20, 20), (60, 110, 160), (125, 125, 125)])
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_face_with_a_third_behind_a_wall_is_asked_about(reader, wall, degrees):
+    for face in "356":
+        image = tray([(face, "red", 400, 300, degrees)], 90, size=(800, 600))
+        image[:, 415:520] = wall
+        [die] = reader.read(image)
+        assert Doubt.FACE in die.doubts
+
+
+def test_a_blank_die_is_found_but_reported_only_when_asked_for(reader):
+    image = tray([("2", "blue", 200, 300, 10), ("blank", "red", 500, 300, 20)], 90, size=(800, 600))
+    assert shown(reader.read(image)) == [("2", "blue")]
+    lesson = reader.fitted(Profile(), blanks=True)
+    assert shown(lesson.read(image)) == [("2", "blue"), ("blank", "red")]
+
+
+def test_the_fixture_images_are_read_as_well_as_before():
+    """The gate on accuracy that needs no real photos. Raise it as the models improve."""
+    command = [sys.executable, "-m", "charmtray", "eval", FIXTURES, "--json"]
+    figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert figures["right"] >= 0.97 * figures["dice"] > 100
+    assert figures["asked"] <= 0.2 * figures["dice"]
+    assert figures["silent"] <= 1
+    assert figures["missed"] + figures["extra"] <= 2
+    assert figures["false_charms"] == 0
+
+
 def test_a_die_cut_by_the_edge_is_never_sure(reader):
     for x in (10, 25, 35):
-        seen = reader.read(tray([(Face.SIX, Color.RED, x, 300, 0)], 100, size=(800, 600)))
+        seen = reader.read(tray([("6", "red", x, 300, 0)], 100, size=(800, 600)))
         assert all(Doubt.FACE in die.doubts and die.runner_up_face for die in seen)
     assert seen
 
@@ -91,8 +145,8 @@ def test_clutter_without_dice_gives_no_sure_die(reader):
 
 
 def test_a_view_into_another_array_reads_like_a_copy(reader):
-    rgb = tray([(Face.TWO, Color.RED, 300, 300, 20)], 90, size=(800, 600))[..., ::-1].copy()
-    assert shown(reader.read(rgb[..., ::-1])) == [(Face.TWO, Color.RED)]
+    rgb = tray([("2", "red", 300, 300, 20)], 90, size=(800, 600))[..., ::-1].copy()
+    assert shown(reader.read(rgb[..., ::-1])) == [("2", "red")]
 
 
 @pytest.mark.parametrize(
@@ -117,5 +171,5 @@ def test_a_damaged_model_names_the_cure(tmp_path):
         Recognizer(models=tmp_path)
 
 
-def test_the_models_fit_in_five_megabytes():
-    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 5_000_000
+def test_the_models_fit_in_eight_megabytes():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) <= 8_000_000
