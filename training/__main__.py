@@ -29,6 +29,7 @@ def train(
     detector_steps: Annotated[int, typer.Option(min=0)] = 2500,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     threads: Annotated[int, typer.Option(min=1)] = 1,
+    bfloat16: Annotated[bool, typer.Option("--bfloat16", help="Faster on some CPUs.")] = False,
 ) -> None:
     """Render dice, train both networks and export them to ONNX."""
     if context.invoked_subcommand:
@@ -38,7 +39,7 @@ def train(
     folder = CACHE / "runs" / name
     origin = None if from_scratch else start
     steps = (detector_steps, classifier_steps)
-    run.train(run.Plan(CACHE, folder, origin, photos, shards, *steps, seed, threads))
+    run.train(run.Plan(CACHE, folder, origin, photos, shards, *steps, seed, threads, bfloat16))
     print(f"The models are in {folder}. Compare them with `scripts/train measure`.")
 
 

@@ -14,6 +14,8 @@ from vision.seen import Image
 # Pictures that get a warm or cool cast, and its strongest: the log of the gain in red or blue.
 CAST_SHARE = 0.2
 MOST_WARMTH = 0.2
+# Pictures whose middle tones are darkened, as a dim room shows a clear die with bright pips.
+MURKY_SHARE = 0.1
 
 
 def to_pixels(images: Sequence[Image]) -> Tensor:
@@ -26,8 +28,12 @@ def vary_exposure(rng: Random, pixels: Tensor) -> Tensor:
     gains = np.exp(rng.normal(0, 0.15, each) + rng.normal(0, 0.025, (len(pixels), 3, 1, 1)))
     warmth = rng.uniform(-MOST_WARMTH, MOST_WARMTH, each) * (rng.random(each) < CAST_SHARE)
     gains *= np.exp(warmth * np.array([-1, 0, 1]).reshape(3, 1, 1))
-    black = rng.normal(0, 5, each)
-    return (pixels * torch.tensor(gains).float() + torch.tensor(black).float()).clamp_(0, 255)
+    murky = rng.random(len(pixels)) < MURKY_SHARE
+    black = rng.normal(0, 5, each) + rng.uniform(0, 18, each) * murky.reshape(each)
+    pixels = pixels * torch.tensor(gains).float()
+    for index in np.flatnonzero(murky).tolist():
+        pixels[index] *= (pixels[index].amax(dim=0) / 255) ** rng.uniform(0.2, 0.9)
+    return (pixels + torch.tensor(black).float()).clamp_(0, 255)
 
 
 def wear(rng: Random, image: Image, *, recolor: bool) -> Image:

@@ -14,6 +14,7 @@ from torch.nn import functional
 from rules.dice import CHARM, Square
 from training.augment import cover, to_pixels, vary_exposure, wear
 from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
+from training.networks import Forward
 from training.render.chance import Random, happens, log_uniform, pick
 from training.shards import Scenes
 from vision.classes import COLORS, FACES
@@ -33,6 +34,9 @@ HARD_FACE_CHANCE = 0.8
 HARD_COLOR_CHANCE = 0.3
 HARD_SHARE = 0.18
 HARD_KEPT = 8192
+# So is a false alarm that got more than this logit of being a die.
+HARD_ALARM_LOGIT = -2
+HARD_ALARM_SHARE = 0.25
 COCKED_FROM_DEGREES = 15
 # With less of it showing, a face may have lost a row of pips.
 HIDDEN_BELOW = 0.8
@@ -59,6 +63,8 @@ class Example:
     exact: float = 0
     drawn: int = -1
     """Its index among the rendered dice, if it was drawn from them at random."""
+    alarm: int = -1
+    """Likewise among the false alarms."""
 
 
 class ClassifierTask(nn.Module):
@@ -69,10 +75,12 @@ class ClassifierTask(nn.Module):
         self.cocked = [die for die in self.rendered if die[1]["tilt"] > COCKED_FROM_DEGREES]
         self.emblems = [die for die in self.rendered if FACES[die[1]["face"]] == CHARM]
         self.real = _dice_in(scenes.real)
-        # A buffer, so that checkpoints keep it.
+        # Buffers, so that checkpoints keep them.
         self.hard: Tensor = nn.Buffer(torch.randint(len(self.rendered), (HARD_KEPT,)))
+        alarms = max(1, len(scenes.false_alarms))
+        self.hard_alarms: Tensor = nn.Buffer(torch.randint(alarms, (HARD_KEPT,)))
 
-    def losses(self, network: nn.Module, rng: Random) -> dict[str, Tensor]:
+    def losses(self, network: Forward, rng: Random) -> dict[str, Tensor]:
         examples = [self._example(rng) for _ in range(BATCH)]
         pixels = vary_exposure(rng, to_pixels([example.image for example in examples]))
         faces, colors, die, cocked, pose, lean, hidden = network(pixels)
@@ -92,6 +100,9 @@ class ClassifierTask(nn.Module):
         wrong = (chance < HARD_FACE_CHANCE) | miscolored
         hard = drawn[(drawn >= 0) & (truth.amax(dim=1) == 1) & wrong]
         self.hard.copy_(torch.cat([hard, self.hard])[:HARD_KEPT])
+        alarm = target("alarm")[:, 0].long()
+        believed = alarm[(alarm >= 0) & (die.detach()[:, 0] > HARD_ALARM_LOGIT)]
+        self.hard_alarms.copy_(torch.cat([believed, self.hard_alarms])[:HARD_KEPT])
 
         exact, yes_or_no = target("exact"), functional.binary_cross_entropy_with_logits
         return {
@@ -128,8 +139,11 @@ class ClassifierTask(nn.Module):
         scenes = self.scenes
         while True:
             if scenes.false_alarms and happens(rng, 0.6):
-                scene, place = pick(rng, scenes.false_alarms)
-                return Example(crop(scene.image, _jitter(rng, place)))
+                again = happens(rng, HARD_ALARM_SHARE)
+                hard = int(self.hard_alarms[int(rng.integers(HARD_KEPT))])
+                alarm = hard if again else int(rng.integers(len(scenes.false_alarms)))
+                scene, place = scenes.false_alarms[alarm]
+                return Example(crop(scene.image, _jitter(rng, place)), alarm=-1 if again else alarm)
             scene = pick(
                 rng, pick(rng, [scenes.close] * 3 + [scenes.wide, scenes.real or scenes.wide])
             )

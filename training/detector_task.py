@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from training.augment import to_pixels, vary_exposure
 from training.labels import NOT_A_DIE, Labels, Scene, join_labels, place_of
+from training.networks import Forward
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.shards import Scenes
 from vision.detector import CELL_PX, LAST_MARGIN_PX, cell_anchor, resize
@@ -29,7 +30,7 @@ class DetectorTask(nn.Module):
         super().__init__()
         self.scenes = scenes
 
-    def losses(self, network: nn.Module, rng: Random) -> dict[str, Tensor]:
+    def losses(self, network: Forward, rng: Random) -> dict[str, Tensor]:
         patches = [self._patch(rng) for _ in range(BATCH)]
         (cells,) = network(vary_exposure(rng, to_pixels([patch.image for patch in patches])))
         targets = torch.from_numpy(np.stack([_targets(patch.labels) for patch in patches]))

@@ -25,11 +25,18 @@ def fit(
     steps: int,
     seed: int,
     pace: float = 1.0,
+    *,
+    bfloat16: bool = False,
 ) -> Iterator[tuple[int, dict[str, float]]]:
     """Train, yielding the step and the mean losses at each checkpoint.
 
     `pace` scales the learning rates.
     """
+
+    def forward(pixels: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            return tuple(output.float() for output in network(pixels))
+
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     hidden: list[torch.nn.Parameter] = []
     others = list(task.parameters())
@@ -52,7 +59,7 @@ def fit(
             MUON_RATE * share,
             ADAM_RATE * share,
         )
-        losses = task.losses(network, rng)
+        losses = task.losses(forward, rng)
         torch.autograd.backward(torch.stack(list(losses.values())).sum())
         for optimizer in (muon, adam):
             optimizer.step()

@@ -3,6 +3,8 @@
 Widths are multiples of 16, the block that CPU convolution kernels work in.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -82,3 +84,4 @@ class ClassifierNetwork(nn.Module):
 
 
 Network = DetectorNetwork | ClassifierNetwork
+Forward = Callable[[Tensor], tuple[Tensor, ...]]

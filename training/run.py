@@ -41,6 +41,7 @@ class Plan:
     classifier_steps: int
     seed: int
     threads: int
+    bfloat16: bool = False
 
 
 def train(plan: Plan) -> None:
@@ -89,7 +90,9 @@ def _fit(
     if plan.start:
         load_weights(network, plan.start / model.name)
     bar, pace = progress.add_task(name, total=steps), CONTINUING_PACE if plan.start else 1
-    for step, losses in fit(network, task, model.with_suffix(".pt"), steps, plan.seed, pace):
+    checkpoint = model.with_suffix(".pt")
+    run = fit(network, task, checkpoint, steps, plan.seed, pace, bfloat16=plan.bfloat16)
+    for step, losses in run:
         progress.update(bar, completed=step)
         figures = ", ".join(f"{part} {loss:.3f}" for part, loss in losses.items())
         progress.console.print(f"{name} {step}/{steps}: {figures}", soft_wrap=True)
