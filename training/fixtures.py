@@ -7,6 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from rules.dice import BLANK
 from training.labels import AGREED_COLOR, NOT_A_DIE, place_of
 from training.render.chance import log_uniform, pick
 from training.render.glyphs import load_glyphs
@@ -32,7 +33,8 @@ def write_fixtures(folder: Path, cache: Path) -> None:
             recipe = Recipe(FRAME, side_px, count, int(rng.integers(3)), camera=camera)
             scene = render(rng, recipe, glyphs)
             dice = scene.labels[scene.labels["face"] != NOT_A_DIE]
-            if (dice["visible"] == 1).all():
+            # A reader with no profile reports no blank die.
+            if (dice["visible"] == 1).all() and FACES.index(BLANK) not in dice["face"]:
                 break
         name = f"{number:03}.jpg"
         cv2.imwrite(str(folder / name), scene.image, [cv2.IMWRITE_JPEG_QUALITY, 85])
