@@ -162,4 +162,5 @@ def _with_the_rules_names(taught: Vocabulary, terms: Terms, typed: str) -> Vocab
     kinds = (*taught.kinds, *filter(None, [rule.kind]), FATE)
     known = {name.casefold() for name in (*replace(taught, kinds=kinds).faces, *taught.colors)}
     others = Kind(rule.name, tuple(map(Side.usual, sorted(faces - known))))
-    return Vocabulary((*kinds, others), {**taught.colors, **dict.fromkeys(sorted(colors - known))})
+    all_colors = {**taught.colors, **dict.fromkeys(sorted(colors - known))}
+    return replace(taught, kinds=(*kinds, others), colors=all_colors)

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from charmtray.cli import run
-from rules.dice import Doubt, Reading
+from rules.dice import Doubt, Reading, Vocabulary
 
 RULE = """\
 name = "Duel"
@@ -84,6 +84,13 @@ def test_a_photo_is_unsure_only_if_a_doubt_matters(ask, monkeypatch, rule, doubt
     monkeypatch.setattr("charmtray.commands.check.open_photo", lambda path: None)
     monkeypatch.setattr("charmtray.commands.check.open_reader", lambda profile: Reader())
     assert ask(f"check rule {rule} --photo dice.jpg")["sure"] is sure
+
+
+@pytest.mark.parametrize("line", ["symbols --dice 'double axe'", "duel.toml --dice 'double axe'"])
+def test_a_taught_face_of_no_kind_can_be_typed(ask, monkeypatch, line):
+    taught = Vocabulary(other_faces=("double axe",))
+    monkeypatch.setattr("charmtray.commands.rule.open_vocabulary", lambda profile: taught)
+    assert [die["face"] for die in ask(f"check rule {line}")["dice"]] == ["double axe"]
 
 
 def test_odds(ask):
