@@ -28,7 +28,7 @@ from table.views.models import (
     View,
 )
 from table.views.sentences import describe
-from table.views.wording import plain_headline, shown_chance
+from table.views.wording import plain_headline, reroll_note, shown_chance
 
 
 def show(
@@ -135,7 +135,7 @@ def _held(die: RecordedDie, asked: set[str]) -> bool:
 
 
 def _show_die(die: RecordedDie, role: Role, tray: TrayMemory | None) -> DieView:
-    notes = [f"Rerolled from {die.earlier.face}"] if die.earlier else []
+    notes = [reroll_note(die.earlier.face)] if die.earlier else []
     first = Die(die.read.face, die.read.color)
     only_given_a_color = first == Die(die.face, OTHER)
     if (

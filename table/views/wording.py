@@ -33,6 +33,10 @@ def names(dice: Iterable[Named]) -> str:
     return listed(f"the {die.name}" for die in dice)
 
 
+def reroll_note(earlier_face: str) -> str:
+    return f"Rerolled from {earlier_face}"
+
+
 def shown_chance(chance: Fraction) -> Chance:
     percent = f"{float(chance):.0%}"
     if percent == "100%" and chance < 1:

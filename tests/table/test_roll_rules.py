@@ -95,6 +95,15 @@ def test_a_push_keeps_the_lying_dice_and_replaces_the_outcome(play):
     assert outcomes(evening) == ["Failure"]
 
 
+def test_a_pushed_die_keeps_a_note_that_mentions_its_old_face(play):
+    evening = play("push")
+    evening.throw("blue:1 blue:3")
+    evening.add("blue:3", lifting=[1])
+    assert evening.check.dice[1].notes == ()
+    evening.correct(1, face="5")
+    assert evening.check.dice[1].notes == ("Read as blue 3",)
+
+
 def test_after_an_emptied_tray_it_asks_only_if_the_dice_fit_a_push(play):
     evening = play("push")
     evening.throw("blue:2 green:3")

@@ -15,7 +15,7 @@ from table.games.roll_rules.views import role_of, verdict_of
 from table.gathering.handfuls import Handfuls
 from table.gathering.throw import RecordedDie
 from table.views.models import Action, DieView
-from table.views.wording import dice_count
+from table.views.wording import dice_count, reroll_note
 
 
 # Every view judges each recent check anew, and most of their dice are alike.
@@ -106,7 +106,8 @@ class RuleCheck(Check):
 
     def explain(self, die: RecordedDie, shown: DieView) -> DieView:
         # Which new die took which one's place is not known, so none says what it was before.
-        notes = [note for note in shown.notes if not die.earlier or die.earlier.face not in note]
+        left_out = reroll_note(die.earlier.face) if die.earlier else None
+        notes = [note for note in shown.notes if note != left_out]
         marked = self.terms.rule.rerolls and self.terms.rule.rerolls.which and not self.closed
         if marked and self.outcome and self.reroll_refusal(die) is None:
             notes.append(self.pool.word.capitalize())
