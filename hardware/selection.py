@@ -70,14 +70,6 @@ def find_device(choice: str, *, paced: bool = True, phone: PhoneFeed | None = No
         )
 
 
-def open_source(choice: str, *, paced: bool = True) -> FrameSource:
-    """Open what `--camera` would, for its frames. Raises `CameraError`."""
-    device = find_device(choice, paced=paced)
-    if not device.traits.has_picture:
-        raise CameraError("With no camera there is nothing to watch; name a camera or a video.")
-    return device.open()
-
-
 def first_camera() -> str | None:
     """The id of the Pi camera, else of a USB camera, if either is connected."""
     if pi.on_a_pi() and pi.pi_cameras():

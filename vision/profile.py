@@ -189,16 +189,6 @@ class Profile(Record):
     def set_named(self, name: str) -> DiceSet | None:
         return next((dice for dice in self.sets if dice.name == name), None)
 
-    def picture_of(self, face: str, kind: str | None = None) -> Example | None:
-        """The first example of a face: on this kind of die and in a set in use, if there is one."""
-        found = [
-            (example.kind != kind and kind is not None, dice.put_away, example)
-            for dice in self.sets
-            for example in dice.examples
-            if example.face == face
-        ]
-        return min(found, key=lambda each: each[:2])[2] if found else None
-
 
 def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
     """It had one list of examples, each with the opinion of the model that `model` names."""

@@ -42,11 +42,9 @@ def profile():
     return with_color(fate, "Ada's", "purple", Trait.GUILE)
 
 
-def test_a_profile_tells_its_kinds_colors_and_pictures(profile):
+def test_a_profile_tells_its_kinds_and_colors(profile):
     assert profile.vocabulary.kinds == (FATE,)
     assert profile.vocabulary.colors["purple"] is Trait.GUILE
-    assert profile.picture_of("plus").face == "plus"
-    assert profile.picture_of("skull") is None
     assert without_kind(profile, "Ada's", FATE.name).examples == ()
 
 

@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from hardware.phone import FrameLabel, PhoneFeed
+from hardware.selection import find_device
 
 # scripts/test fetches these: Bookworm's release, and the newest.
 PICAMERA2_RELEASES = ("0.3.31", "0.3.38")
@@ -303,3 +304,8 @@ class FakeDevices:
         (node / "name").write_text(f"{name}\n")
         (node / "index").write_text(f"{index}\n")
         (self.dev / node.name).touch()
+
+
+def open_source(choice):
+    """Opens what `--camera` would."""
+    return find_device(choice).open()

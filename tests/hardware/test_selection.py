@@ -2,8 +2,9 @@ import sys
 
 import pytest
 
-from hardware.selection import connected_devices, find_device, open_source
+from hardware.selection import connected_devices, find_device
 from hardware.source import CameraError
+from tests.hardware.fakes import open_source
 
 
 def test_auto_prefers_the_pi_camera(connect_pi_camera, webcam):
@@ -87,7 +88,6 @@ def test_no_camera_ends_at_once():
         assert not source.traits.has_picture
 
 
-@pytest.mark.parametrize(("choice", "cause"), [("none", "nothing to watch"), ("browser", "serve")])
-def test_what_has_no_frames_without_a_server_is_refused(choice, cause):
-    with pytest.raises(CameraError, match=cause):
-        open_source(choice)
+def test_a_phone_is_refused_without_a_server():
+    with pytest.raises(CameraError, match="serve"):
+        find_device("browser")

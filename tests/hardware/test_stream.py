@@ -4,9 +4,10 @@ import threading
 
 import pytest
 
-from hardware.selection import find_device, open_source
+from hardware.selection import find_device
 from hardware.source import CameraError
 from tests.hardware import fakes, streams
+from tests.hardware.fakes import open_source
 
 SECRET = "hunter2"
 

@@ -7,9 +7,9 @@ import pytest
 import videodev2
 
 from hardware import capture, usb
-from hardware.selection import open_source
 from hardware.source import CameraError, CameraSettings
 from tests.hardware import fakes
+from tests.hardware.fakes import open_source
 
 AUTOMATIC = (3, 1, 1)
 
