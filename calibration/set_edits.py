@@ -5,7 +5,6 @@ from typing import Literal
 from pydantic import BaseModel
 
 from calibration.errors import CalibrationError, OutdatedError
-from calibration.lessons.draft import tidy
 from calibration.lessons.edits import Typed
 from calibration.my_dice import ProfileName
 from calibration.teaching import (
@@ -16,7 +15,7 @@ from calibration.teaching import (
     without_kind,
     without_set,
 )
-from rules.dice import CHARM, Kind, Trait
+from rules.dice import CHARM, Kind, Trait, one_line
 from vision.profile import DiceSet, Name, Profile
 
 
@@ -45,7 +44,7 @@ class RenameSet(_Edit, frozen=True):
     name: Typed
 
     def applied_to(self, profile: Profile) -> Profile:
-        old, name = set_in(profile, self.set_name), tidy(self.name)
+        old, name = set_in(profile, self.set_name), one_line(self.name)
         if not name or profile.set_named(name) not in (None, old):
             raise CalibrationError("Give the set a name that no other set has.")
         new = old.model_copy(update={"name": name})

@@ -4,6 +4,7 @@ A face and a color are plain names. Those below need no teaching; players may ad
 """
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -17,6 +18,12 @@ FACES = (*NUMBERS, CHARM)
 
 OTHER = "other"
 """The color of a die whose color has no name."""
+
+
+def one_line(name: str) -> str:
+    """A name on one line, composed the same way whichever keyboard typed it."""
+    visible = "".join(" " if unicodedata.category(c) == "Cc" else c for c in name)
+    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 class Trait(StrEnum):

@@ -1,6 +1,5 @@
 """The base of every value that the table stores, takes or shows."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Annotated, Self
 
@@ -15,6 +14,7 @@ from pydantic import (
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
+from rules.dice import one_line
 from table.limits import MAX_ID_LENGTH, MAX_NAME_LENGTH, MAX_NUMBER, MAX_SERIAL
 
 
@@ -45,12 +45,9 @@ class Extensible(Model):
 
 
 def _tidy(name: str) -> str:
-    """One line, composed the same way whichever keyboard typed it."""
-    visible = "".join(" " if unicodedata.category(c) == "Cc" else c for c in name)
-    tidy = " ".join(unicodedata.normalize("NFC", visible).split())
-    if not tidy:
-        raise ValueError("a name cannot be blank")
-    return tidy
+    if tidy := one_line(name):
+        return tidy
+    raise ValueError("a name cannot be blank")
 
 
 def distinct_name(name: str, others: Iterable[str]) -> str:

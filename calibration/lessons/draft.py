@@ -1,13 +1,12 @@
 """A die as far as a lesson has got with it: its pictures, and what players have said of them."""
 
 import secrets
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from calibration.errors import CalibrationError, OutdatedError
-from rules.dice import BLANK, CHARM, FATE, NUMBERED, NUMBERS, Kind, Side, Trait
+from rules.dice import BLANK, CHARM, FATE, NUMBERED, NUMBERS, Kind, Side, Trait, one_line
 from vision.profile import DEFAULT_SET, SIDES
 
 Pattern = Literal["own", "numbered", "fate"]
@@ -17,12 +16,6 @@ READY_MADE: dict[Pattern, Kind] = {"numbered": NUMBERED, "fate": FATE}
 
 def new_id() -> str:
     return secrets.token_hex(8)
-
-
-def tidy(name: str) -> str:
-    """One line, composed the same way whichever keyboard typed it."""
-    visible = "".join(" " if unicodedata.category(c) == "Cc" else c for c in name)
-    return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
 @dataclass
@@ -49,7 +42,7 @@ class ColorGroup:
 
     @property
     def color(self) -> str | None:
-        return tidy(self.name).lower() or None
+        return one_line(self.name).lower() or None
 
 
 @dataclass
@@ -83,7 +76,7 @@ class DieDraft:
 
     def face_of(self, group: FaceGroup) -> str | None:
         """None until it has a name that this die can have."""
-        face = tidy(group.name).lower()
+        face = one_line(group.name).lower()
         return face if face and (self.pattern != "fate" or face in FATE.faces) else None
 
     def ready_made_sides(self, face: str | None) -> list[Side]:
@@ -124,12 +117,13 @@ class DieDraft:
                 f"{len(sides)} of the six sides are known. Show the tray the other faces, "
                 "or say which faces are on more than one side."
             )
-        return None if tidy(self.name) else "Give the die a name."
+        return None if one_line(self.name) else "Give the die a name."
 
     def kind(self) -> Kind:
         if unfinished := self.unfinished():
             raise CalibrationError(unfinished)
-        return Kind(tidy(self.name), FATE.sides if self.pattern == "fate" else tuple(self.sides()))
+        sides = FATE.sides if self.pattern == "fate" else tuple(self.sides())
+        return Kind(one_line(self.name), sides)
 
     def _too_many(self, sides: Sequence[Side]) -> str:
         if self.pattern == "numbered":

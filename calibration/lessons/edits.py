@@ -14,9 +14,8 @@ from calibration.lessons.draft import (
     Pattern,
     find,
     new_id,
-    tidy,
 )
-from rules.dice import FATE, Trait
+from rules.dice import FATE, Trait, one_line
 from vision.examples import JPEG_QUALITY, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import SIDES
@@ -71,8 +70,8 @@ class EditColor(_Edit, frozen=True):
 
     def apply(self, draft: DieDraft, traits: Traits) -> None:
         group = find(draft.colors, self.id)
-        if self.name and (group.suggested or tidy(self.name).lower() in traits):
-            group.trait = traits.get(tidy(self.name).lower())
+        if self.name and (group.suggested or one_line(self.name).lower() in traits):
+            group.trait = traits.get(one_line(self.name).lower())
         group.suggested = False
         self._copy_to(group)
 

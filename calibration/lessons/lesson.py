@@ -13,12 +13,11 @@ from calibration.lessons.draft import (
     FaceGroup,
     FacePicture,
     new_id,
-    tidy,
 )
 from calibration.lessons.grouping import add_picture
 from calibration.profile_file import ProfileFile
 from calibration.teaching import Label, example_of, with_color, with_kind, without_kind
-from rules.dice import Doubt, Kind, Motion, Reading, Roll
+from rules.dice import Doubt, Kind, Motion, Reading, Roll, one_line
 from vision.examples import cut_out
 from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.profile import NEUTRAL, Bgr, DiceSet, Profile
@@ -113,7 +112,7 @@ class Lesson:
 
     def added_to(self, profile: Profile) -> Profile:
         """Raises `CalibrationError` if the die is unfinished or could not be read."""
-        kind, set_name = self.draft.kind(), tidy(self.draft.set_name)
+        kind, set_name = self.draft.kind(), one_line(self.draft.set_name)
         if not set_name:
             raise CalibrationError("Give the set a name.")
         if self.edits:
