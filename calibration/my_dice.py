@@ -7,7 +7,7 @@ import cv2
 from pydantic import BaseModel
 
 from calibration.faces import color_warnings, face_warnings
-from rules.dice import COLORS, FACES, Kind, Trait
+from rules.dice import COLORS, FACES, OTHER, Kind, Trait
 from vision.examples import KEPT_FACE_PX, KEPT_PLACE, face_in, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import DiceSet, Example, Origin, Profile
@@ -107,7 +107,7 @@ def _set(profile: ProfileName, dice_set: DiceSet) -> TaughtSet:
 
 def _colors(dice_set: DiceSet) -> dict[str, Trait | None]:
     seen = {each.color: COLORS.get(each.color) for each in dice_set.examples if each.color}
-    return {name: trait for name, trait in (seen | dice_set.colors).items() if name != "other"}
+    return {name: trait for name, trait in (seen | dice_set.colors).items() if name != OTHER}
 
 
 def _die(kind: Kind, examples: Sequence[Example]) -> TaughtDie:

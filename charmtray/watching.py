@@ -9,7 +9,7 @@ from os import PathLike, fspath
 from hardware.demo import DemoDie, DemoTray
 from hardware.selection import Device, find_device
 from hardware.source import CameraError, FrameSource
-from rules.dice import Motion, Reading, Roll
+from rules.dice import Reading, Roll
 from vision.reader import Reader
 from vision.seen import Image
 from vision.watcher import Watcher, watch_live
@@ -63,8 +63,7 @@ def _thrown(device: Device, reader: Reader) -> Generator[WatchedRoll, None, None
     with device.open() as source, closing(changes_in(source, reader)) as rolls:
         for roll in rolls:
             if roll.thrown:
-                unclear = tuple(die for die in roll.dice if die.motion is Motion.UNCLEAR)
-                yield WatchedRoll(round(roll.time, 3), roll.thrown, unclear)
+                yield WatchedRoll(round(roll.time, 3), roll.thrown, roll.unclear)
 
 
 def _frames(source: FrameSource) -> Iterator[tuple[Image, float]]:

@@ -267,6 +267,10 @@ class Roll:
         return tuple(die for die in self.dice if die.motion is Motion.THROWN)
 
     @property
+    def unclear(self) -> tuple[Reading, ...]:
+        return tuple(die for die in self.dice if die.motion is Motion.UNCLEAR)
+
+    @property
     def is_throw(self) -> bool:
         """False when dice were only moved, taken out or found lying: news, but nothing to count."""
         return any(die.motion in (Motion.THROWN, Motion.UNCLEAR) for die in self.dice)

@@ -1,7 +1,6 @@
 """Settled rolls and outcomes as other programs get them: a page at a time, or as they happen."""
 
 from collections.abc import Iterator
-from datetime import UTC
 from itertools import islice
 from typing import Literal
 
@@ -10,10 +9,9 @@ from pydantic import BaseModel
 from rules.dice import Die, Doubt, Source
 from server.errors import RequestError
 from server.stream import Stream
-from station.news import is_settled, news_of, public_id, replaced_by
+from station.news import is_settled, news_of, public_id, public_time, replaced_by
 from table.facts import Change, DieFact, Entry, Status
 from table.reports.markdown import caveats
-from table.reports.rolls import when
 from table.table import Table
 
 USUAL_PAGE = 50
@@ -93,7 +91,7 @@ def _roll(entry: Entry, replaces: Entry | None) -> SettledRoll:
         kind="outcome" if entry.kind == "outcome" else "roll",
         status=entry.status,
         replaces=public_id(replaces) if replaces else None,
-        time=when(entry, "%Y-%m-%dT%H:%M:%SZ", UTC),
+        time=public_time(entry),
         session=entry.session,
         game=entry.game,
         character=entry.character,

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC
 from typing import Literal
 
 from table.facts import Change, Entry
 from table.journal.history import History
+from table.reports.rolls import when
 
 Event = Literal["settled", "corrected", "withdrawn", "undone", "restored"]
 
@@ -25,6 +27,10 @@ def is_settled(entry: Entry) -> bool:
 def public_id(entry: Entry) -> str:
     """Unique within a data folder."""
     return f"{entry.campaign}-{entry.id}"
+
+
+def public_time(entry: Entry) -> str:
+    return when(entry, "%Y-%m-%dT%H:%M:%SZ", UTC)
 
 
 def replaced_by(entry: Entry, history: History) -> Entry | None:

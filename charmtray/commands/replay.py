@@ -7,7 +7,6 @@ import typer
 
 from charmtray.output import JsonFlag, print_json
 from charmtray.reading import ProfileOption, describe, open_reader, watch_video
-from rules.dice import Motion
 
 app = typer.Typer()
 
@@ -21,8 +20,7 @@ def replay(
     """List the rolls in a video, as the tray would have seen them."""
     any_roll = False
     for roll in watch_video(video, open_reader(profile)):
-        thrown = roll.thrown
-        unclear = [die for die in roll.dice if die.motion is Motion.UNCLEAR]
+        thrown, unclear = roll.thrown, roll.unclear
         any_roll = any_roll or roll.is_throw
         if as_json:
             if thrown:

@@ -1,13 +1,11 @@
 """A piece of news as JSON for any receiver, or as a message for Discord."""
 
 import uuid
-from datetime import UTC
 
 from pydantic import JsonValue
 
-from station.news import Event, News, public_id
+from station.news import Event, News, public_id, public_time
 from table.reports.markdown import caveats, in_markdown
-from table.reports.rolls import when
 
 PAYLOAD_VERSION = 1
 
@@ -35,7 +33,7 @@ def as_json(news: News, campaign: str) -> dict[str, JsonValue]:
         entry.kind: {
             "id": public_id(entry),
             "replaces": public_id(news.replaces) if news.replaces else None,
-            "time": when(entry, "%Y-%m-%dT%H:%M:%SZ", UTC),
+            "time": public_time(entry),
             "session": entry.session,
             "game": entry.game,
             "character": entry.character,

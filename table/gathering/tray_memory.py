@@ -30,10 +30,9 @@ class TrayMemory(Model):
         tray = self
         if roll.source in WATCHED:
             tray, roll = self._following(roll)
-        motions = {die.motion for die in roll.dice}
-        if motions & {Motion.THROWN, Motion.UNCLEAR}:
+        if roll.is_throw:
             tray = tray.but(throws=(*tray.throws, roll)[-RECENT_THROWS:])
-        if roll.picture_id and motions - {Motion.LYING}:
+        if roll.picture_id and any(die.motion is not Motion.LYING for die in roll.dice):
             tray = tray.but(pictured=roll)
         return tray, roll
 
