@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from calibration import setup_actions
 from calibration.activity import ActivityName
 from calibration.calibrator import Calibrator
+from server.downloads import download
 from server.errors import RequestError
 from server.page_state import PageState
 from server.site import Site
@@ -93,7 +93,6 @@ def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
     def export_fixtures() -> Response:
         if not recorder.count:
             raise RequestError(404, "not-found", "No throw has been recorded yet: throw some dice.")
-        headers = {"Content-Disposition": 'attachment; filename="charmtray-fixtures.zip"'}
-        return StreamingResponse(recorder.export(), 200, headers, "application/zip")
+        return download(recorder.export(), "charmtray-fixtures", ".zip", "application/zip")
 
     return router

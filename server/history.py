@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
+from server.downloads import download
 from server.site import Site
-from server.ui import download
 from table.facts import Entry
 from table.limits import MAX_NAME_LENGTH
 from table.model import Serial, Token

@@ -12,10 +12,10 @@ from calibration.lessons.edits import LessonEdit
 from calibration.my_dice import MyDice, ProfileName, face_picture, my_dice
 from calibration.set_edits import SetEdit, set_in
 from server import overlay, uploads
+from server.downloads import download
 from server.errors import RequestError
 from server.page_state import PageState
 from server.site import Site
-from server.ui import download
 from table.model import Model
 from vision.photo import MAX_PHOTO_BYTES, decode_photo
 from vision.profile import Name, Profile

@@ -1,13 +1,10 @@
 """The page's own routes for the table, its pictures and its campaigns. They are private."""
 
-import re
-from collections.abc import Iterator
-from urllib.parse import quote
-
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import FileResponse, StreamingResponse
+from fastapi.responses import FileResponse
 
 from server import stream, uploads
+from server.downloads import download
 from server.errors import RequestError
 from server.health import CameraHealth, Health
 from server.page_state import PageState, PictureView
@@ -114,15 +111,6 @@ def picture_routes(site: Site) -> APIRouter:
         return PictureView.of(picture)
 
     return router
-
-
-def download(content: bytes | Iterator[bytes], name: str, suffix: str, media_type: str) -> Response:
-    """A file to save, named after something that players named."""
-    stem = re.sub(r"[^\w -]+", "", name).strip() or "charmtray"
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(stem)}{suffix}"}
-    if isinstance(content, bytes):
-        return Response(content, headers=headers, media_type=media_type)
-    return StreamingResponse(content, headers=headers, media_type=media_type)
 
 
 def campaign_routes(site: Site) -> APIRouter:
