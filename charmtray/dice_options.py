@@ -33,6 +33,7 @@ KindOption = Annotated[
     Approach, typer.Option(case_sensitive=False, help="Big & Strong, or Small & Quick.")
 ]
 DifficultyOption = Annotated[int, typer.Option(help="1 to 7.")]
+CountOption = Annotated[int, typer.Option(help="How many dice are thrown.")]
 BidOption = Annotated[str, typer.Option("--bid", metavar="BID", help="5x4 is five 4s.")]
 
 BID = re.compile(r"([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}\s]\s*([1-6]|charm|wild)(?:'?s)?")

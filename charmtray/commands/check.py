@@ -1,7 +1,5 @@
 """`charmtray check`: the outcome of one check, from a photo or from typed dice."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -16,51 +14,16 @@ from charmtray.dice_options import (
     KindOption,
     SizeOption,
     parse_bid,
-    parse_dice,
     require_within,
 )
-from charmtray.output import InputError, JsonFlag, UsageError, print_json
-from charmtray.reading import ProfileOption, open_photo, open_reader, open_vocabulary
+from charmtray.given_throw import GivenThrow, PhotoOption, given_throw
+from charmtray.output import InputError, JsonFlag
+from charmtray.reading import ProfileOption
 from rules import blood_and_bile, liars_dice, underfoot
 from rules.charm import is_numbered, number
-from rules.dice import UNTAUGHT, Die, Doubt, Reading, Trait, Vocabulary
-from rules.doubts import Meaning, doubts_that_matter
-
-PhotoOption = Annotated[
-    Path | None,
-    typer.Option("--photo", metavar="FILE", readable=False, help="A photo of the dice."),
-]
+from rules.dice import Die, Doubt, Trait
 
 app = typer.Typer(name="check", help="Resolve a check from a photo or from typed dice.")
-
-
-@dataclass(frozen=True)
-class Throw:
-    dice: list[Reading]
-    vocabulary: Vocabulary = UNTAUGHT
-    trimmed: bool = False
-    """Whether doubtful objects were left out, to get no more dice than the game allows."""
-
-    def is_sure(
-        self, meaning: Callable[[int, Die], Meaning], outcome: Callable[[list[Meaning]], Hashable]
-    ) -> bool:
-        def if_any(meanings: list[Meaning]) -> Hashable:
-            return outcome(meanings) if meanings else None
-
-        doubts = doubts_that_matter(self.dice, meaning, if_any, self.vocabulary)
-        return not self.trimmed and not doubts
-
-    def meanings(self, meaning: Callable[[int, Die], Meaning]) -> list[Meaning]:
-        return [meaning(position, die) for position, die in enumerate(self.dice)]
-
-    def report(self, as_json: bool, sentence: str, sure: bool, **outcome: object) -> None:
-        if as_json:
-            print_json({**outcome, "dice": [die.to_json() for die in self.dice], "sure": sure})
-            return
-        print("Dice:", ", ".join(die.name + "?" * bool(die.doubts) for die in self.dice))
-        print(sentence)
-        if not sure:
-            print("Not sure: look at the dice yourself, and give them with --dice.")
 
 
 @app.command("underfoot")
@@ -161,40 +124,9 @@ def check_liars_dice(
 
 def _throw(
     photo: Path | None, typed: str | None, profile: Path | None, most: int | None = None
-) -> Throw:
+) -> GivenThrow:
     """For the games that are played with 1 to 6."""
     throw = given_throw(photo, typed, profile, most)
     if odd := next((die for die in throw.dice if not is_numbered(die)), None):
         raise InputError(f"The {odd.name} is no number from 1 to 6: leave that die out.")
     return throw
-
-
-def given_throw(
-    photo: Path | None,
-    typed: str | None,
-    profile: Path | None,
-    most: int | None = None,
-    vocabulary: Vocabulary | None = None,
-) -> Throw:
-    """`vocabulary` is the profile's unless given."""
-    if (photo is None) == (typed is None):
-        raise UsageError("Give the dice in one way: either --photo FILE or --dice red:2,charm,4.")
-    vocabulary = vocabulary or open_vocabulary(profile)
-    if photo is None:
-        dice = [Reading(d.face, d.color, d.kind) for d in parse_dice(typed or "", vocabulary)]
-        cure = "list the dice that were thrown"
-    else:
-        image = open_photo(photo)
-        dice, cure = (
-            open_reader(profile).read(image),
-            "photograph just the dice that were thrown",
-        )
-    if not dice:
-        raise InputError(f"There are no dice in {photo or '--dice'}: {cure}.")
-    if most is None or len(dice) <= most:
-        return Throw(dice, vocabulary)
-    doubtful = [die for die in dice if Doubt.DIE in die.doubts]
-    if len(dice) - len(doubtful) > most:
-        raise InputError(f"That is {len(dice)} dice, and this check takes at most {most}: {cure}.")
-    left_out = sorted(doubtful, key=lambda die: die.confidence)[: len(dice) - most]
-    return Throw([die for die in dice if die not in left_out], vocabulary, trimmed=True)

@@ -9,6 +9,7 @@ from charmtray.dice_options import (
     BidOption,
     CharmChoice,
     CharmOption,
+    CountOption,
     DiceOption,
     DifficultyOption,
     KindOption,
@@ -30,7 +31,6 @@ LABELS = {
     "match_after_best_play": "Either at the end, playing to avoid them",
 }
 
-CountOption = Annotated[int, typer.Option(help="How many dice are thrown.")]
 
 app = typer.Typer(name="odds", help="Give a check's exact odds.")
 

@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from charmtray.commands.check import PhotoOption, given_throw
-from charmtray.commands.odds import CountOption
-from charmtray.dice_options import CharmChoice, CharmOption, DiceOption, require_within
+from charmtray.dice_options import CharmChoice, CharmOption, CountOption, DiceOption, require_within
+from charmtray.given_throw import PhotoOption, given_throw
 from charmtray.output import InputError, JsonFlag, print_json
 from charmtray.reading import ProfileOption, open_vocabulary
 from rules.dice import FATE, Die, Doubt, Kind, Side, Vocabulary

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from charmtray import given_throw
 from charmtray.cli import run
-from charmtray.commands import check
 from rules.dice import Reading
 from tests.table.evening import rolled
 
@@ -124,8 +124,8 @@ def test_sure_means_that_no_doubt_could_change_the_outcome(answer, monkeypatch, 
         Reading(die.face, die.color, box=(at, 0, at + 10, 10), confidence=0.5, doubts=die.doubts)
         for at, die in enumerate(map(rolled, seen.split()))
     ]
-    monkeypatch.setattr(check, "open_photo", lambda _: None)
-    monkeypatch.setattr(check, "open_reader", lambda _: SimpleNamespace(read=lambda _: dice))
+    monkeypatch.setattr(given_throw, "open_photo", lambda _: None)
+    monkeypatch.setattr(given_throw, "open_reader", lambda _: SimpleNamespace(read=lambda _: dice))
     assert answer(line, "--photo", "tray.jpg")["sure"] is sure
 
 

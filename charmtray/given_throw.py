@@ -1,0 +1,81 @@
+"""The dice that `check` is given, in a photo or typed, and how it reports on them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from charmtray.dice_options import (
+    parse_dice,
+)
+from charmtray.output import InputError, UsageError, print_json
+from charmtray.reading import open_photo, open_reader, open_vocabulary
+from rules.dice import UNTAUGHT, Die, Doubt, Reading, Vocabulary
+from rules.doubts import Meaning, doubts_that_matter
+
+PhotoOption = Annotated[
+    Path | None,
+    typer.Option("--photo", metavar="FILE", readable=False, help="A photo of the dice."),
+]
+
+
+@dataclass(frozen=True)
+class GivenThrow:
+    dice: list[Reading]
+    vocabulary: Vocabulary = UNTAUGHT
+    trimmed: bool = False
+    """Whether doubtful objects were left out, to get no more dice than the game allows."""
+
+    def is_sure(
+        self, meaning: Callable[[int, Die], Meaning], outcome: Callable[[list[Meaning]], Hashable]
+    ) -> bool:
+        def if_any(meanings: list[Meaning]) -> Hashable:
+            return outcome(meanings) if meanings else None
+
+        doubts = doubts_that_matter(self.dice, meaning, if_any, self.vocabulary)
+        return not self.trimmed and not doubts
+
+    def meanings(self, meaning: Callable[[int, Die], Meaning]) -> list[Meaning]:
+        return [meaning(position, die) for position, die in enumerate(self.dice)]
+
+    def report(self, as_json: bool, sentence: str, sure: bool, **outcome: object) -> None:
+        if as_json:
+            print_json({**outcome, "dice": [die.to_json() for die in self.dice], "sure": sure})
+            return
+        print("Dice:", ", ".join(die.name + "?" * bool(die.doubts) for die in self.dice))
+        print(sentence)
+        if not sure:
+            print("Not sure: look at the dice yourself, and give them with --dice.")
+
+
+def given_throw(
+    photo: Path | None,
+    typed: str | None,
+    profile: Path | None,
+    most: int | None = None,
+    vocabulary: Vocabulary | None = None,
+) -> GivenThrow:
+    """`vocabulary` is the profile's unless given."""
+    if (photo is None) == (typed is None):
+        raise UsageError("Give the dice in one way: either --photo FILE or --dice red:2,charm,4.")
+    vocabulary = vocabulary or open_vocabulary(profile)
+    if photo is None:
+        dice = [Reading(d.face, d.color, d.kind) for d in parse_dice(typed or "", vocabulary)]
+        cure = "list the dice that were thrown"
+    else:
+        image = open_photo(photo)
+        dice, cure = (
+            open_reader(profile).read(image),
+            "photograph just the dice that were thrown",
+        )
+    if not dice:
+        raise InputError(f"There are no dice in {photo or '--dice'}: {cure}.")
+    if most is None or len(dice) <= most:
+        return GivenThrow(dice, vocabulary)
+    doubtful = [die for die in dice if Doubt.DIE in die.doubts]
+    if len(dice) - len(doubtful) > most:
+        raise InputError(f"That is {len(dice)} dice, and this check takes at most {most}: {cure}.")
+    left_out = sorted(doubtful, key=lambda die: die.confidence)[: len(dice) - most]
+    return GivenThrow([die for die in dice if die not in left_out], vocabulary, trimmed=True)
