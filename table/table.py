@@ -144,7 +144,7 @@ class Table:
         check = turn.state.checks.get(amends or 0) or next(iter(turn.state.game_checks), None)
         if turn.state.dispute:
             return Preview(text=turn.state.dispute.text)
-        told = [fact.entry.text for fact in turn.facts if not fact.entry.warning]
+        told = [new.entry.text for new in turn.new_entries if not new.entry.warning]
         return Preview(
             text=told[-1] if told else None,
             check=show_check(check, turn.tray) if check else None,

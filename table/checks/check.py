@@ -154,6 +154,10 @@ class Check(Model, ABC):
     def has_unexplained_symbol(self) -> bool:
         return not all(self.charms.explains(die.die) for die in self.dice)
 
+    def has_dice_of(self, other: "Check") -> bool:
+        """Whether both count the same faces, colors and kinds, in the same order."""
+        return [die.die for die in self.dice] == [die.die for die in other.dice]
+
     def meanings(self) -> list[Any]:
         return [self.meaning(position, die.die) for position, die in enumerate(self.dice)]
 

@@ -26,16 +26,18 @@ class Draft:
     def record(self, turn: Turn, label: str, now: float) -> None:
         campaign = self.head.campaign
         entries: list[Entry] = []
-        for entry_id, fact in enumerate(turn.facts, records.last_entry_id(self.db, campaign) + 1):
-            entry = fact.entry.but(id=entry_id, campaign=campaign, time=now)
-            if fact.replaces_outcome:
+        for entry_id, new in enumerate(
+            turn.new_entries, records.last_entry_id(self.db, campaign) + 1
+        ):
+            entry = new.entry.but(id=entry_id, campaign=campaign, time=now)
+            if new.replaces_outcome:
                 entry = entry.but(replaces=records.standing_outcome(self.db, campaign, entry.check))
-            elif dice := fact.replaces_roll_of:
+            elif dice := new.replaces_roll_of:
                 # Throws that were joined have a line each, and one together.
                 roll = records.standing_roll(self.db, campaign, dice, among=2 * RECENT_THROWS)
                 entry = entry.but(replaces=roll)
             if entry.replaces:
-                cancelled = fact.replaces_outcome and entry.check not in turn.state.checks
+                cancelled = new.replaces_outcome and entry.check not in turn.state.checks
                 status = "cancelled" if cancelled else "replaced"
                 records.set_status(self.db, campaign, entry.replaces, status)
             records.add_entry(self.db, entry)

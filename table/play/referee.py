@@ -30,7 +30,7 @@ def _log_lapsed_questions(turn: Turn, before: Campaign, command: Command) -> Non
     if before.dispute and before.dispute != turn.state.dispute and not ruled:
         text, displaces = before.dispute.text, before.dispute.displaces
         lapsed.append(sentences.LAPSED_CHECK if displaces else sentences.lapsed_dispute(text))
-    cancelled = {fact.entry.check for fact in turn.facts if fact.replaces_outcome}
+    cancelled = {new.entry.check for new in turn.new_entries if new.replaces_outcome}
     for check in before.checks.values():
         gone = check.outcome and check.id not in turn.state.checks.keys() | cancelled
         if gone and standing_of(check).questions:

@@ -1,13 +1,11 @@
-"""One step of play in the making: the state as it changes, and the facts that it leaves."""
+"""One step of play in the making: the state as it changes, and what it adds to the log."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from rules.charm import CharmOn, has_number
+from rules.charm import CharmOn
 from rules.dice import Die, Doubt, Motion, Roll
 from table.checks import ledger
-from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import Sheets
 from table.checks.judging import standing_of
@@ -15,11 +13,12 @@ from table.checks.ledger import Effects
 from table.commands import OpenCheck
 from table.errors import RefusedError
 from table.facts import Entry, EntryKind
-from table.gathering.throw import RecordedDie, Throw
+from table.gathering.throw import Throw
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.limits import RECENT_CHECKS
-from table.play import earlier_rolls, ownership, plain_rolls, selected_check
+from table.play import earlier_rolls, log_entries, ownership, plain_rolls, selected_check
 from table.play.campaign import Campaign
+from table.play.log_entries import NewEntry
 from table.views import sentences
 from table.views.models import Question
 from table.views.sentences import describe
@@ -28,19 +27,11 @@ MOST_WAITING = 4
 """Throws that can queue behind a question. Later ones are plain rolls."""
 
 
-class Fact(NamedTuple):
-    entry: Entry
-    replaces_outcome: bool = False
-    """Whether it takes the place of its check's standing outcome."""
-    replaces_roll_of: frozenset[str] = frozenset()
-    """The ids of the dice of a plain roll whose place it takes."""
-
-
 class Turn:
     def __init__(self, state: Campaign, tray: TrayMemory) -> None:
         self.state = state
         self.tray = tray
-        self.facts: list[Fact] = []
+        self.new_entries: list[NewEntry] = []
         self.troubles: list[str] = []
         """Consequences that could not be redone, because they were already spent."""
         self._unclaimed: list[Throw] = []
@@ -54,18 +45,10 @@ class Turn:
         self.state = self.state.but(sheets=self.state.sheets | {sheets.game: sheets})
 
     def entry(self, text: str, check: Check | None = None, kind: EntryKind = "note") -> Entry:
-        entry = Entry(kind=kind, session=self.state.session, game=self.state.game, text=text)
-        if check is None:
-            return entry
-        return entry.but(
-            game=check.game,
-            check=check.id,
-            character=check.character,
-            character_id=check.character_id,
-        )
+        return log_entries.entry_of(self.state, text, check, kind)
 
     def record(self, entry: Entry, *, replaces_outcome: bool = False) -> None:
-        self.facts.append(Fact(entry, replaces_outcome))
+        self.new_entries.append(NewEntry(entry, replaces_outcome))
 
     def log(self, text: str, check: Check | None = None) -> None:
         self.record(self.entry(text, check))
@@ -171,24 +154,11 @@ class Turn:
         )
 
     def log_plain(self, throw: Throw, instead_of: Throw | None = None) -> None:
-        replaced = frozenset(die.id for die in instead_of.thrown) if instead_of else frozenset()
-        if dice := throw.thrown:
-            charms, settled = self.state.charms, plain_rolls.is_settled(throw, self.state)
-            numbered = any(has_number(die.die) for die in dice)
-            text = sentences.plain_roll(
-                dice,
-                charms.total(die.die for die in dice) if numbered else None,
-                sure=settled,
-                colors_sure=not any(Doubt.COLOR in die.doubts for die in dice),
-            )
-            entry = _with_dice(self.entry(text, kind="roll").but(settled=settled), dice, charms)
-            self.facts.append(Fact(entry, replaces_roll_of=replaced))
-        elif replaced:
-            entry = self.entry("No die is left of that plain roll.")
-            self.facts.append(Fact(entry, replaces_roll_of=replaced))
+        if new := log_entries.of_plain_roll(self.state, throw, instead_of):
+            self.new_entries.append(new)
 
     def log_changed_rolls(self, before: Campaign) -> None:
-        logged = {die.id for fact in self.facts for die in fact.entry.dice}
+        logged = {die.id for new in self.new_entries for die in new.entry.dice}
         for was, now in plain_rolls.changed(before, self.state, self.tray):
             if not any(die.id in logged for die in now.thrown):
                 self.log_plain(now, instead_of=was)
@@ -286,9 +256,7 @@ class Turn:
         settled = standing.stage == "settled"
         # A question about a later throw does not take back what these dice came to.
         asking = check.pool.waiting and self._stays_selected(check.game) and not settled
-        held = (
-            before.logged_outcome if asking and before and _dice(before) == _dice(check) else None
-        )
+        held = before.logged_outcome if asking and before and check.has_dice_of(before) else None
         check = check.but(outcome=standing.outcome if settled else None, held_outcome=held)
         if not settled:
             other = self.state.open_check
@@ -335,27 +303,11 @@ class Turn:
         return check
 
     def _log_outcome(self, check: Check, before: Check | None) -> None:
-        replaces = before is not None and before.logged_outcome is not None
-        if check.outcome is None:
-            if replaces and not check.held_outcome:
-                self.record(
-                    self.entry(f"Reopened {describe(check)}.", check), replaces_outcome=True
-                )
-            return
-        if before and _told(before) == _told(check):
-            return
-        entry = _with_dice(self.entry("", check, "outcome"), check.dice, check.charms).but(
-            title=check.title,
-            verdict=check.outcome.verdict.headline,
-            details=check.outcome.verdict.details,
-            success=check.outcome.success,
-            outcome=check.outcome.id,
-            tallies=check.outcome.tallies,
-        )
-        self.record(entry.but(text=sentences.outcome(entry)), replaces_outcome=replaces)
-        self.state = self.state.but(
-            throw_before_outcome=self.tray.throws[-1].id if self.tray.throws else None
-        )
+        if new := log_entries.of_changed_outcome(self.state, check, before):
+            self.new_entries.append(new)
+        if new and check.outcome:
+            latest = self.tray.throws[-1].id if self.tray.throws else None
+            self.state = self.state.but(throw_before_outcome=latest)
 
 
 def _may_be_next_players(check: Check, throw: Throw) -> bool:
@@ -382,18 +334,3 @@ def _tidied(check: Check) -> Check:
 def _post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check, list[str]]:
     balances, posted, troubles = ledger.post(sheets.accounts(), check.posted, effects)
     return sheets.with_balances(balances), check.but(posted=posted), troubles
-
-
-def _told(check: Check) -> tuple[object, ...]:
-    return check.logged_outcome, describe(check), _dice(check)
-
-
-def _dice(check: Check) -> list[Die]:
-    return [die.die for die in check.dice]
-
-
-def _with_dice(entry: Entry, dice: Sequence[RecordedDie], charms: Charms) -> Entry:
-    pictured = [die for die in dice if die.picture_id] or dice
-    latest = max(reversed(pictured), key=lambda die: (die.earlier is not None, die.batch))
-    facts = tuple(die.fact().but(kind=charms.kind_of(die.die)) for die in dice)
-    return entry.but(dice=facts, source=latest.source, picture_id=latest.picture_id)
