@@ -26,7 +26,7 @@ from server.app import RouterFactory, create_app, guarded_app
 from server.https import HttpsPort
 from server.run import ListenError, Server, listen
 from server.running import announce
-from server.site import Gate, Site
+from server.site import BaseSite, Site
 from station import memory
 from station.calibrated import calibrated
 from station.camera import Camera, CameraStatus
@@ -109,20 +109,20 @@ def _serve_recovery(options: Options, fault: StorageError) -> int | None:
         listener = listen(options.host, options.port)
     except (OSError, ListenError):
         raise InputError(str(fault)) from fault
-    gate = Gate(access, options.host, listener.getsockname()[1])
+    site = BaseSite(access, options.host, listener.getsockname()[1])
     restarting = threading.Event()
 
     def restart() -> None:
         restarting.set()
         server.should_exit = True
 
-    app = guarded_app(gate, [recovery.routes(options.data, fault, restart)], options.host_names)
+    app = guarded_app(site, [recovery.routes(options.data, fault, restart)], options.host_names)
     server = Server(app, on_exit=lambda: None)
     print_error(str(fault))
-    _print_invitation(gate, options.data)
+    _print_invitation(site, options.data)
     with listener:
         server.run([listener])
-    return gate.port if restarting.is_set() else None
+    return site.port if restarting.is_set() else None
 
 
 def assemble(options: Options, stack: ExitStack) -> Assembly:
@@ -220,18 +220,18 @@ def _print_camera(status: CameraStatus, standing_in: bool = False) -> None:
     print(f"Camera: {status.name}{remarks[status.state]}", flush=True)
 
 
-def _print_invitation(gate: Gate, data: Path) -> None:
-    code = gate.access.code
-    best, *others = page_addresses(gate.host, gate.port)
+def _print_invitation(site: BaseSite, data: Path) -> None:
+    code = site.access.code
+    best, *others = page_addresses(site.host, site.port)
     link = pairing_link(best, code)
-    if gate.access.refused_code:
+    if site.access.refused_code:
         print_error(
             "The code that --code gives was revoked on the page, so it is not used: "
             "pair with the code below, or give --code a new one."
         )
     if len(plain(code)) < SOUND_CODE_CHARACTERS:
         print_error(f"This table code is easy to guess: give it {SOUND_CODE_CHARACTERS} letters.")
-    device = "this machine" if is_loopback(gate.host) else "a tablet on the same network"
+    device = "this machine" if is_loopback(site.host) else "a tablet on the same network"
     lines = [f"Data: {data}", qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
     lines += [f"  or {address}" for address in others]
     print(*lines, f"Table code: {code}", sep="\n", flush=True)

@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from server import api, demo, errors, pairing, ui
 from server.addresses import AllowedHosts
 from server.guard import Guard
-from server.site import STATIC, Gate, Site
+from server.site import STATIC, BaseSite, Site
 
 RouterFactory = Callable[[Site], APIRouter]
 """Makes the routes of an optional part. They need the table code like any other."""
@@ -31,7 +31,7 @@ def create_app(
     return guarded_app(site, [routes(site) for routes in (*core, *parts)], host_names)
 
 
-def guarded_app(gate: Gate, routers: Iterable[APIRouter], host_names: Iterable[str]) -> FastAPI:
+def guarded_app(site: BaseSite, routers: Iterable[APIRouter], host_names: Iterable[str]) -> FastAPI:
     """These routes, with pairing and the page's files."""
     app = FastAPI(
         title="Charmtray",
@@ -42,9 +42,9 @@ def guarded_app(gate: Gate, routers: Iterable[APIRouter], host_names: Iterable[s
         responses=errors.DESCRIPTIONS,
     )
     app.mount("/static", _PageFiles(directory=STATIC))
-    gate.open_paths.append("/static")
-    for router in (pairing.routes(gate), *routers):
+    site.open_paths.append("/static")
+    for router in (pairing.routes(site), *routers):
         app.include_router(router)
     errors.explain_errors(app)
-    app.add_middleware(Guard, gate=gate, hosts=AllowedHosts([gate.host, *host_names]))
+    app.add_middleware(Guard, site=site, hosts=AllowedHosts([site.host, *host_names]))
     return app

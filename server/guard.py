@@ -11,7 +11,7 @@ from server import limits, origins
 from server.addresses import AllowedHosts
 from server.errors import RequestError
 from server.pairing import check_paired
-from server.site import Gate
+from server.site import BaseSite
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 PAGES = ("/", "/phone")
@@ -32,9 +32,9 @@ HEADERS = {
 class Guard:
     """Checks the host, the origin, the table code and the body's size, in that order."""
 
-    def __init__(self, app: ASGIApp, gate: Gate, hosts: AllowedHosts) -> None:
+    def __init__(self, app: ASGIApp, site: BaseSite, hosts: AllowedHosts) -> None:
         self._app = app
-        self._gate = gate
+        self._site = site
         self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -54,7 +54,7 @@ class Guard:
             self._check_host(request)
             if writes:
                 _check_origin(request)
-            if invited := origins.is_invited(request, self._gate.origins):
+            if invited := origins.is_invited(request, self._site.origins):
                 sharing["Access-Control-Allow-Origin"] = request.headers["origin"]
             if invited and request.method == "OPTIONS":
                 app = Response(status_code=204, headers=origins.PREFLIGHT_HEADERS)
@@ -70,11 +70,11 @@ class Guard:
             await app(scope, receive, send_with_headers)
 
     def _is_open(self, path: str) -> bool:
-        return any(path == base or path.startswith(base + "/") for base in self._gate.open_paths)
+        return any(path == base or path.startswith(base + "/") for base in self._site.open_paths)
 
     def _check_access(self, request: Request, *, invited: bool) -> None:
-        if not origins.has_read_token(request, self._gate.access, invited=invited):
-            check_paired(request, self._gate.access)
+        if not origins.has_read_token(request, self._site.access, invited=invited):
+            check_paired(request, self._site.access)
 
     def _check_host(self, request: Request) -> None:
         if not self._hosts.allows(request.headers.get("host", "")):
@@ -86,7 +86,7 @@ class Guard:
             )
 
     def _limit_body(self, request: Request, receive: Receive) -> Receive:
-        limit = self._gate.uploads.get(request.scope["path"])
+        limit = self._site.uploads.get(request.scope["path"])
         if limit is None:
             limit = limits.COMMAND_BYTES
             _check_json(request)

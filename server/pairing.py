@@ -12,7 +12,7 @@ from server import limits
 from server.access import Access
 from server.addresses import EVERY_INTERFACE, is_loopback, page_addresses, pairing_link
 from server.errors import RequestError
-from server.site import STATIC, Gate
+from server.site import STATIC, BaseSite
 
 BROWSER = "browser"
 # The longest that browsers keep a cookie.
@@ -35,22 +35,22 @@ def check_paired(request: Request, access: Access) -> None:
     access.check_guess(guess, _client(request))
 
 
-def invite(gate: Gate, request: Request) -> Invite:
-    addresses = page_addresses(gate.host, gate.port)
+def invite(site: BaseSite, request: Request) -> Invite:
+    addresses = page_addresses(site.host, site.port)
     # The interface by which this device came is one that the next can reach too.
     came_by = request.scope["server"][0]
-    if gate.host in EVERY_INTERFACE and not is_loopback(came_by):
+    if site.host in EVERY_INTERFACE and not is_loopback(came_by):
         addresses.sort(key=lambda address: f"//{came_by}:" not in address)
-    code = gate.access.code
+    code = site.access.code
     return Invite(code=code, link=pairing_link(addresses[0], code), addresses=addresses)
 
 
-def routes(gate: Gate) -> APIRouter:
+def routes(site: BaseSite) -> APIRouter:
     router = APIRouter()
-    gate.open_paths.append("/pair")
+    site.open_paths.append("/pair")
 
     def paired(request: Request, response: Response) -> Response:
-        token = gate.access.token(BROWSER)
+        token = site.access.token(BROWSER)
         # Strict would leave a link that is opened from a camera app unpaired.
         response.set_cookie(
             _cookie_name(request), token, PAIRING_LASTS_S, httponly=True, samesite="lax"
@@ -62,7 +62,7 @@ def routes(gate: Gate) -> APIRouter:
         if code is None:
             return FileResponse(STATIC / "pair.html")
         try:
-            gate.access.check_guess(code, _client(request))
+            site.access.check_guess(code, _client(request))
         except RequestError as error:
             return RedirectResponse(f"/pair?error={error.reason}", 303)
         return paired(request, RedirectResponse("/phone" if to == "phone" else "/", 303))
@@ -71,17 +71,17 @@ def routes(gate: Gate) -> APIRouter:
     async def pair_by_code(
         request: Request, code: Annotated[str, Body(embed=True, max_length=limits.CODE_CHARACTERS)]
     ) -> Response:
-        gate.access.check_guess(code, _client(request))
+        site.access.check_guess(code, _client(request))
         return paired(request, Response(status_code=204))
 
     @router.get("/ui/invite")
     def invitation(request: Request) -> Invite:
-        return invite(gate, request)
+        return invite(site, request)
 
     @router.get("/ui/invite.svg", response_class=Response)
     def invitation_as_qr_code(request: Request) -> Response:
         drawing = io.BytesIO()
-        qr_code = segno.make_qr(invite(gate, request).link)
+        qr_code = segno.make_qr(invite(site, request).link)
         qr_code.save(drawing, kind="svg", scale=8, light="white", omitsize=True)
         return Response(drawing.getvalue(), media_type="image/svg+xml")
 
@@ -89,13 +89,13 @@ def routes(gate: Gate) -> APIRouter:
     def change_code(request: Request, response: Response) -> Invite:
         """Unpairs every device but the caller's."""
         try:
-            gate.access.change()
+            site.access.change()
         except OSError as error:
             message = f"The code was not changed ({error.strerror}): check the server's disk."
             raise RequestError(507, "not-saved", message) from error
-        gate.end_streams("unpaired")
+        site.end_streams("unpaired")
         paired(request, response)
-        return invite(gate, request)
+        return invite(site, request)
 
     return router
 

@@ -17,8 +17,8 @@ from station.station import Station
 STATIC = Path(__file__).with_name("static")
 
 
-class Gate:
-    """Where the server listens and whom it lets in, which is known even without a table."""
+class BaseSite:
+    """Where the server listens and whom it lets in. The recovery page has no more than this."""
 
     def __init__(self, access: Access, host: str, port: int, origins: Sequence[str] = ()) -> None:
         self.access, self.host, self.port = access, host, port
@@ -35,7 +35,9 @@ class Gate:
             stream.end(last_event)
 
 
-class Site(Gate):
+class Site(BaseSite):
+    """The site of a running station, with the streams of its state."""
+
     def __init__(
         self, station: Station, access: Access, host: str, port: int, origins: Sequence[str] = ()
     ) -> None:
