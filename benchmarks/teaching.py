@@ -24,7 +24,7 @@ from calibration.folder import examples_in, with_folder
 from calibration.teaching import Label, example_of, with_examples, with_kind
 from rules.dice import CHARM, NUMBERS, Doubt, Kind, Reading, Side
 from training.render.chance import pick
-from vision.evaluation.photos import Verdict, judge_photo
+from vision.evaluation.photos import DieVerdict, judge_photo
 from vision.evaluation.tables import share
 from vision.examples import cut_out
 from vision.labels import LabelledPhoto, load_labels
@@ -46,9 +46,9 @@ def photos_in(folder: Path) -> list[LabelledPhoto]:
     return sorted(photos, key=lambda photo: photo.path.name)
 
 
-def verdicts(photos: Iterable[LabelledPhoto], *readers: Reader) -> list[list[Verdict]]:
+def verdicts(photos: Iterable[LabelledPhoto], *readers: Reader) -> list[list[DieVerdict]]:
     """Each reader's."""
-    found: list[list[Verdict]] = [[] for _ in readers]
+    found: list[list[DieVerdict]] = [[] for _ in readers]
     for photo in photos:
         image = load_photo(photo.path)
         for reader, own in zip(readers, found, strict=True):
@@ -60,7 +60,7 @@ def rate(hits: Sequence[bool]) -> str:
     return share(sum(hits), len(hits))
 
 
-def trouble(before: list[Verdict], after: list[Verdict]) -> str:
+def trouble(before: list[DieVerdict], after: list[DieVerdict]) -> str:
     return ", ".join(
         f"{name} {sum(getattr(v, name) for v in before)} -> {sum(getattr(v, name) for v in after)}"
         for name in ("fault", "asked", "silent")

@@ -16,7 +16,7 @@ from calibration.lessons.views import LessonView
 from calibration.measuring import camera_settings
 from calibration.my_dice import Looks, ProfileName, looks_of
 from calibration.profile_file import ProfileFile
-from calibration.station import Station
+from calibration.station import StationLike
 from calibration.teaching import Label, example_of, with_correction, without_examples
 from calibration.tray_setup import TraySetup
 from calibration.views import CalibrationState, TraySummary
@@ -44,7 +44,7 @@ class Calibrator:
 
     def __init__(
         self,
-        station: Station,
+        station: StationLike,
         reader: Reader,
         data: Path,
         *,

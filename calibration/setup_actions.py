@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from calibration.calibrator import Calibrator
 from calibration.errors import CalibrationError
 from calibration.tray_setup import TraySetup
-from calibration.views import Step
+from calibration.views import SetupStep
 from hardware.source import FrameSource
 from vision.profile import Corners, Point, Tray
 from vision.seen import Image
@@ -78,7 +78,7 @@ def _camera(calibrator: Calibrator) -> tuple[FrameSource, Image]:
 
 
 @contextmanager
-def _setup(calibrator: Calibrator, *steps: Step) -> Iterator[TraySetup]:
+def _setup(calibrator: Calibrator, *steps: SetupStep) -> Iterator[TraySetup]:
     with calibrator.tapped():
         if not calibrator.setup:
             raise CalibrationError("That set-up has ended: start it again from the menu.")

@@ -11,7 +11,7 @@ from vision.roll import PicturedRoll
 from vision.watcher import ReadDice
 
 
-class Camera(Protocol):
+class CameraLike(Protocol):
     @property
     def source(self) -> FrameSource | None: ...
 
@@ -19,9 +19,9 @@ class Camera(Protocol):
     def latest(self) -> Frame | None: ...
 
 
-class Station(Protocol):
+class StationLike(Protocol):
     @property
-    def camera(self) -> Camera: ...
+    def camera(self) -> CameraLike: ...
 
     @property
     def moving(self) -> bool: ...

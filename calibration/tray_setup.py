@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from calibration.corners import propose_corners
 from calibration.errors import CalibrationError
 from calibration.measuring import Measurement, measure_tray, white_gains, with_white_of
-from calibration.views import SetupResult, SetupView, Step
+from calibration.views import SetupResult, SetupStep, SetupView
 from hardware.source import CameraError, CameraSettings, Frame, FrameSource
 from vision.profile import NEUTRAL, Corners
 from vision.recognizer import Recognizer
@@ -29,7 +29,7 @@ class TraySetup:
     def __init__(
         self, source: FrameSource, frame: Image, recognizer: Recognizer, moving: Callable[[], bool]
     ) -> None:
-        self.step: Step = "corners"
+        self.step: SetupStep = "corners"
         self.working = False
         self.measurement: Measurement | None = None
         self._source, self._recognizer, self._moving = source, recognizer, moving
@@ -47,7 +47,7 @@ class TraySetup:
         self._source = source
         return same
 
-    def expect(self, *steps: Step) -> None:
+    def expect(self, *steps: SetupStep) -> None:
         if self.working or self.step not in steps:
             raise CalibrationError("Set-up is at another step: look, and tap again.")
         self._trouble = None

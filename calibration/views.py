@@ -10,7 +10,7 @@ from calibration.measuring import Measurement
 from calibration.my_dice import Looks
 from vision.profile import Point, Tray
 
-Step = Literal["corners", "paper", "dice", "review"]
+SetupStep = Literal["corners", "paper", "dice", "review"]
 
 
 class TraySummary(BaseModel, frozen=True):
@@ -40,7 +40,7 @@ class SetupResult(TraySummary, frozen=True):
 
 
 class SetupView(BaseModel, frozen=True):
-    step: Step
+    step: SetupStep
     working: bool
     trouble: str | None
     corners: tuple[Point, ...]

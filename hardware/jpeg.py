@@ -16,7 +16,7 @@ class JpegError(ValueError):
     """The message names the cause."""
 
 
-def decode_jpeg(jpeg: bytes) -> Image:
+def decode_frame(jpeg: bytes) -> Image:
     """By Pillow: OpenCV prints a warning for each frame of some Logitech webcams."""
     try:
         with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:

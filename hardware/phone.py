@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hardware.jpeg import decode_jpeg
+from hardware.jpeg import decode_frame
 from hardware.source import (
     FRAME_TIMEOUT_S,
     CameraError,
@@ -64,7 +64,7 @@ class PhoneFeed:
             self._count_frame()
             if not self._is_wanted(label):
                 return
-        image = decode_jpeg(jpeg)
+        image = decode_frame(jpeg)
         with self._changed:
             # A later frame may have been decoded meanwhile.
             if not self._is_wanted(label):

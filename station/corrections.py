@@ -4,7 +4,7 @@ from functools import partial
 
 from calibration.calibrator import Calibrator
 from rules.dice import Source
-from station.recordings import Recorder, words_in
+from station.recordings import Recorder, corrected_labels
 from table.facts import Change, Correction
 from table.table import Table
 from vision.profile import NEUTRAL
@@ -21,7 +21,7 @@ def teach_corrections(table: Table, calibrator: Calibrator, recorder: Recorder) 
     def teach(campaign: int, said: Correction, *, undone: bool) -> None:
         """Make the die's example agree with whatever corrections of it still stand."""
         key = (said.roll_id, said.index)
-        word = words_in(table, campaign, latest_only=True).get(key)
+        word = corrected_labels(table, campaign, latest_only=True).get(key)
         gains = NEUTRAL if said.source is Source.PHOTO else calibrator.white_gains()
         calibrator.learn_correction(
             calibrator.demo if said.source is Source.SIMULATED else calibrator.own,

@@ -40,7 +40,9 @@ class RecordingsState(BaseModel, frozen=True):
     count: int
 
 
-def words_in(table: Table, campaign: int, *, latest_only: bool = False) -> dict[DieKey, Label]:
+def corrected_labels(
+    table: Table, campaign: int, *, latest_only: bool = False
+) -> dict[DieKey, Label]:
     """What players have said that dice really showed. A "count it as" says nothing of that."""
     entries = page = table.history.entries(
         campaign, limit=LOG_PAGE, kinds=["correction"], standing_only=True
@@ -115,7 +117,7 @@ class Recorder:
     def export(self) -> Iterator[bytes]:
         said = defaultdict(set)
         for campaign in self._table.view().campaigns:
-            for key, word in words_in(self._table, campaign.id).items():
+            for key, word in corrected_labels(self._table, campaign.id).items():
                 said[key].add(word)
         # A campaign and its imported copy can disagree on a die, and then neither is evidence.
         words = {key: each.pop() for key, each in said.items() if len(each) == 1}

@@ -21,7 +21,7 @@ from table.gathering.tray_memory import TrayMemory
 from table.journal import patch, records, transfer
 from table.journal.database import Database
 from table.journal.history import History
-from table.journal.stored import Step, StoredCampaign
+from table.journal.stored import StoredCampaign, UndoStep
 from table.play import referee
 from table.play.campaign import Campaign
 from table.play.draft import FIRST_CAMPAIGN, Draft
@@ -209,7 +209,7 @@ def _view_of(draft: Draft) -> View:
     )
 
 
-def _try_out(now: Campaign, stored: StoredCampaign, tray: str, steps: list[Step]) -> None:
+def _try_out(now: Campaign, stored: StoredCampaign, tray: str, steps: list[UndoStep]) -> None:
     """A campaign that cannot be shown or undone is refused at its import, rather than in play."""
     state, memory = now.replaced_by(stored), TrayMemory.model_validate_json(tray)
     for game in GAMES:

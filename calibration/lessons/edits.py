@@ -24,7 +24,7 @@ from vision.profile import SIDES
 MAX_TYPED_LENGTH = 40
 
 Typed = Annotated[str, Field(max_length=MAX_TYPED_LENGTH)]
-Traits = Mapping[str, Trait | None]
+ColorTraits = Mapping[str, Trait | None]
 
 
 class _Edit(BaseModel, frozen=True, extra="forbid"):
@@ -39,7 +39,7 @@ class EditDie(_Edit, frozen=True):
     set_name: Typed = ""
     pattern: Pattern = "own"
 
-    def apply(self, draft: DieDraft, _: Traits) -> None:
+    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
         self._copy_to(draft)
         if self.pattern == "fate" and not draft.name:
             draft.name = FATE.name
@@ -53,7 +53,7 @@ class EditFace(_Edit, frozen=True):
     charm: bool = False
     repeats: Annotated[int, Field(ge=1, le=SIDES)] = 1
 
-    def apply(self, draft: DieDraft, _: Traits) -> None:
+    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
         group = find(draft.faces, self.id)
         if group.suggested and self.name:
             # What the reader took it for says nothing of what it counts as under another name.
@@ -68,7 +68,7 @@ class EditColor(_Edit, frozen=True):
     name: Typed = ""
     trait: Trait | None = None
 
-    def apply(self, draft: DieDraft, traits: Traits) -> None:
+    def apply(self, draft: DieDraft, traits: ColorTraits) -> None:
         group = find(draft.colors, self.id)
         if self.name and (group.suggested or one_line(self.name).lower() in traits):
             group.trait = traits.get(one_line(self.name).lower())
@@ -83,7 +83,7 @@ class MovePicture(_Edit, frozen=True):
     """A group's id, or null for a new group. So is `color`."""
     color: str | None = None
 
-    def apply(self, draft: DieDraft, _: Traits) -> None:
+    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
         picture = find(draft.pictures, self.id)
         if "face" in self.model_fields_set:
             picture.face = find(draft.faces, self.face) if self.face else FaceGroup()
@@ -99,7 +99,7 @@ class TurnPicture(_Edit, frozen=True):
     type: Literal["turn"]
     id: str
 
-    def apply(self, draft: DieDraft, _: Traits) -> None:
+    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
         picture = find(draft.pictures, self.id)
         turned = np.ascontiguousarray(np.rot90(pixels_of(picture.crop), -1))
         # Browsers keep a picture by its id.
@@ -110,7 +110,7 @@ class RemovePictures(_Edit, frozen=True):
     type: Literal["remove"]
     ids: list[str]
 
-    def apply(self, draft: DieDraft, _: Traits) -> None:
+    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
         draft.pictures = [picture for picture in draft.pictures if picture.id not in self.ids]
 
 

@@ -17,7 +17,7 @@ from rules.roll_rules.rule import (
     REROLLS,
     Input,
     Outcome,
-    Rerolls,
+    RerollRule,
     Rule,
     SettingError,
     label_of,
@@ -190,7 +190,7 @@ def _type_of(one: Input) -> Type:
     return Type(Sort.TRUTH if one.type == "switch" else Sort.TEXT, choices=one.choices)
 
 
-def _rerolls(top: Section, checker: Checker, inputs: Scope) -> Rerolls | None:
+def _rerolls(top: Section, checker: Checker, inputs: Scope) -> RerollRule | None:
     if "rerolls" not in top.entries:
         return None
     section = top.section("rerolls", "[rerolls], with times = 1 on the next line")
@@ -198,7 +198,7 @@ def _rerolls(top: Section, checker: Checker, inputs: Scope) -> Rerolls | None:
     which = None
     if "which" in section.entries:
         which = _formula(section, "which", checker.condition, checker.die_scope, "value == 1")
-    return Rerolls(
+    return RerollRule(
         name=section.text("name", "Reroll", "Push"),
         times=_count(section, "times", inputs, MAX_REROLLS) or checker.tally("1", {}),
         which=which,

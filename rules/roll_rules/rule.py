@@ -88,7 +88,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Rerolls:
+class RerollRule:
     name: str
     times: Formula
     which: Formula | None
@@ -111,7 +111,7 @@ class Rule:
     measures: Mapping[str, Measure]
     tallies: Mapping[str, Formula]
     tally_each: str | None
-    rerolls: Rerolls | None
+    rerolls: RerollRule | None
     outcomes: tuple[Outcome, ...]
     carry: str | None
     """The tally that may become the next roll's number of dice."""

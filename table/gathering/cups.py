@@ -6,7 +6,7 @@ from typing import Self
 from rules.dice import Motion, Source
 from table.commands import BankCup, CountLying, PoolCommand
 from table.errors import RefusedError
-from table.gathering.pool import Pool, Terms
+from table.gathering.pool import CheckLike, Pool
 from table.gathering.throw import RecordedDie, Throw
 from table.limits import MAX_TRAY_DICE
 from table.views import questions
@@ -26,15 +26,17 @@ class Cups(Pool):
             return f"{missing} to go: add them, or bank these and clear the tray"
         return f"{missing} to go: clear the tray and slide in the next cup"
 
-    def actions(self, check: Terms) -> tuple[Action, ...]:
+    def actions(self, check: CheckLike) -> tuple[Action, ...]:
         bank = Action(label="Bank this cup", command=BankCup(check=check.id), primary=True)
         return (bank,) if self._in_tray() else ()
 
-    def explain(self, die: RecordedDie, shown: DieView, check: Terms, *, is_open: bool) -> DieView:
+    def explain(
+        self, die: RecordedDie, shown: DieView, check: CheckLike, *, is_open: bool
+    ) -> DieView:
         banked = die.id in self.banked and die.source is not Source.TYPED
         return shown.but(notes=(*shown.notes, "Banked")) if banked else shown
 
-    def about_too_many(self, check: Terms) -> Question:
+    def about_too_many(self, check: CheckLike) -> Question:
         count = len(self.dice)
         answers = list(questions.without_throwing_again(super().about_too_many(check)).answers)
         if amend := check.for_dice_count(count):
@@ -59,7 +61,7 @@ class Cups(Pool):
         """They count again if they turn up, as one that a hand was hiding does."""
         return self.without(dice).but(ignored=self.ignored)
 
-    def play(self, command: PoolCommand, check: Terms) -> Self:
+    def play(self, command: PoolCommand, check: CheckLike) -> Self:
         if isinstance(command, CountLying):
             return self._counting_strays(command.count)
         if not isinstance(command, BankCup) or self.waiting or not self._in_tray():
@@ -72,7 +74,7 @@ class Cups(Pool):
         known, arrived = self.tray_ids, throw.arrived
         return [die for die in throw.dice if die not in arrived and die.tray_id not in known]
 
-    def _about_strays(self, strays: Sequence[RecordedDie], check: Terms) -> Question:
+    def _about_strays(self, strays: Sequence[RecordedDie], check: CheckLike) -> Question:
         which, them = f"the {len(strays)} dice that were", "them"
         if len(strays) == 1:
             which, them = f"the {strays[0].name} that was", "it"
@@ -96,7 +98,7 @@ class Cups(Pool):
         dice = (die.but(motion=Motion.THROWN) if die in strays else die for die in throw.dice)
         return self.but(waiting=(throw.but(dice=tuple(dice)), *later))
 
-    def take(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def take(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         strays = self._strays(throw)
         if not throw.arrived:
             if self.has_too_many:

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from rules.dice import OTHER, Doubt, Source
 from table.commands import PoolCommand
 from table.errors import RefusedError
-from table.gathering.pool import Pool, Terms
+from table.gathering.pool import CheckLike, Pool
 from table.gathering.throw import RecordedDie, Throw
 from table.model import DieId
 from table.views import questions
@@ -39,12 +39,12 @@ class Handfuls(Pool):
     moved_on: bool = False
     """The next roll has been prepared, so a throw is likelier to be that."""
 
-    def rerollable(self, check: Terms) -> list[RecordedDie]:
+    def rerollable(self, check: CheckLike) -> list[RecordedDie]:
         if self.made >= self.times:
             return []
         return [die for die in self.dice if check.reroll_refusal(die) is None]
 
-    def take(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def take(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         # Nothing need be asked about these dice if the throw is plainly a new roll.
         if self.dice and throw.thrown and throw.place is None and not self._may_be_ours(throw):
             return None
@@ -67,7 +67,7 @@ class Handfuls(Pool):
         lying = any(map(throw.stayed, self.dice))
         return lying and len(lifted) == len(throw.thrown) < self.least
 
-    def _take_more(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def _take_more(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         if self.is_short or self._mends_cocked(throw):
             return super()._take_more(throw, check)
         if question := questions.about_phantoms(throw.thrown):
@@ -106,7 +106,7 @@ class Handfuls(Pool):
         return new
 
     def _refusing(
-        self, throw: Throw, lifted: Dice, gone: Dice, check: Terms
+        self, throw: Throw, lifted: Dice, gone: Dice, check: CheckLike
     ) -> Self | Question | None:
         """Some dice still lie there, and the throw has more dice than could be rerolled."""
         if len(lifted) != len(throw.thrown):
@@ -127,7 +127,7 @@ class Handfuls(Pool):
             return None
         return self._asking(f"{why}. What was that throw?", throw, [])
 
-    def _matching(self, throw: Throw, gone: Dice, new: Dice, check: Terms) -> Self | Question:
+    def _matching(self, throw: Throw, gone: Dice, new: Dice, check: CheckLike) -> Self | Question:
         """Asks whether it was a reroll and, if several dice could have been thrown, of which."""
         kept = len(gone) - len(new)
         if not kept:
@@ -161,14 +161,14 @@ class Handfuls(Pool):
         ]
         return questions.about_throw("reroll", text, throw, [*answers, *others])
 
-    def play(self, command: PoolCommand, check: Terms) -> Self:
+    def play(self, command: PoolCommand, check: CheckLike) -> Self:
         asked = self.take(self.waiting[0], check) if self.waiting else None
         offered = [one.command for one in asked.answers] if isinstance(asked, Question) else []
         if not isinstance(command, PointOut) or command not in offered:
             raise RefusedError("That die is not being asked about: see what the check asks for.")
         return self.but(pointed_out=(*self.pointed_out, command.die))
 
-    def tidied(self, check: Terms) -> Self:
+    def tidied(self, check: CheckLike) -> Self:
         return self if self.waiting else self.but(pointed_out=())
 
     def disowning(self) -> Self:

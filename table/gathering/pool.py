@@ -14,7 +14,7 @@ from table.views.models import Action, DieView, Question
 from table.views.wording import dice_count
 
 
-class Terms(Protocol):
+class CheckLike(Protocol):
     """What gathering asks of the check that it serves. `Check` says what each means."""
 
     @property
@@ -52,28 +52,30 @@ class Pool(Model):
         """While dice are missing."""
         return f"Throw {dice_count(self.least - len(self.dice))}{' more' if self.dice else ''}"
 
-    def actions(self, check: Terms) -> tuple[Action, ...]:
+    def actions(self, check: CheckLike) -> tuple[Action, ...]:
         """While dice are missing."""
         return ()
 
-    def explain(self, die: RecordedDie, shown: DieView, check: Terms, *, is_open: bool) -> DieView:
+    def explain(
+        self, die: RecordedDie, shown: DieView, check: CheckLike, *, is_open: bool
+    ) -> DieView:
         return shown
 
-    def about_too_many(self, check: Terms) -> Question:
+    def about_too_many(self, check: CheckLike) -> Question:
         return questions.about_too_many(self.dice, self.least, self.most)
 
-    def play(self, command: PoolCommand, check: Terms) -> Self:
+    def play(self, command: PoolCommand, check: CheckLike) -> Self:
         raise RefusedError("This check has no such choice to make now: see what it asks for.")
 
-    def tidied(self, check: Terms) -> Self:
+    def tidied(self, check: CheckLike) -> Self:
         """After a correction, which may have changed what was allowed."""
         return self
 
-    def late_notices(self, throw: Throw, check: Terms) -> tuple[str, ...]:
+    def late_notices(self, throw: Throw, check: CheckLike) -> tuple[str, ...]:
         """Why a throw that came after the outcome changes nothing, if it looks meant to."""
         return ()
 
-    def may_be_reroll(self, throw: Throw, check: Terms) -> bool:
+    def may_be_reroll(self, throw: Throw, check: CheckLike) -> bool:
         """Whether a throw that came after play moved on could be a lawful reroll of these dice."""
         return False
 
@@ -96,7 +98,7 @@ class Pool(Model):
             pool = pool.replacing(die, die.earlier.but(tray_id=None)) if die.earlier else pool
         return pool.but(notices=())
 
-    def take(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def take(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         """The pool with this throw in it, or what must be asked first, or None if it has no
         use for the throw."""
         if throw.unclear:
@@ -115,7 +117,7 @@ class Pool(Model):
         taken = self._take_later(throw, check)
         return taken and (questions.about_phantoms(throw.thrown) or taken)
 
-    def _take_later(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def _take_later(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         if throw.place == "same_throw":
             return self.adding(throw.thrown, same_batch=True)
         if throw.place == "afresh":
@@ -131,7 +133,7 @@ class Pool(Model):
             return questions.about_later_throw(throw)
         return pool
 
-    def _take_more(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def _take_more(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         """A throw after the first."""
         cocked = [
             die

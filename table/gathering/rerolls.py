@@ -7,7 +7,7 @@ from typing import Self
 from rules.dice import FACES, Doubt, Reading, Roll, Source
 from table.commands import MatchRerolls, PoolCommand, TypeReroll
 from table.errors import RefusedError
-from table.gathering.pool import Pool, Terms
+from table.gathering.pool import CheckLike, Pool
 from table.gathering.throw import RecordedDie, Throw
 from table.views import questions
 from table.views.models import Action, DieView, Question
@@ -18,7 +18,7 @@ Match = tuple[tuple[RecordedDie, RecordedDie], ...]
 
 
 class Rerolls(Pool):
-    def _take_more(self, throw: Throw, check: Terms) -> Self | Question | None:
+    def _take_more(self, throw: Throw, check: CheckLike) -> Self | Question | None:
         if throw.place == "again" and len(found := _lawful(self.dice, throw, check)) == 1:
             return self._rerolling(found[0], check)
         if not check.takes_rerolls() and not any(die.is_cocked for die in self.dice):
@@ -30,7 +30,7 @@ class Rerolls(Pool):
             return self._rerolling(match, check)
         return about_throw(self.dice, throw, check)
 
-    def may_be_reroll(self, throw: Throw, check: Terms) -> bool:
+    def may_be_reroll(self, throw: Throw, check: CheckLike) -> bool:
         return check.takes_rerolls() and bool(_lawful(self.dice, throw, check))
 
     def may_be_disowned(self) -> bool:
@@ -39,7 +39,7 @@ class Rerolls(Pool):
         can_be_undone = len(last) == len(self.dice) or all(die.earlier for die in last)
         return bool(last) and last[0].source is not Source.TYPED and can_be_undone
 
-    def play(self, command: PoolCommand, check: Terms) -> Self:
+    def play(self, command: PoolCommand, check: CheckLike) -> Self:
         if isinstance(command, TypeReroll):
             return self._typed_reroll(command, check)
         for match in offers(self.dice, self.waiting[0], check) if self.waiting else ():
@@ -47,7 +47,7 @@ class Rerolls(Pool):
                 return self._rerolling(match, check).but(waiting=self.waiting[1:])
         raise RefusedError("Those dice are not waiting to be matched: see what the check asks for.")
 
-    def _typed_reroll(self, command: TypeReroll, check: Terms) -> Self:
+    def _typed_reroll(self, command: TypeReroll, check: CheckLike) -> Self:
         old = next((die for die in self.dice if die.id == command.die), None)
         if old is None or not _may_type(old, check):
             raise RefusedError(
@@ -58,7 +58,7 @@ class Rerolls(Pool):
         roll = Roll(id=f"{old.id[-80:]}/again", source=Source.TYPED, dice=(typed,))
         return self._rerolling(((old, RecordedDie.of(roll, 0)),), check)
 
-    def _rerolling(self, match: Match, check: Terms) -> Self:
+    def _rerolling(self, match: Match, check: CheckLike) -> Self:
         pool = self
         for old, new in match:
             die, refused = rerolled(old, new, check)
@@ -66,7 +66,7 @@ class Rerolls(Pool):
             pool = pool.but(notices=(*pool.notices, refused)) if refused else pool
         return pool
 
-    def tidied(self, check: Terms) -> Self:
+    def tidied(self, check: CheckLike) -> Self:
         pool = self
         for die in self.dice:
             refused = check.reroll_refusal(die)
@@ -81,7 +81,9 @@ class Rerolls(Pool):
             pool = pool.replacing(die, other.but(color=die.color, tray_id=die.tray_id))
         return pool
 
-    def explain(self, die: RecordedDie, shown: DieView, check: Terms, *, is_open: bool) -> DieView:
+    def explain(
+        self, die: RecordedDie, shown: DieView, check: CheckLike, *, is_open: bool
+    ) -> DieView:
         if not (is_open and _may_type(die, check)):
             return shown
         actions = (
@@ -95,7 +97,7 @@ class Rerolls(Pool):
         )
         return shown.but(actions=tuple(actions))
 
-    def late_notices(self, throw: Throw, check: Terms) -> tuple[str, ...]:
+    def late_notices(self, throw: Throw, check: CheckLike) -> tuple[str, ...]:
         lifted = [die for die in self.dice if throw.lifted(die)]
         if len(throw.thrown) != len(lifted) or 1 < len(lifted) == len(self.dice):
             return ()
@@ -107,21 +109,23 @@ class Rerolls(Pool):
         )
 
 
-def refusal(die: RecordedDie, check: Terms) -> str | None:
+def refusal(die: RecordedDie, check: CheckLike) -> str | None:
     """Why this die may not be rerolled."""
     used_up = f"The {die.name} has had its one reroll" if die.earlier else None
     return check.reroll_refusal(die) or used_up
 
 
-def _may_type(die: RecordedDie, check: Terms) -> bool:
+def _may_type(die: RecordedDie, check: CheckLike) -> bool:
     return die.is_cocked or (check.takes_rerolls() and may_throw(die, check))
 
 
-def may_throw(die: RecordedDie, check: Terms) -> bool:
+def may_throw(die: RecordedDie, check: CheckLike) -> bool:
     return die.is_cocked or refusal(die, check) is None
 
 
-def rerolled(old: RecordedDie, new: RecordedDie, check: Terms) -> tuple[RecordedDie, str | None]:
+def rerolled(
+    old: RecordedDie, new: RecordedDie, check: CheckLike
+) -> tuple[RecordedDie, str | None]:
     """The die after it was thrown again, and the reason if that was refused."""
     if not may_throw(old, check):
         kept = old.but(tray_id=new.tray_id, note=f"Still counts as {old.face}")
@@ -153,7 +157,7 @@ def matches(
     return []
 
 
-def _distinct(found: Sequence[Match], check: Terms) -> list[Match]:
+def _distinct(found: Sequence[Match], check: CheckLike) -> list[Match]:
     """One of each that ends differently."""
 
     def ending(match: Match) -> tuple[tuple[object, ...], ...]:
@@ -167,7 +171,7 @@ def _distinct(found: Sequence[Match], check: Terms) -> list[Match]:
     return list({ending(match): match for match in reversed(found)}.values())[::-1]
 
 
-def offers(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Match]:
+def offers(dice: Sequence[RecordedDie], throw: Throw, check: CheckLike) -> list[Match]:
     """What a player might mean by a throw that the tray could not place by itself."""
     gone = [die for die in dice if not throw.stayed(die)] or list(dice)
     if len(throw.thrown) > 2 * len(dice):
@@ -186,7 +190,7 @@ def offers(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Matc
     return [match for match in found if any(may_throw(old, check) for old, _ in match)] or found
 
 
-def _lawful(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Match]:
+def _lawful(dice: Sequence[RecordedDie], throw: Throw, check: CheckLike) -> list[Match]:
     """The ways in which every thrown die is one that has left its place and may be thrown again."""
     free = [die for die in dice if may_throw(die, check) and not throw.stayed(die)]
     if len(throw.arrived) > len(free):
@@ -195,7 +199,7 @@ def _lawful(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> list[Mat
     return [match for match in found if len(match) == len(throw.arrived)]
 
 
-def evident(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Match | None:
+def evident(dice: Sequence[RecordedDie], throw: Throw, check: CheckLike) -> Match | None:
     """What was thrown again, if the throw can mean nothing else."""
     again = [die for die in dice if die.to_throw_again]
     if len(again) != len(throw.thrown) or any(throw.lifted(d) for d in dice if d not in again):
@@ -208,7 +212,7 @@ def evident(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Match | 
     return found[0] if len(found) == 1 else None
 
 
-def about_throw(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Question:
+def about_throw(dice: Sequence[RecordedDie], throw: Throw, check: CheckLike) -> Question:
     gone = [die for die in dice if not throw.stayed(die)]
     answers = [
         Action(label=_label(match, check), command=MatchRerolls(check=check.id, pairs=ids(match)))
@@ -235,7 +239,7 @@ def about_throw(dice: Sequence[RecordedDie], throw: Throw, check: Terms) -> Ques
     return questions.about_throw("reroll", text, throw, answers)
 
 
-def _label(match: Match, check: Terms) -> str:
+def _label(match: Match, check: CheckLike) -> str:
     return "Reroll: " + listed(
         f"{old.name} to {new.face}{'' if may_throw(old, check) else ' (not allowed)'}"
         for old, new in match

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from rules.dice import Doubt, Motion, Roll, Source
 from table.facts import Entry
-from table.journal.stored import CameraThrow, Step, StoredCampaign
+from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
 from table.limits import UNDO_STEPS
 from table.model import Model, distinct_name
 
@@ -96,10 +96,10 @@ def save_tray(db: Connection, campaign: int, tray: str) -> None:
     db.execute("INSERT OR REPLACE INTO trays VALUES (?, ?)", (campaign, tray))
 
 
-def last_step(db: Connection, campaign: int) -> Step | None:
+def last_step(db: Connection, campaign: int) -> UndoStep | None:
     query = "SELECT step FROM steps WHERE campaign = ? ORDER BY depth DESC LIMIT 1"
     row = db.execute(query, (campaign,)).fetchone()
-    return _parse(Step, row[0]) if row else None
+    return _parse(UndoStep, row[0]) if row else None
 
 
 def _depth(db: Connection, campaign: int) -> int:
@@ -107,7 +107,7 @@ def _depth(db: Connection, campaign: int) -> int:
     return depth or 0
 
 
-def push_step(db: Connection, campaign: int, step: Step) -> None:
+def push_step(db: Connection, campaign: int, step: UndoStep) -> None:
     depth = _depth(db, campaign) + 1
     db.execute("INSERT INTO steps VALUES (?, ?, ?)", (campaign, depth, step.model_dump_json()))
     db.execute(

@@ -9,13 +9,13 @@ from sqlite3 import Connection
 from table.facts import Entry
 from table.journal import checksum, migrations, schema
 from table.journal.records import DamagedRowError
-from table.journal.stored import Step, StoredCampaign
+from table.journal.stored import StoredCampaign, UndoStep
 from table.model import Model
 
 # The tables that hold JSON, each with its column and what that must be.
 _JSON: dict[str, tuple[str, type[Model]]] = {
     "campaigns": ("state", StoredCampaign),
-    "steps": ("step", Step),
+    "steps": ("step", UndoStep),
     "entries": ("entry", Entry),
 }
 FAULTS = (sqlite3.Error, UnicodeDecodeError, DamagedRowError)

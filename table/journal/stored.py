@@ -29,7 +29,7 @@ class StoredCampaign(Model):
         return self.model_dump(mode="json")
 
 
-class Step(Model):
+class UndoStep(Model):
     """How to take back one thing that was done."""
 
     label: str

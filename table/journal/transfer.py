@@ -13,7 +13,7 @@ from typing import IO, Any
 from table.errors import RefusedError
 from table.facts import Entry
 from table.journal import migrations, records, schema
-from table.journal.stored import CameraThrow, Step, StoredCampaign
+from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, UNDO_STEPS
 from table.model import distinct_name
 
@@ -35,7 +35,7 @@ SPARE_BLANK_LINES = 1000
 CURE = "export the campaign again, and import that file unchanged"
 TOO_MUCH = "That file holds too much to be a campaign: choose an exported one."
 
-TryOut = Callable[[StoredCampaign, str, list[Step]], None]
+TryOut = Callable[[StoredCampaign, str, list[UndoStep]], None]
 """Given a campaign, its tray and its steps of undo, raises if they could not be played."""
 
 
@@ -164,7 +164,7 @@ def _add(
     stored = StoredCampaign.model_validate(state)
     stored = stored.but(name=distinct_name(stored.name, records.campaigns(db).values()))
     campaign = records.add_campaign(db, stored, tray)
-    checked = [Step.model_validate(step) for step in steps]
+    checked = [UndoStep.model_validate(step) for step in steps]
     for step in checked:
         records.push_step(db, campaign, step)
     count = 2 + len(steps)

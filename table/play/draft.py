@@ -9,7 +9,7 @@ from table.facts import Change, Entry
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
 from table.journal import patch, records
 from table.journal.records import Head
-from table.journal.stored import Step, StoredCampaign
+from table.journal.stored import StoredCampaign, UndoStep
 from table.limits import MAX_CAMPAIGNS
 from table.model import distinct_name
 from table.play.campaign import Campaign
@@ -51,7 +51,7 @@ class Draft:
             back = patch.difference(turn.state.stored().as_json(), self.state.stored().as_json())
             told = [entry.text for entry in entries if entry.kind != "roll" and not entry.warning]
             ids = tuple(entry.id for entry in entries)
-            step = Step(label=told[0] if told else label, patch=back, entries=ids)
+            step = UndoStep(label=told[0] if told else label, patch=back, entries=ids)
             records.push_step(self.db, campaign, step)
             self._set_state(turn.state)
 

@@ -14,7 +14,7 @@ LEAST_WIDTH_RATIO = 0.3
 
 
 @dataclass(frozen=True)
-class Verdict:
+class DieVerdict:
     """A label with the die read there, a label that was missed, or an extra die."""
 
     label: LabelledDie | None
@@ -44,7 +44,7 @@ class Verdict:
 @dataclass(frozen=True)
 class ScoredPhoto:
     path: Path
-    verdicts: Sequence[Verdict]
+    verdicts: Sequence[DieVerdict]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class DiceFigures:
     colors_right: int
 
     @classmethod
-    def of(cls, verdicts: Sequence[Verdict]) -> "DiceFigures":
+    def of(cls, verdicts: Sequence[DieVerdict]) -> "DiceFigures":
         labelled = [v for v in verdicts if v.label]
         charms = [v for v in verdicts if v.label and v.label.face == CHARM]
         read_as_charms = [v for v in labelled if v.seen and v.seen.face == CHARM]
@@ -96,7 +96,7 @@ class PhotoSet:
     """How many boxes each class has that was left out."""
 
     @property
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self) -> list[DieVerdict]:
         return [verdict for photo in self.photos for verdict in photo.verdicts]
 
     @property
@@ -119,7 +119,7 @@ class PhotoSet:
         }
 
 
-def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[Verdict]:
+def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[DieVerdict]:
     """Give each label the nearest die that it could hold. Unscored labels get no verdict."""
     partners: dict[int, int] = {}
     # A class that is left out, such as "pip", may lie on a die that another label scores.
@@ -134,11 +134,13 @@ def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[
             }
         )
     scored = [
-        Verdict(label, dice[partners[i]] if i in partners else None)
+        DieVerdict(label, dice[partners[i]] if i in partners else None)
         for i, label in enumerate(labels)
         if label.scored
     ]
-    return scored + [Verdict(None, die) for j, die in enumerate(dice) if j not in partners.values()]
+    return scored + [
+        DieVerdict(None, die) for j, die in enumerate(dice) if j not in partners.values()
+    ]
 
 
 def _offset(label: LabelledDie, die: Reading) -> float | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from rules.dice import COLORS, FACES
 from vision.drawing import SURE_BGR, UNSURE_BGR, caption
-from vision.evaluation.photos import PhotoSet, Verdict
+from vision.evaluation.photos import DieVerdict, PhotoSet
 from vision.evaluation.tables import Row, photo_rows, video_rows
 from vision.evaluation.videos import RestVerdict, VideoSet
 from vision.jpeg import encode_jpeg
@@ -69,7 +69,7 @@ def _grid(headings: Iterable[str], rows: Iterable[str]) -> str:
     return f'<div class="wide"><table><tr>{head}</tr>{body}</table></div>'
 
 
-def _face_matrix(verdicts: Sequence[Verdict]) -> str:
+def _face_matrix(verdicts: Sequence[DieVerdict]) -> str:
     pairs = [
         (truth, v.seen.face if v.seen else _MISSED)
         for v in verdicts
@@ -79,7 +79,7 @@ def _face_matrix(verdicts: Sequence[Verdict]) -> str:
     return _matrix("face", pairs, [*faces, _NO_DIE], [*faces, _MISSED])
 
 
-def _color_matrix(verdicts: Sequence[Verdict]) -> str:
+def _color_matrix(verdicts: Sequence[DieVerdict]) -> str:
     pairs = [
         (v.label.color, v.seen.color) for v in verdicts if v.label and v.label.color and v.seen
     ]
@@ -110,7 +110,7 @@ def _matrix(
     return _grid([title, *readings], rows)
 
 
-def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[Verdict], bool]) -> str:
+def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[DieVerdict], bool]) -> str:
     """Silent faults come first: they are the ones that corrupt a game."""
     cards = []
     for each in sets:
@@ -128,7 +128,7 @@ def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[Verdict], 
     )
 
 
-def _card(verdict: Verdict, image: Image, source: str) -> str:
+def _card(verdict: DieVerdict, image: Image, source: str) -> str:
     label, seen = verdict.label, verdict.seen
     truth = f"{label.color or ''} {label.face or 'die'}".strip() if label else _NO_DIE
     headline = escape(f"{truth}, read as {caption(seen)}" if seen else f"{truth}, {_MISSED}")
@@ -143,7 +143,7 @@ def _card(verdict: Verdict, image: Image, source: str) -> str:
     )
 
 
-def _picture(verdict: Verdict, image: Image) -> str:
+def _picture(verdict: DieVerdict, image: Image) -> str:
     marks: list[tuple[Sequence[float], tuple[int, int, int]]] = []
     if verdict.label:
         marks.append((verdict.label.box, _LABEL_BGR))

@@ -13,7 +13,7 @@ from vision.labels.records import (
     LabelError,
     LabelledDie,
     LabelledPhoto,
-    Record,
+    LabelRecord,
     SizedPhoto,
     fault_in,
 )
@@ -22,7 +22,7 @@ from vision.labels.records import (
 _MARKS = {"images": '"file_name"', "annotations": '"image_id"'}
 
 
-class _Entry(Record):
+class _Entry(LabelRecord):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 

@@ -40,11 +40,11 @@ def tidy_name(name: str) -> str:
     return _spaced(name).lower()
 
 
-class Record(BaseModel):
+class LabelRecord(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class LabelledDie(Record):
+class LabelledDie(LabelRecord):
     box: tuple[float, float, float, float]
     """Left, top, right and bottom: round the whole die, its top face or only its pips."""
     face: Annotated[str | None, BeforeValidator(_tidy)]
@@ -71,7 +71,7 @@ class LabelledDie(Record):
         return self
 
 
-class LabelledPhoto(Record):
+class LabelledPhoto(LabelRecord):
     path: Path
     dice: tuple[LabelledDie, ...]
 
@@ -81,7 +81,7 @@ class SizedPhoto(LabelledPhoto):
     height: int
 
 
-class Rest(Record):
+class Rest(LabelRecord):
     start: float
     end: float
     """Seconds into the video at which the dice stopped, and at which they were next touched."""
@@ -89,7 +89,7 @@ class Rest(Record):
     colors: tuple[Annotated[str, BeforeValidator(_tidy)], ...] | None = None
 
 
-class LabelledVideo(Record):
+class LabelledVideo(LabelRecord):
     path: Path
     rests: tuple[Rest, ...]
 

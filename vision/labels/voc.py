@@ -4,15 +4,15 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from vision.labels.files import Folder, in_pixels, line_of, read_text
-from vision.labels.records import LabelError, LabelledDie, LabelledPhoto, Record, blaming
+from vision.labels.records import LabelError, LabelledDie, LabelledPhoto, LabelRecord, blaming
 
 
-class _Size(Record):
+class _Size(LabelRecord):
     width: float = 0
     height: float = 0
 
 
-class _Object(Record):
+class _Object(LabelRecord):
     name: str
     xmin: float
     ymin: float

@@ -40,7 +40,7 @@ _UNCHANGED = np.zeros(3), np.full(3, 8.0)
 
 
 @dataclass(frozen=True)
-class Step:
+class TrailPoint:
     time: float
     place: Square
 
@@ -49,7 +49,7 @@ class Step:
 class Trail:
     """The way that a die came to its place, as far back as it was in the open."""
 
-    steps: Sequence[Step]
+    steps: Sequence[TrailPoint]
     set_down: bool
     """Whether a hand was at its place as it got there."""
 
@@ -126,7 +126,7 @@ class Footage:
         arrival = min(arrival, len(self._frames) - 1)
         _, die, floor = self._patches(place, self._end)
         tint = (die.astype(np.float32) - floor).mean(axis=(0, 1))
-        steps = [Step(float(self._times[arrival]), place)]
+        steps = [TrailPoint(float(self._times[arrival]), place)]
         for index in reversed(range(arrival)):
             step = self._step_before(steps[-1], index, tint)
             if step:
@@ -138,7 +138,7 @@ class Footage:
                 break
         return Trail(steps[::-1], set_down=self._hand_at(max(arrival - 1, 0), place))
 
-    def _step_before(self, step: Step, index: int, tint: Floats) -> Step | None:
+    def _step_before(self, step: TrailPoint, index: int, tint: Floats) -> TrailPoint | None:
         time, side = float(self._times[index]), step.place.side
         places = [
             Square(blob.x, blob.y, side)
@@ -149,7 +149,11 @@ class Footage:
         # Next to a hand, a blob further off is another die, and this one is in the hand.
         speed = 0 if self._hand_at(index, step.place) else SPEED_SIDES_S
         reach = (STEP_SIDES + speed * min(step.time - time, LOST_S / 2)) * side
-        return Step(time, nearest) if nearest and nearest.distance_to(step.place) <= reach else None
+        return (
+            TrailPoint(time, nearest)
+            if nearest and nearest.distance_to(step.place) <= reach
+            else None
+        )
 
     def _patches(self, place: Square, rest: Thumbnail) -> tuple[Image, Image, Image]:
         """A place in every frame, at a rest, and bare."""

@@ -19,12 +19,12 @@ from vision.watching.alignment import (
 )
 from vision.watching.floor import Floor
 from vision.watching.footage import Footage
-from vision.watching.known import KnownDie
 from vision.watching.matching import BARE_FRAMES, Arrival, Departure, match
 from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
 from vision.watching.rests import FOOTAGE_FRAMES
 from vision.watching.search import Expected
 from vision.watching.thumbnail import Thumbnail
+from vision.watching.tracked_die import TrackedDie
 
 # A missing die is only hidden with this share of its place covered, and a new one is still in a
 # hand with this share of its surroundings.
@@ -38,7 +38,7 @@ IN_HAND_S = 15.0
 
 @dataclass(frozen=True)
 class _Taken:
-    die: KnownDie
+    die: TrackedDie
     time: float
     seen_bare: bool
     """If not, it may be lying there still, under something that we failed to notice."""
@@ -50,7 +50,7 @@ class Tracker:
         # The table remembers ids across restarts, so each tracker's are its own.
         prefix = secrets.token_hex(8)
         self._ids = (f"{prefix}-{number}" for number in itertools.count(1))
-        self._known: list[KnownDie] = []
+        self._tracked: list[TrackedDie] = []
         self._taken: list[_Taken] = []
         self._floor: Floor | None = None
         self._before: TrayRead | None = None
@@ -63,7 +63,7 @@ class Tracker:
     def restart(self, image: Image, thumbnail: Thumbnail) -> None:
         """Begin from this frame, knowing nothing of how the tray came to be so."""
         if self._before and self._before.image.shape != image.shape:
-            self._known = [replace(die, rest=thumbnail) for die in self._known]
+            self._tracked = [replace(die, rest=thumbnail) for die in self._tracked]
         self._floor = self.expected = None
         self._taken.clear()
         self._begin_at(TrayRead(image, thumbnail, []))
@@ -92,22 +92,22 @@ class Tracker:
         departures = [] if unseen else self._departures(gone, footage, now.time)
         if not stayed and (gone or arrivals):
             # The tray was cleared, most likely of the dice that the camera has lost too.
-            gone += [die for die in self._known if die.out_of_view]
+            gone += [die for die in self._tracked if die.out_of_view]
         else:
-            stayed += [die for die in self._known if die.out_of_view]
+            stayed += [die for die in self._tracked if die.out_of_view]
         dice = [(die, Motion.LYING) for die in (*stayed, *hidden, *found)]
         for arrival, (motion, die_id) in zip(
             arrivals, match(departures, arrivals, footage), strict=True
         ):
             thrown_at = now.time if motion is Motion.THROWN else -math.inf
-            dice.append((self._know(die_id, arrival.reading, now, thrown_at), motion))
+            dice.append((self._track(die_id, arrival.reading, now, thrown_at), motion))
         return self._commit(dice, gone, now, floor)
 
     def _follow_camera(self, now: TrayRead, side: float) -> CameraMove:
         """Redraw all that is remembered as the camera would have seen it from where it is now."""
         before = self._before
         assert before is not None
-        guesses = moves_between([die.reading for die in self._known], now.dice)
+        guesses = moves_between([die.reading for die in self._tracked], now.dice)
         moves = Landmarks(before.thumbnail, side).follow(list(self._frames), guesses)
         move = moves[-1]
         for index, so_far in enumerate(moves):
@@ -118,7 +118,7 @@ class Tracker:
             return move
         image = move.picture(before.image, now.image)
         self._before = before = TrayRead(image, move.thumbnail(before.thumbnail, now.thumbnail), [])
-        self._known = [die.after(move, before) for die in self._known]
+        self._tracked = [die.after(move, before) for die in self._tracked]
         self._taken = [replace(each, die=each.die.after(move, before)) for each in self._taken]
         if self._floor:
             self._floor.follow(move, now.thumbnail, [die.square for die in now.dice])
@@ -140,11 +140,11 @@ class Tracker:
 
     def _split(
         self, now: TrayRead, floor: Floor, footage: Footage, *, unseen: bool
-    ) -> tuple[list[KnownDie], list[KnownDie], list[KnownDie], list[Reading]]:
-        """The known dice that stayed, are hidden and are gone, and the readings that are new."""
-        pairs = pair_in_place([die.square for die in self._known], [d.square for d in now.dice])
+    ) -> tuple[list[TrackedDie], list[TrackedDie], list[TrackedDie], list[Reading]]:
+        """The tracked dice that stayed, are hidden and are gone, and the readings that are new."""
+        pairs = pair_in_place([die.square for die in self._tracked], [d.square for d in now.dice])
         stayed, hidden, gone = [], [], []
-        for index, die in enumerate(self._known):
+        for index, die in enumerate(self._tracked):
             place, reading = die.square, now.dice[pairs[index]] if index in pairs else None
             if die.out_of_view:
                 continue
@@ -158,7 +158,7 @@ class Tracker:
                 stayed.append(die)
                 continue
             elif unseen or not _thrown_back(die, reading, footage):
-                stayed.append(self._know(die.id, reading, now, die.thrown_at))
+                stayed.append(self._track(die.id, reading, now, die.thrown_at))
                 continue
             gone.append(die)
             pairs.pop(index, None)
@@ -174,13 +174,13 @@ class Tracker:
     def _sort_out(
         self,
         arrivals: Sequence[Arrival],
-        gone: Sequence[KnownDie],
+        gone: Sequence[TrackedDie],
         now: TrayRead,
         footage: Footage,
         move: CameraMove,
         *,
         unseen: bool,
-    ) -> tuple[list[KnownDie], list[Arrival]]:
+    ) -> tuple[list[TrackedDie], list[Arrival]]:
         """Part the dice that were there all along from those that came, and drop false ones."""
         assert self._before is not None
         found, came = [], []
@@ -200,7 +200,7 @@ class Tracker:
             if not was_there and uncovered is None:
                 came.append(arrival)
             elif uncovered is not None or Doubt.DIE not in reading.doubts:
-                found.append(self._know(uncovered, reading, now))
+                found.append(self._track(uncovered, reading, now))
         if not gone and not any(a.flew or Doubt.DIE not in a.reading.doubts for a in came):
             # Something was put down, and it is probably no die.
             came = []
@@ -215,7 +215,7 @@ class Tracker:
         return None
 
     def _departures(
-        self, gone: Sequence[KnownDie], footage: Footage, time: float
+        self, gone: Sequence[TrackedDie], footage: Footage, time: float
     ) -> list[Departure]:
         return [
             *(
@@ -233,14 +233,14 @@ class Tracker:
 
     def _commit(
         self,
-        dice: list[tuple[KnownDie, Motion]],
-        gone: Sequence[KnownDie],
+        dice: list[tuple[TrackedDie, Motion]],
+        gone: Sequence[TrackedDie],
         now: TrayRead,
         floor: Floor,
     ) -> Roll | None:
         dice.sort(key=lambda entry: entry[0].reading.square.x)
         ids = {die.id for die, _ in dice}
-        earlier_ids = {die.id for die in self._known}
+        earlier_ids = {die.id for die in self._tracked}
         left = [die for die in gone if die.id not in ids]
         if any(motion is Motion.THROWN for _, motion in dice):
             self._taken.clear()
@@ -251,12 +251,12 @@ class Tracker:
             ]
             if not dice:
                 self._taken = [replace(taken, others_stayed=False) for taken in self._taken]
-        self._known = [die for die, _ in dice]
+        self._tracked = [die for die, _ in dice]
         self._begin_at(now)
-        sides = [die.square.side for die in self._known if Doubt.DIE not in die.reading.doubts]
+        sides = [die.square.side for die in self._tracked if Doubt.DIE not in die.reading.doubts]
         if sides or self.expected:
             side = statistics.median(sides) if sides else self._typical_side(now)
-            self.expected = Expected(floor.pixels, side, [die.square for die in self._known])
+            self.expected = Expected(floor.pixels, side, [die.square for die in self._tracked])
         if ids == earlier_ids and all(motion is Motion.LYING for _, motion in dice):
             return None
         return Roll(
@@ -269,21 +269,21 @@ class Tracker:
         self._before, self.held_since = rest, math.inf
         self._frames.clear()
 
-    def _know(
+    def _track(
         self, die_id: str | None, reading: Reading, now: TrayRead, thrown_at: float = -math.inf
-    ) -> KnownDie:
+    ) -> TrackedDie:
         picture = close_up(now.image, reading.square)
-        return KnownDie(die_id or next(self._ids), reading, picture, now.thumbnail, thrown_at)
+        return TrackedDie(die_id or next(self._ids), reading, picture, now.thumbnail, thrown_at)
 
     def _typical_side(self, now: TrayRead) -> float:
-        dice = [*now.dice, *(die.reading for die in self._known)]
+        dice = [*now.dice, *(die.reading for die in self._tracked)]
         usual = self.expected.side if self.expected else USUAL_SIDE_SHARE * now.image.shape[1]
         return statistics.median(
             [d.square.side for d in dice if Doubt.DIE not in d.doubts] or [usual]
         )
 
 
-def _thrown_back(die: KnownDie, reading: Reading, footage: Footage) -> bool:
+def _thrown_back(die: TrackedDie, reading: Reading, footage: Footage) -> bool:
     """Whether a die that lies just as it did has been away, and came back by itself."""
     lifted = footage.bare(die.square, die.rest).sum() >= BARE_FRAMES
     return bool(lifted) and Arrival(reading, footage.trail(reading.square)).flew

@@ -15,7 +15,7 @@ IN_VIEW_SIDES = 0.15
 
 
 @dataclass(frozen=True)
-class KnownDie:
+class TrackedDie:
     id: str
     reading: Reading
     close_up: Image
@@ -38,7 +38,7 @@ class KnownDie:
                 return False
         return looks_same(self.close_up, close_up(image, self.square))
 
-    def after(self, move: CameraMove, before: TrayRead) -> "KnownDie":
+    def after(self, move: CameraMove, before: TrayRead) -> "TrackedDie":
         """As the camera would see it now. `before` is the last rest, likewise moved."""
         square = move.square(self.square)
         height, width = before.image.shape[:2]
