@@ -2,6 +2,7 @@
 
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { rollPath } from "../core/lookups.js";
 import { dieFace } from "./die.js";
 
 /** @import { Action, Command, Question } from "../core/contract.js" */
@@ -64,7 +65,7 @@ function symbolQuestion({ text, answers, picture }) {
       null,
       picture &&
         h("img", {
-          src: `/ui/rolls/${picture.picture_id}/${picture.index}.jpg`,
+          src: `${rollPath(picture.picture_id)}/${picture.index}.jpg`,
           alt: "The die in question",
         }),
       h(

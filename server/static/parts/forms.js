@@ -2,6 +2,7 @@
 
 import { send, thenClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { recentCheck } from "../core/lookups.js";
 import { button, chip, choice, group, iconButton, submit, textInput } from "./controls.js";
 import { confirmFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
@@ -105,11 +106,11 @@ export function rowInput(label, value, change, props) {
   return textInput(label, value, change, { mounted, ...props });
 }
 
-/** @param {string} noun @param {string[]} names @param {string} placeholder @param {Child} [more] */
-export function nameList(noun, names, placeholder, more) {
+/** @param {string} noun @param {string[]} names @param {string} placeholder */
+export function nameList(noun, names, placeholder) {
   const row = (/** @type {string} */ name, /** @type {number} */ index, label = "") =>
     rowInput(label, name, (text) => names.splice(index, 1, text), { placeholder });
-  return growingList(noun, names, () => "", row, more);
+  return growingList(noun, names, () => "", row);
 }
 
 /** Like `nameList`, for rows that have ids. @param {string} noun @param {Item[]} items @param {string} placeholder @param {Child} [more] */
@@ -144,10 +145,8 @@ export const CHARM_ON_WORDS = {
 };
 
 /** The terms of the check that a form corrects, as they now stand. @template {OpenCheck} T @param {View} table @param {T} draft */
-export function savedTerms({ check, earlier }, { amends }) {
-  return /** @type {T | undefined} */ (
-    [check, ...earlier].find((one) => one && one.id === amends)?.terms
-  );
+export function savedTerms(table, { amends }) {
+  return /** @type {T | undefined} */ (recentCheck(table, amends)?.terms);
 }
 
 /** @type {import("./clashes.js").FieldWords} */

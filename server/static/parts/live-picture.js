@@ -1,5 +1,6 @@
 import { h } from "../core/dom.js";
 
+const PATH = "/ui/live.jpg";
 /** About eight pictures a second: lively, and light on a Pi. */
 const LIVELY_MS = 120;
 const IDLE_MS = 1000;
@@ -7,15 +8,15 @@ const IDLE_MS = 1000;
 /**
  * What the camera sees now, fetched one picture at a time while it is on the page. Motion JPEG
  * would freeze on iOS.
- * @param {{url?: string, lively?: boolean}} [options]
+ * @param {{lively?: boolean}} [options]
  */
-export function livePicture({ url = "/ui/live.jpg", lively = true } = {}) {
+export function livePicture({ lively = true } = {}) {
   /** @param {HTMLImageElement} image */
   function poll(image) {
     const next = () => {
       if (!image.isConnected) return;
       if (document.hidden) setTimeout(next, IDLE_MS);
-      else image.src = `${url}?${Date.now()}`;
+      else image.src = `${PATH}?${Date.now()}`;
     };
     image.addEventListener("load", () => {
       image.dataset.loaded = "";
@@ -27,5 +28,5 @@ export function livePicture({ url = "/ui/live.jpg", lively = true } = {}) {
     });
     next();
   }
-  return h("img.live", { key: url, alt: "The tray, live", "data-lively": lively, mounted: poll });
+  return h("img.live", { key: PATH, alt: "The tray, live", "data-lively": lively, mounted: poll });
 }

@@ -1,6 +1,7 @@
 // What a tap on a die opens.
 
 import { send, thenClose } from "../core/actions.js";
+import { recentDice } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, choice, tile } from "../parts/controls.js";
@@ -20,7 +21,7 @@ const act = (/** @type {Command} */ command) => thenClose(send(command));
 /** @param {string} id @param {CorrectDie["kind"] | "reroll"} [kind] */
 export function openCorrection(id, kind = "misread") {
   openDialog(({ table }) => {
-    const die = findDie(table, id);
+    const die = recentDice(table).find((one) => one.id === id);
     if (!die || (kind === "reroll" && die.actions.length === 0)) return null;
     const reasons = die.actions.length > 0 ? [...CORRECTIONS, REROLL] : CORRECTIONS;
     return {
@@ -58,11 +59,4 @@ function correctionKeys(table, die, kind) {
     colorKeys(die.color, (color) => act({ ...draft, color }), gameOf(table).colorMeanings?.(table)),
     foot(button(removal, () => act({ ...draft, type: "remove_die" }), { class: "danger" })),
   ];
-}
-
-/** @param {View} table @param {string} id */
-function findDie({ check, plain_roll, earlier }, id) {
-  return [check, plain_roll, ...earlier]
-    .flatMap((holder) => holder?.dice ?? [])
-    .find((die) => die.id === id);
 }

@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { recentCheck, rollPath } from "../core/lookups.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { questionCard } from "../parts/commands.js";
@@ -137,9 +138,6 @@ function rolls({ entries, kept_pictures }, table) {
   );
 }
 
-/** @param {View} table @param {number | null} id */
-const recentCheck = ({ check, earlier }, id) => [check, ...earlier].find((one) => one?.id === id);
-
 /** @param {Entry} line @param {View} table */
 function correctButton({ check, kind, status }, table) {
   if (kind !== "outcome" || status !== "standing" || !recentCheck(table, check)) return null;
@@ -172,8 +170,6 @@ function thumbnail(line, kept) {
     h("img", { loading: "lazy", src: `${rollPath(id)}.jpg`, alt: "Show the tray at this roll" }),
   );
 }
-
-const rollPath = (/** @type {string} */ id) => `/ui/rolls/${encodeURIComponent(id)}`;
 
 /** @param {Entry} line @param {string} id */
 function openPicture(line, id) {

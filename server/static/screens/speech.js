@@ -1,6 +1,7 @@
 // Says outcomes aloud, on the devices that ask for it, in the browser's own voice.
 
 import { h } from "../core/dom.js";
+import { recentCheck } from "../core/lookups.js";
 import { prefer, prefers } from "../core/preferences.js";
 import { onState, openDialog, showToast } from "../core/store.js";
 import { button, chip, group, notice } from "../parts/controls.js";
@@ -69,7 +70,7 @@ function checkNews(table, before) {
     log.filter(({ kind, status }) => kind === "outcome" && status === "standing"),
   );
   const fresh = now.find(({ id }) => id > lastId(before));
-  const check = [table.check, ...table.earlier].find((one) => one && one.id === fresh?.check);
+  const check = recentCheck(table, fresh?.check);
   const gone = table.log.find(
     ({ id, status }) => status !== "standing" && then.some((old) => old.id === id),
   );

@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { recentDice } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { dieFace } from "../parts/die.js";
 import { CROWD, colorOf, groupsOf } from "../parts/groups.js";
@@ -87,9 +88,7 @@ function groupOfDice(group) {
 function openGroup(group) {
   const ids = new Set(group.map(({ id }) => id));
   openDialog(({ table }) => {
-    const dice = [table.check, table.plain_roll, ...table.earlier]
-      .flatMap((holder) => holder?.dice ?? [])
-      .filter(({ id }) => ids.has(id));
+    const dice = recentDice(table).filter(({ id }) => ids.has(id));
     if (dice.length === 0) return null;
     return { title: "Tap a die to correct it", body: diceRow(dice, 0, Number.POSITIVE_INFINITY) };
   });

@@ -2,6 +2,7 @@
 
 import { sendPhoto } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { rollPath } from "../core/lookups.js";
 import { button, fileButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { livePicture } from "../parts/live-picture.js";
@@ -48,7 +49,7 @@ function trayView({ table, camera, demo }) {
 
 /** @param {string} id @param {[number, number]} size In the marks' pixels. @param {Mark[]} marks */
 export function markedPicture(id, [width, height], marks) {
-  const url = `/ui/rolls/${encodeURIComponent(id)}.jpg`;
+  const url = `${rollPath(id)}.jpg`;
   /** @param {Mark} mark */
   function marker({ box: [left, top, right, bottom], label, role, die }) {
     const vars = {

@@ -1,4 +1,5 @@
 import { h } from "../../core/dom.js";
+import { recentCheck } from "../../core/lookups.js";
 import { choice, form, numberField } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
 import { checkFoot, formSummary, savedTerms } from "../../parts/forms.js";
@@ -61,8 +62,8 @@ function bidForm({ table }, filling) {
 }
 
 /** @param {View} table @param {LiarsDiceOpen} draft @param {Player[]} players */
-function diceInPlay({ check, earlier }, { amends }, players) {
-  const corrected = [check, ...earlier].find((one) => one && one.id === amends);
+function diceInPlay(table, { amends }, players) {
+  const corrected = recentCheck(table, amends);
   if (corrected) return corrected.dice.length + corrected.dice_wanted;
   return players.reduce((sum, { dice }) => sum + dice, 0);
 }
