@@ -35,7 +35,8 @@ class DiePicture(Model):
 class Question(Model):
     kind: str
     """symbol, face, color, cocked, die, unclear, added, reroll, cleared, lying, photo, too_many,
-    uncountable, owner, displaces, charm_on, loss, way_on or dispute. All can be drawn alike."""
+    uncountable, owner, displaces, charm_on, loss, way_on, redo or dispute.
+    All can be drawn alike."""
     text: str
     answers: tuple[Action, ...]
     dice: tuple[str, ...] = ()
