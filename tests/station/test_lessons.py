@@ -256,6 +256,8 @@ def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost
     lines = export.read("demo-fixtures/labels.jsonl").splitlines()
     dice = [die for line in lines for die in json.loads(line)["dice"]]
     assert [die["face"] for die in dice if die["confirmed"]] == ["crown", "crown"]
+
+
 def test_fate_dice_are_taught_by_a_throw_and_their_blanks_count(demo):
     demo.begin(pattern="fate")
     lying = demo.throw("other:plus other:minus other:blank")["demo"]["dice"]
