@@ -81,7 +81,7 @@ def test_what_waiting_cannot_cure_is_refused(tmp_path):
 def test_an_absent_camera_is_reported_and_never_replaced_by_the_demo(tmp_path):
     with serving(tmp_path, camera="usb:250") as server:
         camera = server.client.wait_for(lambda state: state["camera"]["message"])["camera"]
-        assert (camera["name"], camera["state"]) == ("USB camera", "failed")
+        assert (camera["name"], camera["state"]) == ("USB camera (250)", "failed")
         assert camera["message"] in server.output
         assert server.client.command(typed("3")).status_code == 200
 

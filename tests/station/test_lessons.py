@@ -126,7 +126,7 @@ def test_the_overlay_gets_the_pictures_of_the_faces_that_it_shows_and_no_others(
         path = f"/overlay/{token}/faces/{pictures[face]}.jpg"
         return teacher.rig.stranger.get(path).status_code
 
-    assert (status(token, "crown"), status(token, "moon"), status("x", "crown")) == (200, 404, 404)
+    assert (status(token, "crown"), status(token, "moon"), status("x", "crown")) == (200, 404, 401)
 
 
 def test_what_the_command_line_teaches_is_noticed_with_no_camera(teacher, tmp_path):

@@ -124,7 +124,8 @@ def test_unanswered_charmed_failures_come_up_one_at_a_time(evening):
         evening.throw("charm")
     evening.underfoot()
     for name in ("Thistle", "Soot"):
-        assert [question.text.partition("'")[0] for question in evening.questions] == [name]
+        (question,) = evening.questions
+        assert f"{name}'s charmed failure" in question.text
         evening.tap("A disaster")
     assert evening.asked == []
 
