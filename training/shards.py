@@ -12,9 +12,11 @@ from training.labels import Scene, join_labels
 from training.render.chance import Random, happens, log_uniform, pick
 from training.render.glyphs import Glyphs
 from training.render.scene import Recipe, render
+from training.render.view import aim_camera
 from vision.seen import Image
 
 SCENES_PER_SHARD = 250
+OVERHEAD_SHARE = 0.1
 
 
 @dataclass
@@ -32,6 +34,8 @@ def close_up(rng: Random) -> Recipe:
     """Dice big enough to read. The detector sees them too, shrunk."""
     if happens(rng, 0.02):
         return Recipe((176, 176), rng.uniform(24, 34), dice=0, block=int(rng.integers(6, 21)))
+    if happens(rng, OVERHEAD_SHARE):
+        return overhead(rng)
     side_px = rng.uniform(24, 48)
     return Recipe(
         (176, 176),
@@ -43,6 +47,14 @@ def close_up(rng: Random) -> Recipe:
         cover_chance=0.2,
         dark_dice=happens(rng, 0.12),
     )
+
+
+def overhead(rng: Random) -> Recipe:
+    """Under a camera mounted over the tray, no side of a die shows that it is a cube."""
+    size, side_px = (176, 176), rng.uniform(24, 44)
+    distance, tilt = log_uniform(rng, 15, 60), rng.uniform(0, 4)
+    camera = aim_camera(size, side_px, distance, tilt, *rng.uniform(0, 360, 2))
+    return Recipe(size, side_px, dice=5, good_light=happens(rng, 0.7), camera=camera)
 
 
 def wide_shot(rng: Random) -> Recipe:
