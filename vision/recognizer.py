@@ -112,7 +112,8 @@ class _Find:
         """The detection, given that the dice around it are this wide."""
         side = self.detection.place.side
         ratio = max(side / usual_side, usual_side / side)
-        return replace(self.detection, die=_chance_of_die(self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)))
+        logit = self.die_logit + _ramp(ratio, *BY_SIZE_RATIO)
+        return replace(self.detection, die=_chance_of_die(logit))
 
 
 class Recognizer:

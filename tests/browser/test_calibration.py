@@ -45,7 +45,7 @@ def test_setting_the_tray_up(tablet, new_tablet, server):
     tablet.page.reload()
     other = new_tablet("phone")
     other.open("Camera")
-    other.tap("Set up the tray", "Close")
+    other.tap("Set up the tray", "Back", "Close")
     tablet.tap("Next", "Measure the paper")
     expect(tablet.dialog).to_contain_text("No white paper can be seen")
     tablet.expect_to_fit()

@@ -62,6 +62,7 @@ def test_each_settled_die_fills_a_waiting_roll_once(page, server):
         page.unroute("**/api/v1/**")
         expect(status).to_have_text("Charmtray is connected")
 
+    do(LIARS_DICE)
     before = do(typed("1"))["plain_roll"]["id"]
     page.evaluate("startRoll(5)")
     configure("address", f" 127.0.0.1:{server.port}/ ")
@@ -70,7 +71,6 @@ def test_each_settled_die_fills_a_waiting_roll_once(page, server):
     expect(status).to_have_text("Charmtray is connected")
 
     # A roll from before the connection stays out, even once a check has used it.
-    do(LIARS_DICE)
     do(bid(1, "4", in_play=1) | {"roll": before})
     do(bid(1, "4", in_play=2))
     do(typed("4", "3"))
