@@ -1,4 +1,7 @@
-"""Solid things that are no d6, but could pass for one."""
+"""Solid things that are no d6, but could pass for one.
+
+Dominoes are left out: half of one is so like a white die that real dice would be doubted.
+"""
 
 import cv2
 import numpy as np
@@ -6,7 +9,7 @@ import numpy as np
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.render.colors import from_hsv, random_body, random_ink
 from training.render.glyphs import Glyphs, Mask
-from training.render.marks import FACE_PX, PIP_LAYOUTS, stamp
+from training.render.marks import FACE_PX, stamp
 from training.render.materials import Material, plain_material, random_material
 from training.render.ornament import set_in_ornament
 from training.render.solids import BLANK, Shape, box, engrave, polyhedron, slab
@@ -16,7 +19,7 @@ Impostor = tuple[Shape, Floats, Material]
 
 
 def random_impostor(rng: Random, glyphs: Glyphs) -> Impostor:
-    makers = {_other_die: 22, _bead: 1, _brick: 5, _gadget: 6, _domino: 1}
+    makers = {_other_die: 22, _bead: 1, _brick: 5, _gadget: 6}
     return pick_weighted(rng, makers)(rng, glyphs)
 
 
@@ -86,15 +89,3 @@ def _gadget(rng: Random, glyphs: Glyphs) -> Impostor:
     material = plain_material(body, random_ink(rng, body), log_uniform(rng, 0.2, 1.5))
     shape = slab(np.array([length, width, rng.uniform(0.25, 0.6)]), rng.uniform(0.02, 0.12))
     return shape, engrave(list(masks), 3), material
-
-
-def _domino(rng: Random, glyphs: Glyphs) -> Impostor:
-    masks, pip = np.zeros((6, FACE_PX, FACE_PX), np.uint8), np.zeros((32, 32), np.uint8)
-    cv2.circle(pip, (16, 16), 15, 255, -1, cv2.LINE_AA)
-    for middle in (0.25, 0.75):
-        for column, row in PIP_LAYOUTS[int(rng.integers(1, 7))]:
-            stamp(masks[0], pip, middle + row * 0.13, 0.5 + column * 0.26, 0.18, 0.5)
-    masks[0, 10:-10, FACE_PX // 2 - 1 : FACE_PX // 2 + 1] = 255
-    body = np.full(3, pick(rng, [0.08, 0.9]), np.float32)
-    shape = slab(np.array([2, 1, 0.35]) * rng.uniform(1, 1.3), 0.06)
-    return shape, engrave(list(masks), 3), plain_material(body, 1 - body)
