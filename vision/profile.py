@@ -47,7 +47,10 @@ Bgr = tuple[float, float, float]
 NEUTRAL: Bgr = (1, 1, 1)
 Origin = Literal["lesson", "correction", "folder"]
 Name = Annotated[
-    str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^\P{Cc}+$")
+    str,
+    StringConstraints(
+        min_length=1, max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$"
+    ),
 ]
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 

@@ -24,7 +24,7 @@ def test_the_link_shows_the_roll_in_hand_and_no_more(rig, link):
         rig.client.command(command).raise_for_status()
     with rig.stranger.events(f"{link}/events") as events:
         _, state = next(events)
-    assert set(state) == {"game", "scene"}
+    assert set(state) == {"game", "scene", "looks"}
     assert (state["scene"]["headline"], state["scene"]["tone"]) == ("Liar!", "failure")
     assert [(die["notes"], die["source"]) for die in state["scene"]["dice"]] == 2 * [
         (["typed"], "typed")

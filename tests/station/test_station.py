@@ -86,7 +86,7 @@ def test_the_demos_controls_change_what_lies_in_it(tmp_path):
 def test_a_real_camera_has_no_demo_controls(tmp_path):
     with rigged(tmp_path, Socket()) as rig:
         assert rig.client.state()["demo"] is None
-        assert "--camera demo" in rig.client.post("/ui/demo/clear", json={}).json()["error"]
+        assert "under Camera" in rig.client.post("/ui/demo/clear", json={}).json()["error"]
 
 
 @pytest.mark.parametrize("fault", ["absent", "unplugged", "hung"])
