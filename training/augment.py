@@ -7,15 +7,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rules.dice import Square
 from training.render.chance import Random, happens, pick
 from vision.crops import CROP_PX
 from vision.seen import Image
 
 # Pictures that get a warm or cool cast, and its strongest: the log of the gain in red or blue.
-CAST_SHARE = 0.2
-MOST_WARMTH = 0.2
+CAST_SHARE = 0.12
+MOST_WARMTH = 0.15
 # Pictures whose middle tones are darkened, as a dim room shows a clear die with bright pips.
-MURKY_SHARE = 0.1
+MURKY_SHARE = 0.04
 
 
 def to_pixels(images: Sequence[Image]) -> Tensor:
@@ -46,6 +47,16 @@ def wear(rng: Random, image: Image, *, recolor: bool) -> Image:
         image = np.asarray(cv2.addWeighted(image, 2, cv2.GaussianBlur(image, (0, 0), 1.5), -1, 0))
     curve = (np.linspace(0, 1, 256) ** rng.uniform(0.75, 1.3) * 255).astype(np.uint8)
     return np.asarray(cv2.LUT(image, curve))
+
+
+def in_cup(rng: Random, image: Image, die: Square) -> Image:
+    """A round floor under the die, which then looks much like a coin or a button."""
+    reach = round(die.side * rng.uniform(0.72, 1.1))
+    wall = np.full(3, rng.uniform(0, 160)) + rng.normal(0, 10, 3)
+    middle, width = (round(die.x), round(die.y)), round(die.side * rng.uniform(0.1, 1.5))
+    walled = cv2.circle(image.copy(), middle, reach + width // 2, wall.tolist(), width, cv2.LINE_AA)
+    opacity = rng.uniform(0.3, 1)
+    return np.asarray(cv2.addWeighted(walled, opacity, image, 1 - opacity, 0))
 
 
 def cover(rng: Random, crop: Image, edge: complex, outward: complex, other: Image) -> Image:

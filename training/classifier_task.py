@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rules.dice import CHARM, Square
-from training.augment import cover, to_pixels, vary_exposure, wear
-from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
+from training.augment import cover, in_cup, to_pixels, vary_exposure, wear
+from training.labels import NOT_A_DIE, Scene, place_of
 from training.networks import Forward
 from training.render.chance import Random, happens, log_uniform, pick
 from training.shards import Scenes
@@ -29,9 +29,9 @@ NOT_A_DIE_SHARE = 0.24
 EXTRA_COCKED_SHARE = 0.06
 # There are thousands of emblems to learn, and only six numbers.
 EXTRA_EMBLEM_SHARE = 0.14
-# A die whose face or color was given less than this chance is soon shown again, turned another way.
+# A die whose face was given less than this chance is soon shown again, turned another way. Not so
+# for its color, which is mostly wrong because the light has made it unknowable.
 HARD_FACE_CHANCE = 0.8
-HARD_COLOR_CHANCE = 0.3
 HARD_SHARE = 0.18
 HARD_KEPT = 8192
 # So is a false alarm that got more than this logit of being a die.
@@ -40,7 +40,8 @@ HARD_ALARM_SHARE = 0.25
 COCKED_FROM_DEGREES = 15
 # With less of it showing, a face may have lost a row of pips.
 HIDDEN_BELOW = 0.8
-# Dice shown as in a picture that ends just beyond them, and as by a camera that has no color.
+# Dice shown in a cup, in a picture that ends just beyond them, and by a camera that has no color.
+CUP_SHARE = 0.02
 TIGHT_SHARE = 0.03
 GRAY_SHARE = 0.02
 # Dice with a wall painted over or beside them. The renderer's walls are too few to learn from.
@@ -94,11 +95,7 @@ class ClassifierTask(nn.Module):
 
         truth, drawn = target("faces"), target("drawn")[:, 0].long()
         chance = (faces.detach().softmax(dim=1) * truth).sum(dim=1)
-        color_truth = target("colors")
-        color_chance = (colors.detach().softmax(dim=1) * color_truth).sum(dim=1)
-        miscolored = (color_truth.amax(dim=1) > AGREED_COLOR) & (color_chance < HARD_COLOR_CHANCE)
-        wrong = (chance < HARD_FACE_CHANCE) | miscolored
-        hard = drawn[(drawn >= 0) & (truth.amax(dim=1) == 1) & wrong]
+        hard = drawn[(drawn >= 0) & (truth.amax(dim=1) == 1) & (chance < HARD_FACE_CHANCE)]
         self.hard.copy_(torch.cat([hard, self.hard])[:HARD_KEPT])
         alarm = target("alarm")[:, 0].long()
         believed = alarm[(alarm >= 0) & (die.detach()[:, 0] > HARD_ALARM_LOGIT)]
@@ -107,7 +104,7 @@ class ClassifierTask(nn.Module):
         exact, yes_or_no = target("exact"), functional.binary_cross_entropy_with_logits
         return {
             "face": functional.cross_entropy(faces, truth),
-            "color": 0.6 * functional.cross_entropy(colors, color_truth),
+            "color": 0.6 * functional.cross_entropy(colors, target("colors")),
             "die": yes_or_no(die, target("die")),
             "cocked": 0.4 * yes_or_no(cocked, target("cocked"), target("die")),
             "hidden": 0.7 * yes_or_no(hidden, target("hidden"), target("hidden_weight")),
@@ -220,6 +217,8 @@ def _die(rng: Random, scene: Scene, label: Any, shown: Square | None = None) -> 
 
 
 def _framed(rng: Random, image: Image, die: Square, shown: Square) -> Image:
+    if happens(rng, CUP_SHARE):
+        image = in_cup(rng, image, die)
     if not happens(rng, TIGHT_SHARE):
         return crop(image, shown)
     reach = round(die.side * rng.uniform(1, 1.9))

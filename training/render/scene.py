@@ -24,6 +24,8 @@ from vision.seen import Floats, Image
 
 # Where a top face is probed to tell how much of it shows, in half sides from its middle.
 PROBES = np.array([[x, y, 1] for x in (-0.55, 0, 0.55) for y in (-0.55, 0, 0.55)])
+# Red dice on red felt.
+SAME_COLOR_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,7 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
         blue = rng.uniform(0.1, 0.6)
         lamps = lamps._replace(sheen=rng.uniform(0.1, 0.55), tint=(1.0, 1 - blue * 0.4, 1 - blue))
     layout = _lay_out(rng, recipe, camera, glyphs)
-    # Red dice on red felt.
-    same_color = layout.pieces and happens(rng, 0.12)
+    same_color = layout.pieces and happens(rng, SAME_COLOR_SHARE)
     color = layout.pieces[0].material.body * rng.uniform(0.6, 1.05) if same_color else None
     picture = random_surface(rng, size, side_px, backdrops, color, recipe.backdrop_chance)
     while happens(rng, 0.35):
