@@ -11,6 +11,7 @@ from calibration.lessons.draft import (
     ColorGroup,
     DieDraft,
     FaceGroup,
+    FacePicture,
     Pattern,
     find,
     new_id,
@@ -60,6 +61,11 @@ class EditFace(_Edit, frozen=True):
             group.number, group.charm = None, False
         group.suggested = False
         self._copy_to(group)
+        if draft.pattern == "fate" and self.name == "minus":
+            # On end, it would look like a 1 wherever it is shown.
+            for picture in draft.pictures:
+                if picture.face is group and _stands_on_end(picture):
+                    _turn(picture)
 
 
 class EditColor(_Edit, frozen=True):
@@ -100,10 +106,7 @@ class TurnPicture(_Edit, frozen=True):
     id: str
 
     def apply(self, draft: DieDraft, _: ColorTraits) -> None:
-        picture = find(draft.pictures, self.id)
-        turned = np.ascontiguousarray(np.rot90(pixels_of(picture.crop), -1))
-        # Browsers keep a picture by its id.
-        picture.crop, picture.id = encode_jpeg(turned, JPEG_QUALITY), new_id()
+        _turn(find(draft.pictures, self.id))
 
 
 class RemovePictures(_Edit, frozen=True):
@@ -115,3 +118,17 @@ class RemovePictures(_Edit, frozen=True):
 
 
 LessonEdit = EditDie | EditFace | EditColor | MovePicture | TurnPicture | RemovePictures
+
+
+def _turn(picture: FacePicture) -> None:
+    turned = np.ascontiguousarray(np.rot90(pixels_of(picture.crop), -1))
+    # Browsers keep a picture by its id.
+    picture.crop, picture.id = encode_jpeg(turned, JPEG_QUALITY), new_id()
+
+
+def _stands_on_end(picture: FacePicture) -> bool:
+    """Whether the bar in the middle of the picture runs from top to bottom."""
+    gray = pixels_of(picture.crop).mean(axis=2)
+    margin = len(gray) // 3
+    middle = gray[margin:-margin, margin:-margin]
+    return bool(middle.mean(axis=0).std() > middle.mean(axis=1).std())

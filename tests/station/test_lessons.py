@@ -7,6 +7,7 @@ import zipfile
 
 import cv2
 import pytest
+from PIL import Image
 
 from calibration.store import save_profile
 from hardware.demo.scene import SYMBOLS
@@ -133,6 +134,20 @@ def test_what_the_command_line_teaches_is_noticed_with_no_camera(teacher, tmp_pa
     save_profile(taught(["red:crown"], lambda die: [die.face]), tmp_path / "profile.json")
     teacher.client.wait_for(lambda state: "crown" in state["table"]["faces"])
     assert names(teacher.play("red:crown")) == ["red crown"]
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_minus_is_shown_level_however_it_lay(teacher, turns):
+    teacher.begin(pattern="fate")
+    teacher.photo(thrown("red:minus")[0]).raise_for_status()
+    for _ in range(turns):
+        teacher.edit("turn", id=teacher.lesson["faces"][0]["pictures"][0])
+    teacher.edit("face", id=teacher.lesson["faces"][0]["id"], name="minus")
+    [picture] = teacher.lesson["faces"][0]["pictures"]
+    jpeg = teacher.client.get(f"/ui/dice/pictures/{picture}.jpg").raise_for_status().content
+    shown = Image.open(io.BytesIO(jpeg)).convert("L").resize((5, 5), Image.Resampling.BOX)
+    middle, beside, above = (shown.getpixel(place) for place in [(2, 2), (1, 2), (2, 1)])
+    assert abs(middle - beside) < abs(middle - above)
 
 
 def test_fate_is_ready_made(teacher):

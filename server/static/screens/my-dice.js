@@ -143,14 +143,14 @@ function faceTile({ face, number, charm, repeats, picture }) {
   const notes = [
     charm && face !== "charm" && "the charm",
     number !== null && String(number) !== face && `counts ${number}`,
-    repeats > 1 && `${repeats} sides`,
+    repeats > 1 && `on ${repeats} sides`,
   ];
   return h(
     "li.crop",
     { key: face },
     picture ? h("img", { src: facePicture(picture), alt: "" }) : dieFace(face),
     h("span", null, face),
-    h("small.muted", null, notes.filter(Boolean).join(", ")),
+    notes.map((note) => note && h("small.muted", null, note)),
   );
 }
 
