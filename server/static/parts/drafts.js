@@ -48,6 +48,7 @@ let reopening = false;
  * @returns {(initial: T, onSaved?: () => void) => void}
  */
 export function defineForm(name, draw, shared) {
+  if (openers.has(name)) throw new Error(`Two forms are called "${name}".`);
   /** @param {T} initial @param {() => void} [onSaved] */
   function open(initial, onSaved) {
     const subject = initial.id ?? initial.amends ?? initial.character;

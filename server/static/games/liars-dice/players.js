@@ -13,7 +13,7 @@ import { countOfDice } from "../../parts/keypad.js";
 /** @import { LiarsDiceSheetsView, PageState, Player, StartGame } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
-const openForm = defineForm("players", playersForm);
+const openForm = defineForm("liars players", playersForm);
 
 /** @param {StartGame} last */
 export const openPlayers = (last) =>
