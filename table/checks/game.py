@@ -67,6 +67,10 @@ class Sheets(Model, ABC):
         """A recent check, as it must be now that these sheets have replaced those before."""
         return check
 
+    def has_left_behind(self, check: Check) -> bool:
+        """Whether this settled check belongs to a game that is over, and so leaves the stage."""
+        return False
+
     def without(self, sheet: int) -> tuple[Self, str]:
         raise RefusedError("This game has no sheets to remove.")
 

@@ -164,7 +164,7 @@ def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
         return
     check = turn.state.open_check
     if check is None or check.pool.waiting or check.take(throw) is None:
-        raise RefusedError("No check is waiting for dice: open one, then use this roll.")
+        raise RefusedError("No check is waiting for dice: open one, then use these dice.")
     turn.give(check, throw)
 
 

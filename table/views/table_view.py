@@ -1,6 +1,7 @@
 """Turns the state into the view."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from rules.charm import has_number
 from rules.dice import NUMBERS, OTHER, Die, Source
@@ -66,7 +67,7 @@ def show(
         check=shown[0] if shown else None,
         earlier=tuple(shown[1:]),
         plain_roll=plain_view,
-        focus="plain_roll" if _plain_leads(plain, state, latest) else "check" if latest else "none",
+        focus=_focus(plain, state, latest),
         questions=tuple(_table_questions(state, latest, plain, shown)),
         repeat=_repeat(state, latest),
         undo=Action(label=f"Undo: {undo}", command=commands.Undo()) if undo else None,
@@ -80,6 +81,16 @@ def show(
 
 def _waiting(check: Check | None) -> tuple[RecordedDie, ...]:
     return check.pool.waiting[0].arrived if check and check.pool.waiting else ()
+
+
+def _focus(
+    plain: Throw | None, state: Campaign, latest: Check | None
+) -> Literal["check", "plain_roll", "none"]:
+    if _plain_leads(plain, state, latest):
+        return "plain_roll"
+    if latest is None or (latest.outcome and state.sheets_of(latest.game).has_left_behind(latest)):
+        return "none"
+    return "check"
 
 
 def _plain_leads(plain: Throw | None, state: Campaign, latest: Check | None) -> bool:
@@ -99,6 +110,8 @@ def show_check(check: Check, tray: TrayMemory) -> CheckView:
     dice = []
     for die, role in zip(check.dice, roles, strict=True):
         shown = check.explain(die, _show_die(die, "waiting" if _held(die, asked) else role, tray))
+        if not check.can_count(die.die):
+            shown = shown.but(conversion=None if die.face in NUMBERS else die.face)
         dice.append(check.pool.explain(die, shown, check, is_open=not settled))
     dice += [
         _show_die(die, "waiting", None).but(notes=("Not counted yet",)) for die in _waiting(check)
@@ -230,7 +243,7 @@ def _plain_actions(throw: Throw, state: Campaign, latest: Check | None) -> Itera
     if latest and latest.outcome is None:
         if len(latest.dice) < latest.pool.least and not latest.pool.waiting:
             use = commands.ApplyRoll(roll=throw.id)
-            yield Action(label="Use this roll", command=use, primary=True)
+            yield Action(label="Use these dice", command=use, primary=True)
     elif repeat := _repeat(state, latest, throw.id):
         yield repeat
     yield Action(label="Put away", command=commands.DismissRoll(roll=throw.id))

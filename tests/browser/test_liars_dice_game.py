@@ -19,6 +19,7 @@ def test_a_whole_game(tablet):
     tablet.tap("Name the players", "Add player")
     for seat, name in enumerate(["Ada", "Bo", "Cy"], 1):
         tablet.fill(f"Player {seat}", name)
+    tablet.page.reload()
     tablet.choose("Dice each", "1")
     tablet.tap("Start", "Ada: 1 die")
     tablet.choose("Dice left", "2")
@@ -35,3 +36,4 @@ def test_a_whole_game(tablet):
     expect(tablet.stage).to_contain_text("Cy wins the game")
     tablet.tap("Play again")
     expect(tablet.button("Bo: 1 die")).to_be_visible()
+    expect(tablet.headline).to_have_text("Someone is lying")

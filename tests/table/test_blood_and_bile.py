@@ -110,7 +110,7 @@ def test_the_next_players_throw_is_not_taken_for_a_reroll(evening, throw):
     evening.tap("The next player's")
     assert (evening.faces, evening.check.success) == (["2", "3"], False)
     evening.blood("Varney")
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     assert evening.faces == [die[-1] for die in throw.split()]
 
 
@@ -418,7 +418,7 @@ def test_opening_the_next_check_says_whose_throw_that_was(evening):
     evening.throw("red:2 blue:3")
     evening.throw("blue:6")
     evening.blood("Varney")
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     assert (evening.view.earlier[0].success, evening.check.success) == (False, True)
 
 
@@ -450,7 +450,7 @@ def test_a_cancelled_check_hands_on_its_dice_with_their_rerolls(evening):
     evening.add("red:4", lifting=[0])
     evening.tap("Cancel")
     evening.blood("Varney")
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     assert (evening.faces, evening.check.success) == (["4", "3"], False)
 
 

@@ -60,7 +60,7 @@ def test_cups_slid_in_before_the_bid_was_entered_count(evening):
     evening.throw("4 1")
     evening.add("4")
     evening.liars(2, "4", 3)
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     evening.tap("Count them")
     assert evening.check.success
 

@@ -41,8 +41,11 @@ def test_a_whole_game(evening):
     assert (left(evening), evening.view.sheets.winner) == ([2, 0, 1], None)
     assert challenge(evening, "Ada", "Cy", "4 charm 2") == ("Cy is out", "Ada wins the game")
     assert evening.view.sheets.winner == "Ada"
+    assert evening.view.focus == "check"
     evening.send(evening.view.sheets.again)
-    assert left(evening) == [2, 2, 2]
+    assert (left(evening), evening.view.focus) == ([2, 2, 2], "none")
+    evening.do("undo")
+    assert evening.view.focus == "check"
 
 
 def test_correcting_an_earlier_round_moves_the_lost_die(evening):

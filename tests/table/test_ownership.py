@@ -85,7 +85,7 @@ def test_a_check_that_waits_for_dice_is_not_cancelled_unasked(evening, answer, c
     evening.type("blue:6")
     assert evening.check.dice == ()
     evening.tap(answer)
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     assert (evening.check.character, evening.check.success) == (character, True)
 
 

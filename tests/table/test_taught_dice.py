@@ -57,3 +57,4 @@ def test_a_game_of_numbers_asks_about_a_face_that_is_none(evening):
     evening.underfoot()
     evening.type("minus")
     assert (evening.asked, evening.check.success) == (["uncountable"], None)
+    assert evening.check.dice[0].conversion == "minus"

@@ -126,7 +126,7 @@ def test_a_plain_roll_keeps_its_corrections(evening):
     assert not evening.throw("2?face").plain_roll.sure
     assert evening.tap("5").plain_roll.total == 5
     evening.underfoot()
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     assert evening.faces == ["5"]
 
 
@@ -135,7 +135,7 @@ def test_a_cancelled_checks_roll_can_go_to_another(climbing):
     climbing.tap("Cancel")
     assert climbing.character("Soot").points == 1
     climbing.underfoot("Borin", skill="Haggling")
-    climbing.tap("Use this roll")
+    climbing.tap("Use these dice")
     assert climbing.check.success
 
 
@@ -219,7 +219,7 @@ def test_a_cancelled_check_hands_on_its_dice_as_corrected(climbing):
     climbing.correct(1, face="4")
     climbing.tap("Cancel")
     climbing.underfoot(skill="Climbing")
-    climbing.tap("Use this roll")
+    climbing.tap("Use these dice")
     assert (climbing.faces, climbing.check.success) == (["4", "4", "5"], False)
 
 
@@ -270,7 +270,7 @@ def test_a_plain_roll_may_come_in_parts(evening, first, lifting):
     evening.add("2", lifting)
     assert evening.tap("Part of that throw").plain_roll.total == 11
     evening.underfoot(skill="Climbing")
-    evening.tap("Use this roll")
+    evening.tap("Use these dice")
     assert (evening.faces, evening.check.success) == (["4", "5", "2"], True)
 
 

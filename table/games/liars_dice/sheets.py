@@ -73,6 +73,11 @@ class LiarsSheets(Sheets):
         players = (one.but(dice=balances[dice_account(one.id)]) for one in self.players)
         return self.but(players=tuple(players))
 
+    def has_left_behind(self, check: Check) -> bool:
+        assert isinstance(check, Showdown)
+        seated = {player.id for player in self.players}
+        return any(player.id not in seated for player in check.players)
+
     def _rivals(self, form: forms.Open) -> list[Player]:
         """The bidder and the challenger, if the showdown has players."""
         if form.bidder is None and form.challenger is None:
