@@ -77,6 +77,11 @@ def test_teaching_a_symbol_die_and_playing_with_it(tablet, new_tablet, server):
     tablet.tap("History")
     expect_pictures(tablet.dialog, 4)
 
+    tablet.tap("Close", "Use sample characters", "Check for Soot", "Big & Strong", "Start")
+    tablet.type_dice("anchor anchor")
+    tablet.tap("Cancel check", "Check for Soot", "Big & Strong", "Start")
+    expect(tablet.stage).to_contain_text("Plain roll of 2 anchor, not counted")
+
 
 def test_a_new_symbol_is_asked_about_once_and_fate_dice_are_taught_from_a_photo(tablet, server):
     throw(server, ["skull", "skull", "3"])

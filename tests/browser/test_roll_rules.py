@@ -74,8 +74,20 @@ def test_a_preset_is_copied_changed_and_played_with_many_dice(tablet, server):
     server.client.command({"type": "type_dice", "dice": dice})
     expect(tablet.headline).to_have_text("20 orcs")
     expect(tablet.dice.locator(".count")).to_have_text(["\u00d710"] * 6)
+    expect(tablet.page.get_by_role("status")).to_contain_text("10 \u00d7 5; 10 \u00d7 6. 20 orcs")
     tablet.expect_all_in_view()
     tablet.tap("10 \u00d7 4", "4")
     tablet.choose("Face", "6")
     tablet.tap("Close")
     expect(tablet.headline).to_have_text("21 orcs")
+
+
+def test_counts_of_faces_are_spoken_without_their_sign(tablet):
+    tablet.page.evaluate("() => { speechSynthesis.speak = ({text}) => { window.said = text; }; }")
+    tablet.open("Speech")
+    tablet.tap("Outcomes", "Close")
+    tablet.play("Roll rules")
+    choose_rule(tablet, "Symbols")
+    tablet.type_dice("charm charm")
+    expect(tablet.headline).to_have_text("2 \u00d7 charm")
+    assert tablet.page.evaluate("said") == "2 charm."

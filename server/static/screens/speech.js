@@ -129,7 +129,8 @@ function say(text) {
 
 /** @param {string} text */
 function words(text) {
-  const utterance = new SpeechSynthesisUtterance(text);
+  // A voice would read "2 × moon" as "2 times moon".
+  const utterance = new SpeechSynthesisUtterance(text.replaceAll(" × ", " "));
   utterance.lang = navigator.language.startsWith("en") ? navigator.language : "en-US";
   return utterance;
 }

@@ -6,11 +6,12 @@ import { gameOf } from "../games/index.js";
 import { actionButton, questionCard } from "../parts/commands.js";
 import { button, iconButton, notice } from "../parts/controls.js";
 import { smallDie } from "../parts/die.js";
+import { CROWD, groupsOf } from "../parts/groups.js";
 import { icon } from "../parts/icons.js";
 import { adviceList, oddsSwitch } from "./advice.js";
 import { diceRow } from "./dice.js";
 
-/** @import { CheckView, PageState, PlainRollView, View } from "../core/contract.js" */
+/** @import { CheckView, DieView, PageState, PlainRollView, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /** The exact odds of a full table of dice run to forty digits, which nobody reads across it. */
@@ -46,7 +47,7 @@ export function announcement(table) {
   const shown = check ?? roll;
   if (!shown) return "";
   return [
-    shown.dice.map((die) => die.label).join("; "),
+    diceInWords(shown.dice),
     roll?.headline,
     check?.verdict && [check.verdict.headline, check.verdict.details],
     check?.prompt,
@@ -58,6 +59,14 @@ export function announcement(table) {
     .flat(2)
     .filter(Boolean)
     .join(". ");
+}
+
+/** A crowd is counted by face, so that the outcome is not kept waiting. @param {DieView[]} dice */
+function diceInWords(dice) {
+  if (dice.length < CROWD) return dice.map((die) => die.label).join("; ");
+  return groupsOf(dice)
+    .map((group) => `${group.length} × ${group[0].face}`)
+    .join("; ");
 }
 
 /** @param {PageState} state @param {CheckView} check @param {Child} [more] Beside its own actions. */
@@ -150,7 +159,8 @@ function plainRollView(table, roll) {
 }
 
 /** Dice that the check in hand did not take. @param {PlainRollView} roll */
-function strayRoll({ id, dice, total, notices, questions, actions }) {
+function strayRoll({ id, dice, total, headline, notices, questions, actions }) {
+  const amount = headline === `Total ${total}` ? total : headline;
   return h(
     "div.stray",
     { key: id, role: "group", "aria-label": "Plain roll" },
@@ -158,7 +168,7 @@ function strayRoll({ id, dice, total, notices, questions, actions }) {
       "div.row",
       null,
       dice.map(smallDie),
-      h("p.muted.grow", null, `Plain roll of ${total}, not counted`),
+      h("p.muted.grow", null, `Plain roll of ${amount}, not counted`),
       actions.map((action) => actionButton(action)),
     ),
     notices.map((text) => notice("info", text)),
@@ -183,5 +193,9 @@ function welcome(table) {
 /** @param {View} table */
 function repeatButton({ repeat }) {
   if (!repeat) return null;
-  return button(repeat.label, () => send(repeat.command), { key: "repeat", icon: "repeat" });
+  return button(repeat.label, () => send(repeat.command), {
+    key: "repeat",
+    class: "repeat",
+    icon: "repeat",
+  });
 }
