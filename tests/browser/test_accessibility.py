@@ -88,3 +88,17 @@ def test_the_page_is_dark_until_a_device_chooses_light(tablet):
     tablet.tap("Light page")
     tablet.page.reload()
     expect(root).to_have_css("color-scheme", "light")
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "insets"),
+    [(390, 720, {"top": 47, "bottom": 34}), (844, 390, {"left": 47, "right": 47, "bottom": 21})],
+)
+def test_a_dialog_keeps_clear_of_the_notch(tablet, width, height, insets):
+    tablet.page.set_viewport_size({"width": width, "height": height})
+    device = tablet.page.context.new_cdp_session(tablet.page)
+    device.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
+    tablet.tap("History")
+    box = tablet.dialog.locator(".dialog-body").bounding_box()
+    assert box["x"] >= insets.get("left", 0)
+    assert box["y"] + box["height"] <= height - insets["bottom"]

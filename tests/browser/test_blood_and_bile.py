@@ -153,3 +153,12 @@ def test_many_assets_are_chosen_from_a_list(tablet):
     tablet.tap("Asset on the blue 4", "A silver-topped cane")
     expect(tablet.dialog).to_have_count(0)
     expect(tablet.stage).to_contain_text(re.compile("Success.*Used A silver-topped cane"))
+
+
+def test_every_button_of_a_decision_is_in_view_on_a_small_phone(tablet):
+    tablet.page.set_viewport_size({"width": 390, "height": 720})
+    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Dangerous", "Start")
+    tablet.throw("green:2 blue:4 red:1")
+    expect(tablet.options).to_have_count(3)
+    expect(tablet.button("Cancel check")).to_be_in_viewport(ratio=1)
+    expect(tablet.page.get_by_role("banner").get_by_text("My campaign")).to_be_visible()
