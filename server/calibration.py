@@ -93,6 +93,6 @@ def routes(calibrator: Calibrator, recorder: Recorder, site: Site) -> APIRouter:
     def export_fixtures() -> Response:
         if not recorder.count:
             raise RequestError(404, "not-found", "No throw has been recorded yet: throw some dice.")
-        return download(recorder.export(), "charmtray-fixtures", ".zip", "application/zip")
+        return download(recorder.export(), "charmtray-throws", ".zip", "application/zip")
 
     return router

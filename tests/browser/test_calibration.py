@@ -78,6 +78,7 @@ def test_setting_the_tray_up(tablet, new_tablet, server):
     tablet.expect_to_fit()
     with tablet.page.expect_download() as download:
         tablet.dialog.get_by_role("link", name="Export").click()
+    assert download.value.suggested_filename == "charmtray-throws.zip"
     assert "demo-fixtures/labels.jsonl" in zipfile.ZipFile(download.value.path()).namelist()
     tablet.tap("Back", "Set up the tray", "Remove the set-up")
     assert server.client.state()["parts"]["calibration"]["tray"]

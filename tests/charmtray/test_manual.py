@@ -93,7 +93,7 @@ def among_the_files_it_speaks_of(tmp_path, monkeypatch):
         recorder = Recorder(tmp_path / "data/fixtures", table)
         roll = Roll(id="a", dice=tuple(reader().read(frame)))
         recorder.keep(*recording_of(PicturedRoll(roll, frame)))
-        (tmp_path / "charmtray-fixtures.zip").write_bytes(b"".join(recorder.export()))
+        (tmp_path / "charmtray-throws.zip").write_bytes(b"".join(recorder.export()))
 
 
 @pytest.mark.parametrize("page", list(filter(runnable, PAGES)))

@@ -9,7 +9,7 @@ export function openFixtures() {
     return {
       title: "Recorded throws",
       body: [
-        h("p", null, `Throws kept, with their pictures and final labels: ${recorded}.`),
+        h("p", null, `Throws kept, each with its picture and what its dice showed: ${recorded}.`),
         h(
           "p.muted",
           null,
