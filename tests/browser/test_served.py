@@ -46,3 +46,17 @@ def test_the_page_says_it_is_offline_and_resumes_the_check_after_a_restart(table
     expect(tablet.page.get_by_text("Offline")).to_be_hidden()
     expect(tablet.headline).to_have_text("Success")
     expect(tablet.dice).to_have_count(3)
+
+
+def test_a_damaged_journal_is_restored_from_one_device_for_all(tablet, new_tablet, server):
+    phone = new_tablet("phone")
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Start")
+    server.stop()
+    (server.data / "journal.sqlite3").write_bytes(b"damaged" * 1000)
+    server.launch()
+    expect(phone.page.get_by_role("heading", level=1)).to_have_text("The journal is damaged")
+    phone.expect_to_fit()
+    tablet.tap("Restore the backup")
+    expect(tablet.stage).to_contain_text("Soot")
+    phone.type_dice("2")
+    expect(tablet.headline).to_have_text("Success")
