@@ -25,6 +25,8 @@ SURE_DIE = 0.97
 WHOLE_FACE_SIDES = 0.42
 # So may one with more than this chance of being partly covered.
 MAY_BE_HIDDEN = 0.15
+# Below this chance, a blank face may be a printed one under glare, which must not go unreported.
+LIKELY_BLANK = 0.7
 # The most that is claimed for an answer that the network and the examples disagree on.
 EVEN_CHANCE = 0.5
 
@@ -80,9 +82,13 @@ class Guesses:
 
     @classmethod
     def of(cls, detection: Detection, *, blanks: bool = False) -> Self:
-        face = Guess.of_face(detection.faces)
-        # Any plain square passes for a blank die, so it takes a profile to ask for them.
-        die = 0 if face.name == BLANK and not blanks else detection.die
+        """Any plain square passes for a blank die, so those are reported only with `blanks`."""
+        face, die = Guess.of_face(detection.faces), detection.die
+        if face.name == BLANK and not blanks:
+            if face.chance < LIKELY_BLANK:
+                face = Guess.of_face(np.where(np.array(FACES) == BLANK, 0, detection.faces))
+            else:
+                die = 0
         return cls(detection, face, Guess.of_color(detection.colors), die)
 
 

@@ -46,8 +46,9 @@ class Reader:
         return reader
 
     def _use(self, profile: Profile, *, blanks: bool = False) -> None:
-        self._tray, self._blanks = profile.tray, blanks
+        self._tray = profile.tray
         self._taught = Taught(profile, self.recognizer.classifier) if profile.examples else None
+        self._blanks = blanks or bool(self._taught and self._taught.has_blanks)
         self._told_of_misfit = False
         self.vocabulary = profile.vocabulary
 

@@ -1,9 +1,13 @@
+import numpy as np
 import pytest
 
 from calibration.teaching import Label, with_kind
-from rules.dice import BLANK, FATE
+from rules.dice import BLANK, FATE, Doubt, Square
 from tests.calibration.trays import examples, reader, taught, thrown
+from vision.classes import COLORS, FACES
+from vision.judging import Guesses, judge
 from vision.profile import Profile
+from vision.recognizer import Detection
 
 
 def faces(profile, dice, **options):
@@ -28,3 +32,13 @@ def test_blank_faces_go_by_the_name_that_their_color_was_given():
     dice = "red:blank blue:blank green:blank"
     profile = taught([dice], lambda die: said[die.color])
     assert faces(profile, dice) == [("empty", None), ("miss", None)]
+
+
+@pytest.mark.parametrize(("chance", "shown"), [(0.95, []), (0.55, [("4", (Doubt.FACE,))])])
+def test_a_face_that_may_only_be_washed_out_is_asked_about(chance, shown):
+    chances = {BLANK: chance, "4": 0.04}
+    faces = np.array([chances.get(face, 0.001) for face in FACES], np.float32)
+    red = np.array([color == "red" for color in COLORS], np.float32)
+    detection = Detection(Square(100, 100, 50), faces, red, die=1, cocked=0, lean=0, hidden=0)
+    dice = judge([Guesses.of(detection)], (200, 200, 3))
+    assert [(die.face, die.doubts) for die in dice] == shown

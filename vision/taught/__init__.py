@@ -35,6 +35,7 @@ class Taught:
             for example in dice.examples
         ]
         self._faces = TaughtFaces([k for k in known if k.example.face or not k.example.is_die])
+        self.has_blanks = self._faces.has_blanks
         self._colors = TaughtColors([each for each in known if each.example.color])
 
     def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:

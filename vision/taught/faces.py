@@ -35,6 +35,7 @@ class TaughtFaces:
             for each in known
             if each.kind and BLANK in each.kind.faces and not each.is_blank
         ]
+        self.has_blanks = any(each.example.is_die for each in self._blanks)
         self._printed = [each for each in known if not each.is_blank]
         self._gallery = Gallery(
             [template_of(each.example.crop) for each in self._printed],
