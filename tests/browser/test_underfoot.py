@@ -17,9 +17,10 @@ def test_an_evening(tablet):
     tablet.throw("4 5")
     expect(tablet.headline).to_contain_text("1 die more")
     tablet.throw("charm", clear=False)
+    tablet.tap("Symbol for the 6")
     expect(tablet.headline).to_have_text("Charmed failure")
     expect_points(tablet, "Soot", 2)
-    tablet.tap("Symbol for the 6", "A hard price, accepted")
+    tablet.tap("A hard price, accepted")
     expect(tablet.headline).to_have_text("Success at a price")
 
     # Once more in one tap. A die that is knocked over keeps its value.
