@@ -133,7 +133,7 @@ class Checker:
             return ast.Constant(word), TRUTH if isinstance(word, bool) else Type(Sort.WHOLE, word)
         if scope is self.die_scope:
             raise FormulaError(
-                f"{name} is not known of one die: {suggestion(name, scope)}, "
+                f"a die has nothing called {name}: {suggestion(name, scope)}, "
                 f"or put a face or color in quotes, as in '{name}'"
             )
         if name == ALL_DICE:

@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
 
+from calibration.dice_file import import_set
 from calibration.store import save_profile
 from tests.calibration.trays import thrown
-from vision.profile import load_profile
+from vision.profile import Profile, load_profile
 from vision.reader import Reader
 
 # The first release wrote these from the demo tray, so never make them again. v1.json has three
@@ -38,3 +39,16 @@ def test_a_profile_of_version_1_keeps_each_kind_of_thing_that_it_was_taught():
         ("charm", "other", True),
         ("4", "red", True),
     }
+
+
+def test_a_profile_of_version_2_and_a_dice_file_of_version_1_open_whole():
+    path = VERSION_1.with_stem("v2")
+    profile = load_profile(path)
+    assert profile.model_dump(mode="json", exclude_unset=True) == json.loads(path.read_text())
+    frame, _ = thrown("red:minus purple:bolt", seed=7)
+    read = Reader(path, threads=1).read(frame)
+    assert {(die.face, die.color) for die in read} == {("minus", "red"), ("bolt", "purple")}
+
+    [dice] = import_set(Profile(), VERSION_1.with_stem("v1-dice").read_bytes()).sets
+    assert (dice.name, dice.kinds) == ("Ada's", profile.sets[0].kinds)
+    assert [each.crop for each in dice.examples] == [e.crop for e in profile.sets[0].examples]
