@@ -55,6 +55,6 @@ def face_in(picture: bytes) -> Image:
     return crop(pixels_of(picture), KEPT_PLACE, PATTERN_PX)
 
 
-@functools.lru_cache(MAX_EXAMPLES)
-def template_of(picture: bytes) -> Template:
-    return Template(patterns_in(face_in(picture)[None])[0])
+@functools.lru_cache(2 * MAX_EXAMPLES)
+def template_of(picture: bytes, *, by_color: bool = False) -> Template:
+    return Template(patterns_in(face_in(picture)[None], by_color=by_color)[0])

@@ -95,7 +95,8 @@ _SHIFTED = _COARSE.points + _SHIFTS[:, None]
 _WAYS = np.stack([_FINE.points**0, _FINE.points / RADIUS_PX, _FINE.points.conj() / RADIUS_PX])
 _ALONG = np.arange(PATTERN_PX) - (PATTERN_PX - 1) / 2
 _ON_FACE = np.flatnonzero(np.hypot(_ALONG, _ALONG[:, None]) < RADIUS_PX - 1)
-_STRESS_COLOR = (COLOR_WEIGHT * np.eye(3) + (1 - COLOR_WEIGHT) / 3).astype(np.float32)
+_COLOR_ALONE = (np.eye(3) - 1 / 3).astype(np.float32)
+_STRESS_COLOR = COLOR_WEIGHT * _COLOR_ALONE + np.float32(1 / 3)
 _BLURS = {
     sigma: _blurring(sigma) for sigma in (SHADING_PX, CONTRAST_PX, FINE_BLUR_PX, COARSE_BLUR_PX)
 }
@@ -105,14 +106,16 @@ def _blurred(planes: Floats, sigma: float) -> Floats:
     return np.asarray(_BLURS[sigma].T @ planes @ _BLURS[sigma])
 
 
-def patterns_in(crops: Image) -> Floats:
+def patterns_in(crops: Image, *, by_color: bool = False) -> Floats:
     """What is printed on each face, whatever the colors of its ink and its body.
 
-    `crops` is a stack of faces, PATTERN_PX wide and at the classifier's scale.
+    `crops` is a stack of faces, PATTERN_PX wide and at the classifier's scale. `by_color` leaves
+    brightness out, and with it any glare.
     """
     count = len(crops)
     pixels = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32)
-    detail = _STRESS_COLOR @ (pixels - _blurred(pixels, SHADING_PX)).reshape(count, 3, -1)
+    channels = _COLOR_ALONE if by_color else _STRESS_COLOR
+    detail = channels @ (pixels - _blurred(pixels, SHADING_PX)).reshape(count, 3, -1)
     on_face = detail.take(_ON_FACE, axis=2)
     # The mix of the three channels in which the print stands out most.
     mix = np.linalg.eigh(on_face @ on_face.transpose(0, 2, 1))[1][:, None, :, -1]

@@ -1,3 +1,5 @@
+import cv2
+import numpy as np
 import pytest
 
 from calibration.teaching import Label, with_examples, with_kind, with_set
@@ -23,6 +25,20 @@ def test_one_picture_of_each_symbol_is_enough_in_any_color():
     profile = with_examples(Profile(), examples(SYMBOLS))
     for die, seen in read(profile, "other:swords green:bolt blue:crown teal:moon red:anchor red:4"):
         assert (seen.face, Doubt.FACE in seen.doubts, seen.unconfirmed) == (die.face, False, False)
+
+
+def test_a_symbol_under_glints_is_still_named_by_its_color():
+    profile = with_examples(Profile(), examples(SYMBOLS))
+    frame, lying = thrown(SYMBOLS, seed=7)
+    speckle = np.random.default_rng(0).normal(0, 1, frame.shape[:2])
+    glints = np.zeros(frame.shape[:2])
+    for die in lying:
+        cv2.circle(glints, (round(die.x), round(die.y)), 27, 1, -1)
+    glints *= (cv2.GaussianBlur(speckle, (0, 0), 2.5) * 1200).clip(0, 150)
+    frame = (frame * 0.4 + glints[..., None]).astype(np.uint8)
+    seen = reader().fitted(profile).read(frame)
+    assert [die.face for die in seen] == [die.face for die in lying]
+    assert not all(die.sure for die in seen)
 
 
 def test_a_symbol_that_was_never_taught_is_asked_about():

@@ -41,7 +41,7 @@ class Taught:
     def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:
         places = (guesses.detection.place for guesses in found)
         crops = np.array([balanced(crop(image, at, PATTERN_PX), white_gains) for at in places])
-        matches, shades = self._faces.matches(crops), shades_in(crops)
+        matches, shades = self._faces.matches(crops, found), shades_in(crops)
         return [
             self._colors.amend(self._faces.amend(guesses, own, shade), shade)
             for guesses, own, shade in zip(found, matches, shades, strict=True)

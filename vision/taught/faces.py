@@ -17,8 +17,10 @@ from vision.taught.known import MATCHED_CHANCE, Known
 # even though the network sees nothing in common.
 POSSIBLE_MATCH = 0.4
 LIKELY_MATCH = 0.62
-SURE_MATCH = 0.82
+SURE_MATCH = 0.84
 CERTAIN_MATCH = 0.9
+# Cameras record color coarsely, so a match by color alone gives a better guess but is never sure.
+MOST_BY_COLOR = 0.8
 # A sure match beats that of any other face by this much.
 MATCH_LEAD = 0.06
 
@@ -37,15 +39,27 @@ class TaughtFaces:
         ]
         self.has_blanks = any(each.example.is_die for each in self._blanks)
         self._printed = [each for each in known if not each.is_blank]
-        self._gallery = Gallery(
-            [template_of(each.example.crop) for each in self._printed],
-            [(each.example.face, each.number) for each in self._printed],
-        )
+        crops = [each.example.crop for each in self._printed]
+        answers = [(each.example.face, each.number) for each in self._printed]
+        self._gallery = Gallery([template_of(crop) for crop in crops], answers)
+        self._by_color = Gallery([template_of(crop, by_color=True) for crop in crops], answers)
         self._knows_symbols = any(k.example.face not in (None, *NUMBERS) for k in known)
 
-    def matches(self, crops: Image) -> list[list[Match]]:
-        found = self._gallery.likeliest(patterns_in(crops))
-        return [[(self._printed[at], score) for at, score in each] for each in found]
+    def matches(self, crops: Image, guesses: Sequence[Guesses]) -> list[list[Match]]:
+        """For each face, best first. A symbol with no good match is tried again by color alone."""
+        found = [dict(each) for each in self._gallery.likeliest(patterns_in(crops))]
+        unmatched = [
+            face
+            for face, scores in enumerate(found)
+            if guesses[face].face.name == CHARM and max(scores.values(), default=1) < SURE_MATCH
+        ]
+        if unmatched:
+            again = self._by_color.likeliest(patterns_in(crops[unmatched], by_color=True))
+            for face, scores in zip(unmatched, again, strict=True):
+                for at, score in scores:
+                    found[face][at] = max(found[face].get(at, 0), min(score, MOST_BY_COLOR))
+        ranked = (sorted(scores.items(), key=lambda pair: -pair[1]) for scores in found)
+        return [[(self._printed[at], score) for at, score in each] for each in ranked]
 
     def amend(self, guesses: Guesses, matches: Sequence[Match], shade: Floats) -> Guesses:
         read = guesses.face
@@ -156,8 +170,9 @@ def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match], shade: Fl
     same_die = score >= CERTAIN_MATCH or distances(known.shade, shade) <= TWIN_SHADE
     if known is matches[0][0] and same_die and not may_be_a_slip and _is_sure(matches, guesses):
         return _as_matched(guesses, matches, sure=True)
-    least = POSSIBLE_MATCH if same_die and known.example.face not in FACES else LIKELY_MATCH
-    if score < (least if known.is_like(guesses) else SURE_MATCH):
+    # Each further sign that it is the taught face lets a weaker match raise a doubt.
+    signs = [known.is_like(guesses), same_die and known.example.face not in FACES].count(True)
+    if score < (SURE_MATCH, LIKELY_MATCH, POSSIBLE_MATCH)[signs]:
         return guesses
     if known is matches[0][0] and known.example.face not in FACES and score >= LIKELY_MATCH:
         return _as_matched(guesses, matches, sure=False)
