@@ -21,26 +21,28 @@ class TaughtColors:
     def __init__(self, known: Sequence[Known]) -> None:
         self._known = known
         self._shades = np.array([each.shade for each in known]).reshape(-1, 4)
+        self._chances = np.array([each.colors for each in known]).reshape(-1, len(COLORS))
 
     def amend(self, guesses: Guesses, shade: Floats) -> Guesses:
         apart = distances(self._shades, shade)
-        read, chances = guesses.color, guesses.detection.colors
+        alike = (overlap(self._chances, guesses.detection.colors) >= ALIKE_COLORS).tolist()
+        read = guesses.color
         near: dict[str, list[float]] = {}
         for at in np.argsort(apart)[:NEAREST_SHADES].tolist():
             known, distance = self._known[at], float(apart[at])
             if distance > NEAR_SHADE + SHADE_LEAD:
                 break
-            if known.example.color and _has_a_say(known, distance, read, chances):
+            if known.example.color and _has_a_say(known, distance, read, seen_alike=alike[at]):
                 near.setdefault(known.example.color, []).append(distance)
         return replace(guesses, color=_by_shade(read, near)) if near else guesses
 
 
-def _has_a_say(known: Known, distance: float, read: Guess, chances: Floats) -> bool:
+def _has_a_say(known: Known, distance: float, read: Guess, *, seen_alike: bool) -> bool:
     """An example speaks against the network only where the network made the same mistake on it."""
     name, its = known.example.color, known.read_color
     if name == read.name:
         return True
-    if overlap(known.colors, chances) < ALIKE_COLORS:
+    if not seen_alike:
         return False
     if not read.sure or name not in COLORS:
         return True
