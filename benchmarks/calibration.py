@@ -14,7 +14,7 @@ from benchmarks.teaching import photos_in, rate, verdicts
 from calibration.corners import propose_corners
 from calibration.measuring import measure_tray
 from rules.dice import Doubt, Reading
-from training.measure import CLEARLY_COCKED_DEGREES, match_dice
+from training.measure import CLEARLY_COCKED_DEGREES, Match, match_dice
 from vision.profile import Profile
 from vision.reader import Reader
 
@@ -27,6 +27,11 @@ def measure_flat(reader: Reader, check: Path) -> None:
     found = [verdict for folder in folders for verdict in verdicts(photos_in(folder), reader)[0]]
     flagged = [Doubt.COCKED in each.seen.doubts for each in found if each.label and each.seen]
     print(f"Real flat dice flagged as cocked: {rate(flagged)}")
+
+
+def _printed(match: Match) -> bool:
+    """Blank dice go unreported here, since nothing has been taught."""
+    return bool(match.label) and not match.is_blank
 
 
 def measure_cocked(reader: Reader) -> None:
@@ -43,7 +48,7 @@ def measure_cocked(reader: Reader) -> None:
         for dice, each in zip(found.values(), readers, strict=True):
             for scene in scenes:
                 matches = match_dice(scene, each.read(scene.image))
-                dice += [(match.label["tilt"], match.seen) for match in matches if match.label]
+                dice += [(match.label["tilt"], match.seen) for match in matches if _printed(match)]
     for name, dice in found.items():
         tilted = [seen for tilt, seen in dice if tilt >= CLEARLY_COCKED_DEGREES]
         flat = [seen for tilt, seen in dice if tilt < 1]
