@@ -35,9 +35,11 @@ SAME_CUBE_LEAN = 0.85
 # Further evidence of being a die, in logits, beside the classifier's. Each runs straight between
 # two points, (measures, logits), and stays level beyond them.
 BY_DETECTOR_SCORE = ((0.0, 0.7), (-2.0, 1.0))
-BY_LIKELIEST_FACE = ((0.3, 0.9), (-2.0, 0.0))
+BY_LIKELIEST_FACE = ((0.3, 0.9), (-0.5, 0.0))
 # Scraps at the picture's edge leave too much to the imagination.
 BY_SIDES_FROM_EDGE = ((0.1, 0.6), (-2.0, 0.0))
+# A cocked die looks like a d8, or like the side of a die. It is better asked about than lost.
+BY_CHANCE_OF_COCKED = ((0.2, 0.8), (0.0, 1.5))
 # Against the clear dice in the picture. Never so much that a clear die of another size is lost.
 BY_SIZE_RATIO = ((1.3, 2.0), (0.0, -2.5))
 # From the sum of that evidence to a chance. The classifier was trained on dice that are past
@@ -79,20 +81,22 @@ class _Find:
         self.looks.append(look)
         looks, count = self.looks, len(self.looks)
         faces = _softmax(reduce(add, (each.faces for each in looks)) / np.float32(count))
+        # An early look may have straddled two faces of a cocked die, and seen no lean at all.
+        latest = looks[-2:]
+        cocked = _sigmoid(sum(each.cocked for each in latest) / len(latest))
         self.die_logit = (
             sum(each.die for each in looks) / count
             + _ramp(self.candidate.score, *BY_DETECTOR_SCORE)
             + _ramp(max(faces.tolist()), *BY_LIKELIEST_FACE)
             + _ramp(look.place.sides_from_edge(self.shape), *BY_SIDES_FROM_EDGE)
+            + _ramp(cocked, *BY_CHANCE_OF_COCKED)
         )
-        # An early look may have straddled two faces of a cocked die, and seen no lean at all.
-        latest = looks[-2:]
         self.detection = Detection(
             replace(look.place, angle=look.place.angle % 90),
             faces,
             _softmax(reduce(add, (each.colors for each in looks)) / np.float32(count)),
             _chance_of_die(self.die_logit),
-            _sigmoid(sum(each.cocked for each in latest) / len(latest)),
+            cocked,
             sum(each.lean for each in latest) / len(latest),
             _sigmoid(max(each.hidden for each in looks)),
         )
