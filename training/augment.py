@@ -17,6 +17,8 @@ CAST_SHARE = 0.12
 MOST_WARMTH = 0.15
 # Pictures whose middle tones are darkened, as a dim room shows a clear die with bright pips.
 MURKY_SHARE = 0.04
+# Pictures with a steep tone curve, under which the shaded parts of orange and copper turn red.
+HARSH_SHARE = 0.1
 
 
 def to_pixels(images: Sequence[Image]) -> Tensor:
@@ -34,6 +36,9 @@ def vary_exposure(rng: Random, pixels: Tensor) -> Tensor:
     pixels = pixels * torch.tensor(gains).float()
     for index in np.flatnonzero(murky).tolist():
         pixels[index] *= (pixels[index].amax(dim=0) / 255) ** rng.uniform(0.2, 0.9)
+    for index in np.flatnonzero(rng.random(len(pixels)) < HARSH_SHARE).tolist():
+        pivot = rng.uniform(90, 220)
+        pixels[index] = pivot * (pixels[index] / pivot) ** rng.uniform(1.15, 2)
     return (pixels + torch.tensor(black).float()).clamp_(0, 255)
 
 
@@ -47,6 +52,23 @@ def wear(rng: Random, image: Image, *, recolor: bool) -> Image:
         image = np.asarray(cv2.addWeighted(image, 2, cv2.GaussianBlur(image, (0, 0), 1.5), -1, 0))
     curve = (np.linspace(0, 1, 256) ** rng.uniform(0.75, 1.3) * 255).astype(np.uint8)
     return np.asarray(cv2.LUT(image, curve))
+
+
+def off_red(rng: Random, image: Image) -> Image:
+    """A red die as an orange, brown or pink one, so that nothing but color tells them apart."""
+    hsv = np.asarray(cv2.cvtColor(image.astype(np.float32) / 255, cv2.COLOR_BGR2HSV))
+    hue, saturation, value = np.moveaxis(hsv, 2, 0)
+    redness = np.interp(abs((hue + 180) % 360 - 180), (25, 45), (1, 0))
+    if happens(rng, 0.65):
+        # Shaded parts stay nearer to red than lit ones.
+        hue += redness * rng.uniform(22, 40) * (value / value.max(initial=0.01)) ** rng.random()
+    else:
+        paleness = redness * np.interp(saturation, (0.15, 0.45), (0, 1))
+        hue -= redness * rng.uniform(8, 25)
+        saturation *= 1 - paleness * rng.uniform(0.4, 0.6)
+        value[:] = np.minimum(1, value * (1 + paleness * rng.uniform(0.1, 0.6)))
+    hue %= 360
+    return np.asarray(cv2.convertScaleAbs(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR), alpha=255))
 
 
 def in_cup(rng: Random, image: Image, die: Square) -> Image:

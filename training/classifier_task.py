@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rules.dice import CHARM, Square
-from training.augment import cover, in_cup, to_pixels, vary_exposure, wear
-from training.labels import NOT_A_DIE, Scene, place_of
+from rules.dice import CHARM, OTHER, Square
+from training.augment import cover, in_cup, off_red, to_pixels, vary_exposure, wear
+from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
 from training.networks import Forward
 from training.render.chance import Random, happens, log_uniform, pick
 from training.shards import Scenes
@@ -44,6 +44,8 @@ HIDDEN_BELOW = 0.8
 CUP_SHARE = 0.02
 TIGHT_SHARE = 0.03
 GRAY_SHARE = 0.02
+# Red dice shown in one of the colors that border on red.
+OFF_RED_SHARE = 0.2
 # Dice with a wall painted over or beside them. The renderer's walls are too few to learn from.
 COVERED_SHARE = 0.09
 
@@ -200,6 +202,8 @@ def _die(rng: Random, scene: Scene, label: Any, shown: Square | None = None) -> 
     faces[label["face"]] = 1
     lean = complex(*label["lean"]) * cmath.rect(1, -math.radians(shown.angle))
     image, colors = _framed(rng, scene.image, place, shown), label["colors"] * (visible > 0.6)
+    if colors[COLORS.index("red")] > AGREED_COLOR and happens(rng, OFF_RED_SHARE):
+        image, colors = off_red(rng, image), np.eye(len(COLORS))[COLORS.index(OTHER)]
     if happens(rng, GRAY_SHARE):
         image, colors = image[..., [1, 1, 1]], colors * 0
     return Example(
