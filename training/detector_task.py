@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.augment import to_pixels, vary_exposure
+from training.augment import in_cup, to_pixels, vary_exposure
 from training.labels import NOT_A_DIE, Labels, Scene, join_labels, place_of
 from training.networks import Forward
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
@@ -21,7 +21,9 @@ CELLS = PATCH_PX // CELL_PX
 # Top faces outside this range are left to a search at another scale.
 SIDE_RANGE_PX = (6, 58)
 # Of the tiles of a mosaic: those that one die nearly fills.
-TIGHT_SHARE = 0.08
+TIGHT_SHARE = 0.12
+# Of those: the ones in a cup, whose floor passes for a larger die.
+CUP_SHARE = 0.3
 _ROWS, _COLUMNS = np.indices((CELLS, CELLS), np.float32)
 
 
@@ -90,7 +92,8 @@ def _tight(rng: Random, scene: Scene, size: int) -> Scene:
     span = round(die.side * rng.uniform(1.1, 2.4))
     x, y = rng.uniform(-0.4, 0.4, 2) * max(0, span - die.side * 1.3) + (die.x, die.y)
     inner = size - 2 * LAST_MARGIN_PX
-    around = np.asarray(cv2.getRectSubPix(scene.image, (span, span), (x, y)), np.uint8)
+    whole = in_cup(rng, scene.image, die) if happens(rng, CUP_SHARE) else scene.image
+    around = np.asarray(cv2.getRectSubPix(whole, (span, span), (x, y)), np.uint8)
     image = resize(around, (inner, inner))
     labels, scale = scene.labels[scene.labels["face"] != NOT_A_DIE], inner / span
     labels["side"] *= scale
