@@ -130,7 +130,7 @@ class ClassifierTask(nn.Module):
         if self.emblems and happens(rng, EXTRA_EMBLEM_SHARE):
             return _die(rng, *pick(rng, self.emblems))
         if happens(rng, HARD_SHARE):
-            return _die(rng, *self.rendered[int(self.hard[int(rng.integers(HARD_KEPT))])])
+            return _die(rng, *self.rendered[_pick_hard(rng, self.hard, len(self.rendered))])
         drawn = int(rng.integers(len(self.rendered)))
         return replace(_die(rng, *self.rendered[drawn]), drawn=drawn)
 
@@ -139,7 +139,7 @@ class ClassifierTask(nn.Module):
         while True:
             if scenes.false_alarms and happens(rng, 0.6):
                 again = happens(rng, HARD_ALARM_SHARE)
-                hard = int(self.hard_alarms[int(rng.integers(HARD_KEPT))])
+                hard = _pick_hard(rng, self.hard_alarms, len(scenes.false_alarms))
                 alarm = hard if again else int(rng.integers(len(scenes.false_alarms)))
                 scene, place = scenes.false_alarms[alarm]
                 return Example(crop(scene.image, _jitter(rng, place)), alarm=-1 if again else alarm)
@@ -155,6 +155,11 @@ class ClassifierTask(nn.Module):
 
 def could_be_taken_for(place: Square, die: Square) -> bool:
     return place.distance_to(die) < 0.6 * die.side and 0.45 < place.side / die.side < 2.2
+
+
+def _pick_hard(rng: Random, indices: Tensor, count: int) -> int:
+    """A run may resume with fewer scenes than its checkpoint was made with."""
+    return int(indices[int(rng.integers(HARD_KEPT))]) % count
 
 
 def _dice_in(scenes: list[Scene]) -> list[tuple[Scene, Any]]:

@@ -7,6 +7,7 @@ import onnx
 import pytest
 import torch
 
+from rules.dice import Square
 from training.augment import to_pixels
 from training.classifier_task import ClassifierTask
 from training.detector_task import DetectorTask
@@ -105,6 +106,16 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(scenes, tmp_path, monke
 
     assert [step for step, _ in run] == [4]
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
+
+
+def test_a_run_resumes_with_fewer_scenes_than_it_began_with(scenes, tmp_path):
+    def train(close, steps):
+        alarms = [(scene, Square(88, 88, 30)) for scene in close]
+        task = ClassifierTask(Scenes(close, scenes.wide, false_alarms=alarms))
+        return [step for step, _ in fit(ClassifierNetwork(), task, tmp_path / "it.pt", steps, 0)]
+
+    assert train(scenes.close, steps=1) == [1]
+    assert train(scenes.close[:3], steps=2) == [2]
 
 
 def test_a_loose_box_is_narrowed_to_the_top_face(tmp_path):
