@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from rules.dice import Square
-from vision.crops import crop
+from vision.crops import CROP_PX, FACE_PX, crop
 from vision.network import Network
 from vision.poses import decode_pose
 from vision.seen import Floats, Image
@@ -18,6 +18,10 @@ from vision.seen import Floats, Image
 CLASSIFIER_FILE = "classifier-int8.onnx"
 # Larger batches run no faster, and the runtime keeps the memory that they took.
 BATCH = 16
+# A real camera keeps less of a dark body's hue than the renderer does. Between these levels of a
+# face's brightest channel, the network's word on its color rises to its full weight.
+DARK_LEVELS = (35, 60)
+DARK_WEIGHTS = (0.4, 1)
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,15 @@ class Classifier:
         predictions = []
         for start in range(0, len(places), BATCH):
             batch = places[start : start + BATCH]
-            outputs = self._network.run(np.stack([crop(image, place) for place in batch]))
-            for place, answer in zip(batch, zip(*outputs, strict=True), strict=True):
+            crops = np.stack([crop(image, place) for place in batch])
+            answers = zip(*self._network.run(crops), strict=True)
+            for place, weight, answer in zip(batch, _color_weights(crops), answers, strict=True):
                 faces, colors, die, cocked, pose, lean, hidden = answer
                 predictions.append(
                     Prediction(
                         decode_pose(pose, place),
                         faces,
-                        colors,
+                        colors * weight,
                         die.item(),
                         cocked.item(),
                         complex(*lean) * cmath.rect(1, math.radians(place.angle)),
@@ -58,3 +63,9 @@ class Classifier:
                     )
                 )
         return predictions
+
+
+def _color_weights(crops: Image) -> list[float]:
+    face = slice((CROP_PX - FACE_PX) // 2, (CROP_PX + FACE_PX) // 2, 4)
+    samples = np.sort(crops[:, face, face].max(axis=3).reshape(len(crops), -1))
+    return list(np.interp(samples[:, samples.shape[1] // 2], DARK_LEVELS, DARK_WEIGHTS).tolist())

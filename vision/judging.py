@@ -14,19 +14,19 @@ from vision.recognizer import WORTH_REPORTING, Detection
 from vision.seen import Floats
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
-SURE_FACE = 0.9
+SURE_FACE = 0.8
 # Higher, since a charm is any emblem, and so whatever is unfamiliar tends to be read as one.
 SURE_CHARM = 0.95
-SURE_COLOR = 0.85
+SURE_COLOR = 0.8
 # Lower, since a game that needs a color asks about such a die anyway.
-SURE_OTHER_COLOR = 0.6
+SURE_OTHER_COLOR = 0.68
 SURE_DIE = 0.97
 # With its center nearer than this many sides to the picture's edge, a face may have lost a pip.
 WHOLE_FACE_SIDES = 0.42
 # So may one with more than this chance of being partly covered.
 MAY_BE_HIDDEN = 0.15
 # Below this chance, a blank face may be a printed one under glare, which must not go unreported.
-LIKELY_BLANK = 0.7
+LIKELY_BLANK = 0.6
 # The most that is claimed for an answer that the network and the examples disagree on.
 EVEN_CHANCE = 0.5
 

@@ -19,7 +19,11 @@ from vision.seen import Floats, Image
 # Below this chance of being a die, a first look ends the matter.
 WORTH_A_SECOND_LOOK = 0.003
 # Below this chance, a detection is not worth a player's tap.
-WORTH_REPORTING = 0.35
+WORTH_REPORTING = 0.4
+# The detector can take a whole cube, or the cup that it lies in, for the top face. So a candidate
+# with this score that proves to be no die is tried again, at this share of its size.
+WORTH_SHRINKING = 0.3
+FACE_OF_OUTLINE = 0.6
 # A die whose face or being is less clear than this is looked at from all four sides.
 CLEAR = 0.98
 # One look is enough at a clear die whose color is this clear, that lay within this share of its
@@ -112,6 +116,15 @@ class _Find:
         certain = self.clear and self.detection.colors.max() > CLEAR_COLOR
         return bool(certain and centered and abs(self.detection.lean) < HEAD_ON_LEAN)
 
+    @property
+    def may_be_too_large(self) -> bool:
+        return self.candidate.score > WORTH_SHRINKING and self.detection.die < WORTH_REPORTING
+
+    @property
+    def shrunk(self) -> Candidate:
+        place, score = self.candidate
+        return Candidate(replace(place, side=place.side * FACE_OF_OUTLINE), score)
+
     def among(self, usual_side: float) -> Detection:
         """The detection, given that the dice around it are this wide."""
         side = self.detection.place.side
@@ -141,14 +154,9 @@ class Recognizer:
     def examine(
         self, image: Image, candidates: list[Candidate], least: float = WORTH_REPORTING
     ) -> list[Detection]:
-        first_looks = self.classifier.predict(image, [candidate.place for candidate in candidates])
-        finds = [
-            _Find(candidate, look, image.shape)
-            for candidate, look in zip(candidates, first_looks, strict=True)
-        ]
-        finds = [find for find in finds if find.detection.die > WORTH_A_SECOND_LOOK]
-        self._look_again(image, [find for find in finds if not find.obvious])
-        finds = _one_for_each_die(finds)
+        finds = self._look_at(image, candidates)
+        finds += self._look_at(image, [find.shrunk for find in finds if find.may_be_too_large])
+        finds = _one_for_each_die([it for it in finds if it.detection.die > WORTH_A_SECOND_LOOK])
         unclear = [find for find in finds if not find.clear]
         for _ in range(2):
             self._look_again(image, unclear)
@@ -157,6 +165,14 @@ class Recognizer:
             usual_side = statistics.median(sides)
             detections = [find.among(usual_side) for find in finds]
         return [detection for detection in detections if detection.die > least]
+
+    def _look_at(self, image: Image, candidates: list[Candidate]) -> list[_Find]:
+        """Once, and again where that settles nothing."""
+        looks = self.classifier.predict(image, [candidate.place for candidate in candidates])
+        finds = [_Find(*pair, image.shape) for pair in zip(candidates, looks, strict=True)]
+        possible = (find for find in finds if find.detection.die > WORTH_A_SECOND_LOOK)
+        self._look_again(image, [find for find in possible if not find.obvious])
+        return finds
 
     def _look_again(self, image: Image, finds: list[_Find]) -> None:
         """From where the last look put the die, and a quarter turn on: errors then differ."""
