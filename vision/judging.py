@@ -14,7 +14,7 @@ from vision.recognizer import WORTH_REPORTING, Detection
 from vision.seen import Floats
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
-SURE_FACE = 0.8
+SURE_FACE = 0.85
 # Higher, since a charm is any emblem, and so whatever is unfamiliar tends to be read as one.
 SURE_CHARM = 0.95
 SURE_COLOR = 0.8

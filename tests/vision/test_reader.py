@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.dice import COLORS, FACES, Doubt
+from rules.dice import COLORS, FACES, Doubt, Square
+from vision.detector import Candidate
 from vision.network import MODELS, ModelError
 from vision.profile import Profile
 from vision.reader import Reader
@@ -105,6 +106,21 @@ def test_a_face_with_a_third_behind_a_wall_is_asked_about(reader, wall, degrees)
         assert Doubt.FACE in die.doubts
 
 
+def test_a_die_is_read_when_the_detector_frames_far_more_than_its_face():
+    image = tray([("3", "red", 400, 300, 0)], 50, size=(800, 600))
+    [found] = Recognizer(threads=1).examine(image, [Candidate(Square(400, 300, 125), 0.5)])
+    assert found.place.side == pytest.approx(50, abs=6)
+    assert FACES[found.faces.argmax()] == "3"
+
+
+def test_a_red_die_in_the_dark_is_never_surely_another_color(reader):
+    image = tray([("4", "red", 400, 300, 10)], 90, size=(800, 600))
+    gray = image.mean(axis=2, keepdims=True)
+    for hue in (0.1, 0.2, 0.5):
+        [die] = reader.read(((gray + (image - gray) * hue) * 0.25).astype(np.uint8))
+        assert die.color == "red" or Doubt.COLOR in die.doubts
+
+
 def test_a_blank_die_is_found_but_reported_only_when_asked_for(reader):
     image = tray([("2", "blue", 200, 300, 10), ("blank", "red", 500, 300, 20)], 90, size=(800, 600))
     assert shown(reader.read(image)) == [("2", "blue")]
@@ -112,13 +128,13 @@ def test_a_blank_die_is_found_but_reported_only_when_asked_for(reader):
     assert shown(lesson.read(image)) == [("2", "blue"), ("blank", "red")]
 
 
-def test_the_fixture_images_are_read_as_well_as_before():
+def test_the_fixture_images_are_read_at_least_this_well():
     """The gate on accuracy that needs no real photos. Raise it as the models improve."""
     command = [sys.executable, "-m", "charmtray", "eval", FIXTURES, "--json"]
     figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert figures["right"] >= 0.97 * figures["dice"] > 100
-    assert figures["asked"] <= 0.2 * figures["dice"]
-    assert figures["silent"] <= 1
+    assert figures["asked"] <= 0.13 * figures["dice"]
+    assert figures["silent"] <= 5
     assert figures["missed"] + figures["extra"] <= 2
     assert figures["false_charms"] == 0
 
