@@ -15,6 +15,7 @@ from vision.detector import Candidate, Detector
 from vision.focus import Focus
 from vision.network import MODELS
 from vision.seen import Floats, Image
+from vision.shortlist import SAME_DIE_SIDES, shortlist, sides_apart, with_room
 
 # Below this chance of being a die, a first look ends the matter.
 WORTH_A_SECOND_LOOK = 0.003
@@ -31,8 +32,6 @@ CLEAR = 0.98
 CLEAR_COLOR = 0.95
 CENTERED_SIDES = 0.08
 HEAD_ON_LEAN = 0.25
-# Top faces cannot overlap: centers nearer than this share of the larger side are one die.
-SAME_DIE_SIDES = 0.62
 # Two faces of one cube lean 1.4 apart; a die and the one that it rests on, about 0.5.
 SAME_CUBE_LEAN = 0.85
 
@@ -154,8 +153,12 @@ class Recognizer:
     def examine(
         self, image: Image, candidates: list[Candidate], least: float = WORTH_REPORTING
     ) -> list[Detection]:
-        finds = self._look_at(image, candidates)
-        finds += self._look_at(image, [find.shrunk for find in finds if find.may_be_too_large])
+        first, others = shortlist(candidates)
+        finds = self._look_at(image, first)
+        dice = [find.detection.place for find in finds if find.detection.die > CLEAR]
+        finds += self._look_at(image, with_room(others, dice))
+        shrunk = [find.shrunk for find in finds if find.may_be_too_large]
+        finds += self._look_at(image, with_room(shrunk, dice))
         finds = _one_for_each_die([it for it in finds if it.detection.die > WORTH_A_SECOND_LOOK])
         unclear = [find for find in finds if not find.clear]
         for _ in range(2):
@@ -191,7 +194,7 @@ def _one_for_each_die(finds: list[_Find]) -> list[_Find]:
 
 
 def _same_die(one: Detection, other: Detection) -> bool:
-    apart = one.place.distance_to(other.place) / max(one.place.side, other.place.side)
+    apart = sides_apart(one.place, other.place)
     return apart < SAME_DIE_SIDES or (apart < 1 and abs(one.lean - other.lean) > SAME_CUBE_LEAN)
 
 
