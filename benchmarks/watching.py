@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import cv2
+import numpy as np
 import PIL.Image
 from PIL import ExifTags
 
@@ -65,8 +66,11 @@ def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
     )
 
 
-def time_watched_read(name: str, images: list[Image], baseline_file: Path) -> None:
-    """One read of a throw, when the tray's floor and its dice's size are known from the last."""
+def time_watched_read(name: str, images: list[Image], bare: Image, baseline_file: Path) -> None:
+    """One read of a throw, when the tray's floor and its dice's size are known from earlier ones.
+
+    The floor is `bare`, with any dice on it painted out.
+    """
     reader, whole_searches = Reader(threads=THREADS), 0
 
     def read(image: Image, focus: Focus | None = None) -> list[Reading]:
@@ -75,7 +79,7 @@ def time_watched_read(name: str, images: list[Image], baseline_file: Path) -> No
         return reader.read(image, focus)
 
     dice = [die.square for die in reader.read(images[0])]
-    floor = Floor(Thumbnail.of(images[0], 0), dice).pixels
+    floor = Floor(Thumbnail.of(bare, 0), [die.square for die in reader.read(bare)]).pixels
     expected = Expected(floor, statistics.median(die.side for die in dice), [])
     frames = itertools.cycle([(image, Thumbnail.of(image, 0)) for image in images])
     found = len(Search(read).read(*next(frames), expected).dice)
@@ -124,9 +128,11 @@ def main() -> None:
     options = parser.parse_args()
     frames = pi_frames(dice=5)
     time_still_tray(frames, options.baseline)
-    time_watched_read("5 demo dice", frames, options.baseline)
+    bare = np.asarray(cv2.resize(DemoTray(seed=1).read().image, PI_FRAME), np.uint8)
+    time_watched_read("5 demo dice", frames, bare, options.baseline)
     for path in options.photos:
-        time_watched_read(path.name, [load_photo(path)], options.baseline)
+        photo = load_photo(path)
+        time_watched_read(path.name, [photo], photo, options.baseline)
     time_throws()
     with tempfile.TemporaryDirectory() as folder:
         measure_large_photos(frames[0], Path(folder))
