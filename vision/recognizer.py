@@ -25,6 +25,8 @@ WORTH_REPORTING = 0.4
 # with this score that proves to be no die is tried again, at this share of its size.
 WORTH_SHRINKING = 0.3
 FACE_OF_OUTLINE = 0.6
+# With this chance of being a die, a find rules out the other candidates at its place.
+PLAINLY_A_DIE = 0.98
 # A die whose face or being is less clear than this is looked at from all four sides.
 CLEAR = 0.98
 # One look is enough at a clear die whose color is this clear, that lay within this share of its
@@ -155,7 +157,7 @@ class Recognizer:
     ) -> list[Detection]:
         first, others = shortlist(candidates)
         finds = self._look_at(image, first)
-        dice = [find.detection.place for find in finds if find.detection.die > CLEAR]
+        dice = [find.detection.place for find in finds if find.detection.die > PLAINLY_A_DIE]
         finds += self._look_at(image, with_room(others, dice))
         shrunk = [find.shrunk for find in finds if find.may_be_too_large]
         finds += self._look_at(image, with_room(shrunk, dice))
