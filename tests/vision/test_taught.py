@@ -5,7 +5,9 @@ import pytest
 from calibration.teaching import Label, with_examples, with_kind, with_set
 from rules.dice import CHARM, FATE, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Doubt
 from tests.calibration.trays import examples, reader, taught, thrown
+from vision.face_match import Gallery
 from vision.profile import Profile
+from vision.taught.known import Known
 
 SYMBOLS = "red:swords red:bolt red:crown red:moon red:anchor"
 TRAITS = {"purple": "red", "teal": "green", "orange": "blue"}
@@ -126,3 +128,13 @@ def test_colors_that_look_alike_are_asked_about():
     colors = iter(["red", "blue"] * 3)
     [(_, seen)] = read(taught(["orange:2 " * 6], lambda _: (None, next(colors))), "orange:2")
     assert seen.doubts == (Doubt.COLOR,)
+
+
+@pytest.mark.parametrize(("score", "face"), [(0.68, "1"), (0.8, "minus")])
+def test_it_takes_a_strong_match_to_displace_a_sure_number(monkeypatch, score, face):
+    profile = with_examples(Profile(), examples("red:minus"))
+    monkeypatch.setattr(Gallery, "likeliest", lambda _, faces: [[(0, score)]] * len(faces))
+    monkeypatch.setattr(Known, "is_like", lambda *_: True)
+    [(_, seen)] = read(profile, "blue:1")
+    assert {seen.face, seen.runner_up_face} == {"1", "minus"}
+    assert seen.face == face

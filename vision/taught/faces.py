@@ -13,10 +13,11 @@ from vision.seen import Floats, Image
 from vision.shades import NEAR_SHADE, SAME_SHADE, SHADE_LEAD, TWIN_SHADE, distances
 from vision.taught.known import MATCHED_CHANCE, Known
 
-# Scores of a match, from which it is: a better guess than "some symbol"; evidence; sure; and sure
-# even though the network sees nothing in common.
+# Scores of a match, from which it is: a better guess than "some symbol"; evidence; a better guess
+# than a number that the network is sure of; sure; and sure though the network sees no likeness.
 POSSIBLE_MATCH = 0.4
 LIKELY_MATCH = 0.62
+STRONG_MATCH = 0.75
 SURE_MATCH = 0.84
 CERTAIN_MATCH = 0.9
 # Cameras record color coarsely, so a match by color alone gives a better guess but is never sure.
@@ -174,7 +175,7 @@ def _despite_a_sure_number(guesses: Guesses, matches: Sequence[Match], shade: Fl
     signs = [known.is_like(guesses), same_die and known.example.face not in FACES].count(True)
     if score < (SURE_MATCH, LIKELY_MATCH, POSSIBLE_MATCH)[signs]:
         return guesses
-    if known is matches[0][0] and known.example.face not in FACES and score >= LIKELY_MATCH:
+    if known is matches[0][0] and known.example.face not in FACES and score >= STRONG_MATCH:
         return _as_matched(guesses, matches, sure=False)
     return replace(guesses, face=read.doubted(known.example.face))
 
