@@ -72,8 +72,9 @@ def _listen(port: int, rolls: int, pipe: Connection) -> None:
             if await connected.wait() == 0:
                 pipe.send("connected")
             async for line in response.aiter_lines():
-                if roll := re.search(r'"roll": \{"id": "(\w+)"', line):
-                    heard.setdefault(roll[1], time.monotonic())
+                # A die's id is its roll's and its number. Parsing would slow the clients.
+                for roll in re.findall(r'"(\w+):0"', line):
+                    heard.setdefault(roll, time.monotonic())
                 if len(heard) == rolls:
                     break
         return list(heard.values())

@@ -19,7 +19,7 @@ def shortlist(candidates: list[Candidate]) -> tuple[list[Candidate], list[Candid
     likely = [candidate for candidate in candidates if candidate.score > LIKELY_SCORE]
     centers = np.array([complex(place.x, place.y) for place, _ in likely])
     sides = np.array([place.side for place, _ in likely])[:, None]
-    covers = (np.abs(centers[:, None] - centers) < SAME_DIE_SIDES * sides) & (sides.T < sides)
+    covers = (np.abs(centers[:, None] - centers) < SAME_DIE_SIDES * sides) & (sides > sides.T)
     first: list[Candidate] = []
     others = [candidate for candidate in candidates if candidate.score <= LIKELY_SCORE]
     for candidate, covers_another in zip(likely, covers.any(axis=1), strict=True):
