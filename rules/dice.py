@@ -163,6 +163,10 @@ class Square:
     def distance_to(self, other: "Square") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
 
+    def sides_apart(self, other: "Square") -> float:
+        """The distance between their centers, in sides of the larger."""
+        return self.distance_to(other) / max(self.side, other.side)
+
 
 class Doubt(StrEnum):
     """What a reading is unsure of. `DIE` means that it may be no die at all."""

@@ -15,7 +15,7 @@ from vision.detector import Candidate, Detector
 from vision.focus import Focus
 from vision.network import MODELS
 from vision.seen import Floats, Image
-from vision.shortlist import SAME_DIE_SIDES, shortlist, sides_apart, with_room
+from vision.shortlist import SAME_DIE_SIDES, shortlist, with_room
 
 # Below this chance of being a die, a first look ends the matter.
 WORTH_A_SECOND_LOOK = 0.003
@@ -196,7 +196,7 @@ def _one_for_each_die(finds: list[_Find]) -> list[_Find]:
 
 
 def _same_die(one: Detection, other: Detection) -> bool:
-    apart = sides_apart(one.place, other.place)
+    apart = one.place.sides_apart(other.place)
     return apart < SAME_DIE_SIDES or (apart < 1 and abs(one.lean - other.lean) > SAME_CUBE_LEAN)
 
 

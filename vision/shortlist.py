@@ -32,13 +32,9 @@ def with_room(candidates: list[Candidate], dice: list[Square]) -> list[Candidate
     return [candidate for candidate in candidates if not dice or _has_room(candidate, dice)]
 
 
-def sides_apart(one: Square, other: Square) -> float:
-    return one.distance_to(other) / max(one.side, other.side)
-
-
 def _has_room(candidate: Candidate, dice: list[Square]) -> bool:
     place, score = candidate
-    if any(sides_apart(place, die) < SAME_DIE_SIDES for die in dice):
+    if any(place.sides_apart(die) < SAME_DIE_SIDES for die in dice):
         return False
     return score > LIKELY_SCORE or any(
         1 / LIKE_SIZE_RATIO < place.side / die.side < LIKE_SIZE_RATIO for die in dice

@@ -77,7 +77,8 @@ def match(
 
     def rank(pair: tuple[int, int]) -> tuple[bool, int, float]:
         before, after = departures[pair[0]].reading, arrivals[pair[1]].reading
-        return before.face != after.face, links[pair].value, _sides_apart(before, after)
+        apart = before.square.sides_apart(after.square)
+        return before.face != after.face, links[pair].value, apart
 
     origins: dict[int, int] = {}
     for old, new in sorted(links, key=lambda pair: (links[pair] is _Link.UNCLEAR, rank(pair))):
@@ -125,7 +126,7 @@ def _link(
 ) -> _Link | None:
     """`None` when the arrival is another die, or this one thrown again."""
     same_face = old.reading.face == new.reading.face
-    distance = _sides_apart(old.reading, new.reading)
+    distance = old.reading.square.sides_apart(new.reading.square)
     if not _may_share_color(old.reading, new.reading):
         # A change of light can change a color, but cannot exchange one die for another.
         untouched = not (new.flew or new.trail.set_down or old.taken_out)
@@ -173,7 +174,3 @@ def _flew_with(other: Arrival, new: Arrival, old: Departure) -> bool:
     """Whether `new` is one of a handful thrown after `old` left, that landed under the hand."""
     release = other.trail.steps[0].time
     return other.flew and old.left_at + KNOCK_S < release <= new.trail.steps[-1].time + KNOCK_S
-
-
-def _sides_apart(a: Reading, b: Reading) -> float:
-    return a.square.distance_to(b.square) / max(a.square.side, b.square.side)
