@@ -1,6 +1,8 @@
 """The JPEGs that webcams and phones send, as images."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import cv2
 import numpy as np
@@ -11,20 +13,38 @@ from hardware.source import Image
 # Twice 1920 x 1080. More would only slow the tray down.
 MAX_PIXELS = 4_200_000
 
+DAMAGED = "That frame is damaged or is not a JPEG."
+
 
 class JpegError(ValueError):
     """The message names the cause."""
 
 
 def decode_frame(jpeg: bytes) -> Image:
-    """By Pillow: OpenCV prints a warning for each frame of some Logitech webcams."""
+    with _opened(jpeg):
+        flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+        image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), flags)
+    if image is None:
+        raise JpegError(DAMAGED)
+    return np.asarray(image, np.uint8)
+
+
+def decode_quietly(jpeg: bytes) -> Image:
+    """Takes twice as long, but OpenCV prints a warning for each frame of some Logitech webcams."""
+    with _opened(jpeg) as picture:
+        rgb = np.asarray(picture.convert("RGB"))
+    return np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), np.uint8)
+
+
+@contextmanager
+def _opened(jpeg: bytes) -> Iterator[PIL.Image.Image]:
+    """Reads only the header, so that a huge frame costs nothing to refuse."""
     try:
         with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
             if picture.width * picture.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
-            rgb = np.asarray(picture.convert("RGB"))
+            yield picture
     except PIL.Image.DecompressionBombError:
         raise JpegError("That frame is too large: send at most 4 megapixels.") from None
     except OSError:
-        raise JpegError("That frame is damaged or is not a JPEG.") from None
-    return np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), np.uint8)
+        raise JpegError(DAMAGED) from None

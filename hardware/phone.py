@@ -1,5 +1,6 @@
 """A phone whose browser posts JPEGs, as a camera."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -15,8 +16,10 @@ from hardware.source import (
     Traits,
 )
 
-# The page sends up to 30. Wi-Fi delivers in bursts, so the limit is held over a whole second.
+# The page sends 15. Wi-Fi delivers in bursts, so the limit is held over a whole second.
 MAX_FRAMES_PER_S = 60
+# A phone's clock may run slower than ours, but by far less than this.
+CLOCK_DRIFT = 0.001
 
 WAITING = "Waiting for a phone: under Camera in the menu, tap “A phone” and scan the QR code."
 SILENT = "The phone has stopped sending pictures; wake it, and keep Charmtray's page in front."
@@ -36,8 +39,8 @@ class FrameLabel:
     """Names one opening of the phone's page."""
     run: int
     """Rises whenever the phone's picture starts afresh, as after a sleep or a turn."""
-    number: int
-    """Rises with each frame."""
+    taken_ms: int
+    """When the frame was taken, by the phone's clock. Rises with each frame."""
 
 
 class PhoneFeed:
@@ -50,6 +53,7 @@ class PhoneFeed:
         self._changed = threading.Condition()
         self._label: FrameLabel | None = None
         self._newest: Frame | None = None
+        self._arrived_at = -math.inf
         self._starts = 0
         self._second, self._frames_in_second = 0, 0
 
@@ -69,18 +73,22 @@ class PhoneFeed:
             # A later frame may have been decoded meanwhile.
             if not self._is_wanted(label):
                 return
-            last, newest = self._label, self._newest
-            follows = (
+            last, newest, now = self._label, self._newest, self.clock()
+            if (
                 last is not None
                 and (label.phone, label.run) == (last.phone, last.run)
                 and newest is not None
                 and image.shape == newest.image.shape
                 and not self._is_silent()
-            )
-            if not follows:
+            ):
+                # Spaced as they were taken, or a stall of the Wi-Fi would pass for dice at rest.
+                since_s = (label.taken_ms - last.taken_ms) / 1000
+                stamp = min(now, newest.time + since_s * (1 + CLOCK_DRIFT))
+            else:
+                stamp = now
                 self._starts += 1
                 self.on_fresh_start()
-            self._label, self._newest = label, Frame(image, self.clock())
+            self._label, self._newest, self._arrived_at = label, Frame(image, stamp), now
             self._changed.notify_all()
 
     def frame_after(self, last: Frame | None) -> tuple[Frame, int] | None:
@@ -102,13 +110,13 @@ class PhoneFeed:
 
     def _is_wanted(self, label: FrameLabel) -> bool:
         if self._label and label.phone == self._label.phone:
-            return label.number > self._label.number
+            return label.taken_ms > self._label.taken_ms
         if not self._is_silent():
             raise OtherPhoneError
         return True
 
     def _is_silent(self) -> bool:
-        return self._newest is None or self.clock() - self._newest.time > FRAME_TIMEOUT_S
+        return self.clock() - self._arrived_at > FRAME_TIMEOUT_S
 
 
 class PhoneCamera(FrameSource):

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from hardware.capture import START_TIMEOUT_S, LiveCapture
-from hardware.jpeg import JpegError, decode_frame
+from hardware.jpeg import JpegError, decode_quietly
 from hardware.mains import local_mains_hz
 from hardware.source import CameraError, CameraSettings, Image, Traits
 from hardware.video import silence_opencv
@@ -157,7 +157,7 @@ class UsbCamera(LiveCapture):
         if data is None or not self._gives_jpegs:
             return data
         try:
-            return decode_frame(data.tobytes())
+            return decode_quietly(data.tobytes())
         except JpegError:
             return None
 

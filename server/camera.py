@@ -93,8 +93,8 @@ def routes(controls: CameraControls, https: HttpsPort, site: Site) -> APIRouter:
         )
 
     @router.post("/ui/camera/frame", status_code=204, openapi_extra=uploads.DESCRIPTION)
-    async def frame(request: Request, phone: Token, run: Count, number: Count) -> Response:
-        label = FrameLabel(phone, run, number)
+    async def frame(request: Request, phone: Token, run: Count, taken_ms: Count) -> Response:
+        label = FrameLabel(phone, run, taken_ms)
         try:
             await frames.receive(request, lambda file: controls.take_frame(label, file.read()))
         except NotChosenError:

@@ -1,6 +1,7 @@
 """The Camera screen, and a phone whose camera is a video of the demo tray."""
 
 import re
+from itertools import pairwise
 from types import SimpleNamespace
 
 import cv2
@@ -32,6 +33,29 @@ SLEEP_AND_WAKE = """() => {
         Object.defineProperty(document, "hidden", {value, configurable: true});
         document.dispatchEvent(new Event("visibilitychange"));
     }
+}"""
+# Ten seconds of a camera, in no time. Gives the times with which frames were posted.
+POSTED_TIMES = """async (cameraFps) => {
+    const { FrameSender } = await import("/static/phone/frames.js");
+    let onFrame;
+    const video = Object.assign(document.createElement("canvas"), {
+        videoWidth: 8,
+        videoHeight: 8,
+        requestVideoFrameCallback: (callback) => { onFrame = callback; },
+        cancelVideoFrameCallback: () => {},
+    });
+    const times = [];
+    window.fetch = async (path) => {
+        const time = new URL(path, location).searchParams.get("taken_ms");
+        if (time) times.push(Number(time));
+        return { ok: true };
+    };
+    new FrameSender(video).start();
+    for (let number = 0; number < 10 * cameraFps; number += 1) {
+        const captureTime = 1000 + (1000 * number) / cameraFps;
+        await onFrame(captureTime + 20 * (number % 2), { captureTime });
+    }
+    return times;
 }"""
 
 
@@ -91,6 +115,14 @@ def test_a_phone_scans_the_code_and_is_the_camera_until_another_is_chosen(new_ta
     expect(phone.get_by_role("status")).to_have_text("Another camera is in use now.")
     tablet.tap("Close")
     expect(tray.get_by_role("button", name="Throw")).to_be_visible()
+
+
+def test_a_phone_sends_15_frames_a_second_from_any_camera_that_has_them(new_tablet):
+    page = new_tablet().page
+    times = {fps: page.evaluate(POSTED_TIMES, fps) for fps in (10, 15, 20, 24, 30, 60)}
+    rates = {fps: round(len(each) / 10) for fps, each in times.items()}
+    assert rates == {10: 10, 15: 15, 20: 15, 24: 15, 30: 15, 60: 15}
+    assert {later - earlier for earlier, later in pairwise(times[30][1:])} == {66, 67}
 
 
 def test_an_ios_home_screen_app_stays_awake_by_https_and_never_opens_a_download(new_tablet):

@@ -2,7 +2,6 @@
 
 import contextlib
 import importlib
-import itertools
 import sys
 import threading
 import time
@@ -266,21 +265,23 @@ class FakeWebcam:
         self.released.set()
 
 
+def now_ms():
+    return round(1000 * time.monotonic())
+
+
 @contextlib.contextmanager
 def sending_phone():
     """A feed to which a phone sends frames for as long as the block lasts."""
     feed, done = PhoneFeed(), threading.Event()
 
-    def send(number):
-        feed.offer(FrameLabel("phone", 1, number), jpeg(red_die(160, 120)))
+    def send():
+        feed.offer(FrameLabel("phone", 1, now_ms()), jpeg(red_die(160, 120)))
 
     def keep_sending():
-        for number in itertools.count(1):
-            if done.wait(0.02):
-                return
-            send(number)
+        while not done.wait(0.02):
+            send()
 
-    send(0)
+    send()
     sender = threading.Thread(target=keep_sending, daemon=True)
     sender.start()
     try:

@@ -10,7 +10,7 @@ from tests.hardware import fakes
 
 
 class Sender:
-    """Sends gray frames, whose level is ten times their number, on a clock of its own."""
+    """Sends gray frames, whose level is ten times their time, on a clock of its own."""
 
     def __init__(self):
         self.now = 0.0
@@ -18,9 +18,9 @@ class Sender:
         self.fresh_starts = []
         self.feed.on_fresh_start = lambda: self.fresh_starts.append(self.now)
 
-    def send(self, number, phone="mine", run=1, shape=(48, 64, 3)):
-        image = np.full(shape, 10 * number % 256, np.uint8)
-        self.feed.offer(FrameLabel(phone, run, number), fakes.jpeg(image))
+    def send(self, taken_ms, phone="mine", run=1, shape=(48, 64, 3)):
+        image = np.full(shape, 10 * taken_ms % 256, np.uint8)
+        self.feed.offer(FrameLabel(phone, run, taken_ms), fakes.jpeg(image))
 
 
 @pytest.fixture
@@ -32,8 +32,8 @@ def sender(monkeypatch):
 def test_only_the_newest_frame_is_read_and_a_late_one_is_dropped(sender):
     sender.send(1)
     camera = PhoneCamera(sender.feed)
-    for number in (2, 4, 3):
-        sender.send(number)
+    for taken_ms in (2, 4, 3):
+        sender.send(taken_ms)
     assert camera.read().image.mean() == 40
     with pytest.raises(CameraError, match="wake it"):
         camera.read()
@@ -57,6 +57,32 @@ def test_a_frame_that_does_not_follow_on_needs_a_new_opening(sender, pause_s, ch
     assert camera.read().image.mean() == 30
 
 
+def stamps(frames):
+    """Of frames that are given as when they arrive, in seconds, and when they were taken."""
+    sender, found = Sender(), []
+    for arrival, taken_ms in frames:
+        sender.now = arrival
+        sender.send(taken_ms)
+        found.append(sender.feed.frame_after(None)[0].time)
+    return found
+
+
+def test_frames_are_spaced_as_they_were_taken_however_they_arrive():
+    stalled = [(10.0, 500), (10.6, 600), (10.6, 700), (10.61, 800)]
+    assert stamps(stalled) == pytest.approx([10.0, 10.1, 10.2, 10.3], abs=0.001)
+
+
+def test_no_frame_is_stamped_later_than_it_arrived():
+    slow_start = [(10.5, 0), (10.55, 100), (10.56, 500), (10.7, 600)]
+    assert stamps(slow_start) == pytest.approx([10.5, 10.55, 10.56, 10.66], abs=0.001)
+
+
+@pytest.mark.parametrize("rate", [0.9998, 1.0002])
+def test_stamps_keep_up_with_our_clock_when_the_phones_drifts(rate):
+    frames = [(second, round(1000 * rate * second)) for second in range(300)]
+    assert stamps(frames)[-1] == pytest.approx(299, abs=0.002)
+
+
 def test_a_phone_that_never_came_and_one_that_left_are_told_apart(sender):
     with pytest.raises(CameraError, match="scan the QR code"):
         PhoneCamera(sender.feed)
@@ -73,8 +99,8 @@ def test_a_second_phone_cannot_cut_in(sender):
 
 
 def test_frames_are_limited_each_second(sender):
-    for number in range(phone.MAX_FRAMES_PER_S):
-        sender.send(number)
+    for taken_ms in range(phone.MAX_FRAMES_PER_S):
+        sender.send(taken_ms)
     with pytest.raises(TooManyFramesError):
         sender.send(100)
     sender.now += 1

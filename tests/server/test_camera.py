@@ -1,6 +1,5 @@
 """Choosing a camera on the page, and a phone that posts frames."""
 
-import itertools
 import ssl
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -36,12 +35,12 @@ def no_camera_and_no_hurry(monkeypatch):
 @contextmanager
 def started(data, camera, **more):
     with assembled(data, camera, **more) as tray, Client(tray.site.port, CODE) as client:
-        rolls, numbers = [], itertools.count()
+        rolls = []
         tray.site.station.rolls.add(lambda pictured: rolls.append(pictured.roll))
 
         def send(image, by=client, **label):
             body = image if isinstance(image, bytes) else fakes.jpeg(image)
-            label = {"phone": "mine", "run": 1, "number": next(numbers), **label}
+            label = {"phone": "mine", "run": 1, "taken_ms": fakes.now_ms(), **label}
             return by.post("/ui/camera/frame", params=label, content=body)
 
         yield SimpleNamespace(client=client, send=send, rolls=rolls, **tray._asdict())

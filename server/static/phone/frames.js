@@ -5,8 +5,10 @@ import { randomId } from "../core/http.js";
 /** 1280 x 960 and a little more. A die is then about 90 pixels wide. */
 const MOST_PIXELS = 1_300_000;
 const JPEG_QUALITY = 0.85;
-/** For cameras that give 60 frames a second. */
-const SHORTEST_INTERVAL_MS = 25;
+/** Twice as many frames find no more rolls, and leave an old phone or a Pi no time to spare. */
+const INTERVAL_MS = 1000 / 15;
+/** A frame that is this near to its turn is sent. */
+const EARLY_MS = INTERVAL_MS / 4;
 /** One frame is encoded while another travels. Any more would only queue and grow stale. */
 const MOST_UNDER_WAY = 2;
 const FRAME_TIMEOUT_MS = 2000;
@@ -25,7 +27,6 @@ export class FrameSender {
   #canvas = document.createElement("canvas");
   #phone = randomId();
   #run = 0;
-  #number = 0;
   #underWay = 0;
   #nextAt = 0;
   #callback = 0;
@@ -39,10 +40,13 @@ export class FrameSender {
   start() {
     this.stop();
     this.#run += 1;
-    const onFrame = () => {
+    /** @type {VideoFrameRequestCallback} */
+    const onFrame = (now, frame) => {
       this.#callback = this.#video.requestVideoFrameCallback(onFrame);
       this.seen += 1;
-      if (this.#underWay < MOST_UNDER_WAY && performance.now() >= this.#nextAt) this.#send();
+      const takenAt = frame.captureTime ?? now;
+      const due = takenAt >= this.#nextAt - EARLY_MS;
+      if (due && this.#underWay < MOST_UNDER_WAY) this.#send(takenAt);
     };
     this.#callback = this.#video.requestVideoFrameCallback(onFrame);
   }
@@ -51,10 +55,12 @@ export class FrameSender {
     this.#video.cancelVideoFrameCallback(this.#callback);
   }
 
-  async #send() {
-    this.#nextAt = performance.now() + SHORTEST_INTERVAL_MS;
-    this.#number += 1;
-    const path = `/ui/camera/frame?phone=${this.#phone}&run=${this.#run}&number=${this.#number}`;
+  /** @param {number} takenAt */
+  async #send(takenAt) {
+    // From its turn rather than its time, so that a camera of any rate gives 15 a second.
+    this.#nextAt = Math.max(this.#nextAt, takenAt - INTERVAL_MS / 2) + INTERVAL_MS;
+    const label = `phone=${this.#phone}&run=${this.#run}&taken_ms=${Math.round(takenAt)}`;
+    const path = `/ui/camera/frame?${label}`;
     const body = this.#jpeg();
     const abort = new AbortController();
     const timer = setTimeout(() => abort.abort(), FRAME_TIMEOUT_MS);
@@ -77,9 +83,11 @@ export class FrameSender {
     const { videoWidth, videoHeight } = this.#video;
     const canvas = this.#canvas;
     const scale = Math.min(1, Math.sqrt(MOST_PIXELS / (videoWidth * videoHeight)));
-    canvas.width = Math.round(videoWidth * scale);
-    canvas.height = Math.round(videoHeight * scale);
-    canvas.getContext("2d")?.drawImage(this.#video, 0, 0, canvas.width, canvas.height);
+    const [width, height] = [Math.round(videoWidth * scale), Math.round(videoHeight * scale)];
+    // Setting even the same size makes a new canvas.
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== height) canvas.height = height;
+    canvas.getContext("2d", { alpha: false })?.drawImage(this.#video, 0, 0, width, height);
     const text = atob(canvas.toDataURL("image/jpeg", JPEG_QUALITY).split(",")[1]);
     const bytes = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index += 1) bytes[index] = text.charCodeAt(index);

@@ -21,7 +21,7 @@ const TICK_MS = 1000;
 /** A camera that has given nothing for so many ticks is started again. */
 const STALLED_TICKS = 3;
 /** Throws get missed below this many frames a second, taken over so many ticks. */
-const SLOW_FPS = 8;
+const SLOW_FPS = 11;
 const RATE_TICKS = 5;
 const LOW_BATTERY_SHARE = 0.15;
 
