@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
@@ -140,6 +141,8 @@ def assemble(options: Options, stack: ExitStack) -> Assembly:
         raise InputError(str(error)) from error
     port = listener.getsockname()[1]
     pictures = Pictures(options.data / "pictures")
+    # Its pictures are small, and on a busy machine OpenCV's threads only wait for one another.
+    cv2.setNumThreads(1)
     reader = open_reader()
     station = Station(table, Camera(choice), pictures, reader.read)
     site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
