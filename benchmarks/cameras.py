@@ -8,34 +8,51 @@ Run from the repository's root, on a quiet machine:
 
 import argparse
 import math
+import os
+import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
+from statistics import mean
+from typing import TypeVar
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
 
 from hardware.mirror import flipped
-from hardware.source import Image
+from hardware.selection import GIVEN, Device
+from hardware.source import Frame, FrameSource, Image, Traits
 from hardware.video import VideoFile
 from station.mirror_hint import MirrorHint
 from station.station import Station
 from tests.hardware.fakes import jpeg
 from tests.hardware.streams import MjpegServer
-from tests.phone import launch_with_camera
+from tests.phone import camera_arguments, chromium
 from tests.rig import CODE, assembled
 from tests.serving import wait_for
-from vision.evaluation.videos import Throw, VideoSet, judge_video
+from vision.evaluation.videos import SLACK_S, RestVerdict, Throw, VideoSet, judge_video
 from vision.labels import load_labels
 from vision.labels.records import LabelledVideo
 from vision.photo import load_photo
 from vision.reader import Reader
 from vision.roll import PicturedRoll
 
-# Chromium plays a file of JPEGs at this rate.
 FPS = 30
+PHONE_ARGUMENTS = (
+    "--headless",
+    "--no-sandbox",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--ignore-certificate-errors",
+    "--remote-debugging-port=0",
+    "--window-size=390,844",
+)
 # About what the phone's page asks its camera for.
 MOST_PIXELS = 1280 * 960
 # Black, while the camera starts; then the video's first frame, while the tray comes to rest.
@@ -58,8 +75,19 @@ NOTE_FIRST_LIGHT = """
     };
 """
 
-Way = Callable[[list[bytes], Path], tuple[float, list[Throw]]]
-"""Plays the JPEGs to a tray. Gives when the black ended, and the throws, by `time.time()`."""
+
+@dataclass(frozen=True)
+class ShownThrow(Throw):
+    """Its `time` is that of the frame which decided it."""
+
+    shown_after_s: float
+
+
+Item = TypeVar("Item")
+Playing = tuple[float, list[ShownThrow]]
+"""When the black ended, and the throws, by `time.monotonic()`."""
+Way = Callable[[list[bytes], Path], Playing]
+"""Plays the JPEGs to a tray."""
 
 
 def as_jpegs(video: Path) -> list[bytes]:
@@ -74,89 +102,147 @@ def as_jpegs(video: Path) -> list[bytes]:
     return [jpeg(black)] * BLACK_S * FPS + jpegs[:1] * STILL_S * FPS + jpegs + jpegs[-1:] * FPS
 
 
-def throws_at(station: Station) -> list[Throw]:
-    throws: list[Throw] = []
+def throws_at(station: Station) -> list[ShownThrow]:
+    throws: list[ShownThrow] = []
 
     def note(pictured: PicturedRoll) -> None:
-        if pictured.roll.thrown:
-            throws.append(Throw(time.time(), pictured.roll.thrown))
+        roll = pictured.roll
+        if roll.thrown:
+            throws.append(ShownThrow(roll.time, roll.thrown, time.monotonic() - roll.time))
 
     station.rolls.add(note)
     return throws
 
 
-def by_stream(jpegs: list[bytes], folder: Path) -> tuple[float, list[Throw]]:
-    began = []
+def paced(frames: Iterable[Item], began: list[float]) -> Iterator[Item]:
+    """Each at its time, however long the last one took. Notes the start in `began`."""
+    began.append(time.monotonic())
+    for number, each in enumerate(frames):
+        time.sleep(max(0, began[-1] + number / FPS - time.monotonic()))
+        yield each
 
-    def paced() -> Iterator[bytes]:
-        began.append(time.time())
-        for number, each in enumerate(jpegs):
-            time.sleep(max(0, began[-1] + number / FPS - time.time()))
-            yield each
 
-    with MjpegServer(paced) as camera, assembled(folder, camera.url) as tray:
+class IdealCamera(FrameSource):
+    """Has each frame ready at its time."""
+
+    name, traits = "ideal camera", Traits(live=True, reopens=False)
+
+    def __init__(self, images: Iterator[Image]) -> None:
+        self._images = images
+
+    def read(self) -> Frame | None:
+        image = next(self._images, None)
+        return None if image is None else Frame(image, self.now())
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
+
+
+def directly(jpegs: list[bytes], folder: Path) -> Playing:
+    """What the others are compared with: no network, and no wait for decoding."""
+    began: list[float] = []
+    camera = IdealCamera(paced(map(_decoded, jpegs), began))
+    device = Device(GIVEN, camera.name, camera.traits, lambda: camera)
+    with patch("station.choice.find_device", return_value=device), assembled(folder, "") as tray:
         throws = throws_at(tray.site.station)
         time.sleep(len(jpegs) / FPS)
     return began[0] + BLACK_S, throws
 
 
-def by_phone(jpegs: list[bytes], folder: Path) -> tuple[float, list[Throw]]:
-    video = folder / "camera.mjpeg"
-    video.write_bytes(b"".join(jpegs))
-    with assembled(folder, "browser") as tray, sync_playwright() as playwright:
+def by_stream(jpegs: list[bytes], folder: Path) -> Playing:
+    began: list[float] = []
+    with MjpegServer(lambda: paced(jpegs, began)) as camera, assembled(folder, camera.url) as tray:
         throws = throws_at(tray.site.station)
-        with launch_with_camera(playwright, video) as browser:
-            page = browser.new_page(ignore_https_errors=True)
+        time.sleep(len(jpegs) / FPS)
+    return began[0] + BLACK_S, throws
+
+
+def by_phone(jpegs: list[bytes], folder: Path) -> Playing:
+    video = folder / "camera.y4m"
+    _write_uncompressed(jpegs, video)
+    with assembled(folder, "browser") as tray, _chromium(video, folder / "chromium") as address:
+        throws = throws_at(tray.site.station)
+        # Playwright copies every request's body, so it lets go before the dice are thrown.
+        with sync_playwright() as playwright:
+            page = playwright.chromium.connect_over_cdp(address).contexts[0].pages[0]
             page.add_init_script(NOTE_FIRST_LIGHT)
             page.goto(f"https://127.0.0.1:{tray.https.open()}/pair?code={CODE}&to=phone")
-            first_light = wait_for(lambda: page.evaluate("window.firstLight"), "the video")
-            time.sleep(max(0, first_light + len(jpegs) / FPS - BLACK_S - time.time()))
-            print(*page.locator(".muted").all_inner_texts())
+            by_wall_clock = wait_for(lambda: page.evaluate("window.firstLight"), "the video")
+        first_light = by_wall_clock - time.time() + time.monotonic()
+        time.sleep(max(0, first_light + len(jpegs) / FPS - BLACK_S - time.monotonic()))
     return first_light, throws
 
 
-def by_file(jpegs: list[bytes], folder: Path) -> tuple[float, list[Throw]]:
-    """What the others are compared with: every frame, in time, with no network."""
-    video, images = folder / "camera.avi", (_decoded(each) for each in jpegs)
-    size = _decoded(jpegs[0]).shape[1::-1]
-    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), FPS, size)
-    for image in images:
-        writer.write(image)
-    writer.release()
-    with assembled(folder, str(video)) as tray:
-        camera, throws = tray.site.station.camera, throws_at(tray.site.station)
-        lit = []
-        camera.frames.add(lambda frame: frame.time >= BLACK_S and lit.append(time.time()))
-        while camera.status.state != "ended":
-            time.sleep(0.5)
-    return lit[0], throws
+@contextmanager
+def _chromium(video: Path, profile: Path) -> Iterator[str]:
+    """Gives the address by which it can be steered."""
+    command = [chromium(), *camera_arguments(video), *PHONE_ARGUMENTS, f"--user-data-dir={profile}"]
+    with subprocess.Popen([*command, "about:blank"], stderr=subprocess.DEVNULL) as browser:
+        try:
+            note = profile / "DevToolsActivePort"
+            port, *_ = wait_for(lambda: note.exists() and note.read_text().split(), "Chromium")
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            browser.terminate()
+
+
+def _write_uncompressed(jpegs: list[bytes], video: Path) -> None:
+    """As a sensor gives them. Decoding JPEGs would cost Chromium nearly half a core."""
+    height, width = _decoded(jpegs[0]).shape[:2]
+    with video.open("wb") as file:
+        file.write(f"YUV4MPEG2 W{width} H{height} F{FPS}:1 Ip C420jpeg\n".encode())
+        for each in jpegs:
+            file.write(b"FRAME\n" + cv2.cvtColor(_decoded(each), cv2.COLOR_BGR2YUV_I420).tobytes())
+        # Or the disk would be busy while the video plays.
+        os.fsync(file.fileno())
 
 
 def _decoded(content: bytes) -> Image:
     return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
 
 
-WAYS: dict[str, Way] = {"file": by_file, "stream": by_stream, "phone": by_phone}
+WAYS: dict[str, Way] = {"direct": directly, "stream": by_stream, "phone": by_phone}
 
 
-def measure_rolls(folder: Path, ways: list[str]) -> None:
+def play(way: Way, video: LabelledVideo, jpegs: list[bytes]) -> list[RestVerdict]:
+    with tempfile.TemporaryDirectory() as scratch:
+        first_light, throws = way(jpegs, Path(scratch))
+    timed = [replace(each, time=each.time - first_light - STILL_S) for each in throws]
+    length_s = len(jpegs) / FPS - BLACK_S - STILL_S
+    during = [each for each in timed if 0 < each.time < length_s]
+    return judge_video(video.path, video.rests, during)
+
+
+def describe(verdicts: list[RestVerdict]) -> str:
+    figures, delays_s, late = VideoSet("", verdicts).figures, [], 0
+    for verdict in verdicts:
+        if verdict.rest and isinstance(verdict.throw, ShownThrow):
+            shown_at = verdict.throw.time + verdict.throw.shown_after_s
+            delays_s.append(shown_at - verdict.rest.start)
+            late += shown_at > verdict.rest.end + SLACK_S
+    rolls = f"{figures.rolls_right} of {figures.rolls} rolls right, {figures.extra_rolls} extra"
+    if not delays_s:
+        return rolls
+    return (
+        f"{rolls}, {1000 * mean(delays_s):.0f} ms after the dice stopped "
+        f"(slowest {1000 * max(delays_s):.0f}), {late} shown only after their rest"
+    )
+
+
+def measure_rolls(folder: Path, ways: list[str], runs: int) -> None:
     videos = [each for each in load_labels(folder) if isinstance(each, LabelledVideo)]
-    played = {video.path: as_jpegs(video.path) for video in videos}
+    jpegs = {video.path: as_jpegs(video.path) for video in videos}
+    verdicts: dict[str, list[RestVerdict]] = {way: [] for way in ways}
+    # The ways take turns, so that a machine whose speed wanders favors none.
+    for run, way in product(range(runs), ways):
+        found = [each for video in videos for each in play(WAYS[way], video, jpegs[video.path])]
+        verdicts[way] += found
+        print(f"{way}, run {run + 1}: {describe(found)}", flush=True)
     for way in ways:
-        verdicts = []
-        for video in videos:
-            jpegs = played[video.path]
-            with tempfile.TemporaryDirectory() as scratch:
-                first_light, throws = WAYS[way](jpegs, Path(scratch))
-            timed = [Throw(each.time - first_light - STILL_S, each.dice) for each in throws]
-            length_s = len(jpegs) / FPS - BLACK_S - STILL_S
-            during = [each for each in timed if 0 < each.time < length_s]
-            verdicts += judge_video(video.path, video.rests, during)
-        figures = VideoSet(way, verdicts).figures
-        print(
-            f"{way}: {figures.rolls_right} of {figures.rolls} rolls right, {figures.extra_rolls} "
-            f"extra, {figures.mean_delay_ms} ms after the dice stopped"
-        )
+        print(f"{way}, all runs: {describe(verdicts[way])}")
 
 
 def measure_mirror_hint(folders: list[Path]) -> None:
@@ -178,12 +264,13 @@ def main() -> None:
     parser.add_argument("part", choices=["rolls", "mirror"])
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--way", action="append", choices=WAYS, help="only this one")
+    parser.add_argument("--runs", type=int, default=1)
     options = parser.parse_args()
     if options.part == "mirror":
         measure_mirror_hint(options.folders)
         return
     for folder in options.folders:
-        measure_rolls(folder, options.way or list(WAYS))
+        measure_rolls(folder, options.way or list(WAYS), options.runs)
 
 
 if __name__ == "__main__":

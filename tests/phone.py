@@ -4,15 +4,21 @@ import os
 import shutil
 
 
+def chromium():
+    return os.environ.get("CHARMTRAY_BROWSER") or shutil.which("chromium")
+
+
+def camera_arguments(video):
+    """`video` is a *.y4m, or JPEGs one after another in a *.mjpeg. It plays in a loop."""
+    return [
+        "--no-proxy-server",
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={video}",
+    ]
+
+
 def launch_with_camera(playwright, video, *arguments):
-    """`video` is JPEGs one after another, named *.mjpeg. It plays in a loop, at 30 a second."""
     return playwright.chromium.launch(
-        executable_path=os.environ.get("CHARMTRAY_BROWSER") or shutil.which("chromium"),
-        args=[
-            "--no-proxy-server",
-            "--use-fake-ui-for-media-stream",
-            "--use-fake-device-for-media-stream",
-            f"--use-file-for-fake-video-capture={video}",
-            *arguments,
-        ],
+        executable_path=chromium(), args=[*camera_arguments(video), *arguments]
     )
