@@ -6,8 +6,10 @@ import time
 import cv2
 import numpy as np
 
+from hardware.jpeg import JpegError, decode_quietly
 from hardware.source import FRAME_TIMEOUT_S, CameraError, Frame, FrameSource, Image, Traits
 
+MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 # Webcams and streams take seconds to start.
 START_TIMEOUT_S = 6.0
 CLOSE_TIMEOUT_S = 0.5
@@ -21,6 +23,8 @@ class LiveCapture(FrameSource):
     def __init__(self, capture: cv2.VideoCapture, stopped: str) -> None:
         """`stopped` is the error to give when no more frames come."""
         self._capture = capture
+        self._gives_jpegs = False
+        """Whether the capture has been told to leave its frames undecoded."""
         self._stopped_message = stopped
         self._capture_guard = threading.Lock()
         """Held to use the capture's controls, so that it is not released meanwhile."""
@@ -57,10 +61,14 @@ class LiveCapture(FrameSource):
     def _retrieve(self) -> Image | None:
         """Decode the frame that was grabbed. `None` if it is garbled."""
         try:
-            decoded, image = self._capture.retrieve()
-        except cv2.error:
+            retrieved, data = self._capture.retrieve()
+            if not retrieved:
+                return None
+            return (
+                decode_quietly(data.tobytes()) if self._gives_jpegs else np.asarray(data, np.uint8)
+            )
+        except (cv2.error, JpegError):
             return None
-        return np.asarray(image, np.uint8) if decoded else None
 
     def _next_frame(self, timeout_s: float) -> Frame | None:
         with self._changed:

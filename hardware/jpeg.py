@@ -1,4 +1,4 @@
-"""The JPEGs that webcams and phones send, as images."""
+"""The JPEGs that webcams, streams and phones send, as images."""
 
 import io
 from collections.abc import Iterator
@@ -10,10 +10,11 @@ import PIL.Image
 
 from hardware.source import Image
 
-# Twice 1920 x 1080. More would only slow the tray down.
+# For frames that are posted. Twice 1920 x 1080; more would only slow the tray down.
 MAX_PIXELS = 4_200_000
 
 DAMAGED = "That frame is damaged or is not a JPEG."
+TOO_LARGE = "That frame is too large: send at most 4 megapixels."
 
 
 class JpegError(ValueError):
@@ -21,7 +22,9 @@ class JpegError(ValueError):
 
 
 def decode_frame(jpeg: bytes) -> Image:
-    with _opened(jpeg):
+    with _opened(jpeg) as picture:
+        if picture.width * picture.height > MAX_PIXELS:
+            raise JpegError(TOO_LARGE)
         flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
         image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), flags)
     if image is None:
@@ -30,7 +33,7 @@ def decode_frame(jpeg: bytes) -> Image:
 
 
 def decode_quietly(jpeg: bytes) -> Image:
-    """Takes twice as long, but OpenCV prints a warning for each frame of some Logitech webcams."""
+    """Takes twice as long, but OpenCV prints a warning for each frame of some cameras."""
     with _opened(jpeg) as picture:
         rgb = np.asarray(picture.convert("RGB"))
     return np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), np.uint8)
@@ -41,10 +44,8 @@ def _opened(jpeg: bytes) -> Iterator[PIL.Image.Image]:
     """Reads only the header, so that a huge frame costs nothing to refuse."""
     try:
         with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
-            if picture.width * picture.height > MAX_PIXELS:
-                raise PIL.Image.DecompressionBombError
             yield picture
     except PIL.Image.DecompressionBombError:
-        raise JpegError("That frame is too large: send at most 4 megapixels.") from None
+        raise JpegError(TOO_LARGE) from None
     except OSError:
         raise JpegError(DAMAGED) from None

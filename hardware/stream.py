@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import cv2
 
-from hardware.capture import START_TIMEOUT_S, LiveCapture
+from hardware.capture import MJPEG, START_TIMEOUT_S, LiveCapture
 from hardware.source import CameraError
 from hardware.video import silence_opencv
 
@@ -15,6 +15,7 @@ USUAL_PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}
 # FFmpeg looks at some twenty frames of an RTSP stream before it gives the first.
 OPEN_TIMEOUT_S = 9.0
 CONNECT_TIMEOUT_S = 2.0
+UNDECODED = -1
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,9 @@ class StreamCamera(LiveCapture):
         super().__init__(
             capture, f"The {self.name} has stopped sending pictures; check it and its Wi-Fi."
         )
+        if capture.get(cv2.CAP_PROP_FOURCC) == MJPEG:
+            # OpenCV would squeeze a picture that has been turned or resized into its first shape.
+            self._gives_jpegs = capture.set(cv2.CAP_PROP_FORMAT, UNDECODED)
         self._start(no_video)
 
 

@@ -14,10 +14,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.capture import START_TIMEOUT_S, LiveCapture
-from hardware.jpeg import JpegError, decode_quietly
+from hardware.capture import MJPEG, START_TIMEOUT_S, LiveCapture
 from hardware.mains import local_mains_hz
-from hardware.source import CameraError, CameraSettings, Image, Traits
+from hardware.source import CameraError, CameraSettings, Traits
 from hardware.video import silence_opencv
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
@@ -26,7 +25,6 @@ ON_LINUX = sys.platform == "linux"
 
 # The driver picks the nearest size that it has. Most cameras reach this one only with MJPEG.
 WANTED_SIZE = (1920, 1080)
-MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 RETRY_S = 0.1
 SETTLING_FRAMES = 30
 CONTROL_DELAY_FRAMES = 10
@@ -151,15 +149,6 @@ class UsbCamera(LiveCapture):
         while not (grabbed := self._capture.grab()) and not ON_LINUX and not self._stopped:
             time.sleep(RETRY_S)
         return grabbed
-
-    def _retrieve(self) -> Image | None:
-        data = super()._retrieve()
-        if data is None or not self._gives_jpegs:
-            return data
-        try:
-            return decode_quietly(data.tobytes())
-        except JpegError:
-            return None
 
 
 def open_first() -> UsbCamera:

@@ -1,6 +1,8 @@
 import functools
 import http.server
+import itertools
 import threading
+import time
 
 import pytest
 
@@ -38,6 +40,48 @@ def test_a_wrong_password_is_named_as_a_cause(server, capfd):
     with pytest.raises(CameraError, match=r"no live video; check .* password") as failure:
         open_source(logged_in(server, SECRET))
     assert SECRET not in f"{failure.value} {capfd.readouterr()}"
+
+
+def showing(pictures):
+    """A stream of whichever is last in `pictures`."""
+
+    def jpegs():
+        while True:
+            time.sleep(0.004)
+            yield pictures[-1]
+
+    return streams.MjpegServer(jpegs)
+
+
+def test_a_turned_stream_is_opened_again_and_never_squeezed():
+    pictures = [fakes.jpeg(fakes.red_die(160, 120))]
+    with showing(pictures) as server:
+        with open_source(server.url) as camera, pytest.raises(CameraError):
+            pictures.append(fakes.jpeg(fakes.red_die(120, 160)))
+            for _ in range(500):
+                assert camera.read().image.shape == (120, 160, 3)
+        with open_source(server.url) as camera:
+            assert camera.read().image.shape == (160, 120, 3)
+
+
+def test_a_stream_may_be_larger_than_a_phones_frames():
+    pictures = [fakes.jpeg(fakes.red_die(2592, 1944))]
+    with showing(pictures) as server, open_source(server.url) as camera:
+        assert camera.read().image.shape == (1944, 2592, 3)
+
+
+def test_damaged_frames_of_a_stream_are_skipped_quietly(capfd):
+    whole = fakes.jpeg(fakes.red_die(160, 120))
+    padded = whole[:-2] + bytes(40) + whole[-2:]
+
+    def jpegs():
+        for each in itertools.cycle([padded, whole[:-300], whole[:100]]):
+            time.sleep(0.004)
+            yield each
+
+    with streams.MjpegServer(jpegs) as server, open_source(server.url) as camera:
+        assert len({camera.read().image.tobytes() for _ in range(10)}) == 1
+    assert capfd.readouterr().err == ""
 
 
 def test_a_camera_that_is_off_cannot_be_reached():
