@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from hardware.jpeg import JpegError
 from hardware.phone import MAX_FRAMES_PER_S, FrameLabel, OtherPhoneError, TooManyFramesError
+from hardware.source import CameraError
 from server import limits, uploads
 from server.addresses import as_https, pairing_link, phone_link
 from server.errors import RequestError
@@ -72,7 +73,10 @@ def routes(controls: CameraControls, https: HttpsPort, site: Site) -> APIRouter:
 
     @router.post("/ui/camera/choose", response_model=PageState)
     def choose(camera: ChooseCamera) -> Response:
-        controls.choose(camera.id)
+        try:
+            controls.choose(camera.id)
+        except CameraError as error:
+            raise RequestError(422, "refused", str(error)) from error
         return site.page.latest()
 
     @router.post("/ui/camera/mirror", response_model=PageState)

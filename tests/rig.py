@@ -103,7 +103,7 @@ class Rig:
 
 @contextmanager
 def rigged(data, choice=None, read=lambda image: [], parts=(), *, whole=False):
-    """With no `choice`, the camera is unplugged. `whole` attaches every part that `serve` does."""
+    """With no `choice`, the camera is unplugged. `whole` adds the optional parts of `serve`."""
     with ExitStack() as stack:
         table = stack.enter_context(Table(data))
         listener = stack.enter_context(listen("127.0.0.1", 0))
@@ -143,3 +143,16 @@ def assembled(data, camera, **options):
         finally:
             server.should_exit = True
             thread.join(PATIENCE_S)
+
+
+@contextmanager
+def served(data, camera):
+    """A rig with every route that `serve --camera` has."""
+    with (
+        assembled(data, camera) as tray,
+        Client(tray.site.port, CODE) as client,
+        Client(tray.site.port, None) as stranger,
+    ):
+        tray.site.station.camera.first_status(PATIENCE_S)
+        client.state()
+        yield Rig(tray.site.station, tray.site, tray.app, client, stranger)

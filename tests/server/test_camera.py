@@ -76,7 +76,8 @@ def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(
             for path in ("/ui/state", "/ui/camera/options", "/ui/health"):
                 assert "hunter2" not in tray.client.get(path).text
             choose(tray, "none")
-            assert not any(choose(tray, id).is_success for id in (camera.url, "/dev/null", "usb:9"))
+            for id in (camera.url, "/dev/null", "usb:9"):
+                assert choose(tray, id).status_code in (400, 422)
             assert choose(tray, "given").is_success
             tray.client.wait_for(lambda state: state["camera"]["name"].endswith(", mirrored"))
     assert "hunter2" not in (tmp_path / "camera.json").read_text()

@@ -7,7 +7,7 @@ from fastapi.routing import iter_route_contexts
 
 from server import limits
 from server.site import Site
-from tests.rig import CODE, rigged
+from tests.rig import CODE, rigged, served
 from tests.serving import PATIENCE_S, Client, typed
 from vision.photo import MAX_PHOTO_BYTES
 
@@ -16,7 +16,7 @@ JSON = {"Content-Type": "application/json"}
 
 @pytest.fixture
 def rig(tmp_path):
-    with rigged(tmp_path, whole=True) as rig:
+    with served(tmp_path, "none") as rig:
         yield rig
 
 
@@ -33,13 +33,14 @@ def test_every_route_but_pairing_and_static_files_needs_the_code(rig):
     routes = routes_of(rig.app)
     assert {("GET", "/api/v1/state"), ("GET", "/ui/rolls/1.jpg"), ("GET", "/")} <= set(routes)
     assert {("GET", "/ui/history"), ("GET", "/overlay/1/events")} <= set(routes)
+    assert {("GET", "/phone"), ("POST", "/ui/camera/frame")} <= set(routes)
     for headers in ({}, {"Authorization": "Bearer WRONG"}, {"Authorization": f"Basic {CODE}"}):
-        served = set()
+        answered = set()
         for method, path in routes:
             response = rig.stranger.request(method, path, headers=headers, json={})
             if response.status_code != 401 and response.headers.get("location") != "/pair":
-                served.add(path)
-        assert served == {"/pair", "/static"}
+                answered.add(path)
+        assert answered == {"/pair", "/static"}
 
 
 def test_every_write_refuses_a_foreign_origin(rig):

@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
 
-from tests.rig import CODE, Demo, rigged
+from tests.rig import CODE, served
 
 # Raise this for a longer search.
 EXAMPLES = os.environ.get("CHARMTRAY_FUZZ_EXAMPLES", "10")
@@ -17,7 +18,7 @@ LEFT_OUT = "/events$|^/ui/code$|^/pair$"
 
 
 def test_every_route_that_answers_with_json_names_its_model(tmp_path):
-    with rigged(tmp_path / "data", whole=True) as rig:
+    with served(tmp_path / "data", "none") as rig:
         paths = rig.app.openapi()["paths"]
     unnamed = [
         f"{method} {path}"
@@ -31,15 +32,17 @@ def test_every_route_that_answers_with_json_names_its_model(tmp_path):
     assert unnamed == []
 
 
-def test_no_request_causes_a_server_error(tmp_path):
-    with rigged(tmp_path / "data", Demo(), whole=True) as rig:
+@pytest.mark.parametrize(("camera", "paths"), [("demo", "."), ("browser", "^/ui/camera/")])
+def test_no_request_causes_a_server_error(tmp_path, camera, paths):
+    with served(tmp_path / "data", camera) as rig:
         rig.client.command({"type": "add_samples"})
         run = subprocess.run(
             [
                 *(sys.executable, "-m", "schemathesis.cli", "run"),
                 f"http://127.0.0.1:{rig.site.port}/openapi.json",
                 *("--header", f"Authorization: Bearer {CODE}"),
-                *("--checks", CHECKS, "--exclude-path-regex", LEFT_OUT),
+                *("--include-path-regex", paths, "--exclude-path-regex", LEFT_OUT),
+                *("--checks", CHECKS),
                 *("--phases", "coverage,fuzzing", "--max-examples", EXAMPLES, "--seed", "1"),
                 *("--suppress-health-check", "all", "--request-timeout", "60"),
             ],
