@@ -23,6 +23,12 @@ LAYOUT_FAULTS = """() => {
         if (!name) faults.push(`No name: ${control.outerHTML}`);
         if (Math.min(width, height) < 43.99) faults.push(`${name} is ${width} by ${height}`);
     }
+    for (const words of top.querySelectorAll(".button > span:not(.unseen)")) {
+        if (!words.checkVisibility()) continue;
+        const button = words.parentElement;
+        const room = button.clientWidth - 2 * parseFloat(getComputedStyle(button).paddingRight);
+        if (words.offsetWidth > room + 1) faults.push(`"${words.textContent}" overflows`);
+    }
     for (const box of document.querySelectorAll("html, .stage, .dialog-body")) {
         if (box.scrollWidth > box.clientWidth) faults.push(`${box.className} scrolls sideways`);
     }
