@@ -24,10 +24,11 @@ LAYOUT_FAULTS = """() => {
         if (Math.min(width, height) < 43.99) faults.push(`${name} is ${width} by ${height}`);
     }
     for (const words of top.querySelectorAll(".button > span:not(.unseen)")) {
+        if (getComputedStyle(words).textOverflow === "ellipsis") continue;
         if (!words.checkVisibility()) continue;
         const button = words.parentElement;
         const room = button.clientWidth - 2 * parseFloat(getComputedStyle(button).paddingRight);
-        if (words.offsetWidth > room + 1) faults.push(`"${words.textContent}" overflows`);
+        if (words.scrollWidth > room + 1) faults.push(`"${words.textContent}" overflows`);
     }
     for (const box of document.querySelectorAll("html, .stage, .dialog-body")) {
         if (box.scrollWidth > box.clientWidth) faults.push(`${box.className} scrolls sideways`);
