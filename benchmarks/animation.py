@@ -5,8 +5,6 @@ Run it from the repository's root: python -m benchmarks.animation
 """
 
 import io
-import os
-import shutil
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -19,6 +17,7 @@ from hardware.demo import DemoDie
 from hardware.demo.motion import FPS
 from hardware.source import Frame
 from tests.browser.tablet import Tablet
+from tests.phone import chromium
 from tests.rig import CODE, Demo, Rig, rigged
 from tests.serving import PATIENCE_S, wait_for
 from vision.reader import Reader
@@ -90,14 +89,13 @@ def save(shots: list[Image.Image]) -> None:
 
 def main() -> None:
     expect.set_options(timeout=PATIENCE_S * 1000)
-    installed = os.environ.get("CHARMTRAY_BROWSER") or shutil.which("chromium")
     camera = HeldDemo()
     with (
         tempfile.TemporaryDirectory() as folder,
         rigged(Path(folder), camera, Reader(threads=1).read) as rig,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=installed, args=["--no-proxy-server"])
+        browser = playwright.chromium.launch(executable_path=chromium(), args=["--no-proxy-server"])
         page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         shots = list(film(page, rig, camera.tray))
     save(shots)

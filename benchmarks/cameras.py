@@ -25,6 +25,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from hardware.jpeg import decode_frame
 from hardware.mirror import flipped
 from hardware.selection import GIVEN, Device
 from hardware.source import Frame, FrameSource, Image, Traits
@@ -98,7 +99,7 @@ def as_jpegs(video: Path) -> list[bytes]:
             # Chromium's camera takes only even sizes.
             size = [2 * round(side * scale / 2) for side in frame.image.shape[1::-1]]
             jpegs.append(jpeg(cv2.resize(frame.image, size, interpolation=cv2.INTER_AREA)))
-    black = np.zeros_like(_decoded(jpegs[0]))
+    black = np.zeros_like(decode_frame(jpegs[0]))
     return [jpeg(black)] * BLACK_S * FPS + jpegs[:1] * STILL_S * FPS + jpegs + jpegs[-1:] * FPS
 
 
@@ -144,7 +145,7 @@ class IdealCamera(FrameSource):
 def directly(jpegs: list[bytes], folder: Path) -> Playing:
     """What the others are compared with: no network, and no wait for decoding."""
     began: list[float] = []
-    camera = IdealCamera(paced(map(_decoded, jpegs), began))
+    camera = IdealCamera(paced(map(decode_frame, jpegs), began))
     device = Device(GIVEN, camera.name, camera.traits, lambda: camera)
     with patch("station.choice.find_device", return_value=device), assembled(folder, "") as tray:
         throws = throws_at(tray.site.station)
@@ -191,17 +192,14 @@ def _chromium(video: Path, profile: Path) -> Iterator[str]:
 
 def _write_uncompressed(jpegs: list[bytes], video: Path) -> None:
     """As a sensor gives them. Decoding JPEGs would cost Chromium nearly half a core."""
-    height, width = _decoded(jpegs[0]).shape[:2]
+    height, width = decode_frame(jpegs[0]).shape[:2]
     with video.open("wb") as file:
         file.write(f"YUV4MPEG2 W{width} H{height} F{FPS}:1 Ip C420jpeg\n".encode())
         for each in jpegs:
-            file.write(b"FRAME\n" + cv2.cvtColor(_decoded(each), cv2.COLOR_BGR2YUV_I420).tobytes())
+            planes = cv2.cvtColor(decode_frame(each), cv2.COLOR_BGR2YUV_I420)
+            file.write(b"FRAME\n" + planes.tobytes())
         # Or the disk would be busy while the video plays.
         os.fsync(file.fileno())
-
-
-def _decoded(content: bytes) -> Image:
-    return cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
 
 
 WAYS: dict[str, Way] = {"direct": directly, "stream": by_stream, "phone": by_phone}

@@ -1,5 +1,3 @@
-import os
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from server import history
 from server.addresses import own_name
 from tests.browser.tablet import SIZES, Tablet
+from tests.phone import chromium
 from tests.rig import CODE, Demo, rigged
 from tests.serving import PATIENCE_S, serving
 from vision.reader import Reader
@@ -35,10 +34,9 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 # Not for the session: Playwright keeps an event loop running, which other tests must not meet.
 @pytest.fixture(scope="module")
 def browser():
-    installed = os.environ.get("CHARMTRAY_BROWSER") or shutil.which("chromium")
     arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=installed, args=arguments)
+        browser = playwright.chromium.launch(executable_path=chromium(), args=arguments)
         yield browser
         browser.close()
 

@@ -12,10 +12,14 @@ from tests.hardware import fakes
 WIDTH, HEIGHT = 160, 120
 
 
-def red_dice():
+def endless(next_jpeg):
     while True:
         time.sleep(0.004)
-        yield fakes.jpeg(fakes.red_die(WIDTH, HEIGHT))
+        yield next_jpeg()
+
+
+def red_dice():
+    return endless(lambda: fakes.jpeg(fakes.red_die(WIDTH, HEIGHT)))
 
 
 class StreamServer(socketserver.ThreadingTCPServer):

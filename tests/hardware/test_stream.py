@@ -2,7 +2,6 @@ import functools
 import http.server
 import itertools
 import threading
-import time
 
 import pytest
 
@@ -42,20 +41,13 @@ def test_a_wrong_password_is_named_as_a_cause(server, capfd):
     assert SECRET not in f"{failure.value} {capfd.readouterr()}"
 
 
-def showing(pictures):
-    """A stream of whichever is last in `pictures`."""
-
-    def jpegs():
-        while True:
-            time.sleep(0.004)
-            yield pictures[-1]
-
-    return streams.MjpegServer(jpegs)
+def showing(next_jpeg):
+    return streams.MjpegServer(lambda: streams.endless(next_jpeg))
 
 
 def test_a_turned_stream_is_opened_again_and_never_squeezed():
     pictures = [fakes.jpeg(fakes.red_die(160, 120))]
-    with showing(pictures) as server:
+    with showing(lambda: pictures[-1]) as server:
         with open_source(server.url) as camera, pytest.raises(CameraError):
             pictures.append(fakes.jpeg(fakes.red_die(120, 160)))
             for _ in range(500):
@@ -65,21 +57,16 @@ def test_a_turned_stream_is_opened_again_and_never_squeezed():
 
 
 def test_a_stream_may_be_larger_than_a_phones_frames():
-    pictures = [fakes.jpeg(fakes.red_die(2592, 1944))]
-    with showing(pictures) as server, open_source(server.url) as camera:
+    large = fakes.jpeg(fakes.red_die(2592, 1944))
+    with showing(lambda: large) as server, open_source(server.url) as camera:
         assert camera.read().image.shape == (1944, 2592, 3)
 
 
 def test_damaged_frames_of_a_stream_are_skipped_quietly(capfd):
     whole = fakes.jpeg(fakes.red_die(160, 120))
     padded = whole[:-2] + bytes(40) + whole[-2:]
-
-    def jpegs():
-        for each in itertools.cycle([padded, whole[:-300], whole[:100]]):
-            time.sleep(0.004)
-            yield each
-
-    with streams.MjpegServer(jpegs) as server, open_source(server.url) as camera:
+    jpegs = itertools.cycle([padded, whole[:-300], whole[:100]])
+    with showing(lambda: next(jpegs)) as server, open_source(server.url) as camera:
         assert len({camera.read().image.tobytes() for _ in range(10)}) == 1
     assert capfd.readouterr().err == ""
 
