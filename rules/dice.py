@@ -15,6 +15,8 @@ CHARM = "charm"
 BLANK = "blank"
 FACES = (*NUMBERS, CHARM)
 """What a die of no known kind may show."""
+UNREAD = ""
+"""The face of a die for which the reader has no guess. It always comes with `Doubt.FACE`."""
 
 OTHER = "other"
 """The color of a die whose color has no name."""
@@ -24,6 +26,25 @@ def one_line(name: str) -> str:
     """A name on one line, composed the same way whichever keyboard typed it."""
     visible = "".join(" " if unicodedata.category(c) == "Cc" else c for c in name)
     return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+class Shape(StrEnum):
+    D4 = "d4"
+    D6 = "d6"
+    D8 = "d8"
+    D10 = "d10"
+    PERCENT = "d%"
+    D12 = "d12"
+    D20 = "d20"
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        """As printed on a numbered die of this shape, from the lowest to the highest."""
+        if self is Shape.PERCENT:
+            return (*(str(tens) for tens in range(10, 100, 10)), "00")
+        if self is Shape.D10:
+            return tuple("1234567890")
+        return tuple(str(number) for number in range(1, int(self[1:]) + 1))
 
 
 class Trait(StrEnum):
@@ -89,6 +110,7 @@ class Die:
     color: str = OTHER
     kind: Kind | None = None
     """None where it is not known. A 3 alone does not say what is on the other sides."""
+    shape: Shape = Shape.D6
 
     @property
     def name(self) -> str:
@@ -213,7 +235,7 @@ class Reading(Die):
 
     @property
     def die(self) -> Die:
-        return Die(self.face, self.color, self.kind)
+        return Die(self.face, self.color, self.kind, self.shape)
 
     @property
     def sure(self) -> bool:
@@ -229,6 +251,7 @@ class Reading(Die):
         """The DIE of the command line and the API."""
         return {
             "box": list(self.box) if self.box else None,
+            "shape": self.shape.value,
             "face": self.face,
             "color": self.color,
             "confidence": round(self.confidence, 4),

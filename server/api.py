@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict
 
-from rules.dice import Box, Doubt, Motion, Reading, Roll, Source
+from rules.dice import Box, Doubt, Motion, Reading, Roll, Shape, Source
 from server import settled_rolls, stream, uploads
 from server.settled_rolls import ID_PATTERN, LARGEST_PAGE, USUAL_PAGE, RollsPage
 from server.site import Site
@@ -28,6 +28,7 @@ class PublicDie(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     box: Box | None
+    shape: Shape
     face: str
     color: str
     confidence: float

@@ -59,7 +59,7 @@ def test_answers(answer, line, expected):
     ],
 )
 def test_dice_are_taken_as_people_type_them(answer, dice):
-    certain = {"box": None, "confidence": 1.0, "sure": True, "doubts": []}
+    certain = {"box": None, "shape": "d6", "confidence": 1.0, "sure": True, "doubts": []}
     certain["runner_up"] = {"face": None, "color": None}
     assert answer(UNDERFOOT, "--dice", dice)["dice"] == [
         {"face": "2", "color": "red", **certain},

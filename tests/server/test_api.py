@@ -44,7 +44,7 @@ def test_a_photo_counts_as_the_throw(script):
     assert state == script.get("/api/v1/state").json()
     die = {"face": "4", "color": "red"}
     read = {**die, "box": [5, 5, 15, 15], "confidence": 0.99, "sure": True, "doubts": []}
-    read["runner_up"] = {"face": None, "color": None}
+    read |= {"shape": "d6", "runner_up": {"face": None, "color": None}}
     assert state["roll"] == {"id": state["roll"]["id"], "source": "photo", "dice": [read]}
     assert set(state["check"]) == {"id", "character", "title", "dice", "outcome"}
     assert state["check"]["dice"] == [die]

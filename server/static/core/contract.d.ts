@@ -895,6 +895,7 @@ export interface PublicCheck {
 
 export interface PublicDie {
   box: [number, number, number, number] | null;
+  shape: Shape;
   face: string;
   color: string;
   confidence: number;
@@ -947,6 +948,7 @@ export interface Reading {
   face: string;
   color: string;
   kind: Kind | null;
+  shape: Shape;
   confidence: number;
   doubts: Doubt[];
   runner_up_face: string | null;
@@ -1223,6 +1225,15 @@ export interface SetupView {
   asks_mains: boolean;
   found: SetupResult | null;
 }
+
+export type Shape =
+  | "d4"
+  | "d6"
+  | "d8"
+  | "d10"
+  | "d%"
+  | "d12"
+  | "d20";
 
 export type SheetCommand =
   | BloodAndBileSaveCharacter
