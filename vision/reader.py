@@ -2,6 +2,7 @@
 
 import copy
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from rules.dice import Reading
+from rules.dice import Reading, Square
 from vision.focus import Focus
 from vision.judging import Guesses, judge
 from vision.profile import NEUTRAL, Profile, Tray, load_profile
@@ -19,6 +20,11 @@ from vision.taught import WORTH_MATCHING, Taught
 from vision.tray import TrayView, holds, outline
 
 log = logging.getLogger(__name__)
+
+# A label may hold the whole die, loosely, or only its top face: that face's share of its width.
+TOP_FACE_SHARES = (0.7, 0.9)
+# With no other die to go by, a tapped one is tried at these shares of the picture's shorter side.
+TAPPED_SHARES = (0.08, 0.03, 0.05, 0.13, 0.2, 0.33)
 
 
 class Reader:
@@ -79,6 +85,19 @@ class Reader:
             gains = tray.white_gains if tray else NEUTRAL
             found = self._taught.amend(found, bgr_image, gains)
         return judge(found, bgr_image.shape, tray.flat_dice if tray else ())
+
+    def die_at(self, image: Image, box: Sequence[float]) -> Square:
+        """The top face of the die that a person boxed."""
+        left, top, right, bottom = box
+        x, y, width = (left + right) / 2, (top + bottom) / 2, min(right - left, bottom - top)
+        guesses = [Square(x, y, width * share) for share in TOP_FACE_SHARES]
+        return self.recognizer.locate(image, guesses).place
+
+    def die_near(self, image: Image, x: float, y: float, side: float | None = None) -> Reading:
+        """The die that a person tapped. `side` is that of the dice around it, if there are any."""
+        sides = [side] if side else [share * min(image.shape[:2]) for share in TAPPED_SHARES]
+        found = self.recognizer.locate(image, [Square(x, y, each) for each in sides])
+        return judge([Guesses.of(found, blanks=True)], image.shape)[0]
 
     def _recognize_in_tray(self, frame: Image, tray: Tray, least: float) -> list[Detection]:
         view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)

@@ -171,6 +171,15 @@ class Recognizer:
             detections = [find.among(usual_side) for find in finds]
         return [detection for detection in detections if detection.die > least]
 
+    def locate(self, image: Image, guesses: list[Square]) -> Detection:
+        """The die that a person says is at one of these places, whatever the network thinks."""
+        finds = self._look_at(image, [Candidate(guess, 1) for guess in guesses])
+        self._look_again(image, finds)
+        for find in sorted(finds, key=lambda find: -find.die_logit):
+            if find.detection.place.sides_apart(find.candidate.place) < SAME_DIE_SIDES:
+                return replace(find.detection, die=1)
+        return replace(finds[0].detection, place=guesses[0], die=1)
+
     def _look_at(self, image: Image, candidates: list[Candidate]) -> list[_Find]:
         """Once, and again where that settles nothing."""
         looks = self.classifier.predict(image, [candidate.place for candidate in candidates])

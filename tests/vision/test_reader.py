@@ -113,6 +113,19 @@ def test_a_die_is_read_when_the_detector_frames_far_more_than_its_face():
     assert FACES[found.faces.argmax()] == "3"
 
 
+@pytest.mark.parametrize("side", [None, 80])
+def test_a_tapped_die_is_framed_and_read(reader, side):
+    die = reader.die_near(tray([("3", "red", 400, 300, 0)], 70, size=(800, 600)), 412, 290, side)
+    assert (die.face, die.color) == ("3", "red")
+    assert die.box == pytest.approx((365, 265, 435, 335), abs=8)
+
+
+def test_what_a_person_boxed_or_tapped_is_a_die_whatever_the_network_thinks(reader):
+    bare = tray([], 70, size=(800, 600))
+    assert reader.die_at(bare, (350, 250, 450, 350)).distance_to(Square(400, 300)) < 50
+    assert Doubt.DIE not in reader.die_near(bare, 400, 300).doubts
+
+
 def test_a_red_die_in_the_dark_is_never_surely_another_color(reader):
     image = tray([("4", "red", 400, 300, 10)], 90, size=(800, 600))
     gray = image.mean(axis=2, keepdims=True)

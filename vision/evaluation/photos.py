@@ -22,7 +22,10 @@ class DieVerdict:
 
     @property
     def face_right(self) -> bool:
-        return bool(self.label and self.seen and self.label.face in (None, self.seen.face))
+        label, seen = self.label, self.seen
+        if not label or not seen:
+            return False
+        return label.face is None or (label.shape, label.face) == (seen.shape, seen.face)
 
     @property
     def color_right(self) -> bool:

@@ -15,6 +15,8 @@ from pydantic import (
     model_validator,
 )
 
+from rules.dice import Shape
+
 
 class LabelError(Exception):
     """Its message is one sentence for the user."""
@@ -29,6 +31,10 @@ def _tidy(word: object) -> object:
 
 def _tidy_class(word: object) -> object:
     return _tidy(tidy_name(word) if isinstance(word, str) else word)
+
+
+def _tidy_shape(word: object) -> object:
+    return _tidy_class(word) or Shape.D6
 
 
 def _spaced(name: str) -> str:
@@ -50,6 +56,7 @@ class LabelledDie(LabelRecord):
     face: Annotated[str | None, BeforeValidator(_tidy)]
     """`None` where the face is not known."""
     color: Annotated[str | None, BeforeValidator(_tidy)] = None
+    shape: Annotated[Shape, BeforeValidator(_tidy_shape)] = Shape.D6
     confirmed: bool | None = None
     """Whether a person confirmed this label, or `None` if the labels do not say."""
     class_name: Annotated[str | None, BeforeValidator(_tidy_class)] = Field(
