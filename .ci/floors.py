@@ -1,6 +1,6 @@
 """Scores the reader on the real photos and videos, and fails where it is under floors.toml.
 
-floors.py FOLDER, where FOLDER holds score.py, photos/, videos/ and videos-hard/.
+floors.py FOLDER, where FOLDER holds score.py and the folders that floors.toml names.
 """
 
 import importlib
@@ -9,11 +9,14 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import ModuleType
 
 FLOORS = Path(__file__).with_name("floors.toml")
 COMMAND = "scripts/run"
 BOUNDS = {"at_least": operator.ge, "at_most": operator.le}
+AT_ONCE = 2
 
 Floors = dict[str, dict[str, float]]
 
@@ -31,36 +34,39 @@ def breaches(subject: str, counts: Counter[str], floors: Floors) -> Iterator[str
                 yield f"{subject}: {name} is {value:.4g}, and must be {bound} {limit}"
 
 
-def main(folder: Path) -> None:
+def measure(score: ModuleType, folder: Path) -> Counter[str]:
+    counts: Counter[str]
+    if folder.name.startswith("videos"):
+        counts = score.score_videos(COMMAND, folder)
+        counts["mean_delay_ms"] = counts["delay_ms"] // max(counts["reported"], 1)
+        words = score.describe_videos(counts)
+    elif (folder / "teach").is_dir():
+        counts = score.score_lesson(COMMAND, folder)
+        words = score.describe_lesson(counts)
+    else:
+        counts = score.score_photos(COMMAND, folder)
+        words = score.describe_photos(counts)
+    print(f"{folder.parent.name}/{folder.name}: {words}", flush=True)
+    return counts
+
+
+def main(root: Path) -> None:
     sys.dont_write_bytecode = True
-    sys.path.insert(0, str(folder))
+    sys.path.insert(0, str(root))
     score = importlib.import_module("score")
     floors = tomllib.loads(FLOORS.read_text())
-    each_set = floors.pop("each-check-set")
+    sets = [each for each in sorted(root.glob("photos/*/*/")) if each.parent.name != "train"]
+    sets += [root / name for name in floors if name.startswith("videos")]
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        results = dict(zip(sets, pool.map(lambda it: measure(score, it), sets), strict=True))
 
     faults: list[str] = []
-    results: dict[str, Counter[str]] = {}
-    for group in ("check", "hard"):
-        results[group] = Counter()
-        for labels in sorted(folder.glob(f"photos/{group}/*/labels.jsonl")):
-            name = labels.parent.name
-            results[name] = score.score_photos(COMMAND, labels.parent)
-            results[group] += results[name]
-            print(f"{name}: {score.describe_photos(results[name])}")
-            if group == "check":
-                faults += breaches(name, results[name], each_set)
-        print(f"all of {group}: {score.describe_photos(results[group])}")
-    for lesson in sorted(folder.glob("photos/symbols/*/teach")):
-        name = lesson.parent.name
-        results[name] = score.score_lesson(COMMAND, lesson.parent)
-        print(f"{name}: {score.describe_lesson(results[name])}")
-    for name in ("videos", "videos-hard"):
-        videos = results[name] = score.score_videos(COMMAND, folder / name)
-        videos["mean_delay_ms"] = videos["delay_ms"] // max(videos["reported"], 1)
-        print(f"{name}: {score.describe_videos(videos)}")
-
     for name, limits in floors.items():
-        faults += breaches(name, results[name], limits)
+        within = [counts for each, counts in results.items() if each.is_relative_to(root / name)]
+        total = sum(within, Counter())
+        if len(within) > 1:
+            print(f"all of {name}: {score.describe_photos(total)}")
+        faults += breaches(name, total, limits) if within else [f"{name} is not in {root}"]
     if faults:
         sys.exit("\n".join(faults))
 
