@@ -66,7 +66,9 @@ def try_serve(charmtray: Path, data: Path) -> None:
     try:
         await_answer("/ui/live.jpg")
         assert b"<html" in ask("/")
-        ask("/ui/demo/throw", b'{"dice": [{"face": "3"}, {"face": "5"}]}')
+        version = {"table": 0, "tray": json.loads(ask("/ui/state"))["parts"]["commands"]["version"]}
+        throw = {"type": "demo.throw", "dice": [{"face": "3"}, {"face": "5"}]}
+        ask("/ui/commands", json.dumps({"id": "1", "version": version, "command": throw}).encode())
         await_answer("/api/v1/state", "roll")
     finally:
         server.terminate()

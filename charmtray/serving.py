@@ -23,7 +23,7 @@ from hardware.source import CameraError
 from server import calibration, camera, discord, history, my_dice, overlay, recovery, roll_rules
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
-from server.app import RouterFactory, create_app, guarded_app
+from server.app import Part, create_app, guarded_app
 from server.https import HttpsPort
 from server.run import ListenError, Server, listen
 from server.running import announce
@@ -148,7 +148,7 @@ def assemble(options: Options, stack: ExitStack) -> Assembly:
     site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
     parts = _optional_parts(options, station, reader, stack)
     controls = stack.enter_context(CameraControls(station, choice, reader.read))
-    parts.append(partial(camera.routes, controls, https))
+    parts.append(partial(camera.attach, controls, https))
     return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)
 
 
@@ -168,8 +168,8 @@ def _https_port(options: Options, *, for_phone: bool) -> HttpsPort:
 
 def _optional_parts(
     options: Options, station: Station, reader: Reader, stack: ExitStack
-) -> list[RouterFactory]:
-    """Attach each part that the core does not know about, and return the makers of its routes."""
+) -> list[Part]:
+    """Attach each part that the core does not know about, and return what adds it to the site."""
     if options.webhook:
 
         def report(delivery: Delivery) -> None:
@@ -186,12 +186,12 @@ def _optional_parts(
         RuleKeeper(station.table, rule_files, partial(station.notify, "rule"))
     )
     return [
-        partial(roll_rules.routes, keeper),
-        history.routes,
-        overlay.routes,
-        partial(discord.routes, channel),
-        partial(calibration.routes, calibrator, recorder),
-        partial(my_dice.routes, calibrator),
+        partial(roll_rules.attach, keeper),
+        history.attach,
+        overlay.attach,
+        partial(discord.attach, channel),
+        partial(calibration.attach, calibrator, recorder),
+        partial(my_dice.attach, calibrator),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Writes the page's types from the server's OpenAPI description. `--check` only compares.
+"""Writes the page's types and routes from the server's OpenAPI description. `--check` compares.
 
 openapi-typescript would do this, but it needs TypeScript's JavaScript API, which 7 does not have.
 """
@@ -9,13 +9,15 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from charmtray.serving import Options, assemble
+from server import recovery
+from table.errors import StorageError
 
 Schema = dict[str, Any]
 
-TYPES = Path(__file__).resolve().parents[1] / "server/static/core/contract.d.ts"
+FOLDER = Path(__file__).resolve().parents[1] / "server/static/core"
 COMMAND = ".venv/bin/python -m scripts.page_types"
 HEADER = f"// What the server sends and takes. Do not edit: run `{COMMAND}`.\n"
 SCALARS = {"integer": "number", "array": "unknown[]", None: "unknown"}
@@ -39,12 +41,33 @@ def references(node: object) -> Iterator[str]:
             yield from references(child)
 
 
+class Route(NamedTuple):
+    name: str
+    """That of its function in Python, in camel case."""
+    method: str
+    path: str
+    operation: Schema
+
+
+def page_routes(description: Schema) -> Iterator[Route]:
+    for path, operations in description["paths"].items():
+        if path.startswith(("/ui/", "/pair")):
+            for method, operation in operations.items():
+                name = operation["summary"].replace(" ", "")
+                yield Route(name[0].lower() + name[1:], method.upper(), path, operation)
+
+
+def json_in(message: Schema) -> Schema:
+    return dict(message.get("content", {}).get("application/json", {}).get("schema", {}))
+
+
 class Writer:
     """The page may leave out a field that has a default, but the server sends every field."""
 
     def __init__(self, description: Schema) -> None:
         self.components: dict[str, Schema] = description["components"]["schemas"]
         operations = [each for path in description["paths"].values() for each in path.values()]
+        self.routes = sorted(page_routes(description))
         self.taken: set[str] = set()
         """The components that a request's body can hold."""
         found = set(references([each.get("requestBody") for each in operations]))
@@ -53,9 +76,26 @@ class Writer:
             found = set(references([self.components[name] for name in new]))
 
     def declarations(self) -> str:
-        # FastAPI makes a Body_ component of a route's loose arguments.
-        names = sorted((each for each in self.components if "Body_" not in each), key=type_name)
-        return "\n".join([HEADER, *map(self._declaration, names)])
+        names = sorted(self.components, key=type_name)
+        routes = "".join(f"  {each.name}: {self._signature(each)};\n" for each in self.routes)
+        interface = f"export interface Routes {{\n{routes}}}\n"
+        return "\n".join([HEADER, *map(self._declaration, names), interface])
+
+    def route_table(self) -> str:
+        rows = (f'  {name}: ["{method}", "{path}"],\n' for name, method, path, _ in self.routes)
+        return f"{HEADER}\nexport const ROUTES = {{\n{''.join(rows)}}};\n"
+
+    def _signature(self, route: Route) -> str:
+        """It takes its body if that is JSON, and otherwise what goes into its address."""
+        fields = [
+            f"{each['name']}{'' if each['required'] else '?'}: {self._type(each['schema'], False)}"
+            for each in route.operation.get("parameters", ())
+        ]
+        takes = f"{{ {'; '.join(fields)} }}" if fields else "undefined"
+        if body := json_in(route.operation.get("requestBody", {})):
+            takes = self._type(body, sent=False)
+        answer = json_in(route.operation["responses"].get("200", {}))
+        return f"{{ takes: {takes}; gives: {self._type(answer, sent=True) if answer else 'null'} }}"
 
     def _declaration(self, component: str) -> str:
         name, schema = type_name(component), self.components[component]
@@ -103,15 +143,19 @@ class Writer:
 def describe_server() -> Schema:
     with tempfile.TemporaryDirectory() as data, ExitStack() as stack:
         options = Options("demo", "127.0.0.1", 0, Path(data), None, host_names=[], webhook=None)
-        return assemble(options, stack).app.openapi()
+        app = assemble(options, stack).app
+        app.include_router(recovery.routes(Path(data), StorageError(), restart=lambda: None))
+        return app.openapi()
 
 
 def main() -> None:
-    types = Writer(describe_server()).declarations()
-    if "--check" not in sys.argv:
-        TYPES.write_text(types, encoding="utf-8")
-    elif TYPES.read_text(encoding="utf-8") != types:
-        sys.exit(f"{TYPES.name} is out of date: run `{COMMAND}`.")
+    writer = Writer(describe_server())
+    files = {"contract.d.ts": writer.declarations(), "routes.js": writer.route_table()}
+    for name, text in files.items():
+        if "--check" not in sys.argv:
+            (FOLDER / name).write_text(text, encoding="utf-8")
+        elif (FOLDER / name).read_text(encoding="utf-8") != text:
+            sys.exit(f"{name} is out of date: run `{COMMAND}`.")
 
 
 if __name__ == "__main__":

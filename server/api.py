@@ -112,7 +112,7 @@ def _check(check: CheckView) -> PublicCheck:
     )
 
 
-def routes(site: Site) -> APIRouter:
+def attach(site: Site) -> None:
     router = APIRouter(prefix="/api/v1", tags=["public"])
     states = site.stream(public_state)
     settled_rolls.announce_rolls(site.station.table, states)
@@ -149,4 +149,4 @@ def routes(site: Site) -> APIRouter:
         """The open campaign's settled rolls and outcomes that still stand, newest first."""
         return settled_rolls.page_of_rolls(site.station.table, limit, before)
 
-    return router
+    site.router.include_router(router)

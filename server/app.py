@@ -11,8 +11,8 @@ from server.addresses import AllowedHosts
 from server.guard import Guard
 from server.site import STATIC, BaseSite, Site
 
-RouterFactory = Callable[[Site], APIRouter]
-"""Makes the routes of an optional part. They need the table code like any other."""
+Part = Callable[[Site], None]
+"""Adds the routes and commands of an optional part. They need the table code like any other."""
 
 
 class _PageFiles(StaticFiles):
@@ -24,11 +24,10 @@ class _PageFiles(StaticFiles):
         return response
 
 
-def create_app(
-    site: Site, parts: Iterable[RouterFactory] = (), host_names: Iterable[str] = ()
-) -> FastAPI:
-    core = (api.routes, ui.table_routes, ui.picture_routes, ui.campaign_routes, demo.routes)
-    return guarded_app(site, [routes(site) for routes in (*core, *parts)], host_names)
+def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str] = ()) -> FastAPI:
+    for attach in (api.attach, demo.attach, *parts, ui.attach):
+        attach(site)
+    return guarded_app(site, [site.router], host_names)
 
 
 def guarded_app(site: BaseSite, routers: Iterable[APIRouter], host_names: Iterable[str]) -> FastAPI:

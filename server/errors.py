@@ -12,20 +12,34 @@ from starlette.requests import ClientDisconnect
 
 from calibration.errors import CalibrationError, OutdatedError
 from hardware.demo import DemoError
+from hardware.jpeg import JpegError
 from hardware.source import CameraError
 from server import validation
+from server.run import ListenError
+from station.camera_controls import NotChosenError
+from station.webhook.target import TargetError
 from table.errors import RefusedError, StaleError, StorageError
 from vision.photo import PhotoError
 from vision.profile import ProfileError
 
+
+class NotFoundError(Exception):
+    """The address names something that is not there."""
+
+
 REFUSALS: dict[type[Exception], tuple[int, str]] = {
     PhotoError: (400, "bad-photo"),
+    JpegError: (400, "bad-photo"),
+    NotFoundError: (404, "not-found"),
     StaleError: (409, "stale"),
     OutdatedError: (409, "stale"),
+    NotChosenError: (409, "not-chosen"),
     CalibrationError: (422, "refused"),
     RefusedError: (422, "refused"),
     DemoError: (422, "refused"),
-    CameraError: (503, "camera"),
+    CameraError: (422, "refused"),
+    TargetError: (422, "refused"),
+    ListenError: (503, "https"),
     ProfileError: (507, "not-saved"),
     StorageError: (507, "not-saved"),
 }
@@ -62,7 +76,7 @@ class RequestError(HTTPException):
 
 
 def explain_errors(app: FastAPI) -> None:
-    for kind in (*REFUSALS, HTTPException, RequestValidationError, ClientDisconnect):
+    for kind in (*REFUSALS, OSError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _respond)
 
 
@@ -76,6 +90,9 @@ def _as_request_error(error: Exception) -> RequestError:
             return error
         case RequestValidationError():
             return RequestError(422, "invalid", _first_fault(error))
+        case OSError(strerror=cause):
+            message = f"That was not done ({cause}): check the server's disk."
+            return RequestError(507, "not-saved", message)
         case HTTPException(status_code=status):
             reason, sentence = FRAMEWORK_REFUSALS.get(status, UNREADABLE)
             return RequestError(status, reason, sentence, error.headers)

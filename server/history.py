@@ -3,7 +3,7 @@
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel
 
 from server.downloads import download
@@ -43,11 +43,10 @@ class Fairness(BaseModel):
     tested: int
 
 
-def routes(site: Site) -> APIRouter:
-    router = APIRouter(prefix="/ui")
+def attach(site: Site) -> None:
     table, pictures = site.station.table, site.station.pictures
 
-    @router.get("/history")
+    @site.router.get("/ui/history")
     def history(
         character: Character = None,
         session: Serial | None = None,
@@ -73,8 +72,8 @@ def routes(site: Site) -> APIRouter:
             sessions=table.history.sessions(campaign),
         )
 
-    @router.get("/history.csv", response_class=Response)
-    def history_as_csv(
+    @site.router.get("/ui/history.csv", response_class=Response)
+    def history_csv(
         character: Character = None, session: Serial | None = None, zone: Token | None = None
     ) -> Response:
         campaign = table.view().campaign
@@ -82,7 +81,7 @@ def routes(site: Site) -> APIRouter:
         content = spreadsheet.to_csv(rolls, _time_zone(zone))
         return download(content, _file_name(campaign.name, rolls), ".csv", "text/csv")
 
-    @router.get("/recap.md", response_class=Response)
+    @site.router.get("/ui/recap.md", response_class=Response)
     def session_recap(
         session: Serial, character: Character = None, zone: Token | None = None
     ) -> Response:
@@ -91,7 +90,7 @@ def routes(site: Site) -> APIRouter:
         content = recap.to_markdown(rolls, campaign.name, _time_zone(zone)).encode()
         return download(content, _file_name(campaign.name, rolls), ".md", "text/markdown")
 
-    @router.get("/fairness")
+    @site.router.get("/ui/fairness")
     def fairness_by_color() -> Fairness:
         counts = table.history.face_counts(table.view().campaign.id)
         reports = fairness.judge(counts, table.vocabulary.kinds)
@@ -106,8 +105,6 @@ def routes(site: Site) -> APIRouter:
             for report in reports
         ]
         return Fairness(colors=colors, tested=tested)
-
-    return router
 
 
 def _file_name(campaign: str, rolls: Rolls) -> str:

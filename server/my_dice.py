@@ -1,9 +1,10 @@
-"""The page's routes for My dice: the sets that were taught, and lessons."""
+"""My dice: the sets that were taught, and lessons."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import IO, Annotated
 
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import Response
+from pydantic import Field
 
 from calibration.calibrator import Calibrator
 from calibration.dice_file import MAX_DICE_FILE_BYTES, export_set, import_set
@@ -11,119 +12,72 @@ from calibration.lessons import actions
 from calibration.lessons.edits import LessonEdit
 from calibration.my_dice import MyDice, ProfileName, face_picture, my_dice
 from calibration.set_edits import SetEdit, set_in
-from server import overlay, uploads
-from server.downloads import download
-from server.errors import RequestError
-from server.page_state import PageState
+from server import overlay
+from server.downloads import download, picture
 from server.site import Site
-from table.model import Model
+from server.uploads import take_files
 from vision.photo import MAX_PHOTO_BYTES, decode_photo
-from vision.profile import Name, Profile
+from vision.profile import Name
+
+BY_TYPE = Field(discriminator="type")
 
 
-class DieAddress(Model):
-    profile: ProfileName
-    set_name: Name
-    name: Name
+def attach(calibrator: Calibrator, site: Site) -> None:
+    _attach_sets(calibrator, site)
+    _attach_lessons(calibrator, site)
 
 
-def _face_response(crop: bytes | None) -> Response:
-    if crop is None:
-        raise RequestError(404, "not-found", "That die's picture is no longer kept.")
-    # An id is never used for another picture, and a die must not flicker each time it is drawn.
-    return Response(
-        face_picture(crop), 200, {"Cache-Control": "private, max-age=86400"}, "image/jpeg"
-    )
-
-
-def routes(calibrator: Calibrator, site: Site) -> APIRouter:
-    router = APIRouter()
-    router.include_router(_set_routes(calibrator, site))
-    router.include_router(_lesson_routes(calibrator, site))
-
-    @router.get("/overlay/{token}/faces/{picture}.jpg", response_class=Response)
-    def overlay_face(token: str, picture: str) -> Response:
-        overlay.require_link(site, token)
-        shown = {look.picture for look in overlay.overlay_state(site.station.state).looks.faces}
-        return _face_response(calibrator.crop(picture) if picture in shown else None)
-
-    return router
-
-
-def _set_routes(calibrator: Calibrator, site: Site) -> APIRouter:
-    router = APIRouter(prefix="/ui/dice")
-    files = uploads.Uploads()
-    site.uploads["/ui/dice/import"] = MAX_DICE_FILE_BYTES
-
-    def change(name: ProfileName, edit: Callable[[Profile], Profile]) -> Response:
+def _attach_sets(calibrator: Calibrator, site: Site) -> None:
+    def edit_set(edit: Annotated[SetEdit, BY_TYPE]) -> None:
         with calibrator.changing():
-            calibrator.files[name].change(edit)
-        return site.page.latest()
+            calibrator.files[edit.profile].change(edit.applied_to)
 
-    @router.get("")
-    def taught() -> MyDice:
+    def import_dice(file: IO[bytes], _: str) -> None:
+        with calibrator.changing():
+            calibrator.own.change(lambda old: import_set(old, file.read()))
+
+    site.commands.add("dice.edit", edit_set)
+    take_files(site, "/ui/dice/import", MAX_DICE_FILE_BYTES, import_dice)
+
+    @site.router.get("/ui/dice")
+    def taught_dice() -> MyDice:
         return my_dice(calibrator.profiles_in_use())
 
-    @router.get("/pictures/{picture}.jpg", response_class=Response)
-    def face(picture: str) -> Response:
-        return _face_response(calibrator.crop(picture))
-
-    @router.post("/edit", response_model=PageState)
-    def edit_set(edit: Annotated[SetEdit, Body(discriminator="type")]) -> Response:
-        return change(edit.profile, edit.applied_to)
-
-    @router.get("/export", response_class=Response)
-    def export(profile: ProfileName, set_name: Name) -> Response:
+    @site.router.get("/ui/dice/export", response_class=Response)
+    def export_dice(profile: ProfileName, set_name: Name) -> Response:
         content = export_set(set_in(calibrator.files[profile].profile, set_name))
         return download(content, set_name, ".dice.json", "application/json")
 
-    @router.post("/import", response_model=PageState, openapi_extra=uploads.DESCRIPTION)
-    async def import_file(request: Request, profile: ProfileName = "own") -> Response:
-        def add(file: IO[bytes]) -> Response:
-            return change(profile, lambda old: import_set(old, file.read()))
+    @site.router.get("/ui/dice/pictures/{id}.jpg", response_class=Response)
+    def face_jpeg(id: str) -> Response:
+        return _face(calibrator.crop(id))
 
-        return await files.receive(request, add)
+    @site.router.get("/overlay/{token}/faces/{id}.jpg", response_class=Response)
+    def overlay_face(token: str, id: str) -> Response:
+        overlay.require_link(site, token)
+        shown = {look.picture for look in overlay.overlay_state(site.station.state).looks.faces}
+        return _face(calibrator.crop(id) if id in shown else None)
 
-    return router
+
+def _face(crop: bytes | None) -> Response:
+    return picture(crop and face_picture(crop))
 
 
-def _lesson_routes(calibrator: Calibrator, site: Site) -> APIRouter:
-    router = APIRouter(prefix="/ui/lesson")
-    photos = uploads.Uploads()
-    site.uploads["/ui/lesson/photo"] = MAX_PHOTO_BYTES
+def _attach_lessons(calibrator: Calibrator, site: Site) -> None:
+    def reopen(profile: ProfileName, set_name: Name, name: Name) -> None:
+        actions.begin_editing(calibrator, calibrator.files[profile], set_name, name)
 
-    @router.post("/begin", response_model=PageState)
-    def begin() -> Response:
-        actions.begin(calibrator)
-        return site.page.latest()
-
-    @router.post("/reopen", response_model=PageState)
-    def begin_editing(die: DieAddress) -> Response:
-        actions.begin_editing(calibrator, calibrator.files[die.profile], die.set_name, die.name)
-        return site.page.latest()
-
-    @router.post("/edit", response_model=PageState)
-    def edit_lesson(edit: Annotated[LessonEdit, Body(discriminator="type")]) -> Response:
+    def edit_lesson(edit: Annotated[LessonEdit, BY_TYPE]) -> None:
         actions.edit(calibrator, edit)
-        return site.page.latest()
 
-    @router.post("/photo", response_model=PageState, openapi_extra=uploads.DESCRIPTION)
-    async def add_photo(request: Request) -> Response:
-        def add(file: IO[bytes]) -> None:
-            with site.station.photo_turn():
-                actions.add_photo(calibrator, decode_photo(file.read()))
+    def lesson_photo(file: IO[bytes], _: str) -> None:
+        with site.station.photo_turn():
+            actions.add_photo(calibrator, decode_photo(file.read()))
 
-        await photos.receive(request, add)
-        return site.page.latest()
-
-    @router.post("/finish", response_model=PageState)
-    def finish() -> Response:
-        actions.finish(calibrator)
-        return site.page.latest()
-
-    @router.post("/discard", response_model=PageState)
-    def discard() -> Response:
-        actions.discard(calibrator)
-        return site.page.latest()
-
-    return router
+    add = site.commands.add
+    add("lesson.begin", partial(actions.begin, calibrator))
+    add("lesson.reopen", reopen)
+    add("lesson.edit", edit_lesson, is_entry=True)
+    add("lesson.finish", partial(actions.finish, calibrator))
+    add("lesson.discard", partial(actions.discard, calibrator))
+    take_files(site, "/ui/lesson/photo", MAX_PHOTO_BYTES, lesson_photo)

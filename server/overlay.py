@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
@@ -135,13 +135,12 @@ def require_link(site: Site, token: str) -> None:
         raise RequestError(401, "wrong", message)
 
 
-def routes(site: Site) -> APIRouter:
-    router = APIRouter()
+def attach(site: Site) -> None:
     states = site.stream(overlay_state)
     site.open_paths.append("/overlay")
 
-    @router.get("/ui/remote")
-    def links(request: Request) -> RemoteLinks:
+    @site.router.get("/ui/remote")
+    def remote_links(request: Request) -> RemoteLinks:
         address = invite(site, request).addresses[0]
         return RemoteLinks(
             overlay=f"{address}/overlay/{site.access.token(PURPOSE)}",
@@ -150,15 +149,13 @@ def routes(site: Site) -> APIRouter:
             origins=site.origins,
         )
 
-    @router.get("/overlay/{token}", include_in_schema=False)
+    @site.router.get("/overlay/{token}", include_in_schema=False)
     async def page(token: str) -> Response:
         # The page itself tells people that its link has ended.
         status = 200 if site.access.is_token(PURPOSE, token) else 401
         return FileResponse(STATIC / "overlay.html", status, {"Content-Security-Policy": POLICY})
 
-    @router.get("/overlay/{token}/events", **stream.described(OverlayState))
+    @site.router.get("/overlay/{token}/events", **stream.described(OverlayState))
     async def events(token: str) -> Response:
         require_link(site, token)
         return states.events()
-
-    return router

@@ -48,10 +48,16 @@ class Notice(BaseModel):
     text: str
 
 
+class CommandsState(BaseModel):
+    version: str
+    """Changes with each of the tray's commands, entries apart."""
+
+
 @with_config(extra="allow")
 class Parts(TypedDict, total=False):
     """What the station's optional parts show, by the names that they give to `Station.show`."""
 
+    commands: CommandsState
     calibration: CalibrationState
     camera: CameraChoiceState
     recordings: RecordingsState

@@ -1,12 +1,9 @@
-"""Pairing a browser with the table code, inviting the next one, and changing the code."""
-
-import io
-from typing import Annotated
+"""Pairing a browser with the table code, and inviting the next one."""
 
 import segno
-from fastapi import APIRouter, Body, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, computed_field
 
 from server import limits
 from server.access import Access
@@ -19,9 +16,22 @@ BROWSER = "browser"
 PAIRING_LASTS_S = 400 * 24 * 60 * 60
 
 
-class Invite(BaseModel):
-    code: str
+class Guess(BaseModel):
+    code: str = Field(max_length=limits.CODE_CHARACTERS)
+
+
+class QrLink(BaseModel):
     link: str
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def qr_code(self) -> str:
+        """A picture, as a data: address."""
+        return segno.make_qr(self.link).svg_data_uri(scale=8, light="white", omitsize=True)
+
+
+class Invite(QrLink):
+    code: str
     addresses: list[str]
 
 
@@ -33,6 +43,14 @@ def check_paired(request: Request, access: Access) -> None:
         message = "Pair this device by its link, or send `Authorization: Bearer CODE`."
         raise RequestError(401, "unpaired", message)
     access.check_guess(guess, _client(request))
+
+
+def pair(request: Request, response: Response, access: Access) -> Response:
+    # Strict would leave a link that is opened from a camera app unpaired.
+    response.set_cookie(
+        _cookie_name(request), access.token(BROWSER), PAIRING_LASTS_S, httponly=True, samesite="lax"
+    )
+    return response
 
 
 def invite(site: BaseSite, request: Request) -> Invite:
@@ -49,14 +67,6 @@ def routes(site: BaseSite) -> APIRouter:
     router = APIRouter()
     site.open_paths.append("/pair")
 
-    def paired(request: Request, response: Response) -> Response:
-        token = site.access.token(BROWSER)
-        # Strict would leave a link that is opened from a camera app unpaired.
-        response.set_cookie(
-            _cookie_name(request), token, PAIRING_LASTS_S, httponly=True, samesite="lax"
-        )
-        return response
-
     @router.get("/pair", include_in_schema=False)
     async def pair_by_link(request: Request, code: str | None = None, to: str = "") -> Response:
         if code is None:
@@ -65,36 +75,15 @@ def routes(site: BaseSite) -> APIRouter:
             site.access.check_guess(code, _client(request))
         except RequestError as error:
             return RedirectResponse(f"/pair?error={error.reason}", 303)
-        return paired(request, RedirectResponse("/phone" if to == "phone" else "/", 303))
+        return pair(request, RedirectResponse("/phone" if to == "phone" else "/", 303), site.access)
 
     @router.post("/pair", status_code=204)
-    async def pair_by_code(
-        request: Request, code: Annotated[str, Body(embed=True, max_length=limits.CODE_CHARACTERS)]
-    ) -> Response:
-        site.access.check_guess(code, _client(request))
-        return paired(request, Response(status_code=204))
+    async def pair_by_code(request: Request, guess: Guess) -> Response:
+        site.access.check_guess(guess.code, _client(request))
+        return pair(request, Response(status_code=204), site.access)
 
     @router.get("/ui/invite")
     def invitation(request: Request) -> Invite:
-        return invite(site, request)
-
-    @router.get("/ui/invite.svg", response_class=Response)
-    def invitation_as_qr_code(request: Request) -> Response:
-        drawing = io.BytesIO()
-        qr_code = segno.make_qr(invite(site, request).link)
-        qr_code.save(drawing, kind="svg", scale=8, light="white", omitsize=True)
-        return Response(drawing.getvalue(), media_type="image/svg+xml")
-
-    @router.post("/ui/code")
-    def change_code(request: Request, response: Response) -> Invite:
-        """Unpairs every device but the caller's."""
-        try:
-            site.access.change()
-        except OSError as error:
-            message = f"The code was not changed ({error.strerror}): check the server's disk."
-            raise RequestError(507, "not-saved", message) from error
-        site.end_streams("unpaired")
-        paired(request, response)
         return invite(site, request)
 
     return router

@@ -35,7 +35,7 @@ def routes(data: Path, fault: StorageError, restart: Callable[[], None]) -> APIR
         return FileResponse(STATIC / "recovery.html")
 
     @router.get("/ui/recovery")
-    def explanation() -> RecoveryView:
+    def recovery() -> RecoveryView:
         return view
 
     @router.post("/ui/recovery")

@@ -1,16 +1,14 @@
-"""The page's routes for roll rules: their files, a trial on sample dice, and odds."""
+"""Roll rules on the page: their files, a trial on sample dice, and odds."""
 
 import threading
 from typing import Annotated
 
-from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, StringConstraints
 
 from rules.roll_rules.limits import MAX_DICE, MAX_LENGTH
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
 from server.errors import RequestError
-from server.page_state import PageState
 from server.site import Site
 from station.rule_files import RuleEntry
 from station.rule_keeper import RuleKeeper
@@ -32,17 +30,6 @@ class RuleList(BaseModel):
     folder: str
 
 
-class SaveRule(Model):
-    text: RuleDraftText
-    rule: Token | None = None
-    """None for a new file."""
-    replacing: RuleDraftText | None = None
-
-
-class DeleteRule(Model):
-    rule: Token
-
-
 class TrialRequest(Model):
     text: RuleDraftText
     inputs: Inputs = Field(default_factory=dict)
@@ -57,38 +44,39 @@ class OddsRequest(Model):
     colors: tuple[Name, ...] = Field(default=(), max_length=MAX_DICE)
 
 
-def routes(keeper: RuleKeeper, site: Site) -> APIRouter:
-    router = APIRouter(prefix="/ui/rules")
+def attach(keeper: RuleKeeper, site: Site) -> None:
     table = site.station.table
     # Odds are slow, so at most one set at a time shares the processor with the camera.
     working = threading.Lock()
 
-    @router.get("")
+    def save(
+        text: RuleDraftText, rule: Token | None = None, replacing: RuleDraftText | None = None
+    ) -> None:
+        """With no `rule`, it makes a new file."""
+        keeper.save_and_choose(text, rule, replacing)
+
+    def delete(rule: Token) -> None:
+        own = keeper.files.entry(rule) is not None
+        keeper.files.delete(rule)
+        sheets = table.view().sheets
+        if own and isinstance(sheets, RuleSheetsView) and sheets.rule == rule:
+            keeper.choose(PRESETS[0], preset(PRESETS[0]).source)
+
+    site.commands.add("rule_file.save", save)
+    site.commands.add("rule_file.delete", delete)
+
+    @site.router.get("/ui/rules")
     def rules() -> RuleList:
         return RuleList(rules=keeper.files.entries(), folder=str(keeper.files.folder))
 
-    @router.post("/save", response_model=PageState)
-    def save(request: SaveRule) -> Response:
-        keeper.save_and_choose(request.text, request.rule, request.replacing)
-        return site.page.latest()
-
-    @router.post("/delete", response_model=PageState)
-    def delete(request: DeleteRule) -> Response:
-        own = keeper.files.entry(request.rule) is not None
-        keeper.files.delete(request.rule)
-        sheets = table.view().sheets
-        if own and isinstance(sheets, RuleSheetsView) and sheets.rule == request.rule:
-            keeper.choose(PRESETS[0], preset(PRESETS[0]).source)
-        return site.page.latest()
-
-    @router.post("/try")
-    def try_out(request: TrialRequest) -> trial.Trial:
+    @site.router.post("/ui/rules/try")
+    def try_rule(request: TrialRequest) -> trial.Trial:
         return trial.try_out(
             request.text, request.inputs, request.sides, request.count, table.vocabulary
         )
 
-    @router.post("/odds")
-    def odds(request: OddsRequest) -> trial.RuleOdds:
+    @site.router.post("/ui/rules/odds")
+    def rule_odds(request: OddsRequest) -> trial.RuleOdds:
         if not working.acquire(timeout=ODDS_WAIT_S):
             raise RequestError(503, "busy", "Other odds are being worked out: try again.")
         try:
@@ -96,5 +84,3 @@ def routes(keeper: RuleKeeper, site: Site) -> APIRouter:
             return trial.odds_of(parse(request.text), inputs, request.count, request.colors, kinds)
         finally:
             working.release()
-
-    return router

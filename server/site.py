@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from fastapi import APIRouter
 from pydantic import BaseModel
 
 from server.access import Access
+from server.commands import Commands
 from server.page_state import page_state
 from server.stream import Stream
 from station.state import State
@@ -24,6 +26,7 @@ class BaseSite:
         self.access, self.host, self.port = access, host, port
         self.origins = origins
         """The other sites whose pages may read rolls."""
+        self.router = APIRouter()
         self.open_paths: list[str] = []
         """These paths, and all beneath them, need no table code."""
         self.uploads: dict[str, int] = {}
@@ -43,6 +46,7 @@ class Site(BaseSite):
     ) -> None:
         super().__init__(access, host, port, origins)
         self.station = station
+        self.commands = Commands(station)
         self.page = self.stream(partial(page_state, secrets.token_hex(8)))
         """What the page draws. Its own routes answer with the latest of this."""
 

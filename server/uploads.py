@@ -1,14 +1,19 @@
 """Receives a file that is sent as a request's body."""
 
+import secrets
 import tempfile
 from collections.abc import Callable
 from typing import IO, Any, TypeVar
 
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from server import limits
+from server.commands import Once
 from server.errors import RequestError
+from server.page_state import PageState
+from server.site import Site
+from table.model import Token
 
 # Holds a phone's photo. Anything larger waits its turn on disk.
 IN_MEMORY_BYTES = 8 * limits.MEGABYTE
@@ -39,13 +44,21 @@ class Uploads:
         self._under_way += 1
         try:
             with tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES) as file:
-                try:
-                    async for chunk in request.stream():
-                        await run_in_threadpool(file.write, chunk)
-                    file.seek(0)
-                except OSError as error:
-                    message = f"The file was not taken ({error.strerror}): check the server's disk."
-                    raise RequestError(507, "not-saved", message) from error
+                async for chunk in request.stream():
+                    await run_in_threadpool(file.write, chunk)
+                file.seek(0)
                 return await run_in_threadpool(use, file)
         finally:
             self._under_way -= 1
+
+
+def take_files(site: Site, path: str, limit: int, take: Callable[[IO[bytes], str], None]) -> None:
+    """A file cannot travel in an envelope, so its id is in the address. It is never stale."""
+    uploads, once = Uploads(), Once()
+    site.uploads[path] = limit
+
+    @site.router.post(path, name=take.__name__, response_model=PageState, openapi_extra=DESCRIPTION)
+    async def receive(request: Request, id: Token | None = None) -> Response:
+        key = id or secrets.token_hex(8)
+        await uploads.receive(request, lambda file: once.do(key, lambda: take(file, key)))
+        return site.page.latest()

@@ -107,7 +107,7 @@ class CameraControls:
 
     def _require_phone(self) -> None:
         if self._choice.id != PHONE:
-            raise NotChosenError
+            raise NotChosenError("Another camera is in use now.")
 
     def _phone_started_afresh(self) -> None:
         self._opening_saw_dice = False

@@ -44,13 +44,21 @@ class Client(httpx.Client):
 
     def command(self, command, *, id=None, version=None):
         """The response to one command, by default made on the table as it is now."""
-        version = self.state()["table"]["version"] if version is None else version
-        envelope = {"id": id or secrets.token_hex(8), "version": version, "command": command}
+        state = self.state()
+        seen = {
+            "table": state["table"]["version"] if version is None else version,
+            "tray": state["parts"]["commands"]["version"],
+        }
+        envelope = {"id": id or secrets.token_hex(8), "version": seen, "command": command}
         return self.post("/ui/commands", json=envelope)
+
+    def do(self, type, /, **fields):
+        """The response to the command of this type, made on all as it is now."""
+        return self.command({"type": type, **fields})
 
     def demo(self, control, **body):
         """Use one of the demo tray's controls, and return the state once it has played out."""
-        self.post(f"/ui/demo/{control}", json=body).raise_for_status()
+        self.do(f"demo.{control}", **body).raise_for_status()
         return self.wait_for(lambda state: not state["demo"]["busy"])
 
     def wait_for(self, holds):

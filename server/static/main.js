@@ -1,4 +1,5 @@
 import { finishUnanswered } from "./core/actions.js";
+import { address, call } from "./core/client.js";
 import { patch } from "./core/dom.js";
 import { drawWith, onState, receive, showToast, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
@@ -43,6 +44,8 @@ function drawSoon() {
 /** @param {boolean} online */
 function showStatus(online) {
   if (online && !store.online) reloadBrokenPictures();
+  // A stream does not tell why it failed. This leaves for the pairing page, if that is the cure.
+  if (!online) call("state").catch(() => {});
   store.online = online;
   drawSoon();
 }
@@ -86,4 +89,4 @@ applyTheme();
 startSpeech();
 draw();
 finishUnanswered().then(reopenForms);
-follow("/ui/events", receive, showStatus, "/ui/state");
+follow(address("events"), receive, showStatus);

@@ -19,7 +19,7 @@ const isScreen = new URLSearchParams(location.search).has("screen");
 
 /** @param {OverlayState} state */
 function draw({ game, scene, looks }) {
-  useLooks(looks, `${location.pathname}/faces`);
+  useLooks(looks, (id) => `${location.pathname}/faces/${encodeURIComponent(id)}.jpg`);
   root.dataset.game = game;
   patch(main, scene ? panel(scene) : status("Waiting for the first roll"));
 }

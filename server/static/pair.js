@@ -1,7 +1,7 @@
 // The pairing page, for a device that came without the link.
 
+import { call, refusal } from "./core/client.js";
 import { h, patch } from "./core/dom.js";
-import { RequestError, request } from "./core/http.js";
 import { form, notice, submit, textField } from "./parts/controls.js";
 import { dieFace } from "./parts/die.js";
 
@@ -16,11 +16,10 @@ let error = LINK_ERRORS.get(new URLSearchParams(location.search).get("error") ??
 
 async function join() {
   try {
-    await request("/pair", { code });
+    await call("pairByCode", { code });
     location.replace("/");
-  } catch (refusal) {
-    if (!(refusal instanceof RequestError)) throw refusal;
-    error = refusal.message;
+  } catch (failure) {
+    error = refusal(failure).message;
     draw();
   }
 }

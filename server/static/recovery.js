@@ -1,36 +1,33 @@
 // The page that stands in for the table while the journal cannot be opened.
 
+import { call, RETRY_MS, refusal } from "./core/client.js";
 import { h, patch } from "./core/dom.js";
-import { RETRY_MS, RequestError, request } from "./core/http.js";
 import { form, notice, submit } from "./parts/controls.js";
 
-const PATH = "/ui/recovery";
-
-let refusal = "";
+let trouble = "";
 
 /** Asks again and again, so that every device goes back to the table once one has restored it. */
 async function follow() {
   try {
-    draw(await request(PATH));
+    draw(await call("recovery"));
   } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
     // Only this page's server has that route.
-    if (error.reason === "not-found") location.replace("/");
+    if (refusal(error).reason === "not-found") location.replace("/");
   }
   setTimeout(follow, RETRY_MS);
 }
 
 async function restore() {
   try {
-    refusal = "";
-    draw(await request(PATH, {}));
+    trouble = "";
+    draw(await call("restore"));
   } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
-    refusal = error.reason === "offline" ? "" : error.message;
+    const { reason, message } = refusal(error);
+    trouble = reason === "offline" ? "" : message;
   }
 }
 
-/** @param {{title: string, paragraphs: string[], button: string, restarting: boolean}} view */
+/** @param {import("./core/contract.js").RecoveryView} view */
 function draw({ title, paragraphs, button, restarting }) {
   patch(
     /** @type {Element} */ (document.getElementById("page")),
@@ -38,7 +35,7 @@ function draw({ title, paragraphs, button, restarting }) {
     paragraphs.map((text) => h("p", null, text)),
     restarting
       ? h("p.muted", { role: "status" }, "Charmtray is starting again…")
-      : form(restore, refusal && notice("warning", refusal), submit(button)),
+      : form(restore, trouble && notice("warning", trouble), submit(button)),
   );
 }
 

@@ -50,7 +50,7 @@ def camera():
 @pytest.fixture
 def server(tmp_path, camera):
     """The station in this process, with the real watcher and networks."""
-    with rigged(tmp_path, camera, Reader(threads=1).read, [history.routes]) as rig:
+    with rigged(tmp_path, camera, Reader(threads=1).read, [history.attach]) as rig:
         yield SimpleNamespace(
             port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
         )

@@ -40,16 +40,18 @@ def test_changing_the_code_signs_the_other_devices_out(tablet, new_tablet, serve
 
 def test_the_device_that_changes_the_code_stays_joined_when_the_answer_is_slow(tablet):
     held = []
-    tablet.page.route("**/ui/code", lambda route: held.append(route))
+    tablet.page.route("**/ui/commands", lambda route: held.append(route))
     tablet.open("Add a device")
-    with tablet.page.expect_request("**/ui/code"):
-        tablet.tap("Change the code", "Change it")
-    answer = tablet.server.client.post("/ui/code", json={})
+    tablet.tap("Change the code")
+    with tablet.page.expect_request("**/ui/commands"):
+        tablet.button("Change it").click()
+    answer = tablet.server.client.do("code.change")
     with tablet.page.expect_response(lambda stream: stream.status == 401):
         expect(tablet.page.get_by_text("Offline")).to_be_visible()
 
     held[0].fulfill(json=answer.json(), headers={"Set-Cookie": answer.headers["Set-Cookie"]})
-    expect(tablet.dialog.get_by_text(answer.json()["code"], exact=True)).to_be_visible()
+    code = tablet.server.client.get("/ui/invite").json()["code"]
+    expect(tablet.dialog.get_by_text(code, exact=True)).to_be_visible()
     expect(tablet.page.get_by_text("Offline")).to_be_hidden()
 
 

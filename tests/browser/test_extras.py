@@ -28,7 +28,7 @@ SOOTS_CHECK = ("Check for Soot", "Big & Strong", "Start")
 
 @pytest.fixture
 def server(tmp_path, camera):
-    parts = [history.routes, overlay.routes]
+    parts = [history.attach, overlay.attach]
     with rigged(tmp_path, camera, Reader(threads=1).read, parts) as rig:
         yield SimpleNamespace(
             port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
@@ -187,7 +187,7 @@ def test_the_overlay_follows_play_on_a_clear_background(tablet, new_tablet, serv
     expect(broadcast.locator("button, a, input")).to_have_count(0)
     assert opacities(broadcast).getpixel((900, 100)) == 0
 
-    server.client.post("/ui/code", json={})
+    server.client.do("code.change")
     expect(headline).to_be_hidden()
     expect(screen.get_by_text("This link has ended")).to_be_visible()
     # Chromium can hang if it is closed while a page is on its way to another.

@@ -51,6 +51,6 @@ def test_the_overlay_takes_custom_css_and_explains_a_link_that_has_ended(new_tab
     expect(page.get_by_role("main")).to_contain_text("typed")
     expect(page.get_by_role("main")).not_to_contain_text("simulated")
 
-    server.client.post("/ui/code", json={})
+    server.client.do("code.change")
     page.reload()
     expect(page.get_by_role("main")).to_contain_text("This link has ended")

@@ -10,7 +10,7 @@ from hardware.demo import DemoDie, DemoTray
 from hardware.demo.scene import DIE_SIDE
 from rules.dice import Square
 from server import my_dice, overlay
-from server.calibration import routes
+from server.calibration import attach
 from station.calibrated import calibrated
 from tests.rig import Demo, rigged
 from vision.examples import cut_out
@@ -82,9 +82,9 @@ def calibrated_rig(data, choice=None):
 
     def part(site):
         made.extend(stack.enter_context(calibrated(site.station, reader(), data)))
-        return routes(*made, site)
+        attach(*made, site)
 
-    parts = [part, lambda site: my_dice.routes(made[0], site), overlay.routes]
+    parts = [part, lambda site: my_dice.attach(made[0], site), overlay.attach]
     with ExitStack() as stack, rigged(data, choice or Demo(), reader().read, parts) as rig:
         rig.calibrator = made[0]
         yield rig

@@ -47,7 +47,7 @@ def started(data, camera, **more):
 
 
 def choose(tray, camera):
-    return tray.client.post("/ui/camera/choose", json={"id": camera})
+    return tray.client.do("camera.choose", id=camera)
 
 
 def options(tray):
@@ -72,7 +72,7 @@ def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(
         url = camera.url.replace("://", "://me:hunter2@")
         with started(tmp_path, url) as tray:
             tray.client.wait_for(lambda state: state["camera"]["state"] == "ok")
-            tray.client.post("/ui/camera/mirror", json={"on": True})
+            tray.client.do("camera.mirror", on=True)
             for path in ("/ui/state", "/ui/camera/options", "/ui/health"):
                 assert "hunter2" not in tray.client.get(path).text
             choose(tray, "none")
@@ -88,7 +88,7 @@ def test_a_video_is_mirrored_only_from_the_start_and_never_played_again(tmp_path
     with started(tmp_path / "data", str(video), mirror=True) as tray:
         ended = tray.client.wait_for(lambda state: state["camera"]["state"] == "ended")["camera"]
         assert ended["name"] == "video throw.mp4, mirrored"
-        tray.client.post("/ui/camera/mirror", json={"on": False})
+        tray.client.do("camera.mirror", on=False)
         assert tray.choice.mirrored
         choose(tray, "none")
         assert "given" not in options(tray)
@@ -123,7 +123,7 @@ def test_turning_or_mirroring_a_phone_is_no_throw(tmp_path):
         assert tray.client.state()["parts"]["camera"]["untried"]
         assert tray.client.post("/ui/camera/phone", json=REPORT).json() == {"lock": False}
         assert dice_found(0, run=1) == dice_found(1, run=1) == dice_found(3, run=2) == ["3", "5"]
-        tray.client.post("/ui/camera/mirror", json={"on": True})
+        tray.client.do("camera.mirror", on=True)
         assert dice_found(3, run=2) == ["3", "5"]
         assert not any(roll.is_throw for roll in tray.rolls)
 

@@ -31,14 +31,14 @@ def tray(data):
     with ExitStack() as stack:
 
         def part(site):
-            return routes.routes(stack.enter_context(Discord(site.station, data)), site)
+            return routes.attach(stack.enter_context(Discord(site.station, data)), site)
 
         with rigged(data, parts=[part]) as rig, stack:
             yield rig
 
 
 def tap(rig, action, **body):
-    return rig.client.post(f"/ui/discord/{action}", json=body)
+    return rig.client.do(f"discord.{action}", **body)
 
 
 def delivered(rig):
@@ -65,7 +65,7 @@ def test_a_pasted_address_is_used_kept_and_never_shown(tmp_path, receiver):
 
 def test_plain_rolls_and_pictures_go_only_when_chosen(tmp_path, receiver):
     with tray(tmp_path) as rig:
-        choose = partial(tap, rig, "choices")
+        choose = partial(tap, rig, "choose")
 
         def throw(face):
             picture = Picture(roll=face, source=Source.CAMERA, width=8, height=8, dice=[])
@@ -75,10 +75,10 @@ def test_plain_rolls_and_pictures_go_only_when_chosen(tmp_path, receiver):
 
         tap(rig, "connect", address=ADDRESS)
         throw("1")
-        choose(plain_rolls=False)
+        choose(choice="plain_rolls", on=False)
         throw("2")
-        choose(pictures=True)
-        choose(plain_rolls=True)
+        choose(choice="pictures", on=True)
+        choose(choice="plain_rolls", on=True)
         throw("3")
         posts = receiver.take(2)
     assert [(post["content"][-2], post.get("file")) for post in posts] == [

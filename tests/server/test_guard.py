@@ -2,7 +2,6 @@ import http.client
 import re
 
 import pytest
-from fastapi import APIRouter
 from fastapi.routing import iter_route_contexts
 
 from server import limits
@@ -79,11 +78,9 @@ def test_open_paths_lead_nowhere_else(rig):
 
 def test_an_optional_parts_routes_are_closed_unless_it_opens_them(tmp_path):
     def part(site: Site):
-        router = APIRouter()
-        router.get("/ui/part")(lambda: "private")
-        router.get("/guests/part")(lambda: "open")
+        site.router.get("/ui/part")(lambda: "private")
+        site.router.get("/guests/part")(lambda: "open")
         site.open_paths.append("/guests")
-        return router
 
     with rigged(tmp_path, parts=[part]) as rig:
         assert rig.stranger.get("/ui/part").status_code == 401
@@ -92,9 +89,8 @@ def test_an_optional_parts_routes_are_closed_unless_it_opens_them(tmp_path):
 
 
 def test_a_command_must_be_json(rig):
-    response = rig.client.post("/ui/code", content="{}", headers={"Content-Type": "text/plain"})
+    response = rig.client.post("/ui/commands", content="{}", headers={"Content-Type": "text/plain"})
     assert response.status_code == 415
-    assert rig.site.access.code == CODE
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,14 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
 
+from table.play.envelope import COMMAND_TYPES
 from tests.rig import CODE, served
 
 # Raise this for a longer search.
 EXAMPLES = os.environ.get("CHARMTRAY_FUZZ_EXAMPLES", "10")
 CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
-# Streams never end, and a new code would shut the rest of the run out.
-LEFT_OUT = "/events$|^/ui/code$|^/pair$"
+# Streams never end, and wrong codes would shut the rest of the run out.
+LEFT_OUT = "/events$|^/pair$"
 
 
 def test_every_route_that_answers_with_json_names_its_model(tmp_path):
@@ -68,3 +69,26 @@ def test_no_command_on_the_current_version_causes_a_server_error(rig):
         rig.client.command({"type": "choose_game", "game": game["id"]})
         rig.client.command({"type": "add_samples"})
         play()
+
+
+def test_no_command_of_the_tray_causes_a_server_error(tmp_path):
+    with served(tmp_path / "data", "demo") as rig:
+        description = rig.app.openapi()
+        commands = description["components"]["schemas"]["Envelope"]["properties"]["command"]
+        # A new code would shut the rest of the run out, and no test may post to Discord.
+        left_out = {"code.change", "discord.test", *COMMAND_TYPES}
+        names = commands["discriminator"]["mapping"].keys() - left_out
+        assert {"demo.throw", "lesson.edit", "setup.drag", "rule_file.save"} <= names
+        for name in sorted(names):
+            schema = {"$ref": commands["discriminator"]["mapping"][name]}
+            description["paths"]["/ui/commands"]["post"]["requestBody"]["content"] = {
+                "application/json": {"schema": schema}
+            }
+            drafts = schemathesis.openapi.from_dict(description)["/ui/commands"]["POST"]
+
+            @settings(max_examples=int(EXAMPLES), suppress_health_check=list(HealthCheck))
+            @given(drafts.as_strategy())
+            def play(draft):
+                assert rig.client.command(draft.body).status_code in (200, 409, 422)
+
+            play()

@@ -13,7 +13,7 @@ SHARED = "access-control-allow-origin"
 
 @pytest.fixture
 def rig(tmp_path):
-    with rigged(tmp_path, parts=[overlay.routes]) as rig:
+    with rigged(tmp_path, parts=[overlay.attach]) as rig:
         rig.site.origins = [FOUNDRY]
         yield rig
 
@@ -59,7 +59,7 @@ def test_the_token_opens_no_other_route_and_changes_nothing(rig, token, origin):
 
 
 def test_a_new_table_code_ends_the_token(rig, token):
-    rig.client.post("/ui/code", json={}).raise_for_status()
+    rig.client.do("code.change").raise_for_status()
     assert ask(rig, token, None).status_code == 401
 
 

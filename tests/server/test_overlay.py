@@ -10,7 +10,7 @@ from tests.serving import LIARS_DICE, bid, typed
 
 @pytest.fixture
 def rig(tmp_path):
-    with rigged(tmp_path, parts=[history.routes, overlay.routes]) as rig:
+    with rigged(tmp_path, parts=[history.attach, overlay.attach]) as rig:
         yield rig
 
 
@@ -51,7 +51,7 @@ def test_the_link_opens_no_other_route_and_changes_nothing(rig, link):
 def test_a_new_table_code_ends_the_link(rig, link):
     with rig.stranger.events(f"{link}/events") as events:
         next(events)
-        rig.client.post("/ui/code", json={}).raise_for_status()
+        rig.client.do("code.change").raise_for_status()
         assert [name for name, _ in events][-1] == "unpaired"
     for path in (link, f"{link}/events", "/overlay/é"):
         assert rig.stranger.get(path).status_code == 401
@@ -61,6 +61,6 @@ def test_a_new_table_code_ends_the_link(rig, link):
 def test_the_link_outlasts_a_restart(tmp_path):
     tokens = set()
     for _ in range(2):
-        with rigged(tmp_path, parts=[overlay.routes]) as rig:
+        with rigged(tmp_path, parts=[overlay.attach]) as rig:
             tokens.add(rig.client.get("/ui/remote").json()["overlay"].rpartition("/")[2])
     assert len(tokens) == 1

@@ -34,11 +34,12 @@ def test_a_typed_code_pairs_and_later_guesses_do_not_shut_that_browser_out(rig):
 
 
 def test_a_paired_device_shows_the_qr_code_of_the_link(rig):
-    link = rig.client.get("/ui/invite").json()["link"]
+    invite = rig.client.get("/ui/invite").json()
+    link = invite["link"]
     assert link == f"http://127.0.0.1:{rig.site.port}/pair?code={CODE}"
-    drawing = rig.client.get("/ui/invite.svg")
-    assert drawing.headers["content-type"] == "image/svg+xml"
-    assert segno.make_qr(link).svg_inline(scale=8).split(' d="')[1].split('"')[0] in drawing.text
+    assert invite["qr_code"] == segno.make_qr(link).svg_data_uri(
+        scale=8, light="white", omitsize=True
+    )
 
 
 def test_changing_the_code_unpairs_all_but_the_caller(rig, tmp_path):
@@ -47,12 +48,12 @@ def test_changing_the_code_unpairs_all_but_the_caller(rig, tmp_path):
             browser.post("/pair", json={"code": CODE})
         with other.events() as page, rig.client.events("/api/v1/events") as script:
             next(page), next(script)
-            code = rig.stranger.post("/ui/code", json={}).json()["code"]
+            rig.stranger.do("code.change").raise_for_status()
             assert list(page)[-1][0] == list(script)[-1][0] == "unpaired"
         assert other.get("/ui/state").status_code == 401
     assert rig.client.get("/ui/state").status_code == 401
     assert rig.stranger.get("/ui/state").status_code == 200
-    assert saved_code(tmp_path) == code != CODE
+    assert saved_code(tmp_path) == rig.stranger.get("/ui/invite").json()["code"] != CODE
 
 
 def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path, monkeypatch):
@@ -61,5 +62,5 @@ def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full_disk)
-        assert rig.client.post("/ui/code", json={}).status_code == 507
+        assert rig.client.do("code.change").status_code == 507
     assert rig.client.get("/ui/invite").json()["code"] == saved_code(tmp_path) == CODE

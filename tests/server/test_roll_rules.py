@@ -28,7 +28,7 @@ def tray(tmp_path):
     def routes(site):
         notify = partial(site.station.notify, "rule")
         keepers.append(RuleKeeper(site.station.table, RuleFiles(tmp_path / "rules"), notify))
-        return roll_rules.routes(keepers[0], site)
+        return roll_rules.attach(keepers[0], site)
 
     keepers = []
     with rigged(tmp_path, parts=[routes]) as rig:
@@ -48,20 +48,20 @@ def test_a_rule_is_saved_played_edited_and_deleted(tray, tmp_path):
     client, _ = tray
     assert [rule["id"] for rule in client.get("/ui/rules").json()["rules"]] == list(PRESETS)
     for _ in range(2):
-        client.post("/ui/rules/save", json={"text": RULE}).raise_for_status()
+        client.do("rule_file.save", text=RULE).raise_for_status()
     assert [path.name for path in (tmp_path / "rules").iterdir()] == ["evens.toml"]
     assert roll(client, "4") == "1 even"
 
     edit = {"rule": "evens.toml", "replacing": RULE, "text": RULE.replace(" even", " pair")}
-    client.post("/ui/rules/save", json=edit).raise_for_status()
+    client.do("rule_file.save", **edit).raise_for_status()
     assert roll(client, "4") == "1 pair"
-    late = client.post("/ui/rules/save", json=edit | {"text": RULE + "#"})
+    late = client.do("rule_file.save", **edit | {"text": RULE + "#"})
     assert late.status_code == 409 and "save yours as a copy" in late.json()["error"]
-    bad = client.post("/ui/rules/save", json=edit | {"text": RULE.replace("> 0", "= 0")})
+    bad = client.do("rule_file.save", **edit | {"text": RULE.replace("> 0", "= 0")})
     assert bad.status_code == 422 and bad.json()["error"].startswith("Line 5: ")
     assert [rule["text"] for rule in own(client)] == [edit["text"]]
 
-    table = client.post("/ui/rules/delete", json={"rule": "evens.toml"}).json()["table"]
+    table = client.do("rule_file.delete", rule="evens.toml").json()["table"]
     assert (own(client), table["sheets"]["rule"]) == ([], "total")
     assert [line["verdict"] for line in table["log"] if line["verdict"]] == ["1 pair", "1 even"]
 

@@ -28,9 +28,9 @@ def rig(tmp_path):
         yield rig
 
 
-def tap(rig, path, **body):
+def tap(rig, command, **fields):
     """The set-up, once any measuring is over."""
-    rig.client.post(f"/ui/{path}", json=body).raise_for_status()
+    rig.client.do(command, **fields).raise_for_status()
     catch_up(rig)
     return rig.client.state()["parts"]["calibration"]["setup"]
 
@@ -64,7 +64,11 @@ def examples(rig, profile="demo"):
 
 def forget_all(rig):
     ids = [example["id"] for example in taught_in(rig, "demo")]
-    tap(rig, "dice/edit", type="forget", profile="demo", set_name="My dice", ids=ids)
+    tap(
+        rig,
+        "dice.edit",
+        edit={"type": "forget", "profile": "demo", "set_name": "My dice", "ids": ids},
+    )
 
 
 def notices(rig):
@@ -171,7 +175,17 @@ def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
     roll = rig.client.state()["table"]["plain_roll"]
     assert (roll["total"], roll["sure"]) == (8, True)
     ids = [example["id"] for example in taught_in(rig, "demo")]
-    tap(rig, "dice/edit", type="symbol", profile="demo", set_name="My dice", ids=ids, replaces=1)
+    tap(
+        rig,
+        "dice.edit",
+        edit={
+            "type": "symbol",
+            "profile": "demo",
+            "set_name": "My dice",
+            "ids": ids,
+            "replaces": 1,
+        },
+    )
     throw(rig, "blue:charm")
     assert rig.client.state()["table"]["plain_roll"]["total"] == 1
     throw(rig, "red:anchor")
@@ -179,17 +193,17 @@ def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
 
 
 def test_a_set_up_that_nobody_attends_to_is_paused_and_goes_on_where_it_was(rig, monkeypatch):
-    tap(rig, "setup/begin")
+    tap(rig, "setup.begin")
     crossed = [CORNERS[n] for n in (0, 2, 1, 3)]
-    tap(rig, "setup/drag", corners=crossed, mains_hz=60)
+    tap(rig, "setup.drag", corners=crossed, mains_hz=60)
     with monkeypatch.context() as patch:
         patch.setattr(activity, "IDLE_S", 1)
         rig.client.wait_for(lambda state: state["parts"]["calibration"]["running"] is None)
     assert [die["face"] for die in throw(rig, "red:4")] == ["4"]
-    setup = tap(rig, "setup/begin")
+    setup = tap(rig, "setup.begin")
     assert (setup["corners"], setup["mains_hz"]) == (crossed, 60)
-    assert tap(rig, "setup/discard") is None
-    assert rig.client.post("/ui/setup/save", json={}).status_code == 422
+    assert tap(rig, "setup.discard") is None
+    assert rig.client.do("setup.save").status_code == 422
 
 
 def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path, monkeypatch):
@@ -204,26 +218,26 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
         wait_for(lambda: not socket.tray.busy)
 
     with calibrated_rig(tmp_path, socket) as rig:
-        tap(rig, "setup/begin")
+        tap(rig, "setup.begin")
         crossed = {"corners": [CORNERS[n] for n in (0, 2, 1, 3)]}
-        assert "do not cross" in rig.client.post("/ui/setup/corners", json=crossed).text
-        tap(rig, "setup/corners", corners=CORNERS, mains_hz=60)
+        assert "do not cross" in rig.client.do("setup.corners", **crossed).text
+        tap(rig, "setup.corners", corners=CORNERS, mains_hz=60)
         play(socket.tray.lay_paper)
-        tap(rig, "setup/paper")
+        tap(rig, "setup.paper", skip=False)
         play(socket.tray.throw, demo_dice("red:1 blue:2"))
-        assert tap(rig, "setup/dice")["found"]["locked"] == ["exposure", "white balance", "focus"]
-        tap(rig, "setup/save")
+        assert tap(rig, "setup.dice")["found"]["locked"] == ["exposure", "white balance", "focus"]
+        tap(rig, "setup.save")
         assert restored[-1] == wanted
         assert load_profile(tmp_path / "profile.json").tray.camera == "test camera"
 
-        tap(rig, "setup/begin")
+        tap(rig, "setup.begin")
         assert restored[-1] == CameraSettings()
-        tap(rig, "activity/pause", activity="setup")
+        tap(rig, "activity.pause", name="setup")
         assert restored[-1] == wanted
     restored.clear()
     with calibrated_rig(tmp_path, socket) as rig:
         assert restored == [wanted]
-        tap(rig, "setup/forget")
+        tap(rig, "setup.forget")
         assert restored[-1] == CameraSettings()
 
 
@@ -255,11 +269,11 @@ def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_
             command(rig, "correct_die", die=die["id"], kind="misread", face="4")
         assert path.read_bytes() == content
 
-        tap(rig, "setup/begin")
-        tap(rig, "setup/corners", corners=CORNERS)
-        tap(rig, "setup/paper", skip=True)
-        tap(rig, "setup/dice")
-        tap(rig, "setup/save")
+        tap(rig, "setup.begin")
+        tap(rig, "setup.corners", corners=CORNERS)
+        tap(rig, "setup.paper", skip=True)
+        tap(rig, "setup.dice")
+        tap(rig, "setup.save")
         assert notices(rig) == ""
     assert (tmp_path / "demo-profile-old-1.json").read_bytes() == content
     assert load_profile(path).tray.camera == "demo tray"

@@ -22,11 +22,8 @@ class Teacher:
     def __init__(self, rig):
         self.rig, self.client = rig, rig.client
 
-    def post(self, path, **body):
-        return self.client.post(f"/ui/{path}", json=body)
-
-    def do(self, path, **body):
-        return self.post(path, **body).raise_for_status().json()
+    def do(self, command, **fields):
+        return self.client.do(command, **fields).raise_for_status().json()
 
     @property
     def state(self):
@@ -41,11 +38,11 @@ class Teacher:
         return self.client.get("/ui/dice").json()["sets"]
 
     def begin(self, **die):
-        self.do("lesson/begin")
+        self.do("lesson.begin")
         self.edit("die", **die)
 
     def edit(self, type, **fields):
-        self.do("lesson/edit", type=type, **fields)
+        self.do("lesson.edit", edit={"type": type, **fields})
 
     def throw(self, dice):
         wanted = [{"face": die.face, "color": die.color} for die in demo_dice(dice)]
@@ -70,7 +67,7 @@ class Teacher:
         self.edit("face", id=face["id"], **fields)
 
     def refusal(self):
-        answer = self.post("lesson/finish")
+        answer = self.client.do("lesson.finish")
         assert answer.status_code == 422
         return answer.json()["error"]
 
@@ -102,7 +99,7 @@ def test_a_die_is_taught_from_photos_with_numbers_and_repeats(teacher):
     assert "3 of the six sides" in teacher.refusal()
     teacher.say("crown", repeats=3, number=2)
     teacher.say("heart", repeats=2, number=-1, name=" Bleeding\tHEART ")
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     [die] = teacher.sets[0]["dice"]
     repeats = {face["face"]: face["repeats"] for face in die["faces"]}
     assert repeats == {"crown": 3, "anchor": 1, "bleeding heart": 2}
@@ -118,7 +115,7 @@ def test_a_die_is_taught_from_photos_with_numbers_and_repeats(teacher):
 def test_the_overlay_gets_the_pictures_of_the_faces_that_it_shows_and_no_others(teacher):
     teacher.begin(name="Story")
     teacher.show(SIX_SYMBOLS)
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     teacher.play("red:crown")
     pictures = {face["face"]: face["picture"] for face in teacher.sets[0]["dice"][0]["faces"]}
     token = teacher.client.get("/ui/remote").json()["overlay"].rpartition("/")[2]
@@ -153,7 +150,7 @@ def test_a_minus_is_shown_level_however_it_lay(teacher, turns):
 def test_fate_is_ready_made(teacher):
     teacher.begin(pattern="fate")
     teacher.show("blue:plus blue:minus blue:plus")
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     roll = teacher.play("blue:plus blue:plus blue:plus blue:minus")
     assert (teacher.sets[0]["dice"][0]["name"], roll["total"], roll["sure"]) == ("Fate", 2, True)
 
@@ -165,7 +162,7 @@ def test_a_numbered_die_gets_a_color_of_any_name_and_a_symbol_for_a_number(teach
     teacher.say("skull", number=1, charm=True)
     [color] = teacher.lesson["colors"]
     teacher.edit("color", id=color["id"], name="Purple", trait="guile")
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     roll = teacher.play("purple:skull purple:5 blue:3")
     assert (names(roll), roll["total"]) == (["blue 3", "purple 5", "purple skull"], 9)
     assert teacher.client.state()["table"]["colors"]["purple"] == "guile"
@@ -201,20 +198,20 @@ def test_a_photo_that_teaches_nothing_says_why(teacher):
 def test_a_die_is_changed_and_no_other_of_its_name_is_overwritten(teacher):
     teacher.begin(pattern="fate")
     teacher.show("blue:plus blue:minus")
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     teacher.begin(name="Fate")
     teacher.show("red:crown")
     teacher.say("crown", repeats=6)
     assert "already has a die" in teacher.refusal()
     fate = {"profile": "own", "set_name": "My dice", "name": "Fate"}
-    assert "finish or discard" in teacher.post("lesson/reopen", **fate).text
-    teacher.do("lesson/discard")
+    assert "finish or discard" in teacher.client.do("lesson.reopen", **fate).text
+    teacher.do("lesson.discard")
 
-    teacher.do("lesson/reopen", **fate)
+    teacher.do("lesson.reopen", **fate)
     assert (teacher.lesson["pattern"], teacher.lesson["unfinished"]) == ("fate", None)
     teacher.edit("turn", id=teacher.lesson["faces"][0]["pictures"][0])
     teacher.edit("die", name="Fudge")
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     assert [die["name"] for die in teacher.sets[0]["dice"]] == ["Fudge"]
     assert names(teacher.play("blue:plus blue:minus")) == ["blue minus", "blue plus"]
 
@@ -222,34 +219,37 @@ def test_a_die_is_changed_and_no_other_of_its_name_is_overwritten(teacher):
 def test_a_set_is_put_away_brought_back_and_taken_to_another_tray(teacher):
     teacher.begin(name="Story", set_name="Zoë's/dice")
     teacher.show(SIX_SYMBOLS)
-    teacher.do("lesson/finish")
+    teacher.do("lesson.finish")
     address = {"profile": "own", "set_name": "Zoë's/dice"}
     export = teacher.client.get("/ui/dice/export", params=address).content
 
-    teacher.do("dice/edit", type="put_away", put_away=True, **address)
+    teacher.do("dice.edit", edit=dict(type="put_away", put_away=True, **address))
     assert names(teacher.play("red:crown")) == []
     assert "crown" not in teacher.client.state()["table"]["faces"]
-    teacher.do("dice/edit", type="put_away", put_away=False, **address)
+    teacher.do("dice.edit", edit=dict(type="put_away", put_away=False, **address))
     assert names(teacher.play("red:crown")) == ["red crown"]
 
     before = teacher.sets
     assert "damaged" in teacher.client.post("/ui/dice/import", content=export[:-99]).json()["error"]
     assert teacher.sets == before
-    teacher.do("dice/edit", type="remove_set", **address)
-    assert teacher.post("dice/edit", type="rename", name="Gone", **address).status_code == 409
+    teacher.do("dice.edit", edit=dict(type="remove_set", **address))
+    assert (
+        teacher.client.do("dice.edit", edit=dict(type="rename", name="Gone", **address)).status_code
+        == 409
+    )
     teacher.client.post("/ui/dice/import", content=export).raise_for_status()
     assert names(teacher.play("red:anchor")) == ["red anchor"]
 
 
 def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost(demo, tmp_path):
     def visit(action, screen):
-        demo.do(f"activity/{action}", activity="lesson", screen=screen)
+        demo.do("activity.visit", activity="lesson", screen=screen, open=action == "join")
 
     demo.begin(name="Crowns")
     visit("join", "tablet")
     assert demo.throw("red:crown")["table"]["plain_roll"] is None
     demo.edit("face", id=demo.lesson["faces"][0]["id"], name="crown", repeats=6)
-    demo.do("lesson/begin")
+    demo.do("lesson.begin")
     visit("join", "phone")
     visit("leave", "phone")
     demo.client.demo("throw", dice=[{"face": "crown", "color": "red"}], clear=False)
@@ -261,7 +261,7 @@ def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost
     visit("leave", "tablet")
     assert names(demo.throw("blue:4")["table"]["plain_roll"]) == ["blue 4"]
     assert demo.lesson["faces"] == [face]
-    demo.do("lesson/finish")
+    demo.do("lesson.finish")
     assert not (tmp_path / "profile.json").exists()
 
     recorded = threading.Event()
@@ -279,7 +279,7 @@ def test_fate_dice_are_taught_by_a_throw_and_their_blanks_count(demo):
     for face, die in zip(demo.lesson["faces"], lying, strict=True):
         assert (face["face"] == "blank") == (die["face"] == "blank")
         demo.edit("face", id=face["id"], name=die["face"])
-    demo.do("lesson/finish")
+    demo.do("lesson.finish")
     roll = demo.throw("blue:blank green:plus red:minus red:plus")["table"]["plain_roll"]
     assert names(roll) == ["blue blank", "green plus", "red minus", "red plus"]
     assert (roll["total"], roll["sure"]) == (1, True)

@@ -80,13 +80,13 @@ def test_the_demos_controls_change_what_lies_in_it(tmp_path):
         assert lying("knock", id=2, face="4") == {1: "charm", 2: "4"}
         assert lying("remove", ids=[1]) == {2: "4"}
         assert lying("clear") == {}
-        assert rig.client.post("/ui/demo/knock", json={"id": 2}).status_code == 422
+        assert rig.client.do("demo.knock", id=2).status_code == 422
 
 
 def test_a_real_camera_has_no_demo_controls(tmp_path):
     with rigged(tmp_path, Socket()) as rig:
         assert rig.client.state()["demo"] is None
-        assert "under Camera" in rig.client.post("/ui/demo/clear", json={}).json()["error"]
+        assert "under Camera" in rig.client.do("demo.clear").json()["error"]
 
 
 @pytest.mark.parametrize("fault", ["absent", "unplugged", "hung"])

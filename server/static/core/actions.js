@@ -1,133 +1,154 @@
-// Changes to the table. Each resolves to whether it was made; a refusal is shown here.
+// Every change that the page makes. They go one at a time and in order, each with an id, and are
+// repeated until they are answered, even after a reload. A refusal is shown here.
 
-import { RETRY_MS, RequestError, randomId, request } from "./http.js";
+import { call, randomId, refusal, untilAnswered } from "./client.js";
 import { closeDialog, dismissToast, receive, redraw, showToast, store } from "./store.js";
 import { keep, recall } from "./tab-storage.js";
 import { noteChange } from "./taps.js";
 
-/** @import { Command, Envelope, View } from "./contract.js" */
-
-const UNANSWERED = "unanswered command";
+/** @import { Envelope, PageState } from "./contract.js" */
+/** @typedef {Envelope["command"]} AnyCommand */
 
 /**
- * POSTs to a route that answers with the new state.
- * @param {string} path
- * @param {object} [body]
+ * @typedef {object} Letter
+ * @property {Envelope} envelope
+ * @property {string} [entry] What an entry is about. A later one about the same takes its place.
+ * @property {string} [draft] The key of a form's draft, to drop once the command is taken.
  */
-export function post(path, body = {}) {
-  return change(async () => {
-    receive(await request(path, body));
-  });
-}
+
+const OUTBOX = "outbox";
+
+/** @type {Letter[]} */
+let outbox = [];
+/** Settles when all that was sent has been answered. @type {Promise<unknown>} */
+let lastInLine = Promise.resolve();
 
 /**
- * Sends a command, made on the table that is on screen. Not even a reload leaves its fate unknown.
- * @param {Command} command
- * @param {string} [draft] The key of a form's draft, to drop once the command is taken.
+ * Sends a tap's command, made on what is on screen. Resolves to whether it was taken.
+ * @param {AnyCommand} command @param {string} [draft]
  */
 export function send(command, draft) {
-  const envelope = { id: randomId(), version: store.state?.table.version ?? 0, command };
-  return change(() => deliverCommand({ envelope, draft }, false));
+  return tap(() => post({ envelope: envelopeOf(command), draft }));
 }
 
-/** Finds out what became of a command that was on its way when the page was last left. */
-export async function finishUnanswered() {
-  const unanswered = recall(UNANSWERED);
-  if (unanswered) await change(() => deliverCommand(unanswered, true));
+/**
+ * Sends what is saved as it is entered, with no button: a lesson's names, the set-up's corners.
+ * @param {string} entry @param {AnyCommand} command
+ */
+export function enter(entry, command) {
+  post({ envelope: envelopeOf(command), entry }).catch(report);
+  redraw();
 }
 
-/** @param {{envelope: Envelope, draft?: string}} sending @param {boolean} lost */
-async function deliverCommand({ envelope, draft }, lost) {
-  keep(UNANSWERED, { envelope, draft });
-  try {
-    await deliver("/ui/commands", envelope, lost);
-    if (draft) keep(draft, null);
-  } finally {
-    keep(UNANSWERED, null);
-  }
-}
+/** An entry that is on its way, and so is newer than the state. @param {string} entry @returns {any} */
+export const entered = (entry) => outbox.find((each) => each.entry === entry)?.envelope.command;
 
-/** POSTs a file to a route that takes an `id`. @param {string} path @param {Blob} file */
-export function sendFile(path, file) {
-  return change(() => deliver(`${path}?id=${randomId()}`, file, false));
+/** @param {"photo" | "lessonPhoto" | "importCampaign" | "importDice"} route @param {Blob} file */
+export function sendFile(route, file) {
+  const id = randomId();
+  return tap(() => deliver(() => call(route, { id }, file)));
 }
 
 /** Counts a photo as a throw. @param {File} photo */
 export async function sendPhoto(photo) {
   const reading = "Reading the photo…";
-  const sent = sendFile("/ui/photo", photo);
+  const sent = sendFile("photo", photo);
   showToast(reading);
   if ((await sent) && store.toast?.text === reading) dismissToast();
 }
 
-/** One change at a time. @param {() => Promise<void>} make */
-async function change(make) {
+/** Finds out what became of all that was on its way when the page was last left. */
+export function finishUnanswered() {
+  /** @type {Letter[]} */
+  const letters = recall(OUTBOX) ?? [];
+  return Promise.all(
+    letters.map((each) => (each.entry ? post(each).catch(report) : tap(() => post(each), true))),
+  );
+}
+
+/** @param {AnyCommand} command @returns {Envelope} */
+function envelopeOf(command) {
+  const { state } = store;
+  const version = state && { table: state.table.version, tray: state.parts.commands.version };
+  return { id: randomId(), version, command };
+}
+
+/** @param {Letter} letter */
+async function post(letter) {
+  setOutbox([...outbox.filter(({ entry }) => !entry || entry !== letter.entry), letter]);
+  try {
+    await deliver(() => (outbox.includes(letter) ? call("command", letter.envelope) : null));
+    if (letter.draft) keep(letter.draft, null);
+  } finally {
+    setOutbox(outbox.filter((other) => other !== letter));
+    redraw();
+  }
+}
+
+/** @param {Letter[]} letters */
+function setOutbox(letters) {
+  outbox = letters;
+  keep(OUTBOX, letters);
+}
+
+/** @param {() => Promise<PageState> | null} attempt */
+async function deliver(attempt) {
+  function onSilence() {
+    store.unanswered = store.busy;
+    redraw();
+  }
+  const answer = lastInLine.then(() => untilAnswered(attempt, onSilence));
+  lastInLine = answer.catch(() => {});
+  const state = await answer;
+  if (state) receive(state);
+}
+
+/**
+ * No tap is taken until the last is answered. With its new id, it could pay twice for one thing.
+ * @param {() => Promise<void>} make @param {boolean} [lost] Whether an answer was lost already.
+ */
+async function tap(make, lost = false) {
   if (store.busy) return false;
-  store.busy = true;
-  store.toast = null;
+  const before = store.state;
+  Object.assign(store, { busy: true, unanswered: lost, toast: null });
   noteChange();
   redraw();
   try {
     await make();
+    if (store.unanswered) showToast(`That went through. ${whatItDid(before, store.state)}`);
     return true;
   } catch (error) {
     report(error);
     return false;
   } finally {
-    store.busy = false;
-    store.unanswered = false;
+    Object.assign(store, { busy: false, unanswered: false });
     redraw();
   }
 }
 
-/**
- * Repeats a request until it is answered. It must carry an id, by which the server acts on it once.
- * A new tap would have a new id, and could pay a second time for what was done already.
- * @param {string} path @param {object} body @param {boolean} lost Whether an answer was lost before.
- */
-async function deliver(path, body, lost) {
-  const before = store.state?.table;
-  store.unanswered = lost;
-  for (;;) {
-    try {
-      const state = await request(path, body);
-      receive(state);
-      if (store.unanswered) showToast(wentThrough(before, state.table));
-      return;
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      // A busy server has not looked for the id, so it says nothing of the first attempt.
-      if (error.reason !== "offline" && !(store.unanswered && error.reason === "busy")) {
-        if (store.unanswered) error.message = `That did not go through. ${error.message}`;
-        throw error;
-      }
-    }
-    store.unanswered = true;
-    redraw();
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
+/** Quotes the log if nothing else can have written its last line. @param {PageState | null} before @param {PageState | null} after */
+function whatItDid(before, after) {
+  const line = after?.table.log[0];
+  const alone =
+    before?.parts.commands.version === after?.parts.commands.version &&
+    before?.table.revision === (after?.table.revision ?? 0) - 1;
+  const ours = alone && line?.id !== before?.table.log[0]?.id;
+  return (ours && line?.text) || "There is no need to do it again.";
 }
 
-/** Quotes the log if nothing else can have written its last line. @param {View | undefined} before @param {View} after */
-function wentThrough(before, after) {
-  const [line] = after.log;
-  const ours = after.revision - 1 === before?.revision && line?.id !== before.log[0]?.id;
-  return `That went through. ${(ours && line?.text) || "There is no need to do it again."}`;
+/** @param {unknown} error */
+function report(error) {
+  const { message } = refusal(error);
+  showToast(store.unanswered ? `That did not go through. ${message}` : message, "warning");
 }
 
 /**
- * Closes the dialog on top if `change` is made. Refused, it stays open with its form intact.
- * @param {Promise<boolean>} change
+ * Closes the dialog on top if the command is taken. Refused, it stays open with its form intact.
+ * @param {AnyCommand} command
  */
-export async function thenClose(change) {
+export async function sendAndClose(command) {
   const dialog = store.dialogs[store.dialogs.length - 1];
-  const made = await change;
-  if (made && dialog) closeDialog(dialog);
-  return made;
-}
-
-/** Shows why a request failed. @param {unknown} error */
-export function report(error) {
-  if (!(error instanceof RequestError)) throw error;
-  showToast(error.message, "warning");
+  const taken = await send(command);
+  if (taken && dialog) closeDialog(dialog);
+  return taken;
 }

@@ -8,6 +8,18 @@ export interface Action {
   primary: boolean;
 }
 
+export interface ActivityPause {
+  type: "activity.pause";
+  name: "setup" | "lesson";
+}
+
+export interface ActivityVisit {
+  type: "activity.visit";
+  activity: "setup" | "lesson";
+  screen: string;
+  open: boolean;
+}
+
 export interface AddSamples {
   type: "add_samples";
 }
@@ -112,11 +124,21 @@ export interface CameraChoiceState {
   phone: Required<PhoneReport> | null;
 }
 
+export interface CameraChoose {
+  type: "camera.choose";
+  id: string;
+}
+
 export interface CameraHealth {
   name: string;
   simulated: boolean;
   error: string | null;
   remark: string | null;
+}
+
+export interface CameraMirror {
+  type: "camera.mirror";
+  on: boolean;
 }
 
 export interface CameraOption {
@@ -161,11 +183,6 @@ export interface Chance {
   value: number;
 }
 
-export interface ChangedChoices {
-  plain_rolls?: boolean | null;
-  pictures?: boolean | null;
-}
-
 export type CharmOn =
   | 6
   | 1;
@@ -198,10 +215,6 @@ export interface CheckView {
   terms: OpenCheck;
 }
 
-export interface ChooseCamera {
-  id: string;
-}
-
 export interface ChooseGame {
   type: "choose_game";
   game: string;
@@ -223,6 +236,10 @@ export interface ChooseWay {
   type: "underfoot.way_on";
   check: number;
   way: "disaster" | "accepted" | "refused";
+}
+
+export interface CodeChange {
+  type: "code.change";
 }
 
 export interface ColorFairness {
@@ -288,6 +305,10 @@ export type Command =
   | TypeDice
   | Undo;
 
+export interface CommandsState {
+  version: string;
+}
+
 export interface ConfirmSymbol {
   type: "confirm_symbol";
   die: string;
@@ -335,15 +356,15 @@ export interface DeleteCampaign {
   campaign: number;
 }
 
-export interface DeleteRule {
-  rule: string;
-}
-
 export interface Delivery {
   waiting: number;
   posted: number;
   notice: string | null;
   gone: boolean;
+}
+
+export interface DemoClear {
+  type: "demo.clear";
 }
 
 export interface DemoDieView {
@@ -354,6 +375,40 @@ export interface DemoDieView {
   y: number;
 }
 
+export interface DemoHand {
+  type: "demo.hand";
+  shown: boolean;
+}
+
+export interface DemoKnock {
+  type: "demo.knock";
+  id: number;
+  face?: string | null;
+}
+
+export interface DemoLight {
+  type: "demo.light";
+  blue?: number;
+  green?: number;
+  red?: number;
+}
+
+export interface DemoPaper {
+  type: "demo.paper";
+  laid: boolean;
+}
+
+export interface DemoRemove {
+  type: "demo.remove";
+  ids: number[];
+}
+
+export interface DemoRethrow {
+  type: "demo.rethrow";
+  dice: DieToMove[];
+  cocked?: boolean;
+}
+
 export interface DemoState {
   dice: DemoDieView[];
   busy: boolean;
@@ -361,14 +416,19 @@ export interface DemoState {
   colors: string[];
 }
 
-export interface DiceInPhoto {
-  dice: PublicDie[];
+export interface DemoThrow {
+  type: "demo.throw";
+  dice: DieToThrow[];
+  clear?: boolean;
 }
 
-export interface DieAddress {
-  profile: "own" | "demo";
-  set_name: string;
-  name: string;
+export interface DiceEdit {
+  type: "dice.edit";
+  edit: ForgetExamples | MoveSymbol | PutAway | RemoveKind | RemoveSet | RenameSet | SetTrait;
+}
+
+export interface DiceInPhoto {
+  dice: PublicDie[];
 }
 
 export interface DieFact {
@@ -396,7 +456,7 @@ export interface DieToMove {
 
 export interface DieToThrow {
   face?: string | null;
-  color?: string | null;
+  color?: string;
   cocked?: boolean;
   kind?: string;
 }
@@ -424,9 +484,28 @@ export interface DiscordChoices {
   pictures: boolean;
 }
 
+export interface DiscordChoose {
+  type: "discord.choose";
+  choice: "plain_rolls" | "pictures";
+  on: boolean;
+}
+
+export interface DiscordConnect {
+  type: "discord.connect";
+  address: string;
+}
+
+export interface DiscordDisconnect {
+  type: "discord.disconnect";
+}
+
 export interface DiscordState {
   choices: DiscordChoices;
   delivery: Delivery;
+}
+
+export interface DiscordTest {
+  type: "discord.test";
 }
 
 export interface DismissRoll {
@@ -444,11 +523,6 @@ export type Doubt =
   | "color"
   | "cocked"
   | "die";
-
-export interface DraggedOutline {
-  corners: [number, number][];
-  mains_hz: 50 | 60;
-}
 
 export interface EditColor {
   type: "color";
@@ -502,8 +576,8 @@ export interface Entry {
 
 export interface Envelope {
   id: string;
-  version: number;
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  version: Version | null;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface FaceGroupView {
@@ -560,6 +634,10 @@ export interface GameView {
   title: string;
 }
 
+export interface Guess {
+  code: string;
+}
+
 export interface Health {
   camera: CameraHealth;
   storage_error: string | null;
@@ -590,9 +668,10 @@ export interface InputView {
 }
 
 export interface Invite {
-  code: string;
   link: string;
+  code: string;
   addresses: string[];
+  qr_code: string;
 }
 
 export interface Item {
@@ -620,6 +699,30 @@ export interface KeepDice {
 export interface Kind {
   name: string;
   sides: Side[];
+}
+
+export interface LessonBegin {
+  type: "lesson.begin";
+}
+
+export interface LessonDiscard {
+  type: "lesson.discard";
+}
+
+export interface LessonEdit {
+  type: "lesson.edit";
+  edit: EditColor | EditDie | EditFace | MovePicture | RemovePictures | TurnPicture;
+}
+
+export interface LessonFinish {
+  type: "lesson.finish";
+}
+
+export interface LessonReopen {
+  type: "lesson.reopen";
+  profile: "own" | "demo";
+  set_name: string;
+  name: string;
 }
 
 export interface LessonView {
@@ -656,12 +759,6 @@ export interface LiarsDiceSheetsView {
   again: Required<StartGame>;
 }
 
-export interface Light {
-  blue?: number;
-  green?: number;
-  red?: number;
-}
-
 export interface Looks {
   faces: FaceLook[];
   colors: ColorLook[];
@@ -685,10 +782,6 @@ export interface MatchRerolls {
   type: "match_rerolls";
   check: number;
   pairs: [string, string][];
-}
-
-export interface MirrorCamera {
-  on: boolean;
 }
 
 export type Motion =
@@ -756,11 +849,6 @@ export interface OutcomeChance {
   chance: Chance;
 }
 
-export interface Outline {
-  corners: [number, number][];
-  mains_hz?: 50 | 60;
-}
-
 export interface OverlayDie {
   face: string;
   color: string;
@@ -800,6 +888,7 @@ export interface PageState {
 }
 
 export interface Parts {
+  commands: CommandsState;
   calibration: CalibrationState;
   camera: CameraChoiceState;
   recordings: RecordingsState;
@@ -970,6 +1059,13 @@ export interface RecordingsState {
   count: number;
 }
 
+export interface RecoveryView {
+  title: string;
+  paragraphs: string[];
+  button: string;
+  restarting: boolean;
+}
+
 export interface Refusal {
   error: string;
   reason: string;
@@ -1023,11 +1119,6 @@ export interface RenameSet {
   name: string;
 }
 
-export interface RethrowRequest {
-  dice: DieToMove[];
-  cocked?: boolean;
-}
-
 export interface Roll {
   dice: Reading[];
   taken_out: string[];
@@ -1061,6 +1152,18 @@ export interface RuleEntry {
   text: string;
   playable: string | null;
   problem: string | null;
+}
+
+export interface RuleFileDelete {
+  type: "rule_file.delete";
+  rule: string;
+}
+
+export interface RuleFileSave {
+  type: "rule_file.save";
+  text: string;
+  rule?: string | null;
+  replacing?: string | null;
 }
 
 export interface RuleList {
@@ -1108,12 +1211,6 @@ export interface SaveChallenge {
   name: string;
   total: number;
   progress?: number;
-}
-
-export interface SaveRule {
-  text: string;
-  rule?: string | null;
-  replacing?: string | null;
 }
 
 export interface SaveSpecies {
@@ -1208,11 +1305,48 @@ export interface SettledRoll {
   dice: SettledDie[];
 }
 
+export interface SetupBegin {
+  type: "setup.begin";
+}
+
+export interface SetupCorners {
+  type: "setup.corners";
+  corners: [number, number][];
+  mains_hz?: 50 | 60;
+}
+
+export interface SetupDice {
+  type: "setup.dice";
+}
+
+export interface SetupDiscard {
+  type: "setup.discard";
+}
+
+export interface SetupDrag {
+  type: "setup.drag";
+  corners: [number, number][];
+  mains_hz: 50 | 60;
+}
+
+export interface SetupForget {
+  type: "setup.forget";
+}
+
+export interface SetupPaper {
+  type: "setup.paper";
+  skip: boolean;
+}
+
 export interface SetupResult {
   die_px: number;
   locked: string[];
   dice: number;
   advice: string[];
+}
+
+export interface SetupSave {
+  type: "setup.save";
 }
 
 export interface SetupView {
@@ -1318,11 +1452,6 @@ export interface TaughtSet {
 export interface ThrowAgain {
   type: "throw_again";
   die?: string | null;
-}
-
-export interface ThrowRequest {
-  dice: DieToThrow[];
-  clear?: boolean;
 }
 
 export type Trait =
@@ -1458,6 +1587,11 @@ export interface Verdict {
   details: string[];
 }
 
+export interface Version {
+  table: number;
+  tray: string;
+}
+
 export interface View {
   version: number;
   revision: number;
@@ -1485,7 +1619,39 @@ export interface View {
   log: Entry[];
 }
 
-export interface Visit {
-  activity: "setup" | "lesson";
-  screen: string;
+export interface Routes {
+  cameras: { takes: undefined; gives: CameraOptions };
+  command: { takes: Envelope; gives: PageState };
+  dieJpeg: { takes: { roll: string; index: number }; gives: null };
+  events: { takes: undefined; gives: null };
+  exportCampaign: { takes: { campaign: number }; gives: null };
+  exportDice: { takes: { profile: "own" | "demo"; set_name: string }; gives: null };
+  faceJpeg: { takes: { id: string }; gives: null };
+  fairnessByColor: { takes: undefined; gives: Fairness };
+  health: { takes: undefined; gives: Health };
+  history: { takes: { character?: string | null; session?: number | null; before?: number | null; rolls_only?: boolean }; gives: HistoryPage };
+  historyCsv: { takes: { character?: string | null; session?: number | null; zone?: string | null }; gives: null };
+  httpsLinks: { takes: undefined; gives: HttpsLinks };
+  importCampaign: { takes: { id?: string | null }; gives: PageState };
+  importDice: { takes: { id?: string | null }; gives: PageState };
+  invitation: { takes: undefined; gives: Invite };
+  lessonPhoto: { takes: { id?: string | null }; gives: PageState };
+  liveJpeg: { takes: undefined; gives: null };
+  pairByCode: { takes: Guess; gives: null };
+  phoneFrame: { takes: { phone: string; run: number; taken_ms: number }; gives: null };
+  phoneReport: { takes: PhoneReport; gives: PhoneSettings };
+  photo: { takes: { id?: string | null }; gives: PageState };
+  preview: { takes: PreviewRequest; gives: Preview };
+  recordedThrows: { takes: undefined; gives: null };
+  recovery: { takes: undefined; gives: RecoveryView };
+  remoteLinks: { takes: undefined; gives: RemoteLinks };
+  restore: { takes: undefined; gives: RecoveryView };
+  rollJpeg: { takes: { roll: string }; gives: null };
+  rollPicture: { takes: { roll: string }; gives: PictureView };
+  ruleOdds: { takes: OddsRequest; gives: RuleOdds };
+  rules: { takes: undefined; gives: RuleList };
+  sessionRecap: { takes: { session: number; character?: string | null; zone?: string | null }; gives: null };
+  state: { takes: undefined; gives: PageState };
+  taughtDice: { takes: undefined; gives: MyDice };
+  tryRule: { takes: TrialRequest; gives: Trial };
 }

@@ -1,4 +1,4 @@
-// Finds checks, dice and pictures in what the server sends.
+// Finds checks and dice in what the server sends.
 
 /** @import { View } from "./contract.js" */
 
@@ -9,6 +9,3 @@ export const recentCheck = ({ check, earlier }, id) =>
 /** Every die that can still be corrected. @param {View} table */
 export const recentDice = ({ check, plain_roll, earlier }) =>
   [check, plain_roll, ...earlier].flatMap((holder) => holder?.dice ?? []);
-
-/** What was read in a roll's picture. With `.jpg`, the picture itself. @param {string} id */
-export const rollPath = (id) => `/ui/rolls/${encodeURIComponent(id)}`;

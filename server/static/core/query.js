@@ -1,5 +1,7 @@
-import { RETRY_MS, RequestError, request } from "./http.js";
+import { call, refusal, untilAnswered } from "./client.js";
 import { redraw } from "./store.js";
+
+/** @import { Routes } from "./contract.js" */
 
 /** Rises whenever a view is drawn without an answer that the network lost. */
 let missed = 0;
@@ -7,44 +9,38 @@ let missed = 0;
 /**
  * Lets a view use what it must ask the server for. Call the result while drawing: it asks when its
  * arguments have changed, and redraws on the answer. Until then it gives the previous answer, so
- * that nothing flickers. With no network it gives neither value nor error, and keeps asking for as
- * long as it is drawn.
- * @template T
- * @returns {(path: string, body?: object, revision?: unknown) => {value: T | null, error: string | null}}
- *   A change of `revision` asks the same question again.
+ * that nothing flickers. With no network it gives neither value nor error, and keeps asking.
+ * @template {keyof Routes} Name
+ * @param {Name} name
  */
-export function query() {
+export function query(name) {
   let asked = "";
   let lost = false;
-  /** @type {{value: T | null, error: string | null}} */
+  /** @type {{value: Routes[Name]["gives"] | null, error: string | null}} */
   let answer = { value: null, error: null };
 
-  /** @param {string} question @param {string} path @param {object} [body] */
-  async function ask(question, path, body) {
+  /** @param {string} question @param {Routes[Name]["takes"]} [values] */
+  async function ask(question, values) {
     asked = question;
-    let value = null;
-    let failure = null;
-    try {
-      value = await request(path, body);
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      failure = error;
+    /** @param {typeof answer} outcome */
+    function settle(outcome, silent = false) {
+      if (asked !== question) return;
+      [answer, lost] = [outcome, silent];
+      redraw();
     }
-    if (asked !== question) return;
-    lost = failure?.reason === "offline" || failure?.reason === "busy";
-    answer = { value, error: failure && !lost ? failure.message : null };
-    if (lost) setTimeout(askAgain, RETRY_MS);
-    redraw();
+    const attempt = () => (asked === question ? call(name, values) : null);
+    try {
+      const value = await untilAnswered(attempt, () => settle({ value: null, error: null }, true));
+      settle({ value, error: null });
+    } catch (error) {
+      settle({ value: null, error: refusal(error).message });
+    }
   }
 
-  function askAgain() {
-    asked = "";
-    redraw();
-  }
-
-  return (path, body, revision) => {
-    const question = JSON.stringify([path, body, revision]);
-    if (question !== asked) ask(question, path, body);
+  /** @param {Routes[Name]["takes"]} [values] @param {unknown} [revision] A new one asks again. */
+  return (values, revision) => {
+    const question = JSON.stringify([values, revision]);
+    if (question !== asked) ask(question, values);
     if (lost) missed += 1;
     return answer;
   };

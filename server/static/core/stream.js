@@ -1,4 +1,4 @@
-import { RETRY_MS, request } from "./http.js";
+import { RETRY_MS } from "./client.js";
 
 /** The server sends a heartbeat every 3 s, so this is two missed in a row. */
 const SILENCE_MS = 8000;
@@ -9,9 +9,8 @@ const SILENCE_MS = 8000;
  * @param {string} url
  * @param {(state: any) => void} onState
  * @param {(online: boolean) => void} onStatus
- * @param {string} [probeUrl] Fetched after a failure, since a stream does not tell of a 401.
  */
-export function follow(url, onState, onStatus, probeUrl) {
+export function follow(url, onState, onStatus) {
   /** @type {EventSource | undefined} */
   let source;
   let timer = 0;
@@ -30,7 +29,6 @@ export function follow(url, onState, onStatus, probeUrl) {
   function fail() {
     close();
     onStatus(false);
-    if (probeUrl) request(probeUrl).catch(() => {});
     schedule(open, RETRY_MS);
   }
 

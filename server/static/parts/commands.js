@@ -1,8 +1,8 @@
 // Buttons and questions whose commands the table has made ready.
 
 import { send } from "../core/actions.js";
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { rollPath } from "../core/lookups.js";
 import { dieFace } from "./die.js";
 
 /** @import { Action, Command, Question } from "../core/contract.js" */
@@ -65,7 +65,7 @@ function symbolQuestion({ text, answers, picture }) {
       null,
       picture &&
         h("img", {
-          src: `${rollPath(picture.picture_id)}/${picture.index}.jpg`,
+          src: address("dieJpeg", { roll: picture.picture_id, index: picture.index }),
           alt: "The die in question",
         }),
       h(

@@ -1,3 +1,4 @@
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 
 /** @import { Looks, View } from "../core/contract.js" */
@@ -16,16 +17,14 @@ export const COLORS = ["other", "blue", "green", "red"];
 /** @type {Looks} */
 let looks = { faces: [], colors: [] };
 let known = { faces: FACES, colors: COLORS };
-let pictureFolder = "/ui/dice/pictures";
+/** The address of a taught picture. @param {string} id */
+export let facePicture = (id) => address("faceJpeg", { id });
 
-/** Call this before drawing, with what has been taught. @param {Looks | undefined} taught @param {string} [folder] */
-export function useLooks(taught, folder = pictureFolder) {
+/** Call this before drawing, with what has been taught. @param {Looks | undefined} taught */
+export function useLooks(taught, pictures = facePicture) {
   looks = taught ?? looks;
-  pictureFolder = folder;
+  facePicture = pictures;
 }
-
-/** @param {string} id */
-export const facePicture = (id) => `${pictureFolder}/${encodeURIComponent(id)}.jpg`;
 
 /** Call this before drawing a keypad. @param {View} table */
 export function useVocabulary({ faces, colors }) {

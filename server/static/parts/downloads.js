@@ -5,8 +5,6 @@ import { query } from "../core/query.js";
 import { closeDialog, openDialog, redraw } from "../core/store.js";
 import { button, notice } from "./controls.js";
 
-/** @import { Invite } from "../core/contract.js" */
-
 const FAILED = "The file did not arrive. Check the Wi-Fi, then try again.";
 
 /** Takes over every download link, where that is needed. */
@@ -55,10 +53,9 @@ async function fetchFile(link) {
 }
 
 function pointToSafari() {
-  /** @type {ReturnType<typeof query<Invite>>} */
-  const invite = query();
+  const invite = query("invitation");
   openDialog(() => {
-    const { value } = invite("/ui/invite");
+    const { value } = invite();
     return {
       title: "Save it in Safari",
       body: [

@@ -58,15 +58,14 @@ export function defineForm(name, draw, shared) {
     let base = restored?.base ?? structuredClone(initial);
     const draft = restored?.draft ?? structuredClone(initial);
     let undecided = false;
-    /** @type {ReturnType<typeof query<Preview>>} */
-    const ask = query();
+    const ask = query("preview");
 
     /** @type {Form<T>} */
     const form = {
       draft,
       set: (changes) => Object.assign(draft, changes),
       preview(table, command) {
-        const { value, error } = ask("/ui/preview", { command }, table.version);
+        const { value, error } = ask({ command }, table.version);
         return value ?? { refusal: error, text: null, check: null };
       },
       async save(command) {

@@ -1,6 +1,6 @@
 // What the games' forms have in common.
 
-import { send, thenClose } from "../core/actions.js";
+import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { recentCheck } from "../core/lookups.js";
 import { button, chip, choice, group, iconButton, submit, textInput } from "./controls.js";
@@ -133,7 +133,7 @@ export const isFilled = (name) => name.trim() !== "";
 export function removeButton({ draft: { id, name }, finish }) {
   if (id === null) return null;
   const warning = "Past rolls stay in the history, and Undo takes this back.";
-  const remove = async () => (await thenClose(send({ type: "remove_sheet", id }))) && finish();
+  const remove = async () => (await sendAndClose({ type: "remove_sheet", id })) && finish();
   const ask = () => confirmFirst(`Remove ${name}?`, warning, "Yes, remove", remove);
   return button("Remove", ask, { class: "danger" });
 }

@@ -1,6 +1,7 @@
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 
-const PATH = "/ui/live.jpg";
+const PATH = address("liveJpeg");
 /** About eight pictures a second: lively, and light on a Pi. */
 const LIVELY_MS = 120;
 const IDLE_MS = 1000;

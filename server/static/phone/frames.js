@@ -1,6 +1,6 @@
 // Posts what a video element shows to the tray, one JPEG at a time.
 
-import { randomId } from "../core/http.js";
+import { address, randomId } from "../core/client.js";
 
 /** 1280 x 960 and a little more. A die is then about 90 pixels wide. */
 const MOST_PIXELS = 1_300_000;
@@ -59,8 +59,8 @@ export class FrameSender {
   async #send(takenAt) {
     // From its turn rather than its time, so that a camera of any rate gives 15 a second.
     this.#nextAt = Math.max(this.#nextAt, takenAt - INTERVAL_MS / 2) + INTERVAL_MS;
-    const label = `phone=${this.#phone}&run=${this.#run}&taken_ms=${Math.round(takenAt)}`;
-    const path = `/ui/camera/frame?${label}`;
+    const label = { phone: this.#phone, run: this.#run, taken_ms: Math.round(takenAt) };
+    const path = address("phoneFrame", label);
     const body = this.#jpeg();
     const abort = new AbortController();
     const timer = setTimeout(() => abort.abort(), FRAME_TIMEOUT_MS);

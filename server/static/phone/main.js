@@ -1,13 +1,14 @@
 // The page that makes a phone the tray's camera.
 
+import { enter } from "../core/actions.js";
+import { call } from "../core/client.js";
 import { h, patch } from "../core/dom.js";
-import { request } from "../core/http.js";
 import { isKeptAwake, keepAwake } from "../core/wake-lock.js";
 import { button, notice } from "../parts/controls.js";
 import { FrameSender } from "./frames.js";
 import { lockCamera } from "./lock.js";
 
-/** @import { PhoneReport, PhoneSettings } from "../core/contract.js" */
+/** @import { PhoneReport } from "../core/contract.js" */
 
 /** The rear camera, with its whole view: most sensors are 4:3. */
 const WANTED = {
@@ -69,19 +70,14 @@ async function restart() {
     await video.play();
     trouble = null;
     sender.start();
-    await chooseThisPhone();
+    if (wantsToBeChosen) enter("camera", { type: "camera.choose", id: "browser" });
+    wantsToBeChosen = false;
   } catch (error) {
     if (mine !== run) return;
     mine.stalled = 0;
     trouble = /** @type {Error} */ (error).name === "NotAllowedError" ? NOT_ALLOWED : NO_CAMERA;
   }
   draw();
-}
-
-async function chooseThisPhone() {
-  if (!wantsToBeChosen || !run.track) return;
-  const chosen = await request("/ui/camera/choose", { id: "browser" }).catch(() => null);
-  wantsToBeChosen = !chosen;
 }
 
 function tick() {
@@ -93,7 +89,6 @@ function tick() {
   run.taken = sender.refusal ? [] : [...run.taken, sender.taken].slice(-RATE_TICKS - 1);
   if (run.stalled >= STALLED_TICKS) restart();
   else if (isSending()) report(run);
-  else chooseThisPhone();
   draw();
 }
 
@@ -113,8 +108,7 @@ async function report(reported) {
     kept_awake: isKeptAwake(),
     locked: reported.locked ?? [],
   };
-  /** @type {PhoneSettings | null} */
-  const orders = await request("/ui/camera/phone", state).catch(() => null);
+  const orders = await call("phoneReport", state).catch(() => null);
   if (orders?.lock && reported === run && reported.track && !reported.locked) {
     reported.locked = [];
     reported.locked = await lockCamera(reported.track, video);

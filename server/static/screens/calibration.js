@@ -1,16 +1,15 @@
 // What the tray's set-up and a lesson have in common. Each is kept on the server, and takes the
 // tray's throws for as long as some device has it open.
 
-import { post } from "../core/actions.js";
-import { allSaved, autosave } from "../core/autosave.js";
+import { enter, send } from "../core/actions.js";
+import { randomId } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { randomId } from "../core/http.js";
 import { onState } from "../core/store.js";
 import { keep, recall } from "../core/tab-storage.js";
 import { button, notice } from "../parts/controls.js";
 
-/** @import { CalibrationState, PageState, Visit } from "../core/contract.js" */
-/** @typedef {Visit["activity"]} Activity */
+/** @import { ActivityVisit, CalibrationState, DemoPaper, DemoThrow, PageState } from "../core/contract.js" */
+/** @typedef {ActivityVisit["activity"]} Activity */
 
 const screen = recall("screen") ?? randomId();
 keep("screen", screen);
@@ -21,7 +20,7 @@ export const calibrationOf = (state) => /** @type {CalibrationState} */ (state.p
 /** @param {Activity} activity @param {boolean} open */
 function visit(activity, open) {
   keep(`open ${activity}`, open || null);
-  autosave(`visit ${activity}`, `/ui/activity/${open ? "join" : "leave"}`, { activity, screen });
+  enter(`visit ${activity}`, { type: "activity.visit", activity, screen, open });
 }
 
 /** Calls `open` after a reload, if this tab had the activity open. @param {Activity} activity @param {() => void} open */
@@ -58,17 +57,11 @@ export function presence(state, activity) {
   );
 }
 
-/** As `post`, once all that was entered has been saved. @param {string} path @param {object} [body] */
-export async function postAfterEntries(path, body) {
-  await allSaved();
-  return post(path, body);
-}
-
 /**
  * What a hand would do in a real tray.
- * @param {PageState} state @param {string} label @param {string} move @param {object} body
+ * @param {PageState} state @param {string} label @param {DemoThrow | DemoPaper} move
  */
-export function demoHand({ demo }, label, move, body) {
-  const play = () => demo?.busy || postAfterEntries(`/ui/demo/${move}`, body);
-  return demo && button(label, play, { key: move, "aria-disabled": demo.busy });
+export function demoHand({ demo }, label, move) {
+  const props = { key: move.type, "aria-disabled": demo?.busy };
+  return demo && button(label, () => demo.busy || send(move), props);
 }

@@ -1,6 +1,6 @@
 // The Camera screen: what the camera sees, which camera that is, and all that is done with it.
 
-import { post } from "../core/actions.js";
+import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
@@ -11,7 +11,7 @@ import { openFixtures } from "./fixtures.js";
 import { openPhoneSteps } from "./https.js";
 import { openTraySetup } from "./tray-setup.js";
 
-/** @import { CameraChoiceState, CameraOptions, PageState, PhoneReport } from "../core/contract.js" */
+/** @import { CameraOptions, PageState, PhoneReport } from "../core/contract.js" */
 
 const PHONE = "browser";
 const DEMO = "demo";
@@ -25,22 +25,18 @@ const CONDITIONS = {
   ended: "ended",
 };
 
-/** @param {PageState} state @returns {CameraChoiceState | undefined} */
-const choiceIn = (state) => state.parts.camera;
-
 const capitalized = (/** @type {string} */ name) => name[0].toUpperCase() + name.slice(1);
-const use = (/** @type {string} */ id) => post("/ui/camera/choose", { id });
-const mirror = (/** @type {boolean} */ on) => post("/ui/camera/mirror", { on });
+const use = (/** @type {string} */ id) => send({ type: "camera.choose", id });
+const mirror = (/** @type {boolean} */ on) => send({ type: "camera.mirror", on });
 
 export function openCamera() {
-  /** @type {ReturnType<typeof query<CameraOptions>>} */
-  const options = query();
+  const options = query("cameras");
   let looks = 0;
 
   openDialog((state) => {
     const { camera } = state;
-    const chosen = choiceIn(state);
-    const { value, error } = options("/ui/camera/options", undefined, [looks, chosen?.chosen]);
+    const chosen = state.parts.camera;
+    const { value, error } = options(undefined, [looks, chosen?.chosen]);
     const working = camera.state === "ok";
     return {
       title: "Camera",
@@ -67,7 +63,6 @@ export function openCamera() {
             button("Look again", () => looks++, { class: "quiet", icon: "repeat" }),
             chosen && chosen.mirrored !== null && chip("Mirror", chosen.mirrored, mirror),
           ),
-          mirrorHint(state),
           group(
             "Tray",
             button("Set up the tray", () => openTraySetup(state), { icon: "expand" }),
@@ -114,7 +109,7 @@ export function cameraLine({ camera }) {
  * @param {PageState} state
  */
 export function otherCameras(state) {
-  const chosen = choiceIn(state);
+  const chosen = state.parts.camera;
   const awaitsPhone = chosen?.chosen === PHONE && state.camera.state !== "ok";
   if (!chosen?.untried && !awaitsPhone) return null;
   const hasPhone = chosen.chosen === PHONE && !awaitsPhone;
@@ -123,18 +118,5 @@ export function otherCameras(state) {
     { role: "group", "aria-label": "Other cameras" },
     button("Try the demo tray", () => use(DEMO), { key: DEMO }),
     !hasPhone && button("Use a phone", () => openPhoneSteps(), { key: PHONE }),
-  );
-}
-
-/** @param {PageState} state */
-export function mirrorHint(state) {
-  const chosen = choiceIn(state);
-  return (
-    chosen?.looks_mirrored &&
-    notice(
-      "warning",
-      "The picture seems to be mirrored, which swaps the numerals 2 and 5. ",
-      button("Flip it", () => mirror(!chosen.mirrored)),
-    )
   );
 }

@@ -1,4 +1,5 @@
-import { send, sendFile, thenClose } from "../core/actions.js";
+import { send, sendAndClose, sendFile } from "../core/actions.js";
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog } from "../core/store.js";
 import { button, fileButton, form, iconButton, submit, textField } from "../parts/controls.js";
@@ -19,7 +20,7 @@ export function openCampaigns() {
         table.campaigns.map((campaign) => entry(campaign, campaign.id === table.campaign.id)),
       ),
       foot(
-        fileButton("folder", "Import a file", (file) => sendFile("/ui/campaigns/import", file)),
+        fileButton("folder", "Import a file", (file) => sendFile("importCampaign", file)),
         button("New campaign", () => openNew({ type: "new_campaign", name: "" }), {
           class: "primary",
           icon: "plus",
@@ -44,7 +45,11 @@ function entry({ id, name }, current) {
     current && iconButton("edit", "Rename", () => openRename({ type: "rename_campaign", name })),
     h(
       "a.button.quiet",
-      { href: `/ui/campaigns/${id}/export`, download: true, "aria-label": `Export ${name}` },
+      {
+        href: address("exportCampaign", { campaign: id }),
+        download: true,
+        "aria-label": `Export ${name}`,
+      },
       icon("download"),
       "Export",
     ),
@@ -61,7 +66,7 @@ function askToDelete({ id, name }) {
     `Delete ${name}?`,
     "Its characters and history go for good, and Undo cannot bring them back. To keep a copy, export it first.",
     "Yes, delete",
-    () => thenClose(send({ type: "delete_campaign", campaign: id })),
+    () => sendAndClose({ type: "delete_campaign", campaign: id }),
   );
 }
 

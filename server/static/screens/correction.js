@@ -1,6 +1,6 @@
 // What a tap on a die opens.
 
-import { send, thenClose } from "../core/actions.js";
+import { sendAndClose } from "../core/actions.js";
 import { recentDice } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
@@ -8,15 +8,13 @@ import { button, choice, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { colorKeys, faceKeys } from "../parts/keypad.js";
 
-/** @import { Command, CorrectDie, DieView, View } from "../core/contract.js" */
+/** @import { CorrectDie, DieView, View } from "../core/contract.js" */
 
 const CORRECTIONS = [
   tile("misread", "Misread", "It really shows something else"),
   tile("count_as", "Count it as", "Read right, but the GM overrules it"),
 ];
 const REROLL = tile("reroll", "Rerolled", "Thrown again, away from the camera");
-
-const act = (/** @type {Command} */ command) => thenClose(send(command));
 
 /** @param {string} id @param {CorrectDie["kind"] | "reroll"} [kind] */
 export function openCorrection(id, kind = "misread") {
@@ -43,7 +41,7 @@ function rerollKeys({ color, actions }) {
     color,
     (face) => {
       const action = actions.find((other) => other.face === face);
-      if (action) act(action.command);
+      if (action) sendAndClose(action.command);
     },
     { faces: actions.flatMap(({ face }) => face ?? []) },
   );
@@ -55,8 +53,14 @@ function correctionKeys(table, die, kind) {
   const draft = { type: "correct_die", die: die.id, kind };
   const removal = kind === "misread" ? "That is no die" : "Leave it out";
   return [
-    faceKeys("Face", die.color, (face) => act({ ...draft, face }), { chosen: die.face }),
-    colorKeys(die.color, (color) => act({ ...draft, color }), gameOf(table).colorMeanings?.(table)),
-    foot(button(removal, () => act({ ...draft, type: "remove_die" }), { class: "danger" })),
+    faceKeys("Face", die.color, (face) => sendAndClose({ ...draft, face }), { chosen: die.face }),
+    colorKeys(
+      die.color,
+      (color) => sendAndClose({ ...draft, color }),
+      gameOf(table).colorMeanings?.(table),
+    ),
+    foot(
+      button(removal, () => sendAndClose({ ...draft, type: "remove_die" }), { class: "danger" }),
+    ),
   ];
 }

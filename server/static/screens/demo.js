@@ -1,6 +1,6 @@
 // The hands of the demo tray. They only move its dice: the camera still has to read them.
 
-import { post, thenClose } from "../core/actions.js";
+import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
@@ -9,6 +9,7 @@ import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
 import { countOfDice, diceEntry } from "../parts/keypad.js";
 
+/** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Advice, BloodAndBileSheetsView, DemoDieView, DemoState, DieToThrow, PageState, UnderfootSheetsView, View } from "../core/contract.js" */
 
 /** With no check open: one of each color. */
@@ -21,15 +22,12 @@ const USUAL = "usual";
 /** What this device throws, until it is changed under Arrange. */
 const hand = { kind: USUAL, count: PLAIN_THROW.length };
 
-/** @param {string} move @param {object} [body] */
-const play = (move, body) => post(`/ui/demo/${move}`, body);
-
 /** @param {PageState} state */
 export function demoButtons(state) {
   const { demo } = state;
   if (!demo) return null;
   return [
-    button("Throw", () => demo.busy || throwAwaited(state), {
+    button("Throw", () => demo.busy || send(awaitedThrow(state)), {
       key: "throw",
       class: "primary",
       icon: "die",
@@ -39,12 +37,15 @@ export function demoButtons(state) {
   ];
 }
 
-/** @param {View} table @param {DieToThrow[]} dice @param {boolean} [clear] */
-function throwDice(table, dice, clear = true) {
+/** @param {View} table @param {DieToThrow[]} dice @param {boolean} [clear] @returns {AnyCommand} */
+function throwOf(table, dice, clear = true) {
   const kindOf = (/** @type {DieToThrow} */ { color }) =>
     hand.kind === USUAL ? `clover on the ${symbolOn(table, color ?? "other")}` : hand.kind;
-  return play("throw", { dice: dice.map((die) => ({ ...die, kind: kindOf(die) })), clear });
+  return { type: "demo.throw", dice: dice.map((die) => ({ ...die, kind: kindOf(die) })), clear };
 }
+
+/** @param {number[]} ids @returns {AnyCommand} */
+const rethrowOf = (ids) => ({ type: "demo.rethrow", dice: ids.map((id) => ({ id })) });
 
 /** @param {View} table @param {string} color */
 function symbolOn({ check, sheets, charm_on, charm_on_by_color }, color) {
@@ -60,34 +61,30 @@ function symbolOn({ check, sheets, charm_on, charm_on_by_color }, color) {
 const plainThrow = (count = hand.count) =>
   Array.from({ length: count }, (_, at) => PLAIN_THROW[at % 3]);
 
-/** Throws what the open check is waiting for. @param {PageState} state */
-function throwAwaited(state) {
+/** Of what the open check is waiting for. @param {PageState} state @returns {AnyCommand} */
+function awaitedThrow(state) {
   const { table } = state;
   const { check } = table;
   const fixed = gameOf(table).diceToThrow?.(table);
-  if (check?.stage !== "throw") return throwDice(table, plainThrow(fixed ?? hand.count));
+  if (check?.stage !== "throw") return throwOf(table, plainThrow(fixed ?? hand.count));
   const cocked = check.dice.filter(({ role }) => role === "waiting");
   const lying = cocked.flatMap(({ id }) => demoDieOf(state, id) ?? []);
-  if (lying.length > 0) return play("rethrow", { dice: lying.map(({ id }) => ({ id })) });
+  if (lying.length > 0) return rethrowOf(lying.map(({ id }) => id));
   const colors =
     cocked.length > 0
       ? cocked.map(({ color }) => color)
       : check.advice.find(({ best }) => best)?.colors;
   const dice = colors?.map((color) => ({ color })) ?? Array(check.dice_wanted).fill({});
-  return throwDice(table, dice, check.dice.length === 0);
+  return throwOf(table, dice, check.dice.length === 0);
 }
 
 /** What throws the dice that `advice` is about, if they are the demo's. @param {PageState} state @param {Advice} advice */
 export function followInDemo(state, { colors, die }) {
   if (!state.demo) return null;
-  if (colors.length > 0)
-    return () =>
-      throwDice(
-        state.table,
-        colors.map((color) => ({ color })),
-      );
+  const dice = colors.map((color) => ({ color }));
+  if (dice.length > 0) return () => send(throwOf(state.table, dice));
   const id = die ? demoDieOf(state, die)?.id : undefined;
-  return id === undefined ? null : () => play("rethrow", { dice: [{ id }] });
+  return id === undefined ? null : () => send(rethrowOf([id]));
 }
 
 /** The demo's die that lies where the picture marks this one. @param {PageState} state @param {string} die */
@@ -110,7 +107,7 @@ function openDemoTray() {
     const last = draft.dice.length - 1;
     const dice = draft.dice.map((die, at) => ({ ...die, cocked: draft.cocked && at === last }));
     const disabled = dice.length === 0;
-    const throwThem = (/** @type {boolean} */ clear) => thenClose(throwDice(table, dice, clear));
+    const throwThem = (/** @type {boolean} */ clear) => sendAndClose(throwOf(table, dice, clear));
     const faces = hand.kind === USUAL ? FACES : [...new Set(demo.kinds[hand.kind])];
     const colors = [...new Set([...COLORS, ...demo.colors])];
     return {
@@ -125,7 +122,7 @@ function openDemoTray() {
             max: MOST_DICE,
           }),
           button(`Roll ${countOfDice(hand.count)}`, () =>
-            thenClose(throwDice(table, plainThrow())),
+            sendAndClose(throwOf(table, plainThrow())),
           ),
         ),
         group(
@@ -165,18 +162,18 @@ function lyingDice(dice, chosen) {
       (on) => (on ? chosen.add(die.id) : chosen.delete(die.id)),
       { key: die.id, "aria-label": dieName(die) },
     );
-  /** @param {string} label @param {string} name @param {object} body @param {boolean} possible */
-  const move = (label, name, body, possible) =>
-    button(label, () => thenClose(play(name, body)), { disabled: !possible });
+  /** @param {string} label @param {AnyCommand} command @param {boolean} possible */
+  const move = (label, command, possible) =>
+    button(label, () => sendAndClose(command), { disabled: !possible });
   return [
     group("Lying in the tray", dice.map(key)),
     h(
       "div.row",
       null,
-      move("Rethrow", "rethrow", { dice: ids.map((id) => ({ id })) }, ids.length > 0),
-      move("Lift", "remove", { ids }, ids.length > 0),
-      move("Knock", "knock", { id: ids[0] }, ids.length === 1),
-      move("Empty the tray", "clear", {}, true),
+      move("Rethrow", rethrowOf(ids), ids.length > 0),
+      move("Lift", { type: "demo.remove", ids }, ids.length > 0),
+      move("Knock", { type: "demo.knock", id: ids[0] }, ids.length === 1),
+      move("Empty the tray", { type: "demo.clear" }, true),
     ),
   ];
 }

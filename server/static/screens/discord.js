@@ -1,4 +1,4 @@
-import { post, thenClose } from "../core/actions.js";
+import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/store.js";
 import { button, chip, form, group, notice, textField } from "../parts/controls.js";
@@ -12,7 +12,7 @@ export function discordSection() {
   let address = "";
 
   async function connect() {
-    if (await post("/ui/discord/connect", { address })) address = "";
+    if (await send({ type: "discord.connect", address })) address = "";
     redraw();
   }
 
@@ -44,7 +44,7 @@ export function discordSection() {
       h(
         "div.row",
         null,
-        !discord.delivery.gone && button("Send a test", () => post("/ui/discord/test")),
+        !discord.delivery.gone && button("Send a test", () => send({ type: "discord.test" })),
         button("Disconnect", askToDisconnect, { class: "quiet" }),
       ),
   ];
@@ -55,17 +55,19 @@ function askToDisconnect() {
     "Stop posting to Discord?",
     "The address is forgotten, with any messages that are still waiting.",
     "Stop posting",
-    () => thenClose(post("/ui/discord/disconnect")),
+    () => sendAndClose({ type: "discord.disconnect" }),
   );
 }
 
 /** @param {DiscordState} discord */
 function connected({ choices }) {
-  const choose = (/** @type {object} */ change) => post("/ui/discord/choices", change);
+  /** @param {string} label @param {keyof typeof choices} choice */
+  const toggle = (label, choice) =>
+    chip(label, choices[choice], (on) => send({ type: "discord.choose", choice, on }));
   return group(
     "Each outcome is posted. Also post",
-    chip("Plain rolls", choices.plain_rolls, (plain_rolls) => choose({ plain_rolls })),
-    chip("The tray's picture", choices.pictures, (pictures) => choose({ pictures })),
+    toggle("Plain rolls", "plain_rolls"),
+    toggle("The tray's picture", "pictures"),
   );
 }
 

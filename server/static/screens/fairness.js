@@ -4,17 +4,16 @@ import { openDialog } from "../core/store.js";
 import { meter, notice } from "../parts/controls.js";
 import { COLORS, dieFace } from "../parts/die.js";
 
-/** @import { ColorFairness, ColorReport, Fairness } from "../core/contract.js" */
+/** @import { ColorFairness, ColorReport } from "../core/contract.js" */
 
 /** The chart's top is at least this many times the even count, so that noise looks like noise. */
 const HEADROOM = 1.5;
 const SIDES = 6;
 
 export function openFairness() {
-  /** @type {ReturnType<typeof query<Fairness>>} */
-  const ask = query();
+  const ask = query("fairnessByColor");
   openDialog(({ table, demo }) => {
-    const { value, error } = ask("/ui/fairness", undefined, [table.version, table.log[0]?.id]);
+    const { value, error } = ask(undefined, [table.version, table.log[0]?.id]);
     return {
       title: "Are my dice fair?",
       wide: true,

@@ -1,3 +1,4 @@
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { foot } from "../parts/dialog.js";
@@ -22,7 +23,7 @@ export function openFixtures() {
           foot(
             h(
               "a.button.primary",
-              { href: "/ui/fixtures.zip", download: true },
+              { href: address("recordedThrows"), download: true },
               icon("download"),
               "Export",
             ),

@@ -1,5 +1,6 @@
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { recentCheck, rollPath } from "../core/lookups.js";
+import { recentCheck } from "../core/lookups.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { questionCard } from "../parts/commands.js";
@@ -11,7 +12,7 @@ import { logLines } from "../table/log.js";
 import { checkView } from "../table/stage.js";
 import { markedPicture } from "../table/tray.js";
 
-/** @import { Entry, HistoryPage, Mark, PictureView, PicturedDie, View } from "../core/contract.js" */
+/** @import { Entry, HistoryPage, Mark, PicturedDie, View } from "../core/contract.js" */
 
 /** @typedef {{character: string | null, session: number | null}} Filter */
 
@@ -19,8 +20,7 @@ import { markedPicture } from "../table/tray.js";
 const MOST_CHIPS = 6;
 
 export function openHistory() {
-  /** @type {ReturnType<typeof query<HistoryPage>>} */
-  const ask = query();
+  const ask = query("history");
   /** @type {Filter} */
   const filter = { character: null, session: null };
   /** Where each page after the first begins, up to the one shown. @type {number[]} */
@@ -46,12 +46,8 @@ export function openHistory() {
   }
 
   openDialog(({ table }) => {
-    const path = address("/ui/history", {
-      ...filter,
-      rolls_only: rollsOnly,
-      before: trail[trail.length - 1],
-    });
-    const { value: page, error } = ask(path, undefined, [table.version, table.log[0]?.id]);
+    const wanted = { ...filter, rolls_only: rollsOnly, before: trail[trail.length - 1] };
+    const { value: page, error } = ask(wanted, [table.version, table.log[0]?.id]);
     return {
       title: "History",
       wide: true,
@@ -70,14 +66,6 @@ export function openHistory() {
       ],
     };
   });
-}
-
-/** @param {string} path @param {Record<string, string | number | boolean | null | undefined>} values */
-function address(path, values) {
-  const given = Object.entries(values).flatMap(([name, value]) =>
-    value === null || value === undefined ? [] : [[name, String(value)]],
-  );
-  return `${path}?${new URLSearchParams(given)}`;
 }
 
 /** @param {HistoryPage} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
@@ -167,16 +155,19 @@ function thumbnail(line, kept) {
   return h(
     "button.thumbnail",
     { type: "button", "aria-haspopup": "dialog", onclick: () => openPicture(line, id) },
-    h("img", { loading: "lazy", src: `${rollPath(id)}.jpg`, alt: "Show the tray at this roll" }),
+    h("img", {
+      loading: "lazy",
+      src: address("rollJpeg", { roll: id }),
+      alt: "Show the tray at this roll",
+    }),
   );
 }
 
 /** @param {Entry} line @param {string} id */
 function openPicture(line, id) {
-  /** @type {ReturnType<typeof query<PictureView>>} */
-  const ask = query();
+  const ask = query("rollPicture");
   openDialog(() => {
-    const { value: picture, error } = ask(rollPath(id));
+    const { value: picture, error } = ask({ roll: id });
     return {
       title: "As the camera read it",
       wide: true,
@@ -210,8 +201,8 @@ function downloads(filter, now) {
   return h(
     "div.row.downloads",
     null,
-    link(address("/ui/history.csv", { ...filter, zone }), "CSV"),
-    link(address("/ui/recap.md", { ...filter, session, zone }), `Recap of session ${session}`),
+    link(address("historyCsv", { ...filter, zone }), "CSV"),
+    link(address("sessionRecap", { ...filter, session, zone }), `Recap of session ${session}`),
   );
 }
 

@@ -45,10 +45,9 @@ export function openAwakeSteps() {
 
 /** @param {keyof HttpsLinks} device @param {...Child} lastSteps */
 function linkAndSteps(device, ...lastSteps) {
-  /** @type {ReturnType<typeof query<HttpsLinks>>} */
-  const links = query();
+  const links = query("httpsLinks");
   return () => {
-    const { value, error } = links("/ui/https", {});
+    const { value, error } = links();
     if (!value) return error && notice("warning", error);
     const { link, qr_code } = value[device];
     // A page that is secure already, as on the machine itself, has no warning to pass.

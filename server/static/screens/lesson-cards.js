@@ -1,15 +1,14 @@
 // The groups of like faces and like colors in a lesson, and what can be said of each.
 
-import { autosave, unsavedBody } from "../core/autosave.js";
+import { enter, entered, send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { openDialog } from "../core/store.js";
 import { button, chip, dropdown, iconButton, textInput } from "../parts/controls.js";
 import { facePicture } from "../parts/die.js";
-import { calibrationOf, postAfterEntries } from "./calibration.js";
+import { calibrationOf } from "./calibration.js";
 
-/** @import { ColorGroupView, FaceGroupView, LessonView } from "../core/contract.js" */
+/** @import { ColorGroupView, FaceGroupView, LessonEdit, LessonView } from "../core/contract.js" */
 
-const EDIT = "/ui/lesson/edit";
 const MOST_NUMBER = 99;
 const FATE_FACES = ["plus", "minus", "blank"];
 const REPEATS = [1, 2, 3, 4, 5, 6].map((value) => ({
@@ -18,24 +17,24 @@ const REPEATS = [1, 2, 3, 4, 5, 6].map((value) => ({
 }));
 
 export const NAME_INPUT = { maxlength: 40, autocapitalize: "off" };
-export const TRAITS = [
-  { value: null, label: "Stands for nothing" },
-  ...["brawn", "guile", "reflexes"].map((value) => ({ value, label: `Stands for ${value}` })),
-];
+export const TRAITS = /** @type {const} */ ([null, "brawn", "guile", "reflexes"]).map((value) => ({
+  value,
+  label: `Stands for ${value ?? "nothing"}`,
+}));
 
 /**
  * A field's value, and what changes it.
  * @template {object} T @template {keyof T & string} Field
- * @param {{type: "die" | "face" | "color", id?: string}} subject
+ * @param {{type: "die"} | {type: "face" | "color", id: string}} subject
  * @param {T} saved
  * @param {Field} field
  * @returns {[T[Field], (value: unknown) => void]}
  */
 export function entry(subject, saved, field) {
-  const key = `lesson ${subject.type} ${subject.id} ${field}`;
+  const key = `lesson ${Object.values(subject)} ${field}`;
   const change = (/** @type {unknown} */ value) =>
-    autosave(key, EDIT, { ...subject, [field]: value });
-  return [(unsavedBody(key) ?? saved)[field], change];
+    enter(key, { type: "lesson.edit", edit: { ...subject, [field]: value } });
+  return [(entered(key)?.edit ?? saved)[field], change];
 }
 
 /** @param {LessonView} lesson @param {FaceGroupView} face @param {number} position */
@@ -123,7 +122,7 @@ function openPictures(id, part) {
       })),
       { value: null, label: `Another ${part}` },
     ];
-    const edit = (/** @type {object} */ change) => postAfterEntries(EDIT, change);
+    const edit = (/** @type {LessonEdit["edit"]} */ edit) => send({ type: "lesson.edit", edit });
     const line = (/** @type {string} */ picture) =>
       h(
         "li.row.line.picture-line",

@@ -1,18 +1,12 @@
 // Teaching one die: show the tray its faces, and name each of them once.
 
-import { thenClose } from "../core/actions.js";
+import { send, sendAndClose, sendFile } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
 import { button, choice, filesButton, notice, textField, tile } from "../parts/controls.js";
 import { confirmFirst, foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
-import {
-  calibrationOf,
-  demoHand,
-  postAfterEntries,
-  presence,
-  reopenAfterReload,
-} from "./calibration.js";
+import { calibrationOf, demoHand, presence, reopenAfterReload } from "./calibration.js";
 import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
 
 /** @import { LessonView, PageState } from "../core/contract.js" */
@@ -96,7 +90,7 @@ function sources(state, { pattern }) {
     "div.lesson-sources",
     null,
     state.camera.state === "ok" && h("div.activity-picture", null, livePicture()),
-    demoHand(state, "Throw a handful", "throw", { dice }),
+    demoHand(state, "Throw a handful", { type: "demo.throw", dice }),
     filesButton("camera", "Add photos", addPhotos, { accept: "image/*" }),
   );
 }
@@ -105,7 +99,7 @@ function sources(state, { pattern }) {
 async function addPhotos(photos) {
   const left = [];
   for (const photo of photos) {
-    if (!(await postAfterEntries("/ui/lesson/photo", photo))) left.push(photo.name);
+    if (!(await sendFile("lessonPhoto", photo))) left.push(photo.name);
   }
   // A single photo's refusal is on screen already, with its reason.
   if (left.length > 0 && photos.length > 1) {
@@ -115,16 +109,16 @@ async function addPhotos(photos) {
 
 /** @param {PageState} state */
 async function finish({ demo }) {
-  if (!(await postAfterEntries("/ui/lesson/finish"))) return;
+  if (!(await send({ type: "lesson.finish" }))) return;
   showToast(`The die is saved.${demo ? " The demo tray's dice are chosen under Arrange." : ""}`);
 }
 
 async function later() {
-  if (await postAfterEntries("/ui/activity/pause", { activity: "lesson" })) closeAllDialogs();
+  if (await send({ type: "activity.pause", name: "lesson" })) closeAllDialogs();
 }
 
 function askToDiscard() {
   confirmFirst("Discard this lesson?", "Nothing that was added in it is kept.", "Discard", () =>
-    thenClose(postAfterEntries("/ui/lesson/discard")),
+    sendAndClose({ type: "lesson.discard" }),
   );
 }

@@ -1,6 +1,7 @@
 // The dice that the tray has been taught, by set.
 
-import { post, thenClose } from "../core/actions.js";
+import { send, sendAndClose, sendFile } from "../core/actions.js";
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { closeDialog, openDialog, showToast } from "../core/store.js";
@@ -20,7 +21,7 @@ import { calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
 
-/** @import { MyDice, TaughtDie, TaughtExample, TaughtFace, TaughtSet } from "../core/contract.js" */
+/** @import { DiceEdit, TaughtDie, TaughtExample, TaughtFace, TaughtSet } from "../core/contract.js" */
 
 const ORIGINS = {
   lesson: "In a lesson",
@@ -29,12 +30,11 @@ const ORIGINS = {
 };
 
 export function openMyDice() {
-  /** @type {ReturnType<typeof query<MyDice>>} */
-  const ask = query();
+  const ask = query("taughtDice");
   openDialog((state) => {
     const { revision, lesson } = calibrationOf(state);
-    const { value, error } = ask("/ui/dice", undefined, revision);
-    const begin = async () => (await post("/ui/lesson/begin")) && openLesson();
+    const { value, error } = ask(undefined, revision);
+    const begin = async () => (await send({ type: "lesson.begin" })) && openLesson();
     return {
       title: "My dice",
       wide: true,
@@ -61,16 +61,14 @@ export function openMyDice() {
 
 /** @param {File} file */
 async function importSet(file) {
-  if (await post("/ui/dice/import", file)) showToast("The set is imported.");
+  if (await sendFile("importDice", file)) showToast("The set is imported.");
 }
 
-/** @param {TaughtSet} set @param {object} change */
-const edit = ({ profile, name }, change) =>
-  post("/ui/dice/edit", { profile, set_name: name, ...change });
+/** @param {TaughtSet} set */
+const where = ({ profile, name }) => ({ profile, set_name: name });
 
-/** @param {string} title @param {string} warning @param {string} label @param {TaughtSet} set @param {object} change */
-const editIfConfirmed = (title, warning, label, set, change) =>
-  confirmFirst(title, warning, label, () => thenClose(edit(set, change)));
+/** @param {DiceEdit["edit"]} edit @returns {DiceEdit} */
+const editing = (edit) => ({ type: "dice.edit", edit });
 
 /** @param {TaughtSet} set */
 function setSection(set) {
@@ -89,7 +87,7 @@ function setSection(set) {
         put_away && [" ", h("span.badge", null, "Put away")],
       ),
       button(put_away ? "Bring back" : "Put away", () =>
-        edit(set, { type: "put_away", put_away: !put_away }),
+        send(editing({ type: "put_away", ...where(set), put_away: !put_away })),
       ),
       button("More", () => openSet(set), { "aria-haspopup": "dialog" }),
     ),
@@ -114,15 +112,14 @@ function setSection(set) {
 
 /** @param {TaughtSet} set @param {TaughtDie} die */
 function dieRow(set, { name, faces }) {
-  const address = { profile: set.profile, set_name: set.name, name };
-  const change = async () => (await post("/ui/lesson/reopen", address)) && openLesson();
+  const die = { ...where(set), name };
+  const change = async () => (await send({ type: "lesson.reopen", ...die })) && openLesson();
   const remove = () =>
-    editIfConfirmed(
+    confirmFirst(
       `Remove “${name}”?`,
       "The tray will no longer know its faces. Past rolls stay as they are.",
       "Remove",
-      set,
-      { type: "remove_die", name },
+      () => sendAndClose(editing({ type: "remove_die", ...die })),
     );
   return h(
     "div.card.taught-die",
@@ -154,7 +151,7 @@ function faceTile({ face, number, charm, repeats, picture }) {
   );
 }
 
-/** @param {TaughtSet} set @param {string} color @param {string | null} trait */
+/** @param {TaughtSet} set @param {string} color @param {TaughtSet["colors"][string]} trait */
 function colorRow(set, color, trait) {
   return h(
     "div.row.taught-color",
@@ -162,7 +159,7 @@ function colorRow(set, color, trait) {
     dieFace("", color),
     h("span.capital", null, color),
     dropdown(`What ${color} stands for`, TRAITS, trait, (trait) =>
-      edit(set, { type: "trait", color, trait }),
+      send(editing({ type: "trait", ...where(set), color, trait })),
     ),
   );
 }
@@ -177,8 +174,8 @@ function taughtAs({ face, color, is_die, kind }) {
 /** @param {TaughtSet} set @param {TaughtExample} example */
 function exampleKey(set, example) {
   const about = `${ORIGINS[example.origin]}, this picture was taught as: ${taughtAs(example)}.`;
-  const onclick = () =>
-    editIfConfirmed("Forget this?", about, "Forget", set, { type: "forget", ids: [example.id] });
+  const forget = editing({ type: "forget", ...where(set), ids: [example.id] });
+  const onclick = () => confirmFirst("Forget this?", about, "Forget", () => sendAndClose(forget));
   return h(
     "button.crop",
     { key: example.id, type: "button", onclick },
@@ -190,12 +187,11 @@ function exampleKey(set, example) {
 /** @param {TaughtSet} set */
 function openSet(set) {
   let { name } = set;
-  const address = new URLSearchParams({ profile: set.profile, set_name: set.name });
   /** @type {Parameters<typeof openDialog>[0]} */
   const dialog = () => ({
     title: set.name,
     body: form(
-      () => thenClose(edit(set, { type: "rename", name })),
+      () => sendAndClose(editing({ type: "rename", ...where(set), name })),
       textField(
         "Name of the set",
         name,
@@ -213,7 +209,7 @@ function openSet(set) {
         button("Remove", askToRemove, { class: "danger" }),
         h(
           "a.button",
-          { href: `/ui/dice/export?${address}`, download: true },
+          { href: address("exportDice", where(set)), download: true },
           icon("download"),
           "Export",
         ),
@@ -224,7 +220,7 @@ function openSet(set) {
   function askToRemove() {
     const warning = "All that it was taught is lost. To keep that, put it away instead.";
     confirmFirst(`Remove “${set.name}”?`, warning, "Remove", async () => {
-      if (await thenClose(edit(set, { type: "remove_set" }))) closeDialog(dialog);
+      if (await sendAndClose(editing({ type: "remove_set", ...where(set) }))) closeDialog(dialog);
     });
   }
   openDialog(dialog);

@@ -8,11 +8,10 @@ import { discordSection } from "./discord.js";
 /** @import { Child } from "../core/dom.js" */
 
 export function openRemote() {
-  /** @type {ReturnType<typeof query<RemoteLinks>>} */
-  const ask = query();
+  const ask = query("remoteLinks");
   const discord = discordSection();
   openDialog(({ parts }) => {
-    const { value, error } = ask("/ui/remote");
+    const { value, error } = ask();
     return {
       title: "Remote players",
       body: [

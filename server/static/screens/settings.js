@@ -1,6 +1,6 @@
-import { post, send, thenClose } from "../core/actions.js";
+import { send, sendAndClose } from "../core/actions.js";
+import { call } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { request } from "../core/http.js";
 import { prefer, prefers } from "../core/preferences.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { button, chip, group } from "../parts/controls.js";
@@ -8,7 +8,7 @@ import { foot } from "../parts/dialog.js";
 import { facePicture, knownColors } from "../parts/die.js";
 import { charmOnChoice } from "../parts/forms.js";
 
-/** @import { MyDice, View } from "../core/contract.js" */
+/** @import { MoveSymbol, View } from "../core/contract.js" */
 
 export function openSettings() {
   openDialog(({ table }) => ({
@@ -48,17 +48,17 @@ function charmSettings(table) {
   ];
 }
 
-/** A confirmed symbol keeps its own number, so the setting alone would not change it. @param {number} on */
+/** A confirmed symbol keeps its own number, so the setting alone would not change it. @param {1 | 6} on */
 async function askAboutSymbols(on) {
-  /** @type {MyDice | null} */
-  const taught = await request("/ui/dice").catch(() => null);
+  const taught = await call("taughtDice").catch(() => null);
   const other = `symbol on the ${on === 6 ? 1 : 6}`;
   for (const { profile, name, examples, put_away } of taught?.sets ?? []) {
     const ids = examples
       .filter(({ face, kind }) => face === "charm" && kind === other)
       .map(({ id }) => id);
     if (put_away || ids.length === 0) continue;
-    const change = { type: "symbol", profile, set_name: name, ids, replaces: on };
+    /** @type {MoveSymbol} */
+    const edit = { type: "symbol", profile, set_name: name, ids, replaces: on };
     openDialog(() => ({
       title: `Does this symbol replace the ${on} too?`,
       body: [
@@ -72,7 +72,7 @@ async function askAboutSymbols(on) {
         h("p", null, `It was confirmed as the ${other}, and counts so until you change it.`),
         foot(
           button("No, it is on other dice", () => closeDialog()),
-          button(`Yes, the ${on}`, () => thenClose(post("/ui/dice/edit", change)), {
+          button(`Yes, the ${on}`, () => sendAndClose({ type: "dice.edit", edit }), {
             class: "primary",
           }),
         ),

@@ -1,27 +1,21 @@
-import { post, thenClose } from "../core/actions.js";
-import { autosave, unsavedBody } from "../core/autosave.js";
+import { enter, entered, send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
 import { button, choice, notice } from "../parts/controls.js";
 import { confirmFirst, foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import {
-  calibrationOf,
-  demoHand,
-  postAfterEntries,
-  presence,
-  reopenAfterReload,
-} from "./calibration.js";
+import { calibrationOf, demoHand, presence, reopenAfterReload } from "./calibration.js";
 
-/** @import { Outline, PageState, SetupView, TraySummary } from "../core/contract.js" */
+/** @import { PageState, SetupDrag, SetupView, TraySummary } from "../core/contract.js" */
+/** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @typedef {Outline["corners"][number]} Corner */
-/** @typedef {{corners: Corner[], mains_hz: number}} Draft */
+/** @typedef {SetupDrag["corners"][number]} Corner */
 
 const TITLE = "Set up the tray";
 const STEPS = { corners: "Corners", paper: "White", dice: "Dice", review: "Check" };
 const CORNER_NAMES = ["Top left", "Top right", "Bottom right", "Bottom left"];
+/** @type {{value: SetupDrag["mains_hz"], label: string}[]} */
 const MAINS = [
   { value: 50, label: "50 Hz" },
   { value: 60, label: "60 Hz (Americas)" },
@@ -33,7 +27,7 @@ const NUDGES = {
   ArrowUp: [0, -0.01],
   ArrowDown: [0, 0.01],
 };
-const DEMO_HANDFUL = { dice: Array.from({ length: 8 }, () => ({})) };
+const DEMO_HANDFUL = Array(8).fill({});
 
 reopenAfterReload("setup", openSteps);
 
@@ -46,7 +40,7 @@ export function openTraySetup(state) {
 }
 
 async function begin() {
-  if (!(await post("/ui/setup/begin"))) return;
+  if (!(await send({ type: "setup.begin" }))) return;
   closeAllDialogs();
   openSteps();
 }
@@ -71,7 +65,9 @@ function openPresentSetup() {
 
 function askToRemove() {
   const warning = "The corners and the camera's settings are lost. Taught dice are kept.";
-  confirmFirst("Remove the set-up?", warning, "Remove", () => thenClose(post("/ui/setup/forget")));
+  confirmFirst("Remove the set-up?", warning, "Remove", () =>
+    sendAndClose({ type: "setup.forget" }),
+  );
 }
 
 /** @param {TraySummary} tray */
@@ -86,8 +82,9 @@ function openSteps() {
   openDialog((state) => {
     const { setup } = calibrationOf(state);
     if (!setup) return null;
-    /** @type {Draft} */
-    const draft = unsavedBody("corners") ?? { corners: setup.corners, mains_hz: setup.mains_hz };
+    const { corners, mains_hz } = setup;
+    /** @type {SetupDrag} */
+    const draft = entered("corners") ?? { type: "setup.drag", corners, mains_hz };
     const [words, buttons] = step(state, setup, draft);
     return {
       title: TITLE,
@@ -118,12 +115,9 @@ function openSteps() {
 
 function askToDiscard() {
   confirmFirst("Cancel this set-up?", "The tray stays as it was before.", "Cancel it", () =>
-    thenClose(postAfterEntries("/ui/setup/discard")),
+    sendAndClose({ type: "setup.discard" }),
   );
 }
-
-/** @param {Draft} draft */
-const saveDraft = (draft) => autosave("corners", "/ui/setup/drag", draft);
 
 /** @param {SetupView} setup */
 function progress(setup) {
@@ -133,43 +127,46 @@ function progress(setup) {
   return h("ol.activity-steps", { "aria-label": "Steps" }, steps);
 }
 
-/** @param {PageState} state @param {SetupView} setup @param {Draft} draft @returns {[Child[], Child[]]} */
+/** @param {PageState} state @param {SetupView} setup @param {SetupDrag} draft @returns {[Child[], Child[]]} */
 function step(state, setup, draft) {
-  /** @param {string} label @param {string} name @param {object} [body] @param {string} [look] */
-  function next(label, name, body = {}, look = "primary") {
+  /** @param {string} label @param {AnyCommand} command @param {string} [look] */
+  function next(label, command, look = "primary") {
     const waiting = setup.working || Boolean(state.demo?.busy);
-    const go = () => waiting || postAfterEntries(`/ui/setup/${name}`, body);
+    const go = () => waiting || send(command);
     return button(label, go, { key: label, class: look, "aria-disabled": waiting });
   }
   const say = (/** @type {string} */ heading, /** @type {string} */ text) =>
     h("div.group", null, h("h3", null, heading), h("p.muted", null, text));
 
   if (setup.step === "corners") {
-    const choose = (/** @type {number} */ mains_hz) => saveDraft({ ...draft, mains_hz });
+    const choose = (/** @type {50 | 60} */ mains_hz) => enter("corners", { ...draft, mains_hz });
     return [
       [
         say("Mark the tray's floor", "Drag each dot to a corner. Dice outside are ignored."),
         setup.asks_mains && choice("Mains, against flicker", MAINS, draft.mains_hz, choose),
       ],
-      [next("Next", "corners", draft)],
+      [next("Next", { ...draft, type: "setup.corners" })],
     ];
   }
   if (setup.step === "paper") {
     return [
       [
         say("Lay white paper in the tray", "Use the light that you play by, and keep hands out."),
-        demoHand(state, "Lay the paper", "paper", { laid: true }),
+        demoHand(state, "Lay the paper", { type: "demo.paper", laid: true }),
       ],
-      [next("Skip", "paper", { skip: true }, "quiet"), next("Measure the paper", "paper")],
+      [
+        next("Skip", { type: "setup.paper", skip: true }, "quiet"),
+        next("Measure the paper", { type: "setup.paper", skip: false }),
+      ],
     ];
   }
   if (!setup.found) {
     return [
       [
         say("Throw a handful of dice", "Take the paper out. Six or more, well spread, are best."),
-        demoHand(state, "Throw a handful", "throw", DEMO_HANDFUL),
+        demoHand(state, "Throw a handful", { type: "demo.throw", dice: DEMO_HANDFUL }),
       ],
-      [next("Measure the dice", "dice")],
+      [next("Measure the dice", { type: "setup.dice" })],
     ];
   }
   const { advice, dice } = setup.found;
@@ -181,15 +178,15 @@ function step(state, setup, draft) {
       ),
       advice.map((text) => notice("warning", text)),
     ],
-    [next("Check again", "dice", {}, ""), button("Save", save, { class: "primary" })],
+    [next("Check again", { type: "setup.dice" }, ""), button("Save", save, { class: "primary" })],
   ];
 }
 
 async function save() {
-  if (await post("/ui/setup/save")) showToast("The tray is set up.");
+  if (await send({ type: "setup.save" })) showToast("The tray is set up.");
 }
 
-/** @param {SetupView} setup @param {Draft} draft */
+/** @param {SetupView} setup @param {SetupDrag} draft */
 function picture(setup, draft) {
   const placing = setup.step === "corners";
   const corners = placing ? draft.corners : setup.corners;
@@ -208,7 +205,7 @@ function picture(setup, draft) {
   );
 }
 
-/** @param {Draft} draft @param {number} index */
+/** @param {SetupDrag} draft @param {number} index */
 function handle(draft, index) {
   const [x, y] = draft.corners[index];
   const within = (/** @type {number} */ share) => Math.min(1, Math.max(0, share));
@@ -216,7 +213,7 @@ function handle(draft, index) {
   function move(across, down) {
     const corners = [...draft.corners];
     corners[index] = [within(across), within(down)];
-    saveDraft({ ...draft, corners });
+    enter("corners", { ...draft, corners });
   }
   /** @typedef {PointerEvent & {currentTarget: HTMLElement}} Touch */
   return h("button.corner", {

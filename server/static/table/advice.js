@@ -1,7 +1,7 @@
 // A player's few real options: of dice before the throw, and of moves after it. The choice is the
 // player's, so the odds are shown only on a device that asks for them.
 
-import { send, thenClose } from "../core/actions.js";
+import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { prefer, prefers } from "../core/preferences.js";
 import { openDialog, store } from "../core/store.js";
@@ -15,7 +15,7 @@ import { followInDemo } from "../screens/demo.js";
 /** @import { Advice, CheckView, PageState } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
-export const showsOdds = () => prefers("odds");
+const showsOdds = () => prefers("odds");
 
 /** @param {CheckView} check */
 export function oddsSwitch({ advice }) {
@@ -81,9 +81,7 @@ function odds({ chance, cost, successes, with_asset, best }) {
 
 /** The asset must suit the action, so it is named even when only one is left. @param {Advice} advice */
 function chooseAsset({ actions, label }) {
-  const choices = actions.map((action) =>
-    actionButton(action, { class: "large" }, (command) => thenClose(send(command))),
-  );
+  const choices = actions.map((action) => actionButton(action, { class: "large" }, sendAndClose));
   // The commands were made for the table as it is now, so any change closes the dialog.
   const version = store.state?.table.version;
   openDialog(({ table }) =>

@@ -4,7 +4,6 @@ import { showToast, store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, iconButton, notice } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { mirrorHint } from "../screens/camera.js";
 import { openGames } from "../screens/games.js";
 import { openHistory } from "../screens/history.js";
 import { openMenu } from "../screens/menu.js";
@@ -28,7 +27,6 @@ export function page(state) {
       "div.banners",
       null,
       warnings(state).map((text) => notice("warning", text)),
-      mirrorHint(state),
     ),
     h(
       "main.board",

@@ -1,8 +1,8 @@
 // The tray's picture with each die marked, and the other ways to throw.
 
 import { sendPhoto } from "../core/actions.js";
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { rollPath } from "../core/lookups.js";
 import { button, fileButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { livePicture } from "../parts/live-picture.js";
@@ -49,7 +49,7 @@ function trayView({ table, camera, demo }) {
 
 /** @param {string} id @param {[number, number]} size In the marks' pixels. @param {Mark[]} marks */
 export function markedPicture(id, [width, height], marks) {
-  const url = `${rollPath(id)}.jpg`;
+  const url = address("rollJpeg", { roll: id });
   /** @param {Mark} mark */
   function marker({ box: [left, top, right, bottom], label, role, die }) {
     const vars = {

@@ -1,4 +1,5 @@
 import { h } from "../../core/dom.js";
+import { prefers } from "../../core/preferences.js";
 import { chip, choice, form, group, tile } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
@@ -10,7 +11,6 @@ import {
   removedChip,
   savedTerms,
 } from "../../parts/forms.js";
-import { showsOdds } from "../../table/advice.js";
 
 /** @import { BloodAndBileCharacterView, BloodAndBileOpen, BloodAndBileSheetsView, CheckView, PageState, TraitView } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
@@ -87,7 +87,7 @@ function traitOption({ id, label, color }, character) {
 function odds(check) {
   if (!check) return null;
   const best = check.advice.find((advice) => advice.best);
-  if (!best || check.stage !== "throw" || !showsOdds())
+  if (!best || check.stage !== "throw" || !prefers("odds"))
     return check.verdict?.headline ?? check.prompt;
   return [h("strong", null, best.chance.percent), " at best"];
 }

@@ -1,6 +1,6 @@
 // Who is playing, and how many dice each has left.
 
-import { send, thenClose } from "../../core/actions.js";
+import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { openDialog } from "../../core/store.js";
 import { button, choice, form, submit } from "../../parts/controls.js";
@@ -76,7 +76,7 @@ function openDiceLeft(player) {
     const seated = players?.find(({ id }) => id === player);
     if (!seated) return null;
     const set = (/** @type {number} */ dice) =>
-      thenClose(send({ type: "liars.set_dice", player, dice }));
+      sendAndClose({ type: "liars.set_dice", player, dice });
     return {
       title: seated.name,
       body: choice("Dice left", numbers(0, most_dice_each), seated.dice, set),

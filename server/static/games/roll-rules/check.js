@@ -7,7 +7,7 @@ import { inputControls } from "./inputs.js";
 import { playerChips } from "./players.js";
 import { sheetsOf } from "./sheets.js";
 
-/** @import { Command, PageState, RollByRule, Trial } from "../../core/contract.js" */
+/** @import { Command, PageState, RollByRule } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
 const openForm = defineForm("roll by a rule", correctionForm);
@@ -15,17 +15,14 @@ const openForm = defineForm("roll by a rule", correctionForm);
 /** A roll needs no form, so this one only corrects. @param {Command} terms */
 export const openCheck = (terms) => openForm(/** @type {RollByRule} */ (terms));
 
-/** The roll's own rule may no longer be the chosen one. @type {ReturnType<typeof query<Trial>>} */
-const askForInputs = query();
+/** The roll's own rule may no longer be the chosen one. */
+const askForInputs = query("tryRule");
 
 /** @param {PageState} state @param {Form<RollByRule>} filling */
 function correctionForm({ table }, filling) {
   const { draft, set, preview, save } = filling;
   const { players, name, text } = sheetsOf(table);
-  const { value: trial } = askForInputs("/ui/rules/try", {
-    text: draft.text,
-    inputs: draft.inputs,
-  });
+  const { value: trial } = askForInputs({ text: draft.text ?? text, inputs: draft.inputs });
   const result = preview(table, draft);
   const names = [...new Set([...players, ...(draft.player ? [draft.player] : [])])];
   return {

@@ -1,4 +1,4 @@
-import { send, thenClose } from "../../core/actions.js";
+import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { openDialog } from "../../core/store.js";
@@ -6,13 +6,12 @@ import { iconButton, notice } from "../../parts/controls.js";
 import { openEditor } from "./editor.js";
 import { sheetsOf } from "./sheets.js";
 
-/** @import { RuleEntry, RuleList } from "../../core/contract.js" */
+/** @import { RuleEntry } from "../../core/contract.js" */
 
 export function openChooser() {
-  /** @type {ReturnType<typeof query<RuleList>>} */
-  const ask = query();
+  const ask = query("rules");
   openDialog(({ table, seq }) => {
-    const { value, error } = ask("/ui/rules", undefined, seq);
+    const { value, error } = ask(undefined, seq);
     return {
       title: "Choose a rule",
       wide: true,
@@ -40,9 +39,7 @@ function entry(rule, current) {
   const { id, own, name, about, playable, problem } = rule;
   const edit = () => openEditor(rule);
   const onclick = () =>
-    playable === null
-      ? edit()
-      : thenClose(send({ type: "rules.choose", rule: id, text: playable }));
+    playable === null ? edit() : sendAndClose({ type: "rules.choose", rule: id, text: playable });
   return h(
     "div.rule",
     { key: id },

@@ -1,6 +1,6 @@
 // A rule's text, beside what it makes of sample dice.
 
-import { post, thenClose } from "../../core/actions.js";
+import { send, sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { closeAllDialogs } from "../../core/store.js";
@@ -37,7 +37,7 @@ function editorForm({ table }, { draft, finish }) {
   /** @param {boolean} asCopy */
   async function save(asCopy) {
     const over = asCopy ? {} : { rule: id, replacing: saved };
-    if (!(await post("/ui/rules/save", { text: draft.text, ...over }))) return;
+    if (!(await send({ type: "rule_file.save", text: draft.text, ...over }))) return;
     finish();
     closeAllDialogs();
   }
@@ -45,7 +45,7 @@ function editorForm({ table }, { draft, finish }) {
   function remove() {
     const warning = "Its file is deleted, and Undo does not bring it back. Past outcomes stay.";
     confirmFirst(`Delete ${name}?`, warning, "Delete", async () => {
-      if (await thenClose(post("/ui/rules/delete", { rule: id }))) finish();
+      if (await sendAndClose({ type: "rule_file.delete", rule: id })) finish();
     });
   }
 
@@ -94,8 +94,7 @@ function textArea(draft, faulty) {
 
 /** Keeps the sample's dice and inputs while the text changes. */
 function previewer() {
-  /** @type {ReturnType<typeof query<Trial>>} */
-  const ask = query();
+  const ask = query("tryRule");
   const odds = oddsList();
   /** @type {{sides: number[], count: number, inputs: Record<string, InputView["value"]>}} */
   const sample = { sides: [], count: FIRST_COUNT, inputs: {} };
@@ -105,7 +104,7 @@ function previewer() {
       sample.sides = Array.from({ length: mostDice }, () => Math.floor(Math.random() * SIDES));
     };
     if (sample.sides.length === 0) shake();
-    const { value: trial, error } = ask("/ui/rules/try", { text, ...sample });
+    const { value: trial, error } = ask({ text, ...sample });
     const problem = error ?? trial?.problem;
     const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
     const view = h(

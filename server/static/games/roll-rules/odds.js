@@ -36,10 +36,9 @@ export const valuesOf = (inputs) => Object.fromEntries(inputs.map((one) => [one.
 
 /** Make one for each dialog, and call it while drawing. */
 export function oddsList() {
-  /** @type {ReturnType<typeof query<RuleOdds>>} */
-  const ask = query();
+  const ask = query("ruleOdds");
   return (/** @type {OddsRequest} */ request) => {
-    const { value, error } = ask("/ui/rules/odds", request);
+    const { value, error } = ask(request);
     // An earlier answer stays until the next arrives, which may take a second.
     const pending = value?.count !== request.count;
     const note = error ?? value?.note;

@@ -1,4 +1,4 @@
-import { send, thenClose } from "../../core/actions.js";
+import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { actionButton } from "../../parts/commands.js";
 import { button, form, group, numberField, submit } from "../../parts/controls.js";
@@ -70,7 +70,7 @@ function trickLine({ name, cost, use }) {
       ? actionButton(
           { ...use, label: "Use with no roll" },
           { "aria-label": `Use with no roll: ${name}` },
-          (command) => thenClose(send(command)),
+          (command) => sendAndClose(command),
         )
       : h("span.muted.small", null, "Too few charm points"),
   );
