@@ -3,7 +3,6 @@
 `Reader`, `watch` and `CameraError` are the public Python names.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,16 +10,16 @@ if TYPE_CHECKING:
     from hardware.source import CameraError
     from vision.reader import Reader
 
+__version__ = "0.2.0"
 __all__ = ["CameraError", "Reader", "watch"]
-_HOMES = {
-    "CameraError": "hardware.source",
-    "Reader": "vision.reader",
-    "watch": "charmtray.watching",
-}
 
 
 def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     # Commands that read no photo should not wait for OpenCV and onnxruntime to load.
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from charmtray.watching import watch
+    from hardware.source import CameraError
+    from vision.reader import Reader
+
+    return {"CameraError": CameraError, "Reader": Reader, "watch": watch}[name]

@@ -4,15 +4,17 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
+from charmtray import __version__
 from charmtray.commands import check, doctor, eval, odds, read, replay, rule, serve, teach
 from charmtray.output import InputError, UsageError, print_error
 
 DEFAULT_COMMAND = "serve"
 HELP_FLAGS = ["--help", "-h"]
+OWN_FLAGS = [*HELP_FLAGS, "--version"]
 # By the shell's convention, 128 plus the number of the signal.
 BROKEN_PIPE_EXIT = 141
 
@@ -28,9 +30,24 @@ for commands in (serve, read, replay, eval, teach, check, odds, doctor):
     app.add_typer(commands.app)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"charmtray {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _own_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in HELP_FLAGS):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in OWN_FLAGS):
         arguments = [DEFAULT_COMMAND, *arguments]
     try:
         return app(arguments, prog_name="charmtray", standalone_mode=False) or 0

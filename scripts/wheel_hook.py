@@ -2,6 +2,7 @@
 
 Names such as `rules` and `server` would clash with other packages and with users' own files.
 An editable install refers to the checkout, and so keeps the top-level names.
+Only import statements are rewritten, so shipped code must not name one of its modules in a string.
 """
 
 import ast
@@ -15,22 +16,10 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "charmtray"
-# A module named in a string, as for `python -m` or importlib. A lone word is taken for one only
-# as importlib's argument, since "table" and "rules" are ordinary words too.
-NAMED_MODULE = re.compile(
-    r"""(?:import_module|files|find_spec)\(\s*f?["'](?P<argument>\w+)
-      | ["'](?P<dotted>\w+(?:\.\w+)+)(?=["':]|\.[{"'])""",
-    re.VERBOSE,
-)
 
 
 def relocate(source: str, modules: Collection[str]) -> str:
     """The source as it must be once `modules` lie inside the package. Lines keep their numbers."""
-
-    def in_string(match: re.Match[str]) -> str:
-        name = match["argument"] or match["dotted"]
-        return f"{match[0].removesuffix(name)}{PACKAGE}.{name}" if name in modules else match[0]
-
     # Columns count bytes, and going backward keeps those still to come true.
     lines = source.encode().splitlines(keepends=True)
     imports = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Import | ast.ImportFrom)]
@@ -44,7 +33,7 @@ def relocate(source: str, modules: Collection[str]) -> str:
             plain = "; ".join(_plain_import(alias, modules) for alias in node.names)
             statement = plain.encode() + line[node.end_col_offset :]
         lines[node.lineno - 1] = before + statement
-    return NAMED_MODULE.sub(in_string, b"".join(lines).decode())
+    return b"".join(lines).decode()
 
 
 def _plain_import(alias: ast.alias, modules: Collection[str]) -> str:

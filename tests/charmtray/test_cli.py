@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 
 import charmtray
 from charmtray.cli import run
+from tests.manual import text
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,12 @@ def test_help_lists_the_commands(flag, capsys):
     assert run([flag]) == 0
     words = capsys.readouterr().out.split()
     assert {"serve", "read", "replay", "eval", "teach", "check", "odds", "doctor"} <= set(words)
+
+
+def test_the_version_is_the_changelogs_latest(capsys):
+    assert run(["--version"]) == 0
+    latest = re.search(r"^## (.*)", text("CHANGELOG.md"), re.MULTILINE)[1]
+    assert capsys.readouterr().out == f"charmtray {latest}\n"
 
 
 def test_the_command_line_loads_nothing_heavy_until_it_must():

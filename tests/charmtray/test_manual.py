@@ -139,7 +139,7 @@ def options_offered(words):
         case [command, *_] if command in COMMANDS.commands:
             return options_offered(["charmtray", *words])
         case ["scripts/test", *_]:
-            return options_in("tests/conftest.py")
+            return options_in("scripts/test") | options_in("tests/conftest.py")
         case ["scripts/train", *_]:
             return options_in("training/__main__.py")
         case [python, "-m", module, *_] if python.endswith("python"):
