@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from charmtray.output import InputError
-from rules.dice import UNTAUGHT, Reading, Roll, Vocabulary
+from rules.dice import UNTAUGHT, Reading, Vocabulary
 
 if TYPE_CHECKING:
+    from charmtray.watching import WatchedRoll
     from vision.reader import Reader
     from vision.seen import Image
 
@@ -54,15 +55,15 @@ def open_photo(path: Path) -> Image:
         raise InputError(str(error)) from error
 
 
-def watch_video(path: Path, reader: Reader) -> Iterator[Roll]:
-    """Every change to the tray in a video, as fast as its frames can be decoded."""
-    from charmtray.watching import changes_in
+def watch_video(path: Path, reader: Reader) -> Iterator[WatchedRoll]:
+    """The throws in a video, as fast as its frames can be decoded."""
+    from charmtray.watching import throws_in
     from hardware.source import CameraError
     from hardware.video import VideoFile
 
     try:
         with VideoFile(path) as video:
-            yield from changes_in(video, reader)
+            yield from throws_in(video, reader)
     except CameraError as error:
         raise InputError(str(error)) from error
 

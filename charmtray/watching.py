@@ -9,10 +9,10 @@ from os import PathLike, fspath
 from hardware.demo import DemoDie, DemoTray
 from hardware.selection import Device, find_device
 from hardware.source import CameraError, FrameSource
-from rules.dice import Reading, Roll
+from rules.dice import Reading
 from vision.reader import Reader
 from vision.seen import Image
-from vision.watcher import Watcher, watch_live
+from vision.watcher import Watcher, watch_live, watch_video
 
 DEMO_DICE = tuple(DemoDie(color=color) for color in ("red", "green", "blue"))
 
@@ -20,11 +20,13 @@ DEMO_DICE = tuple(DemoDie(color=color) for color in ("red", "green", "blue"))
 @dataclass(frozen=True)
 class WatchedRoll:
     time: float
-    """Seconds since the first frame."""
+    """When it was decided, in seconds since the first frame."""
     dice: tuple[Reading, ...]
     """The thrown dice, left to right."""
     unclear: tuple[Reading, ...]
     """Dice that may have been thrown with them, or only knocked."""
+    rested: float
+    """The second of the frame that was read."""
 
 
 def watch(
@@ -44,26 +46,24 @@ def watch(
     return _thrown(device, Reader(profile))
 
 
-def changes_in(source: FrameSource, reader: Reader) -> Generator[Roll, None, None]:
-    """Every change to the tray, whether or not dice were thrown."""
+def throws_in(source: FrameSource, reader: Reader) -> Generator[WatchedRoll, None, None]:
+    """Every rest at which dice were thrown, or may have been."""
     frames = _frames(source)
     if not (first := next(frames, None)):
         return
     tray = reader.tray_in(first[0].shape)
     watcher = Watcher(reader.read, tray.corners if tray else None)
-    if source.traits.live:
-        with closing(watch_live(watcher, chain([first], frames))) as rolls:
-            yield from (pictured.roll for pictured in rolls)
-    else:
-        fed = (watcher.feed(*frame) for frame in chain([first], frames))
-        yield from (pictured.roll for pictured in fed if pictured)
+    watch_frames = watch_live if source.traits.live else watch_video
+    with closing(watch_frames(watcher, chain([first], frames))) as changes:
+        for roll, _ in changes:
+            if roll.is_throw:
+                decided, rested = round(watcher.time, 3), round(roll.time, 3)
+                yield WatchedRoll(decided, roll.thrown, roll.unclear, rested)
 
 
 def _thrown(device: Device, reader: Reader) -> Generator[WatchedRoll, None, None]:
-    with device.open() as source, closing(changes_in(source, reader)) as rolls:
-        for roll in rolls:
-            if roll.thrown:
-                yield WatchedRoll(round(roll.time, 3), roll.thrown, roll.unclear)
+    with device.open() as source, closing(throws_in(source, reader)) as rolls:
+        yield from (roll for roll in rolls if roll.dice)
 
 
 def _frames(source: FrameSource) -> Iterator[tuple[Image, float]]:

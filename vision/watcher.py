@@ -13,7 +13,7 @@ from vision.watching.search import ReadDice, Search
 from vision.watching.tracker import Tracker
 from vision.watching.trouble import TROUBLE_AFTER_S, Trouble
 
-__all__ = ["ReadDice", "Watcher", "watch_live"]
+__all__ = ["ReadDice", "Watcher", "watch_live", "watch_video"]
 
 # Dice spin for seconds. One that shimmers for longer than this is reported with a doubt.
 PATIENCE_S = 5.0
@@ -42,6 +42,12 @@ class Watcher:
         """Whether something has moved and the tray is yet to settle."""
         finder = self._finder
         return finder is not None and finder.moving
+
+    @property
+    def time(self) -> float:
+        """That of the latest frame."""
+        finder = self._finder
+        return finder.latest.time if finder else 0.0
 
     @property
     def trouble(self) -> Trouble | None:
@@ -93,7 +99,7 @@ class Watcher:
     def _read(self, finder: RestFinder, still: Still) -> PicturedRoll | None:
         if finder is not self._tracked:
             self._tracked = finder
-            self._tracker.restart(finder.first_image, finder.first)
+            self._tracker.restart(finder.first_image, finder.first, finder.watched)
         self._tracker.record(still.footage)
         pause, first = self._first_read or (None, None)
         if pause is not still.pause:
@@ -114,6 +120,15 @@ class Watcher:
         finally:
             finder.settled(still)
         return PicturedRoll(roll, still.image) if roll else None
+
+
+def watch_video(
+    watcher: Watcher, frames: Iterable[tuple[Image, float]]
+) -> Generator[PicturedRoll, None, None]:
+    """The rolls in frames that wait for each read."""
+    for image, time in frames:
+        watcher.follow(image, time)
+        yield from watcher.rolls()
 
 
 def watch_live(

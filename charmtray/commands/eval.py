@@ -72,9 +72,9 @@ def _score(
                 photos.append(ScoredPhoto(each.path, judge_photo(each.dice, dice)))
             else:
                 throws = [
-                    Throw(round(roll.time, 3), roll.thrown)
+                    Throw(roll.time, roll.dice, roll.rested)
                     for roll in watch_video(each.path, reader)
-                    if roll.thrown
+                    if roll.dice
                 ]
                 rests += judge_video(each.path, each.rests, throws)
         if photos:

@@ -20,15 +20,20 @@ def replay(
     """List the rolls in a video, as the tray would have seen them."""
     any_roll = False
     for roll in watch_video(video, open_reader(profile)):
-        thrown, unclear = roll.thrown, roll.unclear
-        any_roll = any_roll or roll.is_throw
+        any_roll = True
         if as_json:
-            if thrown:
-                print_json({"time": round(roll.time, 3), "dice": [d.to_json() for d in thrown]})
+            print_json(
+                {
+                    "time": roll.time,
+                    "rested": roll.rested,
+                    "dice": [die.to_json() for die in roll.dice],
+                    "unclear": [die.to_json() for die in roll.unclear],
+                }
+            )
             continue
-        if thrown:
-            print(f"{roll.time:7.2f} s  {describe(thrown)}")
-        if unclear:
-            print(f"{roll.time:7.2f} s  thrown or only moved? {describe(unclear)}")
+        if roll.dice:
+            print(f"{roll.time:7.2f} s  {describe(roll.dice)}")
+        if roll.unclear:
+            print(f"{roll.time:7.2f} s  thrown or only moved? {describe(roll.unclear)}")
     if not any_roll and not as_json:
         print("No rolls.")

@@ -133,7 +133,12 @@ def test_replay_refuses_what_is_no_video(command, tmp_path, content):
 def test_watch_yields_the_rolls_that_replay_lists(command, video):
     _, listed, _ = command("replay", video)
     watched = [
-        {"time": roll.time, "dice": [die.to_json() for die in roll.dice]}
+        {
+            "time": roll.time,
+            "rested": roll.rested,
+            "dice": [die.to_json() for die in roll.dice],
+            "unclear": [],
+        }
         for roll in charmtray.watch(video)
     ]
     assert len(watched) == 2 and watched == listed

@@ -22,6 +22,7 @@ BODIES = {
     "blue": (190, 80, 30),
     "green": (70, 150, 40),
     "other": (225, 230, 235),
+    "felt": FELT,
 }
 CORNERS = [(-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0)]
 
@@ -176,6 +177,8 @@ def between(start, end, share):
 def _draw(image, cube):
     corners = cv2.boxPoints(((cube.x, cube.y), (SIDE, SIDE), cube.angle))
     cv2.fillConvexPoly(image, np.int32(corners * 16), BODIES[cube.color], cv2.LINE_AA, 4)
+    if cube.color == "felt":  # Only its shaded sides part it from the floor.
+        cv2.polylines(image, [np.int32(corners)], True, [0.6 * level for level in FELT], 3)
     ink = (20, 20, 20) if cube.color == "other" else (240, 240, 240)
     turn = complex(math.cos(math.radians(cube.angle)), math.sin(math.radians(cube.angle)))
     for pip in CORNERS[: cube.face // 2 * 2] + [(0, 0)] * (cube.face % 2):

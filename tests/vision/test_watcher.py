@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.dice import Doubt, Motion
+from rules.dice import UNREAD, Doubt, Motion, Shape
 from tests.vision.stage import (
     FELT,
     HEIGHT,
@@ -554,3 +554,30 @@ def test_a_new_frame_size_or_clock_is_an_outage(stage):
     rolls = stage.news()
     assert len(rolls[-1].dice) == 3
     assert not any(roll.is_throw for roll in rolls)
+
+
+@pytest.mark.parametrize("color", ["red", "felt"])
+@pytest.mark.parametrize("face", [1, 6])
+def test_a_thrown_die_that_the_reader_cannot_find_is_reported_unread(color, face):
+    stage = Stage(a=A)
+    stage.tamper = lambda dice: [die for die in dice if die.square.x < 300]
+    stage.throw(b=B, c=replace(C, face=face, color=color))
+    stage.rest()
+    ((read, unread),) = [roll.thrown for roll in stage.news()]
+    assert read.sure and unread.face == UNREAD and {Doubt.FACE, Doubt.DIE} <= set(unread.doubts)
+    assert math.dist((unread.square.x, unread.square.y), (C.x, C.y)) < SIDE / 2
+    stage.throw(d=Cube(200, 230, 6))
+    assert changes(stage) == [([("thrown", 6, 4)], ())]
+    stage.pick_up("c")
+    stage.withdraw()
+    assert changes(stage) == [([], (3,))]
+
+
+def test_reads_that_differ_in_shape_doubt_the_face():
+    stage = Stage()
+    stage.throw(a=A)
+    readings = itertools.cycle([[A.seen(shape=Shape.D8, confidence=0.9)], [A.seen()]])
+    stage.tamper = lambda _: next(readings)
+    stage.rest()
+    ((die,),) = [roll.thrown for roll in stage.news()]
+    assert (die.face, die.shape, die.doubts) == ("3", Shape.D6, (Doubt.FACE,))

@@ -14,7 +14,14 @@ SLACK_S = 0.1
 @dataclass(frozen=True)
 class Throw:
     time: float
+    """When it was decided."""
     dice: Sequence[Reading]
+    rested: float | None = None
+    """The second of the frame that was read, if that is an earlier one."""
+
+    def lies_in(self, rest: Rest) -> bool:
+        time = self.time if self.rested is None else self.rested
+        return rest.start - SLACK_S <= time <= rest.end + SLACK_S
 
 
 @dataclass(frozen=True)
@@ -62,10 +69,10 @@ class VideoSet:
 
 
 def judge_video(video: Path, rests: Sequence[Rest], throws: Sequence[Throw]) -> list[RestVerdict]:
-    """Each rest takes the first roll that was decided during it."""
+    """Each rest takes the first roll that was read from one of its frames."""
     spare, verdicts = list(throws), []
     for rest in rests:
-        during = [t for t in spare if rest.start - SLACK_S <= t.time <= rest.end + SLACK_S]
+        during = [throw for throw in spare if throw.lies_in(rest)]
         verdicts.append(RestVerdict(video, rest, during[0] if during else None))
         if during:
             spare.remove(during[0])

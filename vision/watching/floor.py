@@ -99,6 +99,11 @@ class Floor:
         self.pixels = move.picture(self.pixels, Floor(now, dice).pixels, now.scale)
 
     @property
+    def open(self) -> Mask:
+        """Where nothing reaches in over the floor."""
+        return ~self._reaching_in
+
+    @property
     def covered_share(self) -> float:
         return _share(self._cover[~self._dice])
 

@@ -39,14 +39,14 @@ _FIDGET_JOIN = np.ones((9, 9), np.uint8)
 
 class MotionTest:
     def __init__(self, first: Thumbnail, region: Region | None = None) -> None:
-        self._watched = _watched_pixels(first, region)
-        inner = cv2.erode(self._watched, _FIDGET_JOIN, borderValue=(0,))
-        self._edge = self._watched > inner
+        self.watched = _watched_pixels(first, region)
+        inner = cv2.erode(self.watched, _FIDGET_JOIN, borderValue=(0,))
+        self._edge = self.watched > inner
         self._brightness = _brightness(first.pixels)
         self._recent = deque([(first.time, self._detail(first.pixels))])
         self.changed: Mask = np.zeros_like(self._edge)
         """The pixels that moved in the latest frame."""
-        self._moved_at = np.full(self._watched.shape, -np.inf)
+        self._moved_at = np.full(self.watched.shape, -np.inf)
         self._stirred_at = self._stirring_since = -np.inf
 
     def moves(self, thumbnail: Thumbnail) -> bool:
@@ -81,7 +81,7 @@ class MotionTest:
 
     def _exceeds(self, gaps: MatLike, levels: int) -> Mask:
         """The watched pixels that are over `levels` in any color."""
-        return np.greater(self._watched, cv2.inRange(gaps, np.zeros(3), np.full(3, float(levels))))
+        return np.greater(self.watched, cv2.inRange(gaps, np.zeros(3), np.full(3, float(levels))))
 
     def _is_shake(self, earlier: Image, later: Image) -> bool:
         """Whether many of the picture's edges have stirred, and none has gone far."""
@@ -106,7 +106,7 @@ class MotionTest:
             return False
         stirred = self._moved_at > now - FIDGET_S
         patches = cv2.dilate(stirred.astype(np.uint8), _FIDGET_JOIN)
-        if np.count_nonzero(patches) > FIDGET_SHARE * np.count_nonzero(self._watched):
+        if np.count_nonzero(patches) > FIDGET_SHARE * np.count_nonzero(self.watched):
             return False
         count, labels = cv2.connectedComponents(patches)
         return len(np.unique(labels[self._edge & stirred])) == count - 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from rules.dice import Doubt, Reading, Square
+from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.pairing import nearest_first
 from vision.seen import Image
 from vision.watching.thumbnail import Thumbnail
@@ -94,8 +94,11 @@ def _merged(first: Sequence[Reading], second: Sequence[Reading]) -> Iterator[Rea
 def _merge(first: Reading, second: Reading) -> Reading:
     better, worse = (first, second) if first.confidence > second.confidence else (second, first)
     die = replace(better, square=second.square, box=second.box)
-    if worse.face != die.face:
-        die = replace(_doubting(die, Doubt.FACE), runner_up_face=worse.face)
+    if worse.shape != die.shape:
+        die = _doubting(die, Doubt.FACE)
+    elif worse.face != die.face:
+        face, runner_up = (die.face, worse.face) if die.face else (worse.face, UNREAD)
+        die = replace(_doubting(die, Doubt.FACE), face=face, runner_up_face=runner_up or None)
     if worse.color != die.color:
         die = replace(_doubting(die, Doubt.COLOR), runner_up_color=worse.color)
     # Confidence says nothing of tilt, so the better read is no better judge of it.

@@ -10,7 +10,7 @@ import numpy as np
 from vision.seen import Image
 from vision.watching.bands import BandFinder, Bands
 from vision.watching.motion import MotionTest, Region
-from vision.watching.thumbnail import Thumbnail
+from vision.watching.thumbnail import Mask, Thumbnail
 from vision.watching.trouble import Trouble, Unrest
 
 # The tray is read once it has been still for the first of these, and again after the second.
@@ -73,6 +73,11 @@ class RestFinder:
     @property
     def trouble(self) -> Trouble | None:
         return self._unrest.trouble
+
+    @property
+    def watched(self) -> Mask:
+        """The pixels of a thumbnail that are inside the region."""
+        return self._motion.watched > 0
 
     @property
     def has_stills(self) -> bool:

@@ -48,7 +48,7 @@ class Search:
     def read(self, image: Image, thumbnail: Thumbnail, expected: Expected | None) -> TrayRead:
         """Anything that the quick search does not account for gets the whole picture searched."""
         if expected and expected is not self._failed_on:
-            gaps = _gaps(thumbnail.pixels, expected.floor)
+            gaps = gaps_between(thumbnail.pixels, expected.floor)
             dice = self._read(image, _focus(gaps > SEARCHED_LEVELS, thumbnail, expected, image))
             if _accounts_for(gaps > OBJECT_LEVELS, dice, thumbnail, expected.side):
                 return TrayRead(image, thumbnail, dice)
@@ -56,7 +56,7 @@ class Search:
         return TrayRead(image, thumbnail, self._read(image))
 
 
-def _gaps(pixels: Image, floor: Image) -> Image:
+def gaps_between(pixels: Image, floor: Image) -> Image:
     """How far each pixel is from the floor both in level and in detail, which a shadow is not."""
     bare = np.asarray(cv2.convertScaleAbs(relit(floor, pixels)), np.uint8)
     gaps = cv2.min(cv2.absdiff(pixels, bare), cv2.absdiff(detail_of(pixels), detail_of(bare)))

@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from rules.dice import Doubt, Motion, Reading, Roll
 from vision.seen import Image
 from vision.watching.alignment import (
@@ -23,8 +25,9 @@ from vision.watching.matching import BARE_FRAMES, Arrival, Departure, match
 from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
 from vision.watching.rests import FOOTAGE_FRAMES
 from vision.watching.search import Expected
-from vision.watching.thumbnail import Thumbnail
+from vision.watching.thumbnail import Mask, Thumbnail
 from vision.watching.tracked_die import TrackedDie
+from vision.watching.unread import unread_things
 
 # A missing die is only hidden with this share of its place covered, and a new one is still in a
 # hand with this share of its surroundings.
@@ -54,17 +57,19 @@ class Tracker:
         self._taken: list[_Taken] = []
         self._floor: Floor | None = None
         self._before: TrayRead | None = None
+        self._watched: Mask = np.zeros(0, np.bool_)
         self._frames: deque[Thumbnail] = deque(maxlen=FOOTAGE_FRAMES)
         self.expected: Expected | None = None
         """None until a die has shown how large dice are."""
         self.held_since = math.inf
         """Since when a hand on a new die has kept back a roll."""
 
-    def restart(self, image: Image, thumbnail: Thumbnail) -> None:
+    def restart(self, image: Image, thumbnail: Thumbnail, watched: Mask) -> None:
         """Begin from this frame, knowing nothing of how the tray came to be so."""
         if self._before and self._before.image.shape != image.shape:
             self._tracked = [replace(die, rest=thumbnail) for die in self._tracked]
         self._floor = self.expected = None
+        self._watched = watched
         self._taken.clear()
         self._begin_at(TrayRead(image, thumbnail, []))
 
@@ -81,6 +86,8 @@ class Tracker:
         footage = Footage([self._before.thumbnail, *self._frames], floor.pixels, side)
 
         stayed, hidden, gone, newcomers = self._split(now, floor, footage, unseen=unseen)
+        known = [*now.dice, *(die.reading for die in (*stayed, *hidden))]
+        newcomers += unread_things(now, self._before, known, self._watched & floor.open, side)
         arrivals = [Arrival(reading, footage.trail(reading.square)) for reading in newcomers]
         held = any(self._is_held(arrival, floor) for arrival in arrivals)
         self.held_since = min(self.held_since, now.time) if held else math.inf
