@@ -3,7 +3,7 @@
 import { h, patch } from "./core/dom.js";
 import { follow } from "./core/stream.js";
 import { dieFace, useLooks } from "./parts/die.js";
-import { CROWD, colorOf, groupsOf } from "./parts/groups.js";
+import { CROWD, groupName, groupsOf, oneOf } from "./parts/groups.js";
 
 /** @import { OverlayDie, OverlayScene, OverlayState } from "./core/contract.js" */
 
@@ -33,10 +33,10 @@ function panel({ character, title, headline, tone, provisional, details, dice })
   return h(
     "section.panel",
     { class: tone },
-    h("p.subject", null, character && [h("strong", null, character), " · "], title),
-    provisional && h("p.caption", null, "As it stands"),
+    h("p.subject", character && [h("strong", character), " · "], title),
+    provisional && h("p.caption", "As it stands"),
     headline && h("h1", { key: headline }, headline),
-    details.length > 0 && h("p", null, details.join(" · ")),
+    details.length > 0 && h("p", details.join(" · ")),
     dice.length > 0 &&
       h(
         "ul.shown-dice",
@@ -45,30 +45,29 @@ function panel({ character, title, headline, tone, provisional, details, dice })
           ? dice.map((die) => shownDie(die, many))
           : groupsOf(dice, ({ unsure }) => unsure).map(shownGroup),
       ),
-    notes.size > 0 && h("p.caption", null, [...notes].join(" · ")),
+    notes.size > 0 && h("p.caption", [...notes].join(" · ")),
   );
 }
 
 /** @param {OverlayDie} die @param {boolean} brief */
-function shownDie({ face, color, kind, label, role, unsure, notes }, brief) {
+function shownDie(die, brief) {
+  const { label, role, unsure, notes } = die;
   return h(
     "li.thrown",
     { class: role, "aria-label": unsure ? `${label}, unsure` : label },
-    dieFace(face, color, kind),
-    unsure && h("span.sign.unsure", null, "?"),
-    !brief && notes.map((note) => h("small", null, note)),
+    dieFace(die),
+    unsure && h("span.sign.unsure", "?"),
+    !brief && notes.map((note) => h("small", note)),
   );
 }
 
 /** @param {OverlayDie[]} group */
 function shownGroup(group) {
-  const [first] = group;
-  const [label, notes] = [`${group.length} × ${first.face}`, [`×${group.length}`]];
-  return shownDie({ ...first, color: colorOf(group), label, notes }, false);
+  return shownDie({ ...oneOf(group), label: groupName(group), notes: [`×${group.length}`] }, false);
 }
 
 /** A broadcast is left clear instead. */
-const status = (/** @type {string} */ text) => isScreen && h("p.panel.muted", null, text);
+const status = (/** @type {string} */ text) => isScreen && h("p.panel.muted", text);
 
 let isOnline = false;
 
@@ -87,7 +86,7 @@ async function showStatus(online) {
 /** For whoever opens the link, but not for a broadcast's viewers. */
 const ended = () =>
   !("obsstudio" in window) &&
-  h("p.panel", null, "This link has ended. Get the new one under Remote players, in the menu.");
+  h("p.panel", "This link has ended. Get the new one under Remote players, in the menu.");
 
 root.classList.toggle("screen", isScreen);
 follow(`${location.pathname}/events`, draw, showStatus);

@@ -30,8 +30,8 @@ function draw() {
   };
   patch(
     /** @type {Element} */ (document.getElementById("page")),
-    dieFace("charm"),
-    h("h1", null, "Join the table"),
+    dieFace({ face: "charm" }),
+    h("h1", "Join the table"),
     form(
       join,
       textField("Table code", code, typed, {
@@ -46,7 +46,6 @@ function draw() {
     ),
     h(
       "p.muted",
-      null,
       "The code is printed where Charmtray was started. A device that has already joined shows it under Menu, Add a device.",
     ),
   );

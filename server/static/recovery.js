@@ -31,8 +31,8 @@ async function restore() {
 function draw({ title, paragraphs, button, restarting }) {
   patch(
     /** @type {Element} */ (document.getElementById("page")),
-    h("h1", null, title),
-    paragraphs.map((text) => h("p", null, text)),
+    h("h1", title),
+    paragraphs.map((text) => h("p", text)),
     restarting
       ? h("p.muted", { role: "status" }, "Charmtray is starting again…")
       : form(restore, trouble && notice("warning", trouble), submit(button)),

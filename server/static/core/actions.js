@@ -2,8 +2,8 @@
 // repeated until they are answered, even after a reload. A refusal is shown here.
 
 import { call, randomId, refusal, untilAnswered } from "./client.js";
+import { keep, recall } from "./storage.js";
 import { closeDialog, dismissToast, receive, redraw, showToast, store } from "./store.js";
-import { keep, recall } from "./tab-storage.js";
 import { noteChange } from "./taps.js";
 
 /** @import { Envelope, PageState } from "./contract.js" */

@@ -7,7 +7,6 @@
  * siblings, `class` may be a list, `vars` sets CSS variables, and `mounted` is called once with
  * the new element. An attribute that is `false`, `null` or `undefined` is left out.
  * @typedef {Record<string, any>} Props
- * @typedef {{tag: string, props: Props, children: (VirtualNode | string)[]}} VirtualNode
  * @typedef {VirtualNode | string | number | boolean | null | undefined} Leaf
  * @typedef {Leaf | readonly (Leaf | readonly (Leaf | readonly Leaf[])[])[]} Child
  */
@@ -17,16 +16,27 @@ const SVG = "http://www.w3.org/2000/svg";
 /** @type {WeakMap<Node, VirtualNode>} */
 const drawn = new WeakMap();
 
+class VirtualNode {
+  /** @param {string} selector @param {Props} props @param {readonly any[]} children */
+  constructor(selector, props, children) {
+    const [tag, ...classes] = selector.split(".");
+    const names = [classes, props.class].flat().filter(Boolean).join(" ");
+    this.tag = tag;
+    /** @type {Props} */
+    this.props = { type: tag === "button" && "button", ...props, class: names || null };
+    this.children = flatten(children);
+  }
+}
+
 /**
+ * A button submits no form unless its props say so.
  * @param {string} selector A tag with optional classes, such as `button.primary`.
- * @param {Props | null} [props]
+ * @param {Props | Child} [first] Its props, if it has any.
  * @param {...Child} children
- * @returns {VirtualNode}
  */
-export function h(selector, props, ...children) {
-  const [tag, ...classes] = selector.split(".");
-  const names = [classes, props?.class].flat().filter(Boolean).join(" ");
-  return { tag, props: { ...props, class: names || null }, children: flatten(children) };
+export function h(selector, first, ...children) {
+  if (first?.constructor !== Object) return new VirtualNode(selector, {}, [first, children]);
+  return new VirtualNode(selector, /** @type {Props} */ (first), children);
 }
 
 /** @param {readonly any[]} children @returns {(VirtualNode | string)[]} */

@@ -38,9 +38,9 @@ export function characterCard(table, { id, name }, { summary, check, sheet }) {
     { key: id, class: rolling && "rolling", role: "group", "aria-label": name },
     h(
       "button.character-main",
-      { type: "button", onclick: check },
-      h("span.unseen", null, "Check for "),
-      h("strong", null, name),
+      { onclick: check },
+      h("span.unseen", "Check for "),
+      h("strong", name),
       summary,
     ),
     iconButton("sheet", `Sheet of ${name}`, sheet),

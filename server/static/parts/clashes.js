@@ -30,10 +30,9 @@ export function clashQuestion(table, { path, field, row, base, mine, theirs }, w
   return h(
     "div.question.clash",
     { key: path, class: "blocking", role: "group", "aria-label": text },
-    h("p", null, text[0].toUpperCase(), text.slice(1)),
+    h("p", text[0].toUpperCase(), text.slice(1)),
     h(
       "div.row.centered",
-      null,
       words?.tally && button(`Both changes: ${both}`, () => decide(both), { class: "primary" }),
       button(`Theirs: ${say(theirs)}`, () => decide(theirs)),
       button(`Mine: ${say(mine)}`, () => decide(mine)),

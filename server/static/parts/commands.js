@@ -14,13 +14,12 @@ export function actionButton({ label, command, face, color, primary }, props, ac
     "button.button",
     {
       key: label,
-      type: "button",
       onclick: () => act(command),
       ...props,
       class: [primary && "primary", props?.class].filter(Boolean).join(" "),
     },
-    (face || color) && dieFace(face ?? "", color ?? "other"),
-    h("span", null, label),
+    (face || color) && dieFace({ face: face ?? undefined, color: color ?? "other" }),
+    h("span", label),
   );
 }
 
@@ -33,10 +32,9 @@ export function questionCard(question) {
     kind === "symbol"
       ? symbolQuestion(question)
       : [
-          h("p", null, text),
+          h("p", text),
           h(
             "div.row.centered",
-            null,
             answers.map((answer) => actionButton(answer)),
           ),
         ],
@@ -51,18 +49,16 @@ function symbolQuestion({ text, answers, picture }) {
       "button.key",
       {
         key: label,
-        type: "button",
         "aria-label": label,
         title: label,
         onclick: () => send(command),
       },
-      dieFace(label, color ?? "other"),
+      dieFace({ face: label, color: color ?? "other" }),
     );
   const others = answers.filter((answer) => !faces.includes(answer));
   return [
     h(
       "div.row.line.new-symbol",
-      null,
       picture &&
         h("img", {
           src: address("dieJpeg", { roll: picture.picture_id, index: picture.index }),
@@ -70,17 +66,15 @@ function symbolQuestion({ text, answers, picture }) {
         }),
       h(
         "p",
-        null,
         text,
         " ",
-        h("small.muted", null, "Dice with other symbols are taught under My dice, in the menu."),
+        h("small.muted", "Dice with other symbols are taught under My dice, in the menu."),
       ),
     ),
     h(
       "div.row.centered",
-      null,
       others.map((answer) => actionButton(answer)),
     ),
-    h("div.row.centered.face-keys", null, faces.map(key)),
+    h("div.row.centered.face-keys", faces.map(key)),
   ];
 }

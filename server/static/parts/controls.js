@@ -16,9 +16,9 @@ import { icon } from "./icons.js";
 export function button(label, onclick, { icon: name, ...props } = {}) {
   return h(
     "button.button",
-    { type: "button", onclick: () => onclick(), ...props },
+    { onclick: () => onclick(), ...props },
     name && icon(name),
-    h("span", null, label),
+    h("span", label),
   );
 }
 
@@ -26,9 +26,14 @@ export function button(label, onclick, { icon: name, ...props } = {}) {
 export function iconButton(name, label, onclick, props) {
   return h(
     "button.icon-button",
-    { type: "button", "aria-label": label, title: label, onclick: () => onclick(), ...props },
+    { "aria-label": label, title: label, onclick: () => onclick(), ...props },
     icon(name),
   );
+}
+
+/** @param {string} label @param {string} href @param {Props} [props] */
+export function downloadLink(label, href, props) {
+  return h("a.button", { href, download: true, ...props }, icon("download"), label);
 }
 
 /** Submits the enclosing `form`. @param {string} label @param {Props} [props] */
@@ -51,17 +56,13 @@ export function group(label, ...children) {
     "div.group",
     { key: label, role: "group", "aria-label": label },
     h("span.caption", { "aria-hidden": true }, label),
-    h("div.row", null, ...children),
+    h("div.row", ...children),
   );
 }
 
 /** A button that is on or off. @param {Child} label @param {boolean} on @param {(on: boolean) => unknown} change @param {Props} [props] */
 export function chip(label, on, change, props) {
-  return h(
-    "button.chip",
-    { type: "button", "aria-pressed": on, onclick: () => change(!on), ...props },
-    label,
-  );
+  return h("button.chip", { "aria-pressed": on, onclick: () => change(!on), ...props }, label);
 }
 
 /**
@@ -79,6 +80,12 @@ export function choice(label, options, chosen, choose) {
       chip(label, value === chosen, () => choose(value), { key: String(value), ...props }),
     ),
   );
+}
+
+/** For `choice`: the whole numbers from one to another. @param {number} from @param {number} to */
+export function numbers(from, to) {
+  const values = Array.from({ length: to - from + 1 }, (_, index) => from + index);
+  return values.map((value) => ({ value, label: value, props: { class: "number" } }));
 }
 
 /**
@@ -102,7 +109,7 @@ export function dropdown(label, options, chosen, choose) {
 
 /** A large option for `choice`, with a hint. @template {string | number} T @param {T} value @param {Leaf | Leaf[]} name @param {string} hint */
 export function tile(value, name, hint) {
-  return { value, label: [name, " ", h("small", null, hint)].flat(), props: { class: "tall" } };
+  return { value, label: [name, " ", h("small", hint)].flat(), props: { class: "tall" } };
 }
 
 /**
@@ -143,7 +150,7 @@ export function textInput(label, value, change, props) {
 
 /** A text input under its caption. @type {typeof textInput} */
 export const textField = (label, ...rest) =>
-  h("label.group", { key: label }, h("span.caption", null, label), textInput(label, ...rest));
+  h("label.group", { key: label }, h("span.caption", label), textInput(label, ...rest));
 
 /**
  * A button that asks for a file.
@@ -168,14 +175,14 @@ export function filesButton(name, label, chosen, props) {
     "label.button",
     { key: label },
     icon(name),
-    h("span", null, label),
+    h("span", label),
     h("input.unseen", { type: "file", multiple: true, onchange, ...props }),
   );
 }
 
 /** A sentence that stands out. @param {"info" | "warning"} kind @param {...Child} children */
 export function notice(kind, ...children) {
-  return h("div.notice", { class: kind, role: "status" }, icon(kind), h("p", null, ...children));
+  return h("div.notice", { class: kind, role: "status" }, icon(kind), h("p", ...children));
 }
 
 /** A bar filled to `share`, from 0 to 1. It illustrates a figure beside it. @param {number} share */

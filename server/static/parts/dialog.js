@@ -37,11 +37,10 @@ function frame(dialog, { title, body, wide }, depth, top) {
     },
     h(
       "header",
-      null,
       h("h2", { tabindex: -1 }, title),
       depth > 0 ? iconButton("back", "Back", close) : iconButton("close", "Close", close),
     ),
-    h("div.dialog-body.stack", null, body),
+    h("div.dialog-body.stack", body),
     depth === top && toast(),
   );
 }
@@ -91,10 +90,9 @@ function toast() {
  */
 export function confirmFirst(title, warning, label, act) {
   const body = [
-    h("p", null, warning),
+    h("p", warning),
     h(
       "div.actions",
-      null,
       button("Not now", () => closeDialog()),
       button(label, act, { class: "primary" }),
     ),
@@ -104,5 +102,5 @@ export function confirmFirst(title, warning, label, act) {
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */
 export function foot(...children) {
-  return h("div.dialog-foot", null, ...children);
+  return h("div.dialog-foot", ...children);
 }

@@ -1,12 +1,13 @@
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 
-/** @import { Looks, View } from "../core/contract.js" */
+/** @import { Looks, Shape, View } from "../core/contract.js" */
 
 /**
  * @typedef {string} Face
  * @typedef {string} Color
- * @typedef {{face: Face, color: Color}} Die
+ * @typedef {{face: Face, color: Color, shape?: Shape, kind?: {name: string} | string | null}} Die
+ *   Its `face` is "" until it has been read. `kind` tells apart dice that have faces of one name.
  */
 
 /** The faces that need no teaching. */
@@ -51,25 +52,52 @@ const MOST_LETTERS = 6;
 const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33-14 36-36z";
 
 /**
- * A die as a picture, sized by the CSS variable `--die`. Its meaning must be given beside it.
- * @param {string} face A face, other text to print (a "7", a "?"), or "" for a blank die.
- * @param {string} [color]
- * @param {string | null} [kind] Tells apart dice that have faces of one name.
+ * In a square of 100: each shape's outline, and where its number goes. A d6 is a rounded square.
+ * @type {Partial<Record<Shape, {outline: string, middle: number, size: number}>>}
  */
-export function dieFace(face, color = "other", kind = null) {
+export const SHAPES = {
+  d4: { outline: "M50 3 99 92H1z", middle: 64, size: 44 },
+  d8: { outline: "M50 0 98 50 50 100 2 50z", middle: 50, size: 50 },
+  d10: { outline: "M50 0 99 46 93 70 50 98 7 70 1 46z", middle: 54, size: 50 },
+  "d%": { outline: "M50 98 99 52 93 28 50 0 7 28 1 52z", middle: 45, size: 44 },
+  d12: { outline: "M50 1 99 37 80 95H20L1 37z", middle: 54, size: 46 },
+  d20: { outline: "M50 0 94 25V75L50 100 6 75V25z", middle: 50, size: 46 },
+};
+
+/**
+ * A die as a picture, sized by the CSS variable `--die`. Its meaning must be given beside it.
+ * @param {Partial<Die>} die Its face may be other text to print, such as a "7". With none it is blank.
+ */
+export function dieFace({ face = "blank", color = "other", shape = "d6", kind = null }) {
+  const other = SHAPES[shape];
+  const printed = face || "?";
+  const kindName = typeof kind === "string" ? kind : (kind?.name ?? null);
   return h(
     "svg.die",
     {
       vars: paint(color),
-      class: COLORS.includes(color) && color,
+      class: [COLORS.includes(color) && color, other && "shaped"],
       viewBox: "0 0 100 100",
       "aria-hidden": true,
+      "data-shape": shape,
     },
-    h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
-    h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
-    h("g.ink", { transform: "translate(0 -2.5)" }, marks(face, color, kind)),
+    other
+      ? [
+          h("path.ring", { d: other.outline }),
+          h("path.body", { d: other.outline }),
+          face !== "blank" && h("g.ink", lettering(printed, other.middle, other.size)),
+        ]
+      : [
+          h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
+          h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
+          h("g.ink", { transform: "translate(0 -2.5)" }, marks(printed, color, kindName)),
+        ],
   );
 }
+
+/** @param {string} text @param {number} middle @param {number} size */
+const lettering = (text, middle, size) =>
+  h("text", { x: 50, y: middle + 0.35 * size, "font-size": size }, text);
 
 /** @param {string} face @param {Color} color @param {string | null} kind */
 function marks(face, color, kind) {
@@ -93,8 +121,7 @@ function marks(face, color, kind) {
       preserveAspectRatio: "none",
     });
   const letters = [...face].slice(0, MOST_LETTERS);
-  const size = Math.min(66, 140 / letters.length);
-  return h("text", { x: 50, y: 50 + 0.35 * size, "font-size": size }, letters.join(""));
+  return lettering(letters.join(""), 50, Math.min(66, 140 / letters.length));
 }
 
 /** The style sheet knows only the usual colors. @param {Color} color */
@@ -104,18 +131,18 @@ function paint(color) {
   return { body, ink: `oklch(from ${body} clamp(0, (0.68 - l) * 100, 1) 0 0)` };
 }
 
-/** "red 4", or "charm" for a die of no particular color. @param {{face: string, color: string}} die */
-export function dieName({ face, color }) {
-  return color === "other" ? face : `${color} ${face}`;
+/** "red 4", "7 (d8)", or "red d8" until it has been read. @param {Die} die */
+export function dieName({ face, color, shape = "d6" }) {
+  const ofOtherShape = face ? `${face} (${shape})` : shape;
+  const what = shape === "d6" ? face || "die" : ofOtherShape;
+  return color === "other" ? what : `${color} ${what}`;
 }
 
-/** A die in a line of text. @param {Die & {kind?: {name: string} | string | null}} die */
-export function smallDie(die) {
-  const kind = typeof die.kind === "string" ? die.kind : die.kind?.name;
-  return h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die.face, die.color, kind));
-}
+/** A die in a line of text. @param {Die} die */
+export const smallDie = (die) =>
+  h("span", { role: "img", "aria-label": dieName(die) }, dieFace(die));
 
 /** A die with the initial of what its color means, for those who cannot tell by color. @param {string} meaning @param {Color} color */
 export function letteredDie(meaning, color) {
-  return dieFace(meaning.slice(0, 1).toUpperCase(), color);
+  return dieFace({ face: meaning.slice(0, 1).toUpperCase() || "blank", color });
 }

@@ -23,7 +23,7 @@ export function guardDownloads() {
 /** The share sheet opens only within a tap, so the file is fetched first. @param {HTMLAnchorElement} link */
 async function offerToShare(link) {
   /** @type {import("../core/dom.js").Child} */
-  let body = h("p", null, "Fetching the file…");
+  let body = h("p", "Fetching the file…");
   const dialog = () => ({ title: "Save the file", body });
   openDialog(dialog);
   try {
@@ -33,7 +33,7 @@ async function offerToShare(link) {
         () => closeDialog(dialog),
         () => {},
       );
-    body = [h("p", null, file.name), button("Save or share", share, { class: "primary" })];
+    body = [h("p", file.name), button("Save or share", share, { class: "primary" })];
   } catch {
     body = notice("warning", FAILED);
   }
@@ -61,7 +61,6 @@ function pointToSafari() {
       body: [
         h(
           "p",
-          null,
           "A home-screen app cannot save files. Copy this link into Safari, and save the file there.",
         ),
         value && h("input", { readonly: true, "aria-label": "The link", value: value.link }),

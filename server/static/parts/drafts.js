@@ -5,8 +5,8 @@ import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { merge, same } from "../core/merge.js";
 import { query } from "../core/query.js";
+import { keep, recall } from "../core/storage.js";
 import { closeDialog, onState, openDialog, playing, showToast, store } from "../core/store.js";
-import { keep, recall } from "../core/tab-storage.js";
 import { clashQuestion } from "./clashes.js";
 import { button, notice } from "./controls.js";
 
@@ -123,9 +123,7 @@ export function defineForm(name, draw, shared) {
         removed && notice("warning", "This was removed meanwhile. Saving it makes a new one."),
         questions,
       ];
-      return (
-        content && { ...content, body: [h("div.above-form", null, above), content.body].flat() }
-      );
+      return content && { ...content, body: [h("div.above-form", above), content.body].flat() };
     }
     openDialog(dialog);
   }
@@ -137,8 +135,7 @@ export function defineForm(name, draw, shared) {
 function restoredNote(startOver) {
   return h(
     "div.row",
-    null,
-    h("p.muted.small.grow", null, "Not saved yet: this is how you left it."),
+    h("p.muted.small.grow", "Not saved yet: this is how you left it."),
     button("Discard changes", startOver, { class: "quiet" }),
   );
 }

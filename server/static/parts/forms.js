@@ -34,7 +34,7 @@ export function checkFoot(table, { draft: terms, save }, { ready, summary }) {
       group(
         "Already thrown?",
         button(
-          ["Use these dice", roll.dice.map(({ face, color }) => dieFace(face, color))],
+          ["Use these dice", roll.dice.map(dieFace)],
           () => save({ ...terms, roll: roll.id }),
           { class: "with-dice", disabled: !ready },
         ),
@@ -44,11 +44,24 @@ export function checkFoot(table, { draft: terms, save }, { ready, summary }) {
 }
 
 /**
- * Stands in a check's form for something that it was thrown with, and that has since been removed.
- * @param {string} noun @param {() => unknown} drop
+ * For one thing or none, such as a skill. A check may have been thrown with one that is now removed.
+ * @template {string | number} Id
+ * @param {string} noun @param {{id: Id | null, name: string}[]} things
+ * @param {Id | null} chosen @param {(id: Id | null) => unknown} choose
  */
-export const removedChip = (noun, drop) =>
-  chip(`The removed ${noun}`, true, drop, { key: "removed" });
+export function optionalChips(noun, things, chosen, choose) {
+  const removed = chosen && !things.some(({ id }) => id === chosen);
+  return [...things, ...(removed ? [{ id: chosen, name: `The removed ${noun}` }] : [])].map(
+    ({ id, name }) => chip(name, id === chosen, (on) => choose(on ? id : null)),
+  );
+}
+
+/** The row of a character's form for their own dice. @param {{draft: {charm_on: CharmOn | null}}} sheetForm */
+export function ownCharmChoice({ draft }) {
+  const choose = (/** @type {CharmOn | null} */ charm_on) => Object.assign(draft, { charm_on });
+  const label = "The symbol on this player’s dice replaces";
+  return charmOnChoice(label, draft.charm_on, choose, "As the table");
+}
 
 /** @param {{id: number, name: string}[]} characters @param {number} chosen @param {(id: number) => unknown} choose */
 export function characterChoice(characters, chosen, choose) {
@@ -88,7 +101,6 @@ export function growingList(noun, items, blank, row, more) {
   const line = (/** @type {T} */ item, /** @type {number} */ index) =>
     h(
       "div.row.line",
-      null,
       row(item, index, `${noun} ${index + 1}`),
       iconButton("close", `Remove ${lower} ${index + 1}`, () => items.splice(index, 1)),
     );

@@ -18,17 +18,14 @@ export function faceKeys(label, color, choose, { chosen, faces = knownFaces(), n
       "button.key",
       {
         key: face,
-        type: "button",
         "aria-label": [face, note?.(face)].filter(Boolean).join(", "),
         "aria-pressed": chosen === undefined ? null : face === chosen,
         onclick: () => choose(face),
       },
-      dieFace(face, color),
-      note
-        ? h("small", null, note(face))
-        : !FACES.includes(face) && h("small.face-name", null, face),
+      dieFace({ face, color }),
+      note ? h("small", note(face)) : !FACES.includes(face) && h("small.face-name", face),
     );
-  return group(label, h("div.keys", null, faces.map(key)));
+  return group(label, h("div.keys", faces.map(key)));
 }
 
 /**
@@ -42,8 +39,8 @@ export function colorKeys(chosen, choose, meanings = {}, colors = knownColors())
     value: color,
     props: { class: "tall narrow" },
     label: [
-      dieFace("", color),
-      h("span.capital", null, color, meanings[color] && h("small", null, ` ${meanings[color]}`)),
+      dieFace({ color }),
+      h("span.capital", color, meanings[color] && h("small", ` ${meanings[color]}`)),
     ],
   }));
   return choice("Color", options, chosen, choose);
@@ -59,18 +56,17 @@ export function handful(dice, hint) {
     h(
       "button.key",
       {
-        type: "button",
         "aria-label": `Remove ${dieName(die)}`,
         onclick: () => dice.splice(index, 1),
       },
-      dieFace(die.face, die.color),
+      dieFace(die),
     );
-  return h("div.handful", null, dice.length ? dice.map(entered) : h("p.muted", null, hint));
+  return h("div.handful", dice.length ? dice.map(entered) : h("p.muted", hint));
 }
 
 /**
  * A keypad with the dice that were entered on it.
- * @param {{color?: Color, dice: Die[]}} draft
+ * @param {{color?: Color, dice: {face: Face, color: Color}[]}} draft
  * @param {Partial<Record<Color, string>>} [meanings]
  * @param {{faces?: readonly Face[], colors?: readonly Color[]}} [offered]
  */

@@ -129,12 +129,12 @@ function status() {
     ];
   }
   if (sender.refusal) return notice("warning", sender.refusal.error);
-  if (!isSending()) return h("h1", null, "Starting the camera…");
+  if (!isSending()) return h("h1", "Starting the camera…");
   const locked = run.locked?.length ? ` Locked: ${run.locked.join(", ")}.` : "";
   return [
-    h("h1", null, "This phone is the camera"),
-    h("p", null, "Stand it over the tray, looking straight down. Leave this page in front."),
-    h("p.muted", null, `Pictures a second: ${framesPerSecond()}.${locked}`),
+    h("h1", "This phone is the camera"),
+    h("p", "Stand it over the tray, looking straight down. Leave this page in front."),
+    h("p.muted", `Pictures a second: ${framesPerSecond()}.${locked}`),
     !isKeptAwake() &&
       notice("info", "Tap here to keep the screen on. If this stays, switch Auto-Lock off."),
     locked && button("Focus again", restart),

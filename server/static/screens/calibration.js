@@ -4,8 +4,8 @@
 import { enter, send } from "../core/actions.js";
 import { randomId } from "../core/client.js";
 import { h } from "../core/dom.js";
+import { keep, recall } from "../core/storage.js";
 import { onState } from "../core/store.js";
-import { keep, recall } from "../core/tab-storage.js";
 import { button, notice } from "../parts/controls.js";
 
 /** @import { ActivityVisit, CalibrationState, DemoPaper, DemoThrow, PageState } from "../core/contract.js" */
@@ -51,7 +51,7 @@ export function presence(state, activity) {
     "div.row.presence",
     { key: activity, mounted },
     calibrationOf(state).running !== activity && [
-      h("div.grow", null, notice("warning", "This is paused, so throws count at the table.")),
+      h("div.grow", notice("warning", "This is paused, so throws count at the table.")),
       button("Go on", () => visit(activity, true), { class: "primary" }),
     ],
   );

@@ -43,14 +43,13 @@ export function openCamera() {
       wide: true,
       body: h(
         "div.camera-screen",
-        null,
         h(
           "div.stack",
           { key: "picture" },
-          h("div.view", null, icon("camera"), working && livePicture()),
+          h("div.view", icon("camera"), working && livePicture()),
           cameraLine(state),
           camera.message && notice(camera.state === "failed" ? "warning" : "info", camera.message),
-          chosen?.phone && h("p.muted", null, phoneFacts(chosen.phone)),
+          chosen?.phone && h("p.muted", phoneFacts(chosen.phone)),
         ),
         h(
           "div.stack",
@@ -59,7 +58,6 @@ export function openCamera() {
           value && chosen && cameraChoice(value, chosen.chosen, working),
           h(
             "div.row",
-            null,
             button("Look again", () => looks++, { class: "quiet", icon: "repeat" }),
             chosen && chosen.mirrored !== null && chip("Mirror", chosen.mirrored, mirror),
           ),

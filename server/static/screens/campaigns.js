@@ -2,10 +2,17 @@ import { send, sendAndClose, sendFile } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog } from "../core/store.js";
-import { button, fileButton, form, iconButton, submit, textField } from "../parts/controls.js";
+import {
+  button,
+  downloadLink,
+  fileButton,
+  form,
+  iconButton,
+  submit,
+  textField,
+} from "../parts/controls.js";
 import { confirmFirst, foot } from "../parts/dialog.js";
 import { defineForm } from "../parts/drafts.js";
-import { icon } from "../parts/icons.js";
 
 /** @import { CampaignView, NewCampaign, PageState, RenameCampaign } from "../core/contract.js" */
 /** @import { Form } from "../parts/drafts.js" */
@@ -16,7 +23,6 @@ export function openCampaigns() {
     body: [
       h(
         "ul.list",
-        null,
         table.campaigns.map((campaign) => entry(campaign, campaign.id === table.campaign.id)),
       ),
       foot(
@@ -38,21 +44,15 @@ function entry({ id, name }, current) {
     { key: id },
     h(
       "button.card.grow",
-      { type: "button", "aria-current": current, onclick: open },
-      h("strong.grow", null, name),
-      current && h("span.badge.strong", null, "Playing"),
+      { "aria-current": current, onclick: open },
+      h("strong.grow", name),
+      current && h("span.badge.strong", "Playing"),
     ),
     current && iconButton("edit", "Rename", () => openRename({ type: "rename_campaign", name })),
-    h(
-      "a.button.quiet",
-      {
-        href: address("exportCampaign", { campaign: id }),
-        download: true,
-        "aria-label": `Export ${name}`,
-      },
-      icon("download"),
-      "Export",
-    ),
+    downloadLink("Export", address("exportCampaign", { campaign: id }), {
+      class: "quiet",
+      "aria-label": `Export ${name}`,
+    }),
     button("Delete", () => askToDelete({ id, name }), {
       class: "quiet danger",
       "aria-label": `Delete ${name}`,

@@ -157,7 +157,7 @@ function lyingDice(dice, chosen) {
   /** @param {DemoDieView} die */
   const key = (die) =>
     chip(
-      dieFace(die.face, die.color),
+      dieFace(die),
       chosen.has(die.id),
       (on) => (on ? chosen.add(die.id) : chosen.delete(die.id)),
       { key: die.id, "aria-label": dieName(die) },
@@ -169,7 +169,6 @@ function lyingDice(dice, chosen) {
     group("Lying in the tray", dice.map(key)),
     h(
       "div.row",
-      null,
       move("Rethrow", rethrowOf(ids), ids.length > 0),
       move("Lift", { type: "demo.remove", ids }, ids.length > 0),
       move("Knock", { type: "demo.knock", id: ids[0] }, ids.length === 1),

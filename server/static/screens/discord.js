@@ -21,7 +21,6 @@ export function discordSection() {
       connect,
       h(
         "p.muted",
-        null,
         "To post rolls in a channel, open its settings in Discord, then Integrations and Webhooks. ",
         "Make a webhook, choose Copy Webhook URL, and paste it here. It is never shown again.",
       ),
@@ -33,17 +32,16 @@ export function discordSection() {
         },
         { inputmode: "url", spellcheck: "false", required: true },
       ),
-      h("div.row", null, h("button.button.primary", { type: "submit" }, "Connect")),
+      h("div.row", h("button.button.primary", { type: "submit" }, "Connect")),
     );
 
   return (/** @type {DiscordState | undefined} */ discord) => [
-    h("h3", null, "Discord"),
+    h("h3", "Discord"),
     discord && status(discord.delivery),
     discord && !discord.delivery.gone ? connected(discord) : addressForm(),
     discord &&
       h(
         "div.row",
-        null,
         !discord.delivery.gone && button("Send a test", () => send({ type: "discord.test" })),
         button("Disconnect", askToDisconnect, { class: "quiet" }),
       ),

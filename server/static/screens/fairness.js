@@ -20,8 +20,8 @@ export function openFairness() {
       body: [
         error && notice("warning", error),
         value?.colors.length === 0 && notice("info", nothingYet(demo !== null)),
-        value && value.colors.length > 0 && h("div.fairness", null, value.colors.map(colorCard)),
-        value && h("p.muted.small", null, method(value.tested)),
+        value && value.colors.length > 0 && h("div.fairness", value.colors.map(colorCard)),
+        value && h("p.muted.small", method(value.tested)),
       ],
     };
   });
@@ -51,18 +51,17 @@ function colorCard({ report, throws, headline, text }) {
   return h(
     "section.fairness-card",
     { key: name, "aria-label": name, "data-finding": report.finding },
-    h("p.caption", null, `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
-    h("h3", null, headline),
+    h("p.caption", `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
+    h("h3", headline),
     chart(report, throws),
-    h("p", null, text),
+    h("p", text),
     throws_needed > 0 && meter(throws / (throws + throws_needed)),
     chi_square !== null &&
       chance !== null &&
       h(
         "p.muted.small",
-        null,
         `Chi-square ${chi_square.toFixed(1)}, ${faces.length - 1} ${faces.length === 2 ? "degree" : "degrees"} of freedom, `,
-        h("span.figure", null, chance < 0.001 ? "p < 0.001" : `p = ${chance.toPrecision(2)}`),
+        h("span.figure", chance < 0.001 ? "p < 0.001" : `p = ${chance.toPrecision(2)}`),
       ),
   );
 }
@@ -79,19 +78,18 @@ function chart({ color, kind, faces, repeats, counts, symbols, symbol_counts_as 
     return h(
       "li",
       { vars: { share: perSide[index] / top } },
-      h("span.unseen", null, `Face ${face}: `),
-      h("span.count", null, count),
+      h("span.unseen", `Face ${face}: `),
+      h("span.count", count),
       h("span.column"),
-      dieFace(face, color, kind),
+      dieFace({ face, color, kind }),
     );
   }
   return h(
     "figure.chart",
     { class: COLORS.includes(color) && color, vars: { even: even / top, faces: faces.length } },
-    h("ol", null, counts.map(bar)),
+    h("ol", counts.map(bar)),
     h(
       "figcaption.muted.small",
-      null,
       `Even would be ${even.toFixed(even < 10 ? 1 : 0)} ${faces.length < SIDES ? "for each side that a face is on" : "each"}`,
       symbols > 0 && `. The symbol is counted as the ${symbol_counts_as}`,
     ),

@@ -12,10 +12,9 @@ export function openGames() {
     body: [
       h(
         "div.list",
-        null,
         table.games.map((game) => entry(game, game.id === table.game)),
       ),
-      h("p.muted.small", null, "Charmtray is not affiliated with the games’ authors."),
+      h("p.muted.small", "Charmtray is not affiliated with the games’ authors."),
     ],
   }));
 }
@@ -25,8 +24,8 @@ function entry({ id, title }, current) {
   const onclick = () => (current ? closeDialog() : send({ type: "choose_game", game: id }));
   return h(
     "button.card.game-card",
-    { type: "button", "data-game": id, "aria-current": current, onclick },
+    { "data-game": id, "aria-current": current, onclick },
     icon(GAMES[id].icon),
-    h("span", null, h("strong", null, title), " ", h("small", null, GAMES[id].blurb)),
+    h("span", h("strong", title), " ", h("small", GAMES[id].blurb)),
   );
 }

@@ -4,10 +4,9 @@ import { recentCheck } from "../core/lookups.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { questionCard } from "../parts/commands.js";
-import { button, chip, choice, dropdown, group, notice } from "../parts/controls.js";
+import { button, chip, choice, downloadLink, dropdown, group, notice } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieName } from "../parts/die.js";
-import { icon } from "../parts/icons.js";
 import { logLines } from "../table/log.js";
 import { checkView } from "../table/stage.js";
 import { markedPicture } from "../table/tray.js";
@@ -56,11 +55,10 @@ export function openHistory() {
         page && [
           h(
             "div.columns",
-            null,
             filters(page, filter, narrow),
             group("Show", chip("Only rolls", rollsOnly, showOnlyRolls)),
           ),
-          h("div.history.stack", null, rolls(page, table)),
+          h("div.history.stack", rolls(page, table)),
           foot(downloads(filter, table.session), pager(trail, page.older, turnTo)),
         ],
       ],
@@ -101,14 +99,14 @@ function oneOrAll(label, values, chosen, choose, names = {}) {
   return h(
     "label.group",
     { key: label },
-    h("span.caption", null, label),
+    h("span.caption", label),
     dropdown(label, options, chosen, choose),
   );
 }
 
 /** The lines, under a heading for each game session and day. @param {HistoryPage} page @param {View} table */
 function rolls({ entries, kept_pictures }, table) {
-  if (entries.length === 0) return h("p.muted", null, "No rolls here yet.");
+  if (entries.length === 0) return h("p.muted", "No rolls here yet.");
   /** @type {{heading: string, lines: Entry[]}[]} */
   const days = [];
   for (const line of entries) {
@@ -122,7 +120,7 @@ function rolls({ entries, kept_pictures }, table) {
     thumbnail(line, kept_pictures),
   ];
   return days.map(({ heading, lines }) =>
-    h("section", { key: heading }, h("h3.caption", null, heading), logLines(lines, tools)),
+    h("section", { key: heading }, h("h3.caption", heading), logLines(lines, tools)),
   );
 }
 
@@ -142,7 +140,7 @@ function openPastCheck(id) {
     return {
       title: "Correct a check",
       wide: true,
-      body: [disputes.map(questionCard), h("div.past", null, checkView(state, check))],
+      body: [disputes.map(questionCard), h("div.past", checkView(state, check))],
     };
   });
 }
@@ -151,10 +149,10 @@ function openPastCheck(id) {
 function thumbnail(line, kept) {
   const id = line.picture_id;
   if (id === null) return null;
-  if (!kept.includes(id)) return h("span.thumbnail.muted", null, "Picture no longer kept");
+  if (!kept.includes(id)) return h("span.thumbnail.muted", "Picture no longer kept");
   return h(
     "button.thumbnail",
-    { type: "button", "aria-haspopup": "dialog", onclick: () => openPicture(line, id) },
+    { "aria-haspopup": "dialog", onclick: () => openPicture(line, id) },
     h("img", {
       loading: "lazy",
       src: address("rollJpeg", { roll: id }),
@@ -176,7 +174,6 @@ function openPicture(line, id) {
         picture &&
           h(
             "div.view.past-view",
-            null,
             markedPicture(id, [picture.width, picture.height], picture.dice.map(mark)),
           ),
         logLines([line]),
@@ -195,14 +192,11 @@ function mark(die) {
 function downloads(filter, now) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const session = filter.session ?? now;
-  /** @param {string} href @param {string} label */
-  const link = (href, label) =>
-    h("a.button.quiet", { href, download: true }, icon("download"), label);
+  const recap = address("sessionRecap", { ...filter, session, zone });
   return h(
     "div.row.downloads",
-    null,
-    link(address("historyCsv", { ...filter, zone }), "CSV"),
-    link(address("sessionRecap", { ...filter, session, zone }), `Recap of session ${session}`),
+    downloadLink("CSV", address("historyCsv", { ...filter, zone }), { class: "quiet" }),
+    downloadLink(`Recap of session ${session}`, recap, { class: "quiet" }),
   );
 }
 
@@ -213,7 +207,6 @@ function pager(trail, older, turnTo) {
   const canGoOn = older !== null && !trail.includes(older);
   return h(
     "div.row.pager",
-    null,
     button("Newer", () => turnTo(trail.slice(0, -1)), { "aria-disabled": trail.length === 0 }),
     h("span.muted.small", { role: "status" }, `Page ${trail.length + 1}`),
     button("Older", () => canGoOn && turnTo([...trail, older]), { "aria-disabled": !canGoOn }),

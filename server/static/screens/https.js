@@ -12,13 +12,13 @@ const SCAN = "Scan this with the Camera app, on the same Wi-Fi.";
 const WARNING = [
   "The browser warns that the connection is not private, because Charmtray made its own ",
   "certificate. In Chrome, tap ",
-  h("strong", null, "Advanced"),
+  h("strong", "Advanced"),
   ", then ",
-  h("strong", null, "Proceed"),
+  h("strong", "Proceed"),
   ". In Safari, tap ",
-  h("strong", null, "Show Details"),
+  h("strong", "Show Details"),
   ", then ",
-  h("strong", null, "visit this website"),
+  h("strong", "visit this website"),
   ".",
 ];
 
@@ -54,15 +54,12 @@ function linkAndSteps(device, ...lastSteps) {
     const here = device === "phone" && isSecureContext ? "/phone" : link;
     return h(
       "div.link-steps",
-      null,
       h("img.qr", { src: qr_code, alt: `QR code of ${link}` }),
       h(
         "div.stack",
-        null,
         h(
           "ol",
-          null,
-          [SCAN, WARNING, ...lastSteps].map((step) => h("li", null, step)),
+          [SCAN, WARNING, ...lastSteps].map((step) => h("li", step)),
         ),
         h("a.button.quiet", { href: here }, "Open it on this device"),
       ),

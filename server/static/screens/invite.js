@@ -26,13 +26,11 @@ export function openInvite() {
           h("img.qr", { src: value.qr_code, alt: "QR code of the pairing link" }),
           h(
             "p.centered.muted",
-            null,
             `Scan this on the same Wi-Fi, or open ${value.addresses.join(" or ")} and type:`,
           ),
-          h("p.code", null, value.code),
+          h("p.code", value.code),
           h(
             "div.row.centered",
-            null,
             button("Keep a screen on", openAwakeSteps, { class: "quiet" }),
             button("Change the code", askToChange, { class: "quiet" }),
           ),

@@ -54,12 +54,11 @@ export function faceCard({ pattern }, face, position) {
       class: !face.face && "unnamed",
     },
     pictureButton(face, "face"),
-    h("div.row", null, naming),
+    h("div.row", naming),
     face.repeated
-      ? h("p.muted.small.meaning", null, `More pictures of “${face.face}”.`)
+      ? h("p.muted.small.meaning", `More pictures of “${face.face}”.`)
       : h(
           "div.row.meaning",
-          null,
           face.has_own_meaning && [
             numberInput(
               pattern === "numbered" ? "Replaces" : "Number",
@@ -92,7 +91,7 @@ export function colorCard(color, position) {
     pictureButton(color, "color"),
     textInput("Name", name, rename, { ...NAME_INPUT, placeholder: "Color" }),
     name.trim() &&
-      h("div.row.meaning", null, dropdown("Stands for", TRAITS, ...entry(subject, color, "trait"))),
+      h("div.row.meaning", dropdown("Stands for", TRAITS, ...entry(subject, color, "trait"))),
   );
 }
 
@@ -101,9 +100,9 @@ function pictureButton({ id, pictures }, part) {
   const label = `${pictures.length} ${pictures.length === 1 ? "picture" : "pictures"}`;
   return h(
     "button.crop",
-    { type: "button", "aria-label": label, onclick: () => openPictures(id, part) },
+    { "aria-label": label, onclick: () => openPictures(id, part) },
     h("img", { src: facePicture(pictures[0]), alt: "" }),
-    pictures.length > 1 && h("span.badge", null, pictures.length),
+    pictures.length > 1 && h("span.badge", pictures.length),
   );
 }
 
@@ -130,7 +129,6 @@ function openPictures(id, part) {
         h("img", { src: facePicture(picture), alt: "The die, as the camera saw it" }),
         h(
           "div.grow",
-          null,
           dropdown("Belongs to", places, id, (to) =>
             edit({ type: "move", id: picture, [part]: to }),
           ),
@@ -141,7 +139,7 @@ function openPictures(id, part) {
     return {
       title: group.name.trim() ? `Pictures of “${group.name.trim()}”` : `Pictures of this ${part}`,
       body: [
-        h("ul.list", null, group.pictures.map(line)),
+        h("ul.list", group.pictures.map(line)),
         button(
           "Remove all: they are not of this die",
           () => edit({ type: "remove", ids: group.pictures }),

@@ -35,7 +35,7 @@ export function openLesson() {
       wide: true,
       body: [
         presence(state, "lesson"),
-        h("div.lesson-top", null, aboutTheDie(lesson), sources(state, lesson)),
+        h("div.lesson-top", aboutTheDie(lesson), sources(state, lesson)),
         lesson.trouble && notice("warning", lesson.trouble),
         cards(
           "Faces",
@@ -60,8 +60,8 @@ function cards(heading, hint, each) {
   return h(
     "section.group",
     { key: heading, "aria-label": heading },
-    h("div", null, h("h3", null, heading), h("p.muted.small", null, hint)),
-    h("div.cards", null, each),
+    h("div", h("h3", heading), h("p.muted.small", hint)),
+    h("div.cards", each),
   );
 }
 
@@ -71,10 +71,8 @@ function aboutTheDie(lesson) {
   const sets = lesson.set_names.map((value) => h("option", { value }));
   return h(
     "div.stack",
-    null,
     h(
       "div.lesson-names",
-      null,
       textField("Name of the die", ...entry(die, lesson, "name"), NAME_INPUT),
       textField("In the set", ...entry(die, lesson, "set_name"), { ...NAME_INPUT, list: "sets" }),
       h("datalist", { id: "sets" }, sets),
@@ -88,8 +86,7 @@ function sources(state, { pattern }) {
   const dice = Array(DEMO_HANDFUL).fill(DEMO_DICE[pattern]);
   return h(
     "div.lesson-sources",
-    null,
-    state.camera.state === "ok" && h("div.activity-picture", null, livePicture()),
+    state.camera.state === "ok" && h("div.activity-picture", livePicture()),
     demoHand(state, "Throw a handful", { type: "demo.throw", dice }),
     filesButton("camera", "Add photos", addPhotos, { accept: "image/*" }),
   );

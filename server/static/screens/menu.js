@@ -1,17 +1,46 @@
+// To add a screen, write a module that opens a dialog and list it here.
+
 import { h } from "../core/dom.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { icon } from "../parts/icons.js";
-import { SCREENS } from "./index.js";
+import { openCamera } from "./camera.js";
+import { openCampaigns } from "./campaigns.js";
+import { openFairness } from "./fairness.js";
+import { openInvite } from "./invite.js";
+import { openMyDice } from "./my-dice.js";
+import { openRemote } from "./remote.js";
+import { openSession } from "./session.js";
+import { openSettings } from "./settings.js";
+import { openSpeech } from "./speech.js";
 
 /** @import { PageState } from "../core/contract.js" */
-/** @import { Screen } from "./index.js" */
+
+/**
+ * @typedef {object} Screen
+ * @property {string} label
+ * @property {string} hint
+ * @property {import("../parts/icons.js").IconName} icon
+ * @property {(state: PageState) => void} open
+ */
+
+/** @type {Screen[]} */
+const SCREENS = [
+  { label: "Game session", hint: "Begin the next evening", icon: "sun", open: openSession },
+  { label: "Campaigns", hint: "Switch, export, import", icon: "folder", open: openCampaigns },
+  { label: "Are my dice fair?", hint: "Face counts by color", icon: "chart", open: openFairness },
+  { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
+  { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },
+  { label: "Camera", hint: "Choose it, set up the tray", icon: "camera", open: openCamera },
+  { label: "My dice", hint: "Symbols, colors and sets", icon: "die", open: openMyDice },
+  { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
+  { label: "Settings", hint: "Charm face and display", icon: "sliders", open: openSettings },
+];
 
 export function openMenu() {
   openDialog((state) => ({
     title: "Menu",
     body: h(
       "div.cards",
-      null,
       SCREENS.map((screen) => entry(state, screen)),
     ),
   }));
@@ -25,8 +54,8 @@ function entry(state, screen) {
   };
   return h(
     "button.card.menu-entry",
-    { type: "button", onclick },
+    { onclick },
     icon(screen.icon),
-    h("span", null, h("strong", null, screen.label), " ", h("small", null, screen.hint)),
+    h("span", h("strong", screen.label), " ", h("small", screen.hint)),
   );
 }

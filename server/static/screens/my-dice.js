@@ -7,6 +7,7 @@ import { query } from "../core/query.js";
 import { closeDialog, openDialog, showToast } from "../core/store.js";
 import {
   button,
+  downloadLink,
   dropdown,
   fileButton,
   form,
@@ -16,7 +17,6 @@ import {
 } from "../parts/controls.js";
 import { confirmFirst, foot } from "../parts/dialog.js";
 import { dieFace, dieName, facePicture } from "../parts/die.js";
-import { icon } from "../parts/icons.js";
 import { calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
@@ -43,7 +43,6 @@ export function openMyDice() {
         value?.sets.length === 0 &&
           h(
             "p.muted",
-            null,
             "Numbered dice need no teaching. Add a die that has symbols, letters or blank faces, ",
             "one whose color should have a name, or one that is often misread.",
           ),
@@ -78,13 +77,11 @@ function setSection(set) {
     { key: `${profile} ${name}`, "aria-label": profile === "demo" ? `${name}, demo tray` : name },
     h(
       "div.row",
-      null,
       h(
         "h3.grow",
-        null,
         name,
-        profile === "demo" && [" ", h("span.badge", null, "Demo tray")],
-        put_away && [" ", h("span.badge", null, "Put away")],
+        profile === "demo" && [" ", h("span.badge", "Demo tray")],
+        put_away && [" ", h("span.badge", "Put away")],
       ),
       button(put_away ? "Bring back" : "Put away", () =>
         send(editing({ type: "put_away", ...where(set), put_away: !put_away })),
@@ -99,10 +96,9 @@ function setSection(set) {
         Object.entries(set.colors).map(([color, trait]) => colorRow(set, color, trait)),
       ),
       set.examples.length > 0 && [
-        h("p.muted.small", null, "Confirmed symbols and corrections. Tap a picture to forget it."),
+        h("p.muted.small", "Confirmed symbols and corrections. Tap a picture to forget it."),
         h(
           "div.crops",
-          null,
           set.examples.map((example) => exampleKey(set, example)),
         ),
       ],
@@ -124,14 +120,13 @@ function dieRow(set, { name, faces }) {
   return h(
     "div.card.taught-die",
     { key: name, role: "group", "aria-label": name },
-    h("strong", null, name),
+    h("strong", name),
     h(
       "div.row",
-      null,
       button("Change", change, { class: "quiet" }),
       button("Remove", remove, { class: "danger" }),
     ),
-    h("ul.crops", null, faces.map(faceTile)),
+    h("ul.crops", faces.map(faceTile)),
   );
 }
 
@@ -145,9 +140,9 @@ function faceTile({ face, number, charm, repeats, picture }) {
   return h(
     "li.crop",
     { key: face },
-    picture ? h("img", { src: facePicture(picture), alt: "" }) : dieFace(face),
-    h("span", null, face),
-    notes.map((note) => note && h("small.muted", null, note)),
+    picture ? h("img", { src: facePicture(picture), alt: "" }) : dieFace({ face }),
+    h("span", face),
+    notes.map((note) => note && h("small.muted", note)),
   );
 }
 
@@ -156,8 +151,8 @@ function colorRow(set, color, trait) {
   return h(
     "div.row.taught-color",
     { key: color },
-    dieFace("", color),
-    h("span.capital", null, color),
+    dieFace({ color }),
+    h("span.capital", color),
     dropdown(`What ${color} stands for`, TRAITS, trait, (trait) =>
       send(editing({ type: "trait", ...where(set), color, trait })),
     ),
@@ -178,9 +173,9 @@ function exampleKey(set, example) {
   const onclick = () => confirmFirst("Forget this?", about, "Forget", () => sendAndClose(forget));
   return h(
     "button.crop",
-    { key: example.id, type: "button", onclick },
+    { key: example.id, onclick },
     h("img", { src: facePicture(example.id), alt: "", loading: "lazy" }),
-    h("small", null, taughtAs(example)),
+    h("small", taughtAs(example)),
   );
 }
 
@@ -202,17 +197,11 @@ function openSet(set) {
       ),
       h(
         "p.muted",
-        null,
         "An export holds the set's dice, colors and pictures, for another tray to import.",
       ),
       foot(
         button("Remove", askToRemove, { class: "danger" }),
-        h(
-          "a.button",
-          { href: address("exportDice", where(set)), download: true },
-          icon("download"),
-          "Export",
-        ),
+        downloadLink("Export", address("exportDice", where(set))),
         submit("Rename"),
       ),
     ),

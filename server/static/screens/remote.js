@@ -26,10 +26,9 @@ export function openRemote() {
 /** @param {RemoteLinks} links */
 function overlay({ overlay: link }) {
   return [
-    h("h3", null, "A stream or a second screen"),
+    h("h3", "A stream or a second screen"),
     h(
       "p.muted",
-      null,
       "These links show the dice and the outcome on this network, and can change nothing. ",
       "A new table code ends them.",
     ),
@@ -41,16 +40,15 @@ function overlay({ overlay: link }) {
 /** @param {RemoteLinks} links */
 function otherPrograms({ address, token, origins }) {
   return [
-    h("h3", null, "Foundry VTT and other programs"),
+    h("h3", "Foundry VTT and other programs"),
     h(
       "p.muted",
-      null,
       "With this address and token, a program can read your rolls and change nothing. ",
       origins.length > 0
         ? `Web pages may use them only from ${origins.join(" or ")}.`
         : [
             "For a web page such as Foundry, the tray must first be started with ",
-            h("code", null, "--allow-origin"),
+            h("code", "--allow-origin"),
             " and that page's address.",
           ],
     ),

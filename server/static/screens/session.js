@@ -18,7 +18,7 @@ function sessionForm(_state, { draft, set, save }) {
     title: "New game session",
     body: form(
       () => save(draft),
-      h("p.muted", null, "Whatever works once a session, such as an asset, can be used again."),
+      h("p.muted", "Whatever works once a session, such as an asset, can be used again."),
       numberField("Session number", draft.number, (number) => set({ number }), { min: 1 }),
       foot(submit("Begin")),
     ),

@@ -1,7 +1,7 @@
 import { send, sendAndClose } from "../core/actions.js";
 import { call } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { prefer, prefers } from "../core/preferences.js";
+import { prefer, prefers } from "../core/storage.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { button, chip, group } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
@@ -22,7 +22,7 @@ export function openSettings() {
         }),
         document.fullscreenEnabled && button("Full screen", toggleFullScreen, { icon: "expand" }),
       ),
-      h("h3", null, "Which number does the symbol on your dice replace?"),
+      h("h3", "Which number does the symbol on your dice replace?"),
       charmSettings(table),
     ],
   }));
@@ -64,12 +64,11 @@ async function askAboutSymbols(on) {
       body: [
         h(
           "div.crops",
-          null,
           ids.map((id) =>
-            h("div.crop", null, h("img", { src: facePicture(id), alt: "A confirmed symbol" })),
+            h("div.crop", h("img", { src: facePicture(id), alt: "A confirmed symbol" })),
           ),
         ),
-        h("p", null, `It was confirmed as the ${other}, and counts so until you change it.`),
+        h("p", `It was confirmed as the ${other}, and counts so until you change it.`),
         foot(
           button("No, it is on other dice", () => closeDialog()),
           button(`Yes, the ${on}`, () => sendAndClose({ type: "dice.edit", edit }), {

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { recentCheck } from "../core/lookups.js";
-import { prefer, prefers } from "../core/preferences.js";
+import { prefer, prefers } from "../core/storage.js";
 import { onState, openDialog, showToast } from "../core/store.js";
 import { button, chip, group, notice } from "../parts/controls.js";
 import { FACES } from "../parts/die.js";
@@ -36,13 +36,11 @@ export function openSpeech() {
           ),
           h(
             "p.muted",
-            null,
             "An outcome is spoken once it is settled, and so is a question that holds it up. ",
             "After a reload, the browser stays silent until the page is tapped.",
           ),
           h(
             "div.row",
-            null,
             button("Try the voice", () => say("Charmed failure."), { icon: "sound" }),
           ),
         ]

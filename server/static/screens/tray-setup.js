@@ -52,8 +52,8 @@ function openPresentSetup() {
     return {
       title: TITLE,
       body: [
-        h("p", null, "The tray is set up. ", describe(tray)),
-        h("p.muted", null, "Set it up again when the camera, the tray or the lamp has moved."),
+        h("p", "The tray is set up. ", describe(tray)),
+        h("p.muted", "Set it up again when the camera, the tray or the lamp has moved."),
         foot(
           button("Remove the set-up", askToRemove, { class: "danger" }),
           button("Set up again", begin, { class: "primary" }),
@@ -93,11 +93,9 @@ function openSteps() {
         presence(state, "setup"),
         h(
           "div.activity",
-          null,
           picture(setup, draft),
           h(
             "div.stack",
-            null,
             progress(setup),
             ...words,
             setup.trouble && notice("warning", setup.trouble),
@@ -136,7 +134,7 @@ function step(state, setup, draft) {
     return button(label, go, { key: label, class: look, "aria-disabled": waiting });
   }
   const say = (/** @type {string} */ heading, /** @type {string} */ text) =>
-    h("div.group", null, h("h3", null, heading), h("p.muted", null, text));
+    h("div.group", h("h3", heading), h("p.muted", text));
 
   if (setup.step === "corners") {
     const choose = (/** @type {50 | 60} */ mains_hz) => enter("corners", { ...draft, mains_hz });
@@ -217,7 +215,6 @@ function handle(draft, index) {
   }
   /** @typedef {PointerEvent & {currentTarget: HTMLElement}} Touch */
   return h("button.corner", {
-    type: "button",
     "aria-label": `${CORNER_NAMES[index]} corner: drag it, or use the arrow keys`,
     vars: { x, y },
     onpointerdown: (/** @type {Touch} */ event) =>

@@ -36,7 +36,7 @@ function keypad({ table }, { draft, set, save }) {
       strayed && otherTarget(draft.target, target, () => set({ target })),
       diceEntry(draft, gameOf(table).colorMeanings?.(table)),
       foot(
-        h("p.muted.grow", null, prompt),
+        h("p.muted.grow", prompt),
         submit(`Count ${countOfDice(dice.length)}`, { disabled: dice.length === 0 || strayed }),
       ),
     ),
@@ -48,7 +48,7 @@ function otherTarget(was, now, accept) {
   return h(
     "div.question.blocking",
     { role: "group", "aria-label": "Whose dice" },
-    h("p", null, was ? `${was.name} is no longer waiting for dice.` : `${now?.name} has begun.`),
+    h("p", was ? `${was.name} is no longer waiting for dice.` : `${now?.name} has begun.`),
     button(now ? `These are for ${now.name}` : "These are a new roll", accept),
   );
 }

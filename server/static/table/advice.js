@@ -3,7 +3,7 @@
 
 import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { prefer, prefers } from "../core/preferences.js";
+import { prefer, prefers } from "../core/storage.js";
 import { openDialog, store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { actionButton } from "../parts/commands.js";
@@ -41,17 +41,14 @@ function handful(state, advice) {
   const meanings = gameOf(state.table).colorMeanings?.(state.table) ?? {};
   const dice = advice.colors.map((color) => letteredDie(meanings[color] ?? "", color));
   const onclick = followInDemo(state, advice);
-  const name = [
-    h("span.handful-of", null, dice),
-    h("span.unseen", null, onclick && "Throw ", advice.label),
-  ];
+  const name = [h("span.handful-of", dice), h("span.unseen", onclick && "Throw ", advice.label)];
   return option(advice, name, onclick);
 }
 
 /** At a real tray a reroll needs no tap, so its button stands in for a hand. @param {PageState} state @param {CheckView} check @param {Advice} advice */
 function move(state, check, advice) {
   const die = check.dice.find(({ id }) => id === advice.die);
-  const name = [die && dieFace(die.face, die.color), h("strong", null, advice.label)];
+  const name = [die && dieFace(die), h("strong", advice.label)];
   if (!die) return option(advice, name, () => send(advice.actions[0].command));
   if (advice.actions.length > 0) return option(advice, name, () => chooseAsset(advice));
   const typeIt = () => openCorrection(die.id, "reroll");
@@ -60,10 +57,10 @@ function move(state, check, advice) {
 
 /** @param {Advice} advice @param {Child} name @param {(() => unknown) | null} onclick */
 function option(advice, name, onclick) {
-  const children = [h("span.option-name", null, name), showsOdds() && odds(advice)];
+  const children = [h("span.option-name", name), showsOdds() && odds(advice)];
   const props = { class: showsOdds() && advice.best && "best" };
   return onclick
-    ? h("button.option", { ...props, type: "button", onclick: () => onclick() }, children)
+    ? h("button.option", { ...props, onclick: () => onclick() }, children)
     : h("div.option", props, children);
 }
 
@@ -71,11 +68,10 @@ function option(advice, name, onclick) {
 function odds({ chance, cost, successes, with_asset, best }) {
   return h(
     "span.option-odds",
-    null,
-    best && h("span.badge.strong", null, "Best"),
+    best && h("span.badge.strong", "Best"),
     h("strong", { title: `Exactly ${chance.fraction}` }, ` ${chance.percent} `),
-    [successes, cost].map((figure) => figure && h("span.figure", null, `· ${figure} `)),
-    with_asset && h("small", null, `With an asset: ${with_asset}`),
+    [successes, cost].map((figure) => figure && h("span.figure", `· ${figure} `)),
+    with_asset && h("small", `With an asset: ${with_asset}`),
   );
 }
 
@@ -85,6 +81,6 @@ function chooseAsset({ actions, label }) {
   // The commands were made for the table as it is now, so any change closes the dialog.
   const version = store.state?.table.version;
   openDialog(({ table }) =>
-    table.version === version ? { title: label, body: h("div.list", null, choices) } : null,
+    table.version === version ? { title: label, body: h("div.list", choices) } : null,
   );
 }

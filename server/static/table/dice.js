@@ -2,10 +2,11 @@ import { h } from "../core/dom.js";
 import { recentDice } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { dieFace } from "../parts/die.js";
-import { CROWD, colorOf, groupsOf } from "../parts/groups.js";
+import { CROWD, groupName, groupsOf, oneOf } from "../parts/groups.js";
 import { openCorrection } from "../screens/correction.js";
 
 /** @import { DieView } from "../core/contract.js" */
+/** @import { Child } from "../core/dom.js" */
 
 /** Where a value came from, when it was not simply read. @type {Partial<Record<DieView["origin"], string>>} */
 export const ORIGINS = {
@@ -53,7 +54,7 @@ export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
       ),
       Array.from({ length: places }, () => h("li.awaited", { "aria-hidden": true })),
     ),
-    legend.length > 0 && h("p.muted.small", null, legend.join(" · ")),
+    legend.length > 0 && h("p.muted.small", legend.join(" · ")),
   ];
 }
 
@@ -64,24 +65,10 @@ const isAskedAbout = (/** @type {DieView} */ die) =>
 
 /** @param {DieView[]} group */
 function groupOfDice(group) {
-  const [{ id, face, role }] = group;
-  const color = colorOf(group);
-  const unsure = group.some(({ doubts }) => doubts.length > 0);
-  const sign = SIGNS[role] ?? (unsure && "?");
-  const name = `${group.length} × ${face}`;
-  return h(
-    "button.thrown",
-    {
-      type: "button",
-      class: role,
-      "aria-label": [name, ROLES[role], unsure && "unsure"].filter(Boolean).join(", "),
-      "aria-haspopup": "dialog",
-      onclick: () => (group.length > 1 ? openGroup(group) : openCorrection(id)),
-    },
-    dieFace(face, color, group[0].kind),
-    sign && h("span.sign", null, sign),
-    h("strong.count", null, `×${group.length}`),
-  );
+  const die = { ...oneOf(group), doubts: group.flatMap(({ doubts }) => doubts) };
+  const open = () => (group.length > 1 ? openGroup(group) : openCorrection(die.id));
+  const count = h("strong.count", `×${group.length}`);
+  return dieButton({ ...die, label: groupName(group) }, [], open, count);
 }
 
 /** Its dice one by one, as they are now, so that a correction shows. @param {DieView[]} group */
@@ -97,24 +84,24 @@ function openGroup(group) {
 /** @param {DieView} die @param {boolean} brief Whether to leave out its conversion and origin. */
 function thrownDie(die, brief) {
   const notes = [die.conversion, ...die.notes, ORIGINS[die.origin]].filter(Boolean);
-  const unsure = die.doubts.length > 0;
   // A whole cup may be in question at once, and its signs say enough.
   const briefNotes = die.role === "waiting" ? [] : die.notes;
+  return dieButton(die, notes, () => openCorrection(die.id), [
+    die.trait && h("strong.capital", die.trait),
+    (brief ? briefNotes : notes).map((note) => h("small", note)),
+  ]);
+}
+
+/** @param {DieView} die @param {unknown[]} notes For a screen reader. @param {() => void} onclick @param {Child} below */
+function dieButton(die, notes, onclick, below) {
+  const unsure = die.doubts.length > 0;
   const sign = SIGNS[die.role] ?? (unsure && "?");
+  const name = [die.label, ROLES[die.role], unsure && "unsure", ...notes].filter(Boolean);
   return h(
     "button.thrown",
-    {
-      type: "button",
-      class: die.role,
-      "aria-label": [die.label, ROLES[die.role], unsure && "unsure", ...notes]
-        .filter(Boolean)
-        .join(", "),
-      "aria-haspopup": "dialog",
-      onclick: () => openCorrection(die.id),
-    },
-    dieFace(die.face, die.color, die.kind),
-    sign && h("span.sign", null, sign),
-    die.trait && h("strong.capital", null, die.trait),
-    (brief ? briefNotes : notes).map((note) => h("small", null, note)),
+    { class: die.role, "aria-label": name.join(", "), "aria-haspopup": "dialog", onclick },
+    dieFace(die),
+    sign && h("span.sign", sign),
+    below,
   );
 }

@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 import { dieName, smallDie } from "../parts/die.js";
-import { CROWD, colorOf, groupsOf } from "../parts/groups.js";
+import { CROWD, groupsOf, oneOf } from "../parts/groups.js";
 import { ORIGINS } from "./dice.js";
 
 /** @import { Entry } from "../core/contract.js" */
@@ -11,30 +11,25 @@ export function logLines(entries, tools) {
     h(
       "li",
       { key: entry.id, class: [entry.kind, entry.status] },
-      h("time", null, clockTime(entry.time)),
+      h("time", clockTime(entry.time)),
       h(
         "div.grow",
-        null,
-        h("p", null, entry.text),
+        h("p", entry.text),
         h(
           "div.row",
-          null,
           smallDice(entry.dice),
-          tags(entry).map((tag) => h("span.badge", null, tag)),
+          tags(entry).map((tag) => h("span.badge", tag)),
         ),
       ),
       tools?.(entry),
     );
-  return h("ol.log", null, entries.map(line));
+  return h("ol.log", entries.map(line));
 }
 
 /** @param {Entry["dice"]} dice */
 function smallDice(dice) {
   if (dice.length < CROWD) return dice.map(smallDie);
-  return groupsOf(dice).map((group) => [
-    smallDie({ ...group[0], color: colorOf(group) }),
-    h("small", null, `×${group.length} `),
-  ]);
+  return groupsOf(dice).map((group) => [smallDie(oneOf(group)), h("small", `×${group.length} `)]);
 }
 
 /** @param {number} seconds */

@@ -25,7 +25,6 @@ export function page(state) {
     topBar(table),
     h(
       "div.banners",
-      null,
       warnings(state).map((text) => notice("warning", text)),
     ),
     h(
@@ -49,13 +48,13 @@ function dock(table) {
     "section.dock",
     { "aria-label": "Start a check" },
     game.dock(table),
-    firstSteps && h("div.row.centered.grow", null, firstSteps),
+    firstSteps && h("div.row.centered.grow", firstSteps),
   );
 }
 
 /** Until the first state arrives. */
 export function waitingPage() {
-  return h("main.gate", null, store.online ? "Connecting…" : notice("warning", OFFLINE));
+  return h("main.gate", store.online ? "Connecting…" : notice("warning", OFFLINE));
 }
 
 /** @param {PageState} state */
@@ -71,19 +70,17 @@ function topBar(table) {
   const title = table.games.find(({ id }) => id === table.game)?.title;
   return h(
     "header.top",
-    null,
     h(
       "h1",
-      null,
       h(
         "button.game-name",
-        { type: "button", "aria-label": `${title}: change the game`, onclick: openGames },
+        { "aria-label": `${title}: change the game`, onclick: openGames },
         icon(gameOf(table).icon),
         title,
         icon("down"),
       ),
     ),
-    h("p.campaign.grow", null, `${table.campaign.name} · Session ${table.session}`),
+    h("p.campaign.grow", `${table.campaign.name} · Session ${table.session}`),
     button("Undo", () => undo && stepBack(undo), {
       class: "quiet",
       icon: "undo",

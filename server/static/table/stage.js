@@ -6,7 +6,7 @@ import { gameOf } from "../games/index.js";
 import { actionButton, questionCard } from "../parts/commands.js";
 import { button, iconButton, notice } from "../parts/controls.js";
 import { smallDie } from "../parts/die.js";
-import { CROWD, groupsOf } from "../parts/groups.js";
+import { CROWD, groupName, groupsOf } from "../parts/groups.js";
 import { icon } from "../parts/icons.js";
 import { adviceList, oddsSwitch } from "./advice.js";
 import { diceRow } from "./dice.js";
@@ -63,10 +63,8 @@ export function announcement(table) {
 
 /** A crowd is counted by face, so that the outcome is not kept waiting. @param {DieView[]} dice */
 function diceInWords(dice) {
-  if (dice.length < CROWD) return dice.map((die) => die.label).join("; ");
-  return groupsOf(dice)
-    .map((group) => `${group.length} × ${group[0].face}`)
-    .join("; ");
+  const names = dice.length < CROWD ? dice.map((die) => die.label) : groupsOf(dice).map(groupName);
+  return names.join("; ");
 }
 
 /** @param {PageState} state @param {CheckView} check @param {Child} [more] Beside its own actions. */
@@ -78,18 +76,16 @@ export function checkView(state, check, more) {
     { key: check.id, class: check.advice.length > 0 && "advised", "data-stage": check.stage },
     h(
       "div.terms",
-      null,
-      h("p", null, check.character && [h("strong", null, check.character), " · "], check.title),
+      h("p", check.character && [h("strong", check.character), " · "], check.title),
       game.progress?.(state.table, check.terms),
       iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
     ),
-    h("div.result", null, headline(check), diceRow(check.dice, awaited, game.groupFrom)),
+    h("div.result", headline(check), diceRow(check.dice, awaited, game.groupFrom)),
     check.notices.map((text) => notice("warning", text)),
     check.questions.map(questionCard),
     adviceList(state, check),
     h(
       "div.row.centered",
-      null,
       oddsSwitch(check),
       more,
       check.actions.map((action) =>
@@ -103,14 +99,13 @@ export function checkView(state, check, more) {
 function headline({ stage, verdict, prompt, chance }) {
   if (verdict) {
     return words(
-      stage !== "settled" && h("p.caption", null, "As it stands"),
+      stage !== "settled" && h("p.caption", "As it stands"),
       big("verdict", verdict.headline, verdict.tone),
       h(
         "ul.details",
-        null,
-        verdict.details.map((detail) => h("li", null, detail)),
+        verdict.details.map((detail) => h("li", detail)),
       ),
-      prompt && h("p.muted", null, prompt),
+      prompt && h("p.muted", prompt),
     );
   }
   return words(
@@ -118,16 +113,15 @@ function headline({ stage, verdict, prompt, chance }) {
     chance &&
       h(
         "p.chance",
-        null,
-        h("strong", null, chance.percent),
+        h("strong", chance.percent),
         " chance ",
-        chance.fraction.length <= LONGEST_FRACTION && h("small", null, chance.fraction),
+        chance.fraction.length <= LONGEST_FRACTION && h("small", chance.fraction),
       ),
   );
 }
 
 /** @param {...Child} children */
-const words = (...children) => h("div.words", null, ...children);
+const words = (...children) => h("div.words", ...children);
 
 /** @param {"verdict" | "prompt"} kind @param {string} text @param {string} [tone] */
 function big(kind, text, tone) {
@@ -139,10 +133,9 @@ function plainRollView(table, roll) {
   return h(
     "div.scene",
     { key: roll.id, "data-stage": "plain" },
-    h("div.terms", null, h("p", null, "Plain roll")),
+    h("div.terms", h("p", "Plain roll")),
     h(
       "div.result",
-      null,
       words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
       diceRow(roll.dice),
     ),
@@ -150,7 +143,6 @@ function plainRollView(table, roll) {
     roll.questions.map(questionCard),
     h(
       "div.row.centered",
-      null,
       roll.actions.map((action) => actionButton(action)),
     ),
     table.check?.questions.map(questionCard),
@@ -166,9 +158,8 @@ function strayRoll({ id, dice, total, headline, notices, questions, actions }) {
     { key: id, role: "group", "aria-label": "Plain roll" },
     h(
       "div.row",
-      null,
       dice.map(smallDie),
-      h("p.muted.grow", null, `Plain roll of ${amount}, not counted`),
+      h("p.muted.grow", `Plain roll of ${amount}, not counted`),
       actions.map((action) => actionButton(action)),
     ),
     notices.map((text) => notice("info", text)),
@@ -182,11 +173,10 @@ function welcome(table) {
   const { title, text, actions } = game.welcome(table);
   return h(
     "div.scene.welcome",
-    null,
     icon(game.icon),
     big("prompt", title),
-    h("p.muted", null, text),
-    h("div.row.centered", null, actions),
+    h("p.muted", text),
+    h("div.row.centered", actions),
   );
 }
 

@@ -23,10 +23,9 @@ export function tray(state) {
   return h(
     "section.tray",
     { "aria-label": "The tray" },
-    h("div.view", null, trayView(state), otherCameras(state)),
+    h("div.view", trayView(state), otherCameras(state)),
     h(
       "div.tray-tools",
-      null,
       cameraLine(state),
       demoButtons(state),
       button("Type dice", openTypedDice, { key: "type", icon: "keys" }),
@@ -63,11 +62,7 @@ export function markedPicture(id, [width, height], marks) {
     if (die === null) return h("span.mark", { class: role, vars }, tag);
     const name = `In the picture: ${label}`;
     const onclick = () => openCorrection(die);
-    return h(
-      "button.mark",
-      { type: "button", class: role, vars, "aria-label": name, onclick },
-      tag,
-    );
+    return h("button.mark", { class: role, vars, "aria-label": name, onclick }, tag);
   }
   return h(
     "div.picture",

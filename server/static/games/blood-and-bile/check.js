@@ -1,5 +1,5 @@
 import { h } from "../../core/dom.js";
-import { prefers } from "../../core/preferences.js";
+import { prefers } from "../../core/storage.js";
 import { chip, choice, form, group, tile } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
@@ -8,11 +8,12 @@ import {
   characterChoice,
   checkFoot,
   formSummary,
-  removedChip,
+  optionalChips,
   savedTerms,
 } from "../../parts/forms.js";
+import { sheetsOf } from "./creation.js";
 
-/** @import { BloodAndBileCharacterView, BloodAndBileOpen, BloodAndBileSheetsView, CheckView, PageState, TraitView } from "../../core/contract.js" */
+/** @import { BloodAndBileCharacterView, BloodAndBileOpen, CheckView, PageState, TraitView } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
 const openForm = defineForm("blood check", checkForm, {
@@ -29,21 +30,15 @@ export function openCheck(terms) {
 function checkForm({ table }, filling) {
   const { draft, set, preview, save } = filling;
   const amending = Boolean(draft.amends);
-  const { characters, traits, difficulties, challenges } = /** @type {BloodAndBileSheetsView} */ (
-    table.sheets
-  );
+  const { characters, traits, difficulties, challenges } = sheetsOf(table);
   const character = characters.find(({ id }) => id === draft.character);
   if (!character && !amending) return null;
   const ready = Boolean(draft.trait && draft.difficulty);
   const result = ready ? preview(table, draft) : null;
-  const open = challenges
-    .filter(({ id, done }) => !done || id === draft.challenge)
-    .map(({ id, name }) =>
-      chip(name, draft.challenge === id, (on) => set({ challenge: on ? id : null })),
-    );
-  if (draft.challenge && !challenges.some(({ id }) => id === draft.challenge)) {
-    open.push(removedChip("challenge", () => set({ challenge: null })));
-  }
+  const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
+  const chips = optionalChips("challenge", open, draft.challenge, (challenge) =>
+    set({ challenge }),
+  );
   return {
     title: amending ? "Correct the check" : `Check for ${character?.name}`,
     body: form(
@@ -65,7 +60,7 @@ function checkForm({ table }, filling) {
         "Danger",
         chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
       ),
-      open.length > 0 && group("Toward a challenge", open),
+      chips.length > 0 && group("Toward a challenge", chips),
       checkFoot(table, filling, {
         ready,
         summary: formSummary(
@@ -80,7 +75,7 @@ function checkForm({ table }, filling) {
 /** @param {TraitView} trait @param {BloodAndBileCharacterView | undefined} character */
 function traitOption({ id, label, color }, character) {
   const left = character?.dice.filter((die) => die.trait === id && !die.lost).length;
-  return tile(id, [dieFace("", color), label], character ? `${left} ${color} left` : color);
+  return tile(id, [dieFace({ color }), label], character ? `${left} ${color} left` : color);
 }
 
 /** @param {CheckView | null | undefined} check */
@@ -89,5 +84,5 @@ function odds(check) {
   const best = check.advice.find((advice) => advice.best);
   if (!best || check.stage !== "throw" || !prefers("odds"))
     return check.verdict?.headline ?? check.prompt;
-  return [h("strong", null, best.chance.percent), " at best"];
+  return [h("strong", best.chance.percent), " at best"];
 }

@@ -7,10 +7,10 @@ import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import {
   CHARM_ON_WORDS,
-  charmOnChoice,
   filledItems,
   formSummary,
   itemList,
+  ownCharmChoice,
   removeButton,
 } from "../../parts/forms.js";
 
@@ -22,7 +22,7 @@ export function createCharacter() {
   editCharacter({ type, id: null, name: "", dice: [], assets: [], charm_on: null });
 }
 
-const sheetsOf = (/** @type {View} */ table) =>
+export const sheetsOf = (/** @type {View} */ table) =>
   /** @type {BloodAndBileSheetsView} */ (table.sheets);
 
 export const editCharacter = defineForm("blood character", characterForm, {
@@ -45,12 +45,7 @@ function characterForm({ table }, filling) {
         traits.map((trait) => traitLine(trait, draft, spare)),
       ),
       itemList("Asset", draft.assets, "Such as Old money"),
-      charmOnChoice(
-        "The symbol on this player’s dice replaces",
-        draft.charm_on,
-        (charm_on) => set({ charm_on }),
-        "As the table",
-      ),
+      ownCharmChoice(filling),
       foot(
         formSummary(null, `${draft.dice.length} of ${allowed} dice chosen`),
         removeButton(filling),
@@ -69,9 +64,8 @@ function traitLine({ label, color }, draft, spare) {
   };
   return h(
     "div.row.line",
-    null,
-    dieFace("", color),
-    h("span.grow", null, h("strong", null, label), h("span.muted", null, ` · ${color}`)),
+    dieFace({ color }),
+    h("span.grow", h("strong", label), h("span.muted", ` · ${color}`)),
     stepper(label, count, change, { max: count + spare }),
   );
 }
@@ -98,7 +92,6 @@ function challengeForm(_state, filling) {
       textField("Name", draft.name, (name) => set({ name }), { required: true }),
       h(
         "div.columns",
-        null,
         numberField("Successes needed", draft.total, (total) => set({ total }), { min: 1 }),
         numberField("So far", draft.progress, (progress) => set({ progress })),
       ),

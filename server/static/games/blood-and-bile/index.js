@@ -3,10 +3,10 @@ import { meter } from "../../parts/controls.js";
 import { letteredDie } from "../../parts/die.js";
 import { addButton, characterCard, partyWelcome } from "../party.js";
 import { openCheck } from "./check.js";
-import { createChallenge, createCharacter, editChallenge } from "./creation.js";
+import { createChallenge, createCharacter, editChallenge, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
-/** @import { BloodAndBileCharacterView, BloodAndBileSheetsView, ChallengeView, View } from "../../core/contract.js" */
+/** @import { BloodAndBileCharacterView, ChallengeView, View } from "../../core/contract.js" */
 
 /** @type {import("../index.js").Game} */
 export const bloodAndBile = {
@@ -15,17 +15,17 @@ export const bloodAndBile = {
   welcome: (table) => partyWelcome(table, "The night is young", createCharacter),
   openCheck,
   colorMeanings(table) {
-    const { traits } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
+    const { traits } = sheetsOf(table);
     return Object.fromEntries(traits.map(({ color, label }) => [color, label]));
   },
   // A full dock scrolls, and may leave the challenge's track out of sight.
   progress(table, terms) {
-    const { challenges } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
+    const { challenges } = sheetsOf(table);
     const challenge = challenges.find(({ id }) => "challenge" in terms && id === terms.challenge);
-    return challenge && h("span.progress", null, standing(challenge));
+    return challenge && h("span.progress", standing(challenge));
   },
   dock(table) {
-    const { characters, challenges } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
+    const { characters, challenges } = sheetsOf(table);
     return [
       characters.map((character) => card(table, character)),
       challenges.map(track),
@@ -53,7 +53,7 @@ function card(table, character) {
           h("span", { class: lost && "spent" }, letteredDie(trait, color)),
         ),
       ),
-      h("small", null, unused.join(", ") || "No assets to use"),
+      h("small", unused.join(", ") || "No assets to use"),
     ],
   });
 }
@@ -63,8 +63,8 @@ function track(challenge) {
   const { id, name, form } = challenge;
   return h(
     "button.track",
-    { key: `challenge ${id}`, type: "button", onclick: () => editChallenge(form) },
-    h("strong", null, name),
+    { key: `challenge ${id}`, onclick: () => editChallenge(form) },
+    h("strong", name),
     " ",
     standing(challenge),
   );
@@ -74,6 +74,6 @@ function track(challenge) {
 function standing({ total, progress, done }) {
   return [
     meter(Math.min(1, progress / total)),
-    h("small", null, `${progress} of ${total}`, done && ", complete"),
+    h("small", `${progress} of ${total}`, done && ", complete"),
   ];
 }

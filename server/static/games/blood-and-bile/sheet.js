@@ -6,16 +6,13 @@ import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { countOfDice } from "../../parts/keypad.js";
-import { editCharacter } from "./creation.js";
+import { editCharacter, sheetsOf } from "./creation.js";
 
-/** @import { AssetView, BloodAndBileCharacterView, BloodAndBileSheetsView, BloodDie, PageState, View } from "../../core/contract.js" */
+/** @import { AssetView, BloodDie, PageState, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
-/** @param {View} table @param {number} id @returns {BloodAndBileCharacterView | undefined} */
-function findCharacter(table, id) {
-  const { characters } = /** @type {BloodAndBileSheetsView} */ (table.sheets);
-  return characters.find((other) => other.id === id);
-}
+/** @param {View} table @param {number} id */
+const findCharacter = (table, id) => sheetsOf(table).characters.find((one) => one.id === id);
 
 /** @param {number} id */
 export function openSheet(id) {
@@ -28,7 +25,7 @@ export function openSheet(id) {
       body: [
         group("Blood", dice.map(bloodDie)),
         assets.length > 0 && group("Assets", assets.map(asset)),
-        h("p.muted.small", null, "Checks keep these up to date. The GM can tap one to change it."),
+        h("p.muted.small", "Checks keep these up to date. The GM can tap one to change it."),
         foot(
           button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
           button("Feed", () => openFeeding({ character: id, picked: [] }), {
@@ -46,15 +43,15 @@ export function openSheet(id) {
 function bloodDie({ color, trait, lost, toggle }) {
   return h(
     "button.chip.tall.narrow",
-    { type: "button", class: lost && "spent", onclick: () => send(toggle.command) },
-    dieFace("", color),
-    h("small.capital", null, trait, lost && ", lost"),
+    { class: lost && "spent", onclick: () => send(toggle.command) },
+    dieFace({ color }),
+    h("small.capital", trait, lost && ", lost"),
   );
 }
 
 /** @param {AssetView} asset */
 function asset({ name, used, toggle }) {
-  const label = [name, " ", h("small", null, used ? "used" : "ready")];
+  const label = [name, " ", h("small", used ? "used" : "ready")];
   return button(label, () => send(toggle.command), { key: name, class: used && "spent" });
 }
 
@@ -71,7 +68,7 @@ function feedingForm({ table }, { draft: { character: id, picked }, set, save })
   const option = (/** @type {BloodDie} */ { color, trait, lost }, index = 0) =>
     lost &&
     chip(
-      [dieFace("", color), h("span.capital", null, trait)],
+      [dieFace({ color }), h("span.capital", trait)],
       picked.includes(index),
       (on) => set({ picked: on ? [...picked, index] : picked.filter((at) => at !== index) }),
       { class: "tall" },
@@ -80,7 +77,7 @@ function feedingForm({ table }, { draft: { character: id, picked }, set, save })
     title: `${character.name} feeds`,
     body: form(
       () => save({ type: "blood.feed", character: id, dice }),
-      h("p.muted", null, "The GM says how many dice come back, and the player picks which."),
+      h("p.muted", "The GM says how many dice come back, and the player picks which."),
       group("Lost dice", character.dice.map(option)),
       foot(submit(`Restore ${countOfDice(dice.length)}`, { disabled: dice.length === 0 })),
     ),

@@ -1,6 +1,6 @@
 import { h } from "../../core/dom.js";
 import { recentCheck } from "../../core/lookups.js";
-import { choice, form, numberField } from "../../parts/controls.js";
+import { choice, form, numberField, numbers } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
 import { checkFoot, formSummary, savedTerms } from "../../parts/forms.js";
 import { faceKeys, handful } from "../../parts/keypad.js";
@@ -30,7 +30,6 @@ function bidForm({ table }, filling) {
   const ready = named && Boolean(draft.face) && draft.count <= inPlay;
   const missing = named ? "Choose how many, and of which face." : "Choose both players.";
   const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
-  const counts = Array.from({ length: inPlay }, (_, index) => index + 1);
   return {
     title: draft.amends ? "Correct the bid" : "The bid",
     body: form(
@@ -41,12 +40,7 @@ function bidForm({ table }, filling) {
           min: 1,
           max: most_dice,
         }),
-      choice(
-        "How many",
-        counts.map((value) => ({ value, label: value, props: { class: "number" } })),
-        draft.count,
-        (count) => set({ count }),
-      ),
+      choice("How many", numbers(1, inPlay), draft.count, (count) => set({ count })),
       faceKeys("Of which face", "other", (face) => set({ face }), {
         chosen: draft.face ?? null,
         faces: faces.map(({ face }) => face),
@@ -91,14 +85,12 @@ function rivals({ draft, set }, players) {
 function ownHand(hand, fraction) {
   return h(
     "details",
-    null,
-    h("summary", null, "Odds from the dice you can see"),
+    h("summary", "Odds from the dice you can see"),
     h(
       "div.stack",
-      null,
       handful(hand, "Other devices are not shown these."),
       faceKeys("Your dice", "other", (face) => hand.push({ face, color: "other" })),
-      fraction && h("p.muted.small", null, `Exactly ${fraction}`),
+      fraction && h("p.muted.small", `Exactly ${fraction}`),
     ),
   );
 }
@@ -107,5 +99,5 @@ function ownHand(hand, fraction) {
 function odds(check) {
   if (!check) return null;
   if (!check.chance) return check.verdict?.headline ?? check.prompt;
-  return [h("strong", null, check.chance.percent), " that it stands"];
+  return [h("strong", check.chance.percent), " that it stands"];
 }

@@ -3,7 +3,7 @@
 import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { openDialog } from "../../core/store.js";
-import { button, choice, form, submit } from "../../parts/controls.js";
+import { button, choice, form, numbers, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
@@ -18,14 +18,6 @@ const openForm = defineForm("liars players", playersForm);
 /** @param {StartGame} last */
 export const openPlayers = (last) =>
   openForm({ ...last, players: last.players.length > 0 ? last.players : ["", ""] });
-
-/** @param {number} from @param {number} to */
-const numbers = (from, to) =>
-  Array.from({ length: to - from + 1 }, (_, index) => from + index).map((value) => ({
-    value,
-    label: value,
-    props: { class: "number" },
-  }));
 
 /** @param {PageState} state @param {Form<StartGame>} filling */
 function playersForm({ table }, { draft, set, save, preview }) {
@@ -58,14 +50,13 @@ export function seat({ id, name, dice }, wins) {
     "button.seat",
     {
       key: id,
-      type: "button",
       class: standing,
       "aria-label": `${name}: ${standing || countOfDice(dice)}`,
       onclick: () => openDiceLeft(id),
     },
-    dice > 0 && dieFace(String(dice)),
-    h("strong", null, name),
-    standing && h("small", null, standing),
+    dice > 0 && dieFace({ face: String(dice) }),
+    h("strong", name),
+    standing && h("small", standing),
   );
 }
 

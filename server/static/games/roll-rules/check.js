@@ -36,7 +36,6 @@ function correctionForm({ table }, filling) {
         ),
       h(
         "div.row.inputs",
-        null,
         inputControls(trial?.inputs ?? [], (input, value) =>
           set({ inputs: { ...draft.inputs, [input]: value } }),
         ),

@@ -19,13 +19,11 @@ export function openChooser() {
         error && notice("warning", error),
         h(
           "div.rule-list",
-          null,
           value?.rules.map((rule) => entry(rule, rule.id === sheetsOf(table).rule)),
         ),
         value &&
           h(
             "p.muted.small",
-            null,
             `Rules of your own are files in ${value.folder}. `,
             "Charmtray is not affiliated with any of the games named.",
           ),
@@ -45,11 +43,10 @@ function entry(rule, current) {
     { key: id },
     h(
       "button.card",
-      { type: "button", "aria-current": current, onclick },
+      { "aria-current": current, onclick },
       h(
         "span",
-        null,
-        h("strong", null, name),
+        h("strong", name),
         " ",
         h("small", { class: problem && "refused" }, problem ?? (about || id)),
       ),

@@ -53,7 +53,7 @@ function editorForm({ table }, { draft, finish }) {
     title: own ? `Edit ${name}` : `A copy of ${name}`,
     wide: true,
     body: [
-      h("div.rule-editor", null, h("div.stack", null, textArea(draft, trial?.line), HELP), view),
+      h("div.rule-editor", h("div.stack", textArea(draft, trial?.line), HELP), view),
       foot(
         own && [
           button("Delete", remove, { class: "danger" }),
@@ -74,7 +74,6 @@ function textArea(draft, faulty) {
   // The numbered lines lie under the text, unseen, so that both wrap alike and give it its height.
   return h(
     "div.rule-text",
-    null,
     h(
       "ol",
       { "aria-hidden": true },
@@ -113,21 +112,18 @@ function previewer() {
       problem && notice("warning", problem),
       trial?.verdict && [
         h("h3", { class: trial.verdict.tone }, trial.verdict.headline),
-        h("p.muted", null, trial.verdict.details.join(" · ")),
+        h("p.muted", trial.verdict.details.join(" · ")),
         h(
           "div.row",
-          null,
           trial.dice.map((die, place) => sampleDie(die, () => sample.sides[place]++)),
         ),
         h(
           "div.row",
-          null,
           button("Other dice", shake, { icon: "repeat" }),
           trial.any_count && stepper("Dice", sample.count, recount, { min: 1, max: mostDice }),
         ),
         h(
           "div.row.inputs",
-          null,
           inputControls(trial.inputs, (name, value) =>
             Object.assign(sample.inputs, { [name]: value }),
           ),
@@ -148,18 +144,16 @@ function previewer() {
 function sampleDie(die, turn) {
   return h(
     "button.thrown",
-    { type: "button", class: die.role, "aria-label": `Turn the ${dieName(die)}`, onclick: turn },
-    dieFace(die.face, die.color),
+    { class: die.role, "aria-label": `Turn the ${dieName(die)}`, onclick: turn },
+    dieFace(die),
   );
 }
 
 const HELP = h(
   "details",
-  null,
-  h("summary", null, "What a formula can say"),
+  h("summary", "What a formula can say"),
   h(
     "dl.rule-help",
-    null,
     [
       ["count(value >= 5)", "How many such dice. Each has a value, face, color and kind"],
       ["sum(), highest(), lowest()", "Of all dice, or of some: sum(color == 'red')"],
@@ -171,6 +165,6 @@ const HELP = h(
       ["dice, rerolls", "How many dice there are, and how many rerolls were made"],
       ["+ - * / == != < <= > >=", "With and, or, not, in [5, 6], and A if B else C"],
       ["min, max, abs, floor, ceil", "Of numbers, as in max(0, hits - 1)"],
-    ].map(([code, meaning]) => [h("dt", null, code), h("dd", null, meaning)]),
+    ].map(([code, meaning]) => [h("dt", code), h("dd", meaning)]),
   ),
 );

@@ -23,10 +23,8 @@ export const rollRules = {
     const sheets = sheetsOf(table);
     return h(
       "div.rule-dock",
-      null,
       h(
         "div.row",
-        null,
         button(sheets.name, openChooser, {
           class: "rule-name",
           icon: "sheet",
@@ -37,7 +35,6 @@ export const rollRules = {
       ),
       h(
         "div.row",
-        null,
         inputControls(sheets.inputs, (name, value) => send({ type: "rules.set", name, value })),
       ),
     );

@@ -1,6 +1,6 @@
 import { h } from "../../core/dom.js";
-import { chip, choice, numberField } from "../../parts/controls.js";
-import { dieFace } from "../../parts/die.js";
+import { chip, choice, numberField, numbers } from "../../parts/controls.js";
+import { letteredDie } from "../../parts/die.js";
 
 /** @import { InputView } from "../../core/contract.js" */
 
@@ -17,22 +17,20 @@ export function inputControls(inputs, change) {
 /** @param {InputView} input @param {(value: InputView["value"]) => unknown} change */
 function control({ label, type, value, min, max, choices }, change) {
   if (type === "switch") return chip(label, value === true, change, { key: label });
-  if (type === "number" && max - min >= MOST_NUMBERS) {
-    return numberField(label, Number(value), change, { min, max });
+  if (type === "number") {
+    return max - min < MOST_NUMBERS
+      ? choice(label, numbers(min, max), Number(value), change)
+      : numberField(label, Number(value), change, { min, max });
   }
-  const values = type === "number" ? numbers(min, max) : choices;
-  const options = values.map((one) => ({
-    value: /** @type {InputView["value"]} */ (one),
-    label: type === "color" ? swatch(String(one)) : one,
-    props: { class: type === "choice" ? "capital" : "number" },
+  const options = choices.map((one) => ({
+    value: one,
+    label: type === "color" ? swatch(one) : one,
+    props: { class: type === "color" ? "number" : "capital" },
   }));
   return choice(label, options, value, change);
 }
 
-/** @param {number} min @param {number} max */
-const numbers = (min, max) => Array.from({ length: max - min + 1 }, (_, index) => min + index);
-
 /** @param {string} color */
 function swatch(color) {
-  return h("span", { role: "img", "aria-label": color }, dieFace(color[0].toUpperCase(), color));
+  return h("span", { role: "img", "aria-label": color }, letteredDie(color, color));
 }

@@ -46,7 +46,7 @@ export function oddsList() {
       "div.odds",
       { "aria-busy": pending },
       note && notice("info", note),
-      !note && h("p.caption", null, `On the first throw${value ? ` of ${value.count}` : ""}`),
+      !note && h("p.caption", `On the first throw${value ? ` of ${value.count}` : ""}`),
       h("ul", { "aria-label": "Odds" }, value?.outcomes.map(line)),
     );
   };
@@ -57,11 +57,11 @@ function line({ label, success, chance }) {
   return h(
     "li",
     { class: success && "success" },
-    h("span", null, label),
+    h("span", label),
     " ",
     meter(chance.value),
-    h("strong", null, chance.percent),
+    h("strong", chance.percent),
     " ",
-    h("small", null, chance.fraction.length <= LONGEST_FRACTION && chance.fraction),
+    h("small", chance.fraction.length <= LONGEST_FRACTION && chance.fraction),
   );
 }

@@ -7,12 +7,13 @@ import {
   characterChoice,
   checkFoot,
   formSummary,
-  removedChip,
+  optionalChips,
   savedTerms,
 } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
+import { sheetsOf } from "./creation.js";
 
-/** @import { CheckView, PageState, UnderfootCharacterView, UnderfootOpen, UnderfootSheetsView } from "../../core/contract.js" */
+/** @import { CheckView, PageState, UnderfootCharacterView, UnderfootOpen } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
 /** What a check has of a character's own, before anything is chosen. */
@@ -32,7 +33,7 @@ export function openCheck(terms) {
 function checkForm({ table }, filling) {
   const { draft, set, preview, save } = filling;
   const amending = Boolean(draft.amends);
-  const { characters, kinds } = /** @type {UnderfootSheetsView} */ (table.sheets);
+  const { characters, kinds } = sheetsOf(table);
   const character = characters.find(({ id }) => id === draft.character);
   if (!character && !amending) return null;
   const ready = Boolean(draft.kind);
@@ -57,7 +58,6 @@ function checkForm({ table }, filling) {
       character && [skillChoice(character, filling), trickChoice(character, filling)],
       h(
         "div.columns",
-        null,
         character?.bonus_die &&
           group(
             "Ability helps",
@@ -77,29 +77,20 @@ function checkForm({ table }, filling) {
 
 /** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
 function skillChoice({ skills }, { draft, set }) {
-  const chips = skills.map(({ id, name, points }) =>
-    chip(`${name} ${points}`, draft.skill === id, (on) => set({ skill: on ? id : null })),
-  );
-  if (draft.skill && !skills.some(({ id }) => id === draft.skill)) {
-    chips.push(removedChip("skill", () => set({ skill: null })));
-  }
+  const named = skills.map(({ id, name, points }) => ({ id, name: `${name} ${points}` }));
+  const chips = optionalChips("skill", named, draft.skill, (skill) => set({ skill }));
   return chips.length > 0 && group("Skill", chips);
 }
 
 /** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
 function trickChoice({ tricks, points }, { draft, set, save }) {
-  const chips = tricks.map(({ id, name }) =>
-    chip(name, draft.trick === id, (on) => set({ trick: on ? id : null, bought: 0 })),
-  );
+  const chips = optionalChips("trick", tricks, draft.trick, (trick) => set({ trick, bought: 0 }));
   const trick = tricks.find(({ id }) => id === draft.trick);
-  if (draft.trick && !trick)
-    chips.push(removedChip("trick", () => set({ trick: null, bought: 0 })));
   if (chips.length === 0) return null;
   // A check being corrected has already paid, so the points left say little about what it may buy.
   const amending = Boolean(draft.amends);
   return h(
     "div.columns.tricks",
-    null,
     group(`Trick · charm points: ${points}`, chips),
     trick && [
       numberField("Dice bought", draft.bought, (bought) => set({ bought }), {
@@ -117,5 +108,5 @@ function odds(check) {
   if (!check) return null;
   if (!check.chance) return check.verdict?.headline ?? check.prompt;
   const { percent, fraction } = check.chance;
-  return [h("strong", null, `${countOfDice(check.dice_wanted)} · ${percent}`), ` ${fraction}`];
+  return [h("strong", `${countOfDice(check.dice_wanted)} · ${percent}`), ` ${fraction}`];
 }

@@ -18,13 +18,13 @@ import { foot } from "../../parts/dialog.js";
 import { defineForm } from "../../parts/drafts.js";
 import {
   CHARM_ON_WORDS,
-  charmOnChoice,
   filledItems,
   formSummary,
   growingList,
   isFilled,
   itemList,
   nameOf,
+  ownCharmChoice,
   removeButton,
   rowInput,
 } from "../../parts/forms.js";
@@ -53,7 +53,8 @@ export function createCharacter(table) {
   });
 }
 
-const sheetsOf = (/** @type {View} */ table) => /** @type {UnderfootSheetsView} */ (table.sheets);
+export const sheetsOf = (/** @type {View} */ table) =>
+  /** @type {UnderfootSheetsView} */ (table.sheets);
 
 export const editCharacter = defineForm("underfoot character", characterForm, {
   saved: (table, { id }) => sheetsOf(table).characters.find((one) => one.id === id)?.form,
@@ -87,15 +88,10 @@ function characterForm({ table }, filling) {
       textField("Name", draft.name, (name) => set({ name }), { required: true }),
       speciesChoice(sheets, species, (id) => set({ species: id })),
       choice("Size", SIZE_SHIFTS, draft.size_shift, (size_shift) => set({ size_shift })),
-      h("p.muted.small", null, sheets.budget_help),
+      h("p.muted.small", sheets.budget_help),
       growingList("Skill", draft.skills, () => ({ id: null, name: "", points: 1 }), skillRow),
       itemList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
-      charmOnChoice(
-        "The symbol on this player’s dice replaces",
-        draft.charm_on,
-        (charm_on) => set({ charm_on }),
-        "As the table",
-      ),
+      ownCharmChoice(filling),
       foot(
         formSummary(result, species ? result?.text : "Choose or add a species."),
         removeButton(filling),
@@ -134,7 +130,7 @@ function speciesChoice({ species, sizes }, chosen, choose) {
     "Species",
     species.map(({ id, name, size, ability }) =>
       chip(
-        h("span", null, name, " ", h("small", null, `Size ${size}, ${ability}`)),
+        h("span", name, " ", h("small", `Size ${size}, ${ability}`)),
         id === chosen?.id,
         () => id !== null && choose(id),
       ),
@@ -162,7 +158,7 @@ function speciesForm({ table }, filling) {
       () => save(draft),
       textField("Name", draft.name, (name) => set({ name }), { required: true }),
       choice("Average Size", options, draft.size, (size) => set({ size })),
-      h("p.muted.small", null, "Pixies are 1, goblins and cats 3, dwarves and dogs 5."),
+      h("p.muted.small", "Pixies are 1, goblins and cats 3, dwarves and dogs 5."),
       textField("Ability", draft.ability, (ability) => set({ ability }), {
         required: true,
         placeholder: "Such as Flight",

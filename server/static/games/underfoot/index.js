@@ -2,10 +2,10 @@ import { h } from "../../core/dom.js";
 import { icon } from "../../parts/icons.js";
 import { addButton, characterCard, partyWelcome } from "../party.js";
 import { openCheck } from "./check.js";
-import { createCharacter } from "./creation.js";
+import { createCharacter, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
-/** @import { UnderfootCharacterView, UnderfootSheetsView, View } from "../../core/contract.js" */
+/** @import { UnderfootCharacterView, View } from "../../core/contract.js" */
 
 /** @type {import("../index.js").Game} */
 export const underfoot = {
@@ -14,7 +14,7 @@ export const underfoot = {
   welcome: (table) => partyWelcome(table, "Mischief awaits", () => createCharacter(table)),
   openCheck,
   dock(table) {
-    const sheets = /** @type {UnderfootSheetsView} */ (table.sheets);
+    const sheets = sheetsOf(table);
     return [
       sheets.characters.map((character) => card(table, character)),
       sheets.characters.length > 0 && addButton("Character", () => createCharacter(table)),
@@ -30,14 +30,13 @@ function card(table, character) {
     sheet: () => openSheet(character),
     summary: h(
       "span.summary",
-      null,
       h(
         "span.points",
         { role: "img", "aria-label": `Charm points: ${points}` },
         icon("star"),
         points,
       ),
-      h("small", null, `${species}, Size ${size}`),
+      h("small", `${species}, Size ${size}`),
     ),
   });
 }

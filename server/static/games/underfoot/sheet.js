@@ -4,16 +4,13 @@ import { actionButton } from "../../parts/commands.js";
 import { button, form, group, numberField, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { defineForm } from "../../parts/drafts.js";
-import { editCharacter } from "./creation.js";
+import { editCharacter, sheetsOf } from "./creation.js";
 
-/** @import { PageState, SetPoints, TrickView, UnderfootCharacterView, UnderfootSheetsView, View } from "../../core/contract.js" */
+/** @import { PageState, SetPoints, TrickView, UnderfootCharacterView, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
 /** @param {View} table @param {number} id */
-function findCharacter(table, id) {
-  const { characters } = /** @type {UnderfootSheetsView} */ (table.sheets);
-  return characters.find((other) => other.id === id);
-}
+const findCharacter = (table, id) => sheetsOf(table).characters.find((one) => one.id === id);
 
 /** @param {UnderfootCharacterView} character @returns {SetPoints} */
 const pointsOf = ({ id, points }) => ({ type: "underfoot.points", character: id, points });
@@ -41,7 +38,6 @@ function sheet({ table }, { draft, set, save }) {
       () => save(draft),
       h(
         "p.muted",
-        null,
         `${species}, Size ${size}. Ability: ${ability}`,
         character.bonus_die ? "." : ", without its bonus die.",
       ),
@@ -49,7 +45,7 @@ function sheet({ table }, { draft, set, save }) {
       skills.length > 0 &&
         group(
           "Skills",
-          skills.map((skill) => h("span.card", null, skill.name, h("strong", null, skill.points))),
+          skills.map((skill) => h("span.card", skill.name, h("strong", skill.points))),
         ),
       tricks.length > 0 && group("Tricks", tricks.map(trickLine)),
       foot(
@@ -64,14 +60,13 @@ function sheet({ table }, { draft, set, save }) {
 function trickLine({ name, cost, use }) {
   return h(
     "div.row.line",
-    null,
-    h("span.grow", null, name, h("small.muted", null, ` · costs ${cost}`)),
+    h("span.grow", name, h("small.muted", ` · costs ${cost}`)),
     use
       ? actionButton(
           { ...use, label: "Use with no roll" },
           { "aria-label": `Use with no roll: ${name}` },
           (command) => sendAndClose(command),
         )
-      : h("span.muted.small", null, "Too few charm points"),
+      : h("span.muted.small", "Too few charm points"),
   );
 }
