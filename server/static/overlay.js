@@ -33,7 +33,7 @@ function panel({ character, title, headline, tone, provisional, details, dice })
   return h(
     "section.panel",
     { class: tone },
-    h("p.subject", character && [h("strong", character), " · "], title),
+    h("p.subject.muted", character && [h("strong", character), " · "], title),
     provisional && h("p.caption", "As it stands"),
     headline && h("h1", { key: headline }, headline),
     details.length > 0 && h("p", details.join(" · ")),

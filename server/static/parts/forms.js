@@ -14,7 +14,7 @@ import { dieFace } from "./die.js";
 export function formSummary(preview, summary) {
   const refusal = preview?.refusal;
   return h(
-    "div.form-summary.grow",
+    "div.form-summary.muted.grow",
     { class: refusal && "refused", role: "status" },
     refusal ?? summary,
   );

@@ -42,7 +42,7 @@ export function openCamera() {
       title: "Camera",
       wide: true,
       body: h(
-        "div.camera-screen",
+        "div.split.camera-screen",
         h(
           "div.stack",
           { key: "picture" },

@@ -53,7 +53,7 @@ function linkAndSteps(device, ...lastSteps) {
     // A page that is secure already, as on the machine itself, has no warning to pass.
     const here = device === "phone" && isSecureContext ? "/phone" : link;
     return h(
-      "div.link-steps",
+      "div.link-steps.split",
       h("img.qr", { src: qr_code, alt: `QR code of ${link}` }),
       h(
         "div.stack",

@@ -35,7 +35,7 @@ export function openLesson() {
       wide: true,
       body: [
         presence(state, "lesson"),
-        h("div.lesson-top", aboutTheDie(lesson), sources(state, lesson)),
+        h("div.lesson-top.split", aboutTheDie(lesson), sources(state, lesson)),
         lesson.trouble && notice("warning", lesson.trouble),
         cards(
           "Faces",

@@ -92,7 +92,7 @@ function openSteps() {
       body: [
         presence(state, "setup"),
         h(
-          "div.activity",
+          "div.activity.split",
           picture(setup, draft),
           h(
             "div.stack",
