@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.serving import typed
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     def look_after(*taps):

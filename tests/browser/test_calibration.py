@@ -10,6 +10,8 @@ from tests.browser.tablet import SIZES
 from tests.calibration.trays import calibrated_rig
 from tests.rig import CODE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def server(tmp_path, camera):

@@ -15,6 +15,8 @@ from tests.phone import launch_with_camera
 from tests.rig import CODE, assembled
 from tests.serving import PATIENCE_S, Client, wait_for
 
+pytestmark = pytest.mark.slow
+
 # Chromium's file camera has no controls. This one's exposure stays automatic whatever it is told.
 LOCKABLE_CAMERA = """
     const track = MediaStreamTrack.prototype;

@@ -1,8 +1,11 @@
 """Pairing, several devices at one table, and a network that fails."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.serving import typed
+
+pytestmark = pytest.mark.slow
 
 OPEN_A_CHECK = ("Use sample characters", "Check for Soot", "Big & Strong", "Start")
 

@@ -18,6 +18,8 @@ from tests.serving import typed
 from tests.table.evening import rolled
 from vision.reader import Reader
 
+pytestmark = pytest.mark.slow
+
 # A browser without a sound card has no voice, so what it is asked to say is noted down.
 NOTE_SPEECH = """
     window.spoken = [];

@@ -1,8 +1,11 @@
 """A half-filled form is not lost, and overwrites nothing that changed meanwhile."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.serving import typed
+
+pytestmark = pytest.mark.slow
 
 EDIT_SOOT = ("Sheet of Soot", "Edit character")
 

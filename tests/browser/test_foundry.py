@@ -11,6 +11,8 @@ from rules.roll_rules.presets import preset
 from tests.manual import ROOT
 from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def origin():

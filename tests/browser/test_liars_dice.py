@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from rules.dice import Reading, Roll
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def tablet(tablet):

@@ -11,6 +11,8 @@ from hardware.demo.scene import SYMBOLS
 from tests.calibration.trays import thrown
 from tests.rig import CODE, rigged
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<b>moon"
 
 

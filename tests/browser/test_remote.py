@@ -12,6 +12,8 @@ from tests.receiver import receiving
 from tests.rig import CODE, rigged
 from tests.serving import typed
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def receiver(monkeypatch):

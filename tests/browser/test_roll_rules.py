@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.rig import CODE, rigged
 from vision.reader import Reader
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def server(tmp_path, camera):

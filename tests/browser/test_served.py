@@ -32,6 +32,7 @@ def test_a_throw_in_the_demo_tray_gives_the_outcome_in_each_game(tablet):
     expect(tablet.headline).to_have_text("Liar!")
 
 
+@pytest.mark.slow
 def test_the_page_says_it_is_offline_and_resumes_the_check_after_a_restart(tablet, server):
     tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
     tablet.type_dice("4 5")
@@ -48,6 +49,7 @@ def test_the_page_says_it_is_offline_and_resumes_the_check_after_a_restart(table
     expect(tablet.dice).to_have_count(3)
 
 
+@pytest.mark.slow
 def test_a_damaged_journal_is_restored_from_one_device_for_all(tablet, new_tablet, server):
     phone = new_tablet("phone")
     tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Start")

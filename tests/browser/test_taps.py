@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.serving import typed
+
+pytestmark = pytest.mark.slow
 
 OPEN_A_CHECK = ("Use sample characters", "Check for Soot", "Big & Strong", "Start")
 

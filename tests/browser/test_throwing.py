@@ -10,6 +10,8 @@ from hardware.demo import DemoDie, DemoTray
 from rules.dice import Reading, Roll
 from tests.rig import Socket
 
+pytestmark = pytest.mark.slow
+
 CHECK = ("Use sample characters", "Check for Soot", "Big & Strong")
 
 

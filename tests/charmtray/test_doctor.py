@@ -107,6 +107,7 @@ def test_a_nearly_full_disk_is_a_note_and_a_full_one_a_fault(doctor, monkeypatch
     assert "No space left on device); make room" in doctor().storage
 
 
+@pytest.mark.slow
 def test_a_running_server_is_asked_and_a_killed_one_is_not(doctor, tmp_path):
     with serving(tmp_path) as server:
         options = ["--camera", "gone.mp4", "--port", str(server.port)]

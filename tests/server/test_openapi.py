@@ -34,6 +34,7 @@ def test_every_route_that_answers_with_json_names_its_model(tmp_path):
 
 
 @pytest.mark.parametrize(("camera", "paths"), [("demo", "."), ("browser", "^/ui/camera/")])
+@pytest.mark.slow
 def test_no_request_causes_a_server_error(tmp_path, camera, paths):
     with served(tmp_path / "data", camera) as rig:
         rig.client.command({"type": "add_samples"})
@@ -56,6 +57,7 @@ def test_no_request_causes_a_server_error(tmp_path, camera, paths):
     assert "passed" in run.stdout
 
 
+@pytest.mark.slow
 def test_no_command_on_the_current_version_causes_a_server_error(rig):
     """Above, nearly every command is stale, and so never reaches a game."""
     drafts = schemathesis.openapi.from_dict(rig.app.openapi())["/ui/preview"]["POST"].as_strategy()
@@ -71,6 +73,7 @@ def test_no_command_on_the_current_version_causes_a_server_error(rig):
         play()
 
 
+@pytest.mark.slow
 def test_no_command_of_the_tray_causes_a_server_error(tmp_path):
     with served(tmp_path / "data", "demo") as rig:
         description = rig.app.openapi()

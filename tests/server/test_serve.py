@@ -65,11 +65,13 @@ def test_a_second_server_on_the_same_data_refuses_and_disturbs_nothing(server):
     assert running_address(server.data) == f"http://127.0.0.1:{server.port}"
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_refused(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in refusal(tmp_path, "--port", str(taken.getsockname()[1]))
 
 
+@pytest.mark.slow
 def test_what_waiting_cannot_cure_is_refused(tmp_path):
     (file := tmp_path / "notes.mp4").write_text("no video")
     assert "usb:N" in refusal(tmp_path, "--camera", "webcam")
@@ -78,6 +80,7 @@ def test_what_waiting_cannot_cure_is_refused(tmp_path):
     assert "--code" in refusal(tmp_path, "--code", "--", exit_code=2)
 
 
+@pytest.mark.slow
 def test_an_absent_camera_is_reported_and_never_replaced_by_the_demo(tmp_path):
     with serving(tmp_path, camera="usb:250") as server:
         camera = server.client.wait_for(lambda state: state["camera"]["message"])["camera"]
@@ -87,6 +90,7 @@ def test_an_absent_camera_is_reported_and_never_replaced_by_the_demo(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_signal_ends_it_cleanly_with_streams_open_and_an_upload_stalled(tmp_path, stop):
     with serving(tmp_path) as server, socket.create_connection(("127.0.0.1", server.port)) as idle:
         head = f"Host: localhost\r\nAuthorization: Bearer {server.code}\r\nContent-Length: 9"
@@ -102,6 +106,7 @@ def test_a_signal_ends_it_cleanly_with_streams_open_and_an_upload_stalled(tmp_pa
         assert running_address(server.data) is None
 
 
+@pytest.mark.slow
 def test_it_ends_cleanly_in_the_middle_of_a_slow_frame(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(ENDLESS_FRAME)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
@@ -123,6 +128,7 @@ def test_after_a_kill_the_check_resumes_and_a_retry_still_acts_once(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process")
+@pytest.mark.slow
 def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp_path):
     with serving(tmp_path) as server:
         server.client.command(LIARS_DICE)
@@ -143,6 +149,7 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
         assert state["notices"] == []
 
 
+@pytest.mark.slow
 def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
     with serving(tmp_path, camera="none") as server:
         server.client.command(typed("3", "5")).raise_for_status()
@@ -167,6 +174,7 @@ def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
         assert kept.read_bytes() == b"damage" * 1000
 
 
+@pytest.mark.slow
 def test_a_phone_is_invited_by_https_with_the_steps_past_the_warning(tmp_path):
     with serving(tmp_path, camera="browser") as server:
         link = server.client.post("/ui/https", json={}).json()["phone"]["link"]
