@@ -1,9 +1,8 @@
-"""Real videos through a network stream and through a phone; and the hint about mirrors.
+"""Real videos through a network stream and through a phone.
 
 Run from the repository's root, on a quiet machine:
 
-    python -m benchmarks.cameras rolls VIDEO_FOLDER
-    python -m benchmarks.cameras mirror PHOTO_FOLDER...
+    python -m benchmarks.cameras VIDEO_FOLDER
 """
 
 import argparse
@@ -26,11 +25,9 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from hardware.jpeg import decode_frame
-from hardware.mirror import flipped
 from hardware.selection import GIVEN, Device
 from hardware.source import Frame, FrameSource, Image, Traits
 from hardware.video import VideoFile
-from station.mirror_hint import MirrorHint
 from station.station import Station
 from tests.hardware.fakes import jpeg
 from tests.hardware.streams import MjpegServer
@@ -40,8 +37,6 @@ from tests.serving import wait_for
 from vision.evaluation.videos import SLACK_S, RestVerdict, Throw, VideoSet, judge_video
 from vision.labels import load_labels
 from vision.labels.records import LabelledVideo
-from vision.photo import load_photo
-from vision.reader import Reader
 from vision.roll import PicturedRoll
 
 FPS = 30
@@ -243,30 +238,12 @@ def measure_rolls(folder: Path, ways: list[str], runs: int) -> None:
         print(f"{way}, all runs: {describe(verdicts[way])}")
 
 
-def measure_mirror_hint(folders: list[Path]) -> None:
-    """Each photo is a throw."""
-    reader = Reader(threads=1)
-    for folder in folders:
-        for name, change in (("as taken", np.asarray), ("mirrored", flipped)):
-            hint, hinted = MirrorHint(reader.read), []
-            for photo in load_labels(folder):
-                image = change(load_photo(photo.path))
-                hint.see(reader.read(image), image)
-                hinted.append(hint.looks_mirrored)
-            first = f", first at throw {hinted.index(True) + 1}" if any(hinted) else ""
-            print(f"{folder.name}, {name}: hinted after {sum(hinted)} of {len(hinted)}{first}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["rolls", "mirror"])
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--way", action="append", choices=WAYS, help="only this one")
     parser.add_argument("--runs", type=int, default=1)
     options = parser.parse_args()
-    if options.part == "mirror":
-        measure_mirror_hint(options.folders)
-        return
     for folder in options.folders:
         measure_rolls(folder, options.way or list(WAYS), options.runs)
 

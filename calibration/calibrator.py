@@ -74,6 +74,8 @@ class Calibrator:
         self._shape: tuple[int, ...] | None = None
         self._closing = threading.Event()
         self._file_watch = threading.Thread(target=self._watch_files, name="profiles", daemon=True)
+        self.own.refresh()
+        self.demo.refresh()
         self._apply()
         station.divert_rolls(self._divert)
 
@@ -239,13 +241,13 @@ class Calibrator:
     def _watch_files(self) -> None:
         """`charmtray teach` may change a profile while the server runs."""
         while not self._closing.wait(FILE_CHECK_S):
-            if self.current.stale or self.own.stale:
-                self.later(self._reload)
+            self.later(self._reload)
 
     def _reload(self) -> None:
+        tray = self.current.profile.tray
         self.own.refresh()
         self.demo.refresh()
-        if self.running != "setup":
+        if self.running != "setup" and tray != self.current.profile.tray:
             self.restore_camera()
 
     def _divert(self, pictured: PicturedRoll) -> bool:

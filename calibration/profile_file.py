@@ -1,24 +1,28 @@
 """One profile file, and the profile that is in it."""
 
-import threading
-from collections.abc import Callable
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from calibration.store import locked, save_profile
-from vision.profile import Profile, ProfileError, load_profile
+from hardware.files import ANYONE
+from hardware.small_file import SmallFile
+from vision.profile import Profile, ProfileError, parse_profile, unusable
 
 
 class ProfileFile:
-    """A file that cannot be read is left as it is, and counts as an empty profile."""
+    """Safe from any thread and any process. A file that cannot be used counts as empty."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = threading.RLock()
+        # The service must be able to read what `sudo charmtray teach` wrote.
+        self._file = SmallFile(path, partial(parse_profile, path=path), mode=ANYONE)
         self._stored = Profile()
         self._unreadable: str | None = None
         self._camera: tuple[str, tuple[int, ...] | None] | None = None
         self._stamp: tuple[int, int] | None = None
-        self.refresh()
 
     @property
     def profile(self) -> Profile:
@@ -50,38 +54,48 @@ class ProfileFile:
         """Say which camera is open, and the shape of its frames once that is known."""
         self._camera = (camera, shape)
 
-    @property
-    def stale(self) -> bool:
-        """Whether the file was changed behind our back, as by `charmtray teach`."""
-        return self._stamp != self._present_stamp()
-
-    def refresh(self) -> None:
-        with self._lock:
-            if not self.stale:
-                return
-            self._stamp = self._present_stamp()
-            try:
-                self._stored, self._unreadable = (
-                    load_profile(self.path) if self._stamp else Profile(),
-                    None,
-                )
-            except ProfileError as error:
-                self._stored, self._unreadable = Profile(), str(error)
+    def refresh(self) -> str | None:
+        """Read the file if it has changed. Gives a sentence if it had to be mended."""
+        with self._locked():
+            return self._read()
 
     def change(self, edit: Callable[[Profile], Profile]) -> None:
-        """Raises `ProfileError`. An unreadable file, or one that would lose another camera's
-        set-up, is kept under another name."""
-        with self._lock, locked(self.path):
-            self.refresh()
+        """Raises `ProfileError`. Another camera's set-up is kept under another name."""
+        with self._locked():
+            self._read()
             changed = edit(self._stored)
             if changed != self._stored:
                 loses_setup = self.fault is not None and changed.tray != self._stored.tray
-                self._save(changed, keep_old=loses_setup or not self.is_readable)
-                self._stored, self._unreadable = changed, None
+                self._file.write(changed, keep_old=loses_setup)
+                self._stored, self._unreadable, self._stamp = changed, None, self._present_stamp()
 
-    def _save(self, profile: Profile, *, keep_old: bool) -> None:
-        save_profile(profile, self.path, keep_old=keep_old)
-        self._stamp = self._present_stamp()
+    def _read(self) -> str | None:
+        if self._stamp == (stamp := self._present_stamp()):
+            return None
+        self._stamp = stamp
+        try:
+            self._stored, self._unreadable = self._file.read() or Profile(), None
+        except (OSError, ValueError) as error:
+            self._stored, self._unreadable = Profile(), str(unusable(self.path, error))
+        return self._file.mended
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """The folder is what is locked, since saving replaces the file."""
+        folder = self._file.path.parent
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            handle = os.open(folder, os.O_RDONLY)
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX)
+                yield
+            finally:
+                os.close(handle)
+        except OSError as error:
+            raise ProfileError(
+                f"The profile {self.path} cannot be saved ({error.strerror}): "
+                "see that its folder can be written to and has room."
+            ) from error
 
     def _present_stamp(self) -> tuple[int, int] | None:
         try:

@@ -126,7 +126,7 @@ def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:
 
 def _check_camera(camera: str, data: Path) -> Finding:
     try:
-        with CameraChoice(camera, data).open() as source:
+        with CameraChoice(camera, data, trial=True).open() as source:
             source.read()
     except NotStartedError:
         return Finding("camera", "note", "A phone is the camera; it joins while Charmtray runs.")

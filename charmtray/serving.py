@@ -147,8 +147,8 @@ def assemble(options: Options, stack: ExitStack) -> Assembly:
     station = Station(table, Camera(choice), pictures, reader.read)
     site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
     parts = _optional_parts(options, station, reader, stack)
-    controls = stack.enter_context(CameraControls(station, choice, reader.read))
-    parts.append(partial(camera.attach, controls, https))
+    controls = CameraControls(station, choice)
+    parts.append(partial(camera.routes, controls, https))
     return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)
 
 

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from hardware.files import write_atomically
+from hardware.small_file import SmallFile
 from server import limits
 from server.errors import RequestError
 
@@ -46,10 +46,8 @@ def random_code() -> str:
 
 def saved_code(data: Path) -> str | None:
     """The code in a data folder, if it has one that can be read. Changes nothing."""
-    try:
-        return _Saved.model_validate_json((data / FILE_NAME).read_bytes()).code
-    except (OSError, ValidationError):
-        return None
+    saved = SmallFile(data / FILE_NAME, _Saved.model_validate_json).peek()
+    return saved.code if saved else None
 
 
 class Access:
@@ -58,7 +56,7 @@ class Access:
     def __init__(
         self, data: Path, code: str | None = None, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._path = data / FILE_NAME
+        self._file = SmallFile(data / FILE_NAME, _Saved.model_validate_json)
         self._clock = clock
         self._wrong_guesses: dict[str, dict[int, float]] = {}
         saved = self._load()
@@ -80,7 +78,7 @@ class Access:
 
     def _save(self, code: str, revoked: tuple[str, ...]) -> None:
         saved = _Saved(code=code, secret=secrets.token_hex(32), revoked=revoked)
-        write_atomically(self._path, saved.model_dump_json().encode())
+        self._file.write(saved)
         self._saved = saved
 
     def token(self, purpose: str) -> str:
@@ -114,12 +112,9 @@ class Access:
 
     def _load(self) -> _Saved | None:
         try:
-            return _Saved.model_validate_json(self._path.read_bytes())
-        except FileNotFoundError:
-            return None
-        except ValidationError:
-            kept = self._path.replace(self._path.with_suffix(".unreadable"))
-            log.warning("The table code was unreadable (kept as %s): pair devices again.", kept)
+            return self._file.read()
+        except ValueError:
+            log.warning("The table code could not be read, so it is new: pair devices again.")
             return None
 
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from hardware.files import write_atomically
+from hardware.small_file import SmallFile
 from server.addresses import EVERY_INTERFACE, page_addresses
 
 FILE_NAME = "server.json"
@@ -21,20 +21,21 @@ class _Note(BaseModel):
 @contextmanager
 def announce(data: Path, host: str, port: int) -> Iterator[None]:
     address = page_addresses("127.0.0.1" if host in EVERY_INTERFACE else host, port)[0]
-    note = _Note(address=address)
     # A full disk is no reason not to serve.
     with suppress(OSError):
-        write_atomically(data / FILE_NAME, note.model_dump_json().encode(), durable=False)
+        _file(data).write(_Note(address=address))
     try:
         yield
     finally:
         with suppress(OSError):
-            (data / FILE_NAME).unlink()
+            _file(data).delete()
 
 
 def running_address(data: Path) -> str | None:
     """Where this machine reaches the server. One that was killed leaves its note behind."""
-    try:
-        return _Note.model_validate_json((data / FILE_NAME).read_bytes()).address
-    except (OSError, ValidationError):
-        return None
+    note = _file(data).peek()
+    return note.address if note else None
+
+
+def _file(data: Path) -> SmallFile[_Note]:
+    return SmallFile(data / FILE_NAME, _Note.model_validate_json, durable=False)

@@ -1,8 +1,7 @@
 """The Camera screen's part of the station: choosing a camera, mirroring it, and the phone."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -11,10 +10,8 @@ from hardware.selection import PHONE
 from rules.dice import Source
 from station.camera import CameraStatus
 from station.choice import CameraChoice
-from station.mirror_hint import MirrorHint
 from station.station import Station
 from vision.roll import PicturedRoll
-from vision.watcher import ReadDice
 
 PHONE_NOTICE = "phone"
 SLOW = (
@@ -47,8 +44,6 @@ class CameraChoiceState(BaseModel, frozen=True):
     """A `CameraOption`'s id."""
     mirrored: bool | None
     """None for all but a live camera."""
-    looks_mirrored: bool
-    """Numerals have read far better with the picture flipped."""
     untried: bool
     """A real camera is in use, and none has ever seen a die."""
     phone: PhoneReport | None
@@ -57,25 +52,15 @@ class CameraChoiceState(BaseModel, frozen=True):
 class CameraControls:
     """Safe from any thread, and blocking."""
 
-    def __init__(self, station: Station, choice: CameraChoice, read: ReadDice) -> None:
-        self._station, self._choice, self._read = station, choice, read
+    def __init__(self, station: Station, choice: CameraChoice) -> None:
+        self._station, self._choice = station, choice
         self._lock = threading.RLock()
         self._report: PhoneReport | None = None
         self._opening_saw_dice = False
-        self._hint = MirrorHint(read)
-        self._hint_worker = ThreadPoolExecutor(1, "mirror-hint")
-        self._hint_is_free = threading.Semaphore()
-        self._looks_mirrored = False
         choice.phone.on_fresh_start = self._phone_started_afresh
         station.camera.changed.add(self._camera_changed)
         station.rolls.add(self._see_roll)
         self._show()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._hint_worker.shutdown()
 
     def options(self) -> list[CameraOption]:
         return [CameraOption(id=id, name=each.name) for id, each in self._choice.devices().items()]
@@ -115,8 +100,6 @@ class CameraControls:
             self._station.camera.reopen()
 
     def _reopen(self) -> None:
-        with self._lock:
-            self._hint, self._looks_mirrored = MirrorHint(self._read), False
         self._station.camera.reopen()
         self._show()
 
@@ -134,18 +117,6 @@ class CameraControls:
             self._opening_saw_dice = True
             self._choice.note_dice_seen()
             self._show()
-        # Rolls that come while one is being read again are passed over, so that none queue.
-        if roll.thrown and self._hint_is_free.acquire(blocking=False):
-            self._hint_worker.submit(self._try_flipped, self._hint, pictured)
-
-    def _try_flipped(self, hint: MirrorHint, pictured: PicturedRoll) -> None:
-        try:
-            hint.see(pictured.roll.thrown, pictured.image)
-        finally:
-            self._hint_is_free.release()
-        with self._lock:
-            self._looks_mirrored = hint is self._hint and hint.looks_mirrored
-            self._show()
 
     def _show(self) -> None:
         with self._lock:
@@ -153,7 +124,6 @@ class CameraControls:
             state = CameraChoiceState(
                 chosen=choice.id,
                 mirrored=choice.mirrored if choice.traits.live else None,
-                looks_mirrored=self._looks_mirrored,
                 untried=choice.traits.live and not choice.has_seen_dice,
                 phone=report,
             )

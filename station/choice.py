@@ -7,10 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from hardware import usb
-from hardware.files import write_atomically
 from hardware.mirror import Mirrored
 from hardware.phone import PhoneFeed
 from hardware.selection import (
@@ -23,6 +22,7 @@ from hardware.selection import (
     find_device,
     first_camera,
 )
+from hardware.small_file import SmallFile
 from hardware.source import CameraError, FrameSource, Traits
 
 log = logging.getLogger(__name__)
@@ -45,13 +45,20 @@ class Remembered(BaseModel):
 class CameraChoice:
     """A camera that fails is waited for and never replaced by the demo tray. Safe from any thread.
 
-    Choices are remembered in the `data` folder. Raises `CameraError` as `find_device` does.
+    Choices are remembered in the `data` folder, which a `trial` leaves as it is.
+    Raises `CameraError` as `find_device` does.
     """
 
-    def __init__(self, choice: str, data: Path | None = None, *, mirror: bool = False) -> None:
+    def __init__(
+        self, choice: str, data: Path, *, mirror: bool = False, trial: bool = False
+    ) -> None:
         self.phone = PhoneFeed()
-        self._path = data and data / FILE_NAME
-        self._remembered = _load(self._path)
+        self._file = SmallFile(data / FILE_NAME, Remembered.model_validate_json)
+        try:
+            self._remembered = (self._file.peek() if trial else self._file.read()) or Remembered()
+        except (OSError, ValueError):
+            log.warning("%s cannot be read, so choose the camera again.", self._file.path)
+            self._remembered = Remembered()
         self._changing = threading.Lock()
         self._automatic = choice.strip().lower() == "auto"
         if self._automatic and self._remembered.camera:
@@ -155,9 +162,9 @@ class CameraChoice:
 
     def _remember(self, **changes: object) -> None:
         before, self._remembered = self._remembered, self._remembered.model_copy(update=changes)
-        if self._path and self._remembered != before:
+        if self._remembered != before:
             try:
-                write_atomically(self._path, self._remembered.model_dump_json().encode())
+                self._file.write(self._remembered)
             except OSError as error:
                 log.warning("The choice of camera was not saved (%s).", error.strerror)
 
@@ -168,13 +175,3 @@ def _listed_id(device: Device) -> str:
         return device.id
     number = usb.first_number() if usb.ON_LINUX else 0
     return device.id if number is None else f"usb:{number}"
-
-
-def _load(path: Path | None) -> Remembered:
-    try:
-        return Remembered.model_validate_json(path.read_bytes()) if path else Remembered()
-    except OSError:
-        return Remembered()
-    except ValidationError:
-        log.warning("%s is damaged, so choose the camera again.", path)
-        return Remembered()

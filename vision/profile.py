@@ -1,5 +1,6 @@
 """A profile: what is known of one tray and one table's dice. `calibration/` works it out."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,7 +14,6 @@ from pydantic import (
     Field,
     StringConstraints,
     TypeAdapter,
-    ValidationError,
 )
 
 from rules.dice import COLORS, FACES, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Kind, Trait, Vocabulary
@@ -204,26 +204,41 @@ def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
 def load_profile(path: Path) -> Profile:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_PROFILE_BYTES)
+            return parse_profile(file.read(MAX_PROFILE_BYTES), path)
     except OSError as error:
-        raise ProfileError(
-            f"The profile {path} cannot be read ({error.strerror}): "
-            "name one that the tray's page or `charmtray teach` made."
-        ) from error
-    damaged = f"The profile {path} is damaged or is no profile: restore a copy, or make a new one."
+        raise unusable(path, error) from error
+
+
+def parse_profile(content: bytes | str, path: Path) -> Profile:
+    """`path` is for the error's sake."""
     try:
         # Unlike pydantic, `json` takes whatever encoding an editor saved the file in.
         fields = json.loads(content)
-        version = fields["version"]
-    except (ValueError, RecursionError, LookupError, TypeError) as error:
-        raise ProfileError(damaged) from error
-    if isinstance(version, int) and version > VERSION:
-        raise ProfileError(f"The profile {path} is from a newer Charmtray: update this one.")
-    try:
+        version, checksum = fields["version"], fields.pop("checksum", None)
+        # As `hardware.small_file` works it out. Earlier releases wrote none.
+        values = json.dumps(fields, sort_keys=True).encode()
+        if checksum not in (None, hashlib.sha256(values).hexdigest()):
+            raise ValueError("the checksum is wrong")
+        if version > VERSION:
+            raise ProfileError(f"The profile {path} is from a newer Charmtray: update this one.")
         if version == 1:
             fields = _from_version_1(fields)
         if "sets" not in fields:
-            raise ProfileError(damaged)
+            raise ValueError("it is some other file")
         return Profile.model_validate_json(json.dumps(fields))
-    except (ValidationError, KeyError) as error:
-        raise ProfileError(damaged) from error
+    except (ValueError, RecursionError, LookupError, TypeError) as error:
+        raise unusable(path, error) from error
+
+
+def unusable(path: Path, cause: Exception) -> ProfileError:
+    """The error to give for whatever went wrong in opening a profile."""
+    if isinstance(cause, OSError):
+        return ProfileError(
+            f"The profile {path} cannot be read ({cause.strerror}): "
+            "name one that the tray's page or `charmtray teach` made."
+        )
+    return ProfileError(
+        str(cause)
+        if isinstance(cause, ProfileError)
+        else f"The profile {path} is damaged or is no profile: restore a copy, or make a new one."
+    )

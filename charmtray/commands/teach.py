@@ -36,18 +36,15 @@ def teach(
     from calibration.errors import CalibrationError
     from calibration.faces import color_warnings, face_warnings
     from calibration.folder import examples_in, with_folder
-    from calibration.store import locked, save_profile
+    from calibration.profile_file import ProfileFile
     from calibration.teaching import face_counts
     from rules.dice import FACES
     from vision.labels import LabelledPhoto
     from vision.photo import PhotoError
     from vision.profile import DEFAULT_SET, Profile, ProfileError, load_profile
 
-    def stored() -> Profile:
-        return load_profile(profile) if profile.exists() else Profile()
-
     try:
-        earlier = stored()
+        earlier = load_profile(profile) if profile.exists() else Profile()
         (labels,) = open_labels([folder], classes, earlier.vocabulary)
         photos = [each for each in labels if isinstance(each, LabelledPhoto)]
         found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
@@ -59,14 +56,13 @@ def teach(
             raise InputError(
                 f"There is nothing to learn in {folder}: {next(iter(found.refused), cure)}"
             )
-        # Read again, since a server or another run may have changed it meanwhile.
-        with locked(profile):
-            into = DEFAULT_SET if set_name is None else set_name.strip()
-            taught = with_folder(stored(), found.examples, into)
-            save_profile(taught, profile)
+        into = DEFAULT_SET if set_name is None else set_name.strip()
+        file = ProfileFile(profile)
+        file.change(lambda stored: with_folder(stored, found.examples, into))
     except (CalibrationError, PhotoError, ProfileError) as error:
         raise InputError(str(error)) from error
 
+    taught = file.profile
     warnings = [*found.refused, *face_warnings(taught.examples), *color_warnings(taught.examples)]
     faces = face_counts(taught.examples)
     if as_json:

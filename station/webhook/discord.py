@@ -2,16 +2,16 @@
 
 import logging
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from hardware.files import write_atomically
+from hardware.small_file import SmallFile
 from station.station import Station
-from station.webhook.outbox import Message
+from station.webhook.outbox import Message, delete_outbox
 from station.webhook.payloads import discord_message
 from station.webhook.sender import Delivery, Webhook
 from station.webhook.target import Target, TargetError
@@ -47,7 +47,7 @@ class Discord:
 
     def __init__(self, station: Station, data: Path) -> None:
         self._station = station
-        self._file = data / "discord.json"
+        self._file = SmallFile(data / "discord.json", _Saved.model_validate_json)
         self._outbox = data / "discord-outbox.json"
         self._lock = threading.Lock()
         self._running = ExitStack()
@@ -56,9 +56,9 @@ class Discord:
 
     def __enter__(self) -> Self:
         try:
-            with suppress(FileNotFoundError):
-                self._start(_Saved.model_validate_json(self._file.read_bytes()))
-        except (OSError, ValidationError, TargetError):
+            if saved := self._file.read():
+                self._start(saved)
+        except (OSError, ValueError, TargetError):
             notice = "Discord's address could not be read: paste it again under Remote players."
             log.warning(notice)
             self._station.notify(PART, notice)
@@ -72,7 +72,7 @@ class Discord:
         Target.at_discord(address)
         with self._lock:
             saved = _Saved(address=address, choices=self._saved.choices)
-            write_atomically(self._file, saved.model_dump_json().encode())
+            self._file.write(saved)
             self._running.close()
             self._start(saved)
 
@@ -81,7 +81,7 @@ class Discord:
             webhook = self._connected()
             chosen = self._saved.choices.model_copy(update=choices)
             saved = _Saved(address=self._saved.address, choices=chosen)
-            write_atomically(self._file, saved.model_dump_json().encode())
+            self._file.write(saved)
             self._saved = saved
             webhook.target = _target(saved)
             webhook.tell()
@@ -92,12 +92,12 @@ class Discord:
 
     def disconnect(self) -> None:
         with self._lock:
-            self._file.unlink(missing_ok=True)
+            self._file.delete()
             self._running.close()
             self._webhook = None
             self._station.show(PART, None)
             self._station.notify(PART, None)
-            self._outbox.unlink(missing_ok=True)
+            delete_outbox(self._outbox)
 
     def _connected(self) -> Webhook:
         if self._webhook is None:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, JsonValue
 
-from hardware.files import write_atomically
+from hardware.small_file import SmallFile
 
 log = logging.getLogger(__name__)
 
@@ -31,13 +31,11 @@ class Outbox:
     """`receiver` tells one from another, since each must get only its own messages."""
 
     def __init__(self, path: Path, receiver: str) -> None:
-        self._path = path
+        self._file = _file(path)
         self._saved = _Saved(receiver=receiver)
         try:
-            earlier = _Saved.model_validate_json(path.read_bytes())
-        except FileNotFoundError:
-            return
-        except (OSError, ValidationError):
+            earlier = self._file.read() or self._saved
+        except (OSError, ValueError):
             log.warning("%s cannot be read, so any messages in it will not be posted.", path)
             return
         if earlier.receiver == receiver:
@@ -78,4 +76,12 @@ class Outbox:
     def _save(self) -> None:
         # Play must not wait for the disk, and messages still go out while it is full.
         with suppress(OSError):
-            write_atomically(self._path, self._saved.model_dump_json().encode(), durable=False)
+            self._file.write(self._saved)
+
+
+def delete_outbox(path: Path) -> None:
+    _file(path).delete()
+
+
+def _file(path: Path) -> SmallFile[_Saved]:
+    return SmallFile(path, _Saved.model_validate_json, durable=False)

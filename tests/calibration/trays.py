@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from calibration.corners import propose_corners
 from calibration.measuring import measure_tray
+from calibration.profile_file import ProfileFile
 from calibration.teaching import Label, example_of, with_examples
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.scene import DIE_SIDE
@@ -74,6 +75,10 @@ def examples(dice, say=lambda die: [die.face], seed=100):
 def taught(throws, say, profile=None):
     made = [each for seed, dice in enumerate(throws, 100) for each in examples(dice, say, seed)]
     return with_examples(profile or Profile(), made)
+
+
+def save_profile(profile, path):
+    ProfileFile(path).change(lambda _: profile)
 
 
 @contextmanager

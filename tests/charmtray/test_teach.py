@@ -6,10 +6,9 @@ import cv2
 import pytest
 
 from calibration.folder import examples_in
-from calibration.store import save_profile
 from charmtray.cli import run
 from rules.dice import FATE
-from tests.calibration.trays import measured, thrown
+from tests.calibration.trays import measured, save_profile, thrown
 from vision.profile import Profile, load_profile
 
 

@@ -75,8 +75,20 @@ def test_a_script_with_the_old_code_does_not_lock_its_machine_out(tmp_path):
     assert answer(access, access.code) == 200
 
 
-def test_a_damaged_file_is_kept_and_a_new_code_made(tmp_path, caplog):
+def test_no_damage_brings_a_revoked_code_back(tmp_path):
+    first = Access(tmp_path, "pixie-dust")
+    old_token = first.token("browser")
+    first.change()
+    whole = (tmp_path / FILE_NAME).read_bytes()
+    for at in range(0, len(whole), 7):
+        (tmp_path / FILE_NAME).write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        again = Access(tmp_path, "pixie-dust")
+        assert (again.code, again.token("browser")) == (first.code, first.token("browser"))
+        assert answer(again, "pixie-dust") == 401 and not again.is_token("browser", old_token)
+
+
+def test_a_damaged_file_with_no_copy_is_kept_and_a_new_code_made(tmp_path, caplog):
     (tmp_path / FILE_NAME).write_bytes(b"\0\xff")
     assert Access(tmp_path).code == saved_code(tmp_path)
-    assert (tmp_path / "access.unreadable").read_bytes() == b"\0\xff"
+    assert (tmp_path / "access-old-1.json").read_bytes() == b"\0\xff"
     assert "pair devices again" in caplog.text

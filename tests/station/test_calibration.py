@@ -7,13 +7,20 @@ import cv2
 import pytest
 
 from calibration import activity
-from calibration.store import save_profile
 from charmtray.cli import run
 from hardware.source import CameraSettings
 from rules.dice import Roll
 from station.recordings import Recorder, recording_of
 from table.table import Table
-from tests.calibration.trays import calibrated_rig, demo_dice, measured, reader, taught, thrown
+from tests.calibration.trays import (
+    calibrated_rig,
+    demo_dice,
+    measured,
+    reader,
+    save_profile,
+    taught,
+    thrown,
+)
 from tests.rig import PluggedCamera, Socket
 from tests.serving import PATIENCE_S, wait_for
 from vision.profile import Profile, load_profile

@@ -144,17 +144,17 @@ def plugged_in(monkeypatch):
     return numbers
 
 
-def test_an_unplugged_camera_never_becomes_the_demo(plugged_in):
+def test_an_unplugged_camera_never_becomes_the_demo(plugged_in, tmp_path):
     plugged_in.append(0)
-    choice = CameraChoice("auto")
+    choice = CameraChoice("auto", tmp_path)
     plugged_in.clear()
     with pytest.raises(CameraError, match="plug it in"):
         choice.open()
 
 
-def test_the_demo_makes_way_for_a_camera_unless_it_was_asked_for(plugged_in, monkeypatch):
+def test_the_demo_makes_way_for_a_camera_unless_it_was_asked_for(plugged_in, monkeypatch, tmp_path):
     monkeypatch.setattr(usb, "open_first", lambda: Scripted(FRAME, None))
-    asked_for, camera = CameraChoice("demo"), Camera(CameraChoice("auto"))
+    asked_for, camera = CameraChoice("demo", tmp_path), Camera(CameraChoice("auto", tmp_path))
     with running(camera) as told:
         assert camera.first_status(PATIENCE_S).traits.simulated
         plugged_in.append(0)

@@ -43,14 +43,14 @@ def test_mirroring_belongs_to_one_camera_and_only_the_pages_is_remembered(tmp_pa
     assert not CameraChoice("demo", tmp_path, mirror=True).mirrored
 
 
-def test_a_pi_camera_that_appears_later_replaces_the_demo(monkeypatch, webcams):
+def test_a_pi_camera_that_appears_later_replaces_the_demo(monkeypatch, webcams, tmp_path):
     webcams.clear()
     modules = {}
     monkeypatch.setattr("station.choice.LOOK_AGAIN_S", 0)
     monkeypatch.setattr(pi, "on_a_pi", lambda: True)
     monkeypatch.setattr(pi, "pi_cameras", lambda: modules)
     monkeypatch.setattr(pi, "import_picamera2", lambda: None)
-    choice = CameraChoice("auto", mirror=True)
+    choice = CameraChoice("auto", tmp_path, mirror=True)
     assert choice.standing_in and not choice.found_better()
     modules[0] = {}
     assert choice.found_better()

@@ -9,9 +9,8 @@ import cv2
 import pytest
 from PIL import Image
 
-from calibration.store import save_profile
 from hardware.demo.scene import SYMBOLS
-from tests.calibration.trays import calibrated_rig, demo_dice, taught, thrown
+from tests.calibration.trays import calibrated_rig, demo_dice, save_profile, taught, thrown
 from tests.rig import Socket
 from tests.serving import PATIENCE_S
 

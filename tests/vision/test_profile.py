@@ -2,8 +2,7 @@ import json
 from pathlib import Path
 
 from calibration.dice_file import import_set
-from calibration.store import save_profile
-from tests.calibration.trays import thrown
+from tests.calibration.trays import save_profile, thrown
 from vision.profile import Profile, load_profile
 from vision.reader import Reader
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from calibration.store import save_profile
+from calibration.profile_file import ProfileFile
 from calibration.teaching import with_color, with_kind
 from rules.dice import FATE, Trait
-from tests.calibration.trays import examples, measured
+from tests.calibration.trays import examples, measured, save_profile
 from vision.profile import Profile, ProfileError, load_profile
 
 
@@ -19,7 +19,7 @@ def profile():
 def test_a_profile_comes_back_as_it_was_saved_even_through_an_editor(profile, tmp_path, encoding):
     path = tmp_path / "new" / "profile.json"
     save_profile(profile, path)
-    assert [each.name for each in path.parent.iterdir()] == ["profile.json"]
+    assert {each.name for each in path.parent.iterdir()} == {"profile.json", "profile.json.copy"}
     path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding, newline="\r\n")
     assert load_profile(path) == profile
 
@@ -28,11 +28,23 @@ def test_a_save_that_fails_leaves_the_old_file(profile, tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")
 
-    save_profile(Profile(), tmp_path / "profile.json")
+    old = Profile(tray=profile.tray)
+    save_profile(old, tmp_path / "profile.json")
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(ProfileError, match="No space left"):
         save_profile(profile, tmp_path / "profile.json")
-    assert [load_profile(path) for path in tmp_path.iterdir()] == [Profile()]
+    assert [load_profile(path) for path in tmp_path.iterdir()] == [old, old]
+
+
+def test_a_reader_refuses_a_profile_that_was_changed_and_the_tray_mends_it(profile, tmp_path):
+    path = tmp_path / "profile.json"
+    save_profile(profile, path)
+    path.write_text(path.read_text().replace("purple", "purpls"))
+    with pytest.raises(ProfileError, match="damaged"):
+        load_profile(path)
+    file = ProfileFile(path)
+    assert "last good copy" in file.refresh()
+    assert file.profile == load_profile(path) == profile
 
 
 @pytest.mark.parametrize(
