@@ -20,7 +20,6 @@ from tests.browser.tablet import Tablet
 from tests.phone import chromium
 from tests.rig import CODE, Demo, Rig, rigged
 from tests.serving import PATIENCE_S, wait_for
-from vision.reader import Reader
 
 GIF = Path(__file__).parents[1] / "docs/images/throw.gif"
 WIDTH, HEIGHT = 1024, 640
@@ -92,7 +91,7 @@ def main() -> None:
     camera = HeldDemo()
     with (
         tempfile.TemporaryDirectory() as folder,
-        rigged(Path(folder), camera, Reader(threads=1).read) as rig,
+        rigged(Path(folder), camera) as rig,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=chromium(), args=["--no-proxy-server"])

@@ -17,22 +17,21 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from statistics import mean
+from types import SimpleNamespace
 from typing import TypeVar
-from unittest.mock import patch
 
 import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
 
 from hardware.jpeg import decode_frame
-from hardware.selection import GIVEN, Device
 from hardware.source import Frame, FrameSource, Image, Traits
 from hardware.video import VideoFile
 from station.station import Station
 from tests.hardware.fakes import jpeg
 from tests.hardware.streams import MjpegServer
 from tests.phone import camera_arguments, chromium
-from tests.rig import CODE, assembled
+from tests.rig import CODE, rigged
 from tests.serving import wait_for
 from vision.evaluation.videos import SLACK_S, RestVerdict, Throw, VideoSet, judge_video
 from vision.labels import load_labels
@@ -141,8 +140,8 @@ def directly(jpegs: list[bytes], folder: Path) -> Playing:
     """What the others are compared with: no network, and no wait for decoding."""
     began: list[float] = []
     camera = IdealCamera(paced(map(decode_frame, jpegs), began))
-    device = Device(GIVEN, camera.name, camera.traits, lambda: camera)
-    with patch("station.choice.find_device", return_value=device), assembled(folder, "") as tray:
+    plug = SimpleNamespace(name=camera.name, traits=camera.traits, open=lambda: camera)
+    with rigged(folder, plug) as tray:
         throws = throws_at(tray.site.station)
         time.sleep(len(jpegs) / FPS)
     return began[0] + BLACK_S, throws
@@ -150,7 +149,7 @@ def directly(jpegs: list[bytes], folder: Path) -> Playing:
 
 def by_stream(jpegs: list[bytes], folder: Path) -> Playing:
     began: list[float] = []
-    with MjpegServer(lambda: paced(jpegs, began)) as camera, assembled(folder, camera.url) as tray:
+    with MjpegServer(lambda: paced(jpegs, began)) as camera, rigged(folder, camera.url) as tray:
         throws = throws_at(tray.site.station)
         time.sleep(len(jpegs) / FPS)
     return began[0] + BLACK_S, throws
@@ -159,7 +158,7 @@ def by_stream(jpegs: list[bytes], folder: Path) -> Playing:
 def by_phone(jpegs: list[bytes], folder: Path) -> Playing:
     video = folder / "camera.y4m"
     _write_uncompressed(jpegs, video)
-    with assembled(folder, "browser") as tray, _chromium(video, folder / "chromium") as address:
+    with rigged(folder, "browser") as tray, _chromium(video, folder / "chromium") as address:
         throws = throws_at(tray.site.station)
         # Playwright copies every request's body, so it lets go before the dice are thrown.
         with sync_playwright() as playwright:

@@ -15,10 +15,11 @@ import signal
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 import httpx
@@ -28,8 +29,8 @@ from hardware.demo import DemoDie, DemoTray
 from station import memory
 from tests.rig import CODE, Demo, Rig, Socket, rigged
 from tests.serving import LIARS_DICE, bid, serving, wait_for
-from vision.reader import Reader
 from vision.roll import PicturedRoll
+from vision.watcher import Watcher
 
 CLIENTS = 20
 DICE = 5
@@ -42,13 +43,15 @@ def reach(folder: Path, rolls: int = 200) -> None:
     ours, theirs = multiprocessing.Pipe()
     demo = Demo()
 
-    def note_the_time(pictured: PicturedRoll) -> bool:
-        if pictured.roll.is_throw:
-            decided.append(time.monotonic())
-        return False
+    rolls_of = Watcher.rolls
 
-    with rigged(folder, demo, Reader(threads=1).read) as rig:
-        rig.station.divert_rolls(note_the_time)
+    def noting_the_time(watcher: Watcher) -> Iterator[PicturedRoll]:
+        for pictured in rolls_of(watcher):
+            if pictured.roll.is_throw:
+                decided.append(time.monotonic())
+            yield pictured
+
+    with patch.object(Watcher, "rolls", noting_the_time), rigged(folder, demo) as rig:
         start = multiprocessing.get_context("spawn").Process
         start(target=_listen, args=(rig.site.port, rolls, theirs), daemon=True).start()
         ours.recv()
@@ -102,7 +105,7 @@ def endurance(folder: Path, rolls: int = 2000) -> None:
     chance = random.Random(1)
     demo = Demo()
     once = 0
-    with rigged(folder, demo, Reader(threads=1).read) as rig:
+    with rigged(folder, demo) as rig:
         table = rig.station.table
         rig.client.demo("hand", shown=False)
         last_entry = 0

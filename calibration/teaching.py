@@ -1,30 +1,40 @@
-"""Changes what a profile was taught. Each function gives a new one, or a `CalibrationError`."""
+"""Changes what a profile was taught. Each function gives a new one, or a `CalibrationError`.
+
+Lessons, corrections and labelled photos all go one way: `picture_of` cuts a die out and checks
+it, `example_of` adds what was said of it, and `with_examples` teaches it.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NewType
 
 from pydantic import ValidationError
 
 from calibration.errors import CalibrationError
-from calibration.faces import face_warnings
-from rules.dice import BLANK, FACES, NUMBERS, Kind, Trait
+from calibration.faces import check_picture, face_warnings
+from rules.dice import BLANK, FACES, NUMBERS, Kind, Shape, Square, Trait
+from vision.examples import cut_out
 from vision.profile import (
     DEFAULT_SET,
     MAX_EXAMPLES,
     MAX_FACE_NUMBER,
     MAX_NAME_LENGTH,
     SIDES,
+    Bgr,
     DiceSet,
     Example,
     Origin,
     Profile,
 )
+from vision.seen import Image
 
 # Of each face in each color, in one set. More would only slow the reading.
 MOST_ALIKE = 24
 BAD_NAME = f"A name must be one line of 1 to {MAX_NAME_LENGTH} characters."
+
+Crop = NewType("Crop", bytes)
+"""A die's picture that is good enough to learn from."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +46,24 @@ class Label:
     is_die: bool = True
     kind: str | None = None
     """As `Example.kind`."""
+    shape: Shape = Shape.D6
+
+    @property
+    def can_be_taught(self) -> bool:
+        """A profile knows only d6s, and things that are no dice."""
+        return self.shape is Shape.D6 or not self.is_die
 
 
-def example_of(example_id: str, origin: Origin, label: Label, crop: bytes) -> Example:
-    said = vars(label) if label.is_die else {"is_die": False}
+def picture_of(image: Image, place: Square, white_gains: Bgr) -> Crop:
+    crop = cut_out(image, place, white_gains)
+    check_picture(crop, place.side)
+    return Crop(crop)
+
+
+def example_of(example_id: str, origin: Origin, label: Label, crop: Crop) -> Example:
+    said: dict[str, Any] = {"is_die": label.is_die}
+    if label.is_die:
+        said |= {"face": label.face, "color": label.color, "kind": label.kind}
     try:
         return Example(id=example_id, origin=origin, crop=crop, **said)
     except ValidationError as error:
@@ -80,9 +104,31 @@ def _changed(dice: DiceSet, **changes: Any) -> DiceSet:
 
 
 def with_examples(
-    profile: Profile, examples: Iterable[Example], set_name: str = DEFAULT_SET
+    profile: Profile, examples: Iterable[Example], set_name: str | None = None
 ) -> Profile:
-    """Each replaces any of the set's that has its id. A set that was put away comes back."""
+    """Each replaces any of the set's that has its id. A set that was put away comes back.
+
+    With no set named, each joins the one in use that has its face, to be put away with those dice.
+    """
+    if set_name is not None:
+        return _added(profile, examples, set_name)
+    homes = defaultdict(list)
+    for example in examples:
+        # A photo that is sent and corrected twice is no second opinion.
+        twins = [other.id for other in profile.examples if other.crop == example.crop]
+        homes[_home_of(example, profile)].append(example)
+        profile = without_examples(profile, twins)
+    for home, joining in homes.items():
+        profile = _added(profile, joining, home)
+    return profile
+
+
+def _home_of(example: Example, profile: Profile) -> str:
+    having = (dice for dice in profile.sets_in_use if example.face in face_counts(dice.examples))
+    return next((dice.name for dice in having if example.face not in FACES), DEFAULT_SET)
+
+
+def _added(profile: Profile, examples: Iterable[Example], set_name: str) -> Profile:
     dice = _set(profile, set_name)
     by_id = {example.id: example for example in (*dice.examples, *examples)}
     alike = defaultdict(list)
@@ -98,19 +144,6 @@ def _spare(alike: Sequence[Example]) -> list[Example]:
     """The oldest stay, as they may be all that there is of other dice. So do corrections."""
     half = MOST_ALIKE // 2
     return sorted(alike[half:], key=lambda example: example.origin == "correction")[:-half]
-
-
-def with_correction(profile: Profile, example: Example) -> Profile:
-    """It joins the set in use that has its face, so that it is put away with those dice."""
-    # A photo that is sent and corrected twice is no second opinion.
-    twins = [other.id for other in profile.examples if other.crop == example.crop]
-    homes = (
-        dice.name
-        for dice in profile.sets_in_use
-        if example.face not in (None, *FACES) and example.face in face_counts(dice.examples)
-    )
-    home = next(homes, DEFAULT_SET)
-    return with_examples(without_examples(profile, [example.id, *twins]), [example], home)
 
 
 def without_examples(profile: Profile, ids: Collection[str]) -> Profile:

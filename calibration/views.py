@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from calibration.activity import ActivityName
 from calibration.lessons.views import LessonView
 from calibration.measuring import Measurement
 from calibration.my_dice import Looks
 from vision.profile import Point, Tray
 
+ActivityName = Literal["setup", "lesson"]
 SetupStep = Literal["corners", "paper", "dice", "review"]
 
 

@@ -18,7 +18,7 @@ from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
-from hardware.selection import PHONE
+from hardware.selection import PHONE, Device
 from hardware.source import CameraError
 from server import calibration, camera, discord, history, my_dice, overlay, recovery, roll_rules
 from server.access import Access, plain
@@ -29,11 +29,11 @@ from server.run import ListenError, Server, listen
 from server.running import announce
 from server.site import BaseSite, Site
 from station import memory
-from station.calibrated import calibrated
 from station.camera import Camera, CameraStatus
 from station.camera_controls import CameraControls
 from station.choice import CameraChoice
-from station.pictures import Pictures
+from station.corrections import teach_corrections
+from station.recordings import record_throws
 from station.rule_files import RuleFiles
 from station.rule_keeper import RuleKeeper
 from station.station import Station
@@ -54,7 +54,7 @@ SOUND_CODE_CHARACTERS = 6
 
 @dataclass(frozen=True)
 class Options:
-    camera: str
+    camera: str | Device
     host: str
     port: int
     data: Path
@@ -90,7 +90,7 @@ def serve(options: Options) -> None:
         station = site.station
         announcement = stack.enter_context(ExitStack())
         announcement.enter_context(announce(options.data, options.host, site.port))
-        stack.enter_context(station)
+        stack.enter_context(station.running())
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
         _print_invitation(site, options.data)
@@ -126,7 +126,7 @@ def _serve_recovery(options: Options, fault: StorageError) -> int | None:
     return site.port if restarting.is_set() else None
 
 
-def assemble(options: Options, stack: ExitStack) -> Assembly:
+def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -> Assembly:
     """Construct all the parts, and start neither the camera nor the server.
 
     Raises `StorageError` for a journal that cannot be opened.
@@ -140,15 +140,24 @@ def assemble(options: Options, stack: ExitStack) -> Assembly:
     except (CameraError, JournalInUseError, ListenError) as error:
         raise InputError(str(error)) from error
     port = listener.getsockname()[1]
-    pictures = Pictures(options.data / "pictures")
     # Its pictures are small, and on a busy machine OpenCV's threads only wait for one another.
     cv2.setNumThreads(1)
-    reader = open_reader()
-    station = Station(table, Camera(choice), pictures, reader.read)
+    station = Station(table, Camera(choice), reader or open_reader(), options.data)
+    stack.enter_context(station)
     site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
-    parts = _optional_parts(options, station, reader, stack)
-    controls = CameraControls(station, choice)
-    parts.append(partial(camera.routes, controls, https))
+    record_throws(station)
+    teach_corrections(station)
+    if options.webhook:
+        _post_to(options.webhook, station, options.data, stack)
+    parts: list[Part] = [
+        partial(roll_rules.attach, RuleKeeper(station, RuleFiles(options.data / "rules"))),
+        history.attach,
+        overlay.attach,
+        partial(discord.attach, stack.enter_context(Discord(station, options.data))),
+        calibration.attach,
+        my_dice.attach,
+        partial(camera.attach, CameraControls(station, choice), https),
+    ]
     return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)
 
 
@@ -166,33 +175,13 @@ def _https_port(options: Options, *, for_phone: bool) -> HttpsPort:
     return https
 
 
-def _optional_parts(
-    options: Options, station: Station, reader: Reader, stack: ExitStack
-) -> list[Part]:
-    """Attach each part that the core does not know about, and return what adds it to the site."""
-    if options.webhook:
+def _post_to(target: Target, station: Station, data: Path, stack: ExitStack) -> None:
+    def report(delivery: Delivery) -> None:
+        station.post(station.notify, "webhook", delivery.notice)
 
-        def report(delivery: Delivery) -> None:
-            station.notify("webhook", delivery.notice)
-
-        outbox = options.data / "webhook-outbox.json"
-        stack.enter_context(
-            Webhook(station.table, station.pictures, options.webhook, outbox, report)
-        )
-    channel = stack.enter_context(Discord(station, options.data))
-    calibrator, recorder = stack.enter_context(calibrated(station, reader, options.data))
-    rule_files = RuleFiles(options.data / "rules")
-    keeper = stack.enter_context(
-        RuleKeeper(station.table, rule_files, partial(station.notify, "rule"))
-    )
-    return [
-        partial(roll_rules.attach, keeper),
-        history.attach,
-        overlay.attach,
-        partial(discord.attach, channel),
-        partial(calibration.attach, calibrator, recorder),
-        partial(my_dice.attach, calibrator),
-    ]
+    outbox = data / "webhook-outbox.json"
+    webhook = stack.enter_context(Webhook(station.table, station.pictures, target, outbox, report))
+    station.changes.add(webhook.hear)
 
 
 def _wind_down(site: Site, announcement: ExitStack) -> None:

@@ -115,7 +115,7 @@ def _check(check: CheckView) -> PublicCheck:
 def attach(site: Site) -> None:
     router = APIRouter(prefix="/api/v1", tags=["public"])
     states = site.stream(public_state)
-    settled_rolls.announce_rolls(site.station.table, states)
+    settled_rolls.announce_rolls(site.station, states)
     photos, reads = uploads.Uploads(), uploads.Uploads()
     site.uploads["/api/v1/photo"] = site.uploads["/api/v1/read"] = MAX_PHOTO_BYTES
 

@@ -49,7 +49,7 @@ def attach(controls: CameraControls, https: HttpsPort, site: Site) -> None:
     @site.router.post("/ui/https")
     def https_links(request: Request) -> HttpsLinks:
         """Opens the https port, if it is not open yet."""
-        address = as_https(invite(site, request).addresses[0], https.open())
+        address = as_https(invite(site, request).addresses[0], site.station.run(https.open))
         return HttpsLinks(
             tablet=QrLink(link=pairing_link(address, site.access.code)),
             phone=QrLink(link=phone_link(address, site.access.code)),

@@ -90,7 +90,7 @@ class Commands:
             if version is None:
                 raise StaleError(STALE)
             sent = table_envelope.Envelope(id=id, version=version.table, command=command)
-            self._station.table.submit(sent)
+            self._station.submit(sent)
         else:
             self._once.do(id, lambda: self._perform(command, version))
 

@@ -2,7 +2,6 @@
 
 import socket
 import ssl
-import threading
 from pathlib import Path
 from typing import Self
 
@@ -19,7 +18,6 @@ class HttpsPort:
     def __init__(self, data: Path, host: str, port: int | None) -> None:
         """With no `port` it takes the usual one, or any other if that is in use."""
         self._path, self._host, self._port = data / FILE_NAME, host, port
-        self._opening = threading.Lock()
         self._opened: TlsListener | None = None
 
     def __enter__(self) -> Self:
@@ -37,12 +35,11 @@ class HttpsPort:
         return self._opened
 
     def open(self) -> int:
-        """The port's number. Raises `ListenError`."""
-        with self._opening:
-            if self._opened is None:
-                context = self._tls_context()
-                self._opened = self._listen(), context
-            return int(self._opened[0].getsockname()[1])
+        """The port's number. Raises `ListenError`. For one thread at a time."""
+        if self._opened is None:
+            context = self._tls_context()
+            self._opened = self._listen(), context
+        return int(self._opened[0].getsockname()[1])
 
     def _tls_context(self) -> ssl.SSLContext:
         # Its library takes memory that a tray without https need not spend.

@@ -6,6 +6,7 @@ from pydantic import BaseModel, with_config
 from typing_extensions import TypedDict
 
 from calibration.views import CalibrationState
+from rules.dice import Shape
 from station.camera import CameraStatus
 from station.camera_controls import CameraChoiceState
 from station.demo import DemoState
@@ -23,6 +24,7 @@ class CameraView(CameraStatus):
 
 class PicturedDie(BaseModel):
     box: tuple[int, int, int, int]
+    shape: Shape
     face: str
     color: str
     sure: bool
@@ -40,7 +42,7 @@ class PictureView(BaseModel):
 
     @classmethod
     def of(cls, picture: Picture) -> "PictureView":
-        return cls(**dict(picture), url=f"/ui/rolls/{picture.roll}.jpg")
+        return cls(**picture.model_dump(), url=f"/ui/rolls/{picture.roll}.jpg")
 
 
 class Notice(BaseModel):

@@ -7,14 +7,12 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from rules.roll_rules.limits import MAX_DICE, MAX_LENGTH
 from rules.roll_rules.parser import parse
-from rules.roll_rules.presets import PRESETS, preset
 from server.errors import RequestError
 from server.site import Site
 from station.rule_files import RuleEntry
 from station.rule_keeper import RuleKeeper
 from table.games.roll_rules import trial
 from table.games.roll_rules.forms import Inputs, RuleText
-from table.games.roll_rules.sheets import RuleSheetsView
 from table.model import Model, Name, Serial, Token
 
 ODDS_WAIT_S = 1.0
@@ -56,11 +54,7 @@ def attach(keeper: RuleKeeper, site: Site) -> None:
         keeper.save_and_choose(text, rule, replacing)
 
     def delete(rule: Token) -> None:
-        own = keeper.files.entry(rule) is not None
-        keeper.files.delete(rule)
-        sheets = table.view().sheets
-        if own and isinstance(sheets, RuleSheetsView) and sheets.rule == rule:
-            keeper.choose(PRESETS[0], preset(PRESETS[0]).source)
+        keeper.delete(rule)
 
     site.commands.add("rule_file.save", save)
     site.commands.add("rule_file.delete", delete)

@@ -10,6 +10,7 @@ from rules.dice import Die, Doubt, Source
 from server.errors import RequestError
 from server.stream import Stream
 from station.news import is_settled, news_of, public_id, public_time, replaced_by
+from station.station import Station
 from table.facts import Change, DieFact, Entry, Status
 from table.reports.markdown import caveats
 from table.table import Table
@@ -68,13 +69,13 @@ def page_of_rolls(table: Table, limit: int, before: str | None) -> RollsPage:
     return RollsPage(rolls=rolls, older=rolls[-1].id if len(found) > limit else None)
 
 
-def announce_rolls(table: Table, stream: Stream) -> None:
+def announce_rolls(station: Station, stream: Stream) -> None:
     def hear(change: Change) -> None:
-        for news in news_of(change, table.history):
+        for news in news_of(change, station.table.history):
             name = "roll" if news.event in ("settled", "corrected") else "status"
             stream.announce(name, _roll(news.entry, news.replaces))
 
-    table.listen(hear)
+    station.changes.add(hear)
 
 
 def _settled(table: Table, campaign: int, before: int | None, batch: int) -> Iterator[Entry]:

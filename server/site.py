@@ -1,6 +1,5 @@
 """What every group of routes is given."""
 
-import json
 import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -52,9 +51,6 @@ class Site(BaseSite):
 
     def stream(self, view: Callable[[State], BaseModel]) -> Stream:
         """A new stream of this view of the station."""
-        stream = Stream()
+        stream = Stream(self.station, view)
         self._streams.append(stream)
-        self.station.listen(
-            lambda state: stream.publish(json.dumps(view(state).model_dump(mode="json")))
-        )
         return stream

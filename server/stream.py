@@ -1,10 +1,8 @@
 """Sends each new state to every connected client, without ever waiting for one."""
 
 import asyncio
-import json
-import threading
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,6 +13,8 @@ from starlette.types import Receive, Scope, Send
 
 from server import limits
 from server.errors import RequestError
+from station.state import State
+from station.station import Station
 
 # A sleeping tablet's stream dies while looking open, so the page listens for these.
 HEARTBEAT_S = 3.0
@@ -35,97 +35,108 @@ def described(state: type[BaseModel]) -> dict[str, Any]:
 
 
 class _Client:
-    def __init__(self, first: bytes) -> None:
-        self._loop = asyncio.get_running_loop()
-        self.waiting: deque[bytes] = deque([first], maxlen=BACKLOG_STATES)
-        self.announced: deque[bytes] = deque()
-        self.news = asyncio.Event()
+    def __init__(self) -> None:
+        self.states: deque[bytes] = deque(maxlen=BACKLOG_STATES)
+        self.news: deque[bytes] = deque()
+        self.woken = asyncio.Event()
         self.ending = False
-
-    def send(self, event: bytes | None, *, last: bool = False) -> None:
-        """Safe from any thread."""
-        self._loop.call_soon_threadsafe(self._queue, event, last)
-
-    def announce(self, event: bytes) -> None:
-        """Safe from any thread."""
-        self._loop.call_soon_threadsafe(self._keep, event)
 
     async def events(self) -> AsyncIterator[bytes]:
         while True:
-            while queue := self.waiting or self.announced:
+            while queue := self.states or self.news:
                 yield queue.popleft()
             if self.ending:
                 return
-            await self.news.wait()
-            self.news.clear()
+            await self.woken.wait()
+            self.woken.clear()
 
-    def _keep(self, event: bytes) -> None:
+    def send(self, queue: deque[bytes], event: bytes | None, *, last: bool = False) -> None:
         if not self.ending:
-            self.announced.append(event)
-            self._queue(None, last=len(self.announced) >= BACKLOG_NEWS)
-
-    def _queue(self, event: bytes | None, last: bool) -> None:
-        if self.ending:
-            return
-        if event is not None:
-            self.waiting.append(event)
-        self.ending = last
-        self.news.set()
+            queue.extend([event] if event else [])
+            self.ending = last or len(self.news) >= BACKLOG_NEWS
+            self.woken.set()
 
 
 class Stream:
-    """One view of the state, as server-sent events. A client gets the latest on connecting."""
+    """One view of the station's state, as server-sent events. Safe from any thread.
 
-    def __init__(self) -> None:
-        self._latest = ""
-        self._event = b""
+    Its clients belong to the event loop. Each message is made there, once for them all, and not
+    at all while there are none.
+    """
+
+    def __init__(self, station: Station, view: Callable[[State], BaseModel]) -> None:
+        self._station, self._view = station, view
         self._clients: set[_Client] = set()
-        self._lock = threading.Lock()
-
-    def publish(self, state: str) -> None:
-        """Safe from any thread. A state that has not changed is not sent again."""
-        with self._lock:
-            if state == self._latest:
-                return
-            self._latest = state
-            self._event = ServerSentEvent(state, event="state", retry=RECONNECT_MS).encode()
-            for client in self._clients:
-                client.send(self._event)
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._rendered: tuple[State | None, str] = (None, "")
+        self._sent_number, self._sent_text, self._sent_event = -1, "", b""
+        station.states.add(lambda state: self._on_loop(self._send_state, state))
 
     def announce(self, name: str, news: BaseModel) -> None:
-        """Send an event of another name to those who are connected now. Safe from any thread."""
-        event = ServerSentEvent(json.dumps(news.model_dump(mode="json")), event=name).encode()
-        with self._lock:
-            for client in self._clients:
-                client.announce(event)
+        """Send an event of another name to those who are connected now."""
+        self._on_loop(self._send_news, name, news)
 
     def end(self, last_event: str | None = None) -> None:
         """Disconnect everyone who is connected now."""
-        event = ServerSentEvent("{}", event=last_event).encode() if last_event else None
-        with self._lock:
-            for client in self._clients:
-                client.send(event, last=True)
+        self._on_loop(self._end, last_event, set(self._clients))
 
     def latest(self) -> Response:
-        return Response(self._latest, media_type="application/json")
+        return Response(self._text(self._station.state), media_type="application/json")
 
     def events(self) -> Response:
         return _Subscription(self)
 
     @contextmanager
     def joined(self) -> Iterator[_Client]:
-        """Counts and adds in one step, or clients that arrive together would all find room."""
-        with self._lock:
-            if len(self._clients) >= limits.STREAMS:
-                message = f"{limits.STREAMS} screens are watching already: close one and try again."
-                raise RequestError(503, "busy", message)
-            client = _Client(self._event)
-            self._clients.add(client)
+        if len(self._clients) >= limits.STREAMS:
+            message = f"{limits.STREAMS} screens are watching already: close one and try again."
+            raise RequestError(503, "busy", message)
+        self._loop, client = asyncio.get_running_loop(), _Client()
+        # Added before the state is read, so that no change can fall between the two.
+        self._clients.add(client)
         try:
+            self._send_state(self._station.state)
+            if not client.states:
+                client.send(client.states, self._sent_event)
             yield client
         finally:
-            with self._lock:
-                self._clients.discard(client)
+            self._clients.discard(client)
+
+    def _on_loop(self, work: Callable[..., None], *arguments: object) -> None:
+        if self._clients and self._loop:
+            self._loop.call_soon_threadsafe(work, *arguments)
+
+    def _text(self, state: State) -> str:
+        rendered = self._rendered
+        if rendered[0] is not state:
+            rendered = self._rendered = (state, _as_json(self._view(state)))
+        return rendered[1]
+
+    def _send_state(self, state: State) -> None:
+        """One that has not changed is not sent again."""
+        if state.number <= self._sent_number:
+            return
+        self._sent_number, text = state.number, self._text(state)
+        if text != self._sent_text:
+            self._sent_text = text
+            self._sent_event = ServerSentEvent(text, event="state", retry=RECONNECT_MS).encode()
+            for client in self._clients:
+                client.send(client.states, self._sent_event)
+
+    def _send_news(self, name: str, news: BaseModel) -> None:
+        event = ServerSentEvent(_as_json(news), event=name).encode()
+        for client in self._clients:
+            client.send(client.news, event)
+
+    def _end(self, last_event: str | None, clients: set[_Client]) -> None:
+        event = ServerSentEvent("{}", event=last_event).encode() if last_event else None
+        for client in clients:
+            client.send(client.news, event, last=True)
+
+
+def _as_json(model: BaseModel) -> str:
+    # Some clients would end the line at a U+2028 in a player's name.
+    return model.model_dump_json(ensure_ascii=True)
 
 
 class _Subscription(Response):

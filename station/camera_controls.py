@@ -1,6 +1,7 @@
 """The Camera screen's part of the station: choosing a camera, mirroring it, and the phone."""
 
-import threading
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -8,7 +9,6 @@ from pydantic import BaseModel, Field
 from hardware.phone import FrameLabel
 from hardware.selection import PHONE
 from rules.dice import Source
-from station.camera import CameraStatus
 from station.choice import CameraChoice
 from station.station import Station
 from vision.roll import PicturedRoll
@@ -54,13 +54,12 @@ class CameraControls:
 
     def __init__(self, station: Station, choice: CameraChoice) -> None:
         self._station, self._choice = station, choice
-        self._lock = threading.RLock()
         self._report: PhoneReport | None = None
         self._opening_saw_dice = False
         choice.phone.on_fresh_start = self._phone_started_afresh
-        station.camera.changed.add(self._camera_changed)
+        station.camera.changed.add(lambda _: station.run(self._camera_changed))
         station.rolls.add(self._see_roll)
-        self._show()
+        station.run(self._show)
 
     def options(self) -> list[CameraOption]:
         return [CameraOption(id=id, name=each.name) for id, each in self._choice.devices().items()]
@@ -68,14 +67,13 @@ class CameraControls:
     def choose(self, id: str) -> None:
         """Raises `CameraError`."""
         if id != self._choice.id:
-            self._choice.choose(id)
-            self._reopen()
+            # Looking for cameras is slow, and a driver may hang, so the tray does not wait for it.
+            self._change(partial(self._choice.choose, self._choice.device(id)))
 
     def mirror(self, on: bool) -> None:
         # Mirroring opens the source anew, which would play a video's rolls again.
         if self._choice.traits.live and on != self._choice.mirrored:
-            self._choice.mirror(on)
-            self._reopen()
+            self._change(partial(self._choice.mirror, on))
 
     def take_frame(self, label: FrameLabel, jpeg: bytes) -> None:
         """Raises `NotChosenError`, and as `PhoneFeed.offer` does."""
@@ -85,9 +83,7 @@ class CameraControls:
     def take_report(self, report: PhoneReport) -> bool:
         """Whether the phone should lock its camera: over a bare tray, focus would be a guess."""
         self._require_phone()
-        with self._lock:
-            self._report = report if self._station.camera.status.state == "ok" else None
-            self._show()
+        self._station.run(self._note_report, report)
         return self._opening_saw_dice
 
     def _require_phone(self) -> None:
@@ -99,15 +95,17 @@ class CameraControls:
         if self._choice.id == PHONE:
             self._station.camera.reopen()
 
-    def _reopen(self) -> None:
+    def _change(self, change: Callable[[], None]) -> None:
+        self._station.run(change)
         self._station.camera.reopen()
-        self._show()
+        self._station.run(self._show)
 
-    def _camera_changed(self, status: CameraStatus) -> None:
-        with self._lock:
-            if status.state != "ok":
-                self._report = None
-            self._show()
+    def _camera_changed(self) -> None:
+        self._note_report(self._report)
+
+    def _note_report(self, report: PhoneReport | None) -> None:
+        self._report = report if self._station.camera.status.state == "ok" else None
+        self._show()
 
     def _see_roll(self, pictured: PicturedRoll) -> None:
         roll = pictured.roll
@@ -119,14 +117,13 @@ class CameraControls:
             self._show()
 
     def _show(self) -> None:
-        with self._lock:
-            choice, report = self._choice, self._report
-            state = CameraChoiceState(
-                chosen=choice.id,
-                mirrored=choice.mirrored if choice.traits.live else None,
-                untried=choice.traits.live and not choice.has_seen_dice,
-                phone=report,
-            )
-            self._station.show("camera", state)
-            trouble = report and (LOW_BATTERY if report.low_battery else report.slow and SLOW)
-            self._station.notify(PHONE_NOTICE, trouble or None)
+        choice, report = self._choice, self._report
+        state = CameraChoiceState(
+            chosen=choice.id,
+            mirrored=choice.mirrored if choice.traits.live else None,
+            untried=choice.traits.live and not choice.has_seen_dice,
+            phone=report,
+        )
+        self._station.show("camera", state)
+        trouble = report and (LOW_BATTERY if report.low_battery else report.slow and SLOW)
+        self._station.notify(PHONE_NOTICE, trouble or None)

@@ -63,11 +63,10 @@ def export_campaign(station: Station, campaign: int) -> Iterator[bytes]:
     pictured = station.table.history.picture_ids(campaign)
 
     def members() -> Iterator[Member]:
-        for number, roll in enumerate(filter(pictured.__contains__, station.pictures.rolls())):
-            picture, jpeg = station.pictures.picture(roll), station.pictures.jpeg(roll)
-            if picture and jpeg:
-                yield f"pictures/{number:06}-{roll}.jpg", jpeg
-                yield f"pictures/{number:06}-{roll}.json", picture.model_dump_json()
+        kept = station.pictures.each(filter(pictured.__contains__, station.pictures.rolls()))
+        for number, (picture, jpeg) in enumerate(kept):
+            yield f"pictures/{number:06}-{picture.roll}.jpg", jpeg
+            yield f"pictures/{number:06}-{picture.roll}.json", picture.model_dump_json()
         # Last, since damage to the archive's directory can hide all that follows it.
         yield RECORDS_NAME, records
 
@@ -81,6 +80,7 @@ def import_campaign(station: Station, file: IO[bytes], request_id: str | None = 
     if not is_archive:
         # The records alone, taken out of the archive. The table names the fault of anything else.
         station.table.import_campaign(file.read(MAX_CAMPAIGN_FILE_BYTES + 1), request_id)
+        station.catch_up()
         return
     with _refusing("is cut short or damaged"):
         archive = ZipFile(file)
@@ -144,7 +144,8 @@ def _keep_pictures(station: Station, archive: ZipFile, packed: list[_Packed]) ->
     here, room = set(station.pictures.rolls()), station.pictures.room_bytes()
     new = [each for each in packed if each.roll not in here]
     fitting = [each for each in reversed(new) if (room := room - each.size) >= 0]
-    kept = sum(station.pictures.keep(*_unpack(archive, each)) for each in reversed(fitting))
+    unpacked = (_unpack(archive, each) for each in reversed(fitting))
+    kept = sum(station.run(station.pictures.keep, *each) for each in unpacked)
     left = counted(len(new) - kept, "picture")
     notice = f"The campaign was imported, but there was no room for {left} of its rolls."
-    station.pictures_added(notice if kept < len(new) else None)
+    station.notify("pictures-left-out", notice if kept < len(new) else None, passing=True)

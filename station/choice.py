@@ -1,7 +1,6 @@
 """Which camera is in use: what `--camera` says, until the players choose another on the page."""
 
 import logging
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -43,30 +42,32 @@ class Remembered(BaseModel):
 
 
 class CameraChoice:
-    """A camera that fails is waited for and never replaced by the demo tray. Safe from any thread.
+    """A camera that fails is waited for and never replaced by the demo tray.
 
     Choices are remembered in the `data` folder, which a `trial` leaves as it is.
-    Raises `CameraError` as `find_device` does.
+    Raises `CameraError` as `find_device` does. One thread may change it, and any may read.
     """
 
     def __init__(
-        self, choice: str, data: Path, *, mirror: bool = False, trial: bool = False
+        self, choice: str | Device, data: Path, *, mirror: bool = False, trial: bool = False
     ) -> None:
         self.phone = PhoneFeed()
         self._file = SmallFile(data / FILE_NAME, Remembered.model_validate_json)
+        self._remembered = Remembered()
+        load = self._file.peek if trial else self._file.read
         try:
-            self._remembered = (self._file.peek() if trial else self._file.read()) or Remembered()
-        except (OSError, ValueError):
-            log.warning("%s cannot be read, so choose the camera again.", self._file.path)
-            self._remembered = Remembered()
-        self._changing = threading.Lock()
-        self._automatic = choice.strip().lower() == "auto"
+            with suppress(OSError):
+                self._remembered = load() or self._remembered
+        except ValueError:
+            log.warning("%s is damaged, so choose the camera again.", self._file.path)
+        self._automatic = isinstance(choice, str) and choice.strip().lower() == "auto"
+        self._chosen: Device | None = None
         if self._automatic and self._remembered.camera:
             # One that this machine cannot have any more leaves the choice automatic.
             with suppress(CameraError):
-                choice = self._find(self._remembered.camera).id
-                self._automatic = False
-        self._device = self._first = self._find(choice)
+                choice, self._automatic = self._find(self._remembered.camera), False
+        self._first = self._find(choice) if isinstance(choice, str) else choice
+        """The one in use until another is chosen. Only `found_better` replaces it."""
         self._mirrors_first = mirror
         self._looked_at = time.monotonic()
 
@@ -99,10 +100,8 @@ class CameraChoice:
         return wanted and self.traits.has_picture and not self.traits.simulated
 
     def open(self) -> FrameSource:
-        with self._changing:
-            device, mirrored = self._device, self.mirrored
-        source = device.open()
-        return Mirrored(source) if mirrored else source
+        source = self._device.open()
+        return Mirrored(source) if self.mirrored else source
 
     def devices(self) -> dict[str, Device]:
         """All that the players can choose, by id. The one in use is there even while unplugged."""
@@ -115,29 +114,27 @@ class CameraChoice:
         lacking = {_listed_id(each): each for each in (*kept, self._device)}
         return {id: each for id, each in lacking.items() if id not in found} | found
 
-    def choose(self, id: str) -> None:
+    def device(self, id: str) -> Device:
         """Raises `CameraError` for an id that is not among the `devices`."""
         devices = self.devices()
         if id not in devices:
             raise CameraError("That camera is not connected any more; choose another.")
-        device = devices[id]
-        if [each for each in devices if each.startswith("usb")] == [id]:
-            # The only webcam is found again whatever number it comes back under.
-            device = self._find("usb")
-        with self._changing:
-            self._device, self._automatic = device, False
-            self._remember(camera=None if id == GIVEN else device.id)
+        # The only webcam is found again whatever number it comes back under.
+        is_only_webcam = [each for each in devices if each.startswith("usb")] == [id]
+        return self._find("usb") if is_only_webcam else devices[id]
+
+    def choose(self, device: Device) -> None:
+        self._chosen, self._automatic = device, False
+        self._remember(camera=None if device.id == GIVEN else device.id)
 
     def mirror(self, on: bool) -> None:
-        with self._changing:
-            if self.id == _listed_id(self._first):
-                self._mirrors_first = False
-            others = self._remembered.mirrored - {self._mirror_key}
-            self._remember(mirrored=others | {self._mirror_key} if on else others)
+        if self.id == _listed_id(self._first):
+            self._mirrors_first = False
+        others = self._remembered.mirrored - {self._mirror_key}
+        self._remember(mirrored=others | {self._mirror_key} if on else others)
 
     def note_dice_seen(self) -> None:
-        with self._changing:
-            self._remember(has_seen_dice=True)
+        self._remember(has_seen_dice=True)
 
     def found_better(self) -> bool:
         """Whether a camera has been plugged in for the demo tray to make way for."""
@@ -147,11 +144,15 @@ class CameraChoice:
         if time.monotonic() - self._looked_at < LOOK_AGAIN_S:
             return False
         self._looked_at = time.monotonic()
-        with self._changing, suppress(CameraError):
-            if self.standing_in and (found := first_camera()):
-                self._device = self._first = self._find(found)
+        with suppress(CameraError):
+            if (found := first_camera()) and self.standing_in:
+                self._first = self._find(found)
                 return True
         return False
+
+    @property
+    def _device(self) -> Device:
+        return self._chosen or self._first
 
     @property
     def _mirror_key(self) -> str:

@@ -1,6 +1,5 @@
 """Works the demo tray for the page, whenever it is the station's camera."""
 
-import threading
 from collections.abc import Callable
 
 from pydantic import BaseModel
@@ -30,9 +29,8 @@ class DemoState(BaseModel, frozen=True):
 class DemoControls:
     def __init__(self, station: Station) -> None:
         self._station = station
-        self._showing = threading.Lock()
-        station.camera.frames.add(lambda _: self._show())
-        station.camera.changed.add(lambda _: self._show())
+        station.frames.add(lambda _: self._show())
+        station.camera.changed.add(lambda _: station.run(self._show))
 
     def drive(self, action: Callable[[DemoTray], object]) -> None:
         """Raises `DemoError`."""
@@ -40,12 +38,11 @@ class DemoControls:
         if not isinstance(tray, DemoTray):
             raise DemoError("The demo tray is not in use: choose it under Camera, in the menu.")
         action(tray)
-        self._show()
+        self._station.run(self._show)
 
     def _show(self) -> None:
         tray = self._station.camera.source
-        with self._showing:
-            self._station.show("demo", _state_of(tray) if isinstance(tray, DemoTray) else None)
+        self._station.show("demo", _state_of(tray) if isinstance(tray, DemoTray) else None)
 
 
 def _state_of(tray: DemoTray) -> DemoState:

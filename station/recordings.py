@@ -1,30 +1,26 @@
-"""Keeps each throw at full size. Its labels are its reading, with the journal's corrections."""
+"""Keeps each throw at full size, and exports them as folders that `eval` and other tools read.
 
-import math
+A die's label is its reading, with what was said of it in a lesson or in the journal.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, astuple
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
+from calibration.lessons.lesson import Lesson
 from calibration.teaching import Label
 from rules.dice import Motion, Source, Square
-from station.archive import zipped
-from station.fixtures import Fixture, final_label, fixture_files
-from station.pictures import Picture, Pictures
+from station.archive import Member, zipped
+from station.pictures import Picture, PicturedDie, Pictures, shrunk
+from station.station import Station
 from table.table import Table
-from vision.detector import resize
-from vision.examples import cut_out
-from vision.jpeg import decode_jpeg, encode_jpeg
-from vision.labels import LabelledDie
-from vision.profile import Bgr
+from vision.jpeg import encode_jpeg
+from vision.labels import LabelledDie, SizedPhoto, label_files
 from vision.roll import PicturedRoll
-from vision.seen import Image
 
-# About a thousand throws under a Pi camera.
-CAP_BYTES = 400 * 1024 * 1024
 # Every camera's frame fits, and keeps the size by which a profile knows it. Photos are shrunk.
 LONGEST_SIDE_PX = 2560
 JPEG_QUALITY = 92
@@ -34,23 +30,54 @@ SAME_PLACE_SIDES = 0.1
 
 DieKey = tuple[str, int]
 """A roll's id, and a die's position in it."""
+Placed = list[tuple[Square | None, LabelledDie | None]]
 
 
 class RecordingsState(BaseModel, frozen=True):
     count: int
 
 
+def record_throws(station: Station) -> None:
+    def record(pictured: PicturedRoll) -> None:
+        if pictured.roll.is_throw:
+            # Shrunk at once, since photos at their full size must not queue.
+            image = shrunk(pictured.image, LONGEST_SIDE_PX)
+            picture = Picture.of(pictured).scaled_to(image.shape)
+            station.chores.post(lambda: _keep(station, picture, encode_jpeg(image, JPEG_QUALITY)))
+
+    station.rolls.add(record)
+    _show_count(station)
+
+
+def record_lesson(station: Station, lesson: Lesson) -> None:
+    """The journal does not hear of a lesson, so its labels are kept with the pictures."""
+    source = Source.SIMULATED if lesson.file is station.calibrator.demo else Source.CAMERA
+    for scene, words in lesson.labelled_throws():
+        dice = [PicturedDie.of(die, words.get(at)) for at, die in enumerate(scene.dice)]
+        width, height = scene.size
+        picture = Picture(roll=scene.id, source=source, width=width, height=height, dice=dice)
+        _keep(station, picture, scene.jpeg)
+
+
+def _keep(station: Station, picture: Picture, jpeg: bytes) -> None:
+    station.recordings.keep(picture, jpeg)
+    _show_count(station)
+
+
+def _show_count(station: Station) -> None:
+    station.show("recordings", RecordingsState(count=station.recordings.count))
+
+
 def corrected_labels(
     table: Table, campaign: int, *, latest_only: bool = False
 ) -> dict[DieKey, Label]:
     """What players have said that dice really showed. A "count it as" says nothing of that."""
-    entries = page = table.history.entries(
-        campaign, limit=LOG_PAGE, kinds=["correction"], standing_only=True
+    corrections = partial(
+        table.history.entries, campaign, limit=LOG_PAGE, kinds=["correction"], standing_only=True
     )
+    entries = page = corrections()
     while len(page) == LOG_PAGE and not latest_only:
-        page = table.history.entries(
-            campaign, before=page[-1].id, limit=LOG_PAGE, kinds=["correction"], standing_only=True
-        )
+        page = corrections(before=page[-1].id)
         entries = entries + page
     words: dict[DieKey, Label] = {}
     for entry in reversed(entries):
@@ -59,97 +86,55 @@ def corrected_labels(
             earlier = words.get(key, Label())
             face, color = said.face or earlier.face, said.color or earlier.color
             kind = said.die_kind.name if said.face and said.die_kind else None
-            words[key] = Label(face, color, not said.removed, kind if said.face else earlier.kind)
+            kind = kind if said.face else earlier.kind
+            words[key] = Label(face, color, not said.removed, kind)
     return words
 
 
-def recording_of(
-    pictured: PicturedRoll, words: Mapping[str | None, Label] | None = None
-) -> tuple[Picture, Image]:
-    """`words` are a lesson's, by each die's tray id: the journal does not hear of those."""
-    roll, image = pictured
-    height, width = image.shape[:2]
-    scale = min(1, LONGEST_SIDE_PX / max(height, width))
-    if scale < 1:
-        width, height = max(1, round(width * scale)), max(1, round(height * scale))
-        image = resize(image, (width, height))
-    dice = []
-    for die in roll.dice:
-        word = (words or {}).get(die.tray_id)
-        x, y, side, angle = astuple(die.square)
-        left, top, right, bottom = (edge * scale for edge in die.box or die.square.box)
-        box = (math.floor(left), math.floor(top), math.floor(right) + 1, math.floor(bottom) + 1)
-        dice.append(
-            {
-                "status": die.motion,
-                "place": [x * scale, y * scale, side * scale, angle],
-                "read": {"box": box, "face": die.face, "color": die.color},
-                "word": word and asdict(word),
-            }
+def export(station: Station) -> Iterator[bytes]:
+    said = defaultdict(set)
+    for campaign in station.table.view().campaigns:
+        for key, word in corrected_labels(station.table, campaign.id).items():
+            said[key].add(word)
+    # A campaign and its imported copy can disagree on a die, and then neither is evidence.
+    words = {key: each.pop() for key, each in said.items() if len(each) == 1}
+    return zipped(labelled_files(station.recordings, words))
+
+
+def labelled_files(recordings: Pictures, words: Mapping[DieKey, Label]) -> Iterator[Member]:
+    folders = defaultdict(list)
+    lying: Placed = []
+    for number, (picture, jpeg) in enumerate(recordings.each(recordings.rolls()), 1):
+        labelled = [
+            (die.place, _label(die, die.word or words.get((picture.roll, index)), lying))
+            for index, die in enumerate(picture.dice)
+        ]
+        lying = lying if picture.source is Source.PHOTO else labelled
+        # Apart, so that simulated dice neither flatter a score nor teach a real profile.
+        folder = "demo-fixtures" if picture.source is Source.SIMULATED else "fixtures"
+        name = f"{number:05}-{picture.roll}.jpg"
+        yield f"{folder}/{name}", jpeg
+        dice = tuple(label for _, label in labelled if label)
+        folders[folder].append(
+            SizedPhoto(path=Path(name), dice=dice, width=picture.width, height=picture.height)
         )
-    return Picture(roll=roll.id, source=roll.source, width=width, height=height, dice=dice), image
+    for folder, photos in folders.items():
+        yield from ((f"{folder}/{name}", text) for name, text in label_files(photos))
 
 
-class Recorder:
-    def __init__(self, folder: Path, table: Table, cap_bytes: int = CAP_BYTES) -> None:
-        self._pictures = Pictures(folder, cap_bytes)
-        self._table = table
-
-    @property
-    def count(self) -> int:
-        return len(self._pictures.rolls())
-
-    def keep(self, picture: Picture, image: Image) -> None:
-        self._pictures.keep(picture, encode_jpeg(image, JPEG_QUALITY))
-
-    def crop(self, key: DieKey, white_gains: Bgr) -> bytes | None:
-        """None if its roll is no longer kept."""
-        roll_id, index = key
-        picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
-        if not picture or not jpeg or index >= len(picture.dice):
-            return None
-        image = decode_jpeg(jpeg)
-        if image is None:
-            return None
-        place = Square(*picture.dice[index]["place"])
-        return cut_out(image, place, white_gains)
-
-    def export(self) -> Iterator[bytes]:
-        said = defaultdict(set)
-        for campaign in self._table.view().campaigns:
-            for key, word in corrected_labels(self._table, campaign.id).items():
-                said[key].add(word)
-        # A campaign and its imported copy can disagree on a die, and then neither is evidence.
-        words = {key: each.pop() for key, each in said.items() if len(each) == 1}
-        return zipped(fixture_files(self._fixtures(words)))
-
-    def _fixtures(self, words: Mapping[DieKey, Label]) -> Iterator[Fixture]:
-        lying: list[tuple[Square, LabelledDie | None]] = []
-        for number, roll_id in enumerate(self._pictures.rolls(), 1):
-            picture, jpeg = self._pictures.picture(roll_id), self._pictures.jpeg(roll_id)
-            if not picture or not jpeg:
-                continue
-            labelled = [
-                (Square(*die["place"]), _label(die, words.get((roll_id, index)), lying))
-                for index, die in enumerate(picture.dice)
-            ]
-            lying = lying if picture.source is Source.PHOTO else labelled
-            # Apart, so that simulated dice neither flatter a score nor teach a real profile.
-            folder = "demo-fixtures" if picture.source is Source.SIMULATED else "fixtures"
-            labels = [label for _, label in labelled if label]
-            size = picture.width, picture.height
-            yield Fixture(folder, f"{number:05}-{roll_id}.jpg", jpeg, size, labels)
-
-
-def _label(
-    die: Mapping[str, Any], word: Label | None, earlier: list[tuple[Square, LabelledDie | None]]
-) -> LabelledDie | None:
-    """A die that has lain still keeps the label that it had, but was only confirmed that once."""
-    read, place = LabelledDie.model_validate(die["read"]), Square(*die["place"])
-    if die["word"]:
-        word = TypeAdapter(Label).validate_python(die["word"])
-    if word is None and die["status"] == Motion.LYING:
+def _label(die: PicturedDie, word: Label | None, earlier: Placed) -> LabelledDie | None:
+    """None if it was no die."""
+    if word is None and die.status is Motion.LYING and die.place:
+        # It keeps the label that it had, but was only confirmed that once.
         for was, label in earlier:
-            if was.distance_to(place) < SAME_PLACE_SIDES * place.side:
-                return label and label.model_copy(update={"box": read.box, "confirmed": False})
-    return final_label(read, word)
+            if was and was.distance_to(die.place) < SAME_PLACE_SIDES * die.place.side:
+                return label and label.model_copy(update={"box": die.box, "confirmed": False})
+    word = word or Label(shape=die.shape)
+    if not word.is_die:
+        return None
+    labelled = partial(LabelledDie, box=die.box, shape=word.shape)
+    if word.face:
+        # A color that nobody spoke of is only the reader's, and must not count as confirmed.
+        return labelled(face=word.face, color=word.color, confirmed=True)
+    face = die.face if die.face and word.shape is die.shape else None
+    return labelled(face=face, color=word.color or die.color, confirmed=False)

@@ -13,14 +13,10 @@ from vision.seen import Image
 ID_CHARACTERS = 16
 
 
-def new_id(retry_key: str | None = None) -> str:
-    """Safe in a file's name and an address. The same key gives the same id."""
+def stamped(roll: Roll, source: Source, image: Image, retry_key: str | None = None) -> Roll:
+    """The roll as the table takes it. The same key gives the same id."""
     seed = secrets.token_bytes() if retry_key is None else retry_key.encode(errors="replace")
-    return hashlib.sha256(seed).hexdigest()[:ID_CHARACTERS]
-
-
-def stamped(roll: Roll, roll_id: str, source: Source, image: Image) -> Roll:
-    """The roll as the table takes it."""
+    roll_id = hashlib.sha256(seed).hexdigest()[:ID_CHARACTERS]
     # No page shows a tray in which dice were only taken out or found lying.
     worth_a_picture = any(die.motion is not Motion.LYING for die in roll.dice)
     return replace(

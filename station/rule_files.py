@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import threading
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -33,42 +32,37 @@ class RuleEntry(BaseModel):
 
 
 class RuleFiles:
-    """Any thread may call it."""
+    """One thread may save and delete, and any may read."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._lock = threading.RLock()
         self._read: dict[str, tuple[object, RuleEntry]] = {}
         """By id: what its file's size and times were, and what it held."""
 
     def entries(self) -> list[RuleEntry]:
         presets = [_playable(rule_id, preset(rule_id).source, own=False) for rule_id in PRESETS]
-        with self._lock:
-            found = filter(None, map(self.entry, self._names()[:MAX_FILES]))
-            return [*sorted(found, key=lambda entry: entry.name.casefold()), *presets]
+        found = filter(None, map(self.entry, self._names()[:MAX_FILES]))
+        return [*sorted(found, key=lambda entry: entry.name.casefold()), *presets]
 
     def entry(self, rule_id: str) -> RuleEntry | None:
         """One of the players' own, as its file now has it."""
-        with self._lock:
-            if rule_id not in self._names():
-                return None
-            path = self.folder / rule_id
-            known, before = self._read.get(rule_id, (None, None))
-            text, stamp = "", None
-            try:
-                status = path.stat()
-                stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-                if before and stamp == known:
-                    return before
-                text = read_text(path)
-                entry = _playable(rule_id, text)
-            except (RuleError, OSError) as error:
-                last = before or RuleEntry(
-                    id=rule_id, own=True, name=path.stem, text="", playable=None
-                )
-                entry = last.model_copy(update={"text": text, "problem": _problem(error)})
-            self._read[rule_id] = stamp, entry
-            return entry
+        if rule_id not in self._names():
+            return None
+        path = self.folder / rule_id
+        known, before = self._read.get(rule_id, (None, None))
+        text, stamp = "", None
+        try:
+            status = path.stat()
+            stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+            if before and stamp == known:
+                return before
+            text = read_text(path)
+            entry = _playable(rule_id, text)
+        except (RuleError, OSError) as error:
+            last = before or RuleEntry(id=rule_id, own=True, name=path.stem, text="", playable=None)
+            entry = last.model_copy(update={"text": text, "problem": _problem(error)})
+        self._read[rule_id] = stamp, entry
+        return entry
 
     def save(self, text: str, rule_id: str | None = None, replacing: str | None = None) -> str:
         """Gives the id. `replacing` is the text that the edit began from. Raises `TableError`."""
@@ -76,35 +70,31 @@ class RuleFiles:
             name = parse(text).name
         except RuleError as error:
             raise RefusedError(str(error)) from None
-        with self._lock:
-            entry = self.entry(rule_id or "")
-            if entry and entry.text not in (replacing, text):
-                raise StaleError(
-                    "Someone else has changed this rule meanwhile: save yours as a copy."
-                )
-            # A retry, or a second tap, must not leave two copies.
-            same = (one for one in map(self.entry, self._names()) if one and one.text == text)
-            entry = entry or next(same, None)
-            path = self.folder / (entry.id if entry else self._free_name(name))
-            try:
-                self.folder.mkdir(exist_ok=True)
-                write_atomically(path, text.encode(), mode=ANYONE)
-            except OSError as error:
-                raise StorageError(
-                    f"The rule was not saved ({error.strerror}): check the disk, and try again."
-                ) from error
-            return path.name
+        entry = self.entry(rule_id or "")
+        if entry and entry.text not in (replacing, text):
+            raise StaleError("Someone else has changed this rule meanwhile: save yours as a copy.")
+        # A retry, or a second tap, must not leave two copies.
+        same = (one for one in map(self.entry, self._names()) if one and one.text == text)
+        entry = entry or next(same, None)
+        path = self.folder / (entry.id if entry else self._free_name(name))
+        try:
+            self.folder.mkdir(exist_ok=True)
+            write_atomically(path, text.encode(), mode=ANYONE)
+        except OSError as error:
+            raise StorageError(
+                f"The rule was not saved ({error.strerror}): check the disk, and try again."
+            ) from error
+        return path.name
 
     def delete(self, rule_id: str) -> None:
-        with self._lock:
-            try:
-                if rule_id in self._names():
-                    (self.folder / rule_id).unlink()
-            except OSError as error:
-                raise StorageError(
-                    f"The rule was not deleted ({error.strerror}): check the disk, and try again."
-                ) from error
-            self._read.pop(rule_id, None)
+        try:
+            if rule_id in self._names():
+                (self.folder / rule_id).unlink()
+        except OSError as error:
+            raise StorageError(
+                f"The rule was not deleted ({error.strerror}): check the disk, and try again."
+            ) from error
+        self._read.pop(rule_id, None)
 
     def _names(self) -> list[str]:
         # A Mac leaves a hidden "._" file beside each one that it copies.

@@ -1,144 +1,179 @@
-"""The running tray: frames become rolls, rolls go to the table, and listeners hear of it."""
+"""The running tray. One thread decides whose each throw is, and hands out finished snapshots."""
 
+import logging
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Self, TypeVar
+from functools import partial, wraps
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from pydantic import BaseModel
-
-from hardware.source import Frame
+from calibration.calibrator import Calibrator
+from calibration.measuring import camera_settings
+from calibration.my_dice import ProfileName
+from calibration.views import ActivityName
+from hardware.source import CameraError, Frame, FrameSource
 from rules.dice import Reading, Roll, Source
 from station import memory, rolls
-from station.camera import Camera, CameraStatus
+from station.camera import Camera
 from station.listeners import Listeners
-from station.pictures import Picture, Pictures, to_jpeg
+from station.mode import NOTICES, Mode
+from station.pictures import RECORDINGS_CAP_BYTES, Picture, Pictures, to_jpeg
 from station.state import State
 from station.watching import Watching
-from table.errors import RefusedError, TableError
+from station.worker import Worker
+from table.errors import RefusedError, StorageError, TableError
+from table.facts import Change
+from table.play.envelope import Envelope
 from table.table import Table
-from table.views.models import View
 from vision.photo import decode_photo
+from vision.profile import Profile, Tray
+from vision.reader import Reader
 from vision.roll import PicturedRoll
 from vision.seen import Image
-from vision.watcher import ReadDice
-from vision.watching.motion import Region
 
-Value = TypeVar("Value")
+log = logging.getLogger(__name__)
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result")
 
 ROLL_LOST = "roll-lost"
-NO_REST = "no-rest"
 PICTURES_LOST = "pictures-lost"
-PICTURES_LEFT_OUT = "pictures-left-out"
+UNREAD = "The tray could not be read: throw again, or type the dice in."
+TICK_S = 2.0
 
 
 class Station:
-    """Safe from any thread, and blocking: never call it on an event loop.
+    """Its public methods are safe from any thread, and block: never call one on an event loop.
 
-    An optional part needs no change here. It listens to `rolls`, `camera.frames`, `camera.opened`
-    or the table, calls `read_with` or `divert_rolls`, and speaks through `notify` and `show`.
+    All that it holds is changed only on the tray's thread, which a part reaches by `run` or
+    `post`. After each job there, `state` is made anew, and then the listeners are told.
     """
 
-    def __init__(self, table: Table, camera: Camera, pictures: Pictures, read: ReadDice) -> None:
-        self.table = table
-        self.camera = camera
-        self.pictures = pictures
+    def __init__(self, table: Table, camera: Camera, reader: Reader, data: Path) -> None:
+        self.table, self.camera = table, camera
+        self.pictures = Pictures(data / "pictures")
+        self.recordings = Pictures(data / "fixtures", RECORDINGS_CAP_BYTES)
+        self.calibrator = Calibrator(reader, data, simulated=camera.status.traits.simulated)
+        self.mode = Mode()
+        self.state = State(table.view(), camera.status)
+
+        self.states: Listeners[State] = Listeners()
+        self.changes: Listeners[Change] = Listeners()
+        """Hears what the table has done, once `state` shows it."""
         self.rolls: Listeners[PicturedRoll] = Listeners()
         """Hears of each roll once the table has it on disk."""
+        self.frames: Listeners[Frame] = Listeners()
+        """Hears of the camera's frames, but for those that come while the tray is busy."""
+        self.ticks: Listeners[None] = Listeners()
+        """Hears every few seconds, so as to look at files that others may change."""
 
-        self._read_frame = self._read_photo = read
-        self._diversions: tuple[Callable[[PicturedRoll], bool], ...] = ()
-        self._watching = Watching(
-            lambda *where: self._read_frame(*where), self._take_from_tray, self._read_failed
-        )
-        self._one_photo = threading.Lock()
+        self._notices: dict[str, str] = {}
+        self._passing: set[str] = set()
+        self._parts: dict[str, object] = {}
+        self._untold: deque[Change] = deque()
+        self._moving = self._frame_waits = False
+        self._locked_to: tuple[Tray | None, bool] = (None, False)
         self._live: tuple[Frame, bytes] | None = None
-        # The table's listener takes this lock, so nothing that holds it may call the table.
-        self._changing = threading.RLock()
-        self._listeners: Listeners[State] = Listeners()
-        view = table.view()
-        self.state = State(view, camera.status, self._picture_in(view))
+        self._watching = Watching(
+            lambda *where: self.calibrator.readers.frames.read(*where),
+            self._take_from_tray,
+            partial(self.notify, ROLL_LOST, UNREAD, passing=True),
+        )
+        self._tray = Worker("tray", self._settle)
+        self.run, self.post, self.catch_up = self._tray.run, self._tray.post, self._tray.catch_up
+        self.chores = Worker("chores", self._tray.wake)
+        """For slow work that play must not wait for. A job on the tray's thread may only post."""
+        self._photos = Worker("photos", memory.give_back)
 
-        table.listen(lambda _: self._table_changed())
-        camera.opened.add(self._watching.camera_opened)
+        table.listen(self._table_changed)
+        camera.opened.add(self._camera_opened)
         camera.frames.add(self._watch)
-        camera.changed.add(self._camera_changed)
+        camera.changed.add(lambda _: self.run(self._camera_changed))
+        self.ticks.add(lambda _: self.chores.post(self._read_profiles))
+        self._read_profiles()
+        self.catch_up()
 
     def __enter__(self) -> Self:
-        self.camera.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.camera.stop()
-        self._watching.stop()
+        for worker in (self._photos, self.chores, self._tray):
+            worker.stop()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Enter this last and leave it first, so that no part misses a roll."""
+        stopping = threading.Event()
+        threading.Thread(target=self._tick, args=[stopping], name="ticks", daemon=True).start()
+        self.camera.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            self.camera.stop()
+            self._watching.stop()
+            self.catch_up()
 
     @property
     def is_reading(self) -> bool:
         """True even after it has stopped, if a frame or a read is slow or a driver has hung."""
         return self.camera.is_reading or self._watching.is_reading
 
-    def listen(self, listener: Callable[[State], object]) -> None:
-        """It hears the present state and each later one, in order. It must not call the table."""
-        with self._changing:
-            self._listeners.add(listener)
-            listener(self.state)
+    def notify(self, about: str, sentence: str | None, *, passing: bool = False) -> None:
+        """Put a notice on every page, or take it down with None. A `passing` one goes by itself
+        when play goes on."""
+        self.run(_put, self._notices, about, sentence)
+        if passing:
+            self.run(self._passing.add, about)
 
-    def notify(self, about: str, sentence: str | None) -> None:
-        """Put a notice on every page until it is replaced, or taken down with None."""
-        with self._changing:
-            self._change(notices=_with(self.state.notices, about, sentence))
-
-    def show(self, part: str, value: BaseModel | None) -> None:
+    def show(self, part: str, value: object) -> None:
         """Give every page a part's own state, or take it away with None."""
-        with self._changing:
-            self._change(parts=_with(self.state.parts, part, value))
+        self.run(_put, self._parts, part, value)
 
-    @property
-    def moving(self) -> bool:
-        return self.state.moving
+    def submit(self, envelope: Envelope) -> None:
+        """Raises `TableError`."""
+        self.run(self.table.submit, envelope)
 
-    def read_with(self, frames: ReadDice, photos: ReadDice) -> None:
-        """Photos have a reader of their own, since they are not of the tray that was set up."""
-        self._read_frame, self._read_photo = frames, photos
+    def enter(self, activity: ActivityName, screen: str | None = None) -> None:
+        """Give the tray's throws to the set-up or the lesson, if there is one."""
+        self.run(self._enter, activity, screen)
 
-    def divert_rolls(self, to: Callable[[PicturedRoll], bool]) -> None:
-        """It sees the camera's rolls first. One for which it returns True is not played."""
-        self._diversions += (to,)
+    def leave(self, activity: ActivityName, screen: str) -> None:
+        self.run(self._leave, activity, screen)
 
-    def watch_only(self, region: Region | None) -> None:
-        """Ignore movement outside the region. Nothing that is now in the tray counts as thrown."""
-        self._watching.watch_only(region)
+    def pause(self, name: ActivityName) -> None:
+        self.run(self._pause, name)
+
+    def change_profile(self, name: ProfileName, edit: Callable[[Profile], Profile]) -> None:
+        """Raises `CalibrationError` and `ProfileError`."""
+        self.calibrator.files[name].change(edit)
+        self.catch_up()
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
-        with self.photo_turn():
-            self._take_from_photo(decode_photo(content()), rolls.new_id(retry_key))
+
+        def take(image: Image) -> State:
+            dice = self.calibrator.readers.photos.read(image)
+            if not dice:
+                raise RefusedError("No dice were found in the photo: take it closer, from above.")
+            # A photo has no before and after, so every die in it counts as thrown.
+            roll = rolls.stamped(Roll(dice=tuple(dice)), Source.PHOTO, image, retry_key)
+            self.run(self._play, PicturedRoll(roll, image), to_jpeg(image))
             return self.state
+
+        return self.with_photo(content, take)
 
     def read_photo(self, content: Callable[[], bytes]) -> Sequence[Reading]:
         """The dice in a photo, which count for nothing. Raises `PhotoError`."""
-        with self.photo_turn():
-            return self._read_photo(decode_photo(content()))
+        return self.with_photo(content, lambda image: self.calibrator.readers.photos.read(image))
 
-    @contextmanager
-    def photo_turn(self) -> Iterator[None]:
+    def with_photo(self, content: Callable[[], bytes], use: Callable[[Image], Result]) -> Result:
         """Photos wait their turn before they are even loaded, which bounds the memory."""
-        with self._one_photo:
-            memory.give_back()
-            try:
-                yield
-            finally:
-                memory.give_back()
-
-    def pictures_added(self, notice: str | None) -> None:
-        """Show the table's picture if it has just come, and a notice until play goes on."""
-        view = self.table.view()
-        picture = self._picture_in(view)
-        with self._changing:
-            if self.state.table is view:
-                self._change(picture=picture)
-            self.notify(PICTURES_LEFT_OUT, notice)
+        memory.give_back()
+        return self._photos.run(lambda: use(decode_photo(content())))
 
     def live_jpeg(self) -> bytes | None:
         """The newest frame, encoded once however many pages ask for it."""
@@ -149,63 +184,185 @@ class Station:
             live = self._live = (frame, to_jpeg(frame.image))
         return live[1]
 
-    def _camera_changed(self, status: CameraStatus) -> None:
-        with self._changing:
-            notices = _with(self.state.notices, NO_REST, None)
-            self._change(camera=status, moving=False, notices=notices)
+    # These run on other threads, and pass what they learn to the tray's.
+
+    def _tick(self, stopping: threading.Event) -> None:
+        while not stopping.wait(TICK_S):
+            self.post(self.ticks.tell, None)
+
+    def _read_profiles(self) -> None:
+        """`charmtray teach` may change a profile while the server runs."""
+        for file in self.calibrator.files.values():
+            if mended := file.refresh():
+                # The table first takes up its faces, which would pass for play going on.
+                self.catch_up()
+                self.notify("profile-mended", mended, passing=True)
+
+    def _table_changed(self, change: Change) -> None:
+        self._untold.append(change)
+        self._tray.wake()
+
+    def _camera_opened(self, source: FrameSource) -> None:
+        self._watching.camera_opened(source)
+        self._lock_camera(source, self.run(self._use_camera, source))
+
+    def _lock_camera(self, source: FrameSource, tray: Tray | None) -> None:
+        trouble = None
+        try:
+            if source is self.camera.source:
+                source.restore(camera_settings(tray))
+        except CameraError as error:
+            trouble = str(error)
+        self.notify("camera-settings", trouble)
 
     def _watch(self, frame: Frame) -> None:
         self._watching.see(frame)
-        watcher = self._watching.watcher
-        trouble = watcher.trouble
-        self.notify(NO_REST, trouble.value if trouble else None)
-        self._change(moving=watcher.moving)
-
-    def _read_failed(self) -> None:
-        self.notify(ROLL_LOST, "The tray could not be read: throw again, or type the dice in.")
+        if not self._frame_waits:
+            self._frame_waits = True
+            self.post(self._see, self.camera.source, frame)
 
     def _take_from_tray(self, pictured: PicturedRoll, source: Source) -> None:
-        if any(divert(pictured) for divert in self._diversions):
-            return
-        try:
-            self._take(*pictured, rolls.new_id(), source)
-        except TableError as error:
-            if pictured.roll.is_throw:
-                self.notify(ROLL_LOST, f"That throw was not counted. {error}")
+        roll = rolls.stamped(pictured.roll, source, pictured.image)
+        jpeg = to_jpeg(pictured.image) if roll.picture_id else None
+        self.run(self._hand_on, PicturedRoll(roll, pictured.image), jpeg)
 
-    def _take_from_photo(self, image: Image, roll_id: str) -> None:
-        dice = self._read_photo(image)
-        if not dice:
-            raise RefusedError("No dice were found in the photo: take it closer, from above.")
-        # A photo has no before and after, so every die in it counts as thrown.
-        self._take(Roll(dice=tuple(dice)), image, roll_id, Source.PHOTO)
+    # All that follows runs on the tray's thread.
 
-    def _take(self, roll: Roll, image: Image, roll_id: str, source: Source) -> None:
-        pictured = PicturedRoll(rolls.stamped(roll, roll_id, source, image), image)
+    def _enter(self, activity: ActivityName, screen: str | None) -> None:
+        if self.mode.activity != activity and self.calibrator.has(activity):
+            self._pause(self.mode.activity)
+            self.mode = Mode(activity)
+        self.mode.keep_awake()
+        if screen and self.mode.activity == activity:
+            self.mode.screens.add(screen)
+
+    def _leave(self, activity: ActivityName, screen: str) -> None:
+        if self.mode.activity == activity:
+            self.mode.screens.discard(screen)
+            if not self.mode.screens:
+                self._pause(activity)
+
+    def _pause(self, activity: ActivityName | None) -> None:
+        if activity and self.mode.activity == activity:
+            self.mode, lesson = Mode(), self.calibrator.lesson
+            if activity == "lesson" and lesson and lesson.is_blank:
+                self.calibrator.lesson = None
+            # The table has not heard what became of the dice, and is told afresh.
+            self._watching.start_afresh()
+
+    def _hand_on(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
+        calibrator = self.calibrator
+        if self.mode.activity == "lesson" and calibrator.lesson:
+            gains = calibrator.readers.white_gains
+            calibrator.lesson.add_throw(calibrator.current, pictured, gains)
+        elif self.mode.activity is None:
+            try:
+                self._play(pictured, jpeg)
+            except TableError as error:
+                if pictured.roll.is_throw:
+                    self.notify(ROLL_LOST, f"That throw was not counted. {error}", passing=True)
+
+    def _play(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
         # The picture comes first, so that a page which hears of the roll can fetch it.
-        if pictured.roll.picture_id and self.pictures.picture(roll_id) is None:
-            kept = self.pictures.keep(Picture.of(pictured), to_jpeg(image))
+        if jpeg:
             lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
+            kept = self.pictures.keep(Picture.of(pictured), jpeg)
             self.notify(PICTURES_LOST, None if kept else lost)
         self.table.take_roll(pictured.roll)
-        self.rolls.tell(pictured)
+        self.post(self.rolls.tell, pictured)
 
-    def _table_changed(self) -> None:
-        view = self.table.view()
-        picture = self._picture_in(view)
-        with self._changing:
-            notices = _with(_with(self.state.notices, ROLL_LOST, None), PICTURES_LEFT_OUT, None)
-            self._change(table=view, picture=picture, notices=notices)
+    def _use_camera(self, source: FrameSource) -> Tray | None:
+        """Gives the set-up to lock it to, which the caller does before the first frame."""
+        self.mode.keep_awake()
+        self.calibrator.camera_opened(source)
+        self._locked_to = self._wanted_lock()
+        return self._locked_to[0]
 
-    def _picture_in(self, view: View) -> Picture | None:
-        return self.pictures.picture(view.picture_id) if view.picture_id else None
+    def _wanted_lock(self) -> tuple[Tray | None, bool]:
+        """A set-up starts unlocked: settings from another light may show nothing under this one."""
+        in_setup = self.mode.activity == "setup"
+        return (None if in_setup else self.calibrator.current.profile.tray), in_setup
 
-    def _change(self, **changes: Any) -> None:
-        with self._changing:
-            if any(getattr(self.state, name) != value for name, value in changes.items()):
-                self.state = replace(self.state, number=self.state.number + 1, **changes)
-                self._listeners.tell(self.state)
+    def _camera_changed(self) -> None:
+        self._moving = False
+        self.notify("no-rest", None)
+
+    def _see(self, source: FrameSource | None, frame: Frame) -> None:
+        self._frame_waits = False
+        if source is None or source is not self.camera.source:
+            return
+        self._moving, trouble = self._watching.watcher.moving, self._watching.watcher.trouble
+        self.notify("no-rest", trouble.value if trouble else None)
+        playing = self.mode.activity is None
+        self.calibrator.see_frame(source, frame, moving=self._moving, playing=playing)
+        if self.mode.is_idle(frame.time):
+            self._pause(self.mode.activity)
+        self.frames.tell(frame)
+
+    def _settle(self) -> None:
+        self._follow_calibration()
+        self._publish()
+        while self._untold:
+            self.changes.tell(self._untold.popleft())
+            self._publish()
+
+    def _follow_calibration(self) -> None:
+        calibrator = self.calibrator
+        if self.mode.activity and not calibrator.has(self.mode.activity):
+            self._pause(self.mode.activity)
+        activity = self.mode.activity
+        if calibrator.update(in_lesson=activity == "lesson"):
+            self._use_profiles()
+        if self._locked_to != (wanted := self._wanted_lock()) and (source := self.camera.source):
+            self._locked_to = wanted
+            # After any measuring that is under way, which would lock the camera again.
+            self.chores.post(self._lock_camera, source, wanted[0])
+        if calibrator.fault not in (None, self._notices.get("profile")):
+            log.warning(calibrator.fault)
+        self.notify("profile", calibrator.fault)
+        self.notify("calibration", NOTICES[activity] if activity else calibrator.drift)
+        self.show("calibration", calibrator.view(activity))
+
+    def _use_profiles(self) -> None:
+        readers, trouble = self.calibrator.readers, None
+        self._watching.watch_only(readers.for_frames.tray)
+        # So that the next throw need not wait for it.
+        self.chores.post(lambda: readers.frames)
+        try:
+            self.table.use_vocabulary(self.calibrator.vocabulary)
+        except StorageError as error:
+            trouble = f"The keypad lacks the latest taught faces until a restart. {error}"
+        self.notify("vocabulary", trouble)
+
+    def _publish(self) -> None:
+        old, view = self.state, self.table.view()
+        if view is not old.table:
+            while self._passing:
+                self._notices.pop(self._passing.pop(), None)
+        picture = old.picture
+        if not picture or picture.roll != view.picture_id:
+            picture = self.pictures.picture(view.picture_id) if view.picture_id else None
+        notices, parts = dict(self._notices), dict(self._parts)
+        state = State(view, self.camera.status, picture, self._moving, notices, parts)
+        if view is not old.table or state != old:
+            self.state = replace(state, number=old.number + 1)
+            self.states.tell(self.state)
 
 
-def _with(mapping: Mapping[str, Value], key: str, value: Value | None) -> dict[str, Value]:
-    return {name: each for name, each in {**mapping, key: value}.items() if each is not None}
+def on_tray(
+    action: Callable[Concatenate[Station, Given], None],
+) -> Callable[Concatenate[Station, Given], None]:
+    """Makes an action safe from any thread, by running it on the tray's."""
+
+    @wraps(action)
+    def run(station: Station, /, *args: Given.args, **named: Given.kwargs) -> None:
+        station.run(action, station, *args, **named)
+
+    return run
+
+
+def _put(mapping: dict[str, Result], key: str, value: Result | None) -> None:
+    if value is None:
+        mapping.pop(key, None)
+    else:
+        mapping[key] = value

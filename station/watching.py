@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from hardware.source import Frame, FrameSource
 from rules.dice import Source
+from vision.profile import Tray
 from vision.roll import PicturedRoll
 from vision.watcher import ReadDice, Watcher
 from vision.watching.motion import Region
@@ -36,8 +37,14 @@ class Watching:
     def is_reading(self) -> bool:
         return self._reader is not None and self._reader.is_alive()
 
-    def watch_only(self, region: Region | None) -> None:
-        self._region = region
+    def watch_only(self, tray: Tray | None) -> None:
+        """Ignore movement outside its corners."""
+        if (region := tray.corners if tray else None) != self._region:
+            self._region = region
+            self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Nothing that is now in the tray counts as thrown."""
         self._gap.set()
 
     def camera_opened(self, source: FrameSource) -> None:

@@ -1,21 +1,20 @@
-"""The station and its server inside the test's process, with a camera that can be made to fail."""
+"""All that `serve` runs, inside the test's process, with a camera that can be made to fail."""
 
+import functools
 import threading
 import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
-from charmtray.serving import Options, _optional_parts, assemble
+from charmtray.serving import Options, assemble
 from hardware.demo import DemoTray
+from hardware.selection import GIVEN, PHONE, Device
 from hardware.source import CameraError, FrameSource, Traits
-from server.access import Access
-from server.app import create_app
-from server.run import Server, listen
+from server.https import HttpsPort
+from server.run import Server
 from server.site import Site
-from station.camera import Camera
-from station.pictures import Pictures
+from station.choice import CameraChoice
 from station.station import Station
-from table.table import Table
 from tests.serving import PATIENCE_S, Client
 from vision.reader import Reader
 
@@ -42,9 +41,6 @@ class Socket:
             raise CameraError(self.fault)
         self.opened.append(PluggedCamera(self))
         return self.opened[-1]
-
-    def found_better(self):
-        return False
 
 
 class PluggedCamera(FrameSource):
@@ -87,72 +83,65 @@ class Demo:
     def open(self):
         return self.tray
 
-    def found_better(self):
-        return False
+
+@functools.cache
+def reader():
+    return Reader(threads=1)
+
+
+@dataclass
+class StandInReader:
+    read: object
+
+    def fitted(self, *_, **__):
+        return self
 
 
 @dataclass
 class Rig:
-    station: Station
     site: Site
     app: object
+    choice: CameraChoice
+    https: HttpsPort
+    station: Station
     client: Client
     stranger: Client
     """Knows no code."""
 
+    def take_roll(self, roll):
+        """Hand the table a roll that no camera saw."""
+        return self.station.run(self.station.table.take_roll, roll)
+
+    def catch_up(self):
+        """Wait until what has happened so far is also recorded, taught and shown."""
+        for worker in (self.station, self.station.chores, self.station):
+            worker.catch_up()
+
 
 @contextmanager
-def rigged(data, choice=None, read=lambda image: [], parts=(), *, whole=False):
-    """With no `choice`, the camera is unplugged. `whole` adds the optional parts of `serve`."""
+def rigged(data, camera=None, read=None, **options):
+    """`camera` is a `Socket`, a `Demo` or what `--camera` takes, and by default is unplugged.
+
+    `read` stands in for the networks, and `options` are those of `serve`.
+    """
+    camera = camera or Socket("No USB camera was found; plug it in.")
+    if not isinstance(camera, str):
+        camera = Device(GIVEN, camera.name, camera.traits, camera.open)
     with ExitStack() as stack:
-        table = stack.enter_context(Table(data))
-        listener = stack.enter_context(listen("127.0.0.1", 0))
-        port = listener.getsockname()[1]
-        camera = Camera(choice or Socket("No USB camera was found; plug it in."), back_off_s=[0.05])
-        station = Station(table, camera, Pictures(data / "pictures"), read)
-        site = Site(station, Access(data, CODE), "127.0.0.1", port)
-        if whole:
-            options = Options("demo", site.host, port, data, CODE, host_names=[], webhook=None)
-            parts = _optional_parts(options, station, Reader(threads=1), stack)
-        app = create_app(site, parts)
-        server = Server(app, site.end_streams)
+        options = Options(camera, "127.0.0.1", 0, data, CODE, [], None, **options)
+        site, app, listener, choice, https = assemble(
+            options, stack, StandInReader(read) if read else reader()
+        )
+        server = Server(app, site.end_streams, https.opened)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
-        stack.enter_context(station)
-        camera.first_status(PATIENCE_S)
+        stack.enter_context(site.station.running())
+        # A phone has nothing to say until the test sends a frame.
+        site.station.camera.first_status(0 if choice.id == PHONE else PATIENCE_S)
         thread.start()
         try:
-            with Client(port, CODE) as client, Client(port, None) as stranger:
+            with Client(site.port, CODE) as client, Client(site.port, None) as stranger:
                 client.state()
-                yield Rig(station, site, app, client, stranger)
+                yield Rig(site, app, choice, https, site.station, client, stranger)
         finally:
             server.should_exit = True
             thread.join(PATIENCE_S)
-
-
-@contextmanager
-def assembled(data, camera, **options):
-    """All that `serve --camera` runs, https included."""
-    with ExitStack() as stack:
-        tray = assemble(Options(camera, "127.0.0.1", 0, data, CODE, [], None, **options), stack)
-        server = Server(tray.app, tray.site.end_streams, tray.https.opened)
-        thread = threading.Thread(target=server.run, args=[[tray.listener]], daemon=True)
-        stack.enter_context(tray.site.station)
-        thread.start()
-        try:
-            yield tray
-        finally:
-            server.should_exit = True
-            thread.join(PATIENCE_S)
-
-
-@contextmanager
-def served(data, camera):
-    """A rig with every route that `serve --camera` has."""
-    with (
-        assembled(data, camera) as tray,
-        Client(tray.site.port, CODE) as client,
-        Client(tray.site.port, None) as stranger,
-    ):
-        tray.site.station.camera.first_status(PATIENCE_S)
-        client.state()
-        yield Rig(tray.site.station, tray.site, tray.app, client, stranger)

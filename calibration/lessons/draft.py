@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from calibration.errors import CalibrationError, OutdatedError
+from calibration.teaching import Crop
 from rules.dice import BLANK, CHARM, FATE, NUMBERED, NUMBERS, Kind, Side, Trait, one_line
 from vision.profile import DEFAULT_SET, SIDES
 
@@ -47,7 +48,7 @@ class ColorGroup:
 
 @dataclass
 class FacePicture:
-    crop: bytes
+    crop: Crop
     face: FaceGroup
     color: ColorGroup
     read_number: str | None = None

@@ -16,6 +16,7 @@ from calibration.lessons.draft import (
     find,
     new_id,
 )
+from calibration.teaching import Crop
 from rules.dice import FATE, Trait, one_line
 from vision.examples import JPEG_QUALITY, pixels_of
 from vision.jpeg import encode_jpeg
@@ -123,7 +124,7 @@ LessonEdit = EditDie | EditFace | EditColor | MovePicture | TurnPicture | Remove
 def _turn(picture: FacePicture) -> None:
     turned = np.ascontiguousarray(np.rot90(pixels_of(picture.crop), -1))
     # Browsers keep a picture by its id.
-    picture.crop, picture.id = encode_jpeg(turned, JPEG_QUALITY), new_id()
+    picture.crop, picture.id = Crop(encode_jpeg(turned, JPEG_QUALITY)), new_id()
 
 
 def _stands_on_end(picture: FacePicture) -> bool:

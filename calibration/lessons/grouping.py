@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from calibration.errors import CalibrationError
 from calibration.faces import looks_blank, same_color_as, same_face_as
 from calibration.lessons.draft import ColorGroup, DieDraft, FaceGroup, FacePicture
+from calibration.teaching import Crop
 from rules.dice import BLANK, NUMBERS, OTHER, Doubt, Reading, Trait
 
 # Of one face in one color. More would teach little, and crowd the screen.
@@ -13,7 +14,7 @@ MOST_PICTURES = 120
 
 
 def add_picture(
-    draft: DieDraft, crop: bytes, reading: Reading, traits: Mapping[str, Trait | None]
+    draft: DieDraft, crop: Crop, reading: Reading, traits: Mapping[str, Trait | None]
 ) -> FacePicture | None:
     """None if there are enough like it. A new group is named as the reader suggests."""
     if len(draft.pictures) >= MOST_PICTURES:

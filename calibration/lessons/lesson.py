@@ -1,39 +1,37 @@
 """A lesson: throws and photos become a draft of a die, which is then added to a profile."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Self
 
 from calibration.errors import CalibrationError
-from calibration.faces import check_picture
 from calibration.lessons.draft import (
     READY_MADE,
     ColorGroup,
     DieDraft,
     FaceGroup,
     FacePicture,
-    new_id,
 )
 from calibration.lessons.grouping import add_picture
+from calibration.lessons.scene import Scene
 from calibration.profile_file import ProfileFile
-from calibration.teaching import Label, example_of, with_color, with_kind, without_kind
-from rules.dice import Doubt, Kind, Motion, Reading, Roll, one_line
-from vision.examples import cut_out
-from vision.jpeg import decode_jpeg, encode_jpeg
-from vision.profile import NEUTRAL, Bgr, DiceSet, Profile
+from calibration.teaching import (
+    Crop,
+    Label,
+    example_of,
+    picture_of,
+    with_color,
+    with_kind,
+    without_kind,
+)
+from rules.dice import Doubt, Kind, Motion, Reading, Shape, one_line
+from vision.profile import Bgr, DiceSet, Profile
 from vision.roll import PicturedRoll
 from vision.seen import Image
 
-# A throw's frame is held as a JPEG until the lesson ends, and then recorded.
-HELD_FRAME_QUALITY = 95
-
-
-@dataclass(frozen=True)
-class _Throw:
-    roll: Roll
-    jpeg: bytes
-    pictures: Mapping[str | None, FacePicture]
-    """By tray id."""
+NOT_FOUND = "No dice were found in the photo: tap each one in it, or take it closer, from above."
+COCKED = "A die looks cocked and was left out: throw it again."
+OTHER_SHAPE = "A die does not look like a d6 and was left out. If it is one, tap it in the picture."
 
 
 class Lesson:
@@ -47,7 +45,9 @@ class Lesson:
         """The set and the name of the die that it will replace."""
         self.trouble: str | None = None
         """Why a die of the last throw or photo was left out."""
-        self._throws: list[_Throw] = []
+        self.scene: Scene | None = None
+        """The last throw or photo."""
+        self._throws: list[Scene] = []
 
     @classmethod
     def editing(cls, file: ProfileFile, dice_set: DiceSet, kind: Kind) -> Self:
@@ -60,7 +60,7 @@ class Lesson:
         names = {each.color or "" for each in examples}
         colors = {name: ColorGroup(name, traits.get(name)) for name in names}
         pictures = [
-            FacePicture(each.crop, faces[each.face], colors[each.color or ""])
+            FacePicture(Crop(each.crop), faces[each.face], colors[each.color or ""])
             for each in examples
             if each.face in faces
         ]
@@ -78,37 +78,43 @@ class Lesson:
     def add_throw(self, file: ProfileFile, pictured: PicturedRoll, white_gains: Bgr) -> None:
         roll, image = pictured
         # A die that was turned by hand shows a new face too.
-        dice = [die for die in roll.dice if die.motion is not Motion.LYING]
-        flat = [die for die in dice if Doubt.COCKED not in die.doubts]
-        if flat and (added := self._add(file, image, flat, white_gains)):
-            jpeg = encode_jpeg(image, HELD_FRAME_QUALITY)
-            self._throws.append(_Throw(replace(roll, id=new_id()), jpeg, added))
-        if flat != dice:
-            self.trouble = "A die looks cocked and was left out: throw it again."
+        new = [at for at, die in enumerate(roll.dice) if die.motion is not Motion.LYING]
+        flat = [at for at in new if Doubt.COCKED not in roll.dice[at].doubts]
+        if new:
+            scene = Scene.of(file, image, roll.dice, white_gains)
+            self._add(replace(scene, is_throw=True), image, flat)
+        if flat != new:
+            self.trouble = COCKED
 
-    def add_photo(self, file: ProfileFile, image: Image, dice: Sequence[Reading]) -> None:
+    def add_photo(self, scene: Scene, image: Image) -> None:
         """Dice that look cocked are kept: they were laid out by hand, and seen at a slant."""
-        if not dice:
-            raise CalibrationError("No dice were found in the photo: take it closer, from above.")
-        self._add(file, image, dice, NEUTRAL)
+        self._add(scene, image, range(len(scene.dice)))
+        if not scene.dice:
+            self.trouble = self.trouble or NOT_FOUND
 
-    def _add(
-        self, file: ProfileFile, image: Image, dice: Sequence[Reading], white_gains: Bgr
-    ) -> dict[str | None, FacePicture]:
-        if self.draft.pictures and file is not self.file:
+    def add_tapped(self, scene: Scene, image: Image, die: Reading) -> None:
+        at = scene.place(die)
+        if at in scene.taken and scene.taken[at] in (None, *self.draft.pictures):
+            raise CalibrationError("The lesson has that die already: tap one that was missed.")
+        self._add(scene, image, [at])
+
+    def _add(self, scene: Scene, image: Image, positions: Iterable[int]) -> None:
+        if self.draft.pictures and scene.file is not self.file:
             self.trouble = "One die cannot be taught from both the demo tray and real dice."
-            return {}
-        self.file, self.trouble = file, None
-        added = {}
-        for die in dice:
-            crop = cut_out(image, die.square, white_gains)
+            return
+        self.file, self.scene, self.trouble = scene.file, scene, None
+        colors = self.file.profile.vocabulary.colors
+        for at in positions:
+            die = scene.dice[at]
             try:
-                check_picture(crop, die.square.side)
-                if picture := add_picture(self.draft, crop, die, file.profile.vocabulary.colors):
-                    added[die.tray_id] = picture
+                if die.shape is not Shape.D6:
+                    raise CalibrationError(OTHER_SHAPE)
+                crop = picture_of(image, die.square, scene.white_gains)
+                scene.taken[at] = add_picture(self.draft, crop, die, colors)
             except CalibrationError as error:
                 self.trouble = str(error)
-        return added
+        if scene.is_throw and any(scene.taken.values()) and scene not in self._throws:
+            self._throws.append(scene)
 
     def added_to(self, profile: Profile) -> Profile:
         """Raises `CalibrationError` if the die is unfinished or could not be read."""
@@ -131,13 +137,12 @@ class Lesson:
         ]
         return with_kind(profile, set_name, kind, examples)
 
-    def labelled_throws(self) -> Iterator[tuple[PicturedRoll, dict[str | None, Label]]]:
-        kept = {picture.id for picture in self.draft.pictures}
-        for throw in self._throws:
-            pictures = throw.pictures.items()
-            labels = {die: self._label(each) for die, each in pictures if each.id in kept}
-            if labels and (image := decode_jpeg(throw.jpeg)) is not None:
-                yield PicturedRoll(throw.roll, image), labels
+    def labelled_throws(self) -> Iterator[tuple[Scene, dict[int, Label]]]:
+        """With what was said of each die, by its position."""
+        for scene in self._throws:
+            kept = ((at, each) for at, each in scene.taken.items() if each in self.draft.pictures)
+            if labels := {at: self._label(each) for at, each in kept if each}:
+                yield scene, labels
 
     def _label(self, picture: FacePicture, kind: str | None = None) -> Label:
         return Label(self.draft.face_of(picture.face), picture.color.color, kind=kind)

@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from calibration.lessons.draft import DieDraft, FaceGroup, Pattern
 from calibration.lessons.lesson import Lesson
+from calibration.lessons.scene import Scene
 from rules.dice import NUMBERS, Trait
 
 
@@ -41,6 +42,20 @@ class ColorGroupView(BaseModel, frozen=True):
     pictures: list[str]
 
 
+class SceneView(BaseModel, frozen=True):
+    id: str
+    ratio: float
+    """The picture's width over its height."""
+    found: list[tuple[float, ...]]
+    """Left, top, right and bottom of each die that the lesson took, as shares of the picture."""
+
+    @classmethod
+    def of(cls, scene: Scene) -> "SceneView":
+        boxes = (zip(scene.dice[at].square.box, 2 * scene.size, strict=True) for at in scene.taken)
+        found = [tuple(edge / side for edge, side in box) for box in boxes]
+        return cls(id=scene.id, ratio=scene.size[0] / scene.size[1], found=found)
+
+
 class LessonView(BaseModel, frozen=True):
     name: str
     set_name: str
@@ -53,6 +68,8 @@ class LessonView(BaseModel, frozen=True):
     unfinished: str | None
     """The next thing to do, until the die can be saved."""
     trouble: str | None
+    picture: SceneView | None
+    """The last throw or photo, in which a die that was missed can be tapped."""
 
     @classmethod
     def of(cls, lesson: Lesson) -> "LessonView":
@@ -73,4 +90,5 @@ class LessonView(BaseModel, frozen=True):
             set_names=[dice_set.name for dice_set in lesson.file.profile.sets],
             unfinished=draft.unfinished(),
             trouble=lesson.trouble,
+            picture=SceneView.of(lesson.scene) if lesson.scene else None,
         )

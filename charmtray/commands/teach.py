@@ -50,9 +50,7 @@ def teach(
         found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
         dice = sum(example.is_die for example in found.examples)
         if not dice:
-            cure = (
-                "it needs photos of dice that the reader finds, with labels confirmed by a person."
-            )
+            cure = "it needs photos of dice, with labels that a person has confirmed."
             raise InputError(
                 f"There is nothing to learn in {folder}: {next(iter(found.refused), cure)}"
             )
@@ -66,13 +64,12 @@ def teach(
     warnings = [*found.refused, *face_warnings(taught.examples), *color_warnings(taught.examples)]
     faces = face_counts(taught.examples)
     if as_json:
-        counts = {"dice": dice, "not_found": found.not_found, "unconfirmed": found.unconfirmed}
+        # Every boxed die is found, but programs were promised the count.
+        counts = {"dice": dice, "not_found": 0, "unconfirmed": found.unconfirmed}
         faces = dict.fromkeys(FACES, 0) | faces
         print_json({"profile": str(profile), **counts, "faces": faces, "warnings": warnings})
         return
     print(f"Dice learned from: {dice}")
-    if found.not_found:
-        print(f"Left out, since the reader does not find them: {found.not_found}")
     if found.unconfirmed:
         print(f"Left out, since nobody confirmed their labels: {found.unconfirmed}")
     listed = ", ".join(f"{face}: {count}" for face, count in sorted(faces.items()))

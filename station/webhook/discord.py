@@ -1,7 +1,6 @@
 """The Discord channel that players connect on the page."""
 
 import logging
-import threading
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from station.webhook.outbox import Message, delete_outbox
 from station.webhook.payloads import discord_message
 from station.webhook.sender import Delivery, Webhook
 from station.webhook.target import Target, TargetError
+from table.facts import Change
 
 log = logging.getLogger(__name__)
 
@@ -49,15 +49,16 @@ class Discord:
         self._station = station
         self._file = SmallFile(data / "discord.json", _Saved.model_validate_json)
         self._outbox = data / "discord-outbox.json"
-        self._lock = threading.Lock()
         self._running = ExitStack()
         self._webhook: Webhook | None = None
         self._saved = _Saved(address="")
+        self._delivery = Delivery()
+        station.changes.add(self._hear)
 
     def __enter__(self) -> Self:
         try:
             if saved := self._file.read():
-                self._start(saved)
+                self._station.run(self._start, saved)
         except (OSError, ValueError, TargetError):
             notice = "Discord's address could not be read: paste it again under Remote players."
             log.warning(notice)
@@ -65,39 +66,41 @@ class Discord:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._running.close()
+        self._station.run(self._stop)
 
     def connect(self, address: str) -> None:
         Target.at_discord(address)
-        with self._lock:
-            saved = _Saved(address=address, choices=self._saved.choices)
-            self._file.write(saved)
-            self._running.close()
-            self._start(saved)
+        self._station.run(self._connect, address)
 
     def choose(self, **choices: bool) -> None:
-        with self._lock:
-            webhook = self._connected()
-            chosen = self._saved.choices.model_copy(update=choices)
-            saved = _Saved(address=self._saved.address, choices=chosen)
-            self._file.write(saved)
-            self._saved = saved
-            webhook.target = _target(saved)
-            webhook.tell()
+        self._station.run(self._choose, choices)
 
     def send_test(self) -> None:
-        with self._lock:
-            self._connected().send(Message(payload=discord_message(TEST_MESSAGE)))
+        message = Message(payload=discord_message(TEST_MESSAGE))
+        self._station.run(lambda: self._connected().send(message))
+        self._station.catch_up()
 
     def disconnect(self) -> None:
-        with self._lock:
-            self._file.delete()
-            self._running.close()
-            self._webhook = None
-            self._station.show(PART, None)
-            self._station.notify(PART, None)
-            delete_outbox(self._outbox)
+        self._station.run(self._disconnect)
+
+    def _connect(self, address: str) -> None:
+        saved = _Saved(address=address, choices=self._saved.choices)
+        self._file.write(saved)
+        self._stop()
+        self._start(saved)
+
+    def _choose(self, choices: dict[str, bool]) -> None:
+        webhook, chosen = self._connected(), self._saved.choices.model_copy(update=choices)
+        saved = _Saved(address=self._saved.address, choices=chosen)
+        self._file.write(saved)
+        self._saved, webhook.target = saved, _target(saved)
+        self._show()
+
+    def _disconnect(self) -> None:
+        self._file.delete()
+        self._stop()
+        self._show()
+        delete_outbox(self._outbox)
 
     def _connected(self) -> Webhook:
         if self._webhook is None:
@@ -106,13 +109,27 @@ class Discord:
 
     def _start(self, saved: _Saved) -> None:
         table, pictures = self._station.table, self._station.pictures
-        webhook = Webhook(table, pictures, _target(saved), self._outbox, self._show)
+        webhook = Webhook(table, pictures, _target(saved), self._outbox, self._report)
         self._saved = saved
         self._webhook = self._running.enter_context(webhook)
+        self._show()
 
-    def _show(self, delivery: Delivery) -> None:
-        self._station.show(PART, DiscordState(choices=self._saved.choices, delivery=delivery))
-        self._station.notify(PART, delivery.notice)
+    def _stop(self) -> None:
+        self._running.close()
+        self._webhook = None
+
+    def _hear(self, change: Change) -> None:
+        if self._webhook:
+            self._webhook.hear(change)
+
+    def _report(self, delivery: Delivery) -> None:
+        self._delivery = delivery
+        self._station.post(self._show)
+
+    def _show(self) -> None:
+        state = DiscordState(choices=self._saved.choices, delivery=self._delivery)
+        self._station.show(PART, state if self._webhook else None)
+        self._station.notify(PART, state.delivery.notice if self._webhook else None)
 
 
 def _target(saved: _Saved) -> Target:

@@ -43,7 +43,10 @@ class Delivery:
 
 
 class Webhook:
-    """Posts while it is entered, and keeps what it has not posted in the file `outbox`."""
+    """Posts what it is given to `hear` while it is entered, and keeps the rest in `outbox`.
+
+    `report` is called on either thread, and must not wait for the other.
+    """
 
     def __init__(
         self,
@@ -70,12 +73,10 @@ class Webhook:
 
     def __enter__(self) -> Self:
         self.tell()
-        self._stop_listening = self._table.listen(self._hear)
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop_listening()
         with self._changed:
             self._closing.set()
             self._changed.notify()
@@ -100,7 +101,7 @@ class Webhook:
             if not self._closed:
                 self._report(delivery)
 
-    def _hear(self, change: Change) -> None:
+    def hear(self, change: Change) -> None:
         target, campaign = self.target, self._table.view().campaign.name
         for news in news_of(change, self._table.history):
             if news.entry.kind == "outcome" or target.plain_rolls:

@@ -3,13 +3,11 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from server import history
 from server.addresses import own_name
 from tests.browser.tablet import SIZES, Tablet
 from tests.phone import chromium
 from tests.rig import CODE, Demo, rigged
 from tests.serving import PATIENCE_S, serving
-from vision.reader import Reader
 
 # A browser treats localhost as secure, and would lend the page what a tablet on plain http lacks.
 HOST = f"{own_name()}.local"
@@ -50,7 +48,7 @@ def camera():
 @pytest.fixture
 def server(tmp_path, camera):
     """The station in this process, with the real watcher and networks."""
-    with rigged(tmp_path, camera, Reader(threads=1).read, [history.attach]) as rig:
+    with rigged(tmp_path, camera) as rig:
         yield SimpleNamespace(
             port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
         )

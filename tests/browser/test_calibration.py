@@ -7,15 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tablet import SIZES
-from tests.calibration.trays import calibrated_rig
-from tests.rig import CODE
+from tests.rig import CODE, rigged
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def server(tmp_path, camera):
-    with calibrated_rig(tmp_path, camera) as rig:
+    with rigged(tmp_path, camera) as rig:
         yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
 
 

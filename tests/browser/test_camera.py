@@ -12,8 +12,8 @@ from hardware.demo import DemoDie, DemoTray
 from tests.browser.conftest import HOST
 from tests.hardware.fakes import jpeg
 from tests.phone import launch_with_camera
-from tests.rig import CODE, assembled
-from tests.serving import PATIENCE_S, Client, wait_for
+from tests.rig import CODE, rigged
+from tests.serving import PATIENCE_S, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -82,9 +82,9 @@ def browser(tmp_path_factory):
 def server(tmp_path, monkeypatch):
     # A slow machine is no sleeping phone.
     monkeypatch.setattr("hardware.phone.FRAME_TIMEOUT_S", PATIENCE_S)
-    with assembled(tmp_path, "browser") as tray, Client(tray.site.port, CODE) as client:
+    with rigged(tmp_path, "browser") as tray:
         yield SimpleNamespace(
-            port=tray.site.port, code=CODE, client=client, camera=tray.site.station.camera
+            port=tray.site.port, code=CODE, client=tray.client, camera=tray.site.station.camera
         )
 
 

@@ -12,11 +12,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rules.dice import Roll, Source
-from server import history, overlay
+from server import history
 from tests.rig import CODE, rigged
 from tests.serving import typed
 from tests.table.evening import rolled
-from vision.reader import Reader
 
 pytestmark = pytest.mark.slow
 
@@ -30,8 +29,7 @@ SOOTS_CHECK = ("Check for Soot", "Big & Strong", "Start")
 
 @pytest.fixture
 def server(tmp_path, camera):
-    parts = [history.attach, overlay.attach]
-    with rigged(tmp_path, camera, Reader(threads=1).read, parts) as rig:
+    with rigged(tmp_path, camera) as rig:
         yield SimpleNamespace(
             port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
         )

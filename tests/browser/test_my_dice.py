@@ -18,7 +18,7 @@ MARKUP = "<b>moon"
 
 @pytest.fixture
 def server(tmp_path, camera):
-    with rigged(tmp_path, camera, whole=True) as rig:
+    with rigged(tmp_path, camera) as rig:
         yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
 
 

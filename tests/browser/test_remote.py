@@ -24,7 +24,7 @@ def receiver(monkeypatch):
 
 @pytest.fixture
 def server(tmp_path, camera, receiver):
-    with rigged(tmp_path, camera, whole=True) as rig:
+    with rigged(tmp_path, camera) as rig:
         yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
 
 

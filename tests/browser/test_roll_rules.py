@@ -7,14 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.rig import CODE, rigged
-from vision.reader import Reader
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def server(tmp_path, camera):
-    with rigged(tmp_path, camera, Reader(threads=1).read, whole=True) as rig:
+    with rigged(tmp_path, camera) as rig:
         yield SimpleNamespace(
             port=rig.site.port, code=CODE, client=rig.client, table=rig.station.table
         )

@@ -18,7 +18,6 @@ from calibration.teaching import (
     Label,
     example_of,
     with_color,
-    with_correction,
     with_examples,
     with_kind,
     without_examples,
@@ -106,7 +105,7 @@ def test_of_many_like_pictures_the_oldest_the_corrections_and_the_newest_are_kep
 
 def test_a_correction_joins_the_set_that_has_its_face(profile):
     for example in examples("red:plus red:4", seed=101):
-        profile = with_correction(profile, example)
+        profile = with_examples(profile, [example])
     faces = {dice.name: sorted(each.face for each in dice.examples) for dice in profile.sets}
     assert faces == {"Ada's": ["minus", "plus", "plus"], DEFAULT_SET: ["4"]}
 

@@ -1,7 +1,6 @@
-"""Demo trays to calibrate on, as single frames and as a running station."""
+"""Demo trays to calibrate on."""
 
 import functools
-from contextlib import ExitStack, contextmanager
 
 from calibration.corners import propose_corners
 from calibration.measuring import measure_tray
@@ -10,20 +9,11 @@ from calibration.teaching import Label, example_of, with_examples
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.scene import DIE_SIDE
 from rules.dice import Square
-from server import my_dice, overlay
-from server.calibration import attach
-from station.calibrated import calibrated
-from tests.rig import Demo, rigged
+from tests.rig import reader
 from vision.examples import cut_out
 from vision.profile import Profile
-from vision.reader import Reader
 
 HANDFUL = "red:1 green:2 blue:3 other:4 red:5 other:6"
-
-
-@functools.cache
-def reader():
-    return Reader(threads=1)
 
 
 def demo_dice(dice):
@@ -79,17 +69,3 @@ def taught(throws, say, profile=None):
 
 def save_profile(profile, path):
     ProfileFile(path).change(lambda _: profile)
-
-
-@contextmanager
-def calibrated_rig(data, choice=None):
-    made = []
-
-    def part(site):
-        made.extend(stack.enter_context(calibrated(site.station, reader(), data)))
-        attach(*made, site)
-
-    parts = [part, lambda site: my_dice.attach(made[0], site), overlay.attach]
-    with ExitStack() as stack, rigged(data, choice or Demo(), reader().read, parts) as rig:
-        rig.calibrator = made[0]
-        yield rig

@@ -14,13 +14,11 @@ import pytest
 import typer.main
 
 from charmtray.cli import app, run
-from rules.dice import Roll
-from station.recordings import Recorder, recording_of
-from table.table import Table
-from tests.calibration.trays import reader, thrown
+from tests.calibration.trays import thrown
 from tests.manual import PAGES, ROOT, examples, text, tokens
+from tests.rig import rigged
+from vision.jpeg import encode_jpeg
 from vision.labels import load_labels
-from vision.roll import PicturedRoll
 
 CHARMTRAY = ("charmtray", "scripts/run")
 COMMANDS = typer.main.get_command(app)
@@ -80,7 +78,7 @@ def runnable(page):
 
 
 @pytest.fixture
-def among_the_files_it_speaks_of(tmp_path, monkeypatch):
+def among_the_files_it_speaks_of(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tests").symlink_to(ROOT / "tests")
     shutil.copytree("tests/fixtures/images", "my-photos")
@@ -89,11 +87,12 @@ def among_the_files_it_speaks_of(tmp_path, monkeypatch):
     shutil.copy("my-photos/000.jpg", "dice.jpg")
     (tmp_path / "skirmish.toml").write_text(*examples("docs/roll-rules.md", "toml"))
     frame, _ = thrown()
-    with Table(tmp_path / "data") as table:
-        recorder = Recorder(tmp_path / "data/fixtures", table)
-        roll = Roll(id="a", dice=tuple(reader().read(frame)))
-        recorder.keep(*recording_of(PicturedRoll(roll, frame)))
-        (tmp_path / "charmtray-throws.zip").write_bytes(b"".join(recorder.export()))
+    if "unzip" in text(page):
+        with rigged(tmp_path / "data") as rig:
+            rig.client.post("/ui/photo?id=a", content=encode_jpeg(frame)).raise_for_status()
+            rig.catch_up()
+            export = rig.client.get("/ui/fixtures.zip").content
+        (tmp_path / "charmtray-throws.zip").write_bytes(export)
 
 
 @pytest.mark.parametrize("page", list(filter(runnable, PAGES)))

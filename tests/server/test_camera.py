@@ -17,7 +17,7 @@ from server import limits
 from server.certificate import key_and_certificate
 from server.run import listen
 from tests.hardware import fakes, streams
-from tests.rig import CODE, assembled
+from tests.rig import rigged
 from tests.serving import PATIENCE_S, Client, wait_for
 
 GRAY = np.full((120, 160, 3), 90, np.uint8)
@@ -34,16 +34,16 @@ def no_camera_and_no_hurry(monkeypatch):
 
 @contextmanager
 def started(data, camera, **more):
-    with assembled(data, camera, **more) as tray, Client(tray.site.port, CODE) as client:
+    with rigged(data, camera, **more) as tray:
         rolls = []
         tray.site.station.rolls.add(lambda pictured: rolls.append(pictured.roll))
 
-        def send(image, by=client, **label):
+        def send(image, by=tray.client, **label):
             body = image if isinstance(image, bytes) else fakes.jpeg(image)
             label = {"phone": "mine", "run": 1, "taken_ms": fakes.now_ms(), **label}
             return by.post("/ui/camera/frame", params=label, content=body)
 
-        yield SimpleNamespace(client=client, send=send, rolls=rolls, **tray._asdict())
+        yield SimpleNamespace(send=send, rolls=rolls, **vars(tray))
 
 
 def choose(tray, camera):

@@ -29,7 +29,7 @@ def throw(rig, roll_id, face="4"):
     picture = Picture(roll=roll_id, source=Source.PHOTO, width=32, height=24, dice=[])
     rig.station.pictures.keep(picture, to_jpeg(image.astype(np.uint8)))
     dice = (rolled(face),)
-    rig.station.table.take_roll(
+    rig.take_roll(
         Roll(id=roll_id, source=Source.PHOTO, dice=dice, picture_id=roll_id, picture_size=(32, 24))
     )
 

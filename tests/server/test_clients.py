@@ -8,7 +8,7 @@ import pytest
 
 from server import limits
 from server.errors import RequestError
-from server.stream import BACKLOG_STATES, Stream
+from server.stream import BACKLOG_STATES
 from tests.rig import CODE, rigged
 from tests.serving import PATIENCE_S, typed, wait_for
 
@@ -93,9 +93,9 @@ def test_streams_past_the_limit_are_refused_until_one_ends(rig):
     wait_for(lambda: status() == 200)
 
 
-def test_the_limit_on_streams_holds_for_clients_that_arrive_together(monkeypatch):
+def test_the_limit_on_streams_holds_for_clients_that_arrive_together(rig, monkeypatch):
     monkeypatch.setattr(limits, "STREAMS", 3)
-    stream, statuses = Stream(), []
+    stream, statuses = rig.site.page, []
 
     async def join(response):
         async def send(message):

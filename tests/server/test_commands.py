@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.rig import served
+from tests.rig import rigged
 
 THROW = {"type": "demo.throw", "dice": [{"face": "3"}], "clear": False}
 
 
 @pytest.fixture
 def client(tmp_path):
-    with served(tmp_path, "demo") as rig:
+    with rigged(tmp_path, "demo") as rig:
         yield rig.client
 
 
@@ -63,10 +63,10 @@ def test_a_tap_needs_a_version(client, command):
 
 
 def test_a_command_from_before_a_restart_is_not_made_again(tmp_path):
-    with served(tmp_path, "demo") as rig:
+    with rigged(tmp_path, "demo") as rig:
         version = seen(rig.client)
         send(rig.client, THROW, version, "tap").raise_for_status()
-    with served(tmp_path, "demo") as rig:
+    with rigged(tmp_path, "demo") as rig:
         assert send(rig.client, THROW, version, "tap").json()["reason"] == "stale"
 
 

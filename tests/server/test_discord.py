@@ -1,15 +1,12 @@
 """Connecting Discord from the page. A server on loopback stands in for it."""
 
-from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import pytest
 
 from rules.dice import Roll, Source
-from server import discord as routes
 from station.pictures import Picture
 from station.webhook import target
-from station.webhook.discord import Discord
 from station.webhook.target import Target, TargetError
 from tests.receiver import receiving
 from tests.rig import rigged
@@ -26,17 +23,6 @@ def receiver(monkeypatch):
         yield receiver
 
 
-@contextmanager
-def tray(data):
-    with ExitStack() as stack:
-
-        def part(site):
-            return routes.attach(stack.enter_context(Discord(site.station, data)), site)
-
-        with rigged(data, parts=[part]) as rig, stack:
-            yield rig
-
-
 def tap(rig, action, **body):
     return rig.client.do(f"discord.{action}", **body)
 
@@ -49,13 +35,13 @@ def delivered(rig):
 
 
 def test_a_pasted_address_is_used_kept_and_never_shown(tmp_path, receiver):
-    with tray(tmp_path) as rig:
+    with rigged(tmp_path) as rig:
         assert tap(rig, "test").status_code == 422
         connected = tap(rig, "connect", address=f" {ADDRESS}?thread_id=7\n").raise_for_status()
         tap(rig, "test")
         assert "test from Charmtray" in receiver.take(1)[0]["content"]
         assert "SECRET" not in connected.text + str(delivered(rig))
-    with tray(tmp_path) as rig:
+    with rigged(tmp_path) as rig:
         rig.client.command(typed("4", "3"))
         assert receiver.take(1)[0]["content"] == "🎲 Plain roll of 4 and 3: total 7. (typed)"
         assert "discord" not in tap(rig, "disconnect").json()["parts"]
@@ -64,14 +50,14 @@ def test_a_pasted_address_is_used_kept_and_never_shown(tmp_path, receiver):
 
 
 def test_plain_rolls_and_pictures_go_only_when_chosen(tmp_path, receiver):
-    with tray(tmp_path) as rig:
+    with rigged(tmp_path) as rig:
         choose = partial(tap, rig, "choose")
 
         def throw(face):
             picture = Picture(roll=face, source=Source.CAMERA, width=8, height=8, dice=[])
             rig.station.pictures.keep(picture, f"picture of {face}".encode())
             roll = Roll(id=face, source=Source.CAMERA, dice=(rolled(face),), picture_id=face)
-            rig.station.table.take_roll(roll)
+            rig.take_roll(roll)
 
         tap(rig, "connect", address=ADDRESS)
         throw("1")
@@ -89,7 +75,7 @@ def test_plain_rolls_and_pictures_go_only_when_chosen(tmp_path, receiver):
 
 def test_a_deleted_webhook_is_told_of_until_another_is_pasted(tmp_path, receiver):
     receiver.answers.append((404,))
-    with tray(tmp_path) as rig:
+    with rigged(tmp_path) as rig:
         tap(rig, "connect", address=ADDRESS)
         tap(rig, "test")
         rig.client.wait_for(lambda state: "make a new one" in str(state["notices"]))

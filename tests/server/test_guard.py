@@ -5,8 +5,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from server import limits
-from server.site import Site
-from tests.rig import CODE, rigged, served
+from tests.rig import CODE, rigged
 from tests.serving import PATIENCE_S, Client, typed
 from vision.photo import MAX_PHOTO_BYTES
 
@@ -15,7 +14,7 @@ JSON = {"Content-Type": "application/json"}
 
 @pytest.fixture
 def rig(tmp_path):
-    with served(tmp_path, "none") as rig:
+    with rigged(tmp_path, "none") as rig:
         yield rig
 
 
@@ -77,12 +76,10 @@ def test_open_paths_lead_nowhere_else(rig):
 
 
 def test_an_optional_parts_routes_are_closed_unless_it_opens_them(tmp_path):
-    def part(site: Site):
-        site.router.get("/ui/part")(lambda: "private")
-        site.router.get("/guests/part")(lambda: "open")
-        site.open_paths.append("/guests")
-
-    with rigged(tmp_path, parts=[part]) as rig:
+    with rigged(tmp_path) as rig:
+        rig.app.get("/ui/part")(lambda: "private")
+        rig.app.get("/guests/part")(lambda: "open")
+        rig.site.open_paths.append("/guests")
         assert rig.stranger.get("/ui/part").status_code == 401
         assert rig.client.get("/ui/part").json() == "private"
         assert rig.stranger.get("/guests/part").json() == "open"

@@ -7,7 +7,7 @@ from tests.serving import typed
 
 @pytest.fixture
 def client(tmp_path):
-    with rigged(tmp_path, parts=[history.attach]) as rig:
+    with rigged(tmp_path) as rig:
         yield rig.client
 
 

@@ -18,7 +18,6 @@ from table import limits as table_limits
 from tests.manual import examples, text
 from tests.rig import CODE, rigged
 from vision import photo
-from vision.reader import Reader
 
 PAGE = "docs/interfaces.md"
 MB = limits.MEGABYTE
@@ -40,7 +39,7 @@ def beside_a_red_four(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_curl_example(beside_a_red_four, tmp_path):
-    with rigged(tmp_path / "data", read=Reader().read) as rig:
+    with rigged(tmp_path / "data") as rig:
         settings = {"TRAY": f"http://127.0.0.1:{rig.site.port}", "CODE": CODE, "no_proxy": "*"}
         printed = [
             json.loads(subprocess.check_output(["sh", "-c", line], env=os.environ | settings))

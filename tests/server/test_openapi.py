@@ -9,7 +9,7 @@ import schemathesis
 from hypothesis import HealthCheck, given, settings
 
 from table.play.envelope import COMMAND_TYPES
-from tests.rig import CODE, served
+from tests.rig import CODE, rigged
 
 # Raise this for a longer search.
 EXAMPLES = os.environ.get("CHARMTRAY_FUZZ_EXAMPLES", "10")
@@ -19,7 +19,7 @@ LEFT_OUT = "/events$|^/pair$"
 
 
 def test_every_route_that_answers_with_json_names_its_model(tmp_path):
-    with served(tmp_path / "data", "none") as rig:
+    with rigged(tmp_path / "data", "none") as rig:
         paths = rig.app.openapi()["paths"]
     unnamed = [
         f"{method} {path}"
@@ -36,7 +36,7 @@ def test_every_route_that_answers_with_json_names_its_model(tmp_path):
 @pytest.mark.parametrize(("camera", "paths"), [("demo", "."), ("browser", "^/ui/camera/")])
 @pytest.mark.slow
 def test_no_request_causes_a_server_error(tmp_path, camera, paths):
-    with served(tmp_path / "data", camera) as rig:
+    with rigged(tmp_path / "data", camera) as rig:
         rig.client.command({"type": "add_samples"})
         run = subprocess.run(
             [
@@ -75,7 +75,7 @@ def test_no_command_on_the_current_version_causes_a_server_error(rig):
 
 @pytest.mark.slow
 def test_no_command_of_the_tray_causes_a_server_error(tmp_path):
-    with served(tmp_path / "data", "demo") as rig:
+    with rigged(tmp_path / "data", "demo") as rig:
         description = rig.app.openapi()
         commands = description["components"]["schemas"]["Envelope"]["properties"]["command"]
         # A new code would shut the rest of the run out, and no test may post to Discord.

@@ -2,7 +2,6 @@
 
 import pytest
 
-from server import overlay
 from server.origins import READABLE_PATHS, OriginError, origin_of
 from tests.rig import CODE, rigged
 from tests.server.test_guard import routes_of
@@ -13,7 +12,7 @@ SHARED = "access-control-allow-origin"
 
 @pytest.fixture
 def rig(tmp_path):
-    with rigged(tmp_path, parts=[overlay.attach]) as rig:
+    with rigged(tmp_path) as rig:
         rig.site.origins = [FOUNDRY]
         yield rig
 

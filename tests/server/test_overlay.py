@@ -2,7 +2,6 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from server import history, overlay
 from tests.rig import CODE, rigged
 from tests.server.test_guard import routes_of
 from tests.serving import LIARS_DICE, bid, typed
@@ -10,7 +9,7 @@ from tests.serving import LIARS_DICE, bid, typed
 
 @pytest.fixture
 def rig(tmp_path):
-    with rigged(tmp_path, parts=[history.attach, overlay.attach]) as rig:
+    with rigged(tmp_path) as rig:
         yield rig
 
 
@@ -61,6 +60,6 @@ def test_a_new_table_code_ends_the_link(rig, link):
 def test_the_link_outlasts_a_restart(tmp_path):
     tokens = set()
     for _ in range(2):
-        with rigged(tmp_path, parts=[overlay.attach]) as rig:
+        with rigged(tmp_path) as rig:
             tokens.add(rig.client.get("/ui/remote").json()["overlay"].rpartition("/")[2])
     assert len(tokens) == 1

@@ -5,9 +5,6 @@ from functools import partial
 import pytest
 
 from rules.roll_rules.presets import PRESETS
-from server import roll_rules
-from station.rule_files import RuleFiles
-from station.rule_keeper import RuleKeeper
 from tests.rig import rigged
 from tests.serving import typed
 
@@ -22,18 +19,12 @@ odd = {}
 
 
 @pytest.fixture
-def tray(tmp_path):
+def tray(tmp_path, monkeypatch):
     """Its keeper looks at the files only when told to."""
-
-    def routes(site):
-        notify = partial(site.station.notify, "rule")
-        keepers.append(RuleKeeper(site.station.table, RuleFiles(tmp_path / "rules"), notify))
-        return roll_rules.attach(keepers[0], site)
-
-    keepers = []
-    with rigged(tmp_path, parts=[routes]) as rig:
+    monkeypatch.setattr("station.station.TICK_S", 600)
+    with rigged(tmp_path) as rig:
         rig.client.command({"type": "choose_game", "game": "roll-rules"})
-        yield rig.client, keepers[0]
+        yield rig.client, partial(rig.station.run, rig.station.ticks.tell, None)
 
 
 def own(client):
@@ -67,7 +58,7 @@ def test_a_rule_is_saved_played_edited_and_deleted(tray, tmp_path):
 
 
 def test_a_file_is_followed_and_its_last_good_version_plays_on(tray, tmp_path):
-    client, keeper = tray
+    client, look = tray
     file = tmp_path / "rules" / "Mine.TOML"
     file.parent.mkdir()
     file.write_text(RULE)
@@ -76,20 +67,20 @@ def test_a_file_is_followed_and_its_last_good_version_plays_on(tray, tmp_path):
     client.command({"type": "rules.choose", "rule": rule["id"], "text": rule["playable"]})
 
     file.write_text(RULE.replace("count", "cont"))
-    keeper.look()
+    look()
     assert client.state()["notices"][0]["text"].startswith(
         "Mine.TOML: Line 3: there is no function"
     )
     assert own(client)[0]["playable"] == RULE and roll(client, "2") == "1 even"
 
     file.write_text(RULE.replace(" even", " lucky"))
-    keeper.look()
+    look()
     assert client.state()["notices"] == [] and roll(client, "2") == "1 lucky"
     for _ in range(2):
         client.command({"type": "undo"})
-    keeper.look()
+    look()
     file.unlink()
-    keeper.look()
+    look()
     assert roll(client, "2") == "1 even"
 
 

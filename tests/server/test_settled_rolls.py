@@ -10,7 +10,7 @@ import pytest
 from rules.dice import FATE, Kind, Roll, Vocabulary
 from rules.roll_rules.presets import preset
 from server.settled_rolls import RollsPage
-from server.stream import BACKLOG_STATES, Stream
+from server.stream import BACKLOG_STATES
 from tests.manual import examples
 from tests.serving import LIARS_DICE, bid, typed
 from tests.table.evening import rolled
@@ -18,7 +18,7 @@ from tests.table.evening import rolled
 
 def throw(rig, *dice):
     dice = tuple(rolled(die) if isinstance(die, str) else die for die in dice)
-    return rig.station.table.take_roll(Roll(id=uuid.uuid4().hex, dice=dice))
+    return rig.take_roll(Roll(id=uuid.uuid4().hex, dice=dice))
 
 
 def listed(rig, **query):
@@ -99,13 +99,12 @@ def test_a_symbol_waits_until_somebody_says_what_it_replaces(rig, heard, unconfi
     assert ([die["d6"] for die in roll["dice"]], roll["replaces"]) == ([1, 3], None)
 
 
-def test_a_client_that_is_behind_loses_states_but_no_roll():
+def test_a_client_that_is_behind_loses_states_but_no_roll(rig):
     async def events_of_a_slow_client():
-        stream = Stream()
-        stream.publish("first")
+        stream = rig.site.page
         with stream.joined() as client:
             for number in range(3 * BACKLOG_STATES):
-                stream.publish(str(number))
+                rig.station.notify("test", str(number))
                 stream.announce("roll", RollsPage(rolls=[], older=None))
             stream.end()
             await asyncio.sleep(0)
@@ -130,7 +129,7 @@ def test_a_roll_rule_gives_its_outcome_and_tallies(rig):
 
 
 def test_the_list_is_the_one_in_the_manual(rig):
-    rig.station.table.take_roll(Roll(id="9186e12a5ebddc35", dice=(rolled("red:4"),)))
+    rig.take_roll(Roll(id="9186e12a5ebddc35", dice=(rolled("red:4"),)))
     (shown,) = (json.loads(it) for it in examples("docs/interfaces.md", "json") if "older" in it)
     (roll,) = listed(rig)["rolls"]
     assert shown["rolls"] == [roll | {key: shown["rolls"][0][key] for key in ("id", "time")}]

@@ -1,51 +1,38 @@
 import io
 import json
-import threading
 import zipfile
 
 import cv2
 import pytest
 
-from calibration import activity
 from charmtray.cli import run
 from hardware.source import CameraSettings
-from rules.dice import Roll
-from station.recordings import Recorder, recording_of
-from table.table import Table
+from station import mode
 from tests.calibration.trays import (
-    calibrated_rig,
     demo_dice,
     measured,
-    reader,
     save_profile,
     taught,
     thrown,
 )
-from tests.rig import PluggedCamera, Socket
-from tests.serving import PATIENCE_S, wait_for
+from tests.rig import Demo, PluggedCamera, Socket, rigged
+from tests.serving import wait_for
 from vision.profile import Profile, load_profile
-from vision.roll import PicturedRoll
 
 CORNERS = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
 
 
 @pytest.fixture
 def rig(tmp_path):
-    with calibrated_rig(tmp_path) as rig:
+    with rigged(tmp_path, Demo()) as rig:
         yield rig
 
 
 def tap(rig, command, **fields):
     """The set-up, once any measuring is over."""
     rig.client.do(command, **fields).raise_for_status()
-    catch_up(rig)
+    rig.catch_up()
     return rig.client.state()["parts"]["calibration"]["setup"]
-
-
-def catch_up(rig):
-    done = threading.Event()
-    rig.calibrator.later(done.set)
-    assert done.wait(PATIENCE_S)
 
 
 def throw(rig, dice):
@@ -57,7 +44,7 @@ def throw(rig, dice):
 
 def command(rig, type, **fields):
     rig.client.command({"type": type, **fields}).raise_for_status()
-    catch_up(rig)
+    rig.catch_up()
 
 
 def taught_in(rig, profile):
@@ -141,10 +128,10 @@ def test_a_label_on_which_a_campaign_and_its_copy_disagree_is_not_confirmed(rig)
 
 
 def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path):
-    with calibrated_rig(tmp_path) as rig:
+    with rigged(tmp_path, Demo()) as rig:
         for die in throw(rig, "purple:3 purple:4"):
             command(rig, "correct_die", die=die["id"], kind="misread", color="red")
-    with calibrated_rig(tmp_path) as rig:
+    with rigged(tmp_path, Demo()) as rig:
         [die] = throw(rig, "purple:1")
         assert (die["color"], die["doubts"]) == ("red", [])
         forget_all(rig)
@@ -204,7 +191,7 @@ def test_a_set_up_that_nobody_attends_to_is_paused_and_goes_on_where_it_was(rig,
     crossed = [CORNERS[n] for n in (0, 2, 1, 3)]
     tap(rig, "setup.drag", corners=crossed, mains_hz=60)
     with monkeypatch.context() as patch:
-        patch.setattr(activity, "IDLE_S", 1)
+        patch.setattr(mode, "IDLE_S", 1)
         rig.client.wait_for(lambda state: state["parts"]["calibration"]["running"] is None)
     assert [die["face"] for die in throw(rig, "red:4")] == ["4"]
     setup = tap(rig, "setup.begin")
@@ -224,7 +211,7 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
         action(*arguments)
         wait_for(lambda: not socket.tray.busy)
 
-    with calibrated_rig(tmp_path, socket) as rig:
+    with rigged(tmp_path, socket) as rig:
         tap(rig, "setup.begin")
         crossed = {"corners": [CORNERS[n] for n in (0, 2, 1, 3)]}
         assert "do not cross" in rig.client.do("setup.corners", **crossed).text
@@ -242,7 +229,7 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
         tap(rig, "activity.pause", name="setup")
         assert restored[-1] == wanted
     restored.clear()
-    with calibrated_rig(tmp_path, socket) as rig:
+    with rigged(tmp_path, socket) as rig:
         assert restored == [wanted]
         tap(rig, "setup.forget")
         assert restored[-1] == CameraSettings()
@@ -252,13 +239,22 @@ def test_drift_is_told_and_a_moved_tray_loses_no_dice(tmp_path):
     shifted = cv2.copyMakeBorder(thrown()[0][:, 400:], 0, 0, 0, 400, cv2.BORDER_CONSTANT)
     tray = measured(shifted, corners=((0, 0.08), (0.51, 0.08), (0.51, 0.92), (0, 0.92))).tray
     save_profile(Profile(tray=tray), tmp_path / "demo-profile.json")
-    with calibrated_rig(tmp_path) as rig:
+    with rigged(tmp_path, Demo()) as rig:
         wait_for(lambda: "has moved" in notices(rig))
         assert len(throw(rig, "red:1 " * 8)) == 8
         save_profile(Profile(tray=measured().tray), tmp_path / "demo-profile.json")
         wait_for(lambda: not notices(rig))
         rig.client.demo("light", blue=0.5, green=0.8)
         wait_for(lambda: "light has changed" in notices(rig))
+
+
+def test_a_damaged_profile_is_mended_and_the_page_says_so_until_play_goes_on(tmp_path):
+    save_profile(taught(["red:crown"], lambda die: [die.face]), tmp_path / "profile.json")
+    (tmp_path / "profile.json").write_text("{")
+    with rigged(tmp_path) as rig:
+        assert "last good copy" in notices(rig)
+        command(rig, "type_dice", dice=[{"face": "crown"}])
+        assert notices(rig) == ""
 
 
 @pytest.mark.parametrize("fault", ["damaged", "another camera"])
@@ -268,7 +264,8 @@ def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_
     save_profile(taught(["purple:1 purple:2"], lambda _: (None, "red"), other), path)
     content = path.read_bytes()[: 500 if fault == "damaged" else None]
     path.write_bytes(content)
-    with calibrated_rig(tmp_path) as rig:
+    (tmp_path / "demo-profile.json.copy").unlink()
+    with rigged(tmp_path, Demo()) as rig:
         assert fault in notices(rig)
         [die] = throw(rig, "purple:3")
         assert (die["face"], die["color"]) == ("3", "other" if fault == "damaged" else "red")
@@ -296,7 +293,7 @@ def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig,
     command(rig, "correct_die", die=ids["4"], kind="misread", face="6")
     command(rig, "undo")
     rig.client.demo("throw", dice=[{"face": "charm", "color": "blue"}], clear=False)
-    catch_up(rig)
+    rig.catch_up()
 
     zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content)).extractall(tmp_path)
     folder = tmp_path / "demo-fixtures"
@@ -312,17 +309,14 @@ def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig,
     assert (figures["unconfirmed"]["dice"], figures["unconfirmed"]["right"]) == (8, 7)
 
 
-def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path):
-    frame, cap = thrown("red:1")[0], 500_000
-    dice = tuple(reader().read(frame))
-    with Table(tmp_path) as table:
-        recorder = Recorder(tmp_path / "fixtures", table, cap)
-        for number in range(20):
-            recorder.keep(*recording_of(PicturedRoll(Roll(id=f"roll{number}", dice=dice), frame)))
-        exported = zipfile.ZipFile(io.BytesIO(b"".join(recorder.export()))).namelist()
-    names = [name for name in exported if name.endswith(".jpg")]
+def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path, monkeypatch):
+    photo, cap = cv2.imencode(".jpg", thrown("red:1")[0])[1].tobytes(), 300_000
+    monkeypatch.setattr("station.station.RECORDINGS_CAP_BYTES", cap)
+    with rigged(tmp_path) as rig:
+        rolls = [rig.station.take_photo(lambda: photo).picture.roll for _ in range(5)]
+        rig.catch_up()
+        exported = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
+    names = [name.partition("-")[2] for name in exported.namelist() if name.endswith(".jpg")]
     assert sum(path.stat().st_size for path in (tmp_path / "fixtures").iterdir()) <= cap
-    assert 1 < len(names) < 20
-    assert [name.partition("-")[2] for name in names] == [
-        f"roll{number}.jpg" for number in range(20 - len(names), 20)
-    ]
+    assert 1 < len(names) < 5
+    assert names == [f"{roll}.jpg" for roll in rolls[-len(names) :]]

@@ -13,10 +13,14 @@ def webcams(monkeypatch):
     return numbers
 
 
+def choose(choice, id):
+    choice.choose(choice.device(id))
+
+
 def test_a_chosen_webcam_is_waited_for_and_stays_on_the_list(tmp_path, webcams):
     first = CameraChoice("auto", tmp_path)
     assert (first.id, list(first.devices())[:2]) == ("usb:0", ["usb:0", "usb:2"])
-    first.choose("usb:2")
+    choose(first, "usb:2")
     webcams.remove(2)
     later = CameraChoice("auto", tmp_path)
     assert later.id == "usb:2" and later.id in later.devices()
@@ -24,7 +28,7 @@ def test_a_chosen_webcam_is_waited_for_and_stays_on_the_list(tmp_path, webcams):
 
 def test_the_only_webcam_is_found_under_another_number(tmp_path, webcams):
     webcams[:] = [2]
-    CameraChoice("demo", tmp_path).choose("usb:2")
+    choose(CameraChoice("demo", tmp_path), "usb:2")
     webcams[:] = [4]
     assert CameraChoice("auto", tmp_path).id == "usb:4"
 
@@ -32,12 +36,12 @@ def test_the_only_webcam_is_found_under_another_number(tmp_path, webcams):
 def test_mirroring_belongs_to_one_camera_and_only_the_pages_is_remembered(tmp_path):
     choice = CameraChoice("auto", tmp_path, mirror=True)
     assert choice.mirrored
-    choice.choose("usb:2")
+    choose(choice, "usb:2")
     assert not choice.mirrored
     choice.mirror(True)
     assert CameraChoice("usb:2", tmp_path).mirrored
     assert not CameraChoice("usb:0", tmp_path).mirrored
-    choice.choose("usb:0")
+    choose(choice, "usb:0")
     choice.mirror(False)
     assert not choice.mirrored
     assert not CameraChoice("demo", tmp_path, mirror=True).mirrored

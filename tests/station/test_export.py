@@ -6,25 +6,29 @@ import PIL.Image
 import pytest
 import supervision
 
-from station.fixtures import Fixture, fixture_files
-from vision.labels import LabelledDie, load_labels
+from station.pictures import Picture, PicturedDie, Pictures
+from station.recordings import labelled_files
+from vision.labels import load_labels
 
-THROWS = {"1.jpg": [("3", (20, 30, 60, 50)), ("both down", (100, 10, 140, 48))], "2.jpg": []}
+THROWS = {
+    "00001-a.jpg": [("3", (20, 30, 60, 50)), ("both down", (100, 10, 140, 48))],
+    "00002-b.jpg": [],
+}
 
 
 @pytest.fixture
 def folder(tmp_path):
     jpeg = io.BytesIO()
     PIL.Image.new("RGB", (200, 100)).save(jpeg, "JPEG")
-    fixtures = [
-        Fixture(
-            ".", name, jpeg.getvalue(), (200, 100), [LabelledDie(face=f, box=b) for f, b in dice]
-        )
-        for name, dice in THROWS.items()
-    ]
-    for name, content in fixture_files(fixtures):
+    recordings = Pictures(tmp_path / "kept")
+    for roll, dice in zip("ab", THROWS.values(), strict=True):
+        dice = [PicturedDie(face=f, box=b, color="red", status="thrown") for f, b in dice]
+        picture = Picture(roll=roll, source="camera", width=200, height=100, dice=dice)
+        recordings.keep(picture, jpeg.getvalue())
+    (tmp_path / "fixtures").mkdir()
+    for name, content in labelled_files(recordings, {}):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return tmp_path
+    return tmp_path / "fixtures"
 
 
 def test_supervision_reads_the_yolo_and_the_coco_labels(folder):

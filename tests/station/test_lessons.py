@@ -2,7 +2,6 @@
 
 import io
 import json
-import threading
 import zipfile
 
 import cv2
@@ -10,9 +9,8 @@ import pytest
 from PIL import Image
 
 from hardware.demo.scene import SYMBOLS
-from tests.calibration.trays import calibrated_rig, demo_dice, save_profile, taught, thrown
-from tests.rig import Socket
-from tests.serving import PATIENCE_S
+from tests.calibration.trays import demo_dice, save_profile, taught, thrown
+from tests.rig import Demo, rigged
 
 SIX_SYMBOLS = " ".join(f"red:{face}" for face in SYMBOLS)
 
@@ -78,13 +76,13 @@ class Teacher:
 @pytest.fixture
 def teacher(tmp_path):
     """With no camera at all."""
-    with calibrated_rig(tmp_path, Socket("No USB camera was found; plug it in.")) as rig:
+    with rigged(tmp_path) as rig:
         yield Teacher(rig)
 
 
 @pytest.fixture
 def demo(tmp_path):
-    with calibrated_rig(tmp_path) as rig:
+    with rigged(tmp_path, Demo()) as rig:
         yield Teacher(rig)
 
 
@@ -187,7 +185,8 @@ def test_a_seventh_face_and_twin_faces_are_refused_and_the_lesson_is_kept(teache
 
 def test_a_photo_that_teaches_nothing_says_why(teacher):
     teacher.begin(name="Story")
-    assert "No dice were found" in teacher.photo(thrown("")[0]).json()["error"]
+    teacher.photo(thrown("")[0]).raise_for_status()
+    assert "No dice were found" in teacher.lesson["trouble"]
     assert "JPEG" in teacher.client.post("/ui/lesson/photo", content=b"words").json()["error"]
     teacher.photo(cv2.GaussianBlur(thrown("red:5 red:3")[0], (0, 0), 5.5))
     assert "blurred" in teacher.lesson["trouble"]
@@ -263,9 +262,7 @@ def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost
     demo.do("lesson.finish")
     assert not (tmp_path / "profile.json").exists()
 
-    recorded = threading.Event()
-    demo.rig.calibrator.later(recorded.set)
-    assert recorded.wait(PATIENCE_S)
+    demo.rig.catch_up()
     export = zipfile.ZipFile(io.BytesIO(demo.client.get("/ui/fixtures.zip").content))
     lines = export.read("demo-fixtures/labels.jsonl").splitlines()
     dice = [die for line in lines for die in json.loads(line)["dice"]]

@@ -14,7 +14,7 @@ from station.choice import CameraChoice
 from station.webhook import target
 from station.webhook.outbox import Message, Outbox
 from tests.receiver import receiving
-from tests.rig import CODE, served
+from tests.rig import CODE, rigged
 from vision.profile import Profile, load_profile
 
 RELEASED = Path(__file__).parents[1] / "fixtures/data-folders/v2"
@@ -37,7 +37,7 @@ def within(now, then):
 
 
 def test_profiles_pictures_and_recordings_open_whole(data):
-    with served(data, "demo") as rig:
+    with rigged(data, "demo") as rig:
         export = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
         now = {
             "dice": rig.client.get("/ui/dice").json()["sets"],
@@ -76,6 +76,6 @@ def test_discord_stays_connected(tmp_path, monkeypatch):
     shutil.copy(RELEASED / "discord.json", tmp_path)
     with receiving() as receiver:
         monkeypatch.setattr(target, "DISCORD_ORIGIN", receiver.origin)
-        with served(tmp_path, "none") as rig:
+        with rigged(tmp_path, "none") as rig:
             choices = rig.client.state()["parts"]["discord"]["choices"]
     assert choices == {"plain_rolls": True, "pictures": True}

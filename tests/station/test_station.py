@@ -1,6 +1,7 @@
 """Frames go through the real watcher and the real networks to the table."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,16 +10,10 @@ from hardware.source import Traits
 from station import camera
 from station.camera import HUNG_READ_S
 from table.errors import StorageError
-from tests.rig import Demo, PluggedCamera, Socket, rigged
+from tests.rig import Demo, PluggedCamera, Socket, reader, rigged
 from tests.serving import LIARS_DICE, PATIENCE_S, bid, typed, wait_for
-from vision.reader import Reader
 from vision.watcher import Watcher
 from vision.watching.trouble import Trouble
-
-
-@pytest.fixture(scope="module")
-def read():
-    return Reader(threads=1).read
 
 
 def faces(dice):
@@ -38,9 +33,9 @@ def throws_heard(station):
     return throws
 
 
-def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path, read):
+def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path):
     demo = Demo()
-    with rigged(tmp_path, demo, read) as rig:
+    with rigged(tmp_path, demo) as rig:
         throws = throws_heard(rig.station)
         play_out(demo.tray)
         state = rig.client.demo("throw", dice=[{"face": "3", "color": "red"}, {"face": "5"}])
@@ -54,12 +49,10 @@ def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path
 
 
 @pytest.mark.parametrize(("live", "source", "counted"), [(True, "camera", 1), (False, "video", 0)])
-def test_only_a_live_camera_counts_toward_fairness(
-    tmp_path, monkeypatch, read, live, source, counted
-):
+def test_only_a_live_camera_counts_toward_fairness(tmp_path, monkeypatch, live, source, counted):
     monkeypatch.setattr(PluggedCamera, "traits", Traits(live=live))
     socket = Socket()
-    with rigged(tmp_path, socket, read) as rig:
+    with rigged(tmp_path, socket) as rig:
         play_out(socket.tray)
         socket.tray.throw([DemoDie("3", "red")])
         table = rig.client.wait_for(lambda state: state["table"]["roll"])["table"]
@@ -91,12 +84,12 @@ def test_a_real_camera_has_no_demo_controls(tmp_path):
 
 @pytest.mark.parametrize("fault", ["absent", "unplugged", "hung"])
 def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(
-    tmp_path, monkeypatch, read, fault
+    tmp_path, monkeypatch, fault
 ):
     socket = Socket("Plug it in." if fault == "absent" else None)
     if fault == "hung":
         monkeypatch.setattr(camera, "HUNG_READ_S", HUNG_READ_S)
-    with rigged(tmp_path, socket, read) as rig:
+    with rigged(tmp_path, socket) as rig:
         throws = throws_heard(rig.station)
         if fault == "hung":
             play_out(socket.tray)
@@ -134,11 +127,11 @@ def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(
         assert [throw.source for throw in throws] == ["camera"]
 
 
-def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path, read):
+def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path):
     def disk_full(roll):
         raise StorageError("The disk is full.")
 
-    with rigged(tmp_path, Demo(), read) as rig:
+    with rigged(tmp_path, Demo()) as rig:
         rig.client.demo("hand", shown=False)
         rig.station.table.take_roll = disk_full
         state = rig.client.demo("throw", dice=[{"face": "3"}])
@@ -147,12 +140,12 @@ def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path
         assert rig.client.command(typed("3")).json()["notices"] == []
 
 
-def test_a_live_camera_goes_on_during_a_read_and_loses_no_throw(tmp_path, read):
+def test_a_live_camera_goes_on_during_a_read_and_loses_no_throw(tmp_path):
     socket, may_read = Socket(), threading.Event()
 
     def slow_read(*arguments):
         may_read.wait(PATIENCE_S)
-        return read(*arguments)
+        return reader().read(*arguments)
 
     with rigged(tmp_path, socket, slow_read) as rig:
         throws = throws_heard(rig.station)
@@ -174,12 +167,16 @@ def test_the_page_says_why_the_tray_cannot_come_to_rest(tmp_path, monkeypatch):
         wait_for(lambda: not rig.client.state()["notices"])
 
 
-def test_a_part_can_keep_rolls_from_the_table_and_speak_to_the_page(tmp_path, read):
-    with rigged(tmp_path, Demo(), read) as rig:
-        rig.client.demo("hand", shown=False)
-        diverted = []
-        rig.station.divert_rolls(lambda seen: diverted.append(len(seen.roll.thrown)) or True)
-        rig.station.notify("lesson", "Teaching.")
-        state = rig.client.demo("throw", dice=[{"face": "3"}])
-        assert (diverted, state["table"]["plain_roll"]) == ([1], None)
-        assert state["notices"] == [{"key": "lesson", "text": "Teaching."}]
+def test_listeners_hear_on_the_trays_thread_when_the_table_is_free_and_shown(tmp_path):
+    with rigged(tmp_path) as rig, ThreadPoolExecutor(1) as elsewhere:
+        station, heard = rig.station, []
+
+        def hear(change):
+            # This needs the table's lock.
+            elsewhere.submit(station.table.use_vocabulary, station.table.vocabulary).result(5)
+            shown = station.state.table.log[0] == change.added[-1]
+            heard.append((threading.current_thread().name, shown))
+
+        station.changes.add(hear)
+        rig.client.command(typed("3"))
+        assert heard == [("tray_0", True)]

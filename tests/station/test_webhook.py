@@ -51,7 +51,9 @@ def hook(evening, receiver, tmp_path):
             target, pictures = Target.of(url, form, **options), Pictures(tmp_path / "pictures")
             pause = None if pausing else seen.pauses.append
             file = tmp_path / "outbox.json"
-            stack.enter_context(Webhook(evening.table, pictures, target, file, report, pause))
+            webhook = Webhook(evening.table, pictures, target, file, report, pause)
+            stack.enter_context(webhook)
+            stack.callback(evening.table.listen(webhook.hear))
             return seen
 
         yield start

@@ -14,7 +14,6 @@ import pytest
 from hardware.demo import DemoDie, DemoTray
 from tests.rig import CODE, Demo, rigged
 from tests.serving import PATIENCE_S, wait_for
-from vision.reader import Reader
 
 # The key under which WebDriver names an element.
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
@@ -89,7 +88,7 @@ def test_a_tablet_pairs_throws_corrects_and_sends_a_photo(webkit, tmp_path):
     photo = tmp_path / "dice.jpg"
     cv2.imwrite(str(photo), list(tray.play())[-1].image)
 
-    with rigged(tmp_path / "data", Demo(), Reader(threads=1).read) as rig:
+    with rigged(tmp_path / "data", Demo()) as rig:
         webkit.call("url", url=f"http://127.0.0.1:{rig.site.port}/").raise_for_status()
         webkit.type("//input[@aria-label='Table code']", CODE)
         webkit.tap("//button[.='Join']")

@@ -119,7 +119,6 @@ export interface CalibrationState {
 export interface CameraChoiceState {
   chosen: string;
   mirrored: boolean | null;
-  looks_mirrored: boolean;
   untried: boolean;
   phone: Required<PhoneReport> | null;
 }
@@ -577,7 +576,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface FaceGroupView {
@@ -725,6 +724,13 @@ export interface LessonReopen {
   name: string;
 }
 
+export interface LessonTap {
+  type: "lesson.tap";
+  picture: string | null;
+  x: number;
+  y: number;
+}
+
 export interface LessonView {
   name: string;
   set_name: string;
@@ -735,6 +741,7 @@ export interface LessonView {
   set_names: string[];
   unfinished: string | null;
   trouble: string | null;
+  picture: SceneView | null;
 }
 
 export interface LiarsDiceOpen {
@@ -921,6 +928,7 @@ export interface PictureView {
 
 export interface PicturedDie {
   box: [number, number, number, number];
+  shape: Shape;
   face: string;
   color: string;
   sure: boolean;
@@ -1225,6 +1233,12 @@ export interface SayThrown {
   type: "say_thrown";
   dice: string[];
   thrown: boolean;
+}
+
+export interface SceneView {
+  id: string;
+  ratio: number;
+  found: number[][];
 }
 
 export interface SetBlood {
@@ -1635,6 +1649,7 @@ export interface Routes {
   importCampaign: { takes: { id?: string | null }; gives: PageState };
   importDice: { takes: { id?: string | null }; gives: PageState };
   invitation: { takes: undefined; gives: Invite };
+  lessonJpeg: { takes: { id: string }; gives: null };
   lessonPhoto: { takes: { id?: string | null }; gives: PageState };
   liveJpeg: { takes: undefined; gives: null };
   pairByCode: { takes: Guess; gives: null };

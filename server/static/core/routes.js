@@ -16,6 +16,7 @@ export const ROUTES = {
   importCampaign: ["POST", "/ui/campaigns/import"],
   importDice: ["POST", "/ui/dice/import"],
   invitation: ["GET", "/ui/invite"],
+  lessonJpeg: ["GET", "/ui/lesson/pictures/{id}.jpg"],
   lessonPhoto: ["POST", "/ui/lesson/photo"],
   liveJpeg: ["GET", "/ui/live.jpg"],
   pairByCode: ["POST", "/pair"],
