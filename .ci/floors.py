@@ -35,7 +35,6 @@ def breaches(subject: str, counts: Counter[str], floors: Floors) -> Iterator[str
 
 
 def measure(score: ModuleType, folder: Path) -> Counter[str]:
-    counts: Counter[str]
     if folder.name.startswith("videos"):
         counts = score.score_videos(COMMAND, folder)
         counts["mean_delay_ms"] = counts["delay_ms"] // max(counts["reported"], 1)
@@ -47,7 +46,7 @@ def measure(score: ModuleType, folder: Path) -> Counter[str]:
         counts = score.score_photos(COMMAND, folder)
         words = score.describe_photos(counts)
     print(f"{folder.parent.name}/{folder.name}: {words}", flush=True)
-    return counts
+    return Counter(counts)
 
 
 def main(root: Path) -> None:
