@@ -54,7 +54,7 @@ export function offer(roll) {
     warn(`the roll needed only ${taken} of the ${sure.length} dice, and took them from the left.`);
   }
   if (sure.length < dice.length && waitingRolls().length > 0) {
-    warn("a die was in doubt or shows no number from 1 to 6. Throw it again, or type it in.");
+    warn("a die was in doubt, or is no d6 that counts from 1 to 6. Throw again, or type it in.");
   }
 }
 
