@@ -7,16 +7,15 @@ import { button, iconButton, notice } from "./controls.js";
 /** @import { Child } from "../core/dom.js" */
 /** @import { Dialog } from "../core/store.js" */
 
-const NOT_LOADED = "Some of this is missing, as the tray is not answering. It will load by itself.";
 const UNANSWERED = "The tray has not answered. Finding out whether that went through…";
 
 /** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. @param {PageState} state */
 export function dialogsAndToast(state) {
   const open = store.dialogs.flatMap((dialog) => {
-    const { content, incomplete } = drawNotingGaps(() => dialog(state));
+    const { content, gaps } = drawNotingGaps(() => dialog(state));
     if (!content) return [];
-    const gap = incomplete && notice("warning", NOT_LOADED);
-    return { dialog, content: { ...content, body: [gap, content.body].flat() } };
+    const warnings = gaps.map((text) => notice("warning", text));
+    return { dialog, content: { ...content, body: [warnings, content.body].flat() } };
   });
   store.dialogs = open.map(({ dialog }) => dialog);
   if (open.length === 0) return toast();
@@ -89,15 +88,8 @@ function toast() {
  * @param {string} title @param {string} warning @param {string} label @param {() => unknown} act
  */
 export function confirmFirst(title, warning, label, act) {
-  const body = [
-    h("p", warning),
-    h(
-      "div.actions",
-      button("Not now", () => closeDialog()),
-      button(label, act, { class: "primary" }),
-    ),
-  ];
-  openDialog(() => ({ title, body }));
+  const buttons = [button("Not now", closeDialog), button(label, act, { class: "primary" })];
+  openDialog(() => ({ title, body: [h("p", warning), h("div.row.actions", buttons)] }));
 }
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */

@@ -55,7 +55,7 @@ async function fetchFile(link) {
 function pointToSafari() {
   const invite = query("invitation");
   openDialog(() => {
-    const { value } = invite();
+    const invitation = invite();
     return {
       title: "Save it in Safari",
       body: [
@@ -63,7 +63,8 @@ function pointToSafari() {
           "p",
           "A home-screen app cannot save files. Copy this link into Safari, and save the file there.",
         ),
-        value && h("input", { readonly: true, "aria-label": "The link", value: value.link }),
+        invitation &&
+          h("input", { readonly: true, "aria-label": "The link", value: invitation.link }),
       ],
     };
   });

@@ -38,6 +38,9 @@ const openers = new Map();
 const halfFilled = new WeakMap();
 let reopening = false;
 
+/** @type {Preview} */
+const NO_PREVIEW = { refusal: null, text: null, check: null };
+
 /**
  * Call this once for each kind of form, as its module loads. It returns what opens the form.
  * A draft is kept for each `id`, `amends` or `character` that the form is opened with.
@@ -58,16 +61,13 @@ export function defineForm(name, draw, shared) {
     let base = restored?.base ?? structuredClone(initial);
     const draft = restored?.draft ?? structuredClone(initial);
     let undecided = false;
-    const ask = query("preview");
+    const ask = query("preview", (refusal) => ({ ...NO_PREVIEW, refusal }));
 
     /** @type {Form<T>} */
     const form = {
       draft,
       set: (changes) => Object.assign(draft, changes),
-      preview(table, command) {
-        const { value, error } = ask({ command }, table.version);
-        return value ?? { refusal: error, text: null, check: null };
-      },
+      preview: (table, command) => ask({ command }, table.version) ?? NO_PREVIEW,
       async save(command) {
         if (undecided) {
           showToast("This was changed meanwhile: choose what to keep first.", "warning");

@@ -7,7 +7,7 @@ import { button, chip, choice, group, iconButton, submit, textInput } from "./co
 import { confirmFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
-/** @import { CharmOn, Command, Item, OpenCheck, Preview, View } from "../core/contract.js" */
+/** @import { CharmOn, CheckView, Command, Item, OpenCheck, Preview, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /** What a form comes to: why it would be refused, or else `summary`. @param {Preview | null} preview @param {Child} summary */
@@ -24,22 +24,27 @@ export function formSummary(preview, summary) {
  * The end of a form that opens or corrects a check.
  * @param {View} table
  * @param {{draft: OpenCheck, save: (command: Command) => unknown}} checkForm
- * @param {{ready: boolean, summary: Child}} parts
+ * @param {Preview | string} result What the check would come to, or else what is still to choose.
+ * @param {(check: CheckView) => Child} [odds] Of a check that has not been thrown.
  */
-export function checkFoot(table, { draft: terms, save }, { ready, summary }) {
-  const amending = terms.amends !== null && terms.amends !== undefined;
-  const roll = !amending && table.focus === "plain_roll" && table.plain_roll;
+export function checkFoot(table, { draft: terms, save }, result, odds) {
+  const disabled = typeof result === "string";
+  const check = !disabled && result.check;
+  const summary = disabled
+    ? formSummary(null, result)
+    : formSummary(result, check && (odds?.(check) || check.verdict?.headline || check.prompt));
+  const roll = !terms.amends && table.focus === "plain_roll" && table.plain_roll;
+  const useRoll = () => roll && save({ ...terms, roll: roll.id });
   return [
     roll &&
       group(
         "Already thrown?",
-        button(
-          ["Use these dice", roll.dice.map(dieFace)],
-          () => save({ ...terms, roll: roll.id }),
-          { class: "with-dice", disabled: !ready },
-        ),
+        button(["Use these dice", roll.dice.map(dieFace)], useRoll, {
+          class: "with-dice",
+          disabled,
+        }),
       ),
-    foot(summary, submit(amending ? "Correct" : "Start", { disabled: !ready })),
+    foot(summary, submit(terms.amends ? "Correct" : "Start", { disabled })),
   ];
 }
 

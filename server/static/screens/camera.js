@@ -36,7 +36,7 @@ export function openCamera() {
   openDialog((state) => {
     const { camera } = state;
     const chosen = state.parts.camera;
-    const { value, error } = options(undefined, [looks, chosen?.chosen]);
+    const offered = options(undefined, [looks, chosen?.chosen]);
     const working = camera.state === "ok";
     return {
       title: "Camera",
@@ -54,8 +54,7 @@ export function openCamera() {
         h(
           "div.stack",
           { key: "controls" },
-          error && notice("warning", error),
-          value && chosen && cameraChoice(value, chosen.chosen, working),
+          offered && chosen && cameraChoice(offered, chosen.chosen, working),
           h(
             "div.row",
             button("Look again", () => looks++, { class: "quiet", icon: "repeat" }),

@@ -13,15 +13,14 @@ const SIDES = 6;
 export function openFairness() {
   const ask = query("fairnessByColor");
   openDialog(({ table, demo }) => {
-    const { value, error } = ask(undefined, [table.version, table.log[0]?.id]);
+    const fairness = ask(undefined, [table.version, table.log[0]?.id]);
     return {
       title: "Are my dice fair?",
       wide: true,
       body: [
-        error && notice("warning", error),
-        value?.colors.length === 0 && notice("info", nothingYet(demo !== null)),
-        value && value.colors.length > 0 && h("div.fairness", value.colors.map(colorCard)),
-        value && h("p.muted.small", method(value.tested)),
+        fairness?.colors.length === 0 && notice("info", nothingYet(demo !== null)),
+        fairness && fairness.colors.length > 0 && h("div.fairness", fairness.colors.map(colorCard)),
+        fairness && h("p.muted.small", method(fairness.tested)),
       ],
     };
   });

@@ -4,7 +4,7 @@ import { recentCheck } from "../core/lookups.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { questionCard } from "../parts/commands.js";
-import { button, chip, choice, downloadLink, dropdown, group, notice } from "../parts/controls.js";
+import { button, chip, choice, downloadLink, dropdown, group } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieName } from "../parts/die.js";
 import { logLines } from "../table/log.js";
@@ -46,12 +46,11 @@ export function openHistory() {
 
   openDialog(({ table }) => {
     const wanted = { ...filter, rolls_only: rollsOnly, before: trail[trail.length - 1] };
-    const { value: page, error } = ask(wanted, [table.version, table.log[0]?.id]);
+    const page = ask(wanted, [table.version, table.log[0]?.id]);
     return {
       title: "History",
       wide: true,
       body: [
-        error && notice("warning", error),
         page && [
           h(
             "div.columns",
@@ -165,12 +164,11 @@ function thumbnail(line, kept) {
 function openPicture(line, id) {
   const ask = query("rollPicture");
   openDialog(() => {
-    const { value: picture, error } = ask({ roll: id });
+    const picture = ask({ roll: id });
     return {
       title: "As the camera read it",
       wide: true,
       body: [
-        error && notice("warning", error),
         picture &&
           h(
             "div.view.past-view",

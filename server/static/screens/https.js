@@ -3,7 +3,6 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
-import { notice } from "../parts/controls.js";
 
 /** @import { HttpsLinks, PageState } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
@@ -47,8 +46,8 @@ export function openAwakeSteps() {
 function linkAndSteps(device, ...lastSteps) {
   const links = query("httpsLinks");
   return () => {
-    const { value, error } = links();
-    if (!value) return error && notice("warning", error);
+    const value = links();
+    if (!value) return null;
     const { link, qr_code } = value[device];
     // A page that is secure already, as on the machine itself, has no warning to pass.
     const here = device === "phone" && isSecureContext ? "/phone" : link;

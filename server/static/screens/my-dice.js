@@ -33,22 +33,21 @@ export function openMyDice() {
   const ask = query("taughtDice");
   openDialog((state) => {
     const { revision, lesson } = calibrationOf(state);
-    const { value, error } = ask(undefined, revision);
+    const taught = ask(undefined, revision);
     const begin = async () => (await send({ type: "lesson.begin" })) && openLesson();
     return {
       title: "My dice",
       wide: true,
       body: [
-        error && notice("warning", error),
-        value?.sets.length === 0 &&
+        taught?.sets.length === 0 &&
           h(
             "p.muted",
             "Numbered dice need no teaching. Add a die that has symbols, letters or blank faces, ",
             "one whose color should have a name, or one that is often misread.",
           ),
         lesson && notice("info", `“${lesson.name.trim() || "A new die"}” is not finished yet.`),
-        value?.warnings.map((text) => notice("warning", text)),
-        value?.sets.map(setSection),
+        taught?.warnings.map((text) => notice("warning", text)),
+        taught?.sets.map(setSection),
         foot(
           fileButton("folder", "Import a set", importSet),
           button(lesson ? "Go on with it" : "Add a die", begin, { class: "primary", icon: "die" }),

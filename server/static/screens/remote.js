@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog, showToast } from "../core/store.js";
-import { button, group, notice } from "../parts/controls.js";
+import { button, group } from "../parts/controls.js";
 import { discordSection } from "./discord.js";
 
 /** @import { RemoteLinks } from "../core/contract.js" */
@@ -11,14 +11,10 @@ export function openRemote() {
   const ask = query("remoteLinks");
   const discord = discordSection();
   openDialog(({ parts }) => {
-    const { value, error } = ask();
+    const links = ask();
     return {
       title: "Remote players",
-      body: [
-        discord(parts.discord),
-        error && notice("warning", error),
-        value && [overlay(value), otherPrograms(value)],
-      ],
+      body: [discord(parts.discord), links && [overlay(links), otherPrograms(links)]],
     };
   });
 }

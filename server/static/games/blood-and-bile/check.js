@@ -7,7 +7,6 @@ import {
   CHARACTER_WORDS,
   characterChoice,
   checkFoot,
-  formSummary,
   optionalChips,
   savedTerms,
 } from "../../parts/forms.js";
@@ -33,8 +32,8 @@ function checkForm({ table }, filling) {
   const { characters, traits, difficulties, challenges } = sheetsOf(table);
   const character = characters.find(({ id }) => id === draft.character);
   if (!character && !amending) return null;
-  const ready = Boolean(draft.trait && draft.difficulty);
-  const result = ready ? preview(table, draft) : null;
+  const ready = draft.trait && draft.difficulty;
+  const result = ready ? preview(table, draft) : "Choose a trait and a difficulty.";
   const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
   const chips = optionalChips("challenge", open, draft.challenge, (challenge) =>
     set({ challenge }),
@@ -61,13 +60,7 @@ function checkForm({ table }, filling) {
         chip("Dangerous", draft.dangerous, (dangerous) => set({ dangerous })),
       ),
       chips.length > 0 && group("Toward a challenge", chips),
-      checkFoot(table, filling, {
-        ready,
-        summary: formSummary(
-          result,
-          ready ? odds(result?.check) : "Choose a trait and a difficulty.",
-        ),
-      }),
+      checkFoot(table, filling, result, odds),
     ),
   };
 }
@@ -78,11 +71,8 @@ function traitOption({ id, label, color }, character) {
   return tile(id, [dieFace({ color }), label], character ? `${left} ${color} left` : color);
 }
 
-/** @param {CheckView | null | undefined} check */
-function odds(check) {
-  if (!check) return null;
-  const best = check.advice.find((advice) => advice.best);
-  if (!best || check.stage !== "throw" || !prefers("odds"))
-    return check.verdict?.headline ?? check.prompt;
-  return [h("strong", best.chance.percent), " at best"];
+/** @param {CheckView} check */
+function odds({ stage, advice }) {
+  const best = stage === "throw" && prefers("odds") && advice.find(({ best }) => best);
+  return best && [h("strong", best.chance.percent), " at best"];
 }

@@ -2,7 +2,7 @@ import { h } from "../../core/dom.js";
 import { recentCheck } from "../../core/lookups.js";
 import { choice, form, numberField, numbers } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
-import { checkFoot, formSummary, savedTerms } from "../../parts/forms.js";
+import { checkFoot, savedTerms } from "../../parts/forms.js";
 import { faceKeys, handful } from "../../parts/keypad.js";
 
 /** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView, PageState, Player, View } from "../../core/contract.js" */
@@ -47,10 +47,7 @@ function bidForm({ table }, filling) {
         note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
       }),
       ownHand(hand, result?.check?.chance?.fraction),
-      checkFoot(table, filling, {
-        ready,
-        summary: formSummary(result, ready ? odds(result?.check) : missing),
-      }),
+      checkFoot(table, filling, result ?? missing, odds),
     ),
   };
 }
@@ -95,9 +92,5 @@ function ownHand(hand, fraction) {
   );
 }
 
-/** @param {CheckView | null | undefined} check */
-function odds(check) {
-  if (!check) return null;
-  if (!check.chance) return check.verdict?.headline ?? check.prompt;
-  return [h("strong", check.chance.percent), " that it stands"];
-}
+/** @param {CheckView} check */
+const odds = ({ chance }) => chance && [h("strong", chance.percent), " that it stands"];

@@ -2,7 +2,7 @@ import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { button, form, group } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
-import { checkFoot, formSummary } from "../../parts/forms.js";
+import { checkFoot } from "../../parts/forms.js";
 import { inputControls } from "./inputs.js";
 import { playerChips } from "./players.js";
 import { sheetsOf } from "./sheets.js";
@@ -22,8 +22,7 @@ const askForInputs = query("tryRule");
 function correctionForm({ table }, filling) {
   const { draft, set, preview, save } = filling;
   const { players, name, text } = sheetsOf(table);
-  const { value: trial } = askForInputs({ text: draft.text ?? text, inputs: draft.inputs });
-  const result = preview(table, draft);
+  const trial = askForInputs({ text: draft.text ?? text, inputs: draft.inputs });
   const names = [...new Set([...players, ...(draft.player ? [draft.player] : [])])];
   return {
     title: "Correct the roll",
@@ -45,10 +44,7 @@ function correctionForm({ table }, filling) {
           "Rule",
           button(`Judge it by ${name}, as that is now`, () => set({ text, inputs: {} })),
         ),
-      checkFoot(table, filling, {
-        ready: true,
-        summary: formSummary(result, result.check?.verdict?.headline),
-      }),
+      checkFoot(table, filling, preview(table, draft)),
     ),
   };
 }

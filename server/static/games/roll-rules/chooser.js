@@ -2,7 +2,7 @@ import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { openDialog } from "../../core/store.js";
-import { iconButton, notice } from "../../parts/controls.js";
+import { iconButton } from "../../parts/controls.js";
 import { openEditor } from "./editor.js";
 import { sheetsOf } from "./sheets.js";
 
@@ -11,20 +11,19 @@ import { sheetsOf } from "./sheets.js";
 export function openChooser() {
   const ask = query("rules");
   openDialog(({ table, seq }) => {
-    const { value, error } = ask(undefined, seq);
+    const list = ask(undefined, seq);
     return {
       title: "Choose a rule",
       wide: true,
       body: [
-        error && notice("warning", error),
         h(
           "div.rule-list",
-          value?.rules.map((rule) => entry(rule, rule.id === sheetsOf(table).rule)),
+          list?.rules.map((rule) => entry(rule, rule.id === sheetsOf(table).rule)),
         ),
-        value &&
+        list &&
           h(
             "p.muted.small",
-            `Rules of your own are files in ${value.folder}. `,
+            `Rules of your own are files in ${list.folder}. `,
             "Charmtray is not affiliated with any of the games named.",
           ),
       ],

@@ -103,13 +103,12 @@ function previewer() {
       sample.sides = Array.from({ length: mostDice }, () => Math.floor(Math.random() * SIDES));
     };
     if (sample.sides.length === 0) shake();
-    const { value: trial, error } = ask({ text, ...sample });
-    const problem = error ?? trial?.problem;
+    const trial = ask({ text, ...sample });
     const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
     const view = h(
       "section.rule-trial.stack",
       { "aria-label": "Preview" },
-      problem && notice("warning", problem),
+      trial?.problem && notice("warning", trial.problem),
       trial?.verdict && [
         h("h3", { class: trial.verdict.tone }, trial.verdict.headline),
         h("p.muted", trial.verdict.details.join(" · ")),

@@ -38,10 +38,10 @@ export const valuesOf = (inputs) => Object.fromEntries(inputs.map((one) => [one.
 export function oddsList() {
   const ask = query("ruleOdds");
   return (/** @type {OddsRequest} */ request) => {
-    const { value, error } = ask(request);
+    const value = ask(request);
     // An earlier answer stays until the next arrives, which may take a second.
     const pending = value?.count !== request.count;
-    const note = error ?? value?.note;
+    const note = value?.note;
     return h(
       "div.odds",
       { "aria-busy": pending },

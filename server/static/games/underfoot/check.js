@@ -6,7 +6,6 @@ import {
   CHARACTER_WORDS,
   characterChoice,
   checkFoot,
-  formSummary,
   optionalChips,
   savedTerms,
 } from "../../parts/forms.js";
@@ -36,8 +35,7 @@ function checkForm({ table }, filling) {
   const { characters, kinds } = sheetsOf(table);
   const character = characters.find(({ id }) => id === draft.character);
   if (!character && !amending) return null;
-  const ready = Boolean(draft.kind);
-  const result = ready ? preview(table, draft) : null;
+  const result = draft.kind ? preview(table, draft) : "Choose the kind of check.";
   const kindOptions = kinds.map(({ id, label, hint }) => tile(id, label, hint));
   return {
     title: amending ? "Correct the check" : `Check for ${character?.name}`,
@@ -67,10 +65,7 @@ function checkForm({ table }, filling) {
           min: Number.NEGATIVE_INFINITY,
         }),
       ),
-      checkFoot(table, filling, {
-        ready,
-        summary: formSummary(result, ready ? odds(result?.check) : "Choose the kind of check."),
-      }),
+      checkFoot(table, filling, result, odds),
     ),
   };
 }
@@ -103,10 +98,6 @@ function trickChoice({ tricks, points }, { draft, set, save }) {
   );
 }
 
-/** @param {CheckView | null | undefined} check */
-function odds(check) {
-  if (!check) return null;
-  if (!check.chance) return check.verdict?.headline ?? check.prompt;
-  const { percent, fraction } = check.chance;
-  return [h("strong", `${countOfDice(check.dice_wanted)} · ${percent}`), ` ${fraction}`];
-}
+/** @param {CheckView} check */
+const odds = ({ chance, dice_wanted }) =>
+  chance && [h("strong", `${countOfDice(dice_wanted)} · ${chance.percent}`), ` ${chance.fraction}`];
