@@ -10,7 +10,7 @@ import typer
 
 from charmtray.output import InputError
 from rules.charm import CharmOn
-from rules.dice import CHARM, OTHER, UNTAUGHT, Die, Vocabulary
+from rules.dice import CHARM, OTHER, UNTAUGHT, Die, Shape, Vocabulary
 from rules.liars_dice import MOST_DICE, Bid
 from rules.underfoot import Approach
 
@@ -48,16 +48,19 @@ def require_within(option: str, value: int, allowed: range) -> None:
 def parse_dice(text: str, vocabulary: Vocabulary = UNTAUGHT) -> list[Die]:
     faces = {_plain(face): face for face in vocabulary.faces}
     colors = {_plain(color): color for color in vocabulary.colors}
+    shapes = _any_of(Shape)
     # People part a color from its face in many ways: red:2, red 2, red=2 or red2.
-    die = rf"(?:({_any_of(colors)})\s*[:=]?\s*)?({_any_of(faces)})(?![^\s,;])"
+    colored = rf"(?:({_any_of(colors)})\s*[:=]?\s*)?"
+    die = rf"(?:({shapes}):)?{colored}({_any_of(faces)}|[0-9]+)(?![^\s,;])"
     dice = []
-    for color, face, unknown in re.findall(rf"{die}|([^\s,;]+)", _plain(text)):
-        if unknown:
+    for found in re.finditer(rf"{die}|[^\s,;]+", _plain(text)):
+        shape, color, face = Shape(found[1] or Shape.D6), found[2], faces.get(found[3], found[3])
+        if face not in vocabulary.faces_of(shape):
             raise InputError(
-                f"{unknown!r} is not a die: write a face ({', '.join(faces)}), after its color "
-                f"({', '.join(colors)}) if it has one, as in red:2,blue:charm,4."
+                f"{found[0]!r} is not a die: write a face ({', '.join(vocabulary.faces_of(shape))})"
+                f", after its color ({', '.join(colors)}) if it has one, as in red:2,blue:charm,4."
             )
-        dice.append(Die(faces[face], colors.get(color, OTHER), vocabulary.kind_with(faces[face])))
+        dice.append(vocabulary.turned(Die(face, colors.get(color, OTHER), shape=shape), face))
     return dice
 
 

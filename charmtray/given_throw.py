@@ -7,12 +7,10 @@ from typing import Annotated
 
 import typer
 
-from charmtray.dice_options import (
-    parse_dice,
-)
+from charmtray.dice_options import parse_dice
 from charmtray.output import InputError, UsageError, print_json
 from charmtray.reading import open_photo, open_reader, open_vocabulary
-from rules.dice import UNTAUGHT, Die, Doubt, Reading, Vocabulary
+from rules.dice import UNREAD, UNTAUGHT, Die, Doubt, Reading, Vocabulary
 from rules.doubts import Meaning, doubts_that_matter
 
 PhotoOption = Annotated[
@@ -62,7 +60,7 @@ def given_throw(
         raise UsageError("Give the dice in one way: either --photo FILE or --dice red:2,charm,4.")
     vocabulary = vocabulary or open_vocabulary(profile)
     if photo is None:
-        dice = [Reading(d.face, d.color, d.kind) for d in parse_dice(typed or "", vocabulary)]
+        dice = [Reading(**vars(die)) for die in parse_dice(typed or "", vocabulary)]
         cure = "list the dice that were thrown"
     else:
         image = open_photo(photo)
@@ -72,6 +70,11 @@ def given_throw(
         )
     if not dice:
         raise InputError(f"There are no dice in {photo or '--dice'}: {cure}.")
+    if unread := next((die for die in dice if die.face == UNREAD), None):
+        raise InputError(
+            f"The {unread.name} in {photo} cannot be read: take it out of the picture, "
+            "or give the dice with --dice, as in 4,d20:17."
+        )
     if most is None or len(dice) <= most:
         return GivenThrow(dice, vocabulary)
     doubtful = [die for die in dice if Doubt.DIE in die.doubts]

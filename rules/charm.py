@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from rules.dice import Die
+from rules.dice import Die, Shape
 
 
 class CharmOn(IntEnum):
@@ -30,8 +30,8 @@ def has_number(die: Die) -> bool:
 
 
 def is_numbered(die: Die) -> bool:
-    """Whether a game that is played with 1 to 6 can count it."""
-    return 1 <= number(die, CharmOn.SIX) <= 6
+    """Whether a game that is played with d6s of 1 to 6 can count it."""
+    return die.shape is Shape.D6 and 1 <= number(die, CharmOn.SIX) <= 6
 
 
 def is_charm(die: Die, charm_on: CharmOn) -> bool:

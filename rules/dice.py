@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 NUMBERS = ("1", "2", "3", "4", "5", "6")
 CHARM = "charm"
@@ -37,7 +38,7 @@ class Shape(StrEnum):
     D12 = "d12"
     D20 = "d20"
 
-    @property
+    @cached_property
     def faces(self) -> tuple[str, ...]:
         """As printed on a numbered die of this shape, from the lowest to the highest."""
         if self is Shape.PERCENT:
@@ -65,7 +66,7 @@ COLORS: Mapping[str, Trait | None] = {
 
 @dataclass(frozen=True)
 class Side:
-    """One of a die's six sides: the face that it shows, and what that counts as."""
+    """One of a die's sides: the face that it shows, and what that counts as."""
 
     face: str
     number: int | None = None
@@ -73,14 +74,16 @@ class Side:
     """A charm's `number` is the one that it replaces, if that is known."""
 
     @classmethod
-    def usual(cls, face: str) -> "Side":
-        """What a face means when no kind says otherwise."""
-        return cls(face, int(face) if face in NUMBERS else None, charm=face == CHARM)
+    def usual(cls, face: str, shape: Shape = Shape.D6) -> "Side":
+        """What a face means when no kind says otherwise. A d10's 0 counts as 10."""
+        if face not in shape.faces:
+            return cls(face, charm=face == CHARM)
+        return cls(face, 10 if face == "0" else int(face))
 
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of die, such as Fate. A face may be on several of its six sides."""
+    """A kind of die, such as Fate. It has as many sides as its shape, and a face may repeat."""
 
     name: str
     sides: tuple[Side, ...]
@@ -114,14 +117,19 @@ class Die:
 
     @property
     def name(self) -> str:
-        """Such as "red 4", or just "4" for a die whose color has no name."""
-        return self.face if self.color == OTHER else f"{self.color} {self.face}"
+        """Such as "red 4", "7 (d8)" or, while it is unread, "red d8"."""
+        if self.shape is Shape.D6:
+            what = self.face or "die"
+        else:
+            what = f"{self.face} ({self.shape})" if self.face else self.shape
+        return what if self.color == OTHER else f"{self.color} {what}"
 
     @property
     def side(self) -> Side:
         """The side that is up."""
         sides = self.kind.sides if self.kind else ()
-        return next((side for side in sides if side.face == self.face), Side.usual(self.face))
+        up = next((side for side in sides if side.face == self.face), None)
+        return up or Side.usual(self.face, self.shape)
 
 
 @dataclass(frozen=True)
@@ -138,6 +146,10 @@ class Vocabulary:
         of_kinds = (face for kind in self.kinds for face in kind.faces)
         return tuple(dict.fromkeys([*FACES, *of_kinds, *self.other_faces]))
 
+    def faces_of(self, shape: Shape) -> tuple[str, ...]:
+        """Only d6s are taught."""
+        return self.faces if shape is Shape.D6 else shape.faces
+
     def kind_with(self, face: str) -> Kind | None:
         """The first kind that has this face, unless any die may show it."""
         taught = (kind for kind in self.kinds if face in kind.faces)
@@ -146,7 +158,8 @@ class Vocabulary:
     def turned(self, die: Die, face: str) -> Die:
         """The die with another face up. It keeps its kind if that has the face."""
         keeps_kind = die.kind is not None and face in die.kind.faces
-        return Die(face, die.color, die.kind if keeps_kind else self.kind_with(face))
+        taught = self.kind_with(face) if die.shape is Shape.D6 else None
+        return Die(face, die.color, die.kind if keeps_kind else taught, die.shape)
 
 
 UNTAUGHT = Vocabulary()

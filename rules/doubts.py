@@ -9,6 +9,7 @@ from typing import TypeVar
 from rules.dice import (
     SYMBOL_ON_ONE,
     SYMBOL_ON_SIX,
+    UNREAD,
     UNTAUGHT,
     Die,
     Doubt,
@@ -70,14 +71,15 @@ def variants(reading: Reading, doubts: Collection[Doubt], vocabulary: Vocabulary
             kinds = (SYMBOL_ON_SIX, SYMBOL_ON_ONE)
             faces += [Die(face, kind=kind) for kind in kinds for face in kind.faces]
     colors = other_colors(reading, vocabulary) if Doubt.COLOR in doubts else [reading.color]
-    return [Die(die.face, color, die.kind) for die in faces for color in colors]
+    return [Die(die.face, color, die.kind, die.shape) for die in faces for color in colors]
 
 
 def other_faces(reading: Reading, vocabulary: Vocabulary) -> list[Die]:
     """The die with each face that it may show, the likeliest first."""
     likeliest = [reading.face, reading.runner_up_face or reading.face]
-    faces = dict.fromkeys([*likeliest, *(reading.kind or vocabulary).faces])
-    return [vocabulary.turned(reading, face) for face in faces]
+    known = reading.kind.faces if reading.kind else vocabulary.faces_of(reading.shape)
+    faces = dict.fromkeys([*likeliest, *known])
+    return [vocabulary.turned(reading, face) for face in faces if face != UNREAD]
 
 
 def other_colors(reading: Reading, vocabulary: Vocabulary) -> list[str]:

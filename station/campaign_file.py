@@ -17,9 +17,9 @@ from station.archive import Member, zipped
 from station.pictures import CAP_BYTES, Picture
 from station.station import Station
 from table.errors import RefusedError
+from table.grammar import counted
 from table.journal.transfer import CURE, check_version
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_ID_LENGTH
-from table.views.wording import counted
 
 SUFFIX = ".charmtray"
 RECORDS_NAME = "campaign.jsonl.gz"

@@ -84,10 +84,11 @@ def corrected_labels(
         if (said := entry.correction) and said.kind == "misread":
             key = (said.roll_id, said.index)
             earlier = words.get(key, Label())
-            face, color = said.face or earlier.face, said.color or earlier.color
+            face = said.face or (earlier.face if said.shape is earlier.shape else None)
+            color = said.color or earlier.color
             kind = said.die_kind.name if said.face and said.die_kind else None
             kind = kind if said.face else earlier.kind
-            words[key] = Label(face, color, not said.removed, kind)
+            words[key] = Label(face, color, not said.removed, kind, said.shape)
     return words
 
 

@@ -8,8 +8,8 @@ from station.rule_files import RuleFiles
 from station.station import Station
 from table.errors import TableError
 from table.games.roll_rules.forms import ChooseRule
-from table.games.roll_rules.sheets import RuleSheetsView
 from table.play.envelope import Envelope
+from table.views.games.roll_rules import RuleSheetsView
 
 log = logging.getLogger(__name__)
 

@@ -1,11 +1,12 @@
 """The commands that every game shares. Each game adds its own, from the bases here."""
 
+from types import ModuleType
 from typing import Literal
 
 from pydantic import Field
 
 from rules.charm import CharmOn
-from rules.dice import OTHER
+from rules.dice import OTHER, Shape
 from table.limits import MAX_DICE, MAX_NUMBER, MAX_TRAY_DICE
 from table.model import DieId, Extensible, Model, Name, Serial, Token
 
@@ -13,10 +14,12 @@ CorrectionKind = Literal["misread", "count_as"]
 """`misread`: the die really shows this. `count_as`: it was read right, and the GM overrules it."""
 
 Placement = Literal[
-    "same_throw", "again", "instead", "afresh", "next_player", "last_player", "ignore"
-]
-"""More of the check's throw, a cocked die thrown again, a throw in the stead of its last or of all
-its dice, or none of its: the next player's throw, the last player's reroll, or nobody's."""
+    "first", "more", "again", "reroll", "instead", "afresh", "new", "ignore",
+    "thrown", "kept", "count_lying", "leave_lying",
+]  # fmt: skip
+"""What a throw may be: a check's first; more dice for it; a cocked die again; a reroll; a throw
+instead of the check's last, or of all its dice; a new roll; or nothing at all. The second line
+only adds to the evidence: a die was rerolled or kept, or dice that were lying there count."""
 
 
 class Command(Extensible):
@@ -31,10 +34,6 @@ class CheckCommand(Command):
     """A player's decision within a check."""
 
     check: Serial
-
-
-class PoolCommand(CheckCommand):
-    """A player's word on which dice belong to a check."""
 
 
 class OpenCheck(Command):
@@ -89,11 +88,18 @@ class TypeDice(Command):
 
 
 class ApplyRoll(Command):
-    """Gives a plain roll to the open check, or with `joins` adds it to that check's throw."""
+    """Gives a plain roll to the open check."""
 
     type: Literal["apply_roll"] = "apply_roll"
     roll: Token
-    joins: Serial | None = None
+
+
+class JoinRoll(Command):
+    """Says whether a plain roll was part of the throw before it."""
+
+    type: Literal["join_roll"] = "join_roll"
+    roll: Token
+    joins: bool
 
 
 class DismissRoll(Command):
@@ -104,11 +110,13 @@ class DismissRoll(Command):
 
 
 class PlaceRoll(Command):
-    """Says what the roll that the open check is asking about was."""
+    """Chooses among the meanings that are offered for a waiting throw."""
 
     type: Literal["place_roll"] = "place_roll"
     roll: Token
     place: Placement
+    way: Serial
+    """Its position among them, since several may be rerolls."""
 
 
 class SayThrown(Command):
@@ -120,31 +128,18 @@ class SayThrown(Command):
 
 
 class CorrectDie(Command):
-    """Sets a die's face, color or both. Giving what was read confirms it."""
+    """Sets a die's face, color or shape, or takes it away. Giving what was read confirms it."""
 
     type: Literal["correct_die"] = "correct_die"
     die: DieId
     kind: CorrectionKind
     face: Name | None = None
     color: Name | None = None
-
-
-class ConfirmSymbol(Command):
-    """Says what a symbol that the tray does not know yet is, on each die of its throw."""
-
-    type: Literal["confirm_symbol"] = "confirm_symbol"
-    die: DieId
-    face: Name
+    shape: Shape | None = None
     replaces: CharmOn | None = None
-    """For the charm, the number whose place it takes."""
-
-
-class RemoveDie(Command):
-    """With `misread` it is no die at all; with `count_as` the GM leaves it out."""
-
-    type: Literal["remove_die"] = "remove_die"
-    die: DieId
-    kind: CorrectionKind
+    """For a symbol that the tray does not know yet, the number whose place it takes."""
+    remove: bool = False
+    """With `misread` it is no die at all; with `count_as` it is left out."""
 
 
 class PickDice(Command):
@@ -161,31 +156,10 @@ class ThrowAgain(Command):
     die: DieId | None = None
 
 
-class TypeReroll(PoolCommand):
+class TypeReroll(CheckCommand):
     type: Literal["type_reroll"] = "type_reroll"
     die: DieId
     face: Name
-
-
-class MatchRerolls(PoolCommand):
-    """Says which of the check's dice the newly thrown ones are."""
-
-    type: Literal["match_rerolls"] = "match_rerolls"
-    pairs: tuple[tuple[DieId, DieId], ...] = Field(min_length=1, max_length=MAX_DICE)
-    """The old die's id, then the new one's."""
-
-
-class BankCup(PoolCommand):
-    """Keeps the dice counted so far, so that the tray can be cleared."""
-
-    type: Literal["bank_cup"] = "bank_cup"
-
-
-class CountLying(PoolCommand):
-    """Says whether the dice that a check found lying in the tray are part of it."""
-
-    type: Literal["count_lying"] = "count_lying"
-    count: bool
 
 
 class DisownThrow(Command):
@@ -244,33 +218,8 @@ class RenameCampaign(Command):
     name: Name
 
 
-SHARED_COMMANDS = (
-    ChooseGame,
-    AddSamples,
-    RemoveSheet,
-    NewSession,
-    SetCharmOn,
-    TypeDice,
-    ApplyRoll,
-    DismissRoll,
-    PlaceRoll,
-    SayThrown,
-    CorrectDie,
-    ConfirmSymbol,
-    RemoveDie,
-    PickDice,
-    ThrowAgain,
-    TypeReroll,
-    MatchRerolls,
-    BankCup,
-    CountLying,
-    DisownThrow,
-    CancelCheck,
-    JoinCheck,
-    RuleOnDispute,
-    Undo,
-    NewCampaign,
-    OpenCampaign,
-    RenameCampaign,
-    DeleteCampaign,
-)
+def commands_in(module: ModuleType) -> list[type[Command]]:
+    """Those that can be sent, which leaves out their bases."""
+    classes = (one for one in vars(module).values() if isinstance(one, type))
+    commands = (one for one in classes if issubclass(one, Command))
+    return [one for one in commands if not one.model_fields["type"].is_required()]

@@ -5,12 +5,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from rules.dice import Box, Doubt, Kind, Source
+from rules.dice import Box, Die, Doubt, Kind, Shape, Source
 from table.commands import CorrectionKind
 from table.model import Model, Serial
 
 Origin = Literal["read", "typed", "confirmed", "misread", "count_as"]
 """Where a die's value came from. `confirmed`: read with a doubt, and a player said it was right."""
+
+Role = Literal["plain", "hit", "miss", "charm", "lost", "waiting", "ignored"]
+"""What a die does in a check. `lost`: it is set aside. `waiting`: it is being asked about."""
 
 EntryKind = Literal["outcome", "roll", "correction", "note"]
 """A settled check, a plain roll, a corrected die, and anything else that was done."""
@@ -33,6 +36,16 @@ class DieFact(Model):
     origin: Origin
     source: Source
     rerolled_from: str | None = None
+    shape: Shape = Shape.D6
+    read_shape: Shape = Shape.D6
+
+    @property
+    def die(self) -> Die:
+        return Die(self.face, self.color, self.kind, self.shape)
+
+    @property
+    def as_read(self) -> Die:
+        return Die(self.read_face, self.read_color, shape=self.read_shape)
 
 
 class Correction(Model):
@@ -53,6 +66,8 @@ class Correction(Model):
     color: str | None
     die_kind: Kind | None = None
     """The kind of die that it is, where that is known."""
+    shape: Shape = Shape.D6
+    """Its shape, after this correction."""
     removed: bool = False
     """With `misread`: it was no die."""
 

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 import uuid
+from collections import deque
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
@@ -14,6 +15,7 @@ from pydantic import TypeAdapter
 
 from rules.dice import Roll, Vocabulary
 from table import commands
+from table.draft import FIRST_CAMPAIGN, Draft
 from table.errors import RefusedError, StaleError
 from table.facts import Change, sheet_key
 from table.games import GAMES
@@ -24,10 +26,10 @@ from table.journal.history import History
 from table.journal.stored import StoredCampaign, UndoStep
 from table.play import referee
 from table.play.campaign import Campaign
-from table.play.draft import FIRST_CAMPAIGN, Draft
 from table.play.envelope import Envelope
+from table.views.log import entries_of
 from table.views.models import CampaignView, Preview, View
-from table.views.table_view import show, show_check
+from table.views.table_view import Shown, show, show_checks
 
 LOG_LINES = 30
 """In the view. `History` has the rest."""
@@ -46,6 +48,9 @@ class Table:
         self._clock = clock
         self._lock = threading.RLock()
         self._listeners: list[Listener] = []
+        self._untold: deque[Change] = deque()
+        self._telling = threading.RLock()
+        self._shown: Shown = {}
         self._database = Database(folder)
         self.history = History(self._database)
         try:
@@ -61,7 +66,7 @@ class Table:
             head = records.head(db)
             self._draft = Draft(db, head, Campaign(name=FIRST_CAMPAIGN), TrayMemory())
             found = self._draft.load(head.campaign)
-            self._view = _view_of(self._draft)
+            self._view = _view_of(self._draft, self._shown)
         if not found:
             self._commit(None, lambda draft: draft.start_campaign(FIRST_CAMPAIGN))
 
@@ -79,7 +84,7 @@ class Table:
         return self._view
 
     def listen(self, listener: Listener) -> Callable[[], None]:
-        """Tells the listener of every change, on the thread that made it. Returns how to stop."""
+        """Tells the listener of each change, in order and outside the lock. Returns how to stop."""
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
@@ -114,9 +119,7 @@ class Table:
         def perform(draft: Draft) -> None:
             draft.state = draft.state.but(vocabulary=vocabulary)
 
-        with self._lock:
-            is_new = vocabulary != self._draft.state.vocabulary
-            return self._commit(None, perform) if is_new else self._view
+        return self._view if vocabulary == self.vocabulary else self._commit(None, perform)
 
     def take_roll(self, roll: Roll) -> View:
         # As it will be after a restart: numpy's numbers, for one, become Python's.
@@ -135,19 +138,19 @@ class Table:
         now = self._draft
         try:
             turn = referee.play(now.state, now.tray, command, "preview")
-            if turn.state.dispute and turn.state.dispute.displaces:
+            if turn.state.dispute and turn.state.dispute.starts:
                 go_ahead = commands.RuleOnDispute(go_ahead=True)
                 turn = referee.play(turn.state, turn.tray, go_ahead, "preview")
         except RefusedError as error:
             return Preview(refusal=str(error))
-        amends = command.amends if isinstance(command, commands.OpenCheck) else None
-        check = turn.state.checks.get(amends or 0) or next(iter(turn.state.game_checks), None)
         if turn.state.dispute:
-            return Preview(text=turn.state.dispute.text)
-        told = [new.entry.text for new in turn.new_entries if not new.entry.warning]
+            return Preview(text=turn.state.dispute.troubles)
+        amends = command.amends if isinstance(command, commands.OpenCheck) else None
+        checks = show_checks(turn.state, turn.tray, dict(self._shown))
+        told = [new.entry.text for new in entries_of(turn) if not new.entry.warning]
         return Preview(
             text=told[-1] if told else None,
-            check=show_check(check, turn.tray) if check else None,
+            check=next((check for check in checks if amends in (None, check.id)), None),
         )
 
     def character_names(self) -> dict[str, str]:
@@ -185,17 +188,24 @@ class Table:
                 draft.head = draft.head._replace(revision=draft.head.revision + 1)
                 records.set_head(db, draft.head, receipt)
                 # Made before the commit, so that a state that cannot be shown is never saved.
-                view = _view_of(draft)
+                view = _view_of(draft, self._shown)
             self._draft, self._view = draft, view
-            for listener in list(self._listeners):
-                try:
-                    listener(draft.change)
-                except Exception:
-                    log.exception("A listener failed; play goes on without what it does.")
-            return view
+            self._untold.append(draft.change)
+        self._tell()
+        return view
+
+    def _tell(self) -> None:
+        with self._telling:
+            while self._untold:
+                change = self._untold.popleft()
+                for listener in list(self._listeners):
+                    try:
+                        listener(change)
+                    except Exception:
+                        log.exception("A listener failed; play goes on without what it does.")
 
 
-def _view_of(draft: Draft) -> View:
+def _view_of(draft: Draft, last_shown: Shown) -> View:
     db, campaign = draft.db, draft.head.campaign
     step = records.last_step(db, campaign)
     latest = "WHERE campaign = ? ORDER BY id DESC LIMIT ?"
@@ -206,6 +216,7 @@ def _view_of(draft: Draft) -> View:
         campaigns=[CampaignView(id=key, name=name) for key, name in records.campaigns(db).items()],
         undo=step.label if step else None,
         log=list(records.select_entries(db, latest, (campaign, LOG_LINES))),
+        last_shown=last_shown,
     )
 
 

@@ -128,5 +128,5 @@ def _throw(
     """For the games that are played with 1 to 6."""
     throw = given_throw(photo, typed, profile, most)
     if odd := next((die for die in throw.dice if not is_numbered(die)), None):
-        raise InputError(f"The {odd.name} is no number from 1 to 6: leave that die out.")
+        raise InputError(f"The {odd.name} is no number from 1 to 6 on a d6: leave that die out.")
     return throw

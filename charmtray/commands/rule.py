@@ -11,7 +11,7 @@ from charmtray.dice_options import CharmChoice, CharmOption, CountOption, DiceOp
 from charmtray.given_throw import PhotoOption, given_throw
 from charmtray.output import InputError, JsonFlag, print_json
 from charmtray.reading import ProfileOption, open_vocabulary
-from rules.dice import FATE, Die, Doubt, Kind, Side, Vocabulary
+from rules.dice import FATE, Die, Doubt, Kind, Shape, Side, Vocabulary
 from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
@@ -54,6 +54,8 @@ def check_rule(
         return terms.scores(with_charm_on(die, charm_on.on))
 
     for die in throw.dice:
+        if die.shape is not Shape.D6 and not terms.rule.can_count(die):
+            raise InputError(f"This rule is for d6s: leave the {die.name} out.")
         if not terms.rule.can_count(with_charm_on(die, charm_on.on)):
             raise InputError(
                 f"The {die.name} has no value in this rule: "
@@ -155,7 +157,8 @@ def _with_the_rules_names(taught: Vocabulary, terms: Terms, typed: str) -> Vocab
     colors = {str(terms.given[one.name]) for one in rule.inputs.values() if one.type == "color"}
     colors |= rule.named_colors
     if rule.tally_each:
-        for color, face in re.findall(r"(?:([^\s,;:]+):)?([^\s,;:]+)", typed.casefold()):
+        d6s = re.sub(rf"\b({'|'.join(Shape)}):[^\s,;]+", "", typed.casefold())
+        for color, face in re.findall(r"(?:([^\s,;:]+):)?([^\s,;:]+)", d6s):
             colors |= {color} - {""}
             faces |= {face} - taught.colors.keys() - colors
     kinds = (*taught.kinds, *filter(None, [rule.kind]), FATE)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.charm import CharmOn, charm_number
-from rules.dice import BLANK, NUMBERED, Die, Kind
+from rules.dice import BLANK, NUMBERED, UNREAD, Die, Kind, Shape
 from rules.roll_rules.formula import WORDS, Formula, Measure, Value
 from rules.roll_rules.limits import MAX_DICE, MAX_NUMBER, MAX_REROLLS, MAX_TEXT
 
@@ -48,6 +48,11 @@ class Input:
     min: int = -MAX_NUMBER
     max: int = MAX_NUMBER
     choices: tuple[str, ...] = ()
+
+    def set_to(self, value: Value) -> str:
+        """Such as "hits needed 2"."""
+        label = self.label[:1].lower() + self.label[1:]
+        return f"{label} {value}" if self.type != "switch" else label if value else f"{label} off"
 
     def accept(self, given: Value) -> Value:
         """The value, which may be given as people type it."""
@@ -138,7 +143,10 @@ class Rule:
         return self.terms(valid, rerolls)
 
     def can_count(self, die: Die) -> bool:
-        """False for a symbol that it never mentions, if it goes by the dice's values."""
+        """False for a symbol that it never mentions, if it goes by the dice's values, and for
+        other shapes if it says what a d6's faces are or are worth."""
+        if die.face == UNREAD or (die.shape is not Shape.D6 and (self.kind or self.values)):
+            return False
         if die.side.number is not None:
             return True
         mentioned = {
@@ -183,6 +191,13 @@ class Terms:
     @property
     def inputs(self) -> dict[str, Value]:
         return {name: self.given[name] for name in self.rule.inputs}
+
+    @property
+    def title(self) -> str:
+        """The rule's name, and the inputs that are not as usual."""
+        given = ((one, self.given[name]) for name, one in self.rule.inputs.items())
+        changed = (one.set_to(value) for one, value in given if value != one.default)
+        return ", ".join([self.rule.name, *changed])
 
     @property
     def dice(self) -> range:

@@ -1,28 +1,30 @@
 """A check: its terms, the dice that it has gathered, and what its game makes of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from rules.charm import is_numbered
-from rules.dice import Die, Vocabulary
+from rules.dice import Die, Shape, Vocabulary
+from table.checks.asks import Ask
 from table.checks.charms import Charms
 from table.checks.ledger import Effects, Posted
 from table.commands import CheckCommand, OpenCheck
 from table.errors import RefusedError
-from table.gathering.pool import Pool
-from table.gathering.throw import RecordedDie, Throw
+from table.facts import Role
+from table.gathering.pool import Policy, Pool
+from table.gathering.throw import Dice, RecordedDie
 from table.model import Model
-from table.views.models import Action, Advice, DieView, Question, Role, Verdict
+
+Stage = Literal["throw", "ask", "decide", "settled"]
+"""Waiting for dice, for an answer, for a player's choice, or for nothing."""
 
 
 class Outcome(Model):
     success: bool
-    verdict: Verdict
     roles: tuple[Role, ...]
     """One for each die."""
     id: str | None = None
@@ -34,20 +36,17 @@ class Outcome(Model):
 class Standing:
     """Where a check stands."""
 
-    stage: Literal["throw", "ask", "decide", "settled"]
-    prompt: str | None = None
-    chance: Fraction | None = None
+    stage: Stage
     outcome: Outcome | None = None
     """Final at the stage `settled`."""
     effects: Effects = field(default_factory=dict)
     """Those of a final outcome."""
-    advice: tuple[Advice, ...] = ()
-    questions: tuple[Question, ...] = ()
-    actions: tuple[Action, ...] = ()
+    ask: Ask | None = None
+    """A settled check may have one too, for which nothing waits."""
 
 
 class Check(Model, ABC):
-    """Each game picks its kind of `pool`, and adds its terms and its players' choices."""
+    """Each game adds its terms and its players' choices."""
 
     game: str
     id: int = 0
@@ -59,12 +58,13 @@ class Check(Model, ABC):
     charms: Charms
     vocabulary: Vocabulary = Field(default_factory=Vocabulary)
     """Its own copy, so that what is taught later does not change it."""
-    pool: Pool
+    policy: Policy
+    pool: Pool = Pool()
+    moved_on: bool = False
+    """The next roll has been prepared, so no throw is taken for this one's unasked."""
     closed: bool = False
-    """Play has moved on, so no decision is waited for."""
+    """Play has left it, so no decision is waited for."""
     outcome: Outcome | None = None
-    held_outcome: Outcome | None = None
-    """Its outcome from before a later throw that is being asked about."""
     beside: int | None = None
     """An earlier check whose dice all still lay there, and which this throw may be part of."""
     posted: Posted = Posted()
@@ -78,16 +78,8 @@ class Check(Model, ABC):
         """All that hangs on dice with these meanings. A doubt is asked if it could change this."""
 
     @abstractmethod
-    def before_throw(self) -> Standing:
-        """While dice are missing."""
-
-    @abstractmethod
     def judge(self) -> Standing:
         """Once the dice are all there, and no doubt about them matters."""
-
-    @abstractmethod
-    def explain(self, die: RecordedDie, shown: DieView) -> DieView:
-        """Adds what the game makes of a die to its view."""
 
     def play(self, command: CheckCommand) -> Self:
         """Takes one of the game's own decisions."""
@@ -100,8 +92,8 @@ class Check(Model, ABC):
     def can_count(self, die: Die) -> bool:
         return is_numbered(die)
 
-    def objection(self) -> Question | None:
-        """The game's own question about the dice, if it has one."""
+    def objection(self) -> Ask | None:
+        """What the game has against the dice, if anything."""
         return None
 
     def tidied(self) -> Self:
@@ -112,19 +104,16 @@ class Check(Model, ABC):
         """Drops the choices that were made before these dice came."""
         return self
 
-    def takes_rerolls(self) -> bool:
-        """Whether a reroll could still matter."""
+    def may_reroll(self, die: RecordedDie) -> bool:
+        """Whether the game lets such a die be rerolled, if a reroll is left."""
         return False
 
-    def reroll_refusal(self, die: RecordedDie) -> str | None:
-        """Why the game does not let this die be rerolled."""
-        return None
+    def has_use_for_rerolls(self) -> bool:
+        """Where each die has its own: whether its player could still want one."""
+        return False
 
-    def question_before_reroll(self, lifted: Sequence[RecordedDie]) -> Question | None:
-        return None
-
-    def for_dice_count(self, count: int) -> OpenCheck | None:
-        """What corrects the terms to this many dice, if players may do that."""
+    def ask_before_reroll(self, lifted: Dice) -> Ask | None:
+        """What must be known to say whether these dice may be rerolled."""
         return None
 
     @property
@@ -133,17 +122,31 @@ class Check(Model, ABC):
         return None
 
     @property
-    def is_decided(self) -> bool:
-        """It no longer needs its character's sheet, so it outlasts what is removed from there."""
-        return self.closed or self.outcome is not None
-
-    @property
     def dice(self) -> tuple[RecordedDie, ...]:
         return self.pool.dice
 
     @property
-    def logged_outcome(self) -> Outcome | None:
-        return self.outcome or self.held_outcome
+    def is_short(self) -> bool:
+        return len(self.dice) < self.policy.least
+
+    @property
+    def has_too_many(self) -> bool:
+        return len(self.dice) > self.policy.most
+
+    @property
+    def free_dice(self) -> list[RecordedDie]:
+        """Those that may now be thrown again."""
+        if not self.policy.per_die:
+            is_left = self.pool.made < self.policy.rerolls
+            return [die for die in self.dice if is_left and self.may_reroll(die)]
+        wanted = bool(self.dice) and not self.has_too_many and self.has_use_for_rerolls()
+        unused = [die for die in self.dice if wanted and not die.earlier and self.may_reroll(die)]
+        return [die for die in self.dice if die.is_cocked or die in unused]
+
+    @property
+    def is_decided(self) -> bool:
+        """It no longer needs its character's sheet, so it outlasts what is removed from there."""
+        return self.closed or self.outcome is not None
 
     @property
     def is_past(self) -> bool:
@@ -154,6 +157,9 @@ class Check(Model, ABC):
     def has_unexplained_symbol(self) -> bool:
         return not all(self.charms.explains(die.die) for die in self.dice)
 
+    def takes(self, shape: Shape) -> bool:
+        return self.can_count(Die(shape.faces[0], shape=shape))
+
     def has_dice_of(self, other: "Check") -> bool:
         """Whether both count the same faces, colors and kinds, in the same order."""
         return [die.die for die in self.dice] == [die.die for die in other.dice]
@@ -161,32 +167,18 @@ class Check(Model, ABC):
     def meanings(self) -> list[Any]:
         return [self.meaning(position, die.die) for position, die in enumerate(self.dice)]
 
-    def take(self, throw: Throw) -> Self | Question | None:
-        """The check with this throw in it, or what must be asked first, or None if it has no
-        use for the throw."""
-        taken = self.pool.take(throw, self)
-        return self.with_pool(taken) if isinstance(taken, Pool) else taken
-
     def with_pool(self, pool: Pool) -> Self:
         before = {die.id for die in self.dice}
         if all(die.ids & before for die in pool.dice):
             return self.but(pool=pool)
+        if any(die.ids & before for die in pool.dice):
+            return self.but(pool=pool).with_new_dice()
         # Play has come back to a check that is thrown afresh.
-        closed = self.closed and any(die.ids & before for die in pool.dice)
-        return self.but(pool=pool, closed=closed).with_new_dice()
+        return self.but(pool=pool, closed=False, moved_on=False).with_new_dice()
 
-    def late_notices(self, throw: Throw) -> tuple[str, ...]:
-        """Why a plain roll changes nothing here, if it looks like a reroll that came too late."""
-        return self.pool.late_notices(throw, self) if self.outcome and not self.closed else ()
-
-    def without_notices(self) -> Self:
-        return self.but(pool=self.pool.but(notices=()))
+    def without_refusals(self) -> Self:
+        return self.but(pool=self.pool.but(refused=()))
 
     def with_terms_of(self, other: "Check") -> Self:
         """This check, its dice and choices kept, under the terms that the other was opened with."""
-        pool = self.pool.but(**_given(other.pool))
-        return self.but(**_given(other)).but(pool=pool)
-
-
-def _given(model: Model) -> dict[str, Any]:
-    return {name: getattr(model, name) for name in model.model_fields_set}
+        return self.but(**{name: getattr(other, name) for name in other.model_fields_set})

@@ -14,7 +14,6 @@ from table.commands import Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.limits import MAX_SHEETS
 from table.model import Model
-from table.views.models import GameSheets
 
 NewId = Callable[[], int]
 Sheet = TypeVar("Sheet")
@@ -38,7 +37,7 @@ class CharacterSheet(Protocol):
 
 
 class Sheets(Model, ABC):
-    """All that a game keeps between checks. A game with no characters needs only two methods."""
+    """All that a game keeps between checks. A game with no characters needs only `open`."""
 
     game: str
 
@@ -49,15 +48,12 @@ class Sheets(Model, ABC):
         When a check is amended, these sheets are as they would be without it.
         """
 
-    @abstractmethod
-    def view(self, context: Context) -> GameSheets: ...
-
     def selected_check(self) -> OpenCheck | None:
         """What a throw opens by itself, in a game that needs no tap before a roll."""
         return None
 
-    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
-        """The sheets after one of the game's own commands, and a line for the log."""
+    def edit(self, command: SheetCommand, new_id: NewId) -> Self:
+        """The sheets after one of the game's own commands."""
         raise RefusedError("This game has no sheets to change.")
 
     def by_character(self) -> Mapping[int, CharacterSheet]:
@@ -71,7 +67,7 @@ class Sheets(Model, ABC):
         """Whether this settled check belongs to a game that is over, and so leaves the stage."""
         return False
 
-    def without(self, sheet: int) -> tuple[Self, str]:
+    def without(self, sheet: int) -> Self:
         raise RefusedError("This game has no sheets to remove.")
 
     def samples(self, new_id: NewId) -> Self:
@@ -90,12 +86,11 @@ class Sheets(Model, ABC):
 
 @dataclass(frozen=True)
 class Game:
-    id: str
     title: str
     sheets: Sheets
     """Empty ones."""
     check: type[Check]
-    commands: tuple[type[Command], ...]
+    commands: list[type[Command]]
 
 
 def find(sheets: Mapping[int, Sheet], sheet: int, what: str) -> Sheet:

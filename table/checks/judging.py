@@ -1,54 +1,44 @@
 """Where a check stands: it is asked about until no doubt matters, and then its game judges it."""
 
-from dataclasses import replace
-
 from rules.charm import CharmOn
-from rules.dice import Doubt
+from rules.dice import Doubt, Shape
 from rules.doubts import doubts_that_matter
+from table.checks.asks import Ask, about_doubts, about_phantoms, about_unread
 from table.checks.check import Check, Standing
-from table.views import questions
-from table.views.models import Question
-from table.views.wording import names
+from table.gathering.throw import Dice
 
 
 def standing_of(check: Check) -> Standing:
-    pool = check.pool
-    if pool.waiting and isinstance(held := check.take(pool.waiting[0]), Question):
-        return Standing("ask", questions=(held,))
-    if question := _question(check):
-        return Standing("ask", questions=(question,))
-    if again := [die for die in pool.dice if die.to_throw_again]:
-        return Standing("throw", prompt=f"Throw {names(again)} again")
-    if pool.is_short:
-        standing = check.before_throw()
-        actions = (*pool.actions(check), *standing.actions)
-        return replace(standing, prompt=standing.prompt or pool.prompt(), actions=actions)
+    if ask := _ask(check):
+        return Standing("ask", ask=ask)
+    if check.is_short or any(die.to_throw_again for die in check.dice):
+        return Standing("throw")
     return check.judge()
 
 
-def _question(check: Check) -> Question | None:
-    dice, vocabulary = check.dice, check.vocabulary
-    if check.pool.has_too_many:
-        return questions.about_phantoms(dice) or check.pool.about_too_many(check)
-    for die in dice:
-        if not die.to_throw_again and not check.can_count(die.die):
+def about_other_shapes(dice: Dice, check: Check) -> Ask | None:
+    """Those that the game is not played with."""
+    odd = [die for die in dice if die.shape is not Shape.D6 and not check.takes(die.shape)]
+    return Ask("uncountable", odd) if odd else None
+
+
+def _ask(check: Check) -> Ask | None:
+    dice = check.dice
+    standing = [die for die in dice if not die.to_throw_again]
+    if ask := about_other_shapes(standing, check) or about_unread(dice):
+        return ask
+    if check.has_too_many:
+        return about_phantoms(dice) or Ask("too_many")
+    for die in standing:
+        if not check.can_count(die.die):
             unsure = [(die, doubt) for doubt in die.doubts if doubt is not Doubt.COLOR]
-            if unsure:
-                return questions.about_doubts(unsure, vocabulary)
-            return questions.about_uncountable(die)
+            return about_doubts(unsure) or Ask("uncountable", [die])
     readings = [die.reading for die in dice]
-    doubts = [
-        (dice[at], doubt)
-        for at, doubt in doubts_that_matter(readings, check.meaning, check.result_of, vocabulary)
-    ]
-    if any(doubt is not Doubt.COLOR for _, doubt in doubts):
-        return questions.about_doubts(doubts, vocabulary)
-    if objection := check.objection():
-        about = (die for die in dice if die.id in objection.dice)
-        return questions.about_phantoms(about) or objection
-    if doubts:
-        return questions.about_doubts(doubts, vocabulary)
-    return questions.about_charm(blocking=True) if _charm_matters(check) else None
+    matter = doubts_that_matter(readings, check.meaning, check.result_of, check.vocabulary)
+    doubts = [(dice[at], doubt) for at, doubt in matter]
+    if all(doubt is Doubt.COLOR for _, doubt in doubts) and (objection := check.objection()):
+        return about_phantoms(objection.dice) or objection
+    return about_doubts(doubts) or (Ask("charm_on") if _charm_matters(check) else None)
 
 
 def _charm_matters(check: Check) -> bool:

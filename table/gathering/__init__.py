@@ -1,1 +1,1 @@
-"""Which dice belong to a check: a pool, rerolls, cups."""
+"""Dice and throws as the table records them, in a check's pool and in the tray."""

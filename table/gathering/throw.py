@@ -1,10 +1,23 @@
 """Dice as the table records them. A recorded value is the truth, whatever the die shows later."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from rules.dice import OTHER, Die, Doubt, Kind, Motion, Reading, Roll, Source, Vocabulary
-from table.commands import CorrectDie, CorrectionKind, Placement
+from rules.dice import (
+    OTHER,
+    UNREAD,
+    Die,
+    Doubt,
+    Kind,
+    Motion,
+    Reading,
+    Roll,
+    Shape,
+    Source,
+    Vocabulary,
+)
+from table.commands import CorrectDie
 from table.facts import Correction, DieFact, Origin
 from table.model import Model
 
@@ -18,6 +31,7 @@ class RecordedDie(Model):
     face: str
     color: str
     kind: Kind | None = None
+    shape: Shape = Shape.D6
     origin: Origin
     doubts: tuple[Doubt, ...]
     """Those that nobody has answered."""
@@ -31,7 +45,8 @@ class RecordedDie(Model):
     later: "RecordedDie | None" = None
     """The same die after a reroll that a correction has ruled out, and another may allow again."""
     to_throw_again: bool = False
-    note: str | None = None
+    refused: bool = False
+    """It was thrown again without a reroll of its own, and that did not count."""
 
     @classmethod
     def of(cls, roll: Roll, index: int) -> Self:
@@ -46,6 +61,7 @@ class RecordedDie(Model):
             face=read.face,
             color=read.color,
             kind=read.kind,
+            shape=read.shape,
             origin="typed" if roll.source is Source.TYPED else "read",
             doubts=tuple(dict.fromkeys([*read.doubts, *unknown])),
             motion=read.motion,
@@ -58,7 +74,7 @@ class RecordedDie(Model):
 
     @property
     def die(self) -> Die:
-        return Die(self.face, self.color, self.kind)
+        return Die(self.face, self.color, self.kind, self.shape)
 
     @property
     def reading(self) -> Reading:
@@ -92,40 +108,45 @@ class RecordedDie(Model):
     def is_cocked(self) -> bool:
         return self.to_throw_again or Doubt.COCKED in self.doubts
 
+    @property
+    def has_unknown_color(self) -> bool:
+        return Doubt.COLOR in self.doubts or (self.source is Source.TYPED and self.color == OTHER)
+
     def could_be(self, other: "RecordedDie") -> bool:
         """Whether this newly thrown die may be the other, thrown again, to judge by its color."""
-        unknown = Doubt.COLOR in (*self.doubts, *other.doubts) or (
-            self.source is Source.TYPED and self.color == OTHER
-        )
+        unknown = self.has_unknown_color or Doubt.COLOR in other.doubts
         return unknown or self.color in (other.color, other.read.color)
 
     def doubting(self, doubt: Doubt) -> Self:
         return self.but(doubts=tuple(dict.fromkeys([*self.doubts, doubt])))
 
     def corrected(self, command: CorrectDie, vocabulary: Vocabulary) -> Self:
-        answered = {Doubt.DIE}
-        if command.face is not None:
+        die = replace(self.die, color=command.color or self.color)
+        if command.shape and command.shape is not self.shape:
+            face = die.face if die.face in vocabulary.faces_of(command.shape) else UNREAD
+            die = Die(face, die.color, shape=command.shape)
+        answered = {Doubt.DIE, Doubt.COLOR} if command.color else {Doubt.DIE}
+        if command.face:
+            die = vocabulary.turned(die, command.face)
             answered |= {Doubt.FACE, Doubt.COCKED}
-        if command.color is not None:
-            answered.add(Doubt.COLOR)
-        die = Die(self.face, command.color or self.color, self.kind)
-        die = vocabulary.turned(die, command.face) if command.face else die
-        origin: Origin = "confirmed" if self.origin == "read" else self.origin
-        return self.but(
-            face=die.face,
-            color=die.color,
-            kind=die.kind,
-            origin=origin if die == self.die else command.kind,
+        origin: Origin = command.kind
+        if die == self.die:
+            origin = "confirmed" if self.origin == "read" else self.origin
+        elif self.face == UNREAD:
+            origin = "typed"
+        corrected = self.but(
+            **vars(die),
+            origin=origin,
             doubts=tuple(doubt for doubt in self.doubts if doubt not in answered),
             to_throw_again=self.to_throw_again and command.face is None,
-            note=None,
+            refused=False,
         )
+        return corrected.doubting(Doubt.FACE) if die.face == UNREAD else corrected
 
-    def correction(
-        self, kind: CorrectionKind, face: str | None, color: str | None, *, removed: bool = False
-    ) -> Correction:
+    def correction(self, command: CorrectDie) -> Correction:
+        """The record of the command that made it what it is."""
         return Correction(
-            kind=kind,
+            kind=command.kind,
             roll_id=self.roll_id,
             index=self.index,
             tray_id=self.read.tray_id,
@@ -134,10 +155,11 @@ class RecordedDie(Model):
             source=self.source,
             read_face=self.read.face,
             read_color=self.read.color,
-            face=face,
-            color=color,
-            die_kind=None if removed else self.kind,
-            removed=removed,
+            face=command.face,
+            color=command.color,
+            die_kind=None if command.remove else self.kind,
+            shape=self.shape,
+            removed=command.remove,
         )
 
     def fact(self) -> DieFact:
@@ -149,19 +171,15 @@ class RecordedDie(Model):
             color=self.color,
             read_face=self.read.face,
             read_color=self.read.color,
+            shape=self.shape,
+            read_shape=self.read.shape,
             origin=self.origin,
             source=self.source,
             rerolled_from=self.earlier.face if self.earlier else None,
         )
 
 
-class Claim(Model):
-    """An earlier check, of which a throw may be a reroll."""
-
-    check: int
-    theirs: str
-    ours: str
-    """With `theirs`, the two checks in words."""
+Dice = Sequence[RecordedDie]
 
 
 class Throw(Model):
@@ -172,8 +190,14 @@ class Throw(Model):
     dice: tuple[RecordedDie, ...]
     """All that are in the tray."""
     taken_out: tuple[str, ...]
-    place: Placement | None = None
-    claim: Claim | None = None
+    owner: int | None = None
+    """The check that it was given to, so that no other has a claim."""
+    contested: bool = False
+    """It came while another check was waiting to be started."""
+    named: tuple[str, ...] = ()
+    """The answers so far to which of a check's dice it replaces."""
+    apart: bool = False
+    """Players have said whether this plain roll was part of the throw before."""
 
     @classmethod
     def of(cls, roll: Roll) -> Self:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from sqlite3 import Connection
 from typing import get_args
 
+from rules.dice import Shape
 from table.facts import Correction, Entry, EntryKind
 from table.journal.database import Database
 from table.journal.records import select_entries
@@ -84,7 +85,7 @@ class History:
         return values[1:]
 
     def face_counts(self, campaign: int) -> Counter[tuple[str, str]]:
-        """How often a real camera saw each face thrown, with misreads put right.
+        """How often a real camera saw each face of a d6 thrown, with misreads put right.
 
         Cocked dice and doubtful objects are left out, unless a player has said what they showed.
         """
@@ -108,7 +109,8 @@ class History:
                     color, face = misread.color or color, misread.face or face
                 only_its_color = all(misread.color and not misread.face for misread in misreads)
                 removed = any(misread.removed for misread in misreads)
-                counts[color, face] += not removed and (row[2] or not only_its_color)
+                is_d6 = misreads[-1].shape is Shape.D6
+                counts[color, face] += is_d6 and not removed and (row[2] or not only_its_color)
         return +counts
 
 

@@ -5,6 +5,7 @@ Each step works on plain JSON, so that no later change to the code can alter wha
 
 import copy
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -83,9 +84,81 @@ def _entry_to_2(entry: Json, campaign: Json) -> None:
         entry["details"] = [details] if details else []
 
 
+def _campaign_to_3(campaign: Json) -> None:
+    """Waiting throws went from a check to the campaign, a pool's terms into a policy, and what
+    was kept as sentences into facts."""
+    campaign["waiting"] = []
+    for check in campaign["checks"].values():
+        pool = check["pool"]
+        named = pool.pop("pointed_out", [])
+        for throw in pool.pop("waiting"):
+            owner = None if throw.pop("claim", None) else check["id"]
+            campaign["waiting"].append(throw | {"owner": owner, "named": named})
+            named = []
+        per_die = check["game"] == "blood-and-bile"
+        check["policy"] = {
+            "least": pool.pop("least"),
+            "most": pool.pop("most"),
+            "rerolls": pool.pop("times", int(per_die)),
+            "per_die": per_die,
+            "together": pool.pop("together", False),
+            "whole_tray": check["game"] == "liars-dice",
+        }
+        check["moved_on"] = pool.pop("moved_on", False)
+        pool.pop("word", None)
+        notices = " ".join(pool.pop("notices"))
+        pool["refused"] = [
+            f"{die['roll_id']}:{die['index']}" for die in pool["dice"] if _is_named(die, notices)
+        ]
+        held = check.pop("held_outcome", None)
+        check["outcome"] = check["outcome"] or held
+        if check["outcome"]:
+            del check["outcome"]["verdict"]
+    for throw in campaign["waiting"]:
+        del throw["place"]
+    for throw in campaign["corrected_rolls"].values():
+        throw["apart"] = throw.pop("place") is not None
+        throw.pop("claim", None)
+    for holder in (*campaign["waiting"], *campaign["corrected_rolls"].values()):
+        _dice_to_3(holder["dice"])
+    for check in campaign["checks"].values():
+        _dice_to_3(check["pool"]["dice"])
+    campaign["dispute"] = campaign["dispute"] and _dispute_to_3(campaign["dispute"])
+
+
+def _is_named(die: Json, sentences: str) -> bool:
+    name = f"{die['color']} {die['face']}".removeprefix("other ")
+    return re.search(rf"\b[Tt]he {re.escape(name)}\b", sentences) is not None
+
+
+def _dice_to_3(dice: Sequence[Json | None]) -> None:
+    for die in filter(None, dice):
+        die["refused"] = (die.pop("note") or "").startswith("Still counts")
+        _dice_to_3([die["earlier"], die.get("later")])
+
+
+def _dispute_to_3(dispute: Json) -> Json | None:
+    """An answer about a waiting throw is dropped, since that throw is asked about again."""
+    command, text = dispute["command"], dispute["text"]
+    if command["type"] in ("place_roll", "match_rerolls", "count_lying", "point_out"):
+        return None
+    if command["type"] == "remove_die":
+        command |= {"type": "correct_die", "remove": True}
+    elif command["type"] == "confirm_symbol":
+        command |= {"type": "correct_die", "kind": "misread"}
+    elif command["type"] == "apply_roll" and command.pop("joins") is not None:
+        command |= {"type": "join_roll", "joins": True}
+    if dispute.get("displaces"):
+        return {"command": command, "starts": text.partition(", and start ")[2][:-1]}
+    return {"command": command, "troubles": text}
+
+
 _TABLES_TO_2 = ("CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)",)
 
-FROM_VERSION = {1: Migration(_campaign_to_2, _entry_to_2, _TABLES_TO_2)}
+FROM_VERSION = {
+    1: Migration(_campaign_to_2, _entry_to_2, _TABLES_TO_2),
+    2: Migration(_campaign_to_3, lambda _entry, _campaign: None),
+}
 
 
 def _since(version: int) -> list[Migration]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from rules.dice import Doubt, Motion, Roll, Source
+from rules.dice import UNREAD, Doubt, Motion, Roll, Shape, Source
 from table.facts import Entry
 from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
 from table.limits import UNDO_STEPS
@@ -165,6 +165,7 @@ def set_status(db: Connection, campaign: int, entry: int, status: str) -> list[E
 
 
 def camera_throws(roll: Roll) -> list[CameraThrow]:
+    """Only d6s, whose faces the test of fairness knows."""
     return [
         CameraThrow(
             roll=roll.id,
@@ -175,6 +176,7 @@ def camera_throws(roll: Roll) -> list[CameraThrow]:
         )
         for position, die in enumerate(roll.dice)
         if roll.source is Source.CAMERA and die.motion is Motion.THROWN
+        if die.shape is Shape.D6 and die.face != UNREAD
     ]
 
 

@@ -2,10 +2,10 @@
 
 `VERSION` also covers the JSON within them: states, trays, entries and the undo patches, whose paths
 follow the state. A release that changes any of these raises it, adds a step to
-migrations.py, and saves its fixtures with `python -m tests.table.save_version`.
+migrations.py, and saves its fixtures with `tests.table.save_version` and `save_waiting`.
 """
 
-VERSION = 2
+VERSION = 3
 
 APPLICATION_ID = 0x43485452
 """The letters CHTR, which tell a journal from any other SQLite file."""

@@ -20,6 +20,7 @@ class StoredCampaign(Model):
     """By game."""
     checks: dict[str, Json]
     """By id. Each names its `game`."""
+    waiting: tuple[Json, ...]
     spent_rolls: tuple[str, ...]
     corrected_rolls: dict[str, Json]
     throw_before_outcome: str | None

@@ -1,6 +1,5 @@
 """One campaign as it stands. Undo restores this value exactly."""
 
-from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Self, Union
 
 from pydantic import Field, model_validator
@@ -9,6 +8,7 @@ from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import Context, Sheets
+from table.commands import OpenCheck
 from table.games import GAMES
 from table.gathering.throw import Throw
 from table.gathering.tray_memory import TrayMemory
@@ -31,10 +31,11 @@ FIRST_GAME = next(iter(GAMES))
 class Dispute(Model):
     """A command that is held back until somebody says to go ahead."""
 
-    text: str
     command: AnyCommand
-    displaces: bool = False
-    """It opens a check over another player's. Otherwise its consequences were already spent."""
+    troubles: str = ""
+    """Why its consequences cannot be redone."""
+    starts: str | None = None
+    """The check that it would start, where that would end one that is open."""
 
 
 class UnknownRecords(Model):
@@ -54,6 +55,8 @@ class Campaign(Model):
     sheets: dict[str, AnySheets] = Field(default_factory=dict)
     checks: dict[int, AnyCheck] = Field(default_factory=dict)
     """The recent ones, of which at most one is open."""
+    waiting: tuple[Throw, ...] = ()
+    """Throws whose meaning hangs on an answer about the first of them."""
     spent_rolls: tuple[str, ...] = ()
     """Recent throws that a check took, or that were put away."""
     corrected_rolls: dict[str, Throw] = Field(default_factory=dict)
@@ -119,15 +122,20 @@ class Campaign(Model):
         checks = (check for check in self.checks.values() if check.game == self.game)
         return sorted(checks, key=lambda check: (check.outcome is not None, -check.id))
 
-    def plain_roll_before(self, tray: TrayMemory, roll_id: str) -> Throw | None:
-        """The throw just before this one, unless a check took it."""
-        before = {later.id: earlier.id for earlier, later in pairwise(tray.throws)}
-        return self.plain_rolls(tray).get(before.get(roll_id, ""))
+    @property
+    def selected_check(self) -> OpenCheck | None:
+        return self.sheets_of(self.game).selected_check()
 
-    def plain_rolls(self, tray: TrayMemory) -> dict[str, Throw]:
-        """The recent throws that no check has taken."""
-        return {
-            roll.id: self.corrected_rolls.get(roll.id) or Throw.of(roll)
-            for roll in tray.throws
-            if roll.id not in self.spent_rolls
-        }
+    def is_asking_for(self, check: Check) -> bool:
+        """Whether a throw waits that may be this check's."""
+        return bool(self.waiting) and [check.id] == [one.id for one in self.game_checks[:1]]
+
+    def plain_roll(self, tray: TrayMemory, roll_id: str) -> Throw | None:
+        """A recent throw, unless a check has taken it or may yet."""
+        roll = next((roll for roll in tray.throws if roll.id == roll_id), None)
+        if roll is None or roll_id in (*self.spent_rolls, *(throw.id for throw in self.waiting)):
+            return None
+        return self.corrected_rolls.get(roll_id) or Throw.of(roll)
+
+    def plain_rolls(self, tray: TrayMemory) -> list[Throw]:
+        return list(filter(None, (self.plain_roll(tray, roll.id) for roll in tray.throws)))

@@ -4,14 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Union
 
 from pydantic import Field
 
-from table.commands import SHARED_COMMANDS, Command
-from table.games import GAMES
+from table import commands
+from table.commands import Command, commands_in
+from table.games import GAME_OF
 from table.model import Model, Serial, Token
 
-_ALL: tuple[type[Command], ...] = (
-    *SHARED_COMMANDS,
-    *(command for game in GAMES.values() for command in game.commands),
-)
+_ALL = (*commands_in(commands), *GAME_OF)
 COMMAND_TYPES = {command.model_fields["type"].default for command in _ALL}
 
 if TYPE_CHECKING:

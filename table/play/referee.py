@@ -1,141 +1,135 @@
-"""What each command does to the state."""
+"""What each command and each roll does to the state."""
 
 from rules.dice import Reading, Roll, Source
 from table import commands
 from table.checks.judging import standing_of
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
-from table.games import GAMES
+from table.games import GAME_OF, GAMES
 from table.gathering.tray_memory import TrayMemory
-from table.play import corrections, selected_check
+from table.grammar import describe
+from table.play import corrections, plain_rolls, throws
 from table.play.campaign import Campaign, Dispute
+from table.play.events import Done, Rolled
 from table.play.turn import Turn
-from table.views import sentences
-from table.views.sentences import describe
-
-GAME_OF = {command: game.id for game in GAMES.values() for command in game.commands}
-
-
-def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
-    """The turn that a command makes. Typed dice get `roll_id`. Raises `RefusedError`."""
-    _refuse_unknown_names(state, command)
-    turn = _play(state, tray, command, roll_id)
-    _log_lapsed_questions(turn, state, command)
-    return turn
-
-
-def _log_lapsed_questions(turn: Turn, before: Campaign, command: Command) -> None:
-    ruled = isinstance(command, commands.RuleOnDispute)
-    lapsed = []
-    if before.dispute and before.dispute != turn.state.dispute and not ruled:
-        text, displaces = before.dispute.text, before.dispute.displaces
-        lapsed.append(sentences.LAPSED_CHECK if displaces else sentences.lapsed_dispute(text))
-    cancelled = {new.entry.check for new in turn.new_entries if new.replaces_outcome}
-    for check in before.checks.values():
-        gone = check.outcome and check.id not in turn.state.checks.keys() | cancelled
-        if gone and standing_of(check).questions:
-            lapsed.append(sentences.lapsed_question(check))
-    for text in lapsed:
-        turn.record(turn.entry(text).but(warning=True))
-
-
-def _play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
-    turn = Turn(state, tray)
-    if isinstance(command, commands.TypeDice):
-        kind_with = state.vocabulary.kind_with
-        dice = tuple(Reading(die.face, die.color, kind_with(die.face)) for die in command.dice)
-        return see(state, tray, Roll(id=roll_id, source=Source.TYPED, dice=dice))
-    turn.state = turn.state.but(dispute=None)
-    if isinstance(command, commands.RuleOnDispute):
-        if state.dispute is None:
-            raise RefusedError("No correction is waiting for the GM.")
-        if command.go_ahead:
-            _perform(turn, state.dispute.command)
-            turn.refresh_open_check(state)
-            if not state.dispute.displaces:
-                turn.log(f"The GM let it pass: {state.dispute.text}")
-        return turn
-    _perform(turn, command)
-    turn.refresh_open_check(state)
-    if turn.troubles:
-        dispute = Dispute(text=" ".join(turn.troubles), command=command)
-        return Turn(state.but(dispute=dispute), tray)
-    if isinstance(command, OpenCheck) and (text := _displacing(state, turn.state)):
-        return Turn(state.but(dispute=Dispute(text=text, command=command, displaces=True)), tray)
-    turn.log_changed_rolls(state)
-    return turn
-
-
-def _displacing(before: Campaign, after: Campaign) -> str | None:
-    """What to ask if a new check would cancel one that another player has yet to throw."""
-    waiting = before.open_check
-    if waiting is None or waiting.id in after.checks:
-        return None
-    new = after.checks[max(after.checks)]
-    if new.character == waiting.character:
-        return None
-    return f"{describe(waiting)} is still waiting for dice. Cancel it, and start {describe(new)}?"
 
 
 def see(state: Campaign, tray: TrayMemory, roll: Roll) -> Turn:
     turn = Turn(state, tray)
-    turn.see(roll)
+    throws.see(turn, roll)
+    throws.place_waiting(turn)
     return turn
 
 
+def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> Turn:
+    """The turn that a command makes. Typed dice get `roll_id`. Raises `RefusedError`."""
+    if isinstance(command, commands.TypeDice):
+        return see(state, tray, _typed(state, command, roll_id))
+    turn = Turn(state, tray)
+    turn.state = state.but(dispute=None)
+    if isinstance(command, commands.RuleOnDispute):
+        if state.dispute is None:
+            raise RefusedError("No correction is waiting for the GM.")
+        if command.go_ahead:
+            _carry_out(turn, state.dispute.command)
+        turn.tell(Done(command))
+    else:
+        _carry_out(turn, command)
+        if dispute := _dispute(turn, command):
+            turn = Turn(state, tray)
+            turn.state = state.but(dispute=dispute)
+    return turn
+
+
+def _typed(state: Campaign, command: commands.TypeDice, roll_id: str) -> Roll:
+    taught = state.vocabulary
+    for die in command.dice:
+        corrections.require_known("face", die.face, taught.faces)
+        corrections.require_known("color", die.color, taught.colors)
+    dice = tuple(Reading(die.face, die.color, taught.kind_with(die.face)) for die in command.dice)
+    return Roll(id=roll_id, source=Source.TYPED, dice=dice)
+
+
+def _dispute(turn: Turn, command: Command) -> Dispute | None:
+    """Why the command must wait for somebody to say that it is meant."""
+    if turn.troubles:
+        return Dispute(command=command, troubles=" ".join(turn.troubles))
+    check = turn.before.open_check
+    if check is None or not isinstance(command, OpenCheck) or command.amends is not None:
+        return None
+    if check.dice and standing_of(check).stage != "decide":
+        return None
+    return Dispute(command=command, starts=describe(turn.state.checks[max(turn.state.checks)]))
+
+
+def _carry_out(turn: Turn, command: Command) -> None:
+    _perform(turn, command)
+    _refresh_open_check(turn)
+    throws.place_waiting(turn)
+    told = [event.throw for event, _ in turn.events if isinstance(event, Rolled)]
+    logged = {die.id for throw in told for die in throw.thrown}
+    for was, now in plain_rolls.changed(turn.before, turn.state, turn.tray):
+        if not any(die.id in logged for die in now.thrown):
+            turn.tell(Rolled(now, instead_of=was))
+
+
+def _refresh_open_check(turn: Turn) -> None:
+    """A check that stays open follows its character's sheet and the table's settings."""
+    before, state, check = turn.before, turn.state, turn.state.open_check
+    if check is None or before.open_check is None or check.id != before.open_check.id:
+        return
+    try:
+        changed = (state.sheets, state.charms) != (before.sheets, before.charms)
+        turn.update(turn.amended(check, check.form) if changed else check)
+    except RefusedError as error:
+        raise RefusedError(
+            f"The open check ({describe(check)}) depends on that: finish or cancel it first."
+        ) from error
+
+
 def _perform(turn: Turn, command: Command) -> None:
-    state = turn.state
     match command:
         case OpenCheck():
             _open(turn, command)
-        case commands.PoolCommand():
-            check = turn.check(command.check).without_notices()
-            if check.outcome:
-                raise RefusedError("That check is settled: correct one of its dice, or undo.")
-            turn.update(check.with_pool(check.pool.play(command, check)))
+        case commands.TypeReroll():
+            corrections.type_reroll(turn, command)
         case CheckCommand():
-            check = turn.check(command.check)
-            _require_game(command, check.game)
-            turn.update(check.without_notices().play(command))
+            _decide(turn, command)
         case commands.CancelCheck():
-            turn.cancel(turn.check(command.check))
-        case commands.JoinCheck():
-            selected_check.join(turn, command)
+            throws.cancel(turn, turn.check(command.check))
+        case commands.PlaceRoll():
+            throws.answer(turn, command)
         case commands.ApplyRoll():
-            _apply_roll(turn, command)
+            throws.use_plain_roll(turn, command.roll)
+        case commands.JoinRoll():
+            throws.join_plain_roll(turn, command)
+        case commands.JoinCheck():
+            throws.join_check(turn, command)
+        case commands.DisownThrow():
+            throws.disown(turn, command)
         case commands.DismissRoll():
-            turn.spend(corrections.plain_roll(turn, command.roll).id)
+            turn.spend(turn.plain_roll(command.roll).id)
+        case commands.CorrectDie():
+            corrections.correct(turn, command)
+        case commands.SayThrown():
+            corrections.say_thrown(turn, command)
+        case commands.PickDice():
+            corrections.pick(turn, command)
+        case commands.ThrowAgain():
+            corrections.throw_again(turn, command)
         case commands.ChooseGame():
-            if command.game not in GAMES:
-                raise RefusedError(f"There is no such game: choose one of {', '.join(GAMES)}.")
-            if command.game != state.game:
-                turn.leave_checks()
-                # What was thrown for one game is not offered to the next.
-                for roll in turn.state.plain_rolls(turn.tray):
-                    turn.spend(roll)
-                turn.state = turn.state.but(game=command.game)
-                turn.log(f"Now playing {GAMES[command.game].title}.")
+            _choose_game(turn, command)
         case commands.NewSession():
-            _new_session(turn, command.number or state.session + 1)
+            _new_session(turn, command)
         case commands.RenameCampaign():
             turn.state = turn.state.but(name=command.name)
-            turn.log(f"The campaign is now called {command.name}.")
+            turn.tell(Done(command))
         case commands.SetCharmOn():
             _set_charm_on(turn, command)
         case SheetCommand() | commands.AddSamples() | commands.RemoveSheet():
             _edit_sheets(turn, command)
         case _:
-            corrections.perform(turn, command)
-
-
-def _refuse_unknown_names(state: Campaign, command: Command) -> None:
-    said: list[tuple[str | None, str | None]] = []
-    if isinstance(command, commands.TypeDice):
-        said = [(die.face, die.color) for die in command.dice]
-    elif isinstance(command, commands.TypeReroll):
-        said = [(command.face, None)]
-    for face, color in said:
-        corrections.require_known(state.vocabulary, face, color)
+            raise RefusedError("That is not a move in a game, so it cannot be tried out here.")
 
 
 def _require_game(command: Command, game: str) -> None:
@@ -143,36 +137,59 @@ def _require_game(command: Command, game: str) -> None:
         raise RefusedError(f"That check is one of {GAMES[game].title}: use that game's choices.")
 
 
+def _decide(turn: Turn, command: CheckCommand) -> None:
+    check = turn.check(command.check).without_refusals()
+    _require_game(command, check.game)
+    if turn.state.is_asking_for(check):
+        raise RefusedError("This check has no such choice to make now: see what it asks for.")
+    turn.update(check.play(command))
+
+
 def _open(turn: Turn, command: OpenCheck) -> None:
     form = command.but(amends=None, roll=None)
     if command.amends is None:
-        turn.open(form, GAME_OF[type(command)])
+        throws.release_waiting(turn)
+        check = turn.open(form, GAME_OF[type(command)])
+        turn.tell(Done(command, check))
     else:
         check = turn.check(command.amends)
         _require_game(command, check.game)
-        amended = turn.amended(check, form).without_notices()
-        turn.log(sentences.amendment(check, amended), check=amended)
+        amended = turn.amended(check, form).without_refusals()
+        turn.tell(Done(command, amended))
         turn.update(amended)
     if command.roll is not None:
-        _apply_roll(turn, commands.ApplyRoll(roll=command.roll))
+        throws.use_plain_roll(turn, command.roll)
 
 
-def _apply_roll(turn: Turn, command: commands.ApplyRoll) -> None:
-    throw = corrections.plain_roll(turn, command.roll).but(place=None)
-    if command.joins is not None:
-        turn.give(turn.check(command.joins), throw.but(place="same_throw"))
-        return
-    check = turn.state.open_check
-    if check is None or check.pool.waiting or check.take(throw) is None:
-        raise RefusedError("No check is waiting for dice: open one, then use these dice.")
-    turn.give(check, throw)
+def _leave_checks(turn: Turn) -> None:
+    """For another game or session, which says nothing of what a player would have decided."""
+    for check in turn.state.game_checks[:1]:
+        if check.dice and (check.outcome is None or turn.state.waiting):
+            raise RefusedError(
+                f"The open check ({describe(check)}) is not settled: finish or cancel it first."
+            )
+    throws.release_waiting(turn)
+    turn.close_checks()
 
 
-def _new_session(turn: Turn, number: int) -> None:
-    turn.leave_checks()
-    sheets = {game: sheets.for_new_session() for game, sheets in turn.state.sheets.items()}
-    turn.state = turn.state.but(session=number, sheets=sheets, checks={})
-    turn.log(f"Game session {number} began.")
+def _choose_game(turn: Turn, command: commands.ChooseGame) -> None:
+    if command.game not in GAMES:
+        raise RefusedError(f"There is no such game: choose one of {', '.join(GAMES)}.")
+    if command.game != turn.state.game:
+        _leave_checks(turn)
+        # What was thrown for one game is not offered to the next.
+        for roll in turn.state.plain_rolls(turn.tray):
+            turn.spend(roll.id)
+        turn.state = turn.state.but(game=command.game)
+        turn.tell(Done(command))
+
+
+def _new_session(turn: Turn, command: commands.NewSession) -> None:
+    _leave_checks(turn)
+    state = turn.state
+    sheets = {game: sheets.for_new_session() for game, sheets in state.sheets.items()}
+    turn.state = state.but(session=command.number or state.session + 1, sheets=sheets, checks={})
+    turn.tell(Done(command))
 
 
 def _set_charm_on(turn: Turn, command: commands.SetCharmOn) -> None:
@@ -183,8 +200,7 @@ def _set_charm_on(turn: Turn, command: commands.SetCharmOn) -> None:
         colors = {color: one for color, one in charms.colors.items() if color != command.color}
         charms = charms.but(colors=colors | {command.color: on} if on else colors)
     turn.state = turn.state.but(charms=charms)
-    dice = f" on {command.color} dice" if command.color else ""
-    turn.log(f"The symbol{dice} replaces the {int(on or charms.for_table)}.")
+    turn.tell(Done(command))
     # These settled without an answer, because either one gave the same outcome.
     for check in turn.state.checks.values():
         if check.outcome and not check.closed and check.has_unexplained_symbol:
@@ -192,22 +208,18 @@ def _set_charm_on(turn: Turn, command: commands.SetCharmOn) -> None:
 
 
 def _edit_sheets(turn: Turn, command: Command) -> None:
-    game = GAME_OF.get(type(command), turn.state.game)
-    sheets = turn.state.sheets_of(game)
+    before = turn.state.sheets_of(GAME_OF.get(type(command), turn.state.game))
     if isinstance(command, SheetCommand):
-        sheets, text = sheets.edit(command, turn.new_id)
+        sheets = before.edit(command, turn.new_id)
     elif isinstance(command, commands.RemoveSheet):
-        sheets, text = sheets.without(command.id)
-    else:
-        with_samples = sheets.samples(turn.new_id)
-        if with_samples == sheets:
-            return
-        sheets, text = with_samples, "Added the sample characters."
-    before, characters = turn.state.sheets_of(game), sheets.by_character()
+        sheets = before.without(command.id)
+    elif (sheets := before.samples(turn.new_id)) == before:
+        return
+    characters = sheets.by_character()
     checks = {key: sheets.following(before, one) for key, one in turn.state.checks.items()}
     for key, check in checks.items():
         if character := characters.get(check.character_id or 0):
             checks[key] = check.but(character=character.name)
     turn.state = turn.state.but(checks=checks)
     turn.set_sheets(sheets)
-    turn.record(turn.entry(text).but(game=game))
+    turn.tell(Done(command))

@@ -7,9 +7,9 @@ from typing import Literal
 
 from rules.charm import CharmOn
 from rules.dice import CHARM, NUMBERS, Kind
+from table.grammar import counted
 from table.reports import chi_square
 from table.reports.tallies import Tally, tallies
-from table.views.wording import counted
 
 FEWEST_THROWS = 5 * len(NUMBERS)
 """The test's chances hold once five of each face are expected."""

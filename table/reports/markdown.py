@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from rules.dice import Source
 from table.facts import Entry, Origin
-from table.views.sentences import outcome_parts
+from table.views.log import outcome_parts
 
 ORIGIN_WORDS: Mapping[Origin, str] = {
     "typed": "typed",

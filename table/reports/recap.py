@@ -6,9 +6,9 @@ from datetime import tzinfo
 from itertools import groupby
 
 from table.facts import Entry
+from table.grammar import counted
 from table.reports.markdown import escaped, in_markdown
 from table.reports.rolls import Rolls, game_title, when
-from table.views.wording import counted
 
 DAY = "%A %-d %B %Y"
 TIME = "%H:%M"

@@ -47,8 +47,8 @@ def _row(entry: Entry, zone: tzinfo | None) -> tuple[object, ...]:
         as_text(entry.title),
         as_text(entry.verdict),
         "" if entry.success is None else int(entry.success),
-        _dice(Die(die.face, die.color) for die in entry.dice),
-        _dice(Die(die.read_face, die.read_color) for die in entry.dice),
+        _dice(die.die for die in entry.dice),
+        _dice(die.as_read for die in entry.dice),
         ", ".join(caveats(entry)),
         as_text(entry.text),
     )

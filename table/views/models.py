@@ -1,17 +1,16 @@
 """The table as the page draws it. All is ready to show, so the page needs no rule of any game."""
 
-from typing import Literal
+from fractions import Fraction
+from typing import Literal, Self
 
 from pydantic import SerializeAsAny
 
 from rules.charm import CharmOn
-from rules.dice import Box, Doubt, Roll, Source, Trait
+from rules.dice import Box, Doubt, Roll, Shape, Source, Trait
+from table.checks.check import Stage
 from table.commands import Command, OpenCheck
-from table.facts import Entry, Origin
+from table.facts import Entry, Origin, Role
 from table.model import Extensible, Model
-
-Role = Literal["plain", "hit", "miss", "charm", "lost", "waiting", "ignored"]
-"""How a die is lit. `lost`: set it aside. `waiting`: asked about. `ignored`: not counted."""
 
 
 class Action(Model):
@@ -20,8 +19,9 @@ class Action(Model):
     label: str
     command: SerializeAsAny[Command]
     face: str | None = None
-    """With `color`, a die to draw on the button."""
+    """With `color` and `shape`, a die to draw on the button."""
     color: str | None = None
+    shape: Shape = Shape.D6
     primary: bool = False
 
 
@@ -53,12 +53,21 @@ class Chance(Model):
     """Such as "97%". Only a certainty reads "100%" or "0%"."""
     value: float
 
+    @classmethod
+    def of(cls, chance: Fraction) -> Self:
+        percent = f"{float(chance):.0%}"
+        if 0 < chance < 1:
+            percent = {"100%": ">99%", "0%": "<1%"}.get(percent, percent)
+        return cls(fraction=str(chance), percent=percent, value=float(chance))
+
 
 class DieView(Model):
     id: str
-    """For `correct_die` and `remove_die`."""
+    """For `correct_die`."""
     face: str
+    """Empty while it is unread."""
     color: str
+    shape: Shape = Shape.D6
     kind: str | None = None
     """The name of its kind, where that is known."""
     label: str
@@ -111,8 +120,7 @@ class CheckView(Model):
     game: str
     character: str | None
     title: str
-    stage: Literal["throw", "ask", "decide", "settled"]
-    """Waiting for dice, for an answer, for a player's choice, or for nothing."""
+    stage: Stage
     prompt: str | None
     """What to do now, such as "Throw 3 dice"."""
     dice_wanted: int
@@ -138,7 +146,8 @@ class PlainRollView(Model):
     id: str
     source: Source
     dice: tuple[DieView, ...]
-    total: int
+    total: int | None
+    """None while a die is unread."""
     headline: str
     """Such as "Total 7", or "2 axe, 1 shield" for faces that have no numbers."""
     sure: bool
@@ -152,6 +161,7 @@ class Mark(Model):
 
     box: Box
     label: str
+    shape: Shape
     role: Role
     die: str | None
     """The id of its `DieView`, unless it is not counted."""
@@ -168,7 +178,7 @@ class GameView(Model):
 
 
 class GameSheets(Extensible):
-    """The base of each game's `SheetsView`."""
+    """The base of each game's view of its sheets."""
 
 
 class View(Model):
@@ -184,6 +194,8 @@ class View(Model):
     faces: tuple[str, ...]
     """With `colors`, all that can be typed, the taught ones included."""
     colors: dict[str, Trait | None]
+    shapes: dict[Shape, tuple[str, ...]]
+    """The printed faces of each."""
     charm_on: CharmOn
     charm_on_by_color: dict[str, CharmOn]
     sheets: SerializeAsAny[GameSheets]

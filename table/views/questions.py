@@ -1,100 +1,99 @@
-"""The questions that any game may ask."""
+"""The questions about dice that any game may ask."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from rules.charm import CharmOn
-from rules.dice import CHARM, NUMBERS, UNTAUGHT, Doubt, Source, Vocabulary
+from rules.dice import CHARM, NUMBERS, UNREAD, Doubt, Shape, Vocabulary
 from rules.doubts import other_colors, other_faces
-from table.commands import (
-    ConfirmSymbol,
-    CorrectDie,
-    PickDice,
-    Placement,
-    PlaceRoll,
-    RemoveDie,
-    SayThrown,
-    SetCharmOn,
-    ThrowAgain,
-)
-from table.gathering.throw import Claim, RecordedDie, Throw
+from table.checks.asks import Ask
+from table.checks.check import Check
+from table.commands import CorrectDie, PickDice, SayThrown, SetCharmOn, ThrowAgain
+from table.gathering.throw import Dice, RecordedDie
+from table.grammar import dice_count
 from table.limits import MAX_DICE
 from table.views.models import Action, DiePicture, Question
-from table.views.wording import dice_count, names
 
-ASKED_FIRST = (Doubt.DIE, Doubt.COCKED, Doubt.FACE, Doubt.COLOR)
-"""An answer to each can make the later ones needless."""
 MOST_FACES_OFFERED = 9
-"""Any other is on the keypad that a tap on the die opens."""
+"""Of a d6. Any other is on the keypad that a tap on the die opens."""
+
+THROW_AGAIN = Action(label="Throw again", command=ThrowAgain(), primary=True)
 
 
-def about_doubts(doubts: Sequence[tuple[RecordedDie, Doubt]], vocabulary: Vocabulary) -> Question:
-    """The first question to ask about these."""
-    die, doubt = min(doubts, key=lambda pair: ASKED_FIRST.index(pair[1]))
-    if die.is_new_symbol and doubt in (Doubt.DIE, Doubt.FACE):
-        return about_symbol(die)
-    if doubt is Doubt.DIE:
-        text = f"Is the {die.name} really a die?"
-        answers = [
-            Action(label="Yes, it is a die", command=CorrectDie(die=die.id, kind="misread")),
-            Action(label="Not a die", command=RemoveDie(die=die.id, kind="misread")),
-        ]
-    elif doubt is Doubt.COCKED:
-        text = f"The {die.name} looks cocked. Throw it again, which uses no reroll, or accept it."
-        accept = CorrectDie(die=die.id, kind="count_as", face=die.face)
-        answers = [
-            Action(label="Throw it again", command=ThrowAgain(die=die.id), primary=True),
-            Action(label=f"Accept the {die.face}", command=accept, face=die.face, color=die.color),
-        ]
-    elif doubt is Doubt.FACE:
-        text = f"What does this die show? It looks like a {die.face}."
-        faces = [one.face for one in other_faces(die.reading, vocabulary)]
-        if len(faces) > MOST_FACES_OFFERED:
-            text += " For a face that is not here, tap the die."
+def question(ask: Ask, vocabulary: Vocabulary, check: Check | None) -> Question:
+    """`check` is the one that holds the dice, if any does."""
+    if ask.kind == "charm_on":
+        return about_charm()
+    if ask.kind == "too_many" and check:
+        return _about_too_many(check)
+    die = ask.dice[0]
+    can_throw_again = check is not None and die in check.dice
+    match ask.kind:
+        case "unclear":
+            text, answers = f"Was the {die.name} thrown, or only knocked?", _motions(ask.dice)
+        case "symbol":
+            text, answers = "The tray does not recognize this face. What is it?", _symbols(die)
+        case "uncountable" if die.shape is not Shape.D6:
+            text = f"This game is played with d6s, and this looks like a {die.shape}."
+            answers = [*_leaving_out(ask.dice, check), *_as_a_d6(die)]
+        case "uncountable":
+            text = f"This game cannot count the {die.name}. Tap the die if it was misread."
+            answers = [THROW_AGAIN, leave_out(die)]
+        case Doubt.DIE:
+            text = f"Is the {die.name} really a die?"
+            yes = Action(label="Yes, it is a die", command=CorrectDie(die=die.id, kind="misread"))
+            answers = [yes, _not_a_die(die)]
+        case Doubt.COCKED:
+            text = (
+                f"The {die.name} looks cocked. Throw it again, which uses no reroll, or accept it."
+            )
+            accept = _saying(die, f"Accept the {die.face}", face=die.face)
+            command = CorrectDie(die=die.id, kind="count_as", face=die.face)
+            answers = [accept.but(command=command, primary=False)]
+        case Doubt.FACE:
+            text, answers = _about_face(die, vocabulary, check)
+        case _:
+            text = f"What color is the {die.face}?"
+            colors = other_colors(die.reading, vocabulary)
+            answers = [_saying(die, color, color=color) for color in colors]
+    is_cocked = ask.kind == Doubt.COCKED or (die.face == UNREAD and die.is_cocked)
+    if is_cocked and can_throw_again and ask.kind != "uncountable":
+        again = Action(label="Throw it again", command=ThrowAgain(die=die.id), primary=True)
+        answers.insert(0, again)
+    picture = None
+    if die.picture_id and (ask.kind == "symbol" or die.face == UNREAD):
+        picture = DiePicture(picture_id=die.picture_id, index=die.index)
+    return Question(
+        kind=ask.kind, text=text, answers=tuple(answers), dice=(die.id,), picture=picture
+    )
+
+
+def _about_face(
+    die: RecordedDie, vocabulary: Vocabulary, check: Check | None
+) -> tuple[str, list[Action]]:
+    faces = [one.face for one in other_faces(die.reading, vocabulary)]
+    text = f"What does this {'die' if die.shape is Shape.D6 else die.shape} show?"
+    if die.face != UNREAD:
+        text += f" It looks like a {die.face}."
+    if die.shape is Shape.D6 and len(faces) > MOST_FACES_OFFERED:
+        text += " For a face that is not here, tap the die."
         faces = faces[:MOST_FACES_OFFERED]
-        answers = [_reading(die, face, face=face) for face in faces]
-    else:
-        text = f"What color is the {die.face}?"
-        colors = other_colors(die.reading, vocabulary)
-        answers = [_reading(die, color, color=color) for color in colors]
-    return Question(kind=doubt.value, text=text, answers=tuple(answers), dice=(die.id,))
+    answers = [_saying(die, face, face=face) for face in faces]
+    if die.may_be_no_die:
+        answers.append(_not_a_die(die))
+    if die.face == UNREAD or die.shape is not Shape.D6:
+        answers.append(leave_out(die).but(label="Leave it out", face=None, color=None))
+        answers += [
+            Action(
+                label=f"It is a {shape}",
+                command=CorrectDie(die=die.id, kind="misread", shape=shape),
+            )
+            for shape in Shape
+            if shape is not die.shape and (check is None or check.takes(shape))
+        ]
+    return text, answers
 
 
-def about_symbol(die: RecordedDie) -> Question:
-    def answer(label: str, face: str, replaces: CharmOn | None = None) -> Action:
-        command = ConfirmSymbol(die=die.id, face=face, replaces=replaces)
-        return Action(label=label, command=command, face=face, color=die.color)
-
-    guesses = [die.face, die.read.runner_up_face or CHARM, *(die.kind.faces if die.kind else ())]
-    faces = dict.fromkeys([*(face for face in guesses if face not in NUMBERS), *NUMBERS])
-    return Question(
-        kind="symbol",
-        text="The tray does not recognize this face. What is it?",
-        answers=(
-            *(answer(f"Symbol for the {int(on)}", CHARM, on) for on in CharmOn),
-            *(answer(face, face) for face in faces if face != CHARM),
-            Action(label="Not a die", command=RemoveDie(die=die.id, kind="misread")),
-        ),
-        dice=(die.id,),
-        picture=DiePicture(picture_id=die.picture_id, index=die.index) if die.picture_id else None,
-    )
-
-
-def about_phantoms(dice: Iterable[RecordedDie]) -> Question | None:
-    """There is no sense in objecting to a die that may be none."""
-    phantoms = [(die, Doubt.DIE) for die in dice if die.may_be_no_die or die.is_new_symbol]
-    return about_doubts(phantoms, UNTAUGHT) if phantoms else None
-
-
-def about_uncountable(die: RecordedDie) -> Question:
-    return Question(
-        kind="uncountable",
-        text=f"This game cannot count the {die.name}. Tap the die if it was misread.",
-        answers=(Action(label="Throw again", command=ThrowAgain(), primary=True), leave_out(die)),
-        dice=(die.id,),
-    )
-
-
-def _reading(
+def _saying(
     die: RecordedDie, label: str, face: str | None = None, color: str | None = None
 ) -> Action:
     return Action(
@@ -102,12 +101,33 @@ def _reading(
         command=CorrectDie(die=die.id, kind="misread", face=face, color=color),
         face=face or die.face,
         color=color or die.color,
+        shape=die.shape,
         primary=face == die.face or color == die.color,
     )
 
 
-def about_unclear(dice: Sequence[RecordedDie]) -> Question:
-    def say(label: str, about: Sequence[RecordedDie], thrown: bool) -> Action:
+def _symbols(die: RecordedDie) -> list[Action]:
+    def answer(label: str, face: str, replaces: CharmOn | None = None) -> Action:
+        command = CorrectDie(die=die.id, kind="misread", face=face, replaces=replaces)
+        return Action(label=label, command=command, face=face, color=die.color)
+
+    guesses = [die.face, die.read.runner_up_face or CHARM, *(die.kind.faces if die.kind else ())]
+    faces = dict.fromkeys([*(face for face in guesses if face not in NUMBERS), *NUMBERS])
+    return [
+        *(answer(f"Symbol for the {int(on)}", CHARM, on) for on in CharmOn),
+        *(answer(face, face) for face in faces if face != CHARM),
+        _not_a_die(die),
+    ]
+
+
+def _as_a_d6(die: RecordedDie) -> Iterable[Action]:
+    for face in (*NUMBERS, CHARM):
+        command = CorrectDie(die=die.id, kind="misread", face=face, shape=Shape.D6)
+        yield Action(label=f"A d6 showing {face}", command=command, face=face, color=die.color)
+
+
+def _motions(dice: Dice) -> list[Action]:
+    def say(label: str, about: Dice, thrown: bool) -> Action:
         ids = tuple(die.id for die in about)
         return Action(label=label, command=SayThrown(dice=ids, thrown=thrown))
 
@@ -117,98 +137,52 @@ def about_unclear(dice: Sequence[RecordedDie]) -> Question:
             say(f"All {len(dice)} were thrown", dice, True),
             say(f"None of the {len(dice)} was thrown", dice, False),
         ]
-    return Question(
-        kind="unclear",
-        text=f"Was the {dice[0].name} thrown, or only knocked?",
-        answers=tuple(answers),
-        dice=(dice[0].id,),
-    )
+    return answers
 
 
-def about_too_many(dice: Sequence[RecordedDie], least: int, most: int) -> Question:
-    last_batch = max(die.batch for die in dice)
-    last = [die for die in dice if die.batch == last_batch]
-    answers = [Action(label="Throw again", command=ThrowAgain(), primary=True)]
-    if least <= len(last) <= most:
-        only_last = PickDice(dice=tuple(die.id for die in last))
-        answers.append(Action(label=f"Count only the last {len(last)}", command=only_last))
-    answers += map(leave_out, {die.name: die for die in dice[-MAX_DICE:]}.values())
-    return Question(
-        kind="too_many",
-        text=f"That makes {dice_count(len(dice))}, and this check takes "
-        f"{'' if least == most else 'at most '}{most}. "
-        "Throw again, unless the GM picks which count.",
-        answers=tuple(answers),
-    )
+def _not_a_die(die: RecordedDie) -> Action:
+    return Action(label="Not a die", command=CorrectDie(die=die.id, kind="misread", remove=True))
 
 
 def leave_out(die: RecordedDie) -> Action:
-    command = RemoveDie(die=die.id, kind="count_as")
     return Action(
-        label=f"Leave out the {die.name}", command=command, face=die.face, color=die.color
+        label=f"Leave out the {die.name}",
+        command=CorrectDie(die=die.id, kind="count_as", remove=True),
+        face=die.face,
+        color=die.color,
+        shape=die.shape,
     )
 
 
-def without_throwing_again(question: Question) -> Question:
-    answers = (one for one in question.answers if not isinstance(one.command, ThrowAgain))
-    return question.but(answers=tuple(answers))
+def _leaving_out(dice: Dice, check: Check | None) -> Iterable[Action]:
+    yield leave_out(dice[0]).but(primary=True)
+    others = [die.id for die in check.dice if die not in dice] if check else []
+    all_are_its_own = check and len(others) + len(dice) == len(check.dice)
+    if len(dice) > 1 and all_are_its_own and 0 < len(others) <= MAX_DICE:
+        label = f"Leave out all {len(dice)} that are not d6s"
+        yield Action(label=label, command=PickDice(dice=tuple(others)))
 
 
-def about_added(throw: Throw, answers: Sequence[Action]) -> Question:
-    text = f"{'Were' if len(throw.thrown) > 1 else 'Was'} {names(throw.thrown)} part of that throw?"
-    return about_throw("added", text, throw, answers)
+def _about_too_many(check: Check) -> Question:
+    least, most = check.policy.least, check.policy.most
+    return Question(
+        kind="too_many",
+        text=f"That makes {dice_count(len(check.dice))}, and this check takes "
+        f"{'' if least == most else 'at most '}{most}. "
+        "Throw again, unless the GM picks which count.",
+        answers=(THROW_AGAIN, *ways_to_fewer(check)),
+    )
 
 
-def placing(throw: Throw, label: str, place: Placement) -> Action:
-    return Action(label=label, command=PlaceRoll(roll=throw.id, place=place))
+def ways_to_fewer(check: Check) -> list[Action]:
+    last, answers = check.pool.last_batch, []
+    if check.policy.least <= len(last) <= check.policy.most:
+        only_last = PickDice(dice=tuple(die.id for die in last))
+        answers.append(Action(label=f"Count only the last {len(last)}", command=only_last))
+    return [*answers, *map(leave_out, {die.name: die for die in check.dice[-MAX_DICE:]}.values())]
 
 
-def about_throw(kind: str, text: str, throw: Throw, answers: Sequence[Action]) -> Question:
-    dice = tuple(die.id for die in throw.thrown)
-    return Question(kind=kind, text=text, answers=tuple(answers), dice=dice)
-
-
-def about_owner(throw: Throw, claim: Claim) -> Question:
-    answers = [
-        placing(throw, f"A reroll for {claim.theirs}", "last_player"),
-        placing(throw, f"The throw for {claim.ours}", "same_throw"),
-        placing(throw, "Ignore it", "ignore"),
-    ]
-    return about_throw("owner", f"Whose throw was {names(throw.thrown)}?", throw, answers)
-
-
-def about_later_throw(throw: Throw, first_answers: Sequence[Action] = ()) -> Question:
-    answers = [
-        *first_answers,
-        placing(throw, "A new throw, instead of the last", "instead"),
-        placing(throw, "Nothing to do with this check", "ignore"),
-    ]
-    return about_throw("reroll", f"What was the throw of {names(throw.thrown)}?", throw, answers)
-
-
-def about_repeats(
-    throw: Throw, dice: Sequence[RecordedDie], as_well: Placement | None = "same_throw"
-) -> Question:
-    """For a throw that may show some of these dice again."""
-    if len({die.batch for die in dice}) > 1:
-        answers = [
-            placing(throw, "Instead of all the dice so far", "afresh"),
-            placing(throw, "Instead of only the last throw", "instead"),
-        ]
-    else:
-        answers = [placing(throw, "Instead of the last ones", "instead")]
-    if as_well:
-        answers.append(placing(throw, "As well as the last ones", as_well))
-    answers.append(placing(throw, "Nothing to do with this check", "ignore"))
-    return about_throw("photo", how_to_count(throw), throw, answers)
-
-
-def how_to_count(throw: Throw) -> str:
-    whose = "this photo's" if throw.source is Source.PHOTO else "the tray's"
-    return f"How should {whose} {dice_count(len(throw.arrived))} count?"
-
-
-def about_charm(*, blocking: bool) -> Question:
+def about_charm() -> Question:
     return Question(
         kind="charm_on",
         text="That die shows a symbol. Which number does it replace?",
@@ -216,5 +190,4 @@ def about_charm(*, blocking: bool) -> Question:
             Action(label=f"The {int(on)}", command=SetCharmOn(charm_on=on), face=str(int(on)))
             for on in CharmOn
         ),
-        blocking=blocking,
     )

@@ -1,21 +1,30 @@
 """Turns the state into the view."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from rules.charm import has_number
-from rules.dice import NUMBERS, OTHER, Die, Source
+from rules.dice import NUMBERS, UNREAD, Shape
 from table import commands
+from table.checks.asks import Ask
 from table.checks.check import Check
 from table.checks.judging import standing_of
 from table.errors import RefusedError
 from table.facts import Entry
 from table.games import GAMES
-from table.gathering.throw import RecordedDie, Throw
+from table.gathering.throw import Dice, RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
-from table.play import ownership, plain_rolls
+from table.grammar import describe, dice_count
+from table.play import plain_rolls
 from table.play.campaign import Campaign
-from table.views import questions, sentences
+from table.play.throws import meanings_of
+from table.throws.rerolls import came_too_late
+from table.views import questions
+from table.views.check_view import question_of, show_check, show_die
+from table.views.games import WORDS
+from table.views.log import dice_text
+from table.views.meanings import about_throw, added_text
 from table.views.models import (
     Action,
     CampaignView,
@@ -25,11 +34,14 @@ from table.views.models import (
     Mark,
     PlainRollView,
     Question,
-    Role,
     View,
 )
-from table.views.sentences import describe
-from table.views.wording import plain_headline, reroll_note, shown_chance
+
+GAME_VIEWS = tuple(GameView(id=name, title=game.title) for name, game in GAMES.items())
+SHAPES = {shape: shape.faces for shape in Shape}
+
+Shown = dict[int, tuple[Check, list[str | None], CheckView]]
+"""By id, each check as it was last shown, with the faces that its dice then had in the tray."""
 
 
 def show(
@@ -42,14 +54,16 @@ def show(
     campaigns: Sequence[CampaignView] = (),
     undo: str | None = None,
     log: Sequence[Entry] = (),
+    last_shown: Shown | None = None,
 ) -> View:
-    checks = state.game_checks
-    latest = checks[0] if checks else None
-    shown = [show_check(check, tray) for check in checks]
-    plain = state.plain_rolls(tray).get(tray.throws[-1].id) if tray.throws else None
+    """Checks that are as in `last_shown` are not worked out again. It is brought up to date."""
+    latest = next(iter(state.game_checks), None)
+    shown = show_checks(state, tray, {} if last_shown is None else last_shown)
+    plain = state.plain_roll(tray, tray.throws[-1].id) if tray.throws else None
     plain = plain if plain and plain.arrived else None
     plain_view = _show_plain(plain, state, tray, latest) if plain else None
-    in_sight = [*(latest.dice if latest else ()), *(plain.arrived if plain else ())]
+    throws = filter(None, [plain, *state.waiting[:1]])
+    in_sight = [*(latest.dice if latest else ()), *(die for one in throws for die in one.arrived)]
     pictured = tray.pictured
     return View(
         version=version,
@@ -58,12 +72,13 @@ def show(
         campaigns=tuple(campaigns),
         session=state.session,
         game=state.game,
-        games=tuple(GameView(id=game.id, title=game.title) for game in GAMES.values()),
+        games=GAME_VIEWS,
         faces=state.vocabulary.faces,
         colors=dict(state.vocabulary.colors),
+        shapes=SHAPES,
         charm_on=state.charms.for_table,
         charm_on_by_color=state.charms.colors,
-        sheets=state.sheets_of(state.game).view(state.context),
+        sheets=WORDS[state.game].sheets(state.sheets_of(state.game), state.context),
         check=shown[0] if shown else None,
         earlier=tuple(shown[1:]),
         plain_roll=plain_view,
@@ -74,174 +89,106 @@ def show(
         roll=tray.throws[-1] if tray.throws else None,
         picture_id=pictured.picture_id if pictured else None,
         picture_size=pictured.picture_size if pictured else None,
-        marks=_marks(tray, [*in_sight, *_waiting(latest)], [*shown[:1], plain_view]),
+        marks=_marks(tray, in_sight, [*shown[:1], plain_view]),
         log=tuple(log),
     )
 
 
-def _waiting(check: Check | None) -> tuple[RecordedDie, ...]:
-    return check.pool.waiting[0].arrived if check and check.pool.waiting else ()
+def show_checks(state: Campaign, tray: TrayMemory, last_shown: Shown) -> list[CheckView]:
+    """Those of the game being played, the one in hand first."""
+    showing = {die.tray_id: die.face for die in tray.lying if die.tray_id and not die.doubts}
+    known = dict(last_shown)
+    views: list[CheckView] = []
+    last_shown.clear()
+    for check in state.game_checks:
+        if not views and (asking := _about_waiting(state, check)):
+            views.append(show_check(check, showing, asking))
+            continue
+        faces = [showing.get(die.tray_id or "") for die in check.dice]
+        last = known.get(check.id)
+        if last is None or last[0] is not check or last[1] != faces:
+            last = check, faces, show_check(check, showing)
+        last_shown[check.id] = last
+        views.append(last[2])
+    return views
+
+
+def _about_waiting(state: Campaign, check: Check) -> tuple[Throw, Question] | None:
+    for throw in state.waiting[:1]:
+        found = meanings_of(throw, state)
+        if isinstance(found, Ask):
+            return throw, question_of(found, check)
+        if len(found) > 1:
+            return throw, about_throw(throw, found, check)
+    return None
 
 
 def _focus(
     plain: Throw | None, state: Campaign, latest: Check | None
 ) -> Literal["check", "plain_roll", "none"]:
-    if _plain_leads(plain, state, latest):
+    if latest is None:
+        return "plain_roll" if plain else "none"
+    if latest.outcome is None or state.waiting:
+        return "check"
+    is_newer = plain and plain.id != state.throw_before_outcome
+    if plain and is_newer and any(not die.may_be_no_die for die in plain.thrown):
         return "plain_roll"
-    if latest is None or (latest.outcome and state.sheets_of(latest.game).has_left_behind(latest)):
-        return "none"
-    return "check"
-
-
-def _plain_leads(plain: Throw | None, state: Campaign, latest: Check | None) -> bool:
-    if plain is None or latest is None:
-        return plain is not None
-    newer = plain.id != state.throw_before_outcome
-    surely_thrown = any(not die.may_be_no_die for die in plain.thrown)
-    return latest.outcome is not None and newer and surely_thrown
-
-
-def show_check(check: Check, tray: TrayMemory) -> CheckView:
-    standing = standing_of(check)
-    outcome = check.outcome or standing.outcome
-    asked = {die for question in standing.questions for die in question.dice}
-    roles: Sequence[Role] = outcome.roles if outcome else ["plain"] * len(check.dice)
-    settled = check.outcome is not None
-    dice = []
-    for die, role in zip(check.dice, roles, strict=True):
-        shown = check.explain(die, _show_die(die, "waiting" if _held(die, asked) else role, tray))
-        if not check.can_count(die.die):
-            shown = shown.but(conversion=None if die.face in NUMBERS else die.face)
-        dice.append(check.pool.explain(die, shown, check, is_open=not settled))
-    dice += [
-        _show_die(die, "waiting", None).but(notes=("Not counted yet",)) for die in _waiting(check)
-    ]
-    cancel = Action(label="Cancel check", command=commands.CancelCheck(check=check.id))
-    disown = Action(
-        label="That was someone else's throw", command=commands.DisownThrow(check=check.id)
-    )
-    judged = (disown,) if outcome and ownership.may_disown(check) else ()
-    missing = check.pool.most - len(check.dice) if check.pool.is_short else 0
-    return CheckView(
-        id=check.id,
-        game=check.game,
-        character=check.character,
-        title=check.title,
-        stage="settled" if settled else standing.stage,
-        prompt=standing.prompt,
-        dice_wanted=missing + sum(die.to_throw_again for die in check.dice),
-        exact=check.pool.least == check.pool.most or bool(check.dice),
-        chance=None if standing.chance is None else shown_chance(standing.chance),
-        dice=tuple(dice),
-        verdict=outcome.verdict if outcome else None,
-        success=check.outcome.success if check.outcome else None,
-        advice=standing.advice,
-        notices=check.pool.notices,
-        questions=standing.questions,
-        actions=(*standing.actions, *judged, cancel),
-        terms=check.form.but(amends=check.id),
-    )
-
-
-def _held(die: RecordedDie, asked: set[str]) -> bool:
-    return die.to_throw_again or die.id in asked
-
-
-def _show_die(die: RecordedDie, role: Role, tray: TrayMemory | None) -> DieView:
-    notes = [reroll_note(die.earlier.face)] if die.earlier else []
-    first = Die(die.read.face, die.read.color)
-    only_given_a_color = first == Die(die.face, OTHER)
-    if (
-        die.origin in ("misread", "count_as")
-        and first != Die(die.face, die.color)
-        and not only_given_a_color
-    ):
-        notes.append(f"{'Typed' if die.source is Source.TYPED else 'Read'} as {first.name}")
-    now = next((one for one in tray.lying if one.tray_id == die.tray_id), None) if tray else None
-    if now and not now.doubts and now.face not in (die.face, die.read.face):
-        notes.append(f"Shows {now.face}, still counts as {die.face}")
-    elif die.note:
-        notes.append(die.note)
-    return DieView(
-        id=die.id,
-        face=die.face,
-        color=die.color,
-        kind=die.kind.name if die.kind else None,
-        label=die.name,
-        origin=die.origin,
-        source=die.source,
-        role=role,
-        notes=tuple(notes),
-        doubts=die.doubts,
-        picture_id=die.picture_id,
-        box=die.read.box,
-    )
+    return "none" if state.sheets_of(latest.game).has_left_behind(latest) else "check"
 
 
 def _show_plain(
     throw: Throw, state: Campaign, tray: TrayMemory, latest: Check | None
 ) -> PlainRollView:
-    charms, dice = state.charms, throw.arrived
-    doubt = _about_total(throw, state)
-    asked = filter(None, (doubt, _about_joining(throw, state, tray, latest)))
+    charms, dice, unclear = state.charms, throw.arrived, throw.unclear
+    asked = []
+    if ask := plain_rolls.about_total(throw, state):
+        asked.append(questions.question(ask, state.vocabulary, None))
+    if plain_rolls.may_join(throw, state, tray):
+        answers = tuple(
+            Action(label=label, command=commands.JoinRoll(roll=throw.id, joins=joins))
+            for label, joins in (("Part of that throw", True), ("No", False))
+        )
+        ids = tuple(die.id for die in throw.thrown)
+        asked.append(Question(kind="added", text=added_text(throw), answers=answers, dice=ids))
 
     def shown(die: RecordedDie) -> DieView:
-        view = _show_die(die, "waiting" if die in throw.unclear else "plain", None)
-        if die.face in NUMBERS or die.is_new_symbol:
+        view = show_die(die, "waiting" if die in unclear or die.face == UNREAD else "plain")
+        value = charms.total([die.die])
+        if die.face in (UNREAD, str(value), *NUMBERS) or die.is_new_symbol:
             return view
-        if not has_number(die.die):
-            return view.but(conversion=die.face)
-        return view.but(conversion=f"{die.face} counts as {charms.total([die.die])}")
+        return view.but(
+            conversion=f"{die.face} counts as {value}" if has_number(die.die) else die.face
+        )
 
+    is_read = all(die.face != UNREAD for die in dice)
+    total = charms.total(die.die for die in dice) if is_read else None
+    late = came_too_late(throw, latest) if latest else []
     return PlainRollView(
         id=throw.id,
         source=throw.source,
         dice=tuple(map(shown, dice)),
-        total=charms.total(die.die for die in dice),
-        headline=plain_headline([die.die for die in dice], charms.total(die.die for die in dice)),
+        total=total,
+        headline=_headline(dice, total),
         sure=plain_rolls.is_settled(throw, state),
-        notices=latest.late_notices(throw) if latest else (),
+        notices=tuple(WORDS[state.game].refusals(latest, late)) if late else (),
         questions=tuple(question.but(blocking=False) for question in asked),
         actions=tuple(_plain_actions(throw, state, latest)),
     )
 
 
-def _about_total(throw: Throw, state: Campaign) -> Question | None:
-    if throw.unclear:
-        return questions.about_unclear(throw.unclear)
-    doubts = plain_rolls.doubts_on_total(throw, state)
-    if not doubts:
-        return None
-    question = questions.about_doubts(doubts, state.vocabulary)
-    return questions.without_throwing_again(question)
-
-
-def _about_joining(
-    throw: Throw, state: Campaign, tray: TrayMemory, latest: Check | None
-) -> Question | None:
-    """Dice that were added with none lifted may belong to the check or plain roll before."""
-    if throw.place or not throw.thrown:
-        return None
-    join = questions.placing(throw, "Part of that throw", "same_throw")
-    earlier = state.plain_roll_before(tray, throw.id)
-    if latest and _may_join(throw, latest):
-        join = join.but(command=commands.ApplyRoll(roll=throw.id, joins=latest.id))
-    elif not (earlier and throw.joining(earlier)):
-        return None
-    return questions.about_added(throw, [join, questions.placing(throw, "No", "ignore")])
-
-
-def _may_join(throw: Throw, check: Check) -> bool:
-    if check.closed or len(check.dice) < check.pool.least:
-        return False
-    if throw.source is Source.TYPED:
-        return len(check.dice) + len(throw.thrown) <= check.pool.most
-    return all(map(throw.stayed, check.dice))
+def _headline(dice: Dice, total: int | None) -> str:
+    if total is not None and any(has_number(die.die) for die in dice):
+        return f"Total {total}"
+    faces = Counter(die.face for die in dice).most_common()
+    # More would not fit, and each die has its name beneath it.
+    if total is None or len(faces) > 3:
+        return dice_count(len(dice))
+    return ", ".join(f"{count} {face}" for face, count in faces)
 
 
 def _plain_actions(throw: Throw, state: Campaign, latest: Check | None) -> Iterable[Action]:
     if latest and latest.outcome is None:
-        if len(latest.dice) < latest.pool.least and not latest.pool.waiting:
+        if latest.is_short and not state.waiting:
             use = commands.ApplyRoll(roll=throw.id)
             yield Action(label="Use these dice", command=use, primary=True)
     elif repeat := _repeat(state, latest, throw.id):
@@ -250,9 +197,9 @@ def _plain_actions(throw: Throw, state: Campaign, latest: Check | None) -> Itera
 
 
 def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> Action | None:
-    if latest is None or (latest.outcome is None and standing_of(latest).stage != "decide"):
+    if latest is None or state.waiting or (form := latest.repeat()) is None:
         return None
-    if (form := latest.repeat()) is None:
+    if latest.outcome is None and standing_of(latest).stage != "decide":
         return None
     try:
         check = state.sheets_of(latest.game).open(form, state.context, None)
@@ -264,39 +211,48 @@ def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> A
     )
 
 
+def _about_dispute(state: Campaign) -> Question | None:
+    if (dispute := state.dispute) is None:
+        return None
+    check, kind = state.open_check, "displaces"
+    if not (check and dispute.starts):
+        kind, yes, no = "dispute", "Go ahead", "Leave it as it was"
+        text = f"{dispute.troubles} GM: make the change anyway, and write that off?"
+    elif check.dice:
+        yes, no = "Yes, settle it", "No, wait for it"
+        text = f"{describe(check)} is still being decided. Settle it as it stands"
+    else:
+        yes, no = "Yes, cancel it", "No, wait for it"
+        text = f"{describe(check)} is still waiting for dice. Cancel it"
+    return Question(
+        kind=kind,
+        text=text if kind == "dispute" else f"{text}, and start {dispute.starts}?",
+        answers=(
+            Action(label=yes, command=commands.RuleOnDispute(go_ahead=True)),
+            Action(label=no, command=commands.RuleOnDispute(go_ahead=False)),
+        ),
+    )
+
+
 def _table_questions(
     state: Campaign, latest: Check | None, plain: Throw | None, shown: Sequence[CheckView]
 ) -> Iterable[Question]:
-    if state.dispute and state.dispute.displaces:
-        yield Question(
-            kind="displaces",
-            text=state.dispute.text,
-            answers=(
-                Action(label="Yes, cancel it", command=commands.RuleOnDispute(go_ahead=True)),
-                Action(label="No, wait for it", command=commands.RuleOnDispute(go_ahead=False)),
-            ),
-        )
-    elif state.dispute:
-        yield Question(
-            kind="dispute",
-            text=f"{state.dispute.text} GM: make the change anyway, and write that off?",
-            answers=(
-                Action(label="Go ahead", command=commands.RuleOnDispute(go_ahead=True)),
-                Action(label="Leave it as it was", command=commands.RuleOnDispute(go_ahead=False)),
-            ),
-        )
+    yield from filter(None, [_about_dispute(state)])
     asking = shown and any(question.kind == "charm_on" for question in shown[0].questions)
     in_check = latest and latest.has_unexplained_symbol
     seen = [*(latest.dice if latest and in_check else ()), *(plain.arrived if plain else ())]
     # A symbol that the camera does not know yet gets a question of its own, with its picture.
     if not asking and not all(die.is_new_symbol or state.charms.explains(die.die) for die in seen):
-        yield questions.about_charm(blocking=False)
-    if latest:
+        yield questions.about_charm().but(blocking=False)
+    if latest and not state.waiting:
         yield from _about_redoing(state, latest)
     # One check's at a time, or they would push the one in hand off a phone's screen.
     for back, earlier in enumerate(shown[1:], 1):
         if earlier.questions:
-            about = sentences.earlier_check(earlier, earlier.dice, back)
+            # This tells it from the check in hand, which may be just like it.
+            when = "The check before this one" if back == 1 else f"{back} checks back"
+            dice = dice_text([die.label for die in earlier.dice])
+            about = f"{when}: {describe(earlier)}, with {dice}."
             yield from (one.but(text=f"{about} {one.text}") for one in earlier.questions)
             break
 
@@ -319,15 +275,13 @@ def _marks(
     if tray.pictured is None:
         return ()
     shown = {die.id: die for view in views if view for die in view.dice}
-    by_tray_id = {die.tray_id: shown[die.id] for die in dice if die.tray_id}
+    by_tray_id = {die.tray_id: shown.get(die.id) for die in dice if die.tray_id}
     marks = []
     for seen in Throw.of(tray.pictured).dice:
-        if seen.read.box is None:
+        if (box := seen.read.box) is None:
             continue
         view = shown.get(seen.id) or by_tray_id.get(seen.tray_id or "")
-        marks.append(
-            Mark(box=seen.read.box, label=view.face, role=view.role, die=view.id)
-            if view
-            else Mark(box=seen.read.box, label=seen.face, role="ignored", die=None)
-        )
+        counted, view = view is not None, view or show_die(seen, "ignored")
+        label, die_id = view.face or "?", view.id if counted else None
+        marks.append(Mark(box=box, label=label, shape=view.shape, role=view.role, die=die_id))
     return tuple(marks)

@@ -133,7 +133,7 @@ def test_the_demo_tray_throws_what_the_advice_names(tablet):
     tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
     tablet.move("Throw 1 blue die")
     expect(tablet.dice).to_have_text([re.compile("brawn")])
-    tablet.tap("Again")
+    tablet.tap("Undo")
     tablet.throw("blue:1 blue:2")
     tablet.move("Reroll the blue 2")
     expect(tablet.stage).to_contain_text("Rerolled from 2")

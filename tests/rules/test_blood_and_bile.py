@@ -112,7 +112,10 @@ def scored(prospect, stakes):
     return (216 * success, -216 * prospect.blood, -216 * prospect.asset)
 
 
-@pytest.mark.parametrize("difficulty", rules.DIFFICULTIES)
+@pytest.mark.parametrize(
+    "difficulty",
+    [pytest.param(n, marks=() if n == 5 else pytest.mark.slow) for n in rules.DIFFICULTIES],
+)
 @pytest.mark.parametrize(("dangerous", "extended", "asset"), list(product([False, True], repeat=3)))
 def test_advice_agrees_with_a_brute_force_search(difficulty, dangerous, extended, asset):
     stakes = Stakes(difficulty, dangerous, extended)

@@ -289,7 +289,7 @@ def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig,
     ids = {die["face"]: die["id"] for die in throw(rig, "red:1 red:2 red:3 red:4 red:5")}
     command(rig, "correct_die", die=ids["1"], kind="misread", face="6")
     command(rig, "correct_die", die=ids["2"], kind="count_as", face="6")
-    command(rig, "remove_die", die=ids["3"], kind="misread")
+    command(rig, "correct_die", remove=True, die=ids["3"], kind="misread")
     command(rig, "correct_die", die=ids["4"], kind="misread", face="6")
     command(rig, "undo")
     rig.client.demo("throw", dice=[{"face": "charm", "color": "blue"}], clear=False)

@@ -21,7 +21,7 @@ def evening(new_evening):
 @pytest.fixture
 def upgraded(tmp_path):
     """On a journal of the first release."""
-    journal = gzip.decompress((SAVED / "journal.sqlite3.gz").read_bytes())
+    journal = gzip.decompress((SAVED / "v1-waiting" / "journal.sqlite3.gz").read_bytes())
     (tmp_path / "journal.sqlite3").write_bytes(journal)
     with Evening(tmp_path) as evening:
         yield evening

@@ -5,16 +5,18 @@ import uuid
 from dataclasses import replace
 from pathlib import Path
 
-from rules.dice import Doubt, Motion, Reading, Roll, Source
+from rules.dice import Doubt, Motion, Reading, Roll, Shape, Source
 from table.play.envelope import Envelope
 from table.table import Table
 
-SAVED = Path(__file__).parents[1] / "fixtures" / "journals" / "v1-waiting"
+SAVED = Path(__file__).parents[1] / "fixtures" / "journals"
 
 
 def rolled(text, **fields):
-    """A die from words such as "red:4", or "red:4?face?cocked" with doubts."""
+    """A die from words such as "red:4", "red:4?face?cocked" with doubts, or "d8/red:?face"."""
     name, *doubts = text.split("?")
+    shape, _, name = name.rpartition("/")
+    fields["shape"] = Shape(shape or "d6")
     color, _, face = name.rpartition(":")
     return Reading(face, color or "other", doubts=tuple(map(Doubt, doubts)), **fields)
 

@@ -93,7 +93,7 @@ def dispute(evening):
     evening.underfoot()
     evening.type("charm")
     evening.do("underfoot.points", character=evening.character("Soot").id, points=0)
-    evening.do("remove_die", die=evening.check.dice[0].id, kind="count_as")
+    evening.correct(0, "count_as", remove=True)
     return "Go ahead"
 
 
@@ -285,4 +285,4 @@ def save(scratch, saved):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        save(Path(folder), SAVED.with_name(f"v{VERSION}-waiting"))
+        save(Path(folder), SAVED / f"v{VERSION}-waiting")

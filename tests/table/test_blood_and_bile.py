@@ -134,6 +134,7 @@ def test_opening_the_next_check_settles_this_one(evening):
     evening.blood(dangerous=True)
     evening.throw("red:2 blue:3")
     evening.tap("Again")
+    evening.tap("Yes, settle it")
     assert (evening.view.earlier[0].success, len(blood(evening))) == (False, 4)
 
 
@@ -212,6 +213,7 @@ def test_a_color_is_asked_only_when_it_matters(evening):
     assert evening.check.success
     evening.tap("Again")
     evening.throw("green:2?color")
+    evening.tap("The throw for")
     assert (evening.check.verdict, evening.asked) == (None, ["color"])
 
 
@@ -418,6 +420,7 @@ def test_opening_the_next_check_says_whose_throw_that_was(evening):
     evening.throw("red:2 blue:3")
     evening.throw("blue:6")
     evening.blood("Varney")
+    evening.tap("Yes, settle it")
     evening.tap("Use these dice")
     assert (evening.view.earlier[0].success, evening.check.success) == (False, True)
 

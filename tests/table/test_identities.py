@@ -96,7 +96,7 @@ def test_a_check_outlasts_its_challenge_and_its_vampire(evening):
 
 
 def test_the_first_releases_assets_get_identities(new_evening):
-    new_evening.table.import_campaign((SAVED / "asset.charmtray").read_bytes())
+    new_evening.table.import_campaign((SAVED / "v1-waiting/asset.charmtray").read_bytes())
     before = list(used(new_evening).values())
     assets = new_evening.character("Mircalla").form.assets
     edit(new_evening, "Mircalla", assets=[one.but(name=one.name[::-1]) for one in assets])

@@ -43,6 +43,7 @@ def sql(path, statement):
         return db.execute(statement).fetchall()
 
 
+@pytest.mark.slow
 def test_kills_lose_nothing_acknowledged(tmp_path):
     assert kills.stress(tmp_path, 4) > 3
 
@@ -262,7 +263,7 @@ def without_line(index):
         (without_line(-2), "damaged"),
         (lambda content: content + gzip.compress(b"\n" * 2000), "holds too much"),
         (lambda _: gzip.compress(b"0\n" * (transfer.MAX_LINES + 1)), "holds too much"),
-        (edited(b'"version": 2', b'"version": 99'), "newer Charmtray"),
+        (edited(b'"version": %d' % schema.VERSION, b'"version": 99'), "newer Charmtray"),
         (edited(b'"points":1', b'"points":-1'), "damaged"),
         (edited(b',"kind":"note"', b',"time":1e999,"kind":"note"'), "damaged"),
         (edited(b'"size_shift":0', b'"size_shift":0,"species":999'), "damaged"),

@@ -269,7 +269,7 @@ def test_a_lying_die_that_may_have_been_knocked_is_asked_about(evening):
 
 def test_what_was_called_no_die_before_the_bid_is_not_counted_unasked(evening):
     evening.throw("4 1")
-    evening.do("remove_die", die=evening.view.plain_roll.dice[0].id, kind="misread")
+    evening.do("correct_die", remove=True, die=evening.view.plain_roll.dice[0].id, kind="misread")
     evening.add("2")
     evening.liars(2, "4", 5)
     evening.add("4 3")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from rules.blood_and_bile import COLOR_OF
+from rules.roll_rules.presets import preset
 
 DISOWN = "That was someone else's throw"
 
@@ -32,6 +33,7 @@ def test_the_next_players_dice_in_the_same_colors_are_asked_about(undecided, lif
 
 def test_a_reroll_once_the_next_check_is_open_goes_to_its_owner(undecided):
     undecided.blood("Varney", trait="brawn")
+    undecided.tap("Yes, settle it")
     undecided.add("green:6", [0])
     assert (undecided.asked, undecided.check.success) == (["owner"], None)
     undecided.tap("A reroll for Mircalla's Guile 5")
@@ -41,6 +43,7 @@ def test_a_reroll_once_the_next_check_is_open_goes_to_its_owner(undecided):
 
 def test_such_a_reroll_reopens_its_check_if_it_is_in_doubt(undecided):
     undecided.blood("Varney", trait="brawn")
+    undecided.tap("Yes, settle it")
     undecided.add("green:6?face", [0])
     undecided.tap("A reroll for")
     assert (undecided.check.character, undecided.asked) == ("Mircalla", ["face"])
@@ -97,6 +100,139 @@ def test_a_reroll_by_photo_is_offered_wherever_the_dice_now_lie(evening):
     assert [die.notes for die in evening.check.dice] == [("Rerolled from 2",), ()]
 
 
+def blood_left(evening, name):
+    return evening.character(name).blood
+
+
+def labels(evening):
+    return [answer.label for answer in evening.questions[0].answers]
+
+
+def by_rule(evening, rule):
+    evening.do("choose_game", game="roll-rules")
+    evening.do("rules.choose", rule=rule, text=preset(rule).source)
+
+
+def test_an_unlawful_reroll_is_not_taken_for_the_next_players_throw(evening):
+    evening.blood(trait="guile")
+    evening.throw("blue:2 red:3")
+    evening.blood("Varney", dangerous=True)
+    evening.add("blue:1", lifting=[0])
+    assert (evening.asked, blood_left(evening, "Varney")) == (["owner"], 5)
+    evening.tap("A reroll for Mircalla's Guile 5: blue 2 to 1 (not allowed)")
+    last = evening.view.earlier[0]
+    assert (counted(last), evening.check.stage) == (["blue:2", "red:3"], "throw")
+    assert evening.view.log[0].text.startswith("A reroll was refused. Only guile")
+
+
+def test_nor_is_a_second_reroll(evening):
+    evening.blood(trait="guile")
+    evening.throw("green:2 red:3")
+    evening.add("green:1", lifting=[0])
+    evening.blood("Varney", dangerous=True)
+    evening.add("green:2", lifting=[1])
+    assert (evening.asked, blood_left(evening, "Varney")) == (["owner"], 5)
+    evening.tap("The throw for Varney")
+    assert (counted(evening.check), blood_left(evening, "Varney")) == (["green:2"], 4)
+
+
+@pytest.mark.parametrize(("thrown", "lifted"), [("blue:6", [0, 1]), ("green:6", [0])])
+def test_a_throw_that_cannot_be_that_reroll_needs_no_question(evening, thrown, lifted):
+    evening.blood(trait="guile")
+    evening.throw("blue:2 red:3")
+    evening.blood("Varney")
+    evening.add(thrown, lifted)
+    assert (evening.asked, evening.check.success) == ([], True)
+
+
+@pytest.mark.parametrize(("answer", "blood"), [("Yes, settle it", 4), ("No, wait", 5)])
+def test_starting_a_check_does_not_decide_for_the_last_player(evening, answer, blood):
+    evening.blood(dangerous=True)
+    evening.throw("red:2 blue:3")
+    evening.blood("Varney")
+    assert (evening.asked, blood_left(evening, "Mircalla")) == (["displaces"], 5)
+    evening.tap(answer)
+    assert blood_left(evening, "Mircalla") == blood
+
+
+def test_while_that_is_asked_a_throw_is_not_taken_for_a_reroll(undecided):
+    undecided.blood("Varney")
+    undecided.add("green:6", [0])
+    assert (undecided.asked, undecided.check.success) == (["displaces", "reroll"], None)
+
+
+def test_a_second_start_for_the_same_character_asks_too(evening):
+    evening.blood()
+    evening.blood(trait="guile")
+    assert (evening.asked, evening.check.title) == (["displaces"], "Reflexes 5")
+
+
+@pytest.mark.parametrize(
+    ("answer", "faces"), [("The push of 2 dice (not allowed)", "645"), ("A new roll", "11")]
+)
+def test_a_second_push_does_not_become_a_new_roll_unasked(evening, answer, faces):
+    by_rule(evening, "push")
+    evening.throw("6 2 3")
+    evening.add("4 5", lifting=[1, 2])
+    evening.add("1 1", lifting=[1, 2])
+    assert evening.questions[0].text == "No push is left. What was that throw?"
+    evening.tap(answer)
+    assert (evening.faces, evening.check.stage) == (list(faces), "settled")
+
+
+@pytest.mark.parametrize(
+    ("answer", "roller", "faces"), [("A new roll", "Bo", "5"), ("More dice for Ana", "Ana", "45")]
+)
+def test_the_next_players_die_does_not_complete_a_short_roll(evening, answer, roller, faces):
+    by_rule(evening, "two-dice")
+    evening.do("rules.players", players=["Ana", "Bo"])
+    evening.do("rules.roller", player="Ana")
+    evening.throw("4")
+    evening.do("rules.roller", player="Bo")
+    by_rule(evening, "total")
+    evening.throw("5")
+    assert (evening.asked, evening.check.verdict) == (["reroll"], None)
+    evening.tap(answer)
+    assert (evening.check.character, evening.faces) == (roller, list(faces))
+    assert evening.check.stage == "settled"
+
+
+@pytest.mark.parametrize(
+    ("second", "first_answers"),
+    [
+        ("red:6 red:3 blue:1", ["Reroll: red 2 to 6"]),
+        (
+            "red:4 red:3 blue:1",
+            [
+                "Reroll: red 2 to 4",
+                "The same throw, seen again",
+                "Reroll: red 2 to 4 and red 3 to 3",
+            ],
+        ),
+    ],
+)
+def test_a_photographed_reroll_gets_the_few_answers_that_differ(evening, second, first_answers):
+    evening.blood()
+    evening.photo("red:2 red:3 blue:1")
+    evening.photo(second)
+    assert labels(evening) == [*first_answers, "The next player's throw", "Ignore it"]
+
+
+def test_a_disowned_die_does_not_go_back_to_the_roll_that_gave_it_up(evening):
+    by_rule(evening, "two-dice")
+    evening.throw("4")
+    evening.add("5")
+    evening.tap(DISOWN)
+    assert (evening.faces, evening.view.plain_roll.total) == (["4"], 5)
+
+
+def test_a_throw_that_is_no_reroll_in_a_game_without_any_is_kept_as_a_plain_roll(evening):
+    evening.underfoot(skill="Climbing")
+    evening.throw("4 5 2?cocked")
+    evening.add("1", lifting=[0])
+    assert (evening.faces, evening.view.plain_roll.total) == (["4", "5", "2"], 1)
+
+
 class Thrown(NamedTuple):
     color: str
     face: str
@@ -122,10 +258,10 @@ class Players:
         colors = self.random.sample(character.form.dice, self.random.randint(1, 3))
         if self.last and self.random.random() < 0.5:
             dice = self.throw_early(colors)
-            evening.do("blood.check", roll=evening.last_roll.id, **terms)
+            self.start(roll=evening.last_roll.id, **terms)
         else:
             was_undecided = self.last and evening.check.stage == "decide"
-            evening.do("blood.check", **terms)
+            self.start(**terms)
             if was_undecided and self.random.random() < 0.6 and self.reroll():
                 self.answer("owner", "A reroll for")
             dice = self.throw(*self.perhaps_like_a_reroll(colors))
@@ -137,6 +273,12 @@ class Players:
         ]
         while evening.check.stage == "decide" and self.random.random() < 0.4 and self.reroll():
             assert self.asked() is None
+
+    def start(self, **terms):
+        was_undecided = self.last and self.evening.check.stage == "decide"
+        self.evening.do("blood.check", **terms)
+        if was_undecided:
+            self.evening.tap("Yes, settle it")
 
     def perhaps_like_a_reroll(self, colors):
         """The colors that the next player throws, and the dice that they lift first."""

@@ -100,7 +100,7 @@ class Monkey:
             choices.append({"type": "correct_die", **about, **said})
         rare = [{"type": "new_session"}, {"type": "set_charm_on", "charm_on": pick([1, 6])}]
         rare += [{"type": "choose_game", "game": game.id} for game in view.games]
-        rare += [{"type": "remove_die", **about}] if dice else []
+        rare += [{"type": "correct_die", "remove": True, **about}] if dice else []
         for who in view.sheets.characters if view.game == "blood-and-bile" else ():
             rare += [pick(who.dice).toggle.command, pick(who.assets).toggle.command]
         return pick([*choices, pick(rare)])
@@ -117,7 +117,7 @@ def check_invariants(evening):
     assert sum(check.outcome is None for check in state.checks.values()) <= 1
     for check in state.checks.values():
         assert (check.outcome is not None) == (standing_of(check).stage == "settled")
-        assert check.outcome is None or check.pool.least <= len(check.dice) <= check.pool.most
+        assert check.outcome is None or not (check.is_short or check.has_too_many)
     ids = Counter(die.id for check in state.checks.values() for die in check.dice)
     assert all(times == 1 for times in ids.values()), "no die counts twice"
     if view.check and view.check.stage != "settled":

@@ -85,7 +85,9 @@ def test_tricks_without_a_roll(evening):
         evening.send(glamour.use.command)
 
 
-@pytest.mark.parametrize("leave", [lambda e: e.tap("Cancel"), lambda e: e.underfoot()])
+@pytest.mark.parametrize(
+    "leave", [lambda e: e.tap("Cancel"), lambda e: (e.underfoot(), e.tap("Yes, cancel it"))]
+)
 def test_an_abandoned_check_returns_its_cost(evening, leave):
     evening.underfoot(trick="Nine lives")
     assert evening.character("Soot").points == 0

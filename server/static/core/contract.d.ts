@@ -5,6 +5,7 @@ export interface Action {
   command: Command;
   face: string | null;
   color: string | null;
+  shape: Shape;
   primary: boolean;
 }
 
@@ -39,7 +40,6 @@ export interface Advice {
 export interface ApplyRoll {
   type: "apply_roll";
   roll: string;
-  joins?: number | null;
 }
 
 export type Approach =
@@ -187,12 +187,13 @@ export type CharmOn =
   | 1;
 
 export type CheckCommand =
+  | BankCup
   | ChooseLoss
   | ChooseWay
   | Keep
   | KeepDice
-  | PoolCommand
-  | Reconsider;
+  | Reconsider
+  | TypeReroll;
 
 export interface CheckView {
   id: number;
@@ -281,19 +282,18 @@ export type Command =
   | CancelCheck
   | CheckCommand
   | ChooseGame
-  | ConfirmSymbol
   | CorrectDie
   | DeleteCampaign
   | DismissRoll
   | DisownThrow
   | JoinCheck
+  | JoinRoll
   | NewCampaign
   | NewSession
   | OpenCampaign
   | OpenCheck
   | PickDice
   | PlaceRoll
-  | RemoveDie
   | RemoveSheet
   | RenameCampaign
   | RuleOnDispute
@@ -308,19 +308,15 @@ export interface CommandsState {
   version: string;
 }
 
-export interface ConfirmSymbol {
-  type: "confirm_symbol";
-  die: string;
-  face: string;
-  replaces?: CharmOn | null;
-}
-
 export interface CorrectDie {
   type: "correct_die";
   die: string;
   kind: "misread" | "count_as";
   face?: string | null;
   color?: string | null;
+  shape?: Shape | null;
+  replaces?: CharmOn | null;
+  remove?: boolean;
 }
 
 export interface Correction {
@@ -336,13 +332,8 @@ export interface Correction {
   face: string | null;
   color: string | null;
   die_kind: Kind | null;
+  shape: Shape;
   removed: boolean;
-}
-
-export interface CountLying {
-  type: "count_lying";
-  check: number;
-  count: boolean;
 }
 
 export interface CountedDie {
@@ -441,6 +432,8 @@ export interface DieFact {
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
   source: Source;
   rerolled_from: string | null;
+  shape: Shape;
+  read_shape: Shape;
 }
 
 export interface DiePicture {
@@ -464,6 +457,7 @@ export interface DieView {
   id: string;
   face: string;
   color: string;
+  shape: Shape;
   kind: string | null;
   label: string;
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
@@ -576,7 +570,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface FaceGroupView {
@@ -683,6 +677,12 @@ export interface JoinCheck {
   check: number;
 }
 
+export interface JoinRoll {
+  type: "join_roll";
+  roll: string;
+  joins: boolean;
+}
+
 export interface Keep {
   type: "blood.keep";
   check: number;
@@ -774,6 +774,7 @@ export interface Looks {
 export interface Mark {
   box: [number, number, number, number];
   label: string;
+  shape: Shape;
   role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
   die: string | null;
 }
@@ -783,12 +784,6 @@ export interface MarkAsset {
   character: number;
   asset: string;
   used: boolean;
-}
-
-export interface MatchRerolls {
-  type: "match_rerolls";
-  check: number;
-  pairs: [string, string][];
 }
 
 export type Motion =
@@ -938,14 +933,15 @@ export interface PicturedDie {
 export interface PlaceRoll {
   type: "place_roll";
   roll: string;
-  place: "same_throw" | "again" | "instead" | "afresh" | "next_player" | "last_player" | "ignore";
+  place: "first" | "more" | "again" | "reroll" | "instead" | "afresh" | "new" | "ignore" | "thrown" | "kept" | "count_lying" | "leave_lying";
+  way: number;
 }
 
 export interface PlainRollView {
   id: string;
   source: Source;
   dice: DieView[];
-  total: number;
+  total: number | null;
   headline: string;
   sure: boolean;
   notices: string[];
@@ -959,19 +955,6 @@ export interface Player {
   dice: number;
 }
 
-export interface PointOut {
-  type: "point_out";
-  check: number;
-  die: string;
-}
-
-export type PoolCommand =
-  | BankCup
-  | CountLying
-  | MatchRerolls
-  | PointOut
-  | TypeReroll;
-
 export interface Preview {
   refusal: string | null;
   text: string | null;
@@ -979,7 +962,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | ConfirmSymbol | CorrectDie | CountLying | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MatchRerolls | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PointOut | Reconsider | RemoveDie | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CorrectDie | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LiarsDiceOpen | MarkAsset | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -1084,12 +1067,6 @@ export interface RemoteLinks {
   address: string;
   token: string;
   origins: string[];
-}
-
-export interface RemoveDie {
-  type: "remove_die";
-  die: string;
-  kind: "misread" | "count_as";
 }
 
 export interface RemoveKind {
@@ -1616,6 +1593,7 @@ export interface View {
   games: GameView[];
   faces: string[];
   colors: Record<string, Trait | null>;
+  shapes: Record<string, string[]>;
   charm_on: CharmOn;
   charm_on_by_color: Record<string, CharmOn>;
   sheets: GameSheets;

@@ -59,8 +59,6 @@ function correctionKeys(table, die, kind) {
       (color) => sendAndClose({ ...draft, color }),
       gameOf(table).colorMeanings?.(table),
     ),
-    foot(
-      button(removal, () => sendAndClose({ ...draft, type: "remove_die" }), { class: "danger" }),
-    ),
+    foot(button(removal, () => sendAndClose({ ...draft, remove: true }), { class: "danger" })),
   ];
 }

@@ -183,7 +183,8 @@ function openPicture(line, id) {
 /** @param {PicturedDie} die @returns {Mark} */
 function mark(die) {
   const label = `${dieName(die)}${die.sure ? "" : "?"}`;
-  return { box: die.box, label, role: die.status === "thrown" ? "plain" : "ignored", die: null };
+  const role = die.status === "thrown" ? "plain" : "ignored";
+  return { box: die.box, label, shape: die.shape, role, die: null };
 }
 
 /** A recap is of one evening: the chosen one, or else this one. @param {Filter} filter @param {number} now */

@@ -1,4 +1,4 @@
-"""Blood & Bile's commands, and its sheets as the page draws them."""
+"""Blood & Bile's commands."""
 
 from typing import Annotated, Literal
 
@@ -10,8 +10,7 @@ from rules.dice import Trait
 from table.checks.items import Item
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_ASSETS, MAX_NUMBER
-from table.model import Count, DieId, Model, Name, Serial, Token
-from table.views.models import Action, GameSheets
+from table.model import Count, DieId, Name, Serial, Token
 
 Colors = Annotated[tuple[Name, ...], Field(max_length=BLOOD)]
 
@@ -83,50 +82,3 @@ class Reconsider(CheckCommand):
 class ChooseLoss(CheckCommand):
     type: Literal["blood.lose"] = "blood.lose"
     dice: Colors
-
-
-class BloodDie(Model):
-    color: Name
-    trait: Trait
-    lost: bool
-    toggle: Action
-    """The GM's hand: takes this die away, or gives it back."""
-
-
-class AssetView(Model):
-    name: str
-    used: bool
-    toggle: Action
-
-
-class CharacterView(Model):
-    id: int
-    name: str
-    dice: tuple[BloodDie, ...]
-    blood: int
-    assets: tuple[AssetView, ...]
-    form: SaveCharacter
-    """Change its fields and send it to edit the character."""
-
-
-class ChallengeView(Model):
-    id: int
-    name: str
-    total: int
-    progress: int
-    done: bool
-    form: SaveChallenge
-
-
-class TraitView(Model):
-    id: Trait
-    label: str
-    color: Name
-
-
-class SheetsView(GameSheets):
-    characters: tuple[CharacterView, ...]
-    challenges: tuple[ChallengeView, ...]
-    traits: tuple[TraitView, ...]
-    difficulties: tuple[int, ...]
-    dice_per_character: int

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from rules.blood_and_bile import BLOOD, DIFFICULTIES, MOST_DICE, TRAIT_OF
+from rules.blood_and_bile import BLOOD, MOST_DICE, TRAIT_OF
 from table.checks.check import Check
 from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.checks.items import find_item, identified, sample_items
@@ -18,13 +18,13 @@ from table.games.blood_and_bile.check import (
     BloodCheck,
     asset_account,
     blood_account,
+    in_order,
     progress_account,
 )
 from table.games.blood_and_bile.forms import SaveChallenge, SaveCharacter
-from table.games.blood_and_bile.words import colors_text, in_order
-from table.gathering.rerolls import Rerolls
+from table.gathering.pool import Policy
+from table.grammar import colors_text
 from table.model import Model
-from table.views.models import Action
 
 _BLUE, _GREEN, _RED = TRAIT_OF
 SAMPLES = (
@@ -63,18 +63,17 @@ class BloodSheets(Sheets):
     characters: dict[int, Character] = Field(default_factory=dict)
     challenges: dict[int, SaveChallenge] = Field(default_factory=dict)
 
-    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+    def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         if isinstance(command, SaveCharacter):
             return self._save_character(command, new_id)
         if isinstance(command, SaveChallenge):
             key = id_to_save(self.challenges, command.id, "challenge", new_id)
-            text = f"{command.name} stands at {command.progress} of {command.total} successes."
-            return self.but(challenges=self.challenges | {key: command.but(id=key)}), text
+            return self.but(challenges=self.challenges | {key: command.but(id=key)})
         assert isinstance(command, forms.Feed | forms.SetBlood | forms.MarkAsset)
-        character, text = _adjust(find(self.characters, command.character, "character"), command)
-        return self.but(characters=self.characters | {command.character: character}), text
+        character = _adjust(find(self.characters, command.character, "character"), command)
+        return self.but(characters=self.characters | {command.character: character})
 
-    def _save_character(self, form: SaveCharacter, new_id: NewId) -> tuple[Self, str]:
+    def _save_character(self, form: SaveCharacter, new_id: NewId) -> Self:
         key = id_to_save(self.characters, form.id, "character", new_id)
         if len(form.dice) != BLOOD or not set(form.dice) <= set(TRAIT_OF):
             raise RefusedError(
@@ -91,24 +90,23 @@ class BloodSheets(Sheets):
         character = Character(form=form, lost=in_order(lost.elements())).with_used(before.used)
         characters = self.characters | {key: character}
         refuse_repeats((other.form.name for other in characters.values()), "a character")
-        return self.but(characters=characters), f"{form.name} has {colors_text(form.dice)}."
+        return self.but(characters=characters)
 
     def by_character(self) -> dict[int, SaveCharacter]:
         return {key: character.form for key, character in self.characters.items()}
 
-    def without(self, sheet: int) -> tuple[Self, str]:
+    def without(self, sheet: int) -> Self:
         if sheet in self.challenges:
-            name = self.challenges[sheet].name
-            return self.but(challenges=omit(self.challenges, sheet)), f"Removed {name}."
-        name = find(self.characters, sheet, "character").form.name
-        return self.but(characters=omit(self.characters, sheet)), f"Removed {name}."
+            return self.but(challenges=omit(self.challenges, sheet))
+        find(self.characters, sheet, "character")
+        return self.but(characters=omit(self.characters, sheet))
 
     def samples(self, new_id: NewId) -> Self:
         sheets = self
         taken = {character.form.name.casefold() for character in self.characters.values()}
         for form in SAMPLES:
             if form.name.casefold() not in taken:
-                sheets, _ = sheets.edit(form, new_id)
+                sheets = sheets.edit(form, new_id)
         return sheets
 
     def for_new_session(self) -> Self:
@@ -183,7 +181,7 @@ class BloodSheets(Sheets):
             form=form,
             character=name,
             title=", ".join(filter(None, [*parts, challenge])),
-            pool=Rerolls(least=1, most=min(MOST_DICE, len(blood))),
+            policy=Policy(least=1, most=min(MOST_DICE, len(blood)), rerolls=1, per_die=True),
             charms=charms,
             blood=blood,
             assets=assets,
@@ -198,40 +196,16 @@ class BloodSheets(Sheets):
             return amended.challenge_name
         return find(self.challenges, challenge, "challenge").name
 
-    def view(self, context: Context) -> forms.SheetsView:
-        return forms.SheetsView(
-            characters=tuple(_view(key, self.characters[key]) for key in sorted(self.characters)),
-            challenges=tuple(
-                forms.ChallengeView(
-                    id=key,
-                    name=form.name,
-                    total=form.total,
-                    progress=form.progress,
-                    done=form.progress >= form.total,
-                    form=form,
-                )
-                for key, form in sorted(self.challenges.items())
-            ),
-            traits=tuple(
-                forms.TraitView(id=trait, label=trait.capitalize(), color=color)
-                for color, trait in TRAIT_OF.items()
-            ),
-            difficulties=tuple(DIFFICULTIES),
-            dice_per_character=BLOOD,
-        )
-
 
 def _adjust(
     character: Character, command: forms.Feed | forms.SetBlood | forms.MarkAsset
-) -> tuple[Character, str]:
+) -> Character:
     name = character.form.name
     if isinstance(command, forms.MarkAsset):
-        asset = find_item(character.form.assets, command.asset)
-        if asset is None:
+        if find_item(character.form.assets, command.asset) is None:
             raise RefusedError(f"{name} no longer has that asset: choose another.")
         others = set(character.used) - {command.asset}
-        text = f"{name}'s {asset.name} was marked as {'used' if command.used else 'ready'}."
-        return character.with_used(others | {command.asset} if command.used else others), text
+        return character.with_used(others | {command.asset} if command.used else others)
     dice = Counter(command.dice)
     if isinstance(command, forms.Feed):
         if not dice or not dice <= Counter(character.lost):
@@ -239,38 +213,7 @@ def _adjust(
                 f"Feeding restores lost dice, and {name} has lost {colors_text(character.lost)}: "
                 "choose among those."
             )
-        text = f"{name} fed, and regained {colors_text(command.dice)}."
-        return character.with_blood(Counter(character.blood) + dice), text
+        return character.with_blood(Counter(character.blood) + dice)
     if not dice <= Counter(character.form.dice):
         raise RefusedError(f"{name} has {colors_text(character.form.dice)}: choose among those.")
-    return character.with_blood(dice), f"{name}'s blood was set to {colors_text(command.dice)}."
-
-
-def _view(key: int, character: Character) -> forms.CharacterView:
-    blood = Counter(character.blood)
-    dice = []
-    for color, trait in TRAIT_OF.items():
-        for index in range(character.form.dice.count(color)):
-            lost = index >= blood[color]
-            toggled = blood + Counter([color]) if lost else blood - Counter([color])
-            toggle = Action(
-                label=f"{'Give back' if lost else 'Take away'} a {color} die",
-                command=forms.SetBlood(character=key, dice=in_order(toggled.elements())),
-            )
-            dice.append(forms.BloodDie(color=color, trait=trait, lost=lost, toggle=toggle))
-    assets = []
-    for asset in character.form.assets:
-        used = asset.id in character.used
-        toggle = Action(
-            label=f"Mark {asset.name} as {'ready' if used else 'used'}",
-            command=forms.MarkAsset(character=key, asset=asset.id or "", used=not used),
-        )
-        assets.append(forms.AssetView(name=asset.name, used=used, toggle=toggle))
-    return forms.CharacterView(
-        id=key,
-        name=character.form.name,
-        dice=tuple(dice),
-        blood=blood.total(),
-        assets=tuple(assets),
-        form=character.form,
-    )
+    return character.with_blood(dice)

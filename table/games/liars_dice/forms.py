@@ -1,13 +1,12 @@
-"""The commands of Liar's Dice, and its players as the page draws them."""
+"""The commands of Liar's Dice, and its players."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from rules.liars_dice import MOST_DICE, PLAYERS, STARTING_DICE
-from table.commands import OpenCheck, SheetCommand
+from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.model import Model, Name, Serial
-from table.views.models import GameSheets
 
 
 class StartGame(SheetCommand):
@@ -38,25 +37,13 @@ class Open(OpenCheck):
     """Dice that a player can see. They only sharpen the odds, as in a preview of the bid."""
 
 
+class BankCup(CheckCommand):
+    """Keeps the dice counted so far, so that the tray can be cleared."""
+
+    type: Literal["bank_cup"] = "bank_cup"
+
+
 class Player(Model):
     id: int
     name: Name
     dice: int = Field(ge=0, le=STARTING_DICE)
-
-
-class FaceView(Model):
-    face: Name
-    label: str
-    wild: bool
-
-
-class SheetsView(GameSheets):
-    faces: tuple[FaceView, ...]
-    """Those that can be bid on."""
-    most_dice: int
-    players: tuple[Player, ...]
-    winner: str | None
-    most_players: int
-    most_dice_each: int
-    again: StartGame
-    """Starts a game like this one."""

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, Self
 
-from rules.charm import is_charm
-from rules.dice import CHARM, FACES, NUMBERS, Die
-from rules.liars_dice import MOST_DICE, PLAYERS, STARTING_DICE
+from rules.dice import CHARM, FACES
+from rules.liars_dice import PLAYERS, STARTING_DICE
 from table.checks.check import Check
 from table.checks.game import Context, NewId, Sheets, refuse_repeats
 from table.checks.ledger import Account
@@ -14,8 +13,8 @@ from table.errors import RefusedError
 from table.games.liars_dice import forms
 from table.games.liars_dice.check import Showdown, dice_account
 from table.games.liars_dice.forms import Player
-from table.gathering.cups import Cups
-from table.views.wording import dice_count, listed
+from table.gathering.pool import Policy
+from table.grammar import dice_count
 
 _UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 NUMBER_WORDS = (
@@ -32,31 +31,26 @@ class LiarsSheets(Sheets):
     """In the order of play."""
     starting_dice: int = STARTING_DICE
 
-    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+    def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         if isinstance(command, forms.SetDice):
-            name = self._player(command.player).name
-            sheets = self.with_balances(
-                self._balances() | {dice_account(command.player): command.dice}
+            changed = self.player(command.player).but(dice=command.dice)
+            return self.but(
+                players=tuple(changed if p.id == changed.id else p for p in self.players)
             )
-            return sheets, f"{name} now has {dice_count(command.dice)}."
         assert isinstance(command, forms.StartGame)
         if not command.players:
-            return self.but(players=()), "The players left the game."
+            return self.but(players=())
         if len(command.players) not in PLAYERS:
             raise RefusedError(f"A game takes {PLAYERS[0]} to {PLAYERS[-1]} players: add another.")
         refuse_repeats(command.players, "a player")
         players = (Player(id=new_id(), name=name, dice=command.dice) for name in command.players)
-        text = f"{listed(command.players)} began a game with {dice_count(command.dice)} each."
-        return self.but(players=tuple(players), starting_dice=command.dice), text
+        return self.but(players=tuple(players), starting_dice=command.dice)
 
-    def _player(self, key: int) -> Player:
+    def player(self, key: int) -> Player:
         for player in self.players:
             if player.id == key:
                 return player
         raise RefusedError("That player is not in this game: choose another.")
-
-    def _balances(self) -> dict[str, int]:
-        return {dice_account(player.id): player.dice for player in self.players}
 
     def accounts(self) -> dict[str, Account]:
         return {
@@ -84,7 +78,7 @@ class LiarsSheets(Sheets):
             return []
         if form.bidder is None or form.challenger in (None, form.bidder):
             raise RefusedError("Choose who made the bid, and another player who challenged it.")
-        rivals = [self._player(key) for key in (form.bidder, form.challenger or 0)]
+        rivals = [self.player(key) for key in (form.bidder, form.challenger or 0)]
         if out := next((player for player in rivals if not player.dice), None):
             raise RefusedError(f"{out.name} is out: choose another player, or start a new game.")
         return rivals
@@ -112,25 +106,7 @@ class LiarsSheets(Sheets):
             form=form,
             character=rivals[0].name if rivals else None,
             title=f"{title}, challenged by {rivals[1].name}" if rivals else title,
-            pool=Cups(least=in_play, most=in_play),
+            policy=Policy(least=in_play, most=in_play, whole_tray=True),
             charms=context.charms,
             players=then.players if rivals else (),
-        )
-
-    def view(self, context: Context) -> forms.SheetsView:
-        faces = []
-        for face in NUMBERS:
-            wild = is_charm(Die(face), context.charms.for_table)
-            label = f"{face}s (wild)" if wild else f"{face}s"
-            faces.append(forms.FaceView(face=face, label=label, wild=wild))
-        still_in = [player.name for player in self.players if player.dice]
-        names = tuple(player.name for player in self.players)
-        return forms.SheetsView(
-            faces=tuple(faces),
-            most_dice=MOST_DICE,
-            players=self.players,
-            winner=still_in[0] if len(still_in) == 1 else None,
-            most_players=PLAYERS[-1],
-            most_dice_each=STARTING_DICE,
-            again=forms.StartGame(players=names, dice=self.starting_dice),
         )

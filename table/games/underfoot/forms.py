@@ -1,4 +1,4 @@
-"""Underfoot's commands, and its sheets as the page draws them."""
+"""Underfoot's commands."""
 
 from typing import Annotated, Literal
 
@@ -9,8 +9,7 @@ from rules.underfoot import SIZES, Approach
 from table.checks.items import Item
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_DICE
-from table.model import Count, Model, Name, Serial, Token
-from table.views.models import Action, GameSheets
+from table.model import Count, Name, Serial, Token
 
 MAX_LISTED = 20
 """Skills or tricks in a form: past any budget, so that the budget is what gets explained."""
@@ -77,43 +76,3 @@ class ChooseWay(CheckCommand):
 
     type: Literal["underfoot.way_on"] = "underfoot.way_on"
     way: Way
-
-
-class TrickView(Model):
-    id: str
-    name: str
-    cost: int
-    """With no dice bought."""
-    can_buy: int
-    """The most dice that the character's points buy now."""
-    use: Action | None
-    """Uses it without a roll. None when the character cannot pay."""
-
-
-class CharacterView(Model):
-    id: int
-    name: str
-    species: str
-    size: int
-    ability: str
-    bonus_die: bool
-    points: int
-    skills: tuple[Skill, ...]
-    tricks: tuple[TrickView, ...]
-    budget: str
-    form: SaveCharacter
-    """Change its fields and send it to edit the character."""
-
-
-class ApproachView(Model):
-    id: Approach
-    label: str
-    hint: str
-
-
-class SheetsView(GameSheets):
-    characters: tuple[CharacterView, ...]
-    species: tuple[SaveSpecies, ...]
-    kinds: tuple[ApproachView, ...]
-    sizes: tuple[int, ...]
-    budget_help: str

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules import underfoot
-from rules.underfoot import SIZES, SKILL_POINTS, Approach
+from rules.underfoot import SIZES, SKILL_POINTS
 from table.checks.check import Check
 from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.checks.items import Item, find_item, identified, sample_items
@@ -16,18 +16,10 @@ from table.errors import RefusedError
 from table.games.underfoot import forms
 from table.games.underfoot.check import UnderfootCheck, points_account
 from table.games.underfoot.forms import SaveCharacter, SaveSpecies, Skill
-from table.gathering.pool import Pool
+from table.gathering.pool import Policy
+from table.grammar import counted, dice_count
 from table.limits import MAX_DICE
 from table.model import Count, Model
-from table.views.models import Action
-from table.views.wording import counted, dice_count
-
-BUDGET_HELP = (
-    f"There are {SKILL_POINTS} skill points. The first trick is free, and each further one costs "
-    'a point. A skill is narrower than "Strength".'
-)
-
-KIND_HINTS = {Approach.BIG: "A die at or below Size", Approach.SMALL: "A die at or above Size"}
 
 SAMPLES = (
     # Name, species, Size, ability, skills, tricks
@@ -79,27 +71,24 @@ class UnderfootSheets(Sheets):
     species: dict[int, SaveSpecies] = Field(default_factory=dict)
     characters: dict[int, Character] = Field(default_factory=dict)
 
-    def edit(self, command: SheetCommand, new_id: NewId) -> tuple[Self, str]:
+    def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         if isinstance(command, SaveSpecies):
             return self._save_species(command, new_id)
         if isinstance(command, SaveCharacter):
             return self._save_character(command, new_id)
         assert isinstance(command, forms.SetPoints | forms.UseTrick)
         character = find(self.characters, command.character, "character")
-        name = character.form.name
         if isinstance(command, forms.SetPoints):
             points = command.points
-            text = f"{name}'s charm points were set from {character.points} to {points}."
         else:
             trick = character.trick(command.trick)
-            cost = self._trick_cost(character, trick, 0)
+            cost = self.trick_cost(character, trick, 0)
             _refuse_unpaid(character, trick, cost)
             points = character.points - cost
-            text = f"{name} used {trick.name} for {counted(cost, 'charm point')}."
         changed = {command.character: character.but(points=points)}
-        return self.but(characters=self.characters | changed), text
+        return self.but(characters=self.characters | changed)
 
-    def _save_species(self, form: SaveSpecies, new_id: NewId) -> tuple[Self, str]:
+    def _save_species(self, form: SaveSpecies, new_id: NewId) -> Self:
         key = id_to_save(self.species, form.id, "species", new_id)
         ability = self.species.get(key, form).ability
         members = {
@@ -113,9 +102,9 @@ class UnderfootSheets(Sheets):
         refuse_repeats((species.name for species in sheets.species.values()), "a species")
         for character in sheets.characters.values():
             sheets._refuse_bad_size(character)
-        return sheets, f"Saved the species {form.name}: Size {form.size}, {form.ability}."
+        return sheets
 
-    def _save_character(self, form: SaveCharacter, new_id: NewId) -> tuple[Self, str]:
+    def _save_character(self, form: SaveCharacter, new_id: NewId) -> Self:
         key = id_to_save(self.characters, form.id, "character", new_id)
         form = form.but(
             id=key,
@@ -132,34 +121,33 @@ class UnderfootSheets(Sheets):
             )
         characters = self.characters | {key: character}
         refuse_repeats((other.form.name for other in characters.values()), "a character")
-        text = f"{form.name}, Size {self._size(character)}, spends {character.budget}."
-        return self.but(characters=characters), text
+        return self.but(characters=characters)
 
-    def _size(self, character: Character) -> int:
+    def size(self, character: Character) -> int:
         return self.species[character.form.species].size + character.form.size_shift
 
     def _refuse_bad_size(self, character: Character) -> None:
-        if (size := self._size(character)) not in SIZES:
+        if (size := self.size(character)) not in SIZES:
             raise RefusedError(
                 f"{character.form.name} would be Size {size}, and Size runs from {SIZES[0]} to "
                 f"{SIZES[-1]}: keep the species' own Size."
             )
 
-    def _trick_cost(self, character: Character, trick: Item, bought: int) -> int:
+    def trick_cost(self, character: Character, trick: Item, bought: int) -> int:
         ability = self.species[character.form.species].ability
         return underfoot.trick_cost(bought, is_ability=trick.name.casefold() == ability.casefold())
 
-    def without(self, sheet: int) -> tuple[Self, str]:
+    def without(self, sheet: int) -> Self:
         if sheet not in self.species:
-            name = find(self.characters, sheet, "character").form.name
-            return self.but(characters=omit(self.characters, sheet)), f"Removed {name}."
+            find(self.characters, sheet, "character")
+            return self.but(characters=omit(self.characters, sheet))
         name = self.species[sheet].name
         for character in self.characters.values():
             if character.form.species == sheet:
                 raise RefusedError(
                     f"{character.form.name} is of the species {name}: change that first."
                 )
-        return self.but(species=omit(self.species, sheet)), f"Removed the species {name}."
+        return self.but(species=omit(self.species, sheet))
 
     def samples(self, new_id: NewId) -> Self:
         sheets = self
@@ -167,7 +155,7 @@ class UnderfootSheets(Sheets):
             if any(c.form.name.casefold() == name.casefold() for c in sheets.characters.values()):
                 continue
             if sheets._species_called(kind) is None:
-                sheets, _ = sheets.edit(SaveSpecies(name=kind, size=size, ability=ability), new_id)
+                sheets = sheets.edit(SaveSpecies(name=kind, size=size, ability=ability), new_id)
             form = SaveCharacter(
                 name=name,
                 species=sheets._species_called(kind) or 0,
@@ -176,7 +164,7 @@ class UnderfootSheets(Sheets):
                 ),
                 tricks=sample_items(*tricks),
             )
-            sheets, _ = sheets.edit(form, new_id)
+            sheets = sheets.edit(form, new_id)
         return sheets
 
     def _species_called(self, name: str) -> int | None:
@@ -206,12 +194,12 @@ class UnderfootSheets(Sheets):
         assert amended is None or isinstance(amended, UnderfootCheck)
         before = amended if amended and amended.character_id == form.character else None
         if before and before.is_decided and _same_aids(before.form, form) and self._lacks(form):
-            count = before.pool.least + form.extra_dice - before.form.extra_dice
+            count = before.policy.least + form.extra_dice - before.form.extra_dice
             return UnderfootCheck(
                 form=form,
                 character=before.character,
                 title=_title(form, before.aids),
-                pool=_pool(count),
+                policy=_policy(count),
                 charms=before.charms,
                 size=before.size,
             )
@@ -235,7 +223,7 @@ class UnderfootSheets(Sheets):
         if form.bought and trick is None:
             raise RefusedError("Dice are bought for a trick: choose one, or buy none.")
         account = points_account(form.character)
-        cost = self._trick_cost(character, trick, form.bought) if trick else 0
+        cost = self.trick_cost(character, trick, form.bought) if trick else 0
         if trick and cost > (-before.cost.get(account, 0) if before else 0):
             _refuse_unpaid(character, trick, cost)
         count = form.extra_dice + underfoot.dice_rolled(
@@ -243,13 +231,13 @@ class UnderfootSheets(Sheets):
             bonus_die=form.ability and not sheet.size_shift,
             bought=form.bought,
         )
-        size = self._size(character)
+        size = self.size(character)
         if before and before.is_past:
             # The character may have grown, or learned, since.
             size, then = before.size, before.form
             if (then.skill, then.ability) == (form.skill, form.ability):
                 added = form.extra_dice - then.extra_dice + form.bought - then.bought
-                count = before.pool.least + added
+                count = before.policy.least + added
         names = [
             skill.name if skill else None,
             self.species[sheet.species].ability if form.ability else None,
@@ -260,53 +248,11 @@ class UnderfootSheets(Sheets):
             form=form,
             character=sheet.name,
             title=_title(form, aids),
-            pool=_pool(count),
+            policy=_policy(count),
             cost={account: -cost},
             charms=context.charms.overridden(sheet.charm_on),
             size=size,
             aids=aids,
-        )
-
-    def view(self, context: Context) -> forms.SheetsView:
-        return forms.SheetsView(
-            characters=tuple(map(self._character_view, sorted(self.characters))),
-            species=tuple(self.species[key] for key in sorted(self.species)),
-            kinds=tuple(
-                forms.ApproachView(id=kind, label=kind.label, hint=KIND_HINTS[kind])
-                for kind in Approach
-            ),
-            sizes=tuple(SIZES),
-            budget_help=BUDGET_HELP,
-        )
-
-    def _character_view(self, key: int) -> forms.CharacterView:
-        character = self.characters[key]
-        species = self.species[character.form.species]
-
-        def trick_view(trick: Item) -> forms.TrickView:
-            cost = self._trick_cost(character, trick, 0)
-            command = forms.UseTrick(character=key, trick=trick.id or "")
-            use = Action(label=f"Use {trick.name}", command=command)
-            return forms.TrickView(
-                id=command.trick,
-                name=trick.name,
-                cost=cost,
-                can_buy=min(max(0, character.points - underfoot.trick_cost(0)), MAX_DICE - 1),
-                use=use if cost <= character.points else None,
-            )
-
-        return forms.CharacterView(
-            id=key,
-            name=character.form.name,
-            species=species.name,
-            size=self._size(character),
-            ability=species.ability,
-            bonus_die=not character.form.size_shift,
-            points=character.points,
-            skills=character.form.skills,
-            tricks=tuple(map(trick_view, character.form.tricks)),
-            budget=character.budget,
-            form=character.form,
         )
 
 
@@ -318,13 +264,13 @@ def _title(form: forms.Open, aids: tuple[str, ...]) -> str:
     return ", ".join([form.kind.label, *aids])
 
 
-def _pool(count: int) -> Pool:
+def _policy(count: int) -> Policy:
     if not 1 <= count <= MAX_DICE:
         raise RefusedError(
             f"That makes {dice_count(count)}, and a check takes 1 to {MAX_DICE}: "
             "change the bought or extra dice."
         )
-    return Pool(least=count, most=count)
+    return Policy(least=count, most=count)
 
 
 def _refuse_unpaid(character: Character, trick: Item, cost: int) -> None:

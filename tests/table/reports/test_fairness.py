@@ -134,6 +134,7 @@ def test_fair_dice_raise_an_alarm_one_time_in_twenty(colors, throws):
 
 
 @pytest.mark.parametrize(("colors", "throws"), ENOUGH_THROWS.items())
+@pytest.mark.slow
 def test_the_throws_asked_for_catch_the_bias_that_is_named(colors, throws):
     caught, _ = simulation.catches(colors, throws, 1 / 4, TRIALS)
     assert caught >= 0.9

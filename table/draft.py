@@ -14,6 +14,7 @@ from table.limits import MAX_CAMPAIGNS
 from table.model import distinct_name
 from table.play.campaign import Campaign
 from table.play.turn import Turn
+from table.views.log import entries_of
 
 FIRST_CAMPAIGN = "My campaign"
 
@@ -27,7 +28,7 @@ class Draft:
         campaign = self.head.campaign
         entries: list[Entry] = []
         for entry_id, new in enumerate(
-            turn.new_entries, records.last_entry_id(self.db, campaign) + 1
+            entries_of(turn), records.last_entry_id(self.db, campaign) + 1
         ):
             entry = new.entry.but(id=entry_id, campaign=campaign, time=now)
             if new.replaces_outcome:

@@ -9,10 +9,11 @@ from rules.roll_rules.document import RuleError
 from rules.roll_rules.formula import Value
 from rules.roll_rules.parser import parse
 from rules.roll_rules.rule import Rule, Terms
-from table.games.roll_rules.views import InputView, input_views, role_of, verdict_of
+from table.facts import Role
+from table.games.roll_rules.check import role_of
 from table.model import Model
-from table.views.models import Chance, Role, Verdict
-from table.views.wording import shown_chance
+from table.views.games.roll_rules import InputView, input_views, verdict_of
+from table.views.models import Chance, Verdict
 
 
 class OutcomeChance(Model):
@@ -68,9 +69,7 @@ def odds_of(
     return RuleOdds(
         count=count,
         outcomes=tuple(
-            OutcomeChance(
-                label=one.label, success=one.success, chance=shown_chance(chances[one.id])
-            )
+            OutcomeChance(label=one.label, success=one.success, chance=Chance.of(chances[one.id]))
             for one in rule.outcomes
             if one.id in chances
         ),

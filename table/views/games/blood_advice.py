@@ -1,24 +1,21 @@
-"""A player's real options, each with its odds."""
+"""A Blood & Bile player's real options, each with its odds."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from rules import blood_and_bile as rules
 from rules.blood_and_bile import Move, Prospect, Stakes
-from table.checks.items import Item
+from table.games.blood_and_bile.check import BloodCheck, in_order
 from table.games.blood_and_bile.forms import Keep
-from table.games.blood_and_bile.words import colors_text, in_order
-from table.gathering.throw import RecordedDie
-from table.views.models import Action, Advice
-from table.views.wording import shown_chance
+from table.grammar import colors_text
+from table.views.models import Action, Advice, Chance
 
 
-def on_choosing(
-    blood: Sequence[str], color: str, stakes: Stakes, *, asset: bool
-) -> tuple[Advice, ...]:
+def on_choosing(check: BloodCheck) -> tuple[Advice, ...]:
     """For each number of dice, the handful with most that may be rerolled, since no other of that
     size does better. Not every asset suits every action, so the figures assume none, and those
     with one are given beside them."""
+    blood, stakes, asset = check.blood, check.stakes, bool(check.assets)
+    color = rules.COLOR_OF[check.form.trait]
     liked = sorted(blood, key=lambda one: (one != color, -blood.count(one)))
     handfuls = [in_order(liked[:count]) for count in range(1, len(liked[: rules.MOST_DICE]) + 1)]
 
@@ -42,15 +39,10 @@ def on_choosing(
     return tuple(rows)
 
 
-def on_deciding(
-    check: int,
-    dice: Sequence[RecordedDie],
-    hand: rules.Hand,
-    stakes: Stakes,
-    assets: Sequence[Item],
-) -> tuple[Advice, ...]:
+def on_deciding(check: BloodCheck) -> tuple[Advice, ...]:
     """Keeping, each reroll, and the asset on each die where it would help."""
-    options = rules.options(hand, stakes, asset=bool(assets))
+    dice, stakes = check.dice, check.stakes
+    options = rules.options(check.hand, stakes, asset=bool(check.assets))
     as_it_stands = options[0].prospect.rank(stakes)[:2]
     best = rules.best_option(options, stakes)
     rows: dict[str, Advice] = {}
@@ -59,15 +51,15 @@ def on_deciding(
             continue
         if option.position is None:
             row = _row("Keep", option.prospect, stakes)
-            row = row.but(actions=(Action(label="Keep", command=Keep(check=check)),))
+            row = row.but(actions=(Action(label="Keep", command=Keep(check=check.id)),))
         elif option.move is Move.REROLL:
             die = dice[option.position]
             row = _row(f"Reroll the {die.name}", option.prospect, stakes).but(die=die.id)
         else:
             die = dice[option.position]
             actions = tuple(
-                Action(label=asset.name, command=Keep(check=check, asset=asset.id, die=die.id))
-                for asset in assets
+                Action(label=asset.name, command=Keep(check=check.id, asset=asset.id, die=die.id))
+                for asset in check.assets
             )
             row = _row(f"Asset on the {die.name}", option.prospect, stakes)
             row = row.but(die=die.id, actions=actions)
@@ -80,7 +72,7 @@ def _row(label: str, prospect: Prospect, stakes: Stakes) -> Advice:
     successes = f"{_figure(prospect.successes)} success{'' if prospect.successes == 1 else 'es'}"
     return Advice(
         label=label,
-        chance=shown_chance(prospect.chance),
+        chance=Chance.of(prospect.chance),
         cost=f"{_figure(prospect.blood)} blood",
         successes=successes if stakes.extended else None,
     )

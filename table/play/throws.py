@@ -1,0 +1,236 @@
+"""The queue of throws, and the one loop that applies what the interpreter makes of them."""
+
+from dataclasses import replace
+
+from rules.dice import Doubt, Roll, Source
+from table import commands
+from table.checks.asks import Ask
+from table.checks.check import Check
+from table.checks.judging import standing_of
+from table.errors import RefusedError
+from table.gathering.throw import RecordedDie, Throw
+from table.gathering.tray_memory import RECENT_THROWS
+from table.play import plain_rolls
+from table.play.campaign import Campaign
+from table.play.events import Done, Rolled
+from table.play.turn import MOST_WAITING, Turn, unfinished
+from table.throws.interpreter import NEW_ROLL, interpret, may_be_part_of
+from table.throws.meanings import Meaning
+
+
+def meanings_of(throw: Throw, state: Campaign) -> Ask | list[Meaning]:
+    return interpret(throw, _claimants(throw, state), untapped=state.selected_check is not None)
+
+
+def _claimants(throw: Throw, state: Campaign) -> list[Check]:
+    checks, check = state.game_checks, state.open_check
+    if check is None:
+        # Where the outcome stands at once, its rerolls are open until play leaves it.
+        return [one for one in checks if state.selected_check and not one.closed][:1]
+    is_given = throw.owner == check.id or throw.source is Source.TYPED
+    last = [] if check.dice or is_given else [one for one in checks[1:2] if one.policy.per_die]
+    return [*last, check]
+
+
+def place_waiting(turn: Turn) -> None:
+    """Takes the throws in order, up to the first that players must be asked about."""
+    while turn.state.waiting:
+        meanings = meanings_of(turn.state.waiting[0], turn.state)
+        if isinstance(meanings, Ask) or len(meanings) > 1:
+            return
+        _apply(turn, meanings[0])
+
+
+def _apply(turn: Turn, meaning: Meaning) -> None:
+    throw, *later = turn.state.waiting
+    turn.state = turn.state.but(waiting=(*filter(None, [meaning.throw]), *later))
+    check = meaning.check
+    is_recent = throw.id in {roll.id for roll in turn.tray.throws}
+    if (throw.arrived or is_recent) and meaning.place != "new" and not meaning.throw:
+        turn.spend(throw.id)
+        if check:
+            rolls = (*check.pool.rolls, throw.id)[-RECENT_THROWS:]
+            check = check.but(pool=check.pool.but(rolls=rolls))
+    if check:
+        _update(turn, check, meaning)
+    if meaning.place == "new":
+        _start_roll(turn, throw)
+
+
+def _update(turn: Turn, check: Check, meaning: Meaning) -> None:
+    open_check = turn.state.open_check
+    if meaning.place == "new" and (check.is_short or check.has_too_many):
+        turn.cancel(check)
+        return
+    if open_check and open_check.id != check.id and standing_of(check).stage != "settled":
+        # A late reroll raises a question, and only one check can be open.
+        turn.cancel(open_check)
+        check = check.but(closed=False)
+    turn.update(check)
+    if check.policy.whole_tray:
+        counted = {die.id for die in check.dice}
+        for roll in turn.state.plain_rolls(turn.tray):
+            if any(die.id in counted for die in roll.arrived):
+                turn.spend(roll.id)
+
+
+def _start_roll(turn: Turn, throw: Throw) -> None:
+    """It opens the game's selected check, if there is one to open, or else is a plain roll."""
+    state, form = turn.state, turn.state.selected_check
+    if form is None or state.open_check or all(die.may_be_no_die for die in throw.arrived):
+        turn.roll_plain(throw)
+        return
+    turn.state = state.but(waiting=())
+    check = turn.open(form, state.game)
+    for last in _claimants(throw, state):
+        has_room = len(last.dice) + len(throw.thrown) <= last.policy.most
+        if has_room and throw.source is not Source.TYPED and may_be_part_of(throw, last):
+            turn.update(check.but(beside=last.id))
+    given = throw.but(owner=check.id, contested=False, named=())
+    turn.state = turn.state.but(waiting=(given, *state.waiting))
+
+
+def see(turn: Turn, roll: Roll) -> None:
+    for die in roll.thrown:
+        if Doubt.FACE not in die.doubts:
+            turn.adopt_symbol(die)
+    following = turn.state.charms.following
+    dice = tuple(replace(die, kind=following(die.kind)) for die in roll.dice)
+    turn.tray, roll = turn.tray.seeing(replace(roll, dice=dice))
+    throw, state = Throw.of(roll), turn.state
+    check = state.open_check
+    # A question about what merely lay in the tray gives way to this newer look at that.
+    waiting = tuple(one for one in state.waiting if one.arrived)
+    turn.state = state.but(waiting=waiting)
+    contested = bool(state.dispute and state.dispute.starts)
+    if not throw.arrived:
+        if check and check.policy.whole_tray and not waiting:
+            _queue(turn, throw)
+    elif len(waiting) >= MOST_WAITING or (contested and check and not check.dice):
+        turn.roll_plain(throw)
+    else:
+        _queue(turn, throw.but(contested=contested))
+
+
+def _queue(turn: Turn, throw: Throw) -> None:
+    check = turn.state.open_check
+    if check and check.policy.whole_tray:
+        throw = _as_recorded(turn, throw, check)
+    turn.state = turn.state.but(waiting=(*turn.state.waiting, throw))
+
+
+def _as_recorded(turn: Turn, throw: Throw, check: Check) -> Throw:
+    """Dice that lie there from before the check keep their values, and any doubt about them."""
+    recorded: dict[str | None, RecordedDie] = {}
+    for roll in turn.tray.throws:
+        if roll.id not in check.pool.rolls:
+            seen = Throw.of(roll)
+            said = turn.state.corrected_rolls.get(roll.id, seen)
+            left_in = {die.tray_id for die in said.dice}
+            removed = [die for die in seen.arrived if die.tray_id not in left_in]
+            recorded |= {die.tray_id: die.doubting(Doubt.DIE) for die in removed}
+            recorded |= {die.tray_id: die for die in said.thrown}
+            recorded |= {die.tray_id: die.doubting(Doubt.FACE) for die in said.unclear}
+
+    def recalled(die: RecordedDie) -> RecordedDie:
+        return recorded.get(die.tray_id, die).but(motion=die.motion) if throw.stayed(die) else die
+
+    return throw.but(dice=tuple(map(recalled, throw.dice)))
+
+
+def answer(turn: Turn, command: commands.PlaceRoll) -> None:
+    for throw in turn.state.waiting[:1]:
+        meanings = meanings_of(throw, turn.state)
+        offered = [] if isinstance(meanings, Ask) else meanings[command.way :][:1]
+        if throw.id == command.roll and offered and offered[0].place == command.place:
+            _apply(turn, offered[0])
+            return
+    raise RefusedError("The tray is not asking about that roll: see what it asks now.")
+
+
+def release_waiting(turn: Turn) -> None:
+    """Play moves on, which says whose a throw was unless it looks like part of the last check."""
+    state = turn.state
+    if state.waiting and state.game_checks and (check := state.game_checks[0]).dice:
+        throw = state.waiting[0]
+        all_or_none_stayed = len(set(map(throw.stayed, check.dice))) == 1
+        asks_whose = not isinstance(meanings_of(throw, state), Ask)
+        if not (asks_whose and all_or_none_stayed) or any(map(throw.may_repeat, check.dice)):
+            raise unfinished(check)
+    _make_plain(turn)
+
+
+def cancel(turn: Turn, check: Check) -> None:
+    if turn.state.is_asking_for(check):
+        _make_plain(turn)
+    turn.cancel(check)
+
+
+def _make_plain(turn: Turn) -> None:
+    waiting, turn.state = turn.state.waiting, turn.state.but(waiting=())
+    for throw in waiting:
+        turn.roll_plain(throw)
+
+
+def use_plain_roll(turn: Turn, roll_id: str) -> None:
+    check = turn.state.open_check
+    throw = turn.plain_roll(roll_id).but(owner=check.id if check else None, apart=False)
+    if check is None or turn.state.waiting or meanings_of(throw, turn.state) == [NEW_ROLL]:
+        raise RefusedError("No check is waiting for dice: open one, then use these dice.")
+    _queue(turn, throw)
+
+
+def join_plain_roll(turn: Turn, command: commands.JoinRoll) -> None:
+    throw = turn.plain_roll(command.roll)
+    earlier = plain_rolls.may_join(throw, turn.state, turn.tray) if command.joins else None
+    if isinstance(earlier, Check):
+        pool = earlier.pool.adding(throw.thrown, same_batch=True)
+        turn.spend(throw.id)
+        turn.update(earlier.with_pool(pool.but(rolls=(*pool.rolls, throw.id), refused=())))
+    elif earlier and (joined := throw.joining(earlier)):
+        turn.spend(earlier.id)
+        turn.tell(Rolled(joined))
+        turn.keep_plain(joined.but(apart=True))
+    elif command.joins:
+        raise RefusedError("That roll cannot join the one before: correct that one's dice instead.")
+    else:
+        turn.keep_plain(throw.but(apart=True))
+
+
+def join_check(turn: Turn, command: commands.JoinCheck) -> None:
+    check = turn.check(command.check)
+    if check.beside is None or turn.state.open_check or turn.state.waiting or check.closed:
+        raise RefusedError("That roll cannot join the last one: correct that one's dice instead.")
+    last = turn.check(check.beside).but(closed=False)
+    turn.withdraw(check)
+    turn.tell(Done(command, check))
+    turn.update(last.with_pool(last.pool.adding(check.dice, same_batch=True)))
+
+
+def may_disown(check: Check) -> bool:
+    """Whether it took a judgement to count its latest throw, and that can be taken back."""
+    pool, policy, last = check.pool, check.policy, check.pool.last_throw
+    if not last or last[0].source is Source.TYPED or policy.whole_tray:
+        return False
+    # Where rerolls are waited for, even a first throw may have been the last player's.
+    is_first = len(last) == len(pool.dice)
+    judged = all(die.earlier for die in last) or is_first == policy.per_die
+    # A check that play has left cannot go back to waiting for dice.
+    return judged and not (check.closed and len(pool.without_last_throw().dice) < policy.least)
+
+
+def disown(turn: Turn, command: commands.DisownThrow) -> None:
+    check = turn.check(command.check).without_refusals()
+    if turn.state.waiting or not may_disown(check):
+        raise RefusedError("That check has no such throw to give up: correct a die, or cancel it.")
+    dice = check.pool.last_throw
+    turn.tell(Done(command, check, dice))
+    check = check.but(pool=check.pool.without_last_throw())
+    rolls = tuple(roll for roll in check.pool.rolls if roll != dice[0].roll_id)
+    # Someone else has thrown, so play has moved on.
+    turn.update(check.but(pool=check.pool.but(rolls=rolls), closed=not check.is_short))
+    corrected = {die.id: die.but(earlier=None) for die in dice}
+    for roll in turn.tray.throws:
+        if roll.id == dice[0].roll_id:
+            throw = Throw.of(roll)
+            _start_roll(turn, throw.but(dice=tuple(corrected.get(d.id, d) for d in throw.dice)))

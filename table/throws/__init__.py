@@ -1,0 +1,1 @@
+"""What a throw means. `interpreter.interpret` decides it, and nothing else does."""

@@ -1,0 +1,173 @@
+"""Underfoot in words."""
+
+from rules import underfoot
+from rules.dice import CHARM
+from rules.underfoot import SIZES, SKILL_POINTS, Approach
+from table.checks.asks import Ask
+from table.checks.check import Outcome
+from table.checks.game import Context
+from table.checks.items import Item
+from table.commands import Command, RemoveSheet
+from table.games.underfoot import forms
+from table.games.underfoot.check import UnderfootCheck
+from table.games.underfoot.forms import SaveCharacter, SaveSpecies, Skill
+from table.games.underfoot.sheets import UnderfootSheets
+from table.gathering.throw import RecordedDie
+from table.grammar import counted
+from table.limits import MAX_DICE
+from table.model import Model
+from table.views.game import GameWords, Offer
+from table.views.models import Action, DieView, GameSheets, Question, Verdict
+
+BUDGET_HELP = (
+    f"There are {SKILL_POINTS} skill points. The first trick is free, and each further one costs "
+    'a point. A skill is narrower than "Strength".'
+)
+KIND_HINTS = {Approach.BIG: "A die at or below Size", Approach.SMALL: "A die at or above Size"}
+WAYS: dict[forms.Way, tuple[str, str]] = {
+    "disaster": ("A disaster", "Disaster"),
+    "accepted": ("A hard price, accepted", "Success at a price"),
+    "refused": ("A hard price, refused", "Setback"),
+}
+"""Each way on from a charmed failure, with its button and its headline."""
+
+
+class TrickView(Model):
+    id: str
+    name: str
+    cost: int
+    """With no dice bought."""
+    can_buy: int
+    """The most dice that the character's points buy now."""
+    use: Action | None
+    """Uses it without a roll. None when the character cannot pay."""
+
+
+class UnderfootCharacterView(Model):
+    id: int
+    name: str
+    species: str
+    size: int
+    ability: str
+    bonus_die: bool
+    points: int
+    skills: tuple[Skill, ...]
+    tricks: tuple[TrickView, ...]
+    budget: str
+    form: SaveCharacter
+    """Change its fields and send it to edit the character."""
+
+
+class ApproachView(Model):
+    id: Approach
+    label: str
+    hint: str
+
+
+class UnderfootSheetsView(GameSheets):
+    characters: tuple[UnderfootCharacterView, ...]
+    species: tuple[SaveSpecies, ...]
+    kinds: tuple[ApproachView, ...]
+    sizes: tuple[int, ...]
+    budget_help: str
+
+
+class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
+    def sheets(self, sheets: UnderfootSheets, context: Context) -> GameSheets:
+        return UnderfootSheetsView(
+            characters=tuple(_character(sheets, key) for key in sorted(sheets.characters)),
+            species=tuple(sheets.species[key] for key in sorted(sheets.species)),
+            kinds=tuple(ApproachView(id=k, label=k.label, hint=KIND_HINTS[k]) for k in Approach),
+            sizes=tuple(SIZES),
+            budget_help=BUDGET_HELP,
+        )
+
+    def edited(self, command: Command, before: UnderfootSheets, after: UnderfootSheets) -> str:
+        match command:
+            case RemoveSheet(id=key) if key in before.species:
+                return f"Removed the species {before.species[key].name}."
+            case RemoveSheet(id=key):
+                return f"Removed {before.characters[key].form.name}."
+            case SaveSpecies():
+                return f"Saved the species {command.name}: Size {command.size}, {command.ability}."
+            case SaveCharacter():
+                saved = after.characters[command.id or max(after.characters)]
+                return f"{command.name}, Size {after.size(saved)}, spends {saved.budget}."
+        assert isinstance(command, forms.SetPoints | forms.UseTrick)
+        was, points = (
+            before.characters[command.character],
+            after.characters[command.character].points,
+        )
+        if isinstance(command, forms.SetPoints):
+            return f"{was.form.name}'s charm points were set from {was.points} to {points}."
+        cost = counted(was.points - points, "charm point")
+        return f"{was.form.name} used {was.trick(command.trick).name} for {cost}."
+
+    def before_throw(self, check: UnderfootCheck) -> Offer:
+        chance = underfoot.chance(check.size, check.form.kind, check.policy.least - len(check.dice))
+        return Offer(chance=None if check.rolled.success else chance)
+
+    def verdict(self, check: UnderfootCheck, outcome: Outcome) -> Verdict:
+        charms = check.rolled.charms
+        earned = (f"+{counted(charms, 'charm point')}",) if charms else ()
+        if check.way:
+            return Verdict(
+                headline=WAYS[check.way][1],
+                tone="success" if outcome.success else "failure",
+                details=(*earned, "After a charmed failure"),
+            )
+        if outcome.success:
+            return Verdict(headline="Success", tone="success", details=earned)
+        if charms:
+            return Verdict(headline="Charmed failure", tone="mixed", details=earned)
+        return Verdict(headline="Failure", tone="failure", details=("A setback",))
+
+    def question(self, check: UnderfootCheck, ask: Ask) -> Question | None:
+        if ask.kind != "way_on":
+            return None
+        return Question(
+            kind="way_on",
+            text=f"{check.character}'s charmed failure: the GM makes it a disaster, "
+            "or offers success at a hard price.",
+            answers=tuple(
+                Action(label=label, command=forms.ChooseWay(check=check.id, way=way))
+                for way, (label, _) in WAYS.items()
+            ),
+        )
+
+    def die(self, check: UnderfootCheck, die: RecordedDie, shown: DieView) -> DieView:
+        value = underfoot.value(die.die, check.charms.on(die.color))
+        if die.face == CHARM or str(value) == die.face:
+            return shown
+        return shown.but(conversion=f"{die.face} counts as {value or 'a charm'}")
+
+
+def _character(sheets: UnderfootSheets, key: int) -> UnderfootCharacterView:
+    character = sheets.characters[key]
+    species = sheets.species[character.form.species]
+
+    def trick_view(trick: Item) -> TrickView:
+        cost = sheets.trick_cost(character, trick, 0)
+        command = forms.UseTrick(character=key, trick=trick.id or "")
+        use = Action(label=f"Use {trick.name}", command=command)
+        return TrickView(
+            id=command.trick,
+            name=trick.name,
+            cost=cost,
+            can_buy=min(max(0, character.points - underfoot.trick_cost(0)), MAX_DICE - 1),
+            use=use if cost <= character.points else None,
+        )
+
+    return UnderfootCharacterView(
+        id=key,
+        name=character.form.name,
+        species=species.name,
+        size=sheets.size(character),
+        ability=species.ability,
+        bonus_die=not character.form.size_shift,
+        points=character.points,
+        skills=character.form.skills,
+        tricks=tuple(map(trick_view, character.form.tricks)),
+        budget=character.budget,
+        form=character.form,
+    )
