@@ -14,7 +14,6 @@ from station.rule_keeper import RuleKeeper
 from table.games.roll_rules.forms import Inputs, RuleText
 from table.model import Model, Name, Serial, Token
 from table.views import trial
-from table.views.games.roll_rules import RuleSheetsView
 
 ODDS_WAIT_S = 1.0
 """The page asks again, and by then only for what it still shows."""
