@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from hardware.demo.scene import SYMBOLS
 from tests.calibration.trays import thrown
 from tests.rig import CODE, rigged
+from vision.reader import Reader
 
 pytestmark = pytest.mark.slow
 
@@ -107,3 +108,36 @@ def test_a_new_symbol_is_asked_about_once_and_fate_dice_are_taught_from_a_photo(
     tablet.expect_to_fit()
     tablet.tap("Finish")
     expect(card(tablet, "Fate")).to_contain_text("counts -1")
+
+
+def test_a_die_that_a_lesson_missed_is_tapped_in_its_picture(new_tablet, server, monkeypatch):
+    def tap_at(x, y, picture):
+        expect(picture).to_have_js_property("complete", True)
+        frame = picture.bounding_box()
+        phone.page.mouse.click(frame["x"] + x * frame["width"], frame["y"] + y * frame["height"])
+
+    def faces():
+        return server.client.state()["parts"]["calibration"]["lesson"]["faces"]
+
+    read = Reader.read
+    monkeypatch.setattr(Reader, "read", lambda *given: read(*given)[:1])
+    phone = new_tablet("phone")
+    phone.open("My dice")
+    phone.tap("Add a die")
+    image, (_, missed) = thrown("red:crown red:anchor")
+    # Upright, as a phone takes it.
+    image = cv2.copyMakeBorder(image, 0, image.shape[0], 0, 0, cv2.BORDER_REPLICATE)
+    jpeg = cv2.imencode(".jpg", image)[1].tobytes()
+    photo = {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
+    phone.dialog.get_by_label("Add photos").set_input_files(photo)
+    phone.expect_to_fit()
+    phone.tap("A die was missed")
+    outlines = phone.dialog.locator(".mark")
+    expect(outlines).to_have_count(1)
+    phone.expect_to_fit()
+
+    tap_at(missed.x / image.shape[1], missed.y / image.shape[0], phone.dialog.locator("img"))
+    expect(outlines).to_have_count(2)
+    assert len(faces()) == 2
+    phone.tap("Done")
+    expect(card(phone, "Face 2")).to_be_visible()

@@ -172,7 +172,7 @@ function openPicture(line, id) {
         picture &&
           h(
             "div.view.past-view",
-            markedPicture(id, [picture.width, picture.height], picture.dice.map(mark)),
+            markedPicture(picture.url, [picture.width, picture.height], picture.dice.map(mark)),
           ),
         logLines([line]),
       ],

@@ -8,6 +8,7 @@ import { confirmFirst, foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
 import { calibrationOf, demoHand, presence, reopenAfterReload } from "./calibration.js";
 import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
+import { openMissedDie } from "./missed-die.js";
 
 /** @import { LessonView, PageState } from "../core/contract.js" */
 
@@ -82,13 +83,14 @@ function aboutTheDie(lesson) {
 }
 
 /** Where its pictures come from. @param {PageState} state @param {LessonView} lesson */
-function sources(state, { pattern }) {
+function sources(state, { pattern, picture }) {
   const dice = Array(DEMO_HANDFUL).fill(DEMO_DICE[pattern]);
   return h(
     "div.lesson-sources",
     state.camera.state === "ok" && h("div.activity-picture", livePicture()),
     demoHand(state, "Throw a handful", { type: "demo.throw", dice }),
     filesButton("camera", "Add photos", addPhotos, { accept: "image/*" }),
+    (picture || state.camera.state === "ok") && button("A die was missed", openMissedDie),
   );
 }
 

@@ -4,6 +4,7 @@ import { sendPhoto } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { button, fileButton } from "../parts/controls.js";
+import { SHAPES } from "../parts/die.js";
 import { icon } from "../parts/icons.js";
 import { livePicture } from "../parts/live-picture.js";
 import { cameraLine, otherCameras } from "../screens/camera.js";
@@ -11,7 +12,7 @@ import { openCorrection } from "../screens/correction.js";
 import { demoButtons } from "../screens/demo.js";
 import { openTypedDice } from "../screens/typed-dice.js";
 
-/** @import { Mark, PageState } from "../core/contract.js" */
+/** @import { Mark, PageState, Shape } from "../core/contract.js" */
 
 /** With more dice than this, labels would hide their neighbors. */
 const MOST_LABELS = 12;
@@ -41,28 +42,39 @@ function trayView({ table, camera, demo }) {
   const { picture_id: id, picture_size: size, marks } = table;
   return [
     icon("camera"),
-    id && size && markedPicture(id, size, marks),
+    id && size && markedPicture(address("rollJpeg", { roll: id }), size, marks),
     working && (moving || !id) && livePicture({ lively: moving }),
   ];
 }
 
-/** @param {string} id @param {[number, number]} size In the marks' pixels. @param {Mark[]} marks */
-export function markedPicture(id, [width, height], marks) {
-  const url = address("rollJpeg", { roll: id });
-  /** @param {Mark} mark */
-  function marker({ box: [left, top, right, bottom], label, role, die }) {
+/**
+ * @param {string} url @param {[number, number]} size In the marks' units.
+ * @param {({box: number[], shape?: Shape} & Partial<Omit<Mark, "box">>)[]} marks
+ */
+export function markedPicture(url, [width, height], marks) {
+  /** @param {typeof marks[0]} mark */
+  function marker({ box: [left, top, right, bottom], shape = "d6", label, role, die }) {
     const vars = {
       x: (left + right) / 2 / width,
       y: (top + bottom) / 2 / height,
       width: (right - left) / width,
       height: (bottom - top) / height,
     };
+    const other = SHAPES[shape];
+    const text = other ? `${shape} ${label}` : label;
     const side = top / height < LABEL_ROOM && "below";
-    const tag = marks.length <= MOST_LABELS && h("span", { class: side }, label);
-    if (die === null) return h("span.mark", { class: role, vars }, tag);
-    const name = `In the picture: ${label}`;
+    const children = [
+      other && h("svg", { viewBox: "0 0 100 100" }, h("path", { d: other.outline })),
+      text && marks.length <= MOST_LABELS && h("span", { class: side }, text),
+    ];
+    const props = { class: [role, other && "shaped"], vars };
+    if (!die) return h("span.mark", props, children);
     const onclick = () => openCorrection(die);
-    return h("button.mark", { class: role, vars, "aria-label": name, onclick }, tag);
+    return h(
+      "button.mark",
+      { ...props, "aria-label": `In the picture: ${text}`, onclick },
+      children,
+    );
   }
   return h(
     "div.picture",
