@@ -46,11 +46,11 @@ class Site(BaseSite):
         super().__init__(access, host, port, origins)
         self.station = station
         self.commands = Commands(station)
-        self.page = self.stream(partial(page_state, secrets.token_hex(8)))
+        self.page = self.stream(partial(page_state, secrets.token_hex(8)), as_changes=True)
         """What the page draws. Its own routes answer with the latest of this."""
 
-    def stream(self, view: Callable[[State], BaseModel]) -> Stream:
+    def stream(self, view: Callable[[State], BaseModel], *, as_changes: bool = False) -> Stream:
         """A new stream of this view of the station."""
-        stream = Stream(self.station, view)
+        stream = Stream(self.station, view, as_changes=as_changes)
         self._streams.append(stream)
         return stream

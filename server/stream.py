@@ -1,7 +1,7 @@
 """Sends each new state to every connected client, without ever waiting for one."""
 
 import asyncio
-from collections import deque
+import json
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,13 +12,14 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
 from server import limits
+from server.changes import change
 from server.errors import RequestError
 from station.state import State
 from station.station import Station
 
 # A sleeping tablet's stream dies while looking open, so the page listens for these.
 HEARTBEAT_S = 3.0
-# A client that is further behind than this loses the oldest states; each state is whole.
+# A client that is further behind than this skips to the latest state.
 BACKLOG_STATES = 16
 # Other events are never left out. A client that is this far behind is disconnected instead.
 BACKLOG_NEWS = 1000
@@ -36,23 +37,25 @@ def described(state: type[BaseModel]) -> dict[str, Any]:
 
 class _Client:
     def __init__(self) -> None:
-        self.states: deque[bytes] = deque(maxlen=BACKLOG_STATES)
-        self.news: deque[bytes] = deque()
+        self.states: list[bytes] = []
+        self.news: list[bytes] = []
         self.woken = asyncio.Event()
         self.ending = False
 
     async def events(self) -> AsyncIterator[bytes]:
         while True:
-            while queue := self.states or self.news:
-                yield queue.popleft()
+            while waiting := b"".join([*self.states, *self.news]):
+                self.states.clear()
+                self.news.clear()
+                yield waiting
             if self.ending:
                 return
             await self.woken.wait()
             self.woken.clear()
 
-    def send(self, queue: deque[bytes], event: bytes | None, *, last: bool = False) -> None:
+    def send(self, queue: list[bytes], event: bytes, *, last: bool = False) -> None:
         if not self.ending:
-            queue.extend([event] if event else [])
+            queue.append(event)
             self.ending = last or len(self.news) >= BACKLOG_NEWS
             self.woken.set()
 
@@ -61,15 +64,17 @@ class Stream:
     """One view of the station's state, as server-sent events. Safe from any thread.
 
     Its clients belong to the event loop. Each message is made there, once for them all, and not
-    at all while there are none.
+    at all while there are none. With `as_changes`, only a client's first state is whole.
     """
 
-    def __init__(self, station: Station, view: Callable[[State], BaseModel]) -> None:
-        self._station, self._view = station, view
+    def __init__(
+        self, station: Station, view: Callable[[State], BaseModel], *, as_changes: bool
+    ) -> None:
+        self._station, self._view, self._as_changes = station, view, as_changes
         self._clients: set[_Client] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._rendered: tuple[State | None, str] = (None, "")
-        self._sent_number, self._sent_text, self._sent_event = -1, "", b""
+        self._sent: Any = None
+        self._sent_number = -1
         station.states.add(lambda state: self._on_loop(self._send_state, state))
 
     def announce(self, name: str, news: BaseModel) -> None:
@@ -81,7 +86,8 @@ class Stream:
         self._on_loop(self._end, last_event, set(self._clients))
 
     def latest(self) -> Response:
-        return Response(self._text(self._station.state), media_type="application/json")
+        state = self._view(self._station.state).model_dump(mode="json")
+        return Response(json.dumps(state), media_type="application/json")
 
     def events(self) -> Response:
         return _Subscription(self)
@@ -96,8 +102,7 @@ class Stream:
         self._clients.add(client)
         try:
             self._send_state(self._station.state)
-            if not client.states:
-                client.send(client.states, self._sent_event)
+            client.states = [_event("state", self._sent)]
             yield client
         finally:
             self._clients.discard(client)
@@ -106,37 +111,33 @@ class Stream:
         if self._clients and self._loop:
             self._loop.call_soon_threadsafe(work, *arguments)
 
-    def _text(self, state: State) -> str:
-        rendered = self._rendered
-        if rendered[0] is not state:
-            rendered = self._rendered = (state, _as_json(self._view(state)))
-        return rendered[1]
-
     def _send_state(self, state: State) -> None:
         """One that has not changed is not sent again."""
         if state.number <= self._sent_number:
             return
-        self._sent_number, text = state.number, self._text(state)
-        if text != self._sent_text:
-            self._sent_text = text
-            self._sent_event = ServerSentEvent(text, event="state", retry=RECONNECT_MS).encode()
+        old, new = self._sent, self._view(state).model_dump(mode="json")
+        self._sent, self._sent_number = new, state.number
+        if new != old:
+            event = _event("change", change(old, new)) if self._as_changes else _event("state", new)
             for client in self._clients:
-                client.send(client.states, self._sent_event)
+                if len(client.states) < BACKLOG_STATES:
+                    client.send(client.states, event)
+                elif not client.ending:
+                    client.states = [_event("state", new)]
 
     def _send_news(self, name: str, news: BaseModel) -> None:
-        event = ServerSentEvent(_as_json(news), event=name).encode()
+        event = _event(name, news.model_dump(mode="json"))
         for client in self._clients:
             client.send(client.news, event)
 
     def _end(self, last_event: str | None, clients: set[_Client]) -> None:
-        event = ServerSentEvent("{}", event=last_event).encode() if last_event else None
         for client in clients:
-            client.send(client.news, event, last=True)
+            client.send(client.news, _event(last_event, {}) if last_event else b"", last=True)
 
 
-def _as_json(model: BaseModel) -> str:
-    # Some clients would end the line at a U+2028 in a player's name.
-    return model.model_dump_json(ensure_ascii=True)
+def _event(name: str, data: object) -> bytes:
+    retry = RECONNECT_MS if name == "state" else None
+    return ServerSentEvent(json.dumps(data), event=name, retry=retry).encode()
 
 
 class _Subscription(Response):

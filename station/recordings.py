@@ -3,6 +3,7 @@
 A die's label is its reading, with what was said of it in a lesson or in the journal.
 """
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -24,6 +25,8 @@ from vision.roll import PicturedRoll
 # Every camera's frame fits, and keeps the size by which a profile knows it. Photos are shrunk.
 LONGEST_SIDE_PX = 2560
 JPEG_QUALITY = 92
+# Encoding a frame would share the processor with telling the pages of its roll.
+PAGES_FIRST_S = 0.05
 LOG_PAGE = 500
 # A die that is this near to where it was, in sides, was not touched in between.
 SAME_PLACE_SIDES = 0.1
@@ -43,6 +46,7 @@ def record_throws(station: Station) -> None:
             # Shrunk at once, since photos at their full size must not queue.
             image = shrunk(pictured.image, LONGEST_SIDE_PX)
             picture = Picture.of(pictured).scaled_to(image.shape)
+            station.chores.post(time.sleep, PAGES_FIRST_S)
             station.chores.post(lambda: _keep(station, picture, encode_jpeg(image, JPEG_QUALITY)))
 
     station.rolls.add(record)

@@ -251,7 +251,7 @@ class Station:
             self._watching.start_afresh()
 
     def _hand_on(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
-        calibrator = self.calibrator
+        calibrator, self._moving = self.calibrator, self._watching.watcher.moving
         if self.mode.activity == "lesson" and calibrator.lesson:
             gains = calibrator.readers.white_gains
             calibrator.lesson.add_throw(calibrator.current, pictured, gains)

@@ -72,8 +72,18 @@ class Client(httpx.Client):
             yield _parse_events(response.raise_for_status().iter_lines())
 
 
+def changed(old, change):
+    """As the page's script does it."""
+    if "items" in change:
+        return [old[item] if isinstance(item, int) else item[0] for item in change["items"]]
+    if "keys" in change:
+        return old | {key: changed(old[key], each) for key, each in change["keys"].items()}
+    return change["value"]
+
+
 def _parse_events(lines):
-    name, deadline = None, time.monotonic() + PATIENCE_S
+    """A change is given as the state that it makes."""
+    name, state, deadline = None, None, time.monotonic() + PATIENCE_S
     for line in lines:
         field, _, value = line.partition(": ")
         if field == "event":
@@ -83,7 +93,11 @@ def _parse_events(lines):
             if name != "heartbeat":
                 deadline = time.monotonic() + PATIENCE_S
             assert time.monotonic() < deadline, "Gave up waiting for an event"
-            yield name, json.loads(value)
+            data = json.loads(value)
+            if name in ("state", "change"):
+                state = changed(state, data) if name == "change" else data
+                name, data = "state", state
+            yield name, data
 
 
 class Serving:

@@ -111,10 +111,8 @@ def test_a_client_that_is_behind_loses_states_but_no_roll(rig):
             return b"".join([event async for event in client.events()])
 
     sent = asyncio.run(events_of_a_slow_client())
-    assert (sent.count(b"event: state"), sent.count(b"event: roll")) == (
-        BACKLOG_STATES,
-        3 * BACKLOG_STATES,
-    )
+    assert (sent.count(b"event: state"), sent.count(b"event: roll")) == (1, 3 * BACKLOG_STATES)
+    assert sent.count(b"event: change") < BACKLOG_STATES
 
 
 def test_a_roll_rule_gives_its_outcome_and_tallies(rig):

@@ -4,6 +4,19 @@ import { RETRY_MS } from "./client.js";
 const SILENCE_MS = 8000;
 
 /**
+ * A new value, by a change from `server/changes.py`.
+ * @param {any} old
+ * @param {{keys?: Record<string, any>, items?: (number | [unknown])[], value?: unknown}} change
+ * @returns {unknown}
+ */
+function changed(old, { keys, items, value }) {
+  if (items) return items.map((item) => (typeof item === "number" ? old[item] : item[0]));
+  if (!keys) return value;
+  const fresh = Object.entries(keys).map(([key, change]) => [key, changed(old[key], change)]);
+  return { ...old, ...Object.fromEntries(fresh) };
+}
+
+/**
  * Follows a stream of states for as long as the page is shown. After a sleep a stream can be dead
  * and still look open, so silence counts as a failure and waking always reconnects.
  * @param {string} url
@@ -14,6 +27,8 @@ export function follow(url, onState, onStatus) {
   /** @type {EventSource | undefined} */
   let source;
   let timer = 0;
+  /** @type {unknown} */
+  let state;
 
   /** @param {() => void} action @param {number} delay */
   function schedule(action, delay) {
@@ -32,6 +47,14 @@ export function follow(url, onState, onStatus) {
     schedule(open, RETRY_MS);
   }
 
+  /** @param {unknown} next */
+  function take(next) {
+    state = next;
+    schedule(fail, SILENCE_MS);
+    onState(state);
+    onStatus(true);
+  }
+
   function open() {
     close();
     // All tabs share six connections to a host, so a hidden one gives its own up.
@@ -39,11 +62,8 @@ export function follow(url, onState, onStatus) {
     source = new EventSource(url);
     schedule(fail, SILENCE_MS);
     source.addEventListener("heartbeat", () => schedule(fail, SILENCE_MS));
-    source.addEventListener("state", (event) => {
-      schedule(fail, SILENCE_MS);
-      onState(JSON.parse(event.data));
-      onStatus(true);
-    });
+    source.addEventListener("state", (event) => take(JSON.parse(event.data)));
+    source.addEventListener("change", (event) => take(changed(state, JSON.parse(event.data))));
     source.addEventListener("unpaired", fail);
     source.addEventListener("error", fail);
   }
