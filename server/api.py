@@ -50,6 +50,7 @@ class PublicRoll(BaseModel):
 
 
 class CountedDie(BaseModel):
+    shape: Shape
     face: str
     color: str
 
@@ -107,7 +108,7 @@ def _check(check: CheckView) -> PublicCheck:
         id=check.id,
         character=check.character,
         title=check.title,
-        dice=[CountedDie(face=die.face, color=die.color) for die in counted],
+        dice=[CountedDie(shape=die.shape, face=die.face, color=die.color) for die in counted],
         outcome=outcome,
     )
 

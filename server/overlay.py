@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from calibration.my_dice import Looks
 from calibration.views import CalibrationState
-from rules.dice import Source
+from rules.dice import Shape, Source
 from server import stream
 from server.errors import RequestError
 from server.origins import READ_ONLY
@@ -28,6 +28,7 @@ POLICY = (
 
 
 class OverlayDie(BaseModel):
+    shape: Shape
     face: str
     color: str
     kind: str | None
@@ -115,6 +116,7 @@ def _plain_roll(roll: PlainRollView) -> OverlayScene:
 def _dice(dice: Iterable[DieView]) -> list[OverlayDie]:
     return [
         OverlayDie(
+            shape=die.shape,
             face=die.face,
             color=die.color,
             kind=die.kind,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from rules.dice import Die, Doubt, Source
+from rules.dice import Doubt, Shape, Source
 from server.errors import RequestError
 from server.stream import Stream
 from station.news import is_settled, news_of, public_id, public_time, replaced_by
@@ -23,6 +23,7 @@ D6_NUMBERS = {1, 2, 3, 4, 5, 6}
 
 class SettledDie(BaseModel):
     id: str | None
+    shape: Shape
     face: str
     color: str
     source: Source
@@ -30,7 +31,7 @@ class SettledDie(BaseModel):
     doubts: tuple[Doubt, ...]
     number: int | None
     d6: int | None
-    """Its number, if that is certain and the die counts from 1 to 6. A Fate die's plus is no 1."""
+    """Its number, if that is certain and it is a d6 that counts from 1 to 6."""
 
 
 class SettledRoll(BaseModel):
@@ -108,10 +109,12 @@ def _roll(entry: Entry, replaces: Entry | None) -> SettledRoll:
 
 
 def _die(die: DieFact) -> SettledDie:
-    number = Die(die.face, die.color, die.kind).side.number
-    is_d6 = die.kind is None or {side.number for side in die.kind.sides} == D6_NUMBERS
+    number = die.die.side.number
+    numbered = die.kind is None or {side.number for side in die.kind.sides} == D6_NUMBERS
+    is_d6 = die.shape is Shape.D6 and numbered
     return SettledDie(
         id=die.id,
+        shape=die.shape,
         face=die.face,
         color=die.color,
         source=die.source,

@@ -60,12 +60,15 @@ function reloadBrokenPictures() {
 
 /**
  * On a phone the buttons that throw lie below the outcome, which would come unseen. So would a
- * question that lies below many dice, while play waits for its answer.
+ * question that lies below many dice.
  */
 function revealNews() {
   scrollTo(0, 0);
   document.querySelector(".stage")?.scrollTo(0, 0);
-  document.querySelector(".stage .question.blocking")?.scrollIntoView({ block: "nearest" });
+  const question = document.querySelector(
+    ".stage .question.blocking, [data-stage=plain] > .question",
+  );
+  question?.scrollIntoView({ block: "nearest" });
 }
 
 /** @type {Parameters<typeof onState>[0]} */

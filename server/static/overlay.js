@@ -57,6 +57,7 @@ function shownDie(die, brief) {
     { class: role, "aria-label": unsure ? `${label}, unsure` : label },
     dieFace(die),
     unsure && h("span.sign.unsure", "?"),
+    die.shape !== "d6" && h("small", die.shape),
     !brief && notes.map((note) => h("small", note)),
   );
 }

@@ -43,7 +43,8 @@ def as_json(news: News, campaign: str) -> dict[str, JsonValue]:
             "text": entry.text,
             "notes": [*caveats(entry)],
             "dice": [
-                {"face": die.face, "color": die.color, "source": die.source} for die in entry.dice
+                {"shape": die.shape, "face": die.face, "color": die.color, "source": die.source}
+                for die in entry.dice
             ],
             **({"outcome": entry.outcome, "tallies": {**entry.tallies}} if entry.outcome else {}),
         },

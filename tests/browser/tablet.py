@@ -10,6 +10,12 @@ SIZES = {
     "phone": {"width": 390, "height": 844},
 }
 
+# A browser without a sound card has no voice, so what it is asked to say is noted down.
+NOTE_SPEECH = """
+    window.spoken = [];
+    speechSynthesis.speak = ({text}) => text && spoken.push(text);
+"""
+
 LAYOUT_FAULTS = """() => {
     const faults = [];
     const top = [...document.querySelectorAll("dialog")].pop() ?? document;

@@ -13,17 +13,13 @@ from playwright.sync_api import expect
 
 from rules.dice import Roll, Source
 from server import history
+from tests.browser.tablet import NOTE_SPEECH
 from tests.rig import CODE, rigged
 from tests.serving import typed
 from tests.table.evening import rolled
 
 pytestmark = pytest.mark.slow
 
-# A browser without a sound card has no voice, so what it is asked to say is noted down.
-NOTE_SPEECH = """
-    window.spoken = [];
-    speechSynthesis.speak = ({text}) => text && spoken.push(text);
-"""
 SOOTS_CHECK = ("Check for Soot", "Big & Strong", "Start")
 
 

@@ -7,9 +7,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from rules.dice import Roll
 from rules.roll_rules.presets import preset
 from tests.manual import ROOT
+from tests.rig import rigged
 from tests.serving import LIARS_DICE, PATIENCE_S, bid, serving, typed
+from tests.table.evening import rolled
 
 pytestmark = pytest.mark.slow
 
@@ -101,3 +104,18 @@ def test_each_settled_die_fills_a_waiting_roll_once(page, server):
     corrected, spare, missed = page.evaluate("warnings")
     assert "sent as a 2 has been corrected to a 5" in corrected
     assert "only 1 of the 2 dice" in spare and "Throw again" in missed
+
+
+def test_a_die_of_another_shape_is_never_sent_as_a_d6(page, origin, tmp_path):
+    with rigged(tmp_path, origins=[origin]) as rig:
+        token = rig.client.get("/ui/remote").json()["token"]
+        page.evaluate("token => game.settings.set('charmtray', 'token', token)", token)
+        page.evaluate(f"game.settings.set('charmtray', 'address', '127.0.0.1:{rig.site.port}')")
+        expect(page.get_by_role("status")).to_have_text("Charmtray is connected")
+        page.evaluate("startRoll(2)")
+        rig.take_roll(Roll(id="a", dice=(rolled("d8/3"), rolled("5"))))
+        rig.client.do("correct_die", die="a:1", kind="misread", shape="d12").raise_for_status()
+        page.wait_for_function("warnings.length === 2")
+    assert page.evaluate("roll.results") == [5]
+    left_out, corrected = page.evaluate("warnings")
+    assert "is no d6" in left_out and "corrected to a d12" in corrected

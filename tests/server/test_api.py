@@ -42,9 +42,9 @@ def test_a_photo_counts_as_the_throw(script):
     script.command(bid(1, "4", 1))
     state = script.post("/api/v1/photo", content=PHOTO).json()
     assert state == script.get("/api/v1/state").json()
-    die = {"face": "4", "color": "red"}
+    die = {"shape": "d6", "face": "4", "color": "red"}
     read = {**die, "box": [5, 5, 15, 15], "confidence": 0.99, "sure": True, "doubts": []}
-    read |= {"shape": "d6", "runner_up": {"face": None, "color": None}}
+    read["runner_up"] = {"face": None, "color": None}
     assert state["roll"] == {"id": state["roll"]["id"], "source": "photo", "dice": [read]}
     assert set(state["check"]) == {"id", "character", "title", "dice", "outcome"}
     assert state["check"]["dice"] == [die]

@@ -68,10 +68,11 @@ function takeNew(roll) {
 
 /** A result cannot be taken back from Foundry. @param {SettledRoll} roll */
 function warnOfCorrections(roll) {
-  for (const { id, d6 } of roll.dice) {
+  for (const { id, d6, shape } of roll.dice) {
     const sent = seen.get(id);
-    if (sent && d6 && sent !== d6) {
-      warn(`a die that was sent as a ${sent} has been corrected to a ${d6}. Adjust the roll.`);
+    const now = shape === "d6" ? d6 : shape;
+    if (sent && now && sent !== now) {
+      warn(`a die that was sent as a ${sent} has been corrected to a ${now}. Adjust the roll.`);
       seen.set(id, d6);
     }
   }

@@ -337,6 +337,7 @@ export interface Correction {
 }
 
 export interface CountedDie {
+  shape: Shape;
   face: string;
   color: string;
 }
@@ -852,6 +853,7 @@ export interface OutcomeChance {
 }
 
 export interface OverlayDie {
+  shape: Shape;
   face: string;
   color: string;
   kind: string | null;
@@ -1268,6 +1270,7 @@ export interface SetTrait {
 
 export interface SettledDie {
   id: string | null;
+  shape: Shape;
   face: string;
   color: string;
   source: Source;

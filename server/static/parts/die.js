@@ -52,16 +52,16 @@ const MOST_LETTERS = 6;
 const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33-14 36-36z";
 
 /**
- * In a square of 100: each shape's outline, and where its number goes. A d6 is a rounded square.
- * @type {Partial<Record<Shape, {outline: string, middle: number, size: number}>>}
+ * In a square of 100: each shape's outline, and the room for its number. A d6 is a rounded square.
+ * @type {Partial<Record<Shape, {outline: string, middle: number, size: number, width: number}>>}
  */
 export const SHAPES = {
-  d4: { outline: "M50 3 99 92H1z", middle: 64, size: 44 },
-  d8: { outline: "M50 0 98 50 50 100 2 50z", middle: 50, size: 50 },
-  d10: { outline: "M50 0 99 46 93 70 50 98 7 70 1 46z", middle: 54, size: 50 },
-  "d%": { outline: "M50 98 99 52 93 28 50 0 7 28 1 52z", middle: 45, size: 44 },
-  d12: { outline: "M50 1 99 37 80 95H20L1 37z", middle: 54, size: 46 },
-  d20: { outline: "M50 0 94 25V75L50 100 6 75V25z", middle: 50, size: 46 },
+  d4: { outline: "M50 3 99 92H1z", middle: 64, size: 44, width: 72 },
+  d8: { outline: "M50 0 98 50 50 100 2 50z", middle: 50, size: 50, width: 90 },
+  d10: { outline: "M50 0 99 46 93 70 50 98 7 70 1 46z", middle: 54, size: 50, width: 110 },
+  "d%": { outline: "M50 98 99 52 93 28 50 0 7 28 1 52z", middle: 45, size: 44, width: 90 },
+  d12: { outline: "M50 1 99 37 80 95H20L1 37z", middle: 54, size: 46, width: 110 },
+  d20: { outline: "M50 0 94 25V75L50 100 6 75V25z", middle: 50, size: 46, width: 110 },
 };
 
 /**
@@ -85,7 +85,11 @@ export function dieFace({ face = "blank", color = "other", shape = "d6", kind = 
       ? [
           h("path.ring", { d: other.outline }),
           h("path.body", { d: other.outline }),
-          face !== "blank" && h("g.ink", lettering(printed, other.middle, other.size)),
+          face !== "blank" &&
+            h(
+              "g.ink",
+              lettering(printed, other.middle, Math.min(other.size, other.width / printed.length)),
+            ),
         ]
       : [
           h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),

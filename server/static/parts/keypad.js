@@ -4,27 +4,36 @@ import { h } from "../core/dom.js";
 import { choice, group } from "./controls.js";
 import { dieFace, dieName, FACES, knownColors, knownFaces } from "./die.js";
 
+/** @import { Child } from "../core/dom.js" */
 /** @import { Color, Die, Face } from "./die.js" */
 
 /**
+ * A die that is a button.
+ * @param {string} label @param {Partial<Die>} die @param {() => unknown} onclick
+ * @param {{pressed?: boolean, note?: Child}} [options]
+ */
+export function dieKey(label, die, onclick, { pressed, note } = {}) {
+  const props = { key: label, title: label, "aria-label": label, "aria-pressed": pressed, onclick };
+  return h("button.key", props, dieFace(die), note);
+}
+
+/**
  * @param {string} label
- * @param {Color} color
+ * @param {Partial<Die>} die Its color and shape are those of the keys.
  * @param {(face: Face) => unknown} choose
  * @param {{chosen?: Face | null, faces?: readonly Face[], note?: (face: Face) => string | false}} [options]
  */
-export function faceKeys(label, color, choose, { chosen, faces = knownFaces(), note } = {}) {
-  const key = (/** @type {Face} */ face) =>
-    h(
-      "button.key",
-      {
-        key: face,
-        "aria-label": [face, note?.(face)].filter(Boolean).join(", "),
-        "aria-pressed": chosen === undefined ? null : face === chosen,
-        onclick: () => choose(face),
-      },
-      dieFace({ face, color }),
-      note ? h("small", note(face)) : !FACES.includes(face) && h("small.face-name", face),
-    );
+export function faceKeys(label, { color, shape = "d6" }, choose, options = {}) {
+  const { chosen, faces = knownFaces(), note } = options;
+  /** @param {Face} face */
+  function key(face) {
+    const isTaught = shape === "d6" && !FACES.includes(face);
+    const name = [face, note?.(face)].filter(Boolean).join(", ");
+    return dieKey(name, { face, color, shape }, () => choose(face), {
+      pressed: chosen === undefined ? undefined : face === chosen,
+      note: note ? h("small", note(face)) : isTaught && h("small.face-name", face),
+    });
+  }
   return group(label, h("div.keys", faces.map(key)));
 }
 
@@ -53,14 +62,7 @@ export function colorKeys(chosen, choose, meanings = {}, colors = knownColors())
  */
 export function handful(dice, hint) {
   const entered = (/** @type {Die} */ die, /** @type {number} */ index) =>
-    h(
-      "button.key",
-      {
-        "aria-label": `Remove ${dieName(die)}`,
-        onclick: () => dice.splice(index, 1),
-      },
-      dieFace(die),
-    );
+    dieKey(`Remove ${dieName(die)}`, die, () => dice.splice(index, 1));
   return h("div.handful", dice.length ? dice.map(entered) : h("p.muted", hint));
 }
 
@@ -75,7 +77,7 @@ export function diceEntry(draft, meanings = {}, { faces, colors } = {}) {
   return [
     handful(draft.dice, "Tap a face for each die. Tap it here to take it back."),
     colorKeys(color, (color) => Object.assign(draft, { color }), meanings, colors),
-    faceKeys("Face", color, (face) => draft.dice.push({ face, color }), { faces }),
+    faceKeys("Face", { color }, (face) => draft.dice.push({ face, color }), { faces }),
   ];
 }
 

@@ -1,14 +1,15 @@
 // What a tap on a die opens.
 
-import { sendAndClose } from "../core/actions.js";
+import { send, sendAndClose } from "../core/actions.js";
+import { h } from "../core/dom.js";
 import { recentDice } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, choice, tile } from "../parts/controls.js";
+import { button, choice, group, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
-import { colorKeys, faceKeys } from "../parts/keypad.js";
+import { colorKeys, dieKey, faceKeys } from "../parts/keypad.js";
 
-/** @import { CorrectDie, DieView, View } from "../core/contract.js" */
+/** @import { Command, CorrectDie, DieView, Shape, View } from "../core/contract.js" */
 
 const CORRECTIONS = [
   tile("misread", "Misread", "It really shows something else"),
@@ -35,30 +36,33 @@ export function openCorrection(id, kind = "misread") {
 }
 
 /** A die's own actions are one for each face that it may have been rerolled to. @param {DieView} die */
-function rerollKeys({ color, actions }) {
-  return faceKeys(
-    "Face",
-    color,
-    (face) => {
-      const action = actions.find((other) => other.face === face);
-      if (action) sendAndClose(action.command);
-    },
-    { faces: actions.flatMap(({ face }) => face ?? []) },
-  );
+function rerollKeys(die) {
+  const commands = new Map(die.actions.map(({ face, command }) => [face ?? "", command]));
+  const choose = (/** @type {string} */ face) =>
+    sendAndClose(/** @type {Command} */ (commands.get(face)));
+  return faceKeys("Face", die, choose, { faces: [...commands.keys()] });
 }
 
 /** @param {View} table @param {DieView} die @param {CorrectDie["kind"]} kind */
 function correctionKeys(table, die, kind) {
   /** @type {CorrectDie} */
   const draft = { type: "correct_die", die: die.id, kind };
+  const correct = (/** @type {Partial<CorrectDie>} */ change) =>
+    sendAndClose({ ...draft, ...change });
+  const faces = die.shape === "d6" ? table.faces : table.shapes[die.shape];
   const removal = kind === "misread" ? "That is no die" : "Leave it out";
+  // The dialog stays open, since the new shape has other numbers to choose from.
+  const shapeKey = (/** @type {Shape} */ shape) =>
+    dieKey(shape, { face: shape, shape }, () => shape === die.shape || send({ ...draft, shape }), {
+      pressed: shape === die.shape,
+    });
   return [
-    faceKeys("Face", die.color, (face) => sendAndClose({ ...draft, face }), { chosen: die.face }),
-    colorKeys(
-      die.color,
-      (color) => sendAndClose({ ...draft, color }),
-      gameOf(table).colorMeanings?.(table),
+    faceKeys("Face", die, (face) => correct({ face }), { chosen: die.face, faces }),
+    colorKeys(die.color, (color) => correct({ color }), gameOf(table).colorMeanings?.(table)),
+    group(
+      "Shape",
+      h("div.keys.shapes", /** @type {Shape[]} */ (Object.keys(table.shapes)).map(shapeKey)),
     ),
-    foot(button(removal, () => sendAndClose({ ...draft, remove: true }), { class: "danger" })),
+    foot(button(removal, () => correct({ remove: true }), { class: "danger" })),
   ];
 }

@@ -182,9 +182,15 @@ function openPicture(line, id) {
 
 /** @param {PicturedDie} die @returns {Mark} */
 function mark(die) {
-  const label = `${dieName(die)}${die.sure ? "" : "?"}`;
+  const name = die.face && dieName({ ...die, shape: "d6" });
   const role = die.status === "thrown" ? "plain" : "ignored";
-  return { box: die.box, label, shape: die.shape, role, die: null };
+  return {
+    box: die.box,
+    label: `${name}${die.sure ? "" : "?"}`,
+    shape: die.shape,
+    role,
+    die: null,
+  };
 }
 
 /** A recap is of one evening: the chosen one, or else this one. @param {Filter} filter @param {number} now */

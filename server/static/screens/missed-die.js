@@ -4,7 +4,7 @@ import { send } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeDialog, openDialog, redraw } from "../core/store.js";
-import { button, chip, notice } from "../parts/controls.js";
+import { button, chip } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
 import { markedPicture } from "../table/tray.js";
@@ -37,8 +37,8 @@ export function openMissedDie() {
       body: [
         h("p.muted", "Tap the middle of its top face. Dice that were found have an outline."),
         h("div.view.tappable", { onclick, vars }, scene ? outlined(scene) : livePicture()),
-        lesson.trouble && notice("warning", lesson.trouble),
         foot(
+          h("p.refused.grow", { role: "status" }, lesson.trouble),
           lesson.picture && state.camera.state === "ok" && chip("The tray, live", live, showLive),
           button("Done", closeDialog, { class: "primary" }),
         ),

@@ -7,7 +7,7 @@ import { onState, openDialog, showToast } from "../core/store.js";
 import { button, chip, group, notice } from "../parts/controls.js";
 import { FACES } from "../parts/die.js";
 
-/** @import { View } from "../core/contract.js" */
+/** @import { DieView, View } from "../core/contract.js" */
 
 const OUTCOMES = "speak-outcomes";
 const TOTALS = "speak-totals";
@@ -90,16 +90,25 @@ function totalNews(table, before) {
   return happened && !same ? spoken(roll) : "";
 }
 
-/** Taught faces by name, and then the total if there is one. @param {View["plain_roll"]} roll */
+/** Taught faces and dice of other shapes by name, and then the total if there is one. @param {View["plain_roll"]} roll */
 function spoken(roll) {
   if (!roll?.sure) return "";
-  const taught = roll.dice.map(({ face }) => face).filter((face) => !FACES.includes(face));
+  const d6s = roll.dice.filter(({ shape }) => shape === "d6");
+  const others = roll.dice.filter((die) => !d6s.includes(die));
+  const taught = d6s.map(({ face }) => face).filter((face) => !FACES.includes(face));
   const counts = [...new Set(taught)].map(
     (face) => `${taught.filter((each) => each === face).length} ${face}`,
   );
   const total = `Total ${roll.total}`;
-  return sentences([counts.join(", "), roll.headline === total && total]);
+  return sentences([
+    [...counts, ...others.map(onItsShape)].join(", "),
+    roll.headline === total && total,
+  ]);
 }
+
+/** @param {DieView} die */
+const onItsShape = ({ face, shape }) =>
+  `${face} on the ${shape === "d%" ? "percentile die" : shape}`;
 
 const lastId = (/** @type {View} */ { log }) => log[0]?.id ?? 0;
 

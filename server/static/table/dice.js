@@ -102,6 +102,7 @@ function dieButton(die, notes, onclick, below) {
     { class: die.role, "aria-label": name.join(", "), "aria-haspopup": "dialog", onclick },
     dieFace(die),
     sign && h("span.sign", sign),
+    die.shape !== "d6" && h("strong.shape", die.shape),
     below,
   );
 }

@@ -39,10 +39,10 @@ function clockTime(seconds) {
 
 /** How the dice got their values, and whether the line still stands. @param {Entry} entry */
 function tags({ dice, source, status }) {
-  const origins = dice.map(({ face, color, read_face, read_color, origin }) => {
-    const word = ORIGINS[origin] ?? origin;
-    const changed = face !== read_face || color !== read_color;
-    return changed ? `${word}: was ${dieName({ face: read_face, color: read_color })}` : word;
+  const origins = dice.map((die) => {
+    const word = ORIGINS[die.origin] ?? die.origin;
+    const was = dieName({ face: die.read_face, color: die.read_color, shape: die.read_shape });
+    return die.read_face && was !== dieName(die) ? `${word}: was ${was}` : word;
   });
   const more = [(source === "simulated" || source === "photo") && source];
   return [...new Set([...origins, ...more, status !== "standing" && status])].filter(Boolean);

@@ -61,7 +61,7 @@ export function markedPicture(url, [width, height], marks) {
       height: (bottom - top) / height,
     };
     const other = SHAPES[shape];
-    const text = other ? `${shape} ${label}` : label;
+    const text = other ? `${shape}: ${label}` : label;
     const side = top / height < LABEL_ROOM && "below";
     const children = [
       other && h("svg", { viewBox: "0 0 100 100" }, h("path", { d: other.outline })),

@@ -41,7 +41,7 @@ function bidForm({ table }, filling) {
           max: most_dice,
         }),
       choice("How many", numbers(1, inPlay), draft.count, (count) => set({ count })),
-      faceKeys("Of which face", "other", (face) => set({ face }), {
+      faceKeys("Of which face", {}, (face) => set({ face }), {
         chosen: draft.face ?? null,
         faces: faces.map(({ face }) => face),
         note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
@@ -86,7 +86,7 @@ function ownHand(hand, fraction) {
     h(
       "div.stack",
       handful(hand, "Other devices are not shown these."),
-      faceKeys("Your dice", "other", (face) => hand.push({ face, color: "other" })),
+      faceKeys("Your dice", {}, (face) => hand.push({ face, color: "other" })),
       fraction && h("p.muted.small", `Exactly ${fraction}`),
     ),
   );

@@ -16,7 +16,8 @@ export function openOdds() {
   let chosen = null;
   openDialog(({ table }) => {
     const { name, text, inputs, count: fixed, most_dice } = sheetsOf(table);
-    const last = table.check?.dice.map(({ color }) => color) ?? [];
+    const dice = table.check?.dice ?? [];
+    const last = dice.filter(({ shape }) => shape === "d6").map(({ color }) => color);
     const count = fixed ?? chosen ?? (table.check?.dice_wanted || last.length || FIRST_COUNT);
     const change = (/** @type {number} */ value) => {
       chosen = value;
@@ -24,6 +25,7 @@ export function openOdds() {
     return {
       title: `Odds: ${name}`,
       body: [
+        last.length < dice.length && notice("info", "These odds are for d6s only."),
         fixed === null && numberField("Dice", count, change, { min: 1, max: most_dice }),
         odds({ text, inputs: valuesOf(inputs), count, colors: last.length === count ? last : [] }),
       ],
