@@ -6,11 +6,10 @@ from pydantic import BaseModel, with_config
 from typing_extensions import TypedDict
 
 from calibration.views import CalibrationState
-from rules.dice import Shape
 from station.camera import CameraStatus
 from station.camera_controls import CameraChoiceState
 from station.demo import DemoState
-from station.pictures import Picture
+from station.pictures import Picture, PicturedDie
 from station.recordings import RecordingsState
 from station.state import State
 from station.webhook.discord import DiscordState
@@ -20,15 +19,6 @@ from table.views.models import View
 @dataclass(frozen=True, kw_only=True)
 class CameraView(CameraStatus):
     moving: bool
-
-
-class PicturedDie(BaseModel):
-    box: tuple[int, int, int, int]
-    shape: Shape
-    face: str
-    color: str
-    sure: bool
-    status: str
 
 
 class PictureView(BaseModel):
@@ -42,7 +32,7 @@ class PictureView(BaseModel):
 
     @classmethod
     def of(cls, picture: Picture) -> "PictureView":
-        return cls(**picture.model_dump(), url=f"/ui/rolls/{picture.roll}.jpg")
+        return cls(**dict(picture), url=f"/ui/rolls/{picture.roll}.jpg")
 
 
 class Notice(BaseModel):

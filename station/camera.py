@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal
 
 from hardware.source import (
     FRAME_TIMEOUT_S,
@@ -15,6 +15,7 @@ from hardware.source import (
     NotStartedError,
     Traits,
 )
+from station.choice import CameraChoice
 from station.listeners import Listeners
 
 log = logging.getLogger(__name__)
@@ -33,18 +34,6 @@ HUNG = "The camera has stopped answering; check its cable, and restart the Pi if
 NO_CAMERA = "There is no camera: type the dice in, or take a photo of them."
 
 Condition = Literal["starting", "ok", "failed", "ended", "none"]
-
-
-class Choice(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def traits(self) -> Traits: ...
-
-    def open(self) -> FrameSource: ...
-
-    def found_better(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -71,7 +60,7 @@ class _Attempt:
 class Camera:
     """Asks for a frame only when the last has been dealt with, so live frames never queue."""
 
-    def __init__(self, choice: Choice, back_off_s: Sequence[float] = BACK_OFF_S) -> None:
+    def __init__(self, choice: CameraChoice, back_off_s: Sequence[float] = BACK_OFF_S) -> None:
         self.opened: Listeners[FrameSource] = Listeners()
         """Hears of each source before its first frame, so also of every gap in the frames."""
         self.frames: Listeners[Frame] = Listeners()

@@ -11,6 +11,7 @@ from hardware.selection import PHONE
 from rules.dice import Source
 from station.choice import CameraChoice
 from station.station import Station
+from station.worker import on_tray
 from vision.roll import PicturedRoll
 
 PHONE_NOTICE = "phone"
@@ -53,13 +54,13 @@ class CameraControls:
     """Safe from any thread, and blocking."""
 
     def __init__(self, station: Station, choice: CameraChoice) -> None:
-        self._station, self._choice = station, choice
+        self._station, self._choice, self.tray = station, choice, station.tray
         self._report: PhoneReport | None = None
         self._opening_saw_dice = False
         choice.phone.on_fresh_start = self._phone_started_afresh
-        station.camera.changed.add(lambda _: station.run(self._camera_changed))
+        station.camera.changed.add(lambda _: self._note_report(self._report))
         station.rolls.add(self._see_roll)
-        station.run(self._show)
+        self._note_report(None)
 
     def options(self) -> list[CameraOption]:
         return [CameraOption(id=id, name=each.name) for id, each in self._choice.devices().items()]
@@ -83,7 +84,7 @@ class CameraControls:
     def take_report(self, report: PhoneReport) -> bool:
         """Whether the phone should lock its camera: over a bare tray, focus would be a guess."""
         self._require_phone()
-        self._station.run(self._note_report, report)
+        self._note_report(report)
         return self._opening_saw_dice
 
     def _require_phone(self) -> None:
@@ -95,14 +96,13 @@ class CameraControls:
         if self._choice.id == PHONE:
             self._station.camera.reopen()
 
+    @on_tray
     def _change(self, change: Callable[[], None]) -> None:
-        self._station.run(change)
+        change()
         self._station.camera.reopen()
-        self._station.run(self._show)
+        self._show()
 
-    def _camera_changed(self) -> None:
-        self._note_report(self._report)
-
+    @on_tray
     def _note_report(self, report: PhoneReport | None) -> None:
         self._report = report if self._station.camera.status.state == "ok" else None
         self._show()

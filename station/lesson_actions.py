@@ -9,7 +9,8 @@ from calibration.lessons.scene import Scene
 from calibration.my_dice import ProfileName
 from station.pictures import to_jpeg
 from station.recordings import record_lesson
-from station.station import Station, on_tray
+from station.station import Station
+from station.worker import on_tray
 from vision.seen import Image
 
 

@@ -6,6 +6,7 @@ import uuid
 from rules.roll_rules.presets import PRESETS, preset
 from station.rule_files import RuleFiles
 from station.station import Station
+from station.worker import on_tray
 from table.errors import TableError
 from table.games.roll_rules.forms import ChooseRule
 from table.play.envelope import Envelope
@@ -19,34 +20,30 @@ class RuleKeeper:
 
     def __init__(self, station: Station, files: RuleFiles) -> None:
         self.files = files
-        self._station = station
+        self._station, self.tray = station, station.tray
         self._followed: object = None
         """The version of the file last acted on, so that undoing an edit is not undone in turn."""
-        station.ticks.add(lambda _: self.look())
+        station.ticks.add(self._look)
 
-    def look(self) -> None:
+    @on_tray
+    def save_and_choose(self, text: str, rule_id: str | None, replacing: str | None) -> None:
+        self._choose(self.files.save(text, rule_id, replacing), text)
+        self._follow_file()
+
+    @on_tray
+    def delete(self, rule_id: str) -> None:
+        sheets = self._station.table.view().sheets
+        in_play = isinstance(sheets, RuleSheetsView) and sheets.rule == rule_id
+        own = self.files.entry(rule_id) is not None
+        self.files.delete(rule_id)
+        if own and in_play:
+            self._choose(PRESETS[0], preset(PRESETS[0]).source)
+
+    def _look(self, _: None) -> None:
         try:
-            self._station.run(self._follow_file)
+            self._follow_file()
         except (TableError, OSError) as error:
             log.info("The rule's file will be looked at again: %s", error)
-
-    def save_and_choose(self, text: str, rule_id: str | None, replacing: str | None) -> None:
-        def save() -> None:
-            self._choose(self.files.save(text, rule_id, replacing), text)
-            self._follow_file()
-
-        self._station.run(save)
-
-    def delete(self, rule_id: str) -> None:
-        def delete() -> None:
-            sheets = self._station.table.view().sheets
-            in_play = isinstance(sheets, RuleSheetsView) and sheets.rule == rule_id
-            own = self.files.entry(rule_id) is not None
-            self.files.delete(rule_id)
-            if own and in_play:
-                self._choose(PRESETS[0], preset(PRESETS[0]).source)
-
-        self._station.run(delete)
 
     def _follow_file(self) -> None:
         view = self._station.table.view()

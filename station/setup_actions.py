@@ -6,7 +6,8 @@ from calibration.errors import CalibrationError
 from calibration.tray_setup import TraySetup
 from calibration.views import SetupStep
 from hardware.source import FrameSource
-from station.station import Station, on_tray
+from station.station import Station
+from station.worker import on_tray
 from vision.profile import Corners, Point, Tray
 from vision.seen import Image
 

@@ -1,10 +1,11 @@
-"""Everything that the running tray has to show, at one moment."""
+"""Everything that the running tray has to show at one moment, and how it is put together."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from station.camera import CameraStatus
-from station.pictures import Picture
+from station.listeners import Listeners
+from station.pictures import Picture, Pictures
 from table.views.models import View
 
 
@@ -21,3 +22,29 @@ class State:
     """What optional parts want the page to have, by their names."""
     number: int = field(default=0, compare=False)
     """Rises with every change while the station runs."""
+
+
+class Publisher:
+    """Gathers what there is to show, and makes it a `State` when asked. For one thread."""
+
+    def __init__(self, first: State) -> None:
+        self.state = first
+        self.listeners: Listeners[State] = Listeners()
+        self.moving = False
+        self.notices: dict[str, str | None] = {}
+        self.passing: set[str] = set()
+        """What the notices are about that go when the table changes."""
+        self.parts: dict[str, object] = {}
+
+    def publish(self, view: View, camera: CameraStatus, pictures: Pictures) -> None:
+        old, picture = self.state, self.state.picture
+        while self.passing and view is not old.table:
+            self.notices[self.passing.pop()] = None
+        if not picture or picture.roll != view.picture_id:
+            picture = pictures.picture(view.picture_id) if view.picture_id else None
+        notices = {about: text for about, text in self.notices.items() if text}
+        parts = {name: part for name, part in self.parts.items() if part is not None}
+        state = State(view, camera, picture, self.moving, notices, parts)
+        if view is not old.table or state != old:
+            self.state = replace(state, number=old.number + 1)
+            self.listeners.tell(self.state)

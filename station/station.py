@@ -5,10 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial, wraps
+from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Self, TypeVar
 
 from calibration.calibrator import Calibrator
 from calibration.measuring import camera_settings
@@ -17,13 +16,13 @@ from calibration.views import ActivityName
 from hardware.source import CameraError, Frame, FrameSource
 from rules.dice import Reading, Roll, Source
 from station import memory, rolls
-from station.camera import Camera
+from station.camera import Camera, CameraStatus
 from station.listeners import Listeners
 from station.mode import NOTICES, Mode
 from station.pictures import RECORDINGS_CAP_BYTES, Picture, Pictures, to_jpeg
-from station.state import State
+from station.state import Publisher, State
 from station.watching import Watching
-from station.worker import Worker
+from station.worker import Worker, on_tray
 from table.errors import RefusedError, StorageError, TableError
 from table.facts import Change
 from table.play.envelope import Envelope
@@ -36,7 +35,6 @@ from vision.seen import Image
 
 log = logging.getLogger(__name__)
 
-Given = ParamSpec("Given")
 Result = TypeVar("Result")
 
 ROLL_LOST = "roll-lost"
@@ -58,9 +56,9 @@ class Station:
         self.recordings = Pictures(data / "fixtures", RECORDINGS_CAP_BYTES)
         self.calibrator = Calibrator(reader, data, simulated=camera.status.traits.simulated)
         self.mode = Mode()
-        self.state = State(table.view(), camera.status)
+        self._shown = Publisher(State(table.view(), camera.status))
 
-        self.states: Listeners[State] = Listeners()
+        self.states = self._shown.listeners
         self.changes: Listeners[Change] = Listeners()
         """Hears what the table has done, once `state` shows it."""
         self.rolls: Listeners[PicturedRoll] = Listeners()
@@ -70,11 +68,8 @@ class Station:
         self.ticks: Listeners[None] = Listeners()
         """Hears every few seconds, so as to look at files that others may change."""
 
-        self._notices: dict[str, str] = {}
-        self._passing: set[str] = set()
-        self._parts: dict[str, object] = {}
         self._untold: deque[Change] = deque()
-        self._moving = self._frame_waits = False
+        self._frame_waits = False
         self._locked_to: tuple[Tray | None, bool] = (None, False)
         self._live: tuple[Frame, bytes] | None = None
         self._watching = Watching(
@@ -82,16 +77,16 @@ class Station:
             self._take_from_tray,
             partial(self.notify, ROLL_LOST, UNREAD, passing=True),
         )
-        self._tray = Worker("tray", self._settle)
-        self.run, self.post, self.catch_up = self._tray.run, self._tray.post, self._tray.catch_up
-        self.chores = Worker("chores", self._tray.wake)
+        self.tray = Worker("tray", self._settle)
+        self.run, self.post, self.catch_up = self.tray.run, self.tray.post, self.tray.catch_up
+        self.chores = Worker("chores", self.tray.wake)
         """For slow work that play must not wait for. A job on the tray's thread may only post."""
         self._photos = Worker("photos", memory.give_back)
 
         table.listen(self._table_changed)
         camera.opened.add(self._camera_opened)
         camera.frames.add(self._watch)
-        camera.changed.add(lambda _: self.run(self._camera_changed))
+        camera.changed.add(self._camera_changed)
         self.ticks.add(lambda _: self.chores.post(self._read_profiles))
         self._read_profiles()
         self.catch_up()
@@ -100,7 +95,7 @@ class Station:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in (self._photos, self.chores, self._tray):
+        for worker in (self._photos, self.chores, self.tray):
             worker.stop()
 
     @contextmanager
@@ -118,34 +113,53 @@ class Station:
             self.catch_up()
 
     @property
+    def state(self) -> State:
+        return self._shown.state
+
+    @property
     def is_reading(self) -> bool:
         """True even after it has stopped, if a frame or a read is slow or a driver has hung."""
         return self.camera.is_reading or self._watching.is_reading
 
+    @on_tray
     def notify(self, about: str, sentence: str | None, *, passing: bool = False) -> None:
         """Put a notice on every page, or take it down with None. A `passing` one goes by itself
         when play goes on."""
-        self.run(_put, self._notices, about, sentence)
+        self._shown.notices[about] = sentence
         if passing:
-            self.run(self._passing.add, about)
+            self._shown.passing.add(about)
 
+    @on_tray
     def show(self, part: str, value: object) -> None:
         """Give every page a part's own state, or take it away with None."""
-        self.run(_put, self._parts, part, value)
+        self._shown.parts[part] = value
 
+    @on_tray
     def submit(self, envelope: Envelope) -> None:
         """Raises `TableError`."""
-        self.run(self.table.submit, envelope)
+        self.table.submit(envelope)
 
+    @on_tray
     def enter(self, activity: ActivityName, screen: str | None = None) -> None:
         """Give the tray's throws to the set-up or the lesson, if there is one."""
-        self.run(self._enter, activity, screen)
+        if self.mode.activity != activity and self.calibrator.has(activity):
+            self._return_to_play()
+            self.mode = Mode(activity)
+        self.mode.keep_awake()
+        if screen and self.mode.activity == activity:
+            self.mode.screens.add(screen)
 
+    @on_tray
     def leave(self, activity: ActivityName, screen: str) -> None:
-        self.run(self._leave, activity, screen)
+        if self.mode.activity == activity:
+            self.mode.screens.discard(screen)
+            if not self.mode.screens:
+                self._return_to_play()
 
+    @on_tray
     def pause(self, name: ActivityName) -> None:
-        self.run(self._pause, name)
+        if self.mode.activity == name:
+            self._return_to_play()
 
     def change_profile(self, name: ProfileName, edit: Callable[[Profile], Profile]) -> None:
         """Raises `CalibrationError` and `ProfileError`."""
@@ -200,7 +214,7 @@ class Station:
 
     def _table_changed(self, change: Change) -> None:
         self._untold.append(change)
-        self._tray.wake()
+        self.tray.wake()
 
     def _camera_opened(self, source: FrameSource) -> None:
         self._watching.camera_opened(source)
@@ -228,30 +242,17 @@ class Station:
 
     # All that follows runs on the tray's thread.
 
-    def _enter(self, activity: ActivityName, screen: str | None) -> None:
-        if self.mode.activity != activity and self.calibrator.has(activity):
-            self._pause(self.mode.activity)
-            self.mode = Mode(activity)
-        self.mode.keep_awake()
-        if screen and self.mode.activity == activity:
-            self.mode.screens.add(screen)
-
-    def _leave(self, activity: ActivityName, screen: str) -> None:
-        if self.mode.activity == activity:
-            self.mode.screens.discard(screen)
-            if not self.mode.screens:
-                self._pause(activity)
-
-    def _pause(self, activity: ActivityName | None) -> None:
-        if activity and self.mode.activity == activity:
-            self.mode, lesson = Mode(), self.calibrator.lesson
-            if activity == "lesson" and lesson and lesson.is_blank:
-                self.calibrator.lesson = None
+    def _return_to_play(self) -> None:
+        ended, self.mode, lesson = self.mode.activity, Mode(), self.calibrator.lesson
+        if ended == "lesson" and lesson and lesson.is_blank:
+            self.calibrator.lesson = None
+        if ended:
             # The table has not heard what became of the dice, and is told afresh.
             self._watching.start_afresh()
 
     def _hand_on(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
-        calibrator, self._moving = self.calibrator, self._watching.watcher.moving
+        calibrator = self.calibrator
+        self._shown.moving = self._watching.watcher.moving
         if self.mode.activity == "lesson" and calibrator.lesson:
             gains = calibrator.readers.white_gains
             calibrator.lesson.add_throw(calibrator.current, pictured, gains)
@@ -283,20 +284,22 @@ class Station:
         in_setup = self.mode.activity == "setup"
         return (None if in_setup else self.calibrator.current.profile.tray), in_setup
 
-    def _camera_changed(self) -> None:
-        self._moving = False
+    @on_tray
+    def _camera_changed(self, _: CameraStatus) -> None:
+        self._shown.moving = False
         self.notify("no-rest", None)
 
     def _see(self, source: FrameSource | None, frame: Frame) -> None:
         self._frame_waits = False
         if source is None or source is not self.camera.source:
             return
-        self._moving, trouble = self._watching.watcher.moving, self._watching.watcher.trouble
+        moving, trouble = self._watching.watcher.moving, self._watching.watcher.trouble
+        self._shown.moving = moving
         self.notify("no-rest", trouble.value if trouble else None)
         playing = self.mode.activity is None
-        self.calibrator.see_frame(source, frame, moving=self._moving, playing=playing)
-        if self.mode.is_idle(frame.time):
-            self._pause(self.mode.activity)
+        self.calibrator.see_frame(source, frame, moving=moving, playing=playing)
+        if not playing and self.mode.is_idle(frame.time):
+            self._return_to_play()
         self.frames.tell(frame)
 
     def _settle(self) -> None:
@@ -309,7 +312,7 @@ class Station:
     def _follow_calibration(self) -> None:
         calibrator = self.calibrator
         if self.mode.activity and not calibrator.has(self.mode.activity):
-            self._pause(self.mode.activity)
+            self._return_to_play()
         activity = self.mode.activity
         if calibrator.update(in_lesson=activity == "lesson"):
             self._use_profiles()
@@ -317,7 +320,7 @@ class Station:
             self._locked_to = wanted
             # After any measuring that is under way, which would lock the camera again.
             self.chores.post(self._lock_camera, source, wanted[0])
-        if calibrator.fault not in (None, self._notices.get("profile")):
+        if calibrator.fault not in (None, self._shown.notices.get("profile")):
             log.warning(calibrator.fault)
         self.notify("profile", calibrator.fault)
         self.notify("calibration", NOTICES[activity] if activity else calibrator.drift)
@@ -335,34 +338,4 @@ class Station:
         self.notify("vocabulary", trouble)
 
     def _publish(self) -> None:
-        old, view = self.state, self.table.view()
-        if view is not old.table:
-            while self._passing:
-                self._notices.pop(self._passing.pop(), None)
-        picture = old.picture
-        if not picture or picture.roll != view.picture_id:
-            picture = self.pictures.picture(view.picture_id) if view.picture_id else None
-        notices, parts = dict(self._notices), dict(self._parts)
-        state = State(view, self.camera.status, picture, self._moving, notices, parts)
-        if view is not old.table or state != old:
-            self.state = replace(state, number=old.number + 1)
-            self.states.tell(self.state)
-
-
-def on_tray(
-    action: Callable[Concatenate[Station, Given], None],
-) -> Callable[Concatenate[Station, Given], None]:
-    """Makes an action safe from any thread, by running it on the tray's."""
-
-    @wraps(action)
-    def run(station: Station, /, *args: Given.args, **named: Given.kwargs) -> None:
-        station.run(action, station, *args, **named)
-
-    return run
-
-
-def _put(mapping: dict[str, Result], key: str, value: Result | None) -> None:
-    if value is None:
-        mapping.pop(key, None)
-    else:
-        mapping[key] = value
+        self._shown.publish(self.table.view(), self.camera.status, self.pictures)

@@ -1,17 +1,15 @@
 """Runs the watcher on a camera's frames, so that a slow read never costs a live camera one."""
 
-import logging
 import threading
 from collections.abc import Callable
 
 from hardware.source import Frame, FrameSource
 from rules.dice import Source
+from station.listeners import Survivor
 from vision.profile import Tray
 from vision.roll import PicturedRoll
 from vision.watcher import ReadDice, Watcher
 from vision.watching.motion import Region
-
-log = logging.getLogger(__name__)
 
 STOP_WAIT_S = 0.2
 
@@ -31,7 +29,7 @@ class Watching:
         self._region: Region | None = None
         self._gap = threading.Event()
         self._reader: threading.Thread | None = None
-        self._failing = False
+        self._survivor = Survivor()
 
     @property
     def is_reading(self) -> bool:
@@ -73,14 +71,9 @@ class Watching:
             self._reader.join(STOP_WAIT_S)
 
     def _collect(self) -> None:
-        try:
-            for pictured in self.watcher.rolls():
-                self._take(pictured, self._source)
-        except Exception:
-            # Once for each run of failures: at several reads a second, the log would fill.
-            if not self._failing:
-                log.exception("The tray could not be read.")
-            self._failing = True
+        if not self._survivor.call(self._read_tray):
             self._failed()
-        else:
-            self._failing = False
+
+    def _read_tray(self) -> None:
+        for pictured in self.watcher.rolls():
+            self._take(pictured, self._source)

@@ -1,14 +1,13 @@
 """A thread that does jobs in the order given. What only its jobs change needs no lock."""
 
-import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
-from typing import ParamSpec, TypeVar
+from functools import partial, wraps
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
-log = logging.getLogger(__name__)
+from station.listeners import Survivor
 
 Given = ParamSpec("Given")
 Result = TypeVar("Result")
@@ -23,7 +22,7 @@ class Worker:
         self._after_each = after_each
         self._executor = ThreadPoolExecutor(1, name)
         self._thread = self._executor.submit(threading.current_thread).result()
-        self._last_failure = ""
+        self._survivor = Survivor()
 
     def run(self, job: Callable[Given, Result], *args: Given.args, **named: Given.kwargs) -> Result:
         """Wait for the job and for `after_each`. Within another job, it is a plain call."""
@@ -34,7 +33,7 @@ class Worker:
     def post(self, job: Callable[Given, object], *args: Given.args, **named: Given.kwargs) -> None:
         """Return at once. A failure is logged, and a job that comes after `stop` is dropped."""
         with suppress(RuntimeError):
-            self._executor.submit(self._do_unattended, partial(job, *args, **named))
+            self._executor.submit(self._survivor.call, self._do, partial(job, *args, **named))
 
     def wake(self) -> None:
         """Have `after_each` run soon."""
@@ -54,11 +53,22 @@ class Worker:
         finally:
             self._after_each()
 
-    def _do_unattended(self, job: Callable[[], object]) -> None:
-        try:
-            self._do(job)
-        except Exception as error:
-            # Once for each run of failures: at thirty frames a second, the log would fill.
-            if repr(error) != self._last_failure:
-                log.exception("%r failed; play goes on without it.", job)
-            self._last_failure = repr(error)
+
+class OnTray(Protocol):
+    @property
+    def tray(self) -> Worker: ...
+
+
+Owner = TypeVar("Owner", bound=OnTray)
+
+
+def on_tray(
+    action: Callable[Concatenate[Owner, Given], None],
+) -> Callable[Concatenate[Owner, Given], None]:
+    """Makes an action safe from any thread, by running it on its first argument's `tray`."""
+
+    @wraps(action)
+    def run(owner: Owner, /, *args: Given.args, **named: Given.kwargs) -> None:
+        owner.tray.run(action, owner, *args, **named)
+
+    return run

@@ -14,6 +14,7 @@ from station.webhook.outbox import Message, delete_outbox
 from station.webhook.payloads import discord_message
 from station.webhook.sender import Delivery, Webhook
 from station.webhook.target import Target, TargetError
+from station.worker import on_tray
 from table.facts import Change
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ class Discord:
     """Safe from any thread. A change raises `TargetError`, or `OSError` if it cannot be saved."""
 
     def __init__(self, station: Station, data: Path) -> None:
-        self._station = station
+        self._station, self.tray = station, station.tray
         self._file = SmallFile(data / "discord.json", _Saved.model_validate_json)
         self._outbox = data / "discord-outbox.json"
         self._running = ExitStack()
@@ -58,7 +59,7 @@ class Discord:
     def __enter__(self) -> Self:
         try:
             if saved := self._file.read():
-                self._station.run(self._start, saved)
+                self._start(saved)
         except (OSError, ValueError, TargetError):
             notice = "Discord's address could not be read: paste it again under Remote players."
             log.warning(notice)
@@ -66,37 +67,31 @@ class Discord:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._station.run(self._stop)
+        self._stop()
 
+    @on_tray
     def connect(self, address: str) -> None:
         Target.at_discord(address)
-        self._station.run(self._connect, address)
-
-    def choose(self, **choices: bool) -> None:
-        self._station.run(self._choose, choices)
-
-    def send_test(self) -> None:
-        message = Message(payload=discord_message(TEST_MESSAGE))
-        self._station.run(lambda: self._connected().send(message))
-        self._station.catch_up()
-
-    def disconnect(self) -> None:
-        self._station.run(self._disconnect)
-
-    def _connect(self, address: str) -> None:
         saved = _Saved(address=address, choices=self._saved.choices)
         self._file.write(saved)
         self._stop()
         self._start(saved)
 
-    def _choose(self, choices: dict[str, bool]) -> None:
+    @on_tray
+    def choose(self, /, **choices: bool) -> None:
         webhook, chosen = self._connected(), self._saved.choices.model_copy(update=choices)
         saved = _Saved(address=self._saved.address, choices=chosen)
         self._file.write(saved)
         self._saved, webhook.target = saved, _target(saved)
         self._show()
 
-    def _disconnect(self) -> None:
+    @on_tray
+    def send_test(self) -> None:
+        self._connected().send(Message(payload=discord_message(TEST_MESSAGE)))
+        self._show()
+
+    @on_tray
+    def disconnect(self) -> None:
         self._file.delete()
         self._stop()
         self._show()
@@ -107,6 +102,7 @@ class Discord:
             raise TargetError("No Discord channel is connected: paste a webhook's address first.")
         return self._webhook
 
+    @on_tray
     def _start(self, saved: _Saved) -> None:
         table, pictures = self._station.table, self._station.pictures
         webhook = Webhook(table, pictures, _target(saved), self._outbox, self._report)
@@ -114,6 +110,7 @@ class Discord:
         self._webhook = self._running.enter_context(webhook)
         self._show()
 
+    @on_tray
     def _stop(self) -> None:
         self._running.close()
         self._webhook = None

@@ -1,12 +1,15 @@
 import io
 import json
 import zipfile
+from contextlib import contextmanager
+from dataclasses import replace
 
 import cv2
 import pytest
 
 from charmtray.cli import run
 from hardware.source import CameraSettings
+from rules.dice import Shape
 from station import mode
 from tests.calibration.trays import (
     demo_dice,
@@ -15,7 +18,7 @@ from tests.calibration.trays import (
     taught,
     thrown,
 )
-from tests.rig import Demo, PluggedCamera, Socket, rigged
+from tests.rig import Demo, PluggedCamera, Socket, reader, rigged
 from tests.serving import wait_for
 from vision.profile import Profile, load_profile
 
@@ -85,6 +88,7 @@ def test_a_misread_teaches_and_undo_unteaches_but_count_as_never_teaches(rig, tm
 
 
 @pytest.mark.parametrize("first", ["misread", "count_as"])
+@pytest.mark.slow
 def test_a_correction_that_changes_nothing_can_be_undone_too(rig, first):
     [die] = throw(rig, "red:3")
     for kind in (first, "misread", "misread"):
@@ -103,6 +107,7 @@ def test_undo_does_not_bring_back_what_was_forgotten(rig):
     assert examples(rig) == []
 
 
+@pytest.mark.slow
 def test_undo_removes_an_example_and_keeps_another_cameras_set_up(rig, tmp_path):
     [die] = throw(rig, "red:3")
     command(rig, "correct_die", die=die["id"], kind="misread", color="blue")
@@ -127,6 +132,7 @@ def test_a_label_on_which_a_campaign_and_its_copy_disagree_is_not_confirmed(rig)
     assert (label["face"], label["confirmed"]) == ("3", False)
 
 
+@pytest.mark.slow
 def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path):
     with rigged(tmp_path, Demo()) as rig:
         for die in throw(rig, "purple:3 purple:4"):
@@ -138,6 +144,7 @@ def test_two_corrections_in_play_settle_a_color_and_last_over_a_restart(tmp_path
         assert throw(rig, "purple:1")[0]["color"] == "other"
 
 
+@pytest.mark.slow
 def test_a_photo_teaches_the_tables_own_profile_even_beside_the_demo(rig):
     photo = cv2.imencode(".jpg", cv2.resize(thrown("purple:2")[0], (3200, 2400)))[1].tobytes()
     [die] = rig.client.post("/ui/photo", content=photo).json()["table"]["plain_roll"]["dice"]
@@ -149,6 +156,35 @@ def test_a_photo_teaches_the_tables_own_profile_even_beside_the_demo(rig):
     assert examples(rig, "own") == [(None, "red")], "one photo is one opinion"
 
 
+@contextmanager
+def photographed(data, image, **changes):
+    """A rig whose reader sees the demo's red 3 in any photo, and that die at the table."""
+    [die] = reader().read(thrown("red:3")[0])
+    with rigged(data, read=lambda _: [replace(die, **changes)]) as rig:
+        photo = cv2.imencode(".jpg", image)[1].tobytes()
+        state = rig.station.take_photo(lambda: photo)
+        yield rig, state.table.plain_roll.dice[0].id
+
+
+def test_a_correction_of_a_blurred_die_counts_but_teaches_nothing(tmp_path):
+    with photographed(tmp_path, cv2.GaussianBlur(thrown("red:3")[0], (0, 0), 8)) as (rig, die):
+        command(rig, "correct_die", die=die, kind="misread", face="5")
+        assert rig.client.state()["table"]["plain_roll"]["total"] == 5
+        assert examples(rig, "own") == [] and "too blurred" in notices(rig)
+
+
+def test_another_shape_is_never_taught_or_exported_as_a_d6(tmp_path):
+    with photographed(tmp_path, thrown("red:3")[0], shape=Shape.D8) as (rig, die):
+        command(rig, "correct_die", die=die, kind="misread", face="5")
+        assert examples(rig, "own") == []
+        export = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
+    [label] = json.loads(export.read("fixtures/labels.jsonl"))["dice"]
+    assert (label["shape"], label["face"], label["confirmed"]) == ("d8", "5", True)
+    for formats in ("_annotations.coco.json", "data.yaml"):
+        assert b"d8:5" in export.read(f"fixtures/{formats}")
+
+
+@pytest.mark.slow
 def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
     def asked():
         return rig.client.state()["table"]["plain_roll"]["questions"]
@@ -200,6 +236,7 @@ def test_a_set_up_that_nobody_attends_to_is_paused_and_goes_on_where_it_was(rig,
     assert rig.client.do("setup.save").status_code == 422
 
 
+@pytest.mark.slow
 def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path, monkeypatch):
     on_paper, on_dice = (CameraSettings(n * 10_000, 2, (n, n), None, n) for n in (1, 2))
     wanted, locks, restored = CameraSettings(20_000, 2, (1, 1), None, 2), [on_dice, on_paper], []
@@ -235,6 +272,7 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
         assert restored[-1] == CameraSettings()
 
 
+@pytest.mark.slow
 def test_drift_is_told_and_a_moved_tray_loses_no_dice(tmp_path):
     shifted = cv2.copyMakeBorder(thrown()[0][:, 400:], 0, 0, 0, 400, cv2.BORDER_CONSTANT)
     tray = measured(shifted, corners=((0, 0.08), (0.51, 0.08), (0.51, 0.92), (0, 0.92))).tray
@@ -258,6 +296,7 @@ def test_a_damaged_profile_is_mended_and_the_page_says_so_until_play_goes_on(tmp
 
 
 @pytest.mark.parametrize("fault", ["damaged", "another camera"])
+@pytest.mark.slow
 def test_a_profile_that_cannot_be_used_is_told_of_and_kept_and_play_goes_on(tmp_path, fault):
     path, tray = tmp_path / "demo-profile.json", measured().tray
     other = Profile(tray=tray.model_copy(update={"camera": "Pi camera (imx708)"}))

@@ -3,14 +3,17 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import cv2
 import pytest
 from PIL import Image
 
 from hardware.demo.scene import SYMBOLS
+from rules.dice import Shape
 from tests.calibration.trays import demo_dice, save_profile, taught, thrown
-from tests.rig import Demo, rigged
+from tests.rig import Demo, reader, rigged
+from vision.reader import Reader
 
 SIX_SYMBOLS = " ".join(f"red:{face}" for face in SYMBOLS)
 
@@ -152,6 +155,7 @@ def test_fate_is_ready_made(teacher):
     assert (teacher.sets[0]["dice"][0]["name"], roll["total"], roll["sure"]) == ("Fate", 2, True)
 
 
+@pytest.mark.slow
 def test_a_numbered_die_gets_a_color_of_any_name_and_a_symbol_for_a_number(teacher):
     teacher.begin(name="Grave", pattern="numbered")
     teacher.show("purple:skull purple:4 purple:2")
@@ -191,6 +195,49 @@ def test_a_photo_that_teaches_nothing_says_why(teacher):
     teacher.photo(cv2.GaussianBlur(thrown("red:5 red:3")[0], (0, 0), 5.5))
     assert "blurred" in teacher.lesson["trouble"]
     assert teacher.lesson["faces"] == []
+
+
+def test_a_die_that_was_not_found_is_tapped_in_the_photo(teacher, monkeypatch):
+    monkeypatch.setattr(Reader, "read", lambda *_: [])
+    teacher.begin(name="Crowns")
+    image, [die] = thrown("red:crown")
+    teacher.photo(image).raise_for_status()
+    picture = teacher.lesson["picture"]
+    assert (picture["found"], teacher.lesson["faces"]) == ([], [])
+    assert teacher.client.get(f"/ui/lesson/pictures/{picture['id']}.jpg").is_success
+
+    at = {"x": (die.x + 9) / image.shape[1], "y": (die.y - 7) / image.shape[0]}
+    teacher.do("lesson.tap", picture=picture["id"], **at)
+    [(left, top, right, bottom)] = teacher.lesson["picture"]["found"]
+    assert left < at["x"] < right and top < at["y"] < bottom
+    assert "already" in teacher.client.do("lesson.tap", picture=picture["id"], **at).text
+    assert teacher.client.do("lesson.tap", picture="gone", **at).status_code == 409
+    assert "no picture" in teacher.client.do("lesson.tap", picture=None, **at).text
+
+    teacher.edit("face", id=teacher.lesson["faces"][0]["id"], name="crown", repeats=6)
+    teacher.do("lesson.finish")
+    monkeypatch.undo()
+    assert names(teacher.play("red:crown")) == ["red crown"]
+
+
+def test_another_shape_is_left_out_unless_somebody_taps_it(teacher, monkeypatch):
+    image, [die] = thrown("red:3")
+    d8 = replace(reader().read(image)[0], shape=Shape.D8)
+    monkeypatch.setattr(Reader, "read", lambda *_: [d8])
+    monkeypatch.setattr(Reader, "die_near", lambda *_: d8)
+    teacher.begin(name="Odd")
+    teacher.photo(image).raise_for_status()
+    assert "does not look like a d6" in teacher.lesson["trouble"] and not teacher.lesson["faces"]
+    at = {"x": die.x / image.shape[1], "y": die.y / image.shape[0]}
+    teacher.do("lesson.tap", picture=teacher.lesson["picture"]["id"], **at)
+    assert [face["name"] for face in teacher.lesson["faces"]] == [""]
+
+
+def test_a_die_is_tapped_in_the_live_picture(demo):
+    [die] = demo.throw("red:4")["demo"]["dice"]
+    demo.begin(name="Red", pattern="numbered")
+    demo.do("lesson.tap", picture=None, x=die["x"], y=die["y"])
+    assert [face["face"] for face in demo.lesson["faces"]] == ["4"]
 
 
 def test_a_die_is_changed_and_no_other_of_its_name_is_overwritten(teacher):
@@ -269,6 +316,7 @@ def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost
     assert [die["face"] for die in dice if die["confirmed"]] == ["crown", "crown"]
 
 
+@pytest.mark.slow
 def test_fate_dice_are_taught_by_a_throw_and_their_blanks_count(demo):
     demo.begin(pattern="fate")
     lying = demo.throw("other:plus other:minus other:blank")["demo"]["dice"]

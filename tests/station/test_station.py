@@ -49,6 +49,7 @@ def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path
 
 
 @pytest.mark.parametrize(("live", "source", "counted"), [(True, "camera", 1), (False, "video", 0)])
+@pytest.mark.slow
 def test_only_a_live_camera_counts_toward_fairness(tmp_path, monkeypatch, live, source, counted):
     monkeypatch.setattr(PluggedCamera, "traits", Traits(live=live))
     socket = Socket()
@@ -60,6 +61,7 @@ def test_only_a_live_camera_counts_toward_fairness(tmp_path, monkeypatch, live, 
         assert rig.station.table.history.face_counts(table["campaign"]["id"]).total() == counted
 
 
+@pytest.mark.slow
 def test_the_demos_controls_change_what_lies_in_it(tmp_path):
     with rigged(tmp_path, Demo()) as rig:
 
@@ -83,6 +85,7 @@ def test_a_real_camera_has_no_demo_controls(tmp_path):
 
 
 @pytest.mark.parametrize("fault", ["absent", "unplugged", "hung"])
+@pytest.mark.slow
 def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(
     tmp_path, monkeypatch, fault
 ):

@@ -283,6 +283,7 @@ def test_serve_names_a_bad_option(tmp_path, capsys, monkeypatch, options):
     assert "SECRET" not in complaint
 
 
+@pytest.mark.slow
 def test_serve_posts_keeps_the_address_to_itself_and_stops_mid_post(tmp_path, receiver):
     receiver.answers.append((400,))
     with serving(tmp_path, "--webhook", receiver.url, "--webhook-format", "discord") as server:

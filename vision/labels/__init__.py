@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from rules.dice import Shape
 from vision.labels import coco, jsonl, voc, yolo
 from vision.labels.classes import in_one_spelling, with_faces
 from vision.labels.files import Folder
@@ -44,10 +45,20 @@ def load_labels(
 
 def label_files(photos: Sequence[SizedPhoto]) -> Iterator[tuple[str, str]]:
     """The names and texts of the files that label these photos as our own, YOLO and COCO."""
-    faces = sorted({die.face for photo in photos for die in photo.dice if die.face})
-    yield from yolo.write(photos, faces)
-    yield from coco.write(photos, faces)
+    classed = [
+        photo.model_copy(update={"dice": tuple(map(_as_class, photo.dice))}) for photo in photos
+    ]
+    faces = sorted({die.face for photo in classed for die in photo.dice if die.face})
+    yield from yolo.write(classed, faces)
+    yield from coco.write(classed, faces)
     yield from jsonl.write(photos)
+
+
+def _as_class(die: LabelledDie) -> LabelledDie:
+    """Other formats know no shapes, and a d8's 5 must not pass for a d6's."""
+    if die.face and die.shape is not Shape.D6:
+        return die.model_copy(update={"face": f"{die.shape}:{die.face}"})
+    return die
 
 
 def _read(path: Path) -> Labels:

@@ -701,6 +701,14 @@ export interface Kind {
   sides: Side[];
 }
 
+export interface Label {
+  face: string | null;
+  color: string | null;
+  is_die: boolean;
+  kind: string | null;
+  shape: Shape;
+}
+
 export interface LessonBegin {
   type: "lesson.begin";
 }
@@ -929,7 +937,9 @@ export interface PicturedDie {
   face: string;
   color: string;
   sure: boolean;
-  status: string;
+  status: Motion;
+  place: Square | null;
+  word: Label | null;
 }
 
 export interface PlaceRoll {
