@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 NUMBERS = ("1", "2", "3", "4", "5", "6")
 CHARM = "charm"
@@ -74,6 +74,7 @@ class Side:
     """A charm's `number` is the one that it replaces, if that is known."""
 
     @classmethod
+    @lru_cache(maxsize=256)
     def usual(cls, face: str, shape: Shape = Shape.D6) -> "Side":
         """What a face means when no kind says otherwise. A d10's 0 counts as 10."""
         if face not in shape.faces:

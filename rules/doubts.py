@@ -34,6 +34,8 @@ def doubts_that_matter(
     `meaning` gives what the game makes of the die at a position, and `outcome` judges the
     meanings of the dice that are there. A doubted face may be any face, not just the runner-up.
     """
+    if not any(reading.doubts for reading in readings):
+        return []
 
     def meanings(position: int, doubts: Collection[Doubt]) -> list[Meaning | None]:
         dice = variants(readings[position], doubts, vocabulary)

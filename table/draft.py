@@ -1,5 +1,6 @@
 """The open campaign, as one transaction changes it."""
 
+from dataclasses import dataclass, field
 from sqlite3 import Connection
 
 from pydantic import ValidationError
@@ -19,10 +20,15 @@ from table.views.log import entries_of
 FIRST_CAMPAIGN = "My campaign"
 
 
+@dataclass
 class Draft:
-    def __init__(self, db: Connection, head: Head, state: Campaign, tray: TrayMemory) -> None:
-        self.db, self.head, self.state, self.tray = db, head, state, tray
-        self.change = Change()
+    db: Connection
+    head: Head
+    state: Campaign
+    tray: TrayMemory
+    saved: tuple[Campaign, StoredCampaign] | None = None
+    """The state that was last written, and how."""
+    change: Change = field(default_factory=Change)
 
     def record(self, turn: Turn, label: str, now: float) -> None:
         campaign = self.head.campaign
@@ -49,12 +55,12 @@ class Draft:
             records.save_tray(self.db, campaign, turn.tray.model_dump_json())
         # A correction that changes nothing still teaches, so it too must be there to undo.
         if turn.state != self.state or any(entry.correction for entry in entries):
-            back = patch.difference(turn.state.stored().as_json(), self.state.stored().as_json())
+            before = self.state.stored(self.saved)
+            back = patch.difference(dict(self._set_state(turn.state)), dict(before))
             told = [entry.text for entry in entries if entry.kind != "roll" and not entry.warning]
             ids = tuple(entry.id for entry in entries)
             step = UndoStep(label=told[0] if told else label, patch=back, entries=ids)
             records.push_step(self.db, campaign, step)
-            self._set_state(turn.state)
 
     def undo(self) -> None:
         campaign = self.head.campaign
@@ -74,12 +80,14 @@ class Draft:
                 restored += records.set_status(self.db, campaign, entry.replaces, "standing")
         self.change = Change(undone=tuple(undone), restored=tuple(restored))
 
-    def _set_state(self, state: Campaign) -> None:
+    def _set_state(self, state: Campaign) -> StoredCampaign:
         if state.name != self.state.name:
             self._refuse_taken_name(state.name, but_for=self.head.campaign)
-        self.state = state
-        records.save_state(self.db, self.head.campaign, state.stored())
+        stored = state.stored(self.saved)
+        self.state, self.saved = state, (state, stored)
+        records.save_state(self.db, self.head.campaign, stored)
         self.head = self.head._replace(version=self.head.version + 1)
+        return stored
 
     def _refuse_taken_name(self, name: str, but_for: int | None = None) -> None:
         others = [one for key, one in records.campaigns(self.db).items() if key != but_for]

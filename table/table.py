@@ -6,7 +6,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -123,7 +123,7 @@ class Table:
 
     def take_roll(self, roll: Roll) -> View:
         # As it will be after a restart: numpy's numbers, for one, become Python's.
-        roll = ROLL.validate_python(asdict(roll))
+        roll = ROLL.validate_python(ROLL.dump_python(roll, warnings=False))
 
         def perform(draft: Draft) -> None:
             records.add_throws(draft.db, draft.head.campaign, records.camera_throws(roll))
@@ -183,7 +183,7 @@ class Table:
             with self._database.transaction() as db:
                 if receipt and records.has_receipt(db, receipt):
                     return self._view
-                draft = Draft(db, self._draft.head, self._draft.state, self._draft.tray)
+                draft = replace(self._draft, db=db, change=Change())
                 perform(draft)
                 draft.head = draft.head._replace(revision=draft.head.revision + 1)
                 records.set_head(db, draft.head, receipt)
@@ -208,14 +208,13 @@ class Table:
 def _view_of(draft: Draft, last_shown: Shown) -> View:
     db, campaign = draft.db, draft.head.campaign
     step = records.last_step(db, campaign)
-    latest = "WHERE campaign = ? ORDER BY id DESC LIMIT ?"
     return show(
         draft.state,
         draft.tray,
         **draft.head._asdict(),
         campaigns=[CampaignView(id=key, name=name) for key, name in records.campaigns(db).items()],
         undo=step.label if step else None,
-        log=list(records.select_entries(db, latest, (campaign, LOG_LINES))),
+        log=records.latest_entries(db, campaign, LOG_LINES),
         last_shown=last_shown,
     )
 

@@ -10,6 +10,8 @@ Patch = list[tuple[list[str], Any] | tuple[list[str]]]
 def difference(source: Json, target: Json, path: tuple[str, ...] = ()) -> Patch:
     patch: Patch = [([*path, key],) for key in source if key not in target]
     for key, value in target.items():
+        if key in source and source[key] is value:
+            continue
         if isinstance(value, dict) and isinstance(source.get(key), dict):
             patch += difference(source[key], value, (*path, key))
         elif key not in source or source[key] != value:

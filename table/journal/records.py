@@ -1,13 +1,14 @@
 """Reading and writing the journal's rows, within somebody else's transaction."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
 from rules.dice import UNREAD, Doubt, Motion, Roll, Shape, Source
-from table.facts import Entry
+from table.facts import Entry, Status
 from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
 from table.limits import UNDO_STEPS
 from table.model import Model, distinct_name
@@ -136,6 +137,17 @@ def add_entry(db: Connection, entry: Entry) -> None:
 def select_entries(db: Connection, clauses: str, values: Sequence[object]) -> Iterable[Entry]:
     for text, status in db.execute(f"SELECT entry, status FROM entries {clauses}", values):
         yield _parse(Entry, text).but(status=status)
+
+
+def latest_entries(db: Connection, campaign: int, count: int) -> list[Entry]:
+    query = "SELECT entry, status FROM entries WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    return [_recent_entry(*row) for row in db.execute(query, (campaign, count))]
+
+
+# Every view shows these again, and at most a few of them are new.
+@lru_cache(maxsize=64)
+def _recent_entry(text: str, status: Status) -> Entry:
+    return _parse(Entry, text).but(status=status)
 
 
 def standing_outcome(db: Connection, campaign: int, check: int | None) -> int | None:

@@ -91,11 +91,19 @@ class Campaign(Model):
         game = campaign.open_check.game if campaign.open_check else campaign.game
         return campaign.but(game=game, vocabulary=self.vocabulary, unknown=unknown)
 
-    def stored(self) -> StoredCampaign:
-        known = StoredCampaign.model_validate(self.model_dump(mode="json"))
+    def stored(self, last: tuple["Campaign", StoredCampaign] | None = None) -> StoredCampaign:
+        """Checks that are as in the `last` state stored keep their JSON, which is most of it."""
+        checks = {
+            str(key): last[1].checks[str(key)]
+            if last and last[0].checks.get(key) is check
+            else check.model_dump(mode="json")
+            for key, check in self.checks.items()
+        }
+        rest = self.model_dump(mode="json", exclude={"checks"})
+        known = StoredCampaign.model_validate(rest | {"checks": {}})
         return known.but(
             sheets=self.unknown.sheets | known.sheets,
-            checks=self.unknown.checks | known.checks,
+            checks=self.unknown.checks | checks,
             dispute=known.dispute or self.unknown.dispute,
         )
 

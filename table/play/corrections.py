@@ -72,7 +72,7 @@ def correct(turn: Turn, command: commands.CorrectDie) -> None:
         kind = turn.state.charms.following(now.kind)
         _edit(turn, owner, alike, lambda one: one.corrected(command, vocabulary).but(kind=kind))
     else:
-        _edit(turn, owner, [die.id], lambda _: now)
+        _edit(turn, owner, [die.id], lambda one: now.but(motion=one.motion))
 
 
 def _require_possible(command: commands.CorrectDie, die: RecordedDie, taught: Vocabulary) -> None:

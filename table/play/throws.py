@@ -26,7 +26,7 @@ def _claimants(throw: Throw, state: Campaign) -> list[Check]:
     checks, check = state.game_checks, state.open_check
     if check is None:
         # Where the outcome stands at once, its rerolls are open until play leaves it.
-        return [one for one in checks if state.selected_check and not one.closed][:1]
+        return [one for one in checks if not one.closed][:1] if state.selected_check else []
     is_given = throw.owner == check.id or throw.source is Source.TYPED
     last = [] if check.dice or is_given else [one for one in checks[1:2] if one.policy.per_die]
     return [*last, check]

@@ -244,6 +244,16 @@ def test_what_may_be_no_die_does_not_push_out_a_cleared_cup(evening):
     assert (evening.faces, evening.check.success) == (["4", "4", "1", "2", "3"], True)
 
 
+def test_a_die_that_is_corrected_while_two_throws_wait_counts_once(evening):
+    evening.throw("2")
+    evening.liars(2, "4", 4)
+    evening.add("1")
+    evening.add("3")
+    evening.correct(0, face="4")
+    evening.tap("Count it")
+    assert evening.faces == ["2", "4", "3"]
+
+
 def count_what_was_lying(evening):
     evening.liars(2, "4", 4)
     evening.add("4 3")

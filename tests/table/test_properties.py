@@ -29,10 +29,15 @@ class Monkey:
         evening.do("choose_game", game=evening.view.games[seed % len(evening.view.games)].id)
         self.setting_up = steps_of(evening)
 
-    def dice(self, doubts=DOUBTS):
+    def dice(self):
         pick = self.random.choice
-        count = pick([1, 1, 1, 2, 2, 3, 4])
-        return " ".join(f"{pick(COLORS)}:{pick(FACES)}{pick(doubts)}" for _ in range(count))
+
+        def die():
+            if self.random.random() < 0.03:
+                return pick(["d8/red:?face", "d10/?face?cocked", "?face?color?die"])
+            return f"{pick(COLORS)}:{pick(FACES)}{pick(DOUBTS)}"
+
+        return " ".join(die() for _ in range(pick([1, 1, 1, 2, 2, 3, 4])))
 
     def terms(self):
         pick, view = self.random.choice, self.evening.view
@@ -76,10 +81,12 @@ class Monkey:
         elif places and self.random.random() < 0.2:
             evening.knock(pick(places), pick(FACES), pick([Motion.MOVED, Motion.UNCLEAR]))
         elif places and self.random.random() < 0.4:
-            place = pick(places)
-            evening.add(f"{evening.lying[place].color}:{pick(FACES)}{pick(DOUBTS)}", [place])
+            lifted = self.random.sample(places, pick([1, pick(places) + 1]))
+            colors = [evening.lying[place].color for place in lifted]
+            evening.add(" ".join(f"{one}:{pick(FACES)}{pick(DOUBTS)}" for one in colors), lifted)
         else:
-            pick([evening.throw] * 4 + [evening.add, evening.photo, evening.type])(self.dice())
+            throw = pick([evening.throw] * 4 + [evening.add, evening.photo, evening.type])
+            throw("red:2 5" if throw == evening.type else self.dice())
 
     def command(self):
         evening, pick = self.evening, self.random.choice
@@ -96,7 +103,9 @@ class Monkey:
             choices.append(self.terms() | {"amends": pick(checks).id})
         if dice:
             about = {"die": pick(dice), "kind": pick(["misread", "count_as"])}
-            said = pick([{"face": pick(FACES)}, {"color": pick(COLORS)}])
+            said = pick(
+                [{"face": pick(FACES)}, {"color": pick(COLORS)}, {"shape": pick(["d6", "d8"])}]
+            )
             choices.append({"type": "correct_die", **about, **said})
         rare = [{"type": "new_session"}, {"type": "set_charm_on", "charm_on": pick([1, 6])}]
         rare += [{"type": "choose_game", "game": game.id} for game in view.games]
@@ -118,6 +127,8 @@ def check_invariants(evening):
     for check in state.checks.values():
         assert (check.outcome is not None) == (standing_of(check).stage == "settled")
         assert check.outcome is None or not (check.is_short or check.has_too_many)
+        assert check.outcome is None or all(check.can_count(die.die) for die in check.dice)
+    assert not state.waiting or view.check.stage == "ask", "a throw waits only for an answer"
     ids = Counter(die.id for check in state.checks.values() for die in check.dice)
     assert all(times == 1 for times in ids.values()), "no die counts twice"
     if view.check and view.check.stage != "settled":
@@ -129,7 +140,9 @@ def check_invariants(evening):
             assert evening.table.preview(answer.command).refusal is None, answer.label
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=pytest.mark.slow if seed > 3 else ()) for seed in range(12)]
+)
 def test_invariants_hold_and_undo_restores_every_state_exactly(new_evening, tmp_path, seed):
     evening = new_evening
     monkey = Monkey(evening, seed)
