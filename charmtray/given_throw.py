@@ -24,7 +24,7 @@ class GivenThrow:
     dice: list[Reading]
     vocabulary: Vocabulary = UNTAUGHT
     trimmed: bool = False
-    """Whether doubtful objects were left out, to get no more dice than the game allows."""
+    """Whether doubtful objects were left out: unread ones, or more than the game allows."""
 
     def is_sure(
         self, meaning: Callable[[int, Die], Meaning], outcome: Callable[[list[Meaning]], Hashable]
@@ -68,6 +68,8 @@ def given_throw(
             open_reader(profile).read(image),
             "photograph just the dice that were thrown",
         )
+    # A thing with no face that may be no die either cannot count, but leaves the outcome unsure.
+    seen, dice = dice, [die for die in dice if die.face != UNREAD or Doubt.DIE not in die.doubts]
     if not dice:
         raise InputError(f"There are no dice in {photo or '--dice'}: {cure}.")
     if unread := next((die for die in dice if die.face == UNREAD), None):
@@ -75,10 +77,12 @@ def given_throw(
             f"The {unread.name} in {photo} cannot be read: take it out of the picture, "
             "or give the dice with --dice, as in 4,d20:17."
         )
-    if most is None or len(dice) <= most:
-        return GivenThrow(dice, vocabulary)
-    doubtful = [die for die in dice if Doubt.DIE in die.doubts]
-    if len(dice) - len(doubtful) > most:
-        raise InputError(f"That is {len(dice)} dice, and this check takes at most {most}: {cure}.")
-    left_out = sorted(doubtful, key=lambda die: die.confidence)[: len(dice) - most]
-    return GivenThrow([die for die in dice if die not in left_out], vocabulary, trimmed=True)
+    if most is not None and len(dice) > most:
+        doubtful = [die for die in dice if Doubt.DIE in die.doubts]
+        if len(dice) - len(doubtful) > most:
+            raise InputError(
+                f"That is {len(dice)} dice, and this check takes at most {most}: {cure}."
+            )
+        left_out = sorted(doubtful, key=lambda die: die.confidence)[: len(dice) - most]
+        dice = [die for die in dice if die not in left_out]
+    return GivenThrow(dice, vocabulary, trimmed=len(dice) < len(seen))

@@ -125,7 +125,7 @@ def sheet_key(character_id: int) -> str:
 
 @dataclass(frozen=True)
 class Change:
-    """What one command or roll did. Listeners hear of it once it is on disk, in order."""
+    """What one command or roll did. Listeners hear of it once it is on disk."""
 
     added: tuple[Entry, ...] = ()
     undone: tuple[Entry, ...] = ()

@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 import uuid
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -46,10 +45,8 @@ class Table:
 
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._listeners: list[Listener] = []
-        self._untold: deque[Change] = deque()
-        self._telling = threading.RLock()
         self._shown: Shown = {}
         self._database = Database(folder)
         self.history = History(self._database)
@@ -84,7 +81,7 @@ class Table:
         return self._view
 
     def listen(self, listener: Listener) -> Callable[[], None]:
-        """Tells the listener of each change, in order and outside the lock. Returns how to stop."""
+        """Tells the listener of each change, outside the lock, on its thread. Returns how to stop."""
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
@@ -190,19 +187,12 @@ class Table:
                 # Made before the commit, so that a state that cannot be shown is never saved.
                 view = _view_of(draft, self._shown)
             self._draft, self._view = draft, view
-            self._untold.append(draft.change)
-        self._tell()
+        for listener in list(self._listeners):
+            try:
+                listener(draft.change)
+            except Exception:
+                log.exception("A listener failed; play goes on without what it does.")
         return view
-
-    def _tell(self) -> None:
-        with self._telling:
-            while self._untold:
-                change = self._untold.popleft()
-                for listener in list(self._listeners):
-                    try:
-                        listener(change)
-                    except Exception:
-                        log.exception("A listener failed; play goes on without what it does.")
 
 
 def _view_of(draft: Draft, last_shown: Shown) -> View:

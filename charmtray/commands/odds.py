@@ -20,6 +20,7 @@ from charmtray.dice_options import (
 )
 from charmtray.output import InputError, JsonFlag, print_json
 from rules import blood_and_bile, liars_dice, underfoot
+from rules.charm import is_numbered
 
 MOST_UNDERFOOT_DICE = 100
 """The game sets no limit; this one keeps the fraction printable."""
@@ -76,6 +77,8 @@ def liars_dice_odds(
 ) -> None:
     """The chance that a bid stands, given the dice that you can see."""
     called, seen = parse_bid(bid), parse_dice(dice or "")
+    if not all(map(is_numbered, seen)):
+        raise InputError("Liar's Dice is played with d6s: give only those in --dice.")
     require_within("--unseen", unseen, range(liars_dice.MOST_DICE + 1))
     if (in_play := unseen + len(seen)) > liars_dice.MOST_DICE:
         raise InputError(

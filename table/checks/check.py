@@ -171,10 +171,9 @@ class Check(Model, ABC):
         before = {die.id for die in self.dice}
         if all(die.ids & before for die in pool.dice):
             return self.but(pool=pool)
-        if any(die.ids & before for die in pool.dice):
-            return self.but(pool=pool).with_new_dice()
         # Play has come back to a check that is thrown afresh.
-        return self.but(pool=pool, closed=False, moved_on=False).with_new_dice()
+        closed = self.closed and any(die.ids & before for die in pool.dice)
+        return self.but(pool=pool, closed=closed).with_new_dice()
 
     def without_refusals(self) -> Self:
         return self.but(pool=self.pool.but(refused=()))

@@ -82,8 +82,9 @@ def _about_the_dice(throw: Throw, checks: Sequence[Check], found: list[Meaning])
     dice = [*check.dice, *throw.thrown]
     if ask := about_other_shapes(dice, check) or about_phantoms(check.dice) or about_phantoms(odd):
         return ask
-    lifted = [die for die in check.dice if not throw.stayed(die)]
-    return None if check.is_short or check.has_too_many else check.ask_before_reroll(lifted)
+    if _awaits_rerolls(check) or any(meaning.old for meaning in found):
+        return check.ask_before_reroll([die for die in check.dice if not throw.stayed(die)])
+    return None
 
 
 def _explain(throw: Throw, checks: Sequence[Check]) -> list[Meaning]:

@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from rules.dice import COLORS, NUMBERED, NUMBERS, Die, Kind, Side, Vocabulary
+from rules.dice import COLORS, NUMBERED, NUMBERS, Kind, Reading, Roll, Side, Source, Vocabulary
 from rules.roll_rules import odds
 from rules.roll_rules.document import RuleError
 from rules.roll_rules.formula import Value
 from rules.roll_rules.parser import parse
 from rules.roll_rules.rule import Rule, Terms
-from table.facts import Role
 from table.games.roll_rules.check import role_of
+from table.gathering.throw import Throw
 from table.model import Model
+from table.views.check_view import show_die
 from table.views.games.roll_rules import InputView, input_views, verdict_of
-from table.views.models import Chance, Verdict
+from table.views.models import Chance, DieView, Verdict
 
 
 class OutcomeChance(Model):
@@ -30,12 +31,6 @@ class RuleOdds(Model):
     """Why there are none."""
 
 
-class SampleDie(Model):
-    face: str
-    color: str
-    role: Role
-
-
 class Trial(Model):
     """Either a mistake, or what the rule makes of the sample."""
 
@@ -45,7 +40,7 @@ class Trial(Model):
     """What was tried, since the page may have moved on."""
     inputs: tuple[InputView, ...] = ()
     any_count: bool = False
-    dice: tuple[SampleDie, ...] = ()
+    dice: tuple[DieView, ...] = ()
     verdict: Verdict | None = None
 
 
@@ -85,15 +80,16 @@ def try_out(
     except RuleError as error:
         return Trial(problem=str(error), line=error.line)
     kind, colors = _sample_kind(terms.rule, taught.kinds), _sample_colors(terms)
-    dice = [
-        Die(kind.sides[side % len(kind.sides)].face, colors[place % len(colors)], kind)
+    dice = tuple(
+        Reading(kind.sides[side % len(kind.sides)].face, colors[place % len(colors)], kind)
         for place, side in enumerate(sides[: count if count in terms.dice else terms.dice[0]])
-    ]
+    )
+    sample = Roll(id="sample", source=Source.TYPED, dice=dice)
     return Trial(
         text=text,
         inputs=input_views(terms, tuple(taught.colors)),
         any_count=len(terms.dice) > 1,
-        dice=tuple(SampleDie(face=d.face, color=d.color, role=role_of(terms, d)) for d in dice),
+        dice=tuple(show_die(die, role_of(terms, die.die)) for die in Throw.of(sample).dice),
         verdict=verdict_of(terms.judge(dice)),
     )
 

@@ -82,6 +82,8 @@ def test_bids_are_taken_as_people_type_them(answer, bid, count):
         (f"{UNDERFOOT} --dice 1 --charm-on 3", 2, "--charm-on"),
         ("check underfoot --size 2 --kind huge --dice 1", 2, "'--kind': 'huge' is not one of"),
         (f"{UNDERFOOT} --dice 7", 1, "'7' is not a die"),
+        (f"{UNDERFOOT} --dice d8:3", 1, "on a d6"),
+        ("odds liars-dice --bid 5x4 --unseen 9 --dice d8:4", 1, "d6"),
         (f"{UNDERFOOT} --dice pink:2", 1, "'pink:2' is not a die"),
         (f"{UNDERFOOT} --dice ,", 1, "no dice"),
         (f"{UNDERFOOT} --photo missing.jpg", 1, "missing.jpg"),
@@ -117,6 +119,7 @@ def test_an_impossible_check_gets_one_sentence(capsys, line, code, cause):
         (BLOOD, "5 2 3 1?die", False),
         (f"{BLOOD} --asset-on 2", "1?die 2 4", False),
         (LIARS, "4 4 4?die", False),
+        (LIARS, "4 4 4 ?face?die", False),
     ],
 )
 def test_sure_means_that_no_doubt_could_change_the_outcome(answer, monkeypatch, line, seen, sure):
@@ -137,3 +140,11 @@ def test_without_json_the_answer_is_in_words(capsys):
         "Charmed failure. Charm points earned: 1.",
         "Chance of success: 3/4 (75.00%)",
     ]
+
+
+def test_a_photo_gets_no_outcome_as_if_an_unread_die_were_not_there(capsys, monkeypatch):
+    dice = [rolled("4"), rolled("d8/red:?face")]
+    monkeypatch.setattr(given_throw, "open_photo", lambda _: None)
+    monkeypatch.setattr(given_throw, "open_reader", lambda _: SimpleNamespace(read=lambda _: dice))
+    assert run(["check", "rule", "total", "--photo", "tray.jpg"]) == 1
+    assert "The red d8 in tray.jpg cannot be read" in capsys.readouterr().err

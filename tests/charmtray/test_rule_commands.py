@@ -44,6 +44,8 @@ def ask(capsys, tmp_path, monkeypatch):
         ("highest --dice 6,charm,2 --charm-on 1", "success", {"result": 6}),
         ("highest --dice 6,4 --set lowest=yes", "partial", {"result": 4}),
         ("total --dice 3 --set 'Modifier = -4'", "total", {"total": -1}),
+        ("total --dice 3,d20:17,d8:red:3,d10:0", "total", {"total": 33}),
+        ("symbols --dice d20:17,skull", "symbols", {"17": 1, "skull": 1}),
         ("target --dice 1,2,3 --set need=3 --set reroll-ones=true", "hits", {"hits": 1}),
         ("fate --dice plus,plus,plus,minus", "success", {"total": 2, "margin": 2}),
         (
@@ -111,6 +113,8 @@ def test_odds(ask):
         ("check rule sets --dice 1,2", "takes 5 dice, not 2"),
         ("check rule two-dice --dice 1,2,3", "at most 2"),
         ("check rule total --dice " + "1," * 61, "at most 60"),
+        ("check rule total --dice d8:9", "'d8:9' is not a die"),
+        ("check rule fate --dice 1,2,3,d8:4", "is for d6s"),
         ("check rule total --dice 1,sxi", "'sxi' is not a die"),
         ("check rule total --dice 1 --set bonus=1", "use modifier"),
         ("check rule total --dice 1 --set modifier", "as in --set modifier=1"),

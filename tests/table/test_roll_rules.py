@@ -224,6 +224,13 @@ def test_a_knock_and_a_cocked_die_use_no_reroll(play):
     assert (told(evening), len(evening.view.log)) == ("Full house, Total 7", lines)
 
 
+def test_a_cocked_die_that_may_not_be_pushed_is_just_thrown_again(play):
+    evening = play("push")
+    evening.throw("red:2 green:6?cocked")
+    evening.add("green:4", lifting=[1])
+    assert (evening.faces, told(evening)) == (["2", "4"], "Failure")
+
+
 def test_taught_dice(play):
     evening = play("fate", skill=1)
     evening.table.use_vocabulary(Vocabulary((FATE,)))

@@ -1,5 +1,7 @@
 """What happens at a real table, whichever game is played."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from rules.dice import Motion, Source
@@ -221,6 +223,24 @@ def test_a_cancelled_check_hands_on_its_dice_as_corrected(climbing):
     climbing.underfoot(skill="Climbing")
     climbing.tap("Use these dice")
     assert (climbing.faces, climbing.check.success) == (["4", "4", "5"], False)
+
+
+def test_a_cancelled_check_hands_on_its_dice_though_one_was_knocked(climbing):
+    climbing.throw("4 2")
+    climbing.knock(0, "5", Motion.UNCLEAR)
+    climbing.tap("Only knocked")
+    assert climbing.tap("Cancel").plain_roll.total == 6
+
+
+def test_a_listener_may_use_the_table_from_another_thread(climbing):
+    def rename(_):
+        stop()
+        with ThreadPoolExecutor() as pool:
+            pool.submit(climbing.do, "rename_campaign", name="Heard").result()
+
+    stop = climbing.table.listen(rename)
+    climbing.throw("1 2 3")
+    assert climbing.view.campaign.name == "Heard"
 
 
 def test_a_false_die_does_not_replace_a_throw_of_too_many(climbing):
