@@ -81,7 +81,7 @@ class Table:
         return self._view
 
     def listen(self, listener: Listener) -> Callable[[], None]:
-        """Tells the listener of each change, outside the lock, on its thread. Returns how to stop."""
+        """Tells the listener of each change, once the lock is released. Returns how to stop."""
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 

@@ -141,7 +141,8 @@ def check_invariants(evening):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(seed, marks=pytest.mark.slow if seed > 3 else ()) for seed in range(12)]
+    "seed",
+    [pytest.param(seed, marks=() if seed in (1, 3) else pytest.mark.slow) for seed in range(12)],
 )
 def test_invariants_hold_and_undo_restores_every_state_exactly(new_evening, tmp_path, seed):
     evening = new_evening

@@ -41,6 +41,7 @@ def test_the_journal_plays_on_and_undoes_as_it_did(tmp_path, saved):
 
 
 @RELEASES
+@pytest.mark.slow
 def test_each_export_plays_on_and_undoes_as_it_did(new_evening, saved):
     def bring_in(name):
         new_evening.table.import_campaign((saved / f"{name}.charmtray").read_bytes())

@@ -1196,12 +1196,6 @@ export interface RunnerUp {
   color: string | null;
 }
 
-export interface SampleDie {
-  face: string;
-  color: string;
-  role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
-}
-
 export interface SaveChallenge {
   type: "blood.challenge";
   id?: number | null;
@@ -1488,7 +1482,7 @@ export interface Trial {
   text: string;
   inputs: InputView[];
   any_count: boolean;
-  dice: SampleDie[];
+  dice: DieView[];
   verdict: Verdict | null;
 }
 
