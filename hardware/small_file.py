@@ -80,8 +80,9 @@ class SmallFile(Generic[Value]):
         self._write(value.model_dump(mode="json"), keep_old=keep_old)
 
     def delete(self) -> None:
-        self.path.unlink(missing_ok=True)
-        self._copy.unlink(missing_ok=True)
+        """With all its copies, which may hold a secret."""
+        for path in (self.path, self._copy, *self.path.parent.glob(f"{self.path.stem}-old-*")):
+            path.unlink(missing_ok=True)
 
     def _read_copy(self, damage: DamagedError) -> Value:
         try:

@@ -21,6 +21,7 @@ from table.table import Table
 from vision.jpeg import encode_jpeg
 from vision.labels import LabelledDie, SizedPhoto, label_files
 from vision.roll import PicturedRoll
+from vision.seen import Image
 
 # Every camera's frame fits, and keeps the size by which a profile knows it. Photos are shrunk.
 LONGEST_SIDE_PX = 2560
@@ -46,8 +47,11 @@ def record_throws(station: Station) -> None:
             # Shrunk at once, since photos at their full size must not queue.
             image = shrunk(pictured.image, LONGEST_SIDE_PX)
             picture = Picture.of(pictured).scaled_to(image.shape)
-            station.chores.post(time.sleep, PAGES_FIRST_S)
-            station.chores.post(lambda: _keep(station, picture, encode_jpeg(image, JPEG_QUALITY)))
+            station.chores.post(keep, picture, image, time.monotonic() + PAGES_FIRST_S)
+
+    def keep(picture: Picture, image: Image, not_before: float) -> None:
+        time.sleep(max(0, not_before - time.monotonic()))
+        _keep(station, picture, encode_jpeg(image, JPEG_QUALITY))
 
     station.rolls.add(record)
     _show_count(station)

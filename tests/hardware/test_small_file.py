@@ -38,6 +38,8 @@ def test_a_damaged_file_is_told_of_and_set_aside(path):
     assert file.peek() is None and path.read_text() == "{"
     assert file.read().text == "kept" and "note.json was damaged" in file.mended
     assert path.with_name("note-old-1.json").read_text() == "{"
+    file.delete()
+    assert list(path.parent.iterdir()) == []
 
 
 @pytest.mark.parametrize("spoilt", ["note.json", "note.json.copy"])
