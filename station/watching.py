@@ -1,6 +1,7 @@
 """Runs the watcher on a camera's frames, so that a slow read never costs a live camera one."""
 
 import threading
+import time
 from collections.abc import Callable
 
 from hardware.source import Frame, FrameSource
@@ -56,6 +57,9 @@ class Watching:
             self._gap.clear()
             self.watcher.watch_only(self._region)
         self.watcher.follow(frame.image, frame.time)
+        if self._source is Source.CAMERA:
+            # A camera decodes no frame that nobody waits for.
+            time.sleep(self.watcher.idle_s)
         if self.is_reading or not self.watcher.has_reads_due:
             return
         if self._source is Source.CAMERA:

@@ -4,6 +4,7 @@ It tests the watcher's judgement apart from the networks, with gestures that the
 """
 
 import math
+from collections import deque
 from dataclasses import dataclass, replace
 
 import cv2
@@ -44,7 +45,7 @@ class Cube:
 class Stage:
     def __init__(self, floor=FELT, fps=30, **lying):
         self.dice = lying
-        self.hand = None
+        self.hand, self.skin = None, SKIN
         self.in_palm = set()
         self.shadow = None
         self.light = (1.0, 1.0, 1.0)
@@ -57,6 +58,7 @@ class Stage:
         self._noise = self.chance.integers(5, size=(HEIGHT + 16, WIDTH, 3), dtype=np.uint8)
         self._floor = np.full((HEIGHT, WIDTH, 3), floor, np.uint8)
         cv2.rectangle(self._floor, (0, 0), (WIDTH, HEIGHT), (30, 45, 70), 30)
+        self._shown = deque(maxlen=60)
         self.watcher = Watcher(self.read)
         self.rest()
         self.at_start = self.news()
@@ -68,6 +70,7 @@ class Stage:
 
     def frame(self, image=None):
         self.image = self._paint() if image is None else image
+        self._shown.append((self.image, self._visible()))
         self.time += 1 / self.fps
         if pictured := self.watcher.feed(self.image, self.time):
             self.rolls.append(pictured.roll)
@@ -122,14 +125,6 @@ class Stage:
             if pushed:
                 self.hand = (x, y + 58)
 
-    def _hand_mask(self):
-        mask = np.zeros((HEIGHT, WIDTH), np.uint8)
-        if self.hand:
-            x, y = map(round, self.hand)
-            cv2.circle(mask, (x, y), 48, 1, cv2.FILLED)
-            cv2.line(mask, (x, y), (x + 40, y + 2 * HEIGHT), 1, 56)
-        return mask.astype(bool)
-
     def _paint(self):
         image = self._floor.copy()
         for name, cube in self.dice.items():
@@ -139,8 +134,12 @@ class Stage:
             shade = np.ones((HEIGHT, WIDTH), np.float32)
             cv2.circle(shade, tuple(map(round, self.shadow)), 90, 0.5, cv2.FILLED)
             image = (image * cv2.blur(shade, (25, 25))[..., None]).astype(np.uint8)
+        self._hand_mask = np.zeros((HEIGHT, WIDTH), np.uint8)
         if self.hand:
-            image[self._hand_mask()] = SKIN
+            x, y = map(round, self.hand)
+            for picture, color in ((self._hand_mask, 1), (image, self.skin)):
+                cv2.circle(picture, (x, y), 48, color, cv2.FILLED)
+                cv2.line(picture, (x, y), (x + 40, y + 2 * HEIGHT), color, 56)
         for name in self.in_palm:
             _draw(image, self.dice[name])
         image = cv2.transform(image, np.diag(self.light))
@@ -152,16 +151,22 @@ class Stage:
         top = self.chance.integers(16)
         return cv2.add(image, self._noise[top : top + HEIGHT])
 
-    def read(self, _image, _focus=None):
+    def read(self, image, _focus=None):
         self.reads += 1
-        hand = self._hand_mask()
+        dice = next((dice for shown, dice in self._shown if shown is image), self._shown[-1][1])
+        return self.tamper(list(dice))
+
+    def _visible(self):
         dice = [
             replace(cube, x=cube.x + self.offset[0], y=cube.y + self.offset[1]).seen()
             for name, cube in self.dice.items()
-            if 0 <= cube.y < HEIGHT and (name in self.in_palm or not hand[int(cube.y), int(cube.x)])
+            if 0 <= cube.y < HEIGHT and (name in self.in_palm or not self._is_under_hand(cube))
         ]
-        dice = [die for die in dice if die.square.sides_from_edge(hand.shape) > 0]
-        return self.tamper(dice if max(self.light) > 0.1 else [])
+        in_view = [die for die in dice if die.square.sides_from_edge((HEIGHT, WIDTH)) > 0]
+        return in_view if max(self.light) > 0.1 else []
+
+    def _is_under_hand(self, cube):
+        return self._hand_mask[int(cube.y), int(cube.x)]
 
 
 def rolling_bands(depth, count, hertz, shape=(HEIGHT, 1, 1)):

@@ -10,7 +10,9 @@ from rules.dice import UNREAD, Doubt, Motion, Shape
 from tests.vision.stage import (
     FELT,
     HEIGHT,
+    OUTSIDE,
     SIDE,
+    SKIN,
     SLATE,
     WIDTH,
     WOOD,
@@ -19,14 +21,20 @@ from tests.vision.stage import (
     between,
     rolling_bands,
 )
-from vision.watcher import Watcher
+from vision.watcher import Watcher, watch_video
 from vision.watching.trouble import Trouble
 
 A, B, C = Cube(120, 120, 3), Cube(250, 90, 5, "blue"), Cube(370, 150, 2, "other")
 A_ID, B_ID, C_ID = 1, 2, 3
 
 
-@pytest.fixture(params=[(FELT, 30), (WOOD, 30), (SLATE, 15)], ids=["felt", "wood", "slow-slate"])
+@pytest.fixture(
+    params=[
+        pytest.param((FELT, 30), id="felt"),
+        pytest.param((WOOD, 30), id="wood", marks=pytest.mark.slow),
+        pytest.param((SLATE, 15), id="slow-slate", marks=pytest.mark.slow),
+    ]
+)
 def stage(request):
     """Three dice at rest."""
     return Stage(*request.param, a=A, b=B, c=C)
@@ -56,6 +64,12 @@ def changes(stage):
     ]
 
 
+def all_changes(stage):
+    """The same as one, since a hand that is out of sight for a moment may leave a rest."""
+    dice, taken = zip(*changes(stage), strict=True)
+    return sorted(itertools.chain(*dice)), tuple(itertools.chain(*taken))
+
+
 def test_a_throw_is_reported_once_and_soon():
     stage = Stage()
     stage.throw(c=C, a=A, b=B)
@@ -66,7 +80,7 @@ def test_a_throw_is_reported_once_and_soon():
     assert [die.face for die in roll.thrown] == ["3", "5", "2"]
     assert roll.is_throw and not roll.taken_out and not stage.watcher.moving
     assert all(die.sure for die in roll.dice)
-    assert 0.15 < roll.time - stopped < 0.3
+    assert 0.1 < roll.time - stopped < 0.2
 
 
 def test_the_reader_runs_twice_a_rest_and_never_on_a_still_or_moving_tray():
@@ -92,7 +106,7 @@ def test_a_throw_under_way_at_start_up_counts_without_the_die_that_lay_there():
     stage.watcher.reset()
     stage.dice["a"] = A
     stage.throw(b=B)
-    assert changes(stage) == [([("thrown", 5, 2)], ())]
+    assert changes(stage) == [([("thrown", 5, 1)], ())]
 
 
 def test_an_added_die_leaves_the_others_lying(stage):
@@ -120,7 +134,7 @@ def test_a_die_picked_up_and_thrown_counts_whatever_and_wherever_it_lands(stage,
     stage.pick_up("a")
     stage.withdraw()
     stage.throw(a=Cube(*landing, face))
-    assert changes(stage) == [([("thrown", face, 4)], (A_ID,))]
+    assert all_changes(stage) == ([("thrown", face, 4)], (A_ID,))
 
 
 def test_a_die_held_for_a_while_is_taken_out_and_then_thrown(stage):
@@ -313,7 +327,7 @@ def test_play_goes_on_in_a_new_light(stage):
     stage.pick_up("a")
     stage.withdraw()
     stage.throw(a=Cube(230, 220, 1))
-    assert changes(stage) == [([("thrown", 1, 4)], (A_ID,))]
+    assert all_changes(stage) == ([("thrown", 1, 4)], (A_ID,))
 
 
 def test_dice_that_lay_in_the_dark_are_not_thrown():
@@ -455,7 +469,7 @@ def test_a_frame_repeated_in_mid_throw_is_no_rest():
     for share in stage.over(0.5):
         stage.tumble((300, HEIGHT), {"a": A}, share)
         if share == 0.6:
-            for _ in range(9):
+            for _ in range(18):
                 stage.frame(stage.image)
     assert changes(stage) == [([("thrown", 3, 1)], ())]
 
@@ -463,9 +477,10 @@ def test_a_frame_repeated_in_mid_throw_is_no_rest():
 def test_a_camera_without_noise_still_gives_rolls():
     stage = Stage()
     stage.throw(a=A)
-    for _ in range(20):
+    for _ in range(35):
         stage.frame(stage.image)
-    assert len(stage.news()) == 1
+    ((die,),) = [roll.thrown for roll in stage.news()]
+    assert die.sure
 
 
 def test_a_spinning_die_is_waited_for():
@@ -581,3 +596,141 @@ def test_reads_that_differ_in_shape_doubt_the_face():
     stage.rest()
     ((die,),) = [roll.thrown for roll in stage.news()]
     assert (die.face, die.shape, die.doubts) == ("3", Shape.D6, (Doubt.FACE,))
+
+
+DARK_WOOD, DARK_SKIN = (42, 66, 100), (36, 52, 78)
+HANDS = pytest.mark.parametrize(
+    ("floor", "skin"), [(FELT, SKIN), (DARK_WOOD, DARK_SKIN)], ids=["pale on felt", "dark on wood"]
+)
+
+
+@HANDS
+def test_dice_slid_into_a_row_are_moved(floor, skin):
+    stage = Stage(floor, 15, a=A, b=B, c=C)
+    stage.skin = skin
+    for name, x in zip("abc", (190, 240, 290), strict=True):
+        stage.reach((stage.dice[name].x, stage.dice[name].y + 58))
+        stage.slide(name, (x, 220), 0.3, pushed=True)
+    stage.withdraw()
+    assert all_changes(stage) == ([("moved", 2, C_ID), ("moved", 3, A_ID), ("moved", 5, B_ID)], ())
+
+
+@HANDS
+def test_dice_that_are_covered_and_uncovered_are_no_news(floor, skin):
+    stage = Stage(floor, 15, a=A, b=replace(B, x=A.x + 20, y=A.y + 70))
+    stage.skin = skin
+    stage.reach((A.x, A.y))
+    stage.rest()
+    stage.withdraw()
+    assert changes(stage) == []
+
+
+@pytest.mark.parametrize(("faces", "motion"), [((6, 5, 1), "thrown"), ((3, 5, 2), "moved")])
+def test_a_shaken_tray_is_a_throw_of_all_its_dice_unless_they_only_slid(faces, motion):
+    stage = Stage(a=A, b=B, c=C)
+    ends = dict(zip("abc", [(200, 250), (180, 110), (330, 260)], strict=True))
+    for share in stage.over(0.4):
+        for (name, end), start, face in zip(ends.items(), (A, B, C), faces, strict=True):
+            stage.dice[name] = Cube(*between((start.x, start.y), end, share), face, start.color)
+    [(dice, _)] = changes(stage)
+    assert [die[:2] for die in dice] == [(motion, face) for face in sorted(faces)]
+
+
+@pytest.mark.parametrize("fps", [30, 15])
+def test_dice_that_stop_with_the_hand_on_its_way_are_read_after_the_fact(fps):
+    stage = Stage(fps=fps)
+    stage.throw(a=A, b=B)
+    stopped = stage.time
+    stage.rest(0.07)
+    stage.reach((300, 300), 0.2)
+    stage.pick_up("b")
+    stage.pick_up("a")
+    stage.withdraw()
+    stage.rest()
+    thrown, *later = stage.news()
+    assert [(die.face, die.sure) for die in thrown.thrown] == [("3", True), ("5", True)]
+    assert stopped <= thrown.time < stopped + 0.2
+    assert not any(roll.is_throw for roll in later) and stage.watcher.trouble is None
+
+
+def test_a_throw_that_is_snatched_away_says_so_until_the_next():
+    stage = Stage()
+    for share in stage.over(0.3):
+        stage.tumble(OUTSIDE, {"a": A}, 0.7 * share)
+    stage.hand = (stage.dice.pop("a").x, 150)
+    stage.fiddle()
+    stage.withdraw()
+    assert changes(stage) == [] and stage.watcher.trouble is Trouble.UNREAD
+    stage.throw(a=A)
+    assert len(changes(stage)) == 1 and stage.watcher.trouble is None
+
+
+def test_a_white_balance_that_keeps_flipping_hides_no_roll():
+    stage = Stage(a=A, c=C)
+    for frame, share in enumerate(stage.over(1.5)):
+        stage.light = (1.2, 1, 0.8) if frame // 2 % 2 else (0.85, 1, 1.1)
+        if share > 0.2:
+            stage.tumble(OUTSIDE, {"b": B}, min(1, (share - 0.2) * 3))
+    assert [[die.face for die in roll.thrown] for roll in stage.news()] == [["5"]]
+
+
+def test_half_gray_frames_are_no_rest():
+    stage = Stage()
+    stage.throw(a=A, b=Cube(300, 280, 4))
+    for _ in range(15):
+        torn = stage.image + stage.chance.integers(2, size=stage.image.shape, dtype=np.uint8)
+        torn[HEIGHT // 2 :] = 128
+        stage.frame(torn)
+    assert stage.reads == 2
+    assert changes(stage) == [([("thrown", 3, 1), ("thrown", 4, 2)], ())]
+
+
+def test_dice_in_the_air_in_a_long_freeze_are_never_sure():
+    stage = Stage()
+    for share in stage.over(0.3):
+        stage.tumble(OUTSIDE, {"a": A}, 0.6 * share)
+    for _ in range(45):
+        stage.frame(stage.image)
+    ((die,),) = [roll.thrown for roll in stage.news()]
+    assert Doubt.FACE in die.doubts
+
+
+@pytest.mark.parametrize(("fps", "repeats", "slow"), [(5, 0, True), (30, 5, True), (10, 0, False)])
+def test_a_camera_with_too_few_frames_says_so(fps, repeats, slow):
+    stage = Stage(fps=fps, a=A)
+    for frame in range(10):
+        wave(stage, frame)
+        stage.frame()
+        for _ in range(repeats):
+            stage.frame(stage.image)
+    assert (stage.watcher.trouble is Trouble.SLOW) == slow
+
+
+def test_only_a_tray_at_rest_can_do_without_frames():
+    stage = Stage(a=A)
+    assert 2 / 30 < stage.watcher.idle_s < 3 / 30
+    stage.throw(b=B)
+    assert stage.watcher.idle_s == 0
+
+
+def test_an_unread_face_is_no_evidence_that_a_die_turned():
+    stage = Stage(a=A, b=B)
+    stage.tamper = lambda dice: [replace(die, face=UNREAD, doubts=(Doubt.FACE,)) for die in dice]
+    stage.reach((A.x, A.y + 58))
+    stage.slide("a", (160, 200), 0.4, pushed=True)
+    stage.withdraw()
+    stage.rest()
+    assert [[die.motion for die in roll.dice] for roll in stage.news()] == [
+        [Motion.MOVED, Motion.LYING]
+    ]
+
+
+def test_a_video_that_ends_on_a_repeated_frame_keeps_its_last_roll():
+    stage = Stage()
+    frames = [stage.image]
+    for share in stage.over(0.5):
+        frames.append(stage.image)
+        stage.tumble(OUTSIDE, {"a": A}, share)
+    timed = ((image, n / 30) for n, image in enumerate(frames + [stage.image] * 9))
+    ((roll, _),) = watch_video(Watcher(stage.read), timed)
+    assert [die.face for die in roll.thrown] == ["3"]

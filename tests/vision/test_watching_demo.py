@@ -38,7 +38,7 @@ def each(dice, *fates):
     return sorted((die.id, fate) for die in dice for fate in fates)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_an_evening(seed):
     evening, chance = Evening(seed), random.Random(seed)
     tray = evening.tray

@@ -116,6 +116,7 @@ class Disturbances:
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_no_disturbance_throws_a_die_or_changes_their_number(reader, seed):
     chance = random.Random(seed)
@@ -173,14 +174,14 @@ def test_later_throws_get_a_quick_search_that_misses_no_die_of_another_size(read
     first, second = tray.throw([DemoDie("3"), DemoDie("5", "red")])
     first = replace(first, x=200, y=200, side=usual)
     second = replace(second, x=600, y=450, side=side)
-    before, after = (painter.paint(Scene(dice)) for dice in [(first,), (first, second)])
+    images = [painter.paint(Scene(dice)) for dice in [(first,)] * 8 + [(first, second)] * 8]
 
     def read(image, focus=None):
         focuses.append(focus)
         return reader.read(image, focus)
 
     watcher = Watcher(read)
-    news = [watcher.feed(image, n / 10) for n, image in enumerate([before] * 8 + [after] * 8)]
+    news = [watcher.feed(image, n / 10) for n, image in enumerate(images)]
     *_, last = filter(None, news)
     assert [die.face for die in last.roll.thrown] == ["5"]
     assert [focus is not None for focus in focuses[2:]] == (

@@ -152,7 +152,7 @@ class Landmarks:
             found = self._found(gray, move)
             # A hand can carry many landmarks along, but only the camera leaves none behind.
             behind = stayed & ~found
-            refuted = self._is_enough(behind) and behind.sum() > LEFT_BEHIND_SHARE * found.sum()
+            refuted = self._is_spread(behind) and behind.sum() > LEFT_BEHIND_SHARE * found.sum()
             if found.sum() > most and self._is_enough(found) and not refuted:
                 best, most = move, found.sum()
         return best
@@ -199,9 +199,11 @@ class Landmarks:
         return np.asarray((looks * self._looks).sum(axis=1) >= FOUND_CORRELATION, np.bool_)
 
     def _is_enough(self, found: Mask) -> bool:
-        if found.sum() < LEAST_LANDMARKS:
-            return False
-        return bool(np.ptp(self._points[found], axis=0).max() > self._least_spread * self._scale)
+        return bool(found.sum() >= LEAST_LANDMARKS) and self._is_spread(found)
+
+    def _is_spread(self, found: Mask) -> bool:
+        spread = np.ptp(self._points[found], axis=0).max() if found.any() else 0
+        return bool(spread > self._least_spread * self._scale)
 
     def _looks_in(self, gray: Image) -> Floats:
         """Each landmark's patch as a unit vector, so that a product is a correlation."""

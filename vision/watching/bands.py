@@ -21,7 +21,7 @@ MOST_CHANGE = 0.9
 # Black and burnt-out points, out of 255, say nothing about the light.
 USEFUL_LEVELS = (12, 250)
 # A frame shows bands when this share of its lines has changed by this share of their brightness.
-BANDED_LINES = 0.3
+BANDED_LINES = 0.4
 BANDED_CHANGE = 0.012
 # Bands are taken out once this many frames show them, none further apart than this.
 BANDED_FRAMES = 3

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from vision.seen import Image
-from vision.watching.floor import LIGHT_GAINS
+from vision.seen import Floats, Image
+from vision.watching.light import LIGHT_GAINS, detail_of
 from vision.watching.thumbnail import Mask, Thumbnail
 
 Region = Sequence[tuple[float, float]]
@@ -20,9 +20,7 @@ LAG_S = 0.025
 CHANGE_LEVELS = 16
 # About half of the smallest die.
 MOVING_PIXELS = 6
-# Shading wider than this is light, not an object.
-SHADING_PX = 9
-# Flicker and automatic exposure are evened out against a brightness that follows this slowly.
+# Flicker, automatic exposure and white balance are evened out against a light that follows slowly.
 BRIGHTNESS_FOLLOWS = 0.05
 # A trembling mount stirs at least this share of all edges by these levels, and shifts them by no
 # more than a pixel from frame to frame.
@@ -43,6 +41,7 @@ class MotionTest:
         inner = cv2.erode(self.watched, _FIDGET_JOIN, borderValue=(0,))
         self._edge = self.watched > inner
         self._brightness = _brightness(first.pixels)
+        self._ceiling = np.full(3, 255.0)
         self._recent = deque([(first.time, self._detail(first.pixels))])
         self.changed: Mask = np.zeros_like(self._edge)
         """The pixels that moved in the latest frame."""
@@ -74,7 +73,11 @@ class MotionTest:
     def _detail(self, pixels: Image) -> Image:
         brightness = _brightness(pixels)
         self._brightness += BRIGHTNESS_FOLLOWS * (brightness - self._brightness)
-        return detail_of(pixels, float(np.clip(self._brightness / brightness, *LIGHT_GAINS)))
+        gains = np.clip(self._brightness / brightness, *LIGHT_GAINS)
+        # What burns out in some frames only would seem to move, so it is cut off in all of them.
+        self._ceiling = np.minimum(self._ceiling + 1, 255 * gains.clip(max=1))
+        evened = cv2.min(cv2.transform(pixels, np.diag(gains)), self._ceiling)
+        return detail_of(np.asarray(evened, np.uint8))
 
     def _changed(self, earlier: Image, later: Image) -> Mask:
         return self._exceeds(cv2.absdiff(earlier, later), CHANGE_LEVELS)
@@ -112,15 +115,9 @@ class MotionTest:
         return len(np.unique(labels[self._edge & stirred])) == count - 1
 
 
-def detail_of(pixels: Image, gain: float = 1.0) -> Image:
-    """The picture less its shading, about mid-gray."""
-    sharp = cv2.GaussianBlur(pixels, (3, 3), 0)
-    shading = cv2.blur(pixels, (SHADING_PX, SHADING_PX))
-    return np.asarray(cv2.addWeighted(sharp, gain, shading, -gain, 128), np.uint8)
-
-
-def _brightness(pixels: Image) -> float:
-    return sum(cv2.mean(pixels)) + 1
+def _brightness(pixels: Image) -> Floats:
+    """Of each color."""
+    return np.array(cv2.mean(pixels)[:3], np.float32) + 1
 
 
 def _watched_pixels(thumbnail: Thumbnail, region: Region | None) -> Image:

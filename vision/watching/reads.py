@@ -82,6 +82,16 @@ def agree(first: TrayRead, second: TrayRead, *, insist: bool = False) -> TrayRea
     return replace(second, dice=sorted(dice, key=lambda die: die.square.x))
 
 
+def witnessed(read: TrayRead, witnesses: Sequence[Image]) -> TrayRead:
+    """A single read, with a doubt on each die that no other frame shows lying just so."""
+    dice = []
+    for die in read.dice:
+        look = close_up(read.image, die.square)
+        lay_still = any(looks_same(look, close_up(other, die.square)) for other in witnesses)
+        dice.append(die if lay_still else _doubting(die, Doubt.FACE))
+    return replace(read, dice=dice)
+
+
 def _merged(first: Sequence[Reading], second: Sequence[Reading]) -> Iterator[Reading]:
     pairs = pair_in_place([die.square for die in second], [die.square for die in first])
     for index, die in enumerate(second):

@@ -10,14 +10,13 @@ import numpy as np
 from rules.dice import Doubt, Reading, Square
 from vision.focus import Focus
 from vision.seen import Image
-from vision.watching.floor import DIE_RADIUS, relit
-from vision.watching.motion import detail_of
+from vision.watching.floor import DIE_RADIUS
+from vision.watching.light import DETAIL_LEVELS, gaps_between
 from vision.watching.reads import TrayRead
 from vision.watching.thumbnail import Mask, Thumbnail
 
-# Out of 255. Whatever differs from the floor by the first is searched. What differs by the second,
-# over this many pixels of the thumbnail, must turn out to be a die.
-SEARCHED_LEVELS = 10
+# What differs from the floor by this much, out of 255, over this many pixels of the thumbnail,
+# must turn out to be a die.
 OBJECT_LEVELS = 20
 OBJECT_PIXELS = 3
 # The networks need this many sides of a die's surroundings.
@@ -49,19 +48,11 @@ class Search:
         """Anything that the quick search does not account for gets the whole picture searched."""
         if expected and expected is not self._failed_on:
             gaps = gaps_between(thumbnail.pixels, expected.floor)
-            dice = self._read(image, _focus(gaps > SEARCHED_LEVELS, thumbnail, expected, image))
+            dice = self._read(image, _focus(gaps > DETAIL_LEVELS, thumbnail, expected, image))
             if _accounts_for(gaps > OBJECT_LEVELS, dice, thumbnail, expected.side):
                 return TrayRead(image, thumbnail, dice)
             self._failed_on = expected
         return TrayRead(image, thumbnail, self._read(image))
-
-
-def gaps_between(pixels: Image, floor: Image) -> Image:
-    """How far each pixel is from the floor both in level and in detail, which a shadow is not."""
-    bare = np.asarray(cv2.convertScaleAbs(relit(floor, pixels)), np.uint8)
-    gaps = cv2.min(cv2.absdiff(pixels, bare), cv2.absdiff(detail_of(pixels), detail_of(bare)))
-    blue, green, red = cv2.split(gaps)
-    return np.asarray(cv2.max(cv2.max(blue, green), red), np.uint8)
 
 
 def _focus(changed: Mask, thumbnail: Thumbnail, expected: Expected, image: Image) -> Focus:

@@ -36,6 +36,14 @@ class Trouble(Enum):
         "Turn the lamp fully up, or use another."
     )
     COVERED = "A hand or something else is touching a die, so the roll is waiting. Take it away."
+    SLOW = (
+        "The camera gives too few pictures a second, so throws may be missed. "
+        "Add light, or check the camera's connection."
+    )
+    UNREAD = (
+        "Dice were picked up before they could be read. Let them lie for a moment next time, "
+        "or type them in."
+    )
 
 
 class Unrest:

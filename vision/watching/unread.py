@@ -1,6 +1,6 @@
 """Finds what has the size of a die and is new in the tray, though the reader saw no die there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.seen import Image
 from vision.watching.floor import DIE_RADIUS
+from vision.watching.light import DETAIL_LEVELS, gaps_between
 from vision.watching.reads import TrayRead, close_up
-from vision.watching.search import OBJECT_LEVELS, gaps_between
 from vision.watching.thumbnail import Mask
 
 # From a die's bare pips to a large die with its shadow, in sides of the other dice.
@@ -20,28 +20,26 @@ _WIDER_THAN_A_MARK = np.ones((7, 7), np.uint8)
 
 
 def unread_things(
-    now: TrayRead, before: TrayRead, dice: Sequence[Reading], within: Mask, side: float
-) -> list[Reading]:
+    now: TrayRead, before: TrayRead, dice: Sequence[Square], within: Mask, side: float
+) -> Iterator[Reading]:
     """Such as a cocked die, or one of the floor's own color. `dice` are those accounted for."""
     thumbnail = now.thumbnail
-    new = gaps_between(thumbnail.pixels, before.thumbnail.pixels) > OBJECT_LEVELS / 2
-    new &= within & ~thumbnail.discs([die.square for die in dice], DIE_RADIUS)
+    new = gaps_between(thumbnail.pixels, before.thumbnail.pixels) > DETAIL_LEVELS
+    new &= within & ~thumbnail.discs(dice, DIE_RADIUS)
     joint = np.ones((round(side * thumbnail.scale / 4) * 2 + 1,) * 2, np.uint8)
     joined = cv2.morphologyEx(new.astype(np.uint8), cv2.MORPH_CLOSE, joint)
-    things = []
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         center, size, _ = cv2.minAreaRect(outline)
         width = (max(size) + 1) / thumbnail.scale / side
         x, y = ((at + 0.5) / thumbnail.scale for at in center)
         place = Square(x, y, side)
         # What only just shows beyond a die is its shadow or its side.
-        apart = all(place.sides_apart(die.square) > DIE_RADIUS + WIDTH_SIDES[0] / 2 for die in dice)
+        apart = all(place.sides_apart(die) > DIE_RADIUS + WIDTH_SIDES[0] / 2 for die in dice)
         if not apart or not WIDTH_SIDES[0] <= width <= WIDTH_SIDES[1]:
             continue
         if _marks(now.image, place) > _marks(before.image, place) + MARK_LEVELS:
             doubts = (Doubt.FACE, Doubt.COLOR, Doubt.DIE)
-            things.append(Reading(UNREAD, confidence=0, doubts=doubts, square=place, box=place.box))
-    return things
+            yield Reading(UNREAD, confidence=0, doubts=doubts, square=place, box=place.box)
 
 
 def _marks(image: Image, place: Square) -> int:

@@ -1,0 +1,149 @@
+"""Sets a rest beside the last one: which dice stayed, are hidden, have gone and have come."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.dice import UNREAD, Doubt, Reading, Square
+from vision.watching.alignment import NO_MOVE
+from vision.watching.floor import Floor
+from vision.watching.footage import KNOCK_S, Footage
+from vision.watching.memory import Memory, TrackedDie
+from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
+from vision.watching.thumbnail import Mask, Thumbnail
+from vision.watching.unread import unread_things
+from vision.watching.weighing import Arrival, Departure, may_be_one_die
+from vision.watching.weights import Came, Went
+
+# A missing die is only hidden with this share of its place covered, and a new one is still in a
+# hand with this share of its surroundings.
+HIDDEN_SHARE = 0.4
+HELD_SHARE = 0.12
+# Dice that lie on a "cover" this large lie on a new floor: the light or the camera has changed.
+NEW_FLOOR_SHARE = 0.6
+# For this long, a die that was taken out may be the one that a hand puts down.
+IN_HAND_S = 15.0
+
+
+class Changes:
+    def __init__(
+        self, memory: Memory, since: Sequence[Thumbnail], now: TrayRead, watched: Mask, side: float
+    ) -> None:
+        """`since` are the frames after the last rest, ending with this one."""
+        self.before, frames, self._move = memory.seen_from(now, since, side)
+        self._now, rest = now, self.before.rest
+        self._survey(side)
+        hands = self.cover.mask ^ self.before.covered
+        self.footage = Footage([rest.thumbnail, *frames], self.floor.pixels, hands, side)
+
+        self.stayed: list[TrackedDie] = []
+        self.found: list[Reading] = []
+        """Dice that were there all along, and had been overlooked."""
+        self.hidden: list[TrackedDie] = []
+        self.gone: list[TrackedDie] = []
+        new = self._sort_old_dice()
+        self.places = [die.square for die in now.dice]
+        """Wherever a die is, or is thought to be."""
+        self.places += [die.square for die in self.before.dice if die not in self.gone]
+        things = list(unread_things(now, rest, self.places, watched & ~self.cover.widened, side))
+        self.places += [thing.square for thing in things]
+        self.arrivals = self._sort_new_dice([*new, *things])
+
+    @property
+    def is_a_die_held(self) -> bool:
+        placed = (it.reading.square for it in self.arrivals if it.came is not Came.IN_THE_OPEN)
+        touched = (place for place in placed if self.cover.holds(place) > HELD_SHARE)
+        return not all(map(self.footage.lay_alone, touched))
+
+    @property
+    def is_hand_at_work(self) -> bool:
+        """If so, the next rest will show what it did."""
+        rolled = any(arrival.came is Came.IN_THE_OPEN for arrival in self.arrivals)
+        return self.is_a_die_held or (bool(self.hidden) and not rolled)
+
+    @property
+    def missed_a_throw(self) -> bool:
+        comparable = not self._new_floor and self._move == NO_MOVE
+        return comparable and not self.arrivals and self.footage.shows_dice_picked_up()
+
+    def candidates(self) -> tuple[list[str], list[Departure], list[Arrival]]:
+        """The ids and departures of all the dice that the arrivals could be, and the arrivals."""
+        dice = list(self.gone)
+        departures = [self._departure(die) for die in dice]
+        for taken in self.before.taken:
+            if not taken.seen_bare or self._now.time - taken.time < IN_HAND_S:
+                went = Went.OUT_OF_THE_PICTURE if taken.seen_bare else Went.UNDER_A_STAYING_HAND
+                dice.append(taken.die)
+                departures.append(Departure(taken.die.reading, went))
+
+        def as_lay(new: Reading) -> int | None:
+            same = (i for i, die in enumerate(dice) if die.lies_still(new, self._now.image))
+            return next(same, None)
+
+        arrivals = [replace(it, as_lay=as_lay(it.reading)) for it in self.arrivals]
+        return [die.id for die in dice], departures, arrivals
+
+    def _survey(self, side: float) -> None:
+        thumbnail, dice = self._now.thumbnail, self._now.dice
+        places = [die.square for die in dice]
+        self.floor = self.before.floor or Floor(self.before.rest.thumbnail, places)
+        self.cover = self.floor.cover_in(thumbnail, places, side)
+        if self.cover.share > NEW_FLOOR_SHARE and any(
+            die.sure and self.cover.holds(die.square) > NEW_FLOOR_SHARE for die in dice
+        ):
+            self.floor = Floor(thumbnail, places)
+            self.cover = self.floor.cover_in(thumbnail, places, side)
+        # On a new floor, earlier frames tell us little.
+        self._new_floor = self.floor is not self.before.floor
+
+    def _sort_old_dice(self) -> list[Reading]:
+        """Gives the readings that are of none of them."""
+        now, cover = self._now, self.cover
+        old = [die for die in self.before.dice if not die.out_of_view]
+        pairs = pair_in_place([die.square for die in old], [die.square for die in now.dice])
+        for index, die in enumerate(old):
+            place, reading = die.square, now.dice[pairs[index]] if index in pairs else None
+            if die.lies_still(reading, now.image):
+                # One that has been away may have been thrown back onto its very place.
+                if not reading or self._new_floor or not self.footage.was_bare(place, die.rest):
+                    self.stayed.append(die.read_again(reading, now) if reading else die)
+                    continue
+            elif cover.over(place) >= HIDDEN_SHARE or (
+                reading and cover.around(place) > HELD_SHARE
+            ):
+                self.hidden.append(die)
+                continue
+            self.gone.append(die)
+            pairs.pop(index, None)
+        return [die for index, die in enumerate(now.dice) if index not in pairs.values()]
+
+    def _sort_new_dice(self, readings: Sequence[Reading]) -> list[Arrival]:
+        """Gives those that came. Others were there all along, or are no dice."""
+        new = [Arrival(reading, self.footage.came(reading.square)) for reading in readings]
+        any_rolled = any(each.came is Came.IN_THE_OPEN for each in new)
+        arrivals = []
+        for each in new:
+            if not self._was_there(each.reading.square, any_rolled=any_rolled):
+                arrivals.append(each)
+            elif Doubt.DIE not in each.reading.doubts:
+                self.found.append(each.reading)
+        if all(a.came is not Came.IN_THE_OPEN and Doubt.DIE in a.reading.doubts for a in arrivals):
+            # Something was put down, and unless a die has gone, it is probably no die.
+            return [each for each in arrivals if self.gone and each.reading.face != UNREAD]
+        return arrivals
+
+    def _was_there(self, place: Square, *, any_rolled: bool) -> bool:
+        now = self._now
+        if self._move.reveals(place, now.image.shape):
+            # The last rest did not show this place.
+            return not self.footage.was_bare(place, now.thumbnail)
+        if self._new_floor and not any_rolled:
+            return not self.footage.began_bare(place)
+        replaces = pair_in_place([place], [die.square for die in self.gone])
+        looks = (close_up(read.image, place) for read in (now, self.before.rest))
+        return not replaces and looks_same(*looks)
+
+    def _departure(self, die: TrackedDie) -> Departure:
+        alike = [a.reading.square for a in self.arrivals if may_be_one_die(a.reading, die.reading)]
+        went = self.footage.went(die.square, die.rest, alike)
+        soon = self.footage.left_at(die.square, die.rest) - die.thrown_at < KNOCK_S
+        return Departure(die.reading, went, settled=not soon or went is not Went.BY_ITSELF)
