@@ -57,8 +57,9 @@ def _dispute(turn: Turn, command: Command) -> Dispute | None:
     check = turn.before.open_check
     if check is None or not isinstance(command, OpenCheck) or command.amends is not None:
         return None
-    if check.dice and standing_of(check).stage != "decide":
-        return None
+    standing = standing_of(check)
+    if standing.stage == "ask" and standing.outcome:
+        return None  # All is decided but a choice that can still be made afterwards.
     return Dispute(command=command, starts=describe(turn.state.checks[max(turn.state.checks)]))
 
 

@@ -38,8 +38,8 @@ def interpret(throw: Throw, checks: Sequence[Check], *, untapped: bool) -> Ask |
         return [NEW_ROLL]
     if [meaning.fit for meaning in plausible] == [Fit.EVIDENT]:
         return plausible
-    may_end = bool(check.dice) and (untapped or (check.policy.per_die and not check.has_too_many))
-    if may_end:
+    # A new roll ends this check, so it is an answer only where the check can end as it stands.
+    if check.dice and (untapped or (check.policy.per_die and not check.has_too_many)):
         found.append(Meaning("new", check=check.but(closed=True)))
     return [*found, Meaning("ignore", check=check.but(pool=check.pool.losing_sight_by(throw)))]
 
@@ -75,9 +75,11 @@ def _about_the_dice(throw: Throw, checks: Sequence[Check], found: list[Meaning])
         return Ask("unclear", throw.unclear)
     odd = [die for die in throw.thrown if about_phantoms([die]) or about_other_shapes([die], check)]
     if odd and not at_stake:
+        # One false die would make a reroll look like a new roll.
         without_them = throw.but(dice=tuple(die for die in throw.dice if die not in odd))
         at_stake = continue_a_check(_explain(without_them, checks))
     if not at_stake:
+        # The open check may be full only in appearance.
         return about_phantoms(check.dice) if is_open else None
     dice = [*check.dice, *throw.thrown]
     if ask := about_other_shapes(dice, check) or about_phantoms(check.dice) or about_phantoms(odd):
@@ -88,6 +90,7 @@ def _about_the_dice(throw: Throw, checks: Sequence[Check], found: list[Meaning])
 
 
 def _explain(throw: Throw, checks: Sequence[Check]) -> list[Meaning]:
+    """Once play has moved on from a check, or is about to, nothing is evidently its."""
     found: list[Meaning] = []
     for check in checks if throw.thrown else ():
         meanings = distinct(_for_check(throw, check.without_refusals()))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rules.dice import Doubt, Motion, Reading, Roll, Shape, Source
+from rules.roll_rules.presets import preset
 from table.play.envelope import Envelope
 from table.table import Table
 
@@ -63,6 +64,10 @@ class Evening:
     @property
     def asked(self):
         return [question.kind for question in self.questions]
+
+    @property
+    def answers(self):
+        return [answer.label for answer in self.questions[0].answers]
 
     def character(self, name):
         return next(one for one in self.view.sheets.characters if one.name == name)
@@ -157,6 +162,10 @@ class Evening:
 
     def liars(self, count, face, in_play, **terms):
         return self.do("liars.check", count=count, face=face, in_play=in_play, **terms)
+
+    def by_rule(self, rule):
+        self.do("choose_game", game="roll-rules")
+        self.do("rules.choose", rule=rule, text=preset(rule).source)
 
     def _play(self, game):
         self.do("choose_game", game=game)

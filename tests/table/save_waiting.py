@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 
 from rules.dice import Motion, Reading, Roll
-from rules.roll_rules.presets import preset
 from table.journal.database import FILE_NAME
 from table.journal.schema import VERSION
 from tests.table.evening import SAVED, Evening
@@ -21,11 +20,6 @@ STATES = []
 def state(play):
     STATES.append(play)
     return play
-
-
-def by_rule(evening, rule):
-    evening.do("choose_game", game="roll-rules")
-    evening.do("rules.choose", rule=rule, text=preset(rule).source)
 
 
 def first_throw(name, dice, tap):
@@ -191,7 +185,7 @@ def lying_cup(evening):
 
 @state
 def push_or_new_roll(evening):
-    by_rule(evening, "push")
+    evening.by_rule("push")
     evening.throw("blue:2 red:3")
     evening.throw("blue:6 red:1")
     return "The push"
@@ -199,7 +193,7 @@ def push_or_new_roll(evening):
 
 @state
 def half_pointed_out(evening):
-    by_rule(evening, "sets")
+    evening.by_rule("sets")
     evening.throw("1 2 6 6 6")
     evening.throw("6 3")
     evening.tap("1")
@@ -208,7 +202,7 @@ def half_pointed_out(evening):
 
 @state
 def no_reroll_left(evening):
-    by_rule(evening, "two-dice")
+    evening.by_rule("two-dice")
     evening.throw("4 5")
     evening.add("6", lifting=[0])
     return "Cancel check"
@@ -216,7 +210,7 @@ def no_reroll_left(evening):
 
 @state
 def next_player_chosen(evening):
-    by_rule(evening, "sets")
+    evening.by_rule("sets")
     evening.do("rules.players", players=["Ana", "Bo"])
     evening.throw("1 1 1 1 2")
     evening.do("rules.roller", player="Bo")
@@ -226,7 +220,7 @@ def next_player_chosen(evening):
 
 @state
 def second_handful(evening):
-    by_rule(evening, "target")
+    evening.by_rule("target")
     evening.throw("4 4 1")
     evening.add("5 2")
     return "Add to the last roll"

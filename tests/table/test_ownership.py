@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pytest
 
 from rules.blood_and_bile import COLOR_OF
-from rules.roll_rules.presets import preset
 
 DISOWN = "That was someone else's throw"
 
@@ -104,15 +103,6 @@ def blood_left(evening, name):
     return evening.character(name).blood
 
 
-def labels(evening):
-    return [answer.label for answer in evening.questions[0].answers]
-
-
-def by_rule(evening, rule):
-    evening.do("choose_game", game="roll-rules")
-    evening.do("rules.choose", rule=rule, text=preset(rule).source)
-
-
 def test_an_unlawful_reroll_is_not_taken_for_the_next_players_throw(evening):
     evening.blood(trait="guile")
     evening.throw("blue:2 red:3")
@@ -155,6 +145,13 @@ def test_starting_a_check_does_not_decide_for_the_last_player(evening, answer, b
     assert blood_left(evening, "Mircalla") == blood
 
 
+def test_nor_for_one_whose_reroll_hangs_on_a_doubt(evening):
+    evening.blood()
+    evening.throw("green:2?color")
+    evening.blood("Varney")
+    assert (evening.asked, evening.check.character) == (["displaces", "color"], "Mircalla")
+
+
 def test_while_that_is_asked_a_throw_is_not_taken_for_a_reroll(undecided):
     undecided.blood("Varney")
     undecided.add("green:6", [0])
@@ -171,7 +168,7 @@ def test_a_second_start_for_the_same_character_asks_too(evening):
     ("answer", "faces"), [("The push of 2 dice (not allowed)", "645"), ("A new roll", "11")]
 )
 def test_a_second_push_does_not_become_a_new_roll_unasked(evening, answer, faces):
-    by_rule(evening, "push")
+    evening.by_rule("push")
     evening.throw("6 2 3")
     evening.add("4 5", lifting=[1, 2])
     evening.add("1 1", lifting=[1, 2])
@@ -184,12 +181,12 @@ def test_a_second_push_does_not_become_a_new_roll_unasked(evening, answer, faces
     ("answer", "roller", "faces"), [("A new roll", "Bo", "5"), ("More dice for Ana", "Ana", "45")]
 )
 def test_the_next_players_die_does_not_complete_a_short_roll(evening, answer, roller, faces):
-    by_rule(evening, "two-dice")
+    evening.by_rule("two-dice")
     evening.do("rules.players", players=["Ana", "Bo"])
     evening.do("rules.roller", player="Ana")
     evening.throw("4")
     evening.do("rules.roller", player="Bo")
-    by_rule(evening, "total")
+    evening.by_rule("total")
     evening.throw("5")
     assert (evening.asked, evening.check.verdict) == (["reroll"], None)
     evening.tap(answer)
@@ -215,11 +212,11 @@ def test_a_photographed_reroll_gets_the_few_answers_that_differ(evening, second,
     evening.blood()
     evening.photo("red:2 red:3 blue:1")
     evening.photo(second)
-    assert labels(evening) == [*first_answers, "The next player's throw", "Ignore it"]
+    assert evening.answers == [*first_answers, "The next player's throw", "Ignore it"]
 
 
 def test_a_disowned_die_does_not_go_back_to_the_roll_that_gave_it_up(evening):
-    by_rule(evening, "two-dice")
+    evening.by_rule("two-dice")
     evening.throw("4")
     evening.add("5")
     evening.tap(DISOWN)

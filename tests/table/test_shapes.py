@@ -3,21 +3,11 @@
 import pytest
 
 from rules.dice import Shape
-from rules.roll_rules.presets import preset
 from table.errors import RefusedError
 from table.reports.rolls import Rolls
 from table.reports.spreadsheet import to_csv
 
 SIX_OTHERS = "d4/?face d8/?face d10/?face d%/?face d12/?face d20/?face"
-
-
-def labels(evening):
-    return [answer.label for answer in evening.questions[0].answers]
-
-
-def by_rule(evening, rule):
-    evening.do("choose_game", game="roll-rules")
-    evening.do("rules.choose", rule=rule, text=preset(rule).source)
 
 
 def test_a_plain_roll_has_no_total_until_every_die_is_accounted_for(evening):
@@ -37,7 +27,7 @@ def test_a_plain_roll_has_no_total_until_every_die_is_accounted_for(evening):
 
 
 def test_a_rule_counts_the_number_that_is_given(evening):
-    by_rule(evening, "total")
+    evening.by_rule("total")
     evening.throw("4 d10/red:?face")
     assert (evening.check.verdict, evening.asked) == (None, ["face"])
     evening.tap("0")
@@ -47,7 +37,7 @@ def test_a_rule_counts_the_number_that_is_given(evening):
 
 @pytest.mark.parametrize("die", ["d8/?face", "?face?color?die"])
 def test_it_is_asked_about_even_where_no_face_could_change_the_outcome(evening, die):
-    by_rule(evening, "highest")
+    evening.by_rule("highest")
     evening.throw(f"6 6 {die}")
     assert (evening.check.verdict, evening.asked) == (None, ["face"])
 
@@ -64,11 +54,11 @@ def test_a_game_of_d6s_only_offers_to_leave_it_out_or_to_call_it_a_d6(evening, g
     if game == "liars":
         evening.liars(1, "4", 1)
     else:
-        by_rule(evening, game) if game == "fate" else getattr(evening, game)()
+        evening.by_rule(game) if game == "fate" else getattr(evening, game)()
     evening.throw("d8/red:?face")
     assert (evening.check.verdict, evening.asked) == (None, ["uncountable"])
     faces = [*"123456", "charm"]
-    assert labels(evening) == ["Leave out the red d8", *(f"A d6 showing {face}" for face in faces)]
+    assert evening.answers == ["Leave out the red d8", *(f"A d6 showing {face}" for face in faces)]
     evening.tap("A d6 showing 5")
     (die,) = evening.check.dice
     assert (die.face, die.shape, evening.asked) == ("5", Shape.D6, [])
@@ -93,7 +83,7 @@ def test_it_is_not_taken_for_a_reroll(evening):
 def test_the_shape_is_only_a_guess(evening):
     die = evening.throw("d10/?face").plain_roll.dice[0].id
     evening.tap("It is a d8")
-    assert labels(evening)[:9] == [*"12345678", "Leave it out"]
+    assert evening.answers[:9] == [*"12345678", "Leave it out"]
     with pytest.raises(RefusedError, match="has the face 9"):
         evening.do("correct_die", die=die, kind="misread", face="9")
     assert evening.tap("8").plain_roll.total == 8
