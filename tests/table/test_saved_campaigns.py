@@ -11,11 +11,23 @@ from contextlib import closing
 
 import pytest
 
+from table.journal.schema import VERSION
 from table.views.log import outcome_text
 from tests.table.evening import SAVED, Evening
 from tests.table.save_waiting import played_on
 
-RELEASES = pytest.mark.parametrize("saved", sorted(SAVED.glob("v*-waiting")), ids=lambda p: p.name)
+RELEASES = pytest.mark.parametrize(
+    "saved",
+    [
+        # The one before the present format has the newest migration.
+        pytest.param(
+            SAVED / f"v{version}-waiting",
+            id=str(version),
+            marks=() if version == VERSION - 1 else pytest.mark.slow,
+        )
+        for version in range(1, VERSION + 1)
+    ],
+)
 
 
 def assert_plays_as_it_did(evening, saved, open_campaign):
