@@ -8,7 +8,7 @@ import { confirmFirst } from "../parts/dialog.js";
 
 /** The Discord part of Remote players. Make one for each opening, and call it while drawing. */
 export function discordSection() {
-  // A secret: it is kept nowhere but here, and only until it is sent.
+  // A secret: it is in no draft, and this tab keeps it only until the tray has it.
   let address = "";
 
   async function connect() {

@@ -13,7 +13,7 @@ import { markedPicture } from "../table/tray.js";
 
 /** @import { Entry, HistoryPage, Mark, PicturedDie, View } from "../core/contract.js" */
 
-/** @typedef {{character: string | null, session: number | null}} Filter */
+/** @typedef {{character: string | null, session: number | null, rolls_only: boolean}} Filter */
 
 /** With more choices than this, buttons would push the rolls off a phone's screen. */
 const MOST_CHIPS = 6;
@@ -21,20 +21,13 @@ const MOST_CHIPS = 6;
 export function openHistory() {
   const ask = query("history");
   /** @type {Filter} */
-  const filter = { character: null, session: null };
+  const filter = { character: null, session: null, rolls_only: false };
   /** Where each page after the first begins, up to the one shown. @type {number[]} */
   let trail = [];
-  let rollsOnly = false;
 
   /** @param {Partial<Filter>} change */
   function narrow(change) {
     Object.assign(filter, change);
-    trail = [];
-  }
-
-  /** @param {boolean} on */
-  function showOnlyRolls(on) {
-    rollsOnly = on;
     trail = [];
   }
 
@@ -45,21 +38,15 @@ export function openHistory() {
   }
 
   openDialog(({ table }) => {
-    const wanted = { ...filter, rolls_only: rollsOnly, before: trail[trail.length - 1] };
+    const wanted = { ...filter, before: trail[trail.length - 1] };
     const page = ask(wanted, [table.version, table.log[0]?.id]);
     return {
       title: "History",
       wide: true,
-      body: [
-        page && [
-          h(
-            "div.columns",
-            filters(page, filter, narrow),
-            group("Show", chip("Only rolls", rollsOnly, showOnlyRolls)),
-          ),
-          h("div.history.stack", rolls(page, table)),
-          foot(downloads(filter, table.session), pager(trail, page.older, turnTo)),
-        ],
+      body: page && [
+        h("div.columns", filters(page, filter, narrow)),
+        h("div.history.stack", rolls(page, table)),
+        foot(downloads(filter, table.session), pager(trail, page.older, turnTo)),
       ],
     };
   });
@@ -79,6 +66,10 @@ function filters({ characters, sessions }, filter, narrow) {
       characters,
     ),
     oneOrAll("Game session", sessions, filter.session, (session) => narrow({ session })),
+    group(
+      "Show",
+      chip("Only rolls", filter.rolls_only, (rolls_only) => narrow({ rolls_only })),
+    ),
   ];
 }
 
@@ -180,27 +171,22 @@ function openPicture(line, id) {
   });
 }
 
-/** @param {PicturedDie} die @returns {Mark} */
-function mark(die) {
-  const name = die.face && dieName({ ...die, shape: "d6" });
-  const role = die.status === "thrown" ? "plain" : "ignored";
-  return {
-    box: die.box,
-    label: `${name}${die.sure ? "" : "?"}`,
-    shape: die.shape,
-    role,
-    die: null,
-  };
+/** @param {PicturedDie} die @returns {Partial<Mark> & Pick<Mark, "box">} */
+function mark({ box, face, color, shape, sure, status }) {
+  const label = `${face && dieName({ face, color })}${sure ? "" : "?"}`;
+  return { box, shape, label, role: status === "thrown" ? "plain" : "ignored" };
 }
 
 /** A recap is of one evening: the chosen one, or else this one. @param {Filter} filter @param {number} now */
-function downloads(filter, now) {
+function downloads({ character, session: chosen }, now) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const session = filter.session ?? now;
-  const recap = address("sessionRecap", { ...filter, session, zone });
+  const session = chosen ?? now;
+  const recap = address("sessionRecap", { character, session, zone });
   return h(
     "div.row.downloads",
-    downloadLink("CSV", address("historyCsv", { ...filter, zone }), { class: "quiet" }),
+    downloadLink("CSV", address("historyCsv", { character, session: chosen, zone }), {
+      class: "quiet",
+    }),
     downloadLink(`Recap of session ${session}`, recap, { class: "quiet" }),
   );
 }

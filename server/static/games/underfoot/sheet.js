@@ -65,7 +65,7 @@ function trickLine({ name, cost, use }) {
       ? actionButton(
           { ...use, label: "Use with no roll" },
           { "aria-label": `Use with no roll: ${name}` },
-          (command) => sendAndClose(command),
+          sendAndClose,
         )
       : h("span.muted.small", "Too few charm points"),
   );
