@@ -3,8 +3,10 @@
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import pytest
 
+from tests.calibration.trays import thrown
 from tests.rig import rigged
 
 THROW = {"type": "demo.throw", "dice": [{"face": "3"}], "clear": False}
@@ -77,3 +79,12 @@ def test_only_files_and_questions_are_posted_outside_the_envelope(client):
     phone = {"camera/frame", "camera/phone"}
     questions = {"preview", "rules/try", "rules/odds", "https"}
     assert posted == {f"/ui/{name}" for name in {"commands", *files, *phone, *questions}}
+
+
+def test_a_repeated_file_is_taken_once(client):
+    photo = cv2.imencode(".jpg", thrown("red:crown")[0])[1].tobytes()
+    client.do("lesson.begin")
+    for _ in range(2):
+        state = client.post("/ui/lesson/photo?id=tap", content=photo).raise_for_status().json()
+    [face] = state["parts"]["calibration"]["lesson"]["faces"]
+    assert len(face["pictures"]) == 1
