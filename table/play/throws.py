@@ -48,9 +48,9 @@ def _apply(turn: Turn, meaning: Meaning) -> None:
     is_recent = throw.id in {roll.id for roll in turn.tray.throws}
     if (throw.arrived or is_recent) and meaning.place != "new" and not meaning.throw:
         turn.spend(throw.id)
-        if check := check or turn.state.open_check:
-            rolls = (*check.pool.rolls, throw.id)[-RECENT_THROWS:]
-            check = check.but(pool=check.pool.but(rolls=rolls))
+        check = check or turn.state.game_checks[0]
+        rolls = (*check.pool.rolls, throw.id)[-RECENT_THROWS:]
+        check = check.but(pool=check.pool.but(rolls=rolls))
     if check:
         _update(turn, check, meaning)
     if meaning.place == "new":

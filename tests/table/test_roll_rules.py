@@ -222,6 +222,7 @@ def test_a_knock_and_a_cocked_die_use_no_reroll(play):
     evening.knock(0, "5", Motion.UNCLEAR)
     evening.tap("Only knocked")
     assert (told(evening), len(evening.view.log)) == ("Full house, Total 7", lines)
+    assert evening.tap("Cancel").plain_roll.total == 7
 
 
 def test_a_cocked_die_that_may_not_be_pushed_is_just_thrown_again(play):
