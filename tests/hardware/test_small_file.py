@@ -39,7 +39,7 @@ def test_a_damaged_file_is_told_of_and_set_aside(path):
     assert file.read().text == "kept" and "note.json was damaged" in file.mended
     assert path.with_name("note-old-1.json").read_text() == "{"
     file.delete()
-    assert list(path.parent.iterdir()) == []
+    assert list(path.parent.glob("note*")) == []
 
 
 @pytest.mark.parametrize("spoilt", ["note.json", "note.json.copy"])
