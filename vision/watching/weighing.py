@@ -53,11 +53,14 @@ Verdict = tuple[Motion, int | None]
 
 
 def weigh(
-    old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool
+    old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool, swayed: bool
 ) -> list[Verdict]:
-    if not new:
-        return []
-    listed = [_explain(gesture, old, new, others_stayed) for gesture in GESTURES]
+    """`swayed` is whether the tray or the camera swung about in between."""
+    listed = []
+    for gesture in GESTURES:
+        stays = gesture.leaves_dice if others_stayed else 1 - gesture.leaves_dice
+        sways = gesture.sways if swayed else 1 - gesture.sways
+        listed.append(_explain(gesture, gesture.chance * stays * sways, old, new))
     logs, origins, thrown = (np.concatenate(part) for part in zip(*listed, strict=True))
     shares = np.exp(logs - logs.max())
     shares /= shares.sum()
@@ -109,7 +112,7 @@ def _toppled(old: Departure, new: Arrival) -> bool:
 
 
 def _explain(
-    gesture: Gesture, old: Sequence[Departure], new: Sequence[Arrival], others_stayed: bool
+    gesture: Gesture, chance: float, old: Sequence[Departure], new: Sequence[Arrival]
 ) -> tuple[Weights, NDArray[np.intp], NDArray[np.bool_]]:
     """Each explanation's log weight, and for each arrival its origin and whether it was thrown."""
     taken = np.array([gesture.taken * FATES["taken"].went[die.went] for die in old])
@@ -121,11 +124,10 @@ def _explain(
             moved = _weight_as_one_die(gesture, departure, arrival, as_it_lay=arrival.as_lay == i)
             weights[j, i] = moved / taken[i]
     logs, origins = _heaviest_pairings(weights)
-    stays = gesture.leaves_dice if others_stayed else 1 - gesture.leaves_dice
-    logs += np.log(gesture.chance * stays) + np.log(taken).sum()
+    logs += np.log(chance) + np.log(taken).sum()
     brought = origins == len(old)
     if gesture.brings is None:
-        return logs, origins, ~brought & ("shaken" in gesture.moves)
+        return logs, origins, ~brought & gesture.rolls_them
     # A throw without a thrown die is none.
     return np.where(brought.any(axis=1), logs, -np.inf), origins, brought
 
@@ -159,4 +161,10 @@ def _heaviest_pairings(weights: Weights) -> tuple[Weights, NDArray[np.intp]]:
         kept, column = np.divmod(best, columns)
         logs, chosen = longer[kept, column], chosen[kept]
         chosen[:, row] = column
+        # They stand for the rest too: many like dice can be shaken up in very many ways.
+        logs += _log_sum(longer) - _log_sum(logs)
     return logs, chosen
+
+
+def _log_sum(logs: Weights) -> float:
+    return float(logs.max() + np.log(np.exp(logs - logs.max()).sum()))

@@ -66,9 +66,11 @@ class Gesture:
     chance: float
     leaves_dice: float
     moves: Mapping[str, float]
+    sways: float = 0.05
     brings: str | None = None
     each_brought: float = 1.0
     taken: float = 1.0
+    rolls_them: bool = False
 
 
 def _chances(
