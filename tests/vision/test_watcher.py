@@ -734,3 +734,9 @@ def test_a_video_that_ends_on_a_repeated_frame_keeps_its_last_roll():
     timed = ((image, n / 30) for n, image in enumerate(frames + [stage.image] * 9))
     ((roll, _),) = watch_video(Watcher(stage.read), timed)
     assert [die.face for die in roll.thrown] == ["3"]
+
+
+def test_what_barely_shows_at_the_edge_is_no_unread_die():
+    stage = Stage()
+    stage.throw(a=A, fingertip=Cube(200, HEIGHT + 2, 6, "other"))
+    assert changes(stage) == [([("thrown", 3, 1)], ())]

@@ -35,7 +35,9 @@ def unread_things(
         place = Square(x, y, side)
         # What only just shows beyond a die is its shadow or its side.
         apart = all(place.sides_apart(die) > DIE_RADIUS + WIDTH_SIDES[0] / 2 for die in dice)
-        if not apart or not WIDTH_SIDES[0] <= width <= WIDTH_SIDES[1]:
+        # And what only just shows at the picture's edge is a fingertip.
+        inside = place.sides_from_edge(now.image.shape) > WIDTH_SIDES[0]
+        if not apart or not inside or not WIDTH_SIDES[0] <= width <= WIDTH_SIDES[1]:
             continue
         if _marks(now.image, place) > _marks(before.image, place) + MARK_LEVELS:
             doubts = (Doubt.FACE, Doubt.COLOR, Doubt.DIE)
