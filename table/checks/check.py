@@ -130,6 +130,10 @@ class Check(Model, ABC):
         return len(self.dice) < self.policy.least
 
     @property
+    def lacks_dice(self) -> bool:
+        return self.is_short or any(die.to_throw_again for die in self.dice)
+
+    @property
     def has_too_many(self) -> bool:
         return len(self.dice) > self.policy.most
 

@@ -11,26 +11,29 @@ from table.gathering.throw import Dice
 def standing_of(check: Check) -> Standing:
     if ask := _ask(check):
         return Standing("ask", ask=ask)
-    if check.is_short or any(die.to_throw_again for die in check.dice):
-        return Standing("throw")
-    return check.judge()
+    return Standing("throw") if check.lacks_dice else check.judge()
 
 
-def about_other_shapes(dice: Dice, check: Check) -> Ask | None:
+def about_odd_dice(dice: Dice, check: Check) -> Ask | None:
+    """Those that may not count at all, so that how many dice there are is not yet known."""
+    return _about_other_shapes(dice, check) or about_phantoms(dice)
+
+
+def _about_other_shapes(dice: Dice, check: Check) -> Ask | None:
     """Those that the game is not played with."""
-    odd = [die for die in dice if die.shape is not Shape.D6 and not check.takes(die.shape)]
+    standing = (die for die in dice if die.shape is not Shape.D6 and not die.to_throw_again)
+    odd = [die for die in standing if not check.takes(die.shape)]
     return Ask("uncountable", odd) if odd else None
 
 
 def _ask(check: Check) -> Ask | None:
     dice = check.dice
-    standing = [die for die in dice if not die.to_throw_again]
-    if ask := about_other_shapes(standing, check) or about_unread(dice):
+    if ask := _about_other_shapes(dice, check) or about_unread(dice):
         return ask
     if check.has_too_many:
         return about_phantoms(dice) or Ask("too_many")
-    for die in standing:
-        if not check.can_count(die.die):
+    for die in dice:
+        if not (die.to_throw_again or check.can_count(die.die)):
             unsure = [(die, doubt) for doubt in die.doubts if doubt is not Doubt.COLOR]
             return about_doubts(unsure) or Ask("uncountable", [die])
     readings = [die.reading for die in dice]

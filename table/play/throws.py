@@ -51,17 +51,16 @@ def _apply(turn: Turn, meaning: Meaning) -> None:
         check = check or turn.state.game_checks[0]
         rolls = (*check.pool.rolls, throw.id)[-RECENT_THROWS:]
         check = check.but(pool=check.pool.but(rolls=rolls))
-    if check:
-        _update(turn, check, meaning)
-    if meaning.place == "new":
+    if check and meaning.cancels:
+        turn.cancel(check)
+    elif check:
+        _update(turn, check)
+    if meaning.place == "new" and not meaning.throw:
         _start_roll(turn, throw)
 
 
-def _update(turn: Turn, check: Check, meaning: Meaning) -> None:
+def _update(turn: Turn, check: Check) -> None:
     open_check = turn.state.open_check
-    if meaning.place == "new" and (check.is_short or check.has_too_many):
-        turn.cancel(check)
-        return
     if open_check and open_check.id != check.id and standing_of(check).stage != "settled":
         # A late reroll raises a question, and only one check can be open.
         turn.cancel(open_check)

@@ -3,6 +3,7 @@
 from rules.dice import Motion, Source
 from table.checks.asks import Ask
 from table.checks.check import Check
+from table.checks.judging import about_odd_dice
 from table.commands import Placement
 from table.gathering.pool import Pool
 from table.gathering.throw import Dice, Throw
@@ -32,7 +33,8 @@ def explain(throw: Throw, check: Check) -> Ask | list[Meaning]:
     kept = _unbanking_leftovers(pool.without(cocked), throw)
     gone = [die for die in kept.unbanked if not throw.stayed(die)]
     if is_full and gone:
-        return []  # Only an answer was missing, so this is the next round.
+        # If every die counts, only an answer was missing, and this is the next round.
+        return about_odd_dice(pool.dice, check) or []
     return _of_strays(throw, check, strays) if strays else _recounts(throw, check, kept, gone)
 
 

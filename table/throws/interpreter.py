@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules.dice import Source
 from table.checks.asks import Ask, about_phantoms
 from table.checks.check import Check
-from table.checks.judging import about_other_shapes
+from table.checks.judging import about_odd_dice, standing_of
 from table.commands import Placement
 from table.gathering.pool import Pool
 from table.gathering.throw import Dice, Throw
@@ -30,16 +30,23 @@ def interpret(throw: Throw, checks: Sequence[Check], *, untapped: bool) -> Ask |
         return cups.explain(throw, check) or [NEW_ROLL]
     if not throw.arrived:
         return [NOTHING]
+    # The next roll cannot open its check while this one is open, so it waits for the answer.
+    pending = standing_of(check).ask if untapped and check.outcome is None else None
+    if pending and check.closed:
+        return pending
     found = _explain(throw, checks)
     if ask := _about_the_dice(throw, checks, found):
         return ask
     plausible = [meaning for meaning in found if meaning.fit]
     if not plausible and not _awaits_rerolls(check):
-        return [NEW_ROLL]
+        return pending or [NEW_ROLL]
     if [meaning.fit for meaning in plausible] == [Fit.EVIDENT]:
         return plausible
-    # A new roll ends this check, so it is an answer only where the check can end as it stands.
-    if check.dice and (untapped or (check.policy.per_die and not check.has_too_many)):
+    if check.dice and untapped:
+        left = check.but(closed=True, moved_on=True)
+        cancels = check.lacks_dice or check.has_too_many
+        found.append(Meaning("new", check=left, throw=throw, cancels=cancels))
+    elif check.dice and check.policy.per_die and not check.has_too_many:
         found.append(Meaning("new", check=check.but(closed=True)))
     return [*found, Meaning("ignore", check=check.but(pool=check.pool.losing_sight_by(throw)))]
 
@@ -73,16 +80,20 @@ def _about_the_dice(throw: Throw, checks: Sequence[Check], found: list[Meaning])
     at_stake = _awaits_rerolls(check) or continue_a_check(found)
     if throw.unclear and (is_open or at_stake or check.free_dice or not throw.thrown):
         return Ask("unclear", throw.unclear)
-    odd = [die for die in throw.thrown if about_phantoms([die]) or about_other_shapes([die], check)]
+
+    def about_thrown(dice: Dice) -> Ask | None:
+        # The next roll may go by a rule that takes other shapes.
+        return about_phantoms(dice) if check.moved_on else about_odd_dice(dice, check)
+
+    odd = [die for die in throw.thrown if about_thrown([die])]
     if odd and not at_stake:
         # One false die would make a reroll look like a new roll.
         without_them = throw.but(dice=tuple(die for die in throw.dice if die not in odd))
         at_stake = continue_a_check(_explain(without_them, checks))
     if not at_stake:
         # The open check may be full only in appearance.
-        return about_phantoms(check.dice) if is_open else None
-    dice = [*check.dice, *throw.thrown]
-    if ask := about_other_shapes(dice, check) or about_phantoms(check.dice) or about_phantoms(odd):
+        return about_odd_dice(check.dice, check) if is_open else None
+    if ask := about_odd_dice(check.dice, check) or about_thrown(odd):
         return ask
     if _awaits_rerolls(check) or any(meaning.old for meaning in found):
         return check.ask_before_reroll([die for die in check.dice if not throw.stayed(die)])

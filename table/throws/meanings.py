@@ -33,6 +33,8 @@ class Meaning:
     lawful: bool = True
     throw: Throw | None = None
     """The throw with more known of it, if this is only a step toward its meaning."""
+    cancels: bool = False
+    """The check cannot end as it stands, so this calls it off."""
     missing: int = 0
     """How many dice are yet to be named as thrown or kept, this one included."""
 

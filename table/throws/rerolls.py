@@ -73,10 +73,12 @@ def _as_a_handful(throw: Throw, check: Check, free: Dice) -> Iterator[Meaning]:
     gone = [die for die in free if not throw.stayed(die)]
     too_few_for_a_roll = len(throw.thrown) < policy.least
     if not new or len(gone) < len(new):
-        if lying and len(lifted) == len(throw.thrown):
+        # One of the lifted dice may have missed the tray.
+        if lying and len(lifted) >= len(throw.thrown):
             old, new = _paired(lifted, throw.thrown)
             possible = bool(gone) or (policy.rerolls > 0 and _colors_fit(old, new))
-            fit = Fit.EVIDENT if too_few_for_a_roll else Fit.POSSIBLE if possible else Fit.REMOTE
+            evident = too_few_for_a_roll and len(lifted) == len(new)
+            fit = Fit.EVIDENT if evident else Fit.POSSIBLE if possible else Fit.REMOTE
             yield Meaning("reroll", fit, rerolled(check, old, new), old, new, lawful=False)
         return
     alike = [die for die in gone if any(one.could_be(die) for one in new)]

@@ -106,7 +106,7 @@ def _label(meaning: Meaning, kind: str, meanings: Sequence[Meaning], check: Chec
             return (
                 "More dice; the cocked one stays" if cocked else f"More dice for {describe(check)}"
             )
-        case "new", _ if check.is_short or check.has_too_many:
+        case "new", _ if meaning.cancels:
             return f"A new roll, and cancel {describe(check)}"
         case "new", _:
             return "The next player's throw" if per_die else "A new roll"

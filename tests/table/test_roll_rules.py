@@ -323,3 +323,48 @@ def test_a_plain_roll_does_not_follow_into_another_game(evening):
     assert (evening.view.plain_roll, evening.view.focus) == (None, "none")
     evening.tap("Undo")
     assert evening.view.plain_roll.total == 5
+
+
+@pytest.mark.parametrize(
+    ("doubt", "taps"),
+    [
+        ("face", ["5"]),
+        ("die", ["Yes"]),
+        ("cocked", ["A new roll", "Accept"]),
+    ],
+)
+def test_the_next_roll_waits_for_an_answer_about_the_last(evening, doubt, taps):
+    evening.by_rule("total")
+    evening.throw(f"4 5?{doubt}")
+    evening.throw("3 3")
+    for label in taps:
+        assert evening.check.verdict is None
+        evening.tap(label)
+    rolls = (*evening.view.earlier, evening.check)
+    assert [roll.verdict.headline for roll in rolls] == ["Total 9", "Total 6"]
+
+
+def test_a_new_roll_calls_off_one_whose_cocked_die_was_never_thrown_again(evening):
+    evening.by_rule("total")
+    evening.throw("4 5?cocked")
+    evening.tap("Throw it again")
+    evening.throw("3 3")
+    evening.tap("A new roll, and cancel")
+    assert (evening.check.verdict.headline, evening.view.earlier) == ("Total 6", ())
+
+
+def test_a_throw_that_was_called_a_new_roll_is_not_then_taken_for_the_cocked_die(evening):
+    evening.by_rule("total")
+    evening.throw("4 5?cocked")
+    evening.throw("3")
+    evening.tap("A new roll")
+    evening.tap("Throw it again")
+    assert (evening.check.verdict, evening.asked) == (None, ["reroll"])
+
+
+def test_a_second_push_is_asked_about_though_a_die_missed_the_tray(evening):
+    evening.by_rule("push")
+    evening.throw("6 2 3")
+    evening.add("4 4", lifting=[1, 2])
+    evening.add("6", lifting=[1, 2])
+    assert evening.answers == ["The push of 1 die (not allowed)", "A new roll", "Ignore it"]

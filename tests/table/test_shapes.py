@@ -102,3 +102,40 @@ def test_history_and_fairness_do_not_take_it_for_a_d6(evening):
     )
     evening.restart()
     assert [die.shape for die in evening.view.plain_roll.dice] == ["d6", "d12", "d8"]
+
+
+@pytest.mark.parametrize("game", ["underfoot", "liars"])
+def test_a_d6_may_be_thrown_in_its_place_before_anybody_answers(evening, game):
+    evening.liars(2, "4", 3) if game == "liars" else evening.underfoot(skill="Climbing")
+    evening.throw("4 5 d8/?face")
+    evening.add("2", lifting=[2])
+    assert evening.asked == ["uncountable"]
+    evening.tap("Leave out the d8")
+    assert (evening.faces, evening.check.stage) == (["4", "5", "2"], "settled")
+
+
+def test_the_last_rule_does_not_bar_it_from_the_next(evening):
+    evening.by_rule("fate")
+    evening.throw("1 2 3 4")
+    evening.by_rule("total")
+    evening.add("d8/?face", lifting=[0])
+    evening.tap("7")
+    evening.tap("A new roll")
+    assert evening.check.verdict.headline == "Total 7"
+
+
+@pytest.mark.parametrize(("lifted", "asked"), [(0, ["reroll"]), (4, [])])
+def test_a_reroll_of_another_shape_is_asked_about(evening, lifted, asked):
+    evening.by_rule("sets")
+    evening.throw("1 2 3 4 d8/?face")
+    evening.tap("4")
+    evening.add("d8/?face", lifting=[lifted])
+    evening.tap("7")
+    assert (evening.asked, evening.faces[-1]) == (asked, "7")
+
+
+@pytest.mark.parametrize("rule", ["highest", "push"])
+def test_a_number_above_6_is_as_good_as_a_6(evening, rule):
+    evening.by_rule(rule)
+    evening.throw("2 d8/?face")
+    assert evening.tap("7").check.verdict.headline == "Success"
