@@ -1,6 +1,6 @@
 """Liar's Dice: the showdown after a bid is challenged, and who plays on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
@@ -18,22 +18,13 @@ class Bid:
     count: int
     face: str
 
-
-@dataclass(frozen=True)
-class Outcome:
-    success: bool
-    """Whether the bid stands."""
-    count: int
+    def stands(self, counted: int) -> bool:
+        return counted >= self.count
 
 
 def counts(die: Die, charm_on: CharmOn, bid: Bid) -> bool:
     """A die counts once if it shows the bid's face or is wild, and also once if both."""
     return is_charm(die, charm_on) or str(number(die, charm_on)) == bid.face
-
-
-def resolve(counted: Iterable[bool], bid: Bid) -> Outcome:
-    count = sum(counted)
-    return Outcome(success=count >= bid.count, count=count)
 
 
 def next_opener(dice_left: Sequence[int], loser: int) -> int:

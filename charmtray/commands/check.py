@@ -112,13 +112,13 @@ def check_liars_dice(
     def meaning(_: int, die: Die) -> bool:
         return liars_dice.counts(die, charm_on.on, called)
 
-    outcome = liars_dice.resolve(throw.meanings(meaning), called)
+    count = sum(throw.meanings(meaning))
     throw.report(
         as_json,
-        f"The bid {'stands' if outcome.success else 'fails'}. Counted: {outcome.count}.",
+        f"The bid {'stands' if called.stands(count) else 'fails'}. Counted: {count}.",
         throw.is_sure(meaning, sum),
-        success=outcome.success,
-        count=outcome.count,
+        success=called.stands(count),
+        count=count,
     )
 
 

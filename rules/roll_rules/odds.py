@@ -43,18 +43,14 @@ def first_throw(
     """The chances of so many dice of the rule's own kind. `colors` are those of the first ones."""
     if count not in terms.dice:
         raise NoOddsError(f"{terms.rule.name} takes {terms.dice_in_words}: give that many.")
-    asked = _asked_of_a_die(terms.rule)
+    _, measures = _needed(terms.rule)
+    asked = {name for one in measures.values() if one.among for name in one.among.names}
     if "kind" in asked:
         raise NoOddsError("The odds depend on the dice's kinds, which their number does not give.")
     if "color" in asked and not colors:
         raise ColorsNeededError("The odds depend on the dice's colors.")
     kind = kind_for(terms.rule, taught)
     return chances(terms, [(color, kind) for color in [*colors, *[OTHER] * count][:count]])
-
-
-def _asked_of_a_die(rule: Rule) -> set[str]:
-    _, measures = _needed(rule)
-    return {name for one in measures.values() if one.among for name in one.among.names}
 
 
 def kind_for(rule: Rule, taught: Iterable[Kind] = ()) -> Kind:

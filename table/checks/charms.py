@@ -1,7 +1,5 @@
 """The table's *charm on* settings."""
 
-from collections.abc import Iterable
-
 from pydantic import Field
 
 from rules.charm import CharmOn, number
@@ -35,8 +33,8 @@ class Charms(Model):
         it. A design that was confirmed for the other number keeps its kind."""
         return None if self.table and kind == Kind.with_symbol(int(self.table)) else kind
 
-    def total(self, dice: Iterable[Die]) -> int:
-        return sum(number(die, self.on(die.color)) for die in dice)
+    def number(self, die: Die) -> int:
+        return number(die, self.on(die.color))
 
     @property
     def for_table(self) -> CharmOn:

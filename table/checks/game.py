@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Protocol, Self, TypeVar
 
 from rules.charm import CharmOn
-from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.ledger import Account
@@ -17,14 +16,6 @@ from table.model import Model
 
 NewId = Callable[[], int]
 Sheet = TypeVar("Sheet")
-
-
-@dataclass(frozen=True)
-class Context:
-    """What holds for the whole table, whichever game is played."""
-
-    charms: Charms
-    vocabulary: Vocabulary
 
 
 class CharacterSheet(Protocol):
@@ -42,7 +33,7 @@ class Sheets(Model, ABC):
     game: str
 
     @abstractmethod
-    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> Check:
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> Check:
         """A check with these terms and nothing else set. Raises `RefusedError`.
 
         When a check is amended, these sheets are as they would be without it.

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
-from table.checks.game import Context, Sheets
+from table.checks.game import Sheets
 from table.commands import OpenCheck
 from table.games import GAMES
 from table.gathering.throw import Throw
@@ -112,10 +112,6 @@ class Campaign(Model):
         if any(game != one.game for game, one in self.sheets.items()):
             raise ValueError("one game's sheets are filed under another")
         return self
-
-    @property
-    def context(self) -> Context:
-        return Context(self.charms, self.vocabulary)
 
     def sheets_of(self, game: str) -> Sheets:
         return self.sheets.get(game, GAMES[game].sheets)

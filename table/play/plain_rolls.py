@@ -4,21 +4,27 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
 from rules.charm import has_number
-from rules.dice import Die
+from rules.dice import UNREAD, Die
 from rules.doubts import doubts_that_matter
 from table.checks.asks import Ask, about_doubts, about_unread
 from table.checks.check import Check
-from table.gathering.throw import Throw
+from table.gathering.throw import Dice, Throw
 from table.gathering.tray_memory import TrayMemory
 from table.play.campaign import Campaign
 from table.throws.interpreter import may_be_part_of
+
+
+def total_of(dice: Dice, state: Campaign) -> int | None:
+    """None while a die is unread."""
+    is_read = all(die.face != UNREAD for die in dice)
+    return sum(state.charms.number(die.die) for die in dice) if is_read else None
 
 
 def about_total(throw: Throw, state: Campaign) -> Ask | None:
     """What could change its total, or its faces that have no number."""
 
     def value(_: int, die: Die) -> int | str:
-        return state.charms.total([die]) if has_number(die) else die.face
+        return state.charms.number(die) if has_number(die) else die.face
 
     def total(values: list[int | str]) -> Hashable:
         names = sorted(each for each in values if isinstance(each, str))

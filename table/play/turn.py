@@ -89,7 +89,7 @@ class Turn:
         self.close_checks()
         known = {one for check in self.state.checks.values() for one in check.pool.tray_ids}
         ignored = tuple(die.tray_id for die in self.tray.lying if die.tray_id in known)
-        check = self.state.sheets_of(game).open(form, self.state.context, None)
+        check = self.state.sheets_of(game).open(form, self.state.charms, None)
         check = check.but(id=self.new_id(), pool=Pool(ignored=ignored))
         recent = sorted(self.state.checks.items())[1 - RECENT_CHECKS :]
         self.state = self.state.but(game=game, checks=dict(recent) | {check.id: check})
@@ -98,7 +98,7 @@ class Turn:
     def amended(self, check: Check, form: OpenCheck) -> Check:
         """The check under these terms and today's sheets. A past one keeps what held for it."""
         without_it, _, _ = _post(self.state.sheets_of(check.game), check, {})
-        terms = without_it.open(form, self.state.context, check)
+        terms = without_it.open(form, self.state.charms, check)
         if check.is_past and terms.character_id == check.character_id:
             terms = terms.but(charms=check.charms)
         return check.with_terms_of(terms)

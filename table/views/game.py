@@ -6,10 +6,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from table.checks.asks import Ask
 from table.checks.check import Check, Outcome
-from table.checks.game import Context, Sheets
+from table.checks.game import Sheets
 from table.commands import Command
 from table.gathering.throw import Dice, RecordedDie
 from table.grammar import names
+from table.play.campaign import Campaign
 from table.views.models import Action, Advice, DieView, GameSheets, Question, Verdict
 
 ItsCheck = TypeVar("ItsCheck", bound=Check)
@@ -27,7 +28,7 @@ class Offer(NamedTuple):
 
 class GameWords(ABC, Generic[ItsCheck, ItsSheets]):
     @abstractmethod
-    def sheets(self, sheets: ItsSheets, context: Context) -> GameSheets: ...
+    def sheets(self, sheets: ItsSheets, state: Campaign) -> GameSheets: ...
 
     @abstractmethod
     def edited(self, command: Command, before: ItsSheets, after: ItsSheets) -> str:

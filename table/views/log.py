@@ -160,8 +160,9 @@ def _of_plain_roll(event: Rolled, state: Campaign) -> Iterator[NewEntry]:
         return
     settled = plain_rolls.is_settled(throw, state)
     text = f"Plain roll of {dice_text([die.name for die in dice])}"
-    if any(has_number(die.die) for die in dice) and all(die.face != UNREAD for die in dice):
-        text += f": total {state.charms.total(die.die for die in dice)}"
+    total = plain_rolls.total_of(dice, state)
+    if total is not None and any(has_number(die.die) for die in dice):
+        text += f": total {total}"
     if not settled:
         text += ", unsure"
     elif any(Doubt.COLOR in die.doubts for die in dice):

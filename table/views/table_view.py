@@ -78,7 +78,7 @@ def show(
         shapes=SHAPES,
         charm_on=state.charms.for_table,
         charm_on_by_color=state.charms.colors,
-        sheets=WORDS[state.game].sheets(state.sheets_of(state.game), state.context),
+        sheets=WORDS[state.game].sheets(state.sheets_of(state.game), state),
         check=shown[0] if shown else None,
         earlier=tuple(shown[1:]),
         plain_roll=plain_view,
@@ -139,7 +139,7 @@ def _focus(
 def _show_plain(
     throw: Throw, state: Campaign, tray: TrayMemory, latest: Check | None
 ) -> PlainRollView:
-    charms, dice, unclear = state.charms, throw.arrived, throw.unclear
+    dice, unclear = throw.arrived, throw.unclear
     asked = []
     if ask := plain_rolls.about_total(throw, state):
         asked.append(questions.question(ask, state.vocabulary, None))
@@ -153,15 +153,14 @@ def _show_plain(
 
     def shown(die: RecordedDie) -> DieView:
         view = show_die(die, "waiting" if die in unclear or die.face == UNREAD else "plain")
-        value = charms.total([die.die])
+        value = state.charms.number(die.die)
         if die.face in (UNREAD, str(value), *NUMBERS) or die.is_new_symbol:
             return view
         return view.but(
             conversion=f"{die.face} counts as {value}" if has_number(die.die) else die.face
         )
 
-    is_read = all(die.face != UNREAD for die in dice)
-    total = charms.total(die.die for die in dice) if is_read else None
+    total = plain_rolls.total_of(dice, state)
     late = came_too_late(throw, latest) if latest else []
     return PlainRollView(
         id=throw.id,
@@ -202,7 +201,7 @@ def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> A
     if latest.outcome is None and standing_of(latest).stage != "decide":
         return None
     try:
-        check = state.sheets_of(latest.game).open(form, state.context, None)
+        check = state.sheets_of(latest.game).open(form, state.charms, None)
     except RefusedError:
         return None
     return Action(

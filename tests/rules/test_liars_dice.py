@@ -9,9 +9,8 @@ from rules.dice import FACES, Die
 from rules.liars_dice import Bid
 
 
-def resolve(bid, faces, charm_on):
-    counted = (liars_dice.counts(Die(face), CharmOn(charm_on), bid) for face in faces)
-    return liars_dice.resolve(counted, bid)
+def count_of(bid, faces, charm_on):
+    return sum(liars_dice.counts(Die(face), CharmOn(charm_on), bid) for face in faces)
 
 
 @pytest.mark.parametrize(
@@ -20,8 +19,8 @@ def resolve(bid, faces, charm_on):
 )
 def test_a_bid_counts_its_face_and_each_wild_once(face, charm_on, count):
     dice = ["4", "4", "6", "6", "charm", "1", "3"]
-    assert resolve(Bid(count, face), dice, charm_on) == liars_dice.Outcome(True, count)
-    assert not resolve(Bid(count + 1, face), dice, charm_on).success
+    assert count_of(Bid(count, face), dice, charm_on) == count
+    assert Bid(count, face).stands(count) and not Bid(count + 1, face).stands(count)
 
 
 @pytest.mark.parametrize("charm_on", CharmOn)
@@ -29,6 +28,6 @@ def test_odds_agree_with_counting_every_throw(charm_on):
     for count, face, unseen in product(range(1, 6), FACES, (0, 1, 3)):
         bid, seen = Bid(count, face), ("charm", "4")
         throws = product("123456", repeat=unseen)
-        stands = sum(resolve(bid, seen + throw, charm_on).success for throw in throws)
-        counted = resolve(bid, seen, charm_on).count
+        stands = sum(bid.stands(count_of(bid, seen + throw, charm_on)) for throw in throws)
+        counted = count_of(bid, seen, charm_on)
         assert liars_dice.chance(bid, charm_on, unseen, counted) == Fraction(stands, 6**unseen)

@@ -7,8 +7,9 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules.blood_and_bile import BLOOD, MOST_DICE, TRAIT_OF
+from table.checks.charms import Charms
 from table.checks.check import Check
-from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.game import NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.checks.items import find_item, identified, sample_items
 from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
@@ -153,20 +154,16 @@ class BloodSheets(Sheets):
         }
         return self.but(characters=characters, challenges=challenges)
 
-    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> BloodCheck:
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> BloodCheck:
         assert isinstance(form, forms.Open)
         assert amended is None or isinstance(amended, BloodCheck)
         before = amended if amended and amended.character_id == form.character else None
         if before and before.is_decided and form.character not in self.characters:
-            name, charms, blood, assets = (
-                before.character,
-                before.charms,
-                before.blood,
-                before.assets,
-            )
+            name, charms = before.character, before.charms
+            blood, assets = before.blood, before.assets
         else:
             character = find(self.characters, form.character, "character")
-            name, charms = character.form.name, context.charms.overridden(character.form.charm_on)
+            name, charms = character.form.name, charms.overridden(character.form.charm_on)
             # Dice lost in later checks were there for this one, as was an asset since removed.
             blood = before.blood if before and before.is_past else character.blood
             assets = tuple(one for one in character.form.assets if one.id not in character.used)

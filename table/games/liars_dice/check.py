@@ -37,7 +37,7 @@ class Showdown(Check):
         return unseen, min(max(needed, 0), unseen + 1)
 
     def judge(self) -> Standing:
-        success = liars_dice.resolve(self.meanings(), self.bid).success
+        success = self.bid.stands(sum(self.meanings()))
         loser = self.loser(success)
         return Standing(
             "settled",

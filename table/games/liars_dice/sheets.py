@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 from rules.dice import CHARM, FACES
 from rules.liars_dice import PLAYERS, STARTING_DICE
+from table.checks.charms import Charms
 from table.checks.check import Check
-from table.checks.game import Context, NewId, Sheets, refuse_repeats
+from table.checks.game import NewId, Sheets, refuse_repeats
 from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
@@ -83,7 +84,7 @@ class LiarsSheets(Sheets):
             raise RefusedError(f"{out.name} is out: choose another player, or start a new game.")
         return rivals
 
-    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> Showdown:
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> Showdown:
         assert isinstance(form, forms.Open)
         # Dice lost in later rounds were there for a past one.
         past = amended.players if isinstance(amended, Showdown) and amended.is_past else ()
@@ -107,6 +108,6 @@ class LiarsSheets(Sheets):
             character=rivals[0].name if rivals else None,
             title=f"{title}, challenged by {rivals[1].name}" if rivals else title,
             policy=Policy(least=in_play, most=in_play, whole_tray=True),
-            charms=context.charms,
+            charms=charms,
             players=then.players if rivals else (),
         )

@@ -9,8 +9,9 @@ from rules.roll_rules.formula import Value
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS
 from rules.roll_rules.rule import Rule, SettingError, Terms
+from table.checks.charms import Charms
 from table.checks.check import Check
-from table.checks.game import Context, NewId, Sheets, refuse_repeats
+from table.checks.game import NewId, Sheets, refuse_repeats
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.roll_rules import forms
@@ -35,7 +36,7 @@ class RuleSheets(Sheets):
     def selected_check(self) -> forms.RollByRule:
         return forms.RollByRule(text=self.text, player=self.roller, inputs=self.terms.inputs)
 
-    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> Check:
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> Check:
         assert isinstance(form, forms.RollByRule)
         if amended is None:
             form = self.selected_check().but(count=form.count)
@@ -46,7 +47,7 @@ class RuleSheets(Sheets):
             form=form.but(inputs=terms.inputs),
             character=form.player,
             title=terms.title,
-            charms=context.charms,
+            charms=charms,
             policy=Policy(
                 least=dice[0],
                 most=dice[-1],

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from rules import underfoot
 from rules.underfoot import SIZES, SKILL_POINTS
+from table.checks.charms import Charms
 from table.checks.check import Check
-from table.checks.game import Context, NewId, Sheets, find, id_to_save, omit, refuse_repeats
+from table.checks.game import NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.checks.items import Item, find_item, identified, sample_items
 from table.checks.ledger import Account
 from table.commands import OpenCheck, SheetCommand
@@ -189,7 +190,7 @@ class UnderfootSheets(Sheets):
         }
         return self.but(characters=characters)
 
-    def open(self, form: OpenCheck, context: Context, amended: Check | None) -> UnderfootCheck:
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> UnderfootCheck:
         assert isinstance(form, forms.Open)
         assert amended is None or isinstance(amended, UnderfootCheck)
         before = amended if amended and amended.character_id == form.character else None
@@ -203,7 +204,7 @@ class UnderfootSheets(Sheets):
                 charms=before.charms,
                 size=before.size,
             )
-        return self._open(form, context, before)
+        return self._open(form, charms, before)
 
     def _lacks(self, form: forms.Open) -> bool:
         """Whether its character, skill or trick has been removed."""
@@ -214,7 +215,7 @@ class UnderfootSheets(Sheets):
         )
 
     def _open(
-        self, form: forms.Open, context: Context, before: UnderfootCheck | None
+        self, form: forms.Open, charms: Charms, before: UnderfootCheck | None
     ) -> UnderfootCheck:
         character = find(self.characters, form.character, "character")
         sheet = character.form
@@ -250,7 +251,7 @@ class UnderfootSheets(Sheets):
             title=_title(form, aids),
             policy=_policy(count),
             cost={account: -cost},
-            charms=context.charms.overridden(sheet.charm_on),
+            charms=charms.overridden(sheet.charm_on),
             size=size,
             aids=aids,
         )

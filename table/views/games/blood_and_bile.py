@@ -3,11 +3,9 @@
 from collections import Counter
 
 from rules.blood_and_bile import BLOOD, COLOR_OF, DIFFICULTIES, TRAIT_OF
-from rules.charm import number
 from rules.dice import NUMBERS, OTHER, Doubt, Trait
 from table.checks.asks import Ask
 from table.checks.check import Outcome
-from table.checks.game import Context
 from table.commands import Command, CorrectDie, RemoveSheet, ThrowAgain
 from table.games.blood_and_bile import forms
 from table.games.blood_and_bile.check import BloodCheck, in_order
@@ -16,6 +14,7 @@ from table.games.blood_and_bile.sheets import BloodSheets, Character
 from table.gathering.throw import Dice, RecordedDie
 from table.grammar import colors_text, counted, names
 from table.model import Model, Name
+from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.games import blood_advice
 from table.views.models import Action, DieView, GameSheets, Question, Verdict
@@ -70,7 +69,7 @@ class BloodAndBileSheetsView(GameSheets):
 
 
 class BloodWords(GameWords[BloodCheck, BloodSheets]):
-    def sheets(self, sheets: BloodSheets, context: Context) -> GameSheets:
+    def sheets(self, sheets: BloodSheets, state: Campaign) -> GameSheets:
         return BloodAndBileSheetsView(
             characters=tuple(_character(*pair) for pair in sorted(sheets.characters.items())),
             challenges=tuple(
@@ -169,7 +168,7 @@ class BloodWords(GameWords[BloodCheck, BloodSheets]):
         )
 
     def die(self, check: BloodCheck, die: RecordedDie, shown: DieView) -> DieView:
-        value = number(die.die, check.charms.on(die.color))
+        value = check.charms.number(die.die)
         conversion = None if die.face in NUMBERS else f"{die.face} counts as {value}"
         if check.kept and check.asset_used and check.kept.die in die.ids:
             conversion = f"{die.face} counts as {value + 1} with {check.asset_used.name}"

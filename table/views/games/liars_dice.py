@@ -6,7 +6,6 @@ from rules.dice import NUMBERS, Die
 from rules.doubts import variants
 from table.checks.asks import Ask
 from table.checks.check import Outcome
-from table.checks.game import Context
 from table.commands import Command
 from table.games.liars_dice.check import Showdown
 from table.games.liars_dice.forms import BankCup, Player, SetDice, StartGame
@@ -14,6 +13,7 @@ from table.games.liars_dice.sheets import LiarsSheets
 from table.gathering.throw import RecordedDie
 from table.grammar import dice_count, listed
 from table.model import Model, Name
+from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Question, Verdict
 from table.views.questions import ways_to_fewer
@@ -38,10 +38,10 @@ class LiarsDiceSheetsView(GameSheets):
 
 
 class LiarsWords(GameWords[Showdown, LiarsSheets]):
-    def sheets(self, sheets: LiarsSheets, context: Context) -> GameSheets:
+    def sheets(self, sheets: LiarsSheets, state: Campaign) -> GameSheets:
         faces = []
         for face in NUMBERS:
-            wild = is_charm(Die(face), context.charms.for_table)
+            wild = is_charm(Die(face), state.charms.for_table)
             faces.append(FaceView(face=face, label=f"{face}s{' (wild)' * wild}", wild=wild))
         still_in = [player.name for player in sheets.players if player.dice]
         names = tuple(player.name for player in sheets.players)

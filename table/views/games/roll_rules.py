@@ -7,7 +7,6 @@ from rules.roll_rules.formula import Value
 from rules.roll_rules.limits import MAX_DICE
 from rules.roll_rules.rule import Result, Terms
 from table.checks.check import Outcome
-from table.checks.game import Context
 from table.commands import Command, JoinCheck
 from table.games.roll_rules import forms
 from table.games.roll_rules.check import RuleCheck
@@ -15,6 +14,7 @@ from table.games.roll_rules.sheets import RuleSheets
 from table.gathering.throw import Dice, RecordedDie
 from table.grammar import counted, dice_count, listed
 from table.model import Model
+from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Verdict
 
@@ -44,7 +44,7 @@ class RuleSheetsView(GameSheets):
 
 
 class RuleWords(GameWords[RuleCheck, RuleSheets]):
-    def sheets(self, sheets: RuleSheets, context: Context) -> GameSheets:
+    def sheets(self, sheets: RuleSheets, state: Campaign) -> GameSheets:
         terms = sheets.terms
         return RuleSheetsView(
             rule=sheets.rule,
@@ -52,7 +52,7 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
             about=terms.rule.about,
             text=sheets.text,
             count=terms.dice[0] if len(terms.dice) == 1 else None,
-            inputs=input_views(terms, tuple(context.vocabulary.colors)),
+            inputs=input_views(terms, tuple(state.vocabulary.colors)),
             players=sheets.players,
             roller=sheets.roller,
         )

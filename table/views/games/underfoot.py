@@ -5,7 +5,6 @@ from rules.dice import CHARM
 from rules.underfoot import SIZES, SKILL_POINTS, Approach
 from table.checks.asks import Ask
 from table.checks.check import Outcome
-from table.checks.game import Context
 from table.checks.items import Item
 from table.commands import Command, RemoveSheet
 from table.games.underfoot import forms
@@ -16,6 +15,7 @@ from table.gathering.throw import RecordedDie
 from table.grammar import counted
 from table.limits import MAX_DICE
 from table.model import Model
+from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Question, Verdict
 
@@ -73,7 +73,7 @@ class UnderfootSheetsView(GameSheets):
 
 
 class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
-    def sheets(self, sheets: UnderfootSheets, context: Context) -> GameSheets:
+    def sheets(self, sheets: UnderfootSheets, state: Campaign) -> GameSheets:
         return UnderfootSheetsView(
             characters=tuple(_character(sheets, key) for key in sorted(sheets.characters)),
             species=tuple(sheets.species[key] for key in sorted(sheets.species)),
