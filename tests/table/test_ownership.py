@@ -335,3 +335,13 @@ def test_every_throw_ends_with_its_owner(evening):
         for check in (evening.check, *evening.view.earlier):
             assert counted(check) == sorted(f"{d.color}:{d.face}" for d in players.truth[check.id])
     assert len(players.events) == 4, "each way of mistaking a throw was met"
+
+
+def test_the_die_of_a_one_die_check_thrown_for_the_next_is_asked_about(evening):
+    evening.blood(difficulty=2)
+    evening.throw("blue:3")
+    evening.blood("Varney")
+    evening.throw("blue:5")
+    assert evening.asked == ["owner"]
+    evening.tap("The throw for Varney")
+    assert (evening.faces, evening.check.success) == (["5"], True)
