@@ -6,6 +6,8 @@ installed pass through whole. The lines of the log are `table.facts.Entry`.
 
 from typing import Any
 
+from pydantic import Field
+
 from table.journal.patch import Json, Patch
 from table.model import Model, Name, Serial, Token
 
@@ -21,6 +23,8 @@ class StoredCampaign(Model):
     checks: dict[str, Json]
     """By id. Each names its `game`."""
     waiting: tuple[Json, ...]
+    chosen: dict[str, Json] = Field(default_factory=dict)
+    """Sheets, by waiting throw."""
     spent_rolls: tuple[str, ...]
     corrected_rolls: dict[str, Json]
     throw_before_outcome: str | None

@@ -57,6 +57,8 @@ class Campaign(Model):
     """The recent ones, of which at most one is open."""
     waiting: tuple[Throw, ...] = ()
     """Throws whose meaning hangs on an answer about the first of them."""
+    chosen: dict[str, AnySheets] = Field(default_factory=dict)
+    """For throws that may yet open a check by themselves, the sheets from before an edit."""
     spent_rolls: tuple[str, ...] = ()
     """Recent throws that a check took, or that were put away."""
     corrected_rolls: dict[str, Throw] = Field(default_factory=dict)
@@ -84,6 +86,7 @@ class Campaign(Model):
             game=stored.game if stored.game in GAMES else FIRST_GAME,
             sheets={game: one for game, one in stored.sheets.items() if game in GAMES},
             checks={key: one for key, one in stored.checks.items() if key not in unknown.checks},
+            chosen={key: one for key, one in stored.chosen.items() if one.get("game") in GAMES},
             dispute=None if unknown.dispute else stored.dispute,
         )
         campaign = self.model_validate(dict(known))
@@ -115,6 +118,10 @@ class Campaign(Model):
 
     def sheets_of(self, game: str) -> Sheets:
         return self.sheets.get(game, GAMES[game].sheets)
+
+    def sheets_when(self, throw: Throw | None) -> Sheets:
+        """Those that this throw goes by. With none, those that the next will."""
+        return (throw and self.chosen.get(throw.id)) or self.sheets_of(self.game)
 
     @property
     def open_check(self) -> Check | None:

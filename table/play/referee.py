@@ -216,8 +216,8 @@ def _edit_sheets(turn: Turn, command: Command) -> None:
         sheets = before.without(command.id)
     elif (sheets := before.samples(turn.new_id)) == before:
         return
-    characters = sheets.by_character()
-    checks = {key: sheets.following(before, one) for key, one in turn.state.checks.items()}
+    throws.note_edit(turn, before, sheets)
+    characters, checks = sheets.by_character(), dict(turn.state.checks)
     for key, check in checks.items():
         if character := characters.get(check.character_id or 0):
             checks[key] = check.but(character=character.name)

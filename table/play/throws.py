@@ -6,6 +6,7 @@ from rules.dice import Doubt, Roll, Source
 from table import commands
 from table.checks.asks import Ask
 from table.checks.check import Check
+from table.checks.game import Sheets
 from table.checks.judging import standing_of
 from table.errors import RefusedError
 from table.gathering.throw import RecordedDie, Throw
@@ -57,6 +58,31 @@ def _apply(turn: Turn, meaning: Meaning) -> None:
         _update(turn, check)
     if meaning.place == "new" and not meaning.throw:
         _start_roll(turn, throw)
+    _catch_up(turn, throw)
+
+
+def note_edit(turn: Turn, before: Sheets, sheets: Sheets) -> None:
+    """Where throws open checks, a new choice takes its turn behind those that wait."""
+    state = turn.state
+    waiting = state.waiting if state.selected_check and before.game == state.game else ()
+    if waiting:
+        turn.state = state.but(chosen={throw.id: state.sheets_when(throw) for throw in waiting})
+    else:
+        turn.follow(before, sheets)
+
+
+def _catch_up(turn: Turn, placed: Throw) -> None:
+    """Checks follow what was chosen between this throw and the next."""
+    state = turn.state
+    before, sheets = state.sheets_when(placed), state.sheets_when(next(iter(state.waiting), None))
+    if sheets != before:
+        turn.follow(before, sheets)
+        if (check := turn.state.open_check) and not check.dice:
+            turn.update(turn.amended(check, check.form))
+    ids = {throw.id for throw in state.waiting}
+    turn.state = turn.state.but(
+        chosen={key: state.chosen[key] for key in state.chosen if key in ids}
+    )
 
 
 def _update(turn: Turn, check: Check) -> None:
@@ -75,12 +101,13 @@ def _update(turn: Turn, check: Check) -> None:
 
 def _start_roll(turn: Turn, throw: Throw) -> None:
     """It opens the game's selected check, if there is one to open, or else is a plain roll."""
-    state, form = turn.state, turn.state.selected_check
+    state, sheets = turn.state, turn.state.sheets_when(throw)
+    form = sheets.selected_check()
     if form is None or state.open_check or all(die.may_be_no_die for die in throw.arrived):
         turn.roll_plain(throw)
         return
     turn.state = state.but(waiting=())
-    check = turn.open(form, state.game)
+    check = turn.open(form, state.game, sheets)
     for last in _claimants(throw, state):
         has_room = len(last.dice) + len(throw.thrown) <= last.policy.most
         if has_room and throw.source is not Source.TYPED and may_be_part_of(throw, last):
@@ -166,7 +193,7 @@ def cancel(turn: Turn, check: Check) -> None:
 
 
 def _make_plain(turn: Turn) -> None:
-    waiting, turn.state = turn.state.waiting, turn.state.but(waiting=())
+    waiting, turn.state = turn.state.waiting, turn.state.but(waiting=(), chosen={})
     for throw in waiting:
         turn.roll_plain(throw)
 

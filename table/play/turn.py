@@ -43,6 +43,10 @@ class Turn:
     def set_sheets(self, sheets: Sheets) -> None:
         self.state = self.state.but(sheets=self.state.sheets | {sheets.game: sheets})
 
+    def follow(self, before: Sheets, sheets: Sheets) -> None:
+        checks = {key: sheets.following(before, one) for key, one in self.state.checks.items()}
+        self.state = self.state.but(checks=checks)
+
     def check(self, check_id: int) -> Check:
         if check_id not in self.state.checks:
             raise RefusedError(
@@ -85,11 +89,11 @@ class Turn:
             self.keep_plain(throw.but(owner=None, contested=False, named=()))
         self.tell(Rolled(throw))
 
-    def open(self, form: OpenCheck, game: str) -> Check:
+    def open(self, form: OpenCheck, game: str, chosen: Sheets | None = None) -> Check:
         self.close_checks()
         known = {one for check in self.state.checks.values() for one in check.pool.tray_ids}
         ignored = tuple(die.tray_id for die in self.tray.lying if die.tray_id in known)
-        check = self.state.sheets_of(game).open(form, self.state.charms, None)
+        check = (chosen or self.state.sheets_of(game)).open(form, self.state.charms, None)
         check = check.but(id=self.new_id(), pool=Pool(ignored=ignored))
         recent = sorted(self.state.checks.items())[1 - RECENT_CHECKS :]
         self.state = self.state.but(game=game, checks=dict(recent) | {check.id: check})

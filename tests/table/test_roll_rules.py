@@ -368,3 +368,66 @@ def test_a_second_push_is_asked_about_though_a_die_missed_the_tray(evening):
     evening.add("4 4", lifting=[1, 2])
     evening.add("6", lifting=[1, 2])
     assert evening.answers == ["The push of 1 die (not allowed)", "A new roll", "Ignore it"]
+
+
+@pytest.fixture
+def ana(evening):
+    evening.do("rules.players", players=["Ana", "Bo", "Cy"])
+    evening.do("rules.roller", player="Ana")
+    return evening
+
+
+def rolls(evening):
+    """Whose each was, and what it came to, oldest first."""
+    checks = (*reversed(evening.view.earlier), evening.check)
+    return [(check.character, check.verdict and check.verdict.headline) for check in checks]
+
+
+def test_waiting_throws_go_by_what_was_chosen_when_they_were_thrown(ana):
+    ana.by_rule("total")
+    ana.throw("4 5?face")
+    ana.throw("3 3")
+    ana.do("rules.roller", player="Bo")
+    ana.by_rule("two-dice")
+    ana.throw("4 5")
+    ana.do("rules.set", name="modifier", value=1)
+    ana.do("rules.roller", player="Cy")
+    ana.restart()
+    ana.tap("5")
+    ana.throw("4 5")
+    assert rolls(ana) == [
+        ("Ana", "Total 9"),
+        ("Ana", "Total 6"),
+        ("Bo", "Weak hit"),
+        ("Cy", "Strong hit"),
+    ]
+
+
+def test_choosing_the_next_player_does_not_answer_for_a_waiting_throw(ana):
+    ana.by_rule("push")
+    ana.throw("blue:2 green:3")
+    ana.throw("blue:6 green:3")
+    ana.do("rules.roller", player="Bo")
+    ana.tap("The push")
+    assert rolls(ana) == [("Ana", "Success")]
+
+
+def test_the_next_players_throw_does_not_complete_one_that_waited(ana):
+    ana.by_rule("two-dice")
+    ana.throw("4 5?face")
+    ana.throw("3")
+    ana.do("rules.roller", player="Bo")
+    ana.tap("5")
+    ana.throw("6")
+    assert (ana.check.character, ana.asked) == ("Ana", ["reroll"])
+
+
+def test_a_roll_that_got_no_dice_goes_to_the_player_chosen_meanwhile(ana):
+    ana.by_rule("target")
+    ana.throw("4 4")
+    ana.tap("Roll 2 dice next")
+    ana.knock(0, "5", Motion.UNCLEAR)
+    ana.do("rules.roller", player="Bo")
+    ana.tap("Only knocked")
+    ana.throw("1 6")
+    assert rolls(ana) == [("Ana", "2 hits"), ("Bo", "1 hit")]
