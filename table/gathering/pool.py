@@ -89,6 +89,12 @@ class Pool(Model):
             pool = pool.replacing(die, die.earlier.but(tray_id=None)) if die.earlier else pool
         return pool.but(made=max(0, self.made - any(die.earlier for die in last)))
 
+    def refunding(self, false: RecordedDie) -> Self:
+        """A reroll that brought nothing but this false die was never made."""
+        others = self.dropping([false]).dice
+        rolls = {one.roll_id for die in others for one in (die, die.earlier) if one}
+        return self if false.roll_id in rolls else self.but(made=max(0, self.made - 1))
+
     def replacing(self, old: RecordedDie, new: RecordedDie) -> Self:
         return self.but(dice=tuple(new if die.id == old.id else die for die in self.dice))
 

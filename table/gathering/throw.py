@@ -198,6 +198,8 @@ class Throw(Model):
     """The check that it was given to, so that no other has a claim."""
     contested: bool = False
     """It came while another check was waiting to be started."""
+    early: bool = False
+    """It came behind a question, so not in answer to what the tray has said since."""
     named: tuple[str, ...] = ()
     """The answers so far to which of a check's dice it replaces."""
     apart: bool = False
@@ -220,6 +222,10 @@ class Throw(Model):
     def arrived(self) -> tuple[RecordedDie, ...]:
         """The dice that were, or may have been, thrown."""
         return tuple(die for die in self.dice if die.motion in (Motion.THROWN, Motion.UNCLEAR))
+
+    @property
+    def may_be_nothing(self) -> bool:
+        return all(die.may_be_no_die for die in self.arrived)
 
     def stayed(self, die: RecordedDie) -> bool:
         """Whether a die of an earlier throw is known to have stayed in the tray."""

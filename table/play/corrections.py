@@ -63,7 +63,10 @@ def correct(turn: Turn, command: commands.CorrectDie) -> None:
     turn.tell(Corrected(die, now, now.correction(command), _check_of(turn, owner)))
     if command.remove:
         # What was taken for a reroll was none, so the die is back to what it was.
-        _edit(turn, owner, [die.id], lambda _: die.earlier if command.kind == "misread" else None)
+        earlier = die.earlier if command.kind == "misread" else None
+        if earlier and isinstance(owner, Check):
+            owner = owner.but(pool=owner.pool.refunding(die))
+        _edit(turn, owner, [die.id], lambda _: earlier)
     elif die.is_new_symbol and command.face and command.kind == "misread":
         turn.adopt_symbol(now.die)
         _, owner = _find(turn, die.id)

@@ -67,6 +67,8 @@ def _carry_out(turn: Turn, command: Command) -> None:
     _perform(turn, command)
     _refresh_open_check(turn)
     throws.place_waiting(turn)
+    if isinstance(command, commands.CorrectDie | commands.SayThrown):
+        throws.reconsider(turn)
     told = [event.throw for event, _ in turn.events if isinstance(event, Rolled)]
     logged = {die.id for throw in told for die in throw.thrown}
     for was, now in plain_rolls.changed(turn.before, turn.state, turn.tray):

@@ -7,7 +7,7 @@ from table import commands
 from table.checks.asks import Ask
 from table.checks.check import Check
 from table.checks.game import Sheets
-from table.checks.judging import standing_of
+from table.checks.judging import about_odd_dice, standing_of
 from table.errors import RefusedError
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import RECENT_THROWS
@@ -64,11 +64,16 @@ def _apply(turn: Turn, meaning: Meaning) -> None:
 def note_edit(turn: Turn, before: Sheets, sheets: Sheets) -> None:
     """Where throws open checks, a new choice takes its turn behind those that wait."""
     state = turn.state
-    waiting = state.waiting if state.selected_check and before.game == state.game else ()
-    if waiting:
-        turn.state = state.but(chosen={throw.id: state.sheets_when(throw) for throw in waiting})
-    else:
+    if untapped := state.selected_check and before.game == state.game:
+        turn.state = state.but(chosen={one.id: state.sheets_when(one) for one in _unplaced(turn)})
+    if not (untapped and state.waiting):
         turn.follow(before, sheets)
+
+
+def _unplaced(turn: Turn) -> list[Throw]:
+    """Those that may yet open a check."""
+    plain = turn.state.plain_rolls(turn.tray)
+    return [*turn.state.waiting, *(throw for throw in plain if throw.may_be_nothing)]
 
 
 def _catch_up(turn: Turn, placed: Throw) -> None:
@@ -79,10 +84,24 @@ def _catch_up(turn: Turn, placed: Throw) -> None:
         turn.follow(before, sheets)
         if (check := turn.state.open_check) and not check.dice:
             turn.update(turn.amended(check, check.form))
-    ids = {throw.id for throw in state.waiting}
+    ids = {throw.id for throw in _unplaced(turn)}
     turn.state = turn.state.but(
         chosen={key: state.chosen[key] for key in state.chosen if key in ids}
     )
+
+
+def reconsider(turn: Turn) -> None:
+    """Where throws open checks: after a word on some dice, a roll has one if it has a die."""
+    state, check = turn.state, turn.state.open_check
+    if state.selected_check is None or state.waiting:
+        return
+    if check and not check.dice and (check.moved_on or check.form == state.selected_check):
+        turn.withdraw(check)
+    for roll in () if check else turn.tray.throws[-1:]:
+        was, now = (one.plain_roll(turn.tray, roll.id) for one in (turn.before, state))
+        if was and now and was.may_be_nothing and not now.may_be_nothing:
+            _queue(turn, now)
+            place_waiting(turn)
 
 
 def _update(turn: Turn, check: Check) -> None:
@@ -103,7 +122,7 @@ def _start_roll(turn: Turn, throw: Throw) -> None:
     """It opens the game's selected check, if there is one to open, or else is a plain roll."""
     state, sheets = turn.state, turn.state.sheets_when(throw)
     form = sheets.selected_check()
-    if form is None or state.open_check or all(die.may_be_no_die for die in throw.arrived):
+    if form is None or state.open_check or throw.may_be_nothing:
         turn.roll_plain(throw)
         return
     turn.state = state.but(waiting=())
@@ -135,7 +154,8 @@ def see(turn: Turn, roll: Roll) -> None:
     elif len(waiting) >= MOST_WAITING or (contested and check and not check.dice):
         turn.roll_plain(throw)
     else:
-        _queue(turn, throw.but(contested=contested))
+        early = bool(waiting or (check and about_odd_dice(check.dice, check)))
+        _queue(turn, throw.but(contested=contested, early=early))
 
 
 def _queue(turn: Turn, throw: Throw) -> None:

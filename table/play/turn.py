@@ -86,7 +86,7 @@ class Turn:
 
     def roll_plain(self, throw: Throw) -> None:
         if throw.id in {roll.id for roll in self.tray.throws}:
-            self.keep_plain(throw.but(owner=None, contested=False, named=()))
+            self.keep_plain(throw.but(owner=None, contested=False, early=False, named=()))
         self.tell(Rolled(throw))
 
     def open(self, form: OpenCheck, game: str, chosen: Sheets | None = None) -> Check:

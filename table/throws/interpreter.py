@@ -165,7 +165,8 @@ def _after_too_many(throw: Throw, check: Check) -> list[Meaning]:
     kept = check.pool.without_last_batch(check.policy.most).dice
     still_lying = any(throw.stayed(die) for die in check.dice if die not in kept)
     makes_it_right = len(kept) + len(throw.thrown) == check.policy.most
-    fit = Fit.EVIDENT if makes_it_right or not still_lying else Fit.POSSIBLE
+    evident = (makes_it_right or not still_lying) and not throw.early
+    fit = Fit.EVIDENT if evident else Fit.POSSIBLE
     return _seen_again(throw, check, kept) or [_instead(fit, throw, check)]
 
 

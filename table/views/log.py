@@ -192,6 +192,11 @@ def _of_judging(before: Check, check: Check, state: Campaign) -> Iterator[NewEnt
     if check.pool.rolls != before.pool.rolls:
         refused = [die for die in check.dice if die.id in check.pool.refused]
         yield from _of_refusals(check, refused, state)
+        kept = {one for die in check.dice for one in die.ids}
+        gone = [die.name for die in before.dice if die.id not in kept]
+        if gone and before.has_too_many:
+            text = f"There were too many dice, so a throw replaced {dice_text(gone)}."
+            yield NewEntry(_entry(state, text, check))
     was, now = _outcome(before, state), _outcome(check, state)
     if was and not now:
         reopened = _entry(state, f"Reopened {describe(check)}.", check)

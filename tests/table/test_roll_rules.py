@@ -1,6 +1,7 @@
 """Roll rules at the table: a throw needs no tap, and a reroll keeps the dice that lie."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -431,3 +432,66 @@ def test_a_roll_that_got_no_dice_goes_to_the_player_chosen_meanwhile(ana):
     ana.tap("Only knocked")
     ana.throw("1 6")
     assert rolls(ana) == [("Ana", "2 hits"), ("Bo", "1 hit")]
+
+
+def test_a_reroll_is_given_back_when_none_of_its_dice_was_one(play):
+    evening = play("sets")
+    evening.throw("2 2 3 4 6")
+    evening.add("2", lifting=[4])
+    evening.add("5 5", lifting=[2, 3])
+    evening.correct(2, remove=True)
+    assert told(evening).endswith("After reroll 2 of 2")
+    evening.correct(3, remove=True)
+    assert (evening.faces, evening.check.prompt) == (
+        [*"22342"],
+        "Throw any dice again (1 reroll left)",
+    )
+
+
+@pytest.mark.parametrize(
+    ("false_die", "taps"), [("", ["Only knocked"]), ("1?die", ["Only knocked", "Not a die"])]
+)
+def test_a_knock_leaves_no_empty_roll(play, false_die, taps):
+    evening = play("total")
+    evening.throw("4 5")
+    evening.tap("Cancel")
+    evening.lying[0] = replace(evening.lying[0], motion=Motion.UNCLEAR)
+    evening.add(false_die)
+    for label in taps:
+        evening.tap(label)
+    assert (evening.check, evening.asked) == (None, [])
+
+
+@pytest.mark.parametrize("next_rule", ["total", "highest"])
+def test_a_roll_goes_with_its_only_die(play, next_rule):
+    evening = play("total")
+    evening.throw("4 5")
+    evening.throw("3")
+    play(next_rule)
+    evening.correct(0, remove=True)
+    assert (told(evening), outcomes(evening)) == ("Total 9", ["Total 9"])
+
+
+@pytest.mark.parametrize(("answer", "after"), [("Yes", [("Ana", "Total 3")]), ("Not a die", [])])
+def test_a_lone_thing_is_judged_by_the_rule_once_it_is_known_to_be_a_die(ana, answer, after):
+    ana.by_rule("total")
+    ana.throw("4 5")
+    ana.throw("3?die")
+    ana.do("rules.roller", player="Bo")
+    ana.tap(answer)
+    assert (rolls(ana), ana.view.plain_roll) == ([("Ana", "Total 9"), *after], None)
+    assert not any(entry.settled for entry in ana.view.log if entry.kind == "roll")
+
+
+@pytest.mark.parametrize(
+    ("throws", "answer"), [(["4 5?face", "1 2 3"], "5"), (["1 2 3?die"], "Yes")]
+)
+def test_too_many_dice_are_not_replaced_by_a_throw_from_before_that_was_known(play, throws, answer):
+    evening = play("two-dice")
+    for dice in (*throws, "6 6"):
+        evening.throw(dice)
+    evening.tap(answer)
+    assert (evening.faces[:3], evening.asked) == (["1", "2", "3"], ["reroll"])
+    evening.tap("A new throw, instead")
+    assert evening.faces == ["6", "6"]
+    assert evening.view.log[1].text == "There were too many dice, so a throw replaced 1, 2 and 3."
