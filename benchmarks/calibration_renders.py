@@ -1,4 +1,4 @@
-"""Renders throws at one table: the same tray, lamp and camera, and the same dice each time."""
+"""The rendered throws that teaching and the tray's set-up are measured on."""
 
 import functools
 import pickle
@@ -9,29 +9,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from rules.dice import CHARM, Square
+from rules.dice import CHARM
 from training.labels import Scene
 from training.render.chance import Random
 from training.render.colors import from_hsv, random_ink
 from training.render.glyphs import Glyphs, load_glyphs
-from training.render.layout import DieMake, Layout, Piece
+from training.render.layout import DieMake
 from training.render.materials import plain_material, random_material
-from training.render.optics import photograph
-from training.render.scene import Recipe, draw_pieces, render
-from training.render.solids import UP, Vectors
-from training.render.surfaces import random_surface
-from training.render.view import Camera, aim_camera, random_lamps
-from vision.seen import Image
+from training.render.scene import Recipe, render
+from training.render.tables import HEIGHT_SIDES, Die, Table, Throw
+from training.render.view import aim_camera
 
 CACHE = Path(".cache/calibration")
 # Apart from the seeds of training and of its trials.
 SEEDS = 2000
-SMALL_FRAME = (400, 300)
 WHOLE_FRAME = (640, 480)
-SIDE_PX = 44
-# A 16 mm die under a camera at 24 cm.
-HEIGHT_SIDES = 15
-STEEPEST_MOUNT_DEGREES = 8
 # In degrees. Hues nearer than this are one color to a player as well.
 LEAST_HUE_GAP = 30
 
@@ -53,52 +45,8 @@ def cached(name: str, make: Callable[[], Made]) -> Made:
     return made
 
 
-@dataclass(frozen=True)
-class Die(DieMake):
-    """One die: unlike in training, its faces are printed the same way at every throw."""
-
-    shows: str = "1"
-
-    def piece(self, rng: Random, face: str, spot: Vectors, rotation: Vectors) -> Piece:
-        return super().piece(
-            np.random.default_rng(self.printing.emblem), self.shows, spot, rotation
-        )
-
-
-@dataclass(frozen=True)
-class Throw:
-    image: Image
-    dice: list[tuple[Square, str, int]]
-    """Where each lies, what it shows, and which of the thrown dice it is."""
-
-
-def mounted_camera(rng: Random, frame: tuple[int, int]) -> Camera:
-    tilt = rng.uniform(0, STEEPEST_MOUNT_DEGREES)
-    return aim_camera(frame, SIDE_PX, HEIGHT_SIDES, tilt, rng.uniform(0, 360), rng.uniform(0, 360))
-
-
 def throw(table: int, rng: Random, dice: Sequence[Die], *, good_light: bool = False) -> Throw:
-    """`good_light` is as in `Recipe`."""
-    room = np.random.default_rng([SEEDS, table])
-    camera = mounted_camera(room, SMALL_FRAME)
-    lamps, picture = (
-        random_lamps(room, camera),
-        random_surface(room, SMALL_FRAME, SIDE_PX, (), None),
-    )
-    if good_light:
-        lamps = lamps._replace(strip=np.zeros(3))
-    layout, landed = Layout(rng, camera, crowding=0.2), []
-    for number, die in enumerate(dice):
-        layout.add_die(die)
-        if len(layout.pieces) > len(landed):
-            center = layout.pieces[-1].solid.center
-            x, y = camera.project(center + UP * center[2]).tolist()
-            whole = min(x, y, SMALL_FRAME[0] - x, SMALL_FRAME[1] - y) > SIDE_PX * 0.7
-            landed.append((Square(x, y, SIDE_PX), die.shows, number) if whole else None)
-    draw_pieces(rng, picture, camera, lamps, layout.pieces)
-    plain = (picture.clip(0, 1) * 255).astype(np.uint8)
-    image = plain if good_light else photograph(room, picture, SIDE_PX)
-    return Throw(image, [die for die in landed if die])
+    return Table((SEEDS, table), good_light).throw(rng, dice)
 
 
 @dataclass(frozen=True)
@@ -158,6 +106,8 @@ def dice_of_three_colors(table: int) -> list[Die]:
 def throws_with_cocked_dice(table: int, count: int) -> list[Scene]:
     """Under one camera. In the first, for setting up with, eight dice lie flat."""
     rng = np.random.default_rng([SEEDS + 3, table])
-    flat = Recipe(WHOLE_FRAME, SIDE_PX, 8, camera=mounted_camera(rng, WHOLE_FRAME))
+    tilt = rng.uniform(0, Table.steepest_degrees)
+    camera = aim_camera(WHOLE_FRAME, Table.side_px, HEIGHT_SIDES, tilt, *rng.uniform(0, 360, 2))
+    flat = Recipe(WHOLE_FRAME, Table.side_px, 8, camera=camera)
     mixed = (replace(flat, dice=int(rng.integers(1, 7)), cocked_chance=0.3) for _ in range(count))
     return [render(rng, recipe, glyphs()) for recipe in (flat, *mixed)]

@@ -1,17 +1,22 @@
 """How long the whole of `Reader.read` takes on a Pi camera's frame, and on photos.
 
-Run from the repository's root: python -m benchmarks.reading BASELINE.onnx [PHOTO...]
+Run from the repository's root: python -m benchmarks.reading BASELINE.onnx [LABELLED_FOLDER...]
 """
 
 import argparse
+import functools
 import itertools
+import statistics
 from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.baseline import THREADS, pi_frames, race
+from vision.labels import LabelledPhoto, load_labels
 from vision.photo import load_photo
 from vision.reader import Reader
 from vision.seen import Image
+
+PHOTO_ROUNDS = 7
 
 
 def time_reading(name: str, images: list[Image], baseline: Path) -> None:
@@ -22,6 +27,21 @@ def time_reading(name: str, images: list[Image], baseline: Path) -> None:
     print(f"{name} ({found} found): {ours:.1f} ms, {share}")
 
 
+def time_photos(folders: list[Path], baseline: Path) -> None:
+    """Every photo that is labelled with five dice."""
+    reader, shares = Reader(threads=THREADS), {}
+    for photo in itertools.chain.from_iterable(map(load_labels, folders)):
+        if isinstance(photo, LabelledPhoto) and len(photo.dice) == 5:
+            read = functools.partial(reader.read, load_photo(photo.path))
+            ours, theirs = race(read, baseline, PHOTO_ROUNDS)
+            shares[photo.path] = ours / theirs
+    slowest = max(shares, key=shares.__getitem__)
+    print(
+        f"{len(shares)} photos of 5 dice: the median is {statistics.median(shares.values()):.2f} "
+        f"of the baseline, and the slowest {shares[slowest]:.2f} ({slowest})"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path, help="YOLO11n, as an ONNX file")
@@ -30,10 +50,10 @@ def main() -> None:
     for dice in (5, 30):
         time_reading(f"{dice} dice", pi_frames(dice), options.baseline)
     # No chance is above 1, so every die gets all the looks that a doubtful one does.
-    with patch("vision.recognizer.CLEAR", 1):
+    with patch("vision.looks.CLEAR", 1):
         time_reading("30 doubtful dice", pi_frames(30), options.baseline)
-    for path in options.photos:
-        time_reading(path.name, [load_photo(path)], options.baseline)
+    if options.photos:
+        time_photos(options.photos, options.baseline)
 
 
 if __name__ == "__main__":

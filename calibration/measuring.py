@@ -11,6 +11,7 @@ from calibration.advice import advise, floor_mask
 from calibration.drift import sample_walls
 from calibration.errors import CalibrationError
 from hardware.source import CameraSettings
+from rules.dice import Shape
 from vision.cocked import find_cocked, flat_die
 from vision.examples import balanced
 from vision.judging import SURE_DIE
@@ -86,7 +87,8 @@ def measure_tray(
     frame, settings = next(frames), settings or CameraSettings()
     floor = outline(corners, frame.shape)
     found = recognizer.recognize(balanced(frame, gains))
-    dice = [die for die in found if die.die >= SURE_DIE and holds(floor, die.place)]
+    cubes = (die for die in found if die.shape is Shape.D6 and die.die >= SURE_DIE)
+    dice = [die for die in cubes if holds(floor, die.place)]
     advice = advise(frame, frames, floor, [die.place for die in dice], settings.gain)
     if not dice:
         raise CalibrationError(

@@ -70,7 +70,10 @@ def watch_video(path: Path, reader: Reader) -> Iterator[WatchedRoll]:
 
 def describe(dice: Iterable[Reading]) -> str:
     """Such as `red 4, blue charm (unsure: face)`."""
+    from vision.drawing import shown
+
     return ", ".join(
-        f"{die.color} {die.face}" + ("" if die.sure else f" (unsure: {' and '.join(die.doubts)})")
+        f"{die.color} {shown(die.shape, die.face)}"
+        + ("" if die.sure else f" (unsure: {' and '.join(die.doubts)})")
         for die in dice
     )

@@ -53,10 +53,10 @@ def measure(models: Annotated[Path, typer.Argument()] = MODELS) -> None:
 
 @app.command()
 def fixtures() -> None:
-    """Draw tests/fixtures/images again."""
+    """Draw the images in tests/fixtures again."""
     from training.fixtures import write_fixtures
 
-    write_fixtures(ROOT / "tests" / "fixtures" / "images", CACHE)
+    write_fixtures(ROOT / "tests" / "fixtures", CACHE)
 
 
 @app.command()

@@ -6,7 +6,7 @@ import onnx
 import onnxscript.optimizer
 import torch
 
-from training.networks import DetectorNetwork, Network
+from training.networks import DetectorNetwork, Network, ScoreNetwork
 from vision.crops import CROP_PX
 from vision.detector import GRID_PX
 
@@ -15,19 +15,23 @@ OPSET = 18
 IR_VERSION = 9
 
 
-def export(network: Network, path: Path) -> None:
+def export(network: Network | ScoreNetwork, path: Path) -> None:
+    example: tuple[torch.Tensor, ...]
     if isinstance(network, DetectorNetwork):
         free = {2: GRID_PX * torch.export.Dim("rows"), 3: GRID_PX * torch.export.Dim("columns")}
-        example = torch.zeros(1, 3, 96, 128)
+        example = (torch.zeros(1, 3, 96, 128),)
+    elif isinstance(network, ScoreNetwork):
+        free = {0: torch.export.Dim("rows")}
+        example = (torch.zeros(2, len(network.mean)),)
     else:
         free = {0: torch.export.Dim("crops")}
-        example = torch.zeros(2, 3, CROP_PX, CROP_PX)
+        example = (torch.zeros(2, 3, CROP_PX, CROP_PX), torch.zeros(2, 2))
     program = torch.onnx.export(
         network.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
-        (example,),
-        input_names=["pixels"],
+        example,
+        input_names=network.inputs,
         output_names=network.outputs,
-        dynamic_shapes=[free],
+        dynamic_shapes=[free] * len(example),
         opset_version=OPSET,
         # Optimizing would fold away weights that `load_weights` needs. The runtime does it anyway.
         optimize=False,

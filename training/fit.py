@@ -33,15 +33,19 @@ def fit(
     `pace` scales the learning rates.
     """
 
-    def forward(pixels: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    def forward(*inputs: torch.Tensor) -> tuple[torch.Tensor, ...]:
         with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
-            return tuple(output.float() for output in network(pixels))
+            return tuple(output.float() for output in network(*inputs))
 
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    for layers in network.children():
+        layers.train(any(weight.requires_grad for weight in layers.parameters()))
     hidden: list[torch.nn.Parameter] = []
     others = list(task.parameters())
     for name, weight in network.named_parameters():
-        (hidden if weight.ndim > 1 and not name.startswith("head") else others).append(weight)
+        if weight.requires_grad:
+            inner = weight.ndim > 1 and not name.startswith(("head", "bearing"))
+            (hidden if inner else others).append(weight)
     muon, adam = Muon(hidden), torch.optim.AdamW(others, weight_decay=0.01, fused=True)
     parts = {"network": network, "task": task, "muon": muon, "adam": adam}
     done = 0

@@ -1,5 +1,6 @@
 """What is known about the things in a training picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rules.dice import Square
+from vision.classes import D6
 from vision.seen import Image
 
 # A color that fewer players than this would agree on is not scored.
@@ -14,6 +16,9 @@ AGREED_COLOR = 0.95
 # In place of a face's index:
 NOT_A_DIE = -1
 UNKNOWN_FACE = -2
+# A die of another shape is placed by its outline, so that a crop shows all of it. This share of
+# the outline's width stands for its side.
+OUTLINE_SHARE = 0.72
 
 LABEL = np.dtype(
     [
@@ -22,6 +27,7 @@ LABEL = np.dtype(
         ("side", "f4"),
         ("angle", "f4"),
         ("face", "i4"),
+        ("shape", "i4"),  # Its index in SHAPES.
         ("colors", "f4", 4),  # Shares of blue, green, red and other; all zero if unknown.
         ("design", "i4"),  # Which drawing the face shows; negative if unknown.
         ("lean", "f4", 2),  # As `Detection.lean`.
@@ -43,9 +49,15 @@ def place_of(label: Any) -> Square:
     return Square(*(float(label[key]) for key in ("x", "y", "side", "angle")))
 
 
+def place_within(box: Sequence[float], share: float = OUTLINE_SHARE) -> Square:
+    left, top, right, bottom = box
+    extent = ((right - left) * (bottom - top)) ** 0.5
+    return Square((left + right) / 2, (top + bottom) / 2, extent * share)
+
+
 def make_label(place: Square, face: int, **known: Any) -> Labels:
     label = np.zeros(1, LABEL)
-    fields = {**vars(place), "face": face, "design": -1, "visible": 1, **known}
+    fields = {**vars(place), "face": face, "shape": D6, "design": -1, "visible": 1, **known}
     for key, value in fields.items():
         label[key] = value
     return label

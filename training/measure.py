@@ -16,7 +16,7 @@ from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
 from training.render.glyphs import load_glyphs
 from training.render.marks import FIRST_EMBLEM_DESIGN, FIRST_NUMERAL_DESIGN
 from training.trials import TRIALS, trial_scenes
-from vision.classes import COLORS, FACES
+from vision.classes import COLORS, D6, FACES, SHAPES
 from vision.judging import Guesses, judge
 from vision.recognizer import Detection, Recognizer
 
@@ -38,11 +38,14 @@ class Match:
 
     @property
     def is_blank(self) -> bool:
-        return bool(self.label and FACES[self.label["face"]] == BLANK)
+        return bool(self.label and self.label["face"] == FACES.index(BLANK))
 
     @property
     def face_right(self) -> bool:
-        return bool(self.seen and self.label and self.seen.face == FACES[self.label["face"]])
+        """Of another shape, only that is asked."""
+        if not self.seen or not self.label or self.seen.shape != SHAPES[self.label["shape"]]:
+            return False
+        return bool(self.label["shape"] != D6 or self.seen.face == FACES[self.label["face"]])
 
     @property
     def right(self) -> bool:

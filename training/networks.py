@@ -1,4 +1,4 @@
-"""The two networks. Both take BGR values from 0 to 255, as batch x 3 x height x width.
+"""The networks. Pixels are BGR values from 0 to 255, as batch x 3 x height x width.
 
 Widths are multiples of 16, the block that CPU convolution kernels work in.
 """
@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.classes import COLORS, FACES
+from vision.classes import COLORS, FACES, SHAPES
 from vision.crops import CROP_PX
 
 
@@ -33,6 +33,7 @@ class _Residual(nn.Module):
 class DetectorNetwork(nn.Module):
     """For each 4 x 4 cell: a top face's logit, then its pose as `vision.poses` encodes it."""
 
+    inputs = ("pixels",)
     outputs = ("cells",)
 
     def __init__(self) -> None:
@@ -54,16 +55,18 @@ class DetectorNetwork(nn.Module):
 
 
 class ClassifierNetwork(nn.Module):
-    outputs = ("faces", "colors", "die", "cocked", "pose", "lean", "hidden")
-    _widths = (len(FACES), len(COLORS), 1, 1, 5, 2, 1)
+    """`up` points to the top of the picture. From a chair, that tells a top face from a side."""
+
+    inputs = ("pixels", "up")
+    outputs = ("faces", "colors", "die", "cocked", "pose", "lean", "hidden", "shapes")
+    _widths = (len(FACES), len(COLORS), 1, 1, 5, 2, 1, len(SHAPES))
 
     def __init__(self) -> None:
         super().__init__()
-        self.features = nn.Sequential(
-            _conv(3, 32, 2),
-            _conv(32, 48, 2),
-            _Residual(48),
-            _conv(48, 96, 2),
+        self.stem = nn.Sequential(_conv(3, 32, 2), _conv(32, 48, 2))
+        self.early = nn.Sequential(_Residual(48), _conv(48, 96, 2))
+        self.bearing = nn.Linear(2, 96, bias=False)
+        self.late = nn.Sequential(
             _Residual(96),
             _conv(96, 128, 2),
             _conv(128, 128),
@@ -76,12 +79,32 @@ class ClassifierNetwork(nn.Module):
         )
         self.head = nn.Linear(192, sum(self._widths))
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, pixels: Tensor, up: Tensor) -> tuple[Tensor, ...]:
         # Dividing by brightness removes exposure, and leaves hue and saturation.
         brightness = pixels.mean(dim=(1, 2, 3), keepdim=True) + 25
-        features = self.features((pixels / brightness + 0.03).sqrt() * 4 - 3.5)
+        early = self.early(self.stem((pixels / brightness + 0.03).sqrt() * 4 - 3.5))
+        features = self.late(early + self.bearing(up)[:, :, None, None])
         return tuple(self.head(features).split(self._widths, dim=1))
 
 
+class ScoreNetwork(nn.Module):
+    """A logit for each row of evidence: a weighted sum, and a small layer for how they interact."""
+
+    inputs = ("evidence",)
+    outputs = ("logits",)
+
+    def __init__(self, mean: Tensor, deviation: Tensor) -> None:
+        super().__init__()
+        self.mean: Tensor = nn.Buffer(mean)
+        self.deviation: Tensor = nn.Buffer(deviation)
+        self.direct = nn.Linear(len(mean), 1)
+        self.inner = nn.Linear(len(mean), 16)
+        self.outer = nn.Linear(16, 1)
+
+    def forward(self, evidence: Tensor) -> tuple[Tensor, ...]:
+        scaled = (evidence - self.mean) / self.deviation
+        return ((self.direct(scaled) + self.outer(self.inner(scaled).tanh()))[:, 0],)
+
+
 Network = DetectorNetwork | ClassifierNetwork
-Forward = Callable[[Tensor], tuple[Tensor, ...]]
+Forward = Callable[..., tuple[Tensor, ...]]

@@ -4,15 +4,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import onnx
 import onnxruntime
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 
 from training.labels import Scene, place_of
-from vision.classifier import CLASSIFIER_FILE
-from vision.crops import crop
-from vision.network import to_input
+from vision.classifier import CLASSIFIER_FILE, inputs_for
 from vision.seen import Floats
 
 # Enough to show the range of every layer's values.
@@ -22,14 +19,13 @@ SAMPLE_SCENES = 100
 class _Samples(CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, scenes: Sequence[Scene]) -> None:
         self._batches = (
-            np.stack([crop(scene.image, place_of(label)) for label in scene.labels])
+            inputs_for(scene.image, [place_of(label) for label in scene.labels])
             for scene in scenes[-SAMPLE_SCENES:]
             if len(scene.labels)
         )
 
     def get_next(self) -> dict[str, Floats] | None:
-        batch = next(self._batches, None)
-        return None if batch is None else to_input(batch)
+        return next(self._batches, None)
 
 
 def quantize_classifier(folder: Path, scenes: Sequence[Scene]) -> None:

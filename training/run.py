@@ -1,4 +1,4 @@
-"""One training run: render, prepare the photos, fit both networks and export them."""
+"""One training run: render, prepare the photos, fit the networks and then the scores."""
 
 import shutil
 from dataclasses import dataclass
@@ -19,13 +19,17 @@ from training.quantize import quantize_classifier
 from training.real_scenes import false_alarms, locate_dice
 from training.render.backdrops import busy_backdrops, cutout_files
 from training.render.glyphs import load_glyphs
+from training.scores.dice import with_mixed_sizes
+from training.scores.run import fit_die_score, fit_taught_scores
 from training.shards import Scenes, load_shards, render_shard
-from vision.recognizer import Recognizer
+from vision.classifier import Classifier
+from vision.detector import Detector
 
 CLOSE_SHARDS_PER_WIDE = 2
 BUSY_BACKDROPS = 800
+UNSEEN_SHARDS = {"close": range(90_000, 90_007), "wide": range(90_000, 90_009)}
 # A start from trained weights takes smaller steps, so as to keep what they know.
-CONTINUING_PACE = 0.35
+CONTINUING_PACE = 0.25
 
 
 @dataclass(frozen=True)
@@ -55,9 +59,16 @@ def train(plan: Plan) -> None:
     plan.folder.mkdir(parents=True, exist_ok=True)
     with Progress(*Progress.get_default_columns(), TextColumn("{task.completed:.0f}")) as progress:
         scenes = _gather(plan, photos, progress)
-        _fit(plan, "classifier", ClassifierNetwork(), ClassifierTask(scenes), progress)
-        quantize_classifier(plan.folder, scenes.close)
         _fit(plan, "detector", DetectorNetwork(), DetectorTask(scenes), progress)
+        classifier = ClassifierNetwork()
+        if plan.start and plan.classifier_steps:
+            _find_false_alarms(plan, plan.start, scenes, progress)
+            # Its first layers have nothing left to learn, and take a fifth of a step's time.
+            classifier.stem.requires_grad_(False)
+        _fit(plan, "classifier", classifier, ClassifierTask(scenes), progress)
+        quantize_classifier(plan.folder, scenes.close)
+        fit_die_score(plan.folder, [*with_mixed_sizes(scenes.unseen), *scenes.real], progress)
+        fit_taught_scores(plan.folder, load_glyphs(plan.cache, held_out=False), progress)
 
 
 def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
@@ -68,15 +79,23 @@ def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
         render_shard(renders, "close", number, glyphs, patches)
         render_shard(renders, "wide", number // CLOSE_SHARDS_PER_WIDE, glyphs, patches)
     scenes = Scenes(load_shards(renders, "close"), load_shards(renders, "wide"))
+    for kind, numbers in UNSEEN_SHARDS.items():
+        for number in progress.track(numbers, description="render for the scores"):
+            render_shard(renders / "unseen", kind, number, glyphs, patches)
+        scenes.unseen += load_shards(renders / "unseen", kind)
     if plan.start:
-        recognizer = Recognizer(plan.threads, plan.start)
+        networks = Detector(plan.start, plan.threads), Classifier(plan.start, plan.threads)
         for photo in progress.track(photos, description="locate real dice"):
-            scenes.real.append(locate_dice(recognizer, photo))
-    if plan.start and plan.classifier_steps:
-        searched = scenes.wide + scenes.real + scenes.close[::20]
-        for scene in progress.track(searched, description="find false alarms"):
-            scenes.false_alarms += false_alarms(recognizer, scene)
+            scenes.real.append(locate_dice(*networks, photo))
     return scenes
+
+
+def _find_false_alarms(plan: Plan, start: Path, scenes: Scenes, progress: Progress) -> None:
+    """Those of the new detector, since it is what the new classifier will work with."""
+    networks = Detector(plan.folder, plan.threads), Classifier(start, plan.threads)
+    searched = scenes.wide + scenes.real + scenes.close[::4]
+    for scene in progress.track(searched, description="find false alarms"):
+        scenes.false_alarms += false_alarms(*networks, scene)
 
 
 def _fit(

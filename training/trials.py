@@ -30,6 +30,16 @@ def _slanted(rng: Random) -> Recipe:
     return Recipe(FRAME, 48, 6, camera=camera)
 
 
+def _from_a_chair(rng: Random) -> Recipe:
+    bearing = rng.uniform(0, 360)
+    return Recipe(FRAME, 56, 6, camera=aim_camera(FRAME, 56, 60, 55, bearing, bearing))
+
+
+def _flashed(rng: Random) -> Recipe:
+    camera = aim_camera((320, 240), 44, 30, rng.uniform(0, 3), *rng.uniform(0, 360, 2))
+    return Recipe((320, 240), 44, 6, good_light=True, flash=True, camera=camera)
+
+
 def _cocked(rng: Random) -> Recipe:
     """Under a camera mounted over the tray."""
     camera = aim_camera(FRAME, 44, 15, rng.uniform(0, 8), rng.uniform(0, 360), rng.uniform(0, 360))
@@ -54,6 +64,14 @@ TRIALS: dict[str, tuple[int, Callable[[Random], Recipe]]] = {
     "good light": (250, lambda rng: replace(_handful(rng), good_light=True)),
     "filling the picture": (100, _filling),
     "partly hidden": (300, lambda rng: replace(_frame(rng, 48, 1, (240, 180)), cover_chance=1)),
+    "55° from a chair": (50, _from_a_chair),
+    "other shapes": (60, lambda rng: replace(_frame(rng, 48, 0), other_dice=7)),
+    "beside a glossy wall": (
+        100,
+        lambda rng: replace(_frame(rng, 48, 3, (320, 240)), glossy_wall=True),
+    ),
+    "in a cup or a tray": (100, lambda rng: replace(_frame(rng, 56, 1), container=0.8)),
+    "with a flash or a ring light": (60, _flashed),
 }
 
 

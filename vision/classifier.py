@@ -1,71 +1,111 @@
-"""Says what lies at a place: its face, its color, and whether it is a die at all."""
+"""Says what lies at a place: its shape, its face, its color, and whether it is a die at all."""
 
 import cmath
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 
 from rules.dice import Square
-from vision.crops import CROP_PX, FACE_PX, crop
-from vision.network import Network
-from vision.poses import decode_pose
+from vision.chances import sigmoid, softmax
+from vision.classes import D6
+from vision.crops import crop
+from vision.network import Network, to_planes
+from vision.poses import decode_pose, up_in
 from vision.seen import Floats, Image
 
 # Made from classifier.onnx, which keeps the full weights for training.
 CLASSIFIER_FILE = "classifier-int8.onnx"
 # Larger batches run no faster, and the runtime keeps the memory that they took.
 BATCH = 16
-# A real camera keeps less of a dark body's hue than the renderer does. Between these levels of a
-# face's brightest channel, the network's word on its color rises to its full weight.
-DARK_LEVELS = (35, 60)
-DARK_WEIGHTS = (0.4, 1)
 
 
 @dataclass(frozen=True)
-class Prediction:
+class Look:
     """The network's answer for one crop. Scores are logits, in the order of `vision.classes`."""
 
     place: Square
-    """Where the top face really is, by this prediction."""
+    """Where the die really is: a d6's top face, or the middle of any other shape."""
+    shift: float
+    """How far that is from the crop's own place, in sides."""
+    shapes: Floats
     faces: Floats
     colors: Floats
     die: float
     cocked: float
-    lean: complex
-    """As `Detection.lean`."""
+    """By the die's surroundings alone."""
     hidden: float
+    """That something covers enough of the face to hide a row of pips."""
+    lean: complex
+    """The top face's normal, less its part toward the camera: x real, y imaginary.
+
+    Its length is the sine of the angle at which the face is seen.
+    """
+
+    @classmethod
+    def mean(cls, looks: Sequence[Self]) -> Self:
+        """At the place that the last of them gives."""
+        if len(looks) == 1:
+            return looks[0]
+        scores: dict[str, Any] = {
+            it.name: sum(getattr(look, it.name) for look in looks) / len(looks)
+            for it in fields(cls)[1:]
+        }
+        return cls(looks[-1].place, **scores)
+
+    @property
+    def is_d6(self) -> bool:
+        return bool(self.shapes.argmax() == D6)
+
+    @property
+    def die_chance(self) -> float:
+        return sigmoid(self.die)
+
+    @cached_property
+    def shape_chances(self) -> Floats:
+        return softmax(self.shapes)
+
+    @cached_property
+    def face_chances(self) -> Floats:
+        return softmax(self.faces)
+
+    @cached_property
+    def color_chances(self) -> Floats:
+        return softmax(self.colors)
+
+
+def inputs_for(image: Image, places: Sequence[Square]) -> dict[str, Floats]:
+    return {
+        "pixels": to_planes(np.stack([crop(image, place) for place in places])),
+        "up": np.array([up_in(place) for place in places], np.float32),
+    }
 
 
 class Classifier:
     def __init__(self, models: Path, threads: int | None) -> None:
         self._network = Network(models / CLASSIFIER_FILE, threads)
 
-    def predict(self, image: Image, places: Sequence[Square]) -> list[Prediction]:
-        predictions = []
-        for start in range(0, len(places), BATCH):
-            batch = places[start : start + BATCH]
-            crops = np.stack([crop(image, place) for place in batch])
-            answers = zip(*self._network.run(crops), strict=True)
-            for place, weight, answer in zip(batch, _color_weights(crops), answers, strict=True):
-                faces, colors, die, cocked, pose, lean, hidden = answer
-                predictions.append(
-                    Prediction(
-                        decode_pose(pose, place),
-                        faces,
-                        colors * weight,
-                        die.item(),
-                        cocked.item(),
-                        complex(*lean) * cmath.rect(1, math.radians(place.angle)),
-                        hidden.item(),
-                    )
-                )
-        return predictions
+    def look(self, image: Image, places: Sequence[Square]) -> list[Look]:
+        batches = (places[start : start + BATCH] for start in range(0, len(places), BATCH))
+        return [look for batch in batches for look in self._look(image, batch)]
 
-
-def _color_weights(crops: Image) -> list[float]:
-    face = slice((CROP_PX - FACE_PX) // 2, (CROP_PX + FACE_PX) // 2, 4)
-    samples = np.sort(crops[:, face, face].max(axis=3).reshape(len(crops), -1))
-    return list(np.interp(samples[:, samples.shape[1] // 2], DARK_LEVELS, DARK_WEIGHTS).tolist())
+    def _look(self, image: Image, places: Sequence[Square]) -> Iterator[Look]:
+        answers = self._network.run(**inputs_for(image, places))
+        for place, faces, colors, die, cocked, pose, lean, hidden, shapes in zip(
+            places, *answers, strict=True
+        ):
+            yield Look(
+                decode_pose(pose, place),
+                math.hypot(*pose[:3].tolist()),
+                shapes,
+                faces,
+                colors,
+                die.item(),
+                cocked.item(),
+                hidden.item(),
+                complex(*lean) * cmath.rect(1, math.radians(place.angle)),
+            )

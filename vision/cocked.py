@@ -18,8 +18,9 @@ Complexes = NDArray[np.complex128]
 
 # Leans are sines, and positions are shares of the picture's diagonal from its middle. The rest are
 # standard deviations along one axis, unless they say otherwise.
-# Most cameras hang over the tray, and some look from the side: the share of each, and its slant.
-CAMERAS = ((0.7, 0.08), (0.3, 0.3))
+# Most cameras hang over the tray, some look from a side, and some from a chair. For each: its
+# share, its usual slant, and how far that varies.
+CAMERAS = ((0.55, 0j, 0.08), (0.2, 0j, 0.3), (0.25, -0.62j, 0.12))
 # From a long lens to a wide one.
 USUAL_SPREAD = 1.0
 SPREAD_DEVIATION = 0.4
@@ -30,7 +31,7 @@ COCKED_LEAN = 0.5
 COCKED_LEAN_DEVIATION = 0.13
 # The odds of being cocked from which a die is flagged. They start from the classifier's, which
 # met far more cocked dice than a table does. docs/calibration.md has the outcome.
-TELLING_ODDS = 0.1
+TELLING_ODDS = 0.2
 
 
 def flat_die(detection: Detection, shape: tuple[int, ...]) -> FlatDie:
@@ -72,18 +73,18 @@ def _odds_of_cocked(
     positions: Complexes, leans: Complexes, weights: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """For each die, by a Bayesian line through all the others."""
-    excess = leans - USUAL_SPREAD * positions
     precision = weights / sum(share * deviation**2 for share, deviation in ERRORS)
 
     def of_others(values: NDArray[Any] | int) -> Complexes:
         terms = np.asarray(precision * values, complex)
         return np.asarray(terms.sum() - terms)
 
-    total, middle, offset = of_others(1).real, of_others(positions), of_others(excess)
+    total, middle = of_others(1).real, of_others(positions)
     reach = of_others(abs(positions) ** 2).real + SPREAD_DEVIATION**-2
-    outward = of_others(excess * positions.conj()).real
     if_flat, if_cocked, evidence = [], [], []
-    for share, slant_deviation in CAMERAS:
+    for share, usual_slant, slant_deviation in CAMERAS:
+        excess = leans - usual_slant - USUAL_SPREAD * positions
+        offset, outward = of_others(excess), of_others(excess * positions.conj()).real
         # The slant is solved for first, which leaves one unknown: the spread.
         firmness = total + slant_deviation**-2
         spread_firmness = reach - abs(middle) ** 2 / firmness
@@ -92,6 +93,7 @@ def _odds_of_cocked(
         miss = abs(excess - offset / firmness - spread * lever)
         doubt = 1 / firmness + abs(lever) ** 2 / spread_firmness / 2
         fit = abs(offset) ** 2 / firmness + spread**2 * spread_firmness
+        fit -= of_others(abs(excess) ** 2).real
         room = firmness * slant_deviation**2 * np.sqrt(spread_firmness)
         evidence.append(np.log(share / room) + fit / 2)
         by_error = [part * _ring(miss, 0, doubt + error**2) for part, error in ERRORS]

@@ -2,16 +2,18 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from rules.dice import Square
+from rules.dice import Box, Square
 from vision.crops import halve
-from vision.network import Network
+from vision.focus import Focus
+from vision.network import Network, to_planes
 from vision.poses import decode_pose
 from vision.seen import Floats, Image
 
@@ -30,15 +32,20 @@ LEAST_FACE_PX = 7.5
 COARSER = 4
 LAST_SEARCH_PX = 48
 LAST_MARGIN_PX = 8
-# Faces this small are missed in a heap or on a busy floor. So finding one, or finding nothing at
-# all, prompts a search at twice the scale.
-SMALL_FACE_PX = 12
-LIKELY_SCORE = 0.4
+# Faces this small are missed in a heap or on a busy floor. So the search is repeated at twice the
+# scale in a square of this many sides round each likely one, or everywhere if nothing is likely.
+SMALL_FACE_PX = 9.5
+HEAP_SIDES = 12
+LIKELY_SCORE = 0.3
+# What fills more than this share of a picture may be a cup, with a die of this share of its size.
+# Its floor is searched by itself too, since the rim hides that die from the network.
+HELD_SHARE = 0.55
+FLOOR_SHARE = 0.8
 # A large search goes tile by tile, since the runtime keeps the memory that its largest input took.
 TILE_PX = 640
 TILE_OVERLAP_PX = 48
 # Low, because the classifier has the last word and a missed die cannot even be asked about.
-LEAST_SCORE = 0.08
+LEAST_SCORE = 0.12
 # Bounds the work on a frame full of things like dice.
 MOST_CANDIDATES = 150
 # Two searches find a die of middling size. Within this share of its side, it is the same find.
@@ -67,18 +74,36 @@ class Detector:
     def __init__(self, models: Path, threads: int | None) -> None:
         self._network = Network(models / "detector.onnx", threads)
 
-    def find(self, image: Image, side_px: float | None = None) -> list[Candidate]:
-        """Candidates, best first. Knowing the dice's side allows one search, at the best scale."""
-        if side_px is not None:
-            found = self._search_at(image, [min(1, ANCHOR_PX / side_px)])
-        else:
-            scales = _scales_for(max(image.shape[:2]))
-            found = self._search_at(image, scales)
-            sides = [place.side * scales[0] for place, score in found if score > LIKELY_SCORE]
-            if scales[0] < 1 and min(sides, default=0) < SMALL_FACE_PX:
-                found += self._search_at(image, [min(1, 2 * scales[0])])
+    def find(self, image: Image, focus: Focus | None = None) -> list[Candidate]:
+        """Candidates, best first. A `focus` allows one search, at the best scale."""
+        found = self._search_in(image, focus) if focus else self._search_whole(image)
         found.sort(key=lambda candidate: -candidate.score)
-        return _distinct(found[: 3 * MOST_CANDIDATES])[:MOST_CANDIDATES]
+        repeated = repeats([place for place, _ in found[: 3 * MOST_CANDIDATES]])
+        return [it for it, drop in zip(found, repeated, strict=False) if not drop][:MOST_CANDIDATES]
+
+    def _search_whole(self, image: Image) -> list[Candidate]:
+        scales = _scales_for(max(image.shape[:2]))
+        found = self._search_at(image, scales)
+        likely = [place for place, score in found if score > LIKELY_SCORE]
+        small = [place for place in likely if place.side * scales[0] < SMALL_FACE_PX]
+        if scales[0] < 1 and (small or not likely):
+            closer = Focus(ANCHOR_PX / scales[0] / 2, _around(small, HEAP_SIDES) if small else None)
+            found += self._search_in(image, closer)
+        for place, score in list(found):
+            if score > LIKELY_SCORE and place.side > HELD_SHARE * min(image.shape[:2]):
+                held = replace(place, side=place.side * HELD_SHARE)
+                within = Focus(held.side / 2, _around([place], FLOOR_SHARE))
+                found += [Candidate(held, score), *self._search_in(image, within)]
+        return found
+
+    def _search_in(self, image: Image, focus: Focus) -> list[Candidate]:
+        left, top, right, bottom = focus.box or (0, 0, *image.shape[1::-1])
+        part = image[top:bottom, left:right]
+        found = self._search_at(part, [min(1, ANCHOR_PX / focus.side)]) if part.size else []
+        return [
+            Candidate(replace(place, x=place.x + left, y=place.y + top), score)
+            for place, score in found
+        ]
 
     def _search_at(self, image: Image, scales: list[float]) -> list[Candidate]:
         """`scales` go from fine to coarse, so that each picture is made from the one before."""
@@ -115,12 +140,20 @@ class Detector:
         height, width = image.shape[:2]
         rows = []
         for down, kept_rows in _tiles(height):
-            row = [
-                self._network.run(image[None, down, across])[0][0][:, kept_rows, kept_columns]
-                for across, kept_columns in _tiles(width)
-            ]
+            row = []
+            for across, kept_columns in _tiles(width):
+                [[cells]] = self._network.run(pixels=to_planes(image[None, down, across]))
+                row.append(cells[:, kept_rows, kept_columns])
             rows.append(np.concatenate(row, axis=2))
         return np.concatenate(rows, axis=1)
+
+
+def _around(places: Sequence[Square], sides: float) -> Box:
+    boxes = np.array([replace(it, side=it.side * sides, angle=0).box for it in places])
+    left, top, right, bottom = np.maximum(
+        0, [*boxes.min(axis=0)[:2], *boxes.max(axis=0)[2:]]
+    ).tolist()
+    return left, top, right, bottom
 
 
 def _scales_for(length_px: int) -> list[float]:
@@ -138,8 +171,8 @@ def _tiles(length_px: int) -> Iterator[tuple[slice, slice]]:
         yield slice(first, end + TILE_OVERLAP_PX), kept
 
 
-def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    squares = np.array([(place.x, place.y, place.side) for place, _ in candidates]).reshape(-1, 3)
+def repeats(places: Sequence[Square]) -> list[bool]:
+    """For each place, whether an earlier one is as good as the same."""
+    squares = np.array([(place.x, place.y, place.side) for place in places]).reshape(-1, 3)
     same = np.abs(squares[:, None] - squares).max(axis=2) < SAME_FIND_SIDES * squares[:, 2]
-    repeated = np.tril(same, -1).any(axis=1)
-    return [candidate for candidate, drop in zip(candidates, repeated, strict=True) if not drop]
+    return list(np.tril(same, -1).any(axis=1))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 
-from rules.dice import Reading
+from rules.dice import Reading, Shape
 from vision.jpeg import encode_jpeg
 from vision.seen import Image
 
@@ -18,8 +18,13 @@ _SMALLEST_FONT_SCALE = 0.4
 
 
 def caption(die: Reading) -> str:
-    """Such as `red 4`, or `red 4?` when the reader is unsure."""
-    return f"{die.color} {die.face}{'' if die.sure else '?'}"
+    """Such as `red 4`, or `red 4?` when the reader is unsure, or `red d20?`."""
+    return f"{die.color} {shown(die.shape, die.face)}{'' if die.sure else '?'}"
+
+
+def shown(shape: Shape, face: str | None) -> str:
+    """A d6 goes by its face alone."""
+    return (face or "die") if shape is Shape.D6 else f"{shape} {face or ''}".strip()
 
 
 def marked_jpeg(image: Image, dice: Sequence[Reading]) -> bytes:

@@ -1,34 +1,37 @@
 """Turns the networks' chances into readings, and decides what is sure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from rules.dice import BLANK, CHARM, OTHER, Doubt, Kind, Reading
+from rules.dice import BLANK, CHARM, OTHER, UNREAD, Doubt, Kind, Reading, Shape
 from vision.classes import COLORS, FACES
 from vision.cocked import find_cocked
 from vision.profile import FlatDie
-from vision.recognizer import WORTH_REPORTING, Detection
+from vision.recognizer import Detection
 from vision.seen import Floats
 
 # The least chances that count as sure. docs/accuracy.md says how they were set.
 SURE_FACE = 0.85
 # Higher, since a charm is any emblem, and so whatever is unfamiliar tends to be read as one.
 SURE_CHARM = 0.95
+SURE_TAUGHT = 0.9
+# In a mirrored picture, a 2 and a 5 are each like the other.
+SURE_UNMIRRORED = 0.97
 SURE_COLOR = 0.8
-# Lower, since a game that needs a color asks about such a die anyway.
-SURE_OTHER_COLOR = 0.68
-SURE_DIE = 0.97
+# Daylight turns a white die blue. And a game that needs a color asks about "other" anyway.
+SURE_COLORS = {"blue": 0.85, OTHER: 0.68}
+SURE_DIE = 0.95
+# Below this chance, a find is not worth a tap.
+WORTH_REPORTING = 0.5
 # With its center nearer than this many sides to the picture's edge, a face may have lost a pip.
 WHOLE_FACE_SIDES = 0.42
 # So may one with more than this chance of being partly covered.
 MAY_BE_HIDDEN = 0.15
 # Below this chance, a blank face may be a printed one under glare, which must not go unreported.
 LIKELY_BLANK = 0.6
-# The most that is claimed for an answer that the network and the examples disagree on.
-EVEN_CHANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -40,31 +43,28 @@ class Guess:
     sure: bool
     runner_up: str
 
+    @staticmethod
+    def sure_face(name: str) -> float:
+        return SURE_CHARM if name == CHARM else SURE_FACE if name in FACES else SURE_TAUGHT
+
+    @staticmethod
+    def sure_color(name: str) -> float:
+        return SURE_COLORS.get(name, SURE_COLOR)
+
     @classmethod
     def of_face(cls, chances: Floats) -> Self:
-        return cls._of(FACES, chances, lambda face: SURE_CHARM if face == CHARM else SURE_FACE)
+        return cls.of(dict(zip(FACES, chances.tolist(), strict=True)), cls.sure_face)
 
     @classmethod
     def of_color(cls, chances: Floats) -> Self:
-        return cls._of(COLORS, chances, lambda it: SURE_OTHER_COLOR if it == OTHER else SURE_COLOR)
+        return cls.of(dict(zip(COLORS, chances.tolist(), strict=True)), cls.sure_color)
 
     @classmethod
-    def _of(cls, names: Sequence[str], chances: Floats, sure: Callable[[str], float]) -> Self:
-        first, *others = np.argsort(-chances).tolist()
-        name, chance = names[first], float(chances[first])
+    def of(cls, chances: Mapping[str, float], least_sure: Callable[[str], float]) -> Self:
+        name, *others = sorted(chances, key=chances.__getitem__, reverse=True)
         # Most tables have no blank dice, so it is no answer to offer.
-        runner_up = next(names[other] for other in others if names[other] != BLANK)
-        return cls(name, chance, chance >= sure(name), runner_up)
-
-    def doubted(self, rival: str | None = None) -> Self:
-        runner_up = self.runner_up if rival in (None, self.name) else rival
-        return replace(self, chance=min(self.chance, EVEN_CHANCE), sure=False, runner_up=runner_up)
-
-    def replaced_by(self, name: str, chance: float) -> Self:
-        """A sure guess of this name."""
-        if name == self.name:
-            return replace(self, chance=max(chance, self.chance), sure=True)
-        return replace(self, name=name, chance=chance, sure=True, runner_up=self.name)
+        runner_up = next(other for other in others if other != BLANK)
+        return cls(name, chances[name], chances[name] >= least_sure(name), runner_up)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,9 @@ class Guesses:
     """What a detection is taken for: by the network, until a profile has had its say."""
 
     detection: Detection
+    shape: Shape
     face: Guess
+    """If it is a d6."""
     color: Guess
     die: float
     """The chance that it is a die to report."""
@@ -89,7 +91,7 @@ class Guesses:
                 face = Guess.of_face(np.where(np.array(FACES) == BLANK, 0, detection.faces))
             else:
                 die = 0
-        return cls(detection, face, Guess.of_color(detection.colors), die)
+        return cls(detection, detection.shape, face, Guess.of_color(detection.colors), die)
 
 
 def judge(
@@ -97,16 +99,26 @@ def judge(
 ) -> list[Reading]:
     """The dice of a picture of this shape, left to right."""
     found = [guesses for guesses in found if guesses.die > WORTH_REPORTING]
-    cocked = find_cocked([guesses.detection for guesses in found], shape, flat_dice)
-    dice = [_judge(*pair, shape) for pair in zip(found, cocked, strict=True)]
+    # Only a d6 shows how it leans.
+    cubes = [guesses for guesses in found if guesses.shape is Shape.D6]
+    cocked = find_cocked([guesses.detection for guesses in cubes], shape, flat_dice)
+    dice = [_judge(*pair, shape) for pair in zip(cubes, cocked, strict=True)]
+    dice += [_unread(guesses, shape) for guesses in found if guesses.shape is not Shape.D6]
     return sorted(dice, key=lambda die: die.square.x)
+
+
+def _unread(guesses: Guesses, shape: tuple[int, ...]) -> Reading:
+    die = _judge(replace(guesses, face=Guess(UNREAD, 0, False, UNREAD)), False, shape)
+    return replace(die, runner_up_face=None)
 
 
 def _judge(guesses: Guesses, cocked: bool, shape: tuple[int, ...]) -> Reading:
     place, face, color = guesses.detection.place, guesses.face, guesses.color
     cut_off = place.sides_from_edge(shape) < WHOLE_FACE_SIDES
+    covered = guesses.detection.hidden > MAY_BE_HIDDEN
+    mirrored = {face.name, face.runner_up} == {"2", "5"} and face.chance < SURE_UNMIRRORED
     doubted = {
-        Doubt.FACE: not face.sure or cut_off or guesses.detection.hidden > MAY_BE_HIDDEN,
+        Doubt.FACE: not face.sure or cut_off or covered or mirrored,
         Doubt.COLOR: not color.sure,
         Doubt.COCKED: cocked,
         Doubt.DIE: guesses.die < SURE_DIE,
@@ -116,6 +128,7 @@ def _judge(guesses: Guesses, cocked: bool, shape: tuple[int, ...]) -> Reading:
         face.name,
         color.name,
         guesses.kind,
+        guesses.shape,
         square=place,
         box=(left, top, right, bottom),
         confidence=face.chance * color.chance * guesses.die,

@@ -1,4 +1,4 @@
-"""Runs one ONNX network on images."""
+"""Runs one ONNX network."""
 
 from pathlib import Path
 
@@ -26,14 +26,14 @@ def open_session(path: Path, threads: int | None) -> onnxruntime.InferenceSessio
         raise ModelError(f"The model {path} is missing or damaged; reinstall Charmtray.") from error
 
 
-def to_input(images: Image) -> dict[str, Floats]:
+def to_planes(images: Image) -> Floats:
     """`images` is count x height x width x 3."""
-    return {"pixels": np.ascontiguousarray(images.transpose(0, 3, 1, 2), np.float32)}
+    return np.ascontiguousarray(images.transpose(0, 3, 1, 2), np.float32)
 
 
 class Network:
     def __init__(self, path: Path, threads: int | None) -> None:
         self._session = open_session(path, threads)
 
-    def run(self, images: Image) -> list[Floats]:
-        return list(self._session.run(None, to_input(images)))
+    def run(self, **inputs: Floats) -> list[Floats]:
+        return list(self._session.run(None, inputs))

@@ -28,5 +28,11 @@ def decode_pose(pose: Floats, within: Square) -> Square:
     )
 
 
+def up_in(place: Square) -> tuple[float, float]:
+    """The direction of the picture's top edge, in a crop of this place."""
+    turn = math.radians(place.angle)
+    return -math.sin(turn), -math.cos(turn)
+
+
 def _frame(place: Square) -> complex:
     return cmath.rect(place.side, math.radians(place.angle))

@@ -14,9 +14,9 @@ from rules.dice import Reading, Square
 from vision.focus import Focus
 from vision.judging import Guesses, judge
 from vision.profile import NEUTRAL, Profile, Tray, load_profile
-from vision.recognizer import WORTH_REPORTING, Detection, Recognizer
+from vision.recognizer import Detection, Recognizer
 from vision.seen import Image
-from vision.taught import WORTH_MATCHING, Taught
+from vision.taught import Taught
 from vision.tray import TrayView, holds, outline
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ TAPPED_SHARES = (0.08, 0.03, 0.05, 0.13, 0.2, 0.33)
 
 
 class Reader:
-    """Reads the d6s in a picture.
+    """Reads the dice in a picture.
 
     `profile` is the path of a profile; one that cannot be used raises `ValueError`. `threads`
     limits the cores used; the default is all.
@@ -53,7 +53,7 @@ class Reader:
 
     def _use(self, profile: Profile, *, blanks: bool = False) -> None:
         self._tray = profile.tray
-        self._taught = Taught(profile, self.recognizer.classifier) if profile.examples else None
+        self._taught = Taught(profile, self.recognizer) if profile.examples else None
         self._blanks = blanks or bool(self._taught and self._taught.has_blanks)
         self._told_of_misfit = False
         self.vocabulary = profile.vocabulary
@@ -75,11 +75,10 @@ class Reader:
         """The dice, left to right. A `focus` spares the search elsewhere, as a set-up tray does."""
         _require_bgr(bgr_image)
         tray = self.tray_in(bgr_image.shape)
-        least = WORTH_MATCHING if self._taught else WORTH_REPORTING
         if tray:
-            detections = self._recognize_in_tray(bgr_image, tray, least)
+            detections = self._recognize_in_tray(bgr_image, tray)
         else:
-            detections = self.recognizer.recognize(bgr_image, focus, least)
+            detections = self.recognizer.recognize(bgr_image, focus)
         found = [Guesses.of(detection, blanks=self._blanks) for detection in detections]
         if self._taught and found:
             gains = tray.white_gains if tray else NEUTRAL
@@ -99,11 +98,11 @@ class Reader:
         found = self.recognizer.locate(image, [Square(x, y, each) for each in sides])
         return judge([Guesses.of(found, blanks=True)], image.shape)[0]
 
-    def _recognize_in_tray(self, frame: Image, tray: Tray, least: float) -> list[Detection]:
+    def _recognize_in_tray(self, frame: Image, tray: Tray) -> list[Detection]:
         view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
         detections = (
             replace(detection, place=view.in_frame(detection.place))
-            for detection in self.recognizer.recognize(view.image, Focus(view.die_px), least)
+            for detection in self.recognizer.recognize(view.image, Focus(view.die_px))
         )
         return [detection for detection in detections if holds(floor, detection.place)]
 

@@ -6,11 +6,9 @@ from vision.crops import FACE_PX
 from vision.face_match import PATTERN_PX
 from vision.seen import Floats, Image
 
-# Distances between shades. Red is about 0.4 from orange. One die mostly stays within the first from
-# throw to throw, nearly always within the second, and within the third under another lamp.
-TWIN_SHADE = 0.06
+# Distances between shades. Red is about 0.4 from orange. One die nearly always stays within this
+# from throw to throw.
 SAME_SHADE = 0.13
-NEAR_SHADE = 0.22
 # A color must be this much nearer than any other to be sure.
 SHADE_LEAD = 0.05
 # Shadows and lamps change brightness far more than hue, so a doubling counts as this distance.

@@ -56,7 +56,7 @@ def evaluate(
 def _score(
     folders: Sequence[Path], classes: Sequence[str] | None, profile: Path | None
 ) -> tuple[list[PhotoSet], list[VideoSet]]:
-    from vision.evaluation.photos import PhotoSet, ScoredPhoto, judge_photo
+    from vision.evaluation.photos import PhotoSet, ScoredPhoto
     from vision.evaluation.videos import Throw, VideoSet, judge_video
     from vision.labels import LabelledPhoto
     from vision.labels.classes import unscored_classes
@@ -68,8 +68,7 @@ def _score(
         photos, rests = [], []
         for each in progress(labelled, f"Reading {name}"):
             if isinstance(each, LabelledPhoto):
-                dice = reader.read(open_photo(each.path))
-                photos.append(ScoredPhoto(each.path, judge_photo(each.dice, dice)))
+                photos.append(ScoredPhoto.of(each, reader.read(open_photo(each.path))))
             else:
                 throws = [
                     Throw(roll.time, roll.dice, roll.rested)

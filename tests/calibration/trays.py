@@ -49,7 +49,7 @@ def pictured(dice, seed=100):
     """Each of the demo's dice with its picture, from left to right."""
     frame, lying = thrown(dice, seed)
     squares = [Square(die.x, die.y, DIE_SIDE, die.angle) for die in lying]
-    looks = reader().recognizer.classifier.predict(frame, squares)
+    looks = reader().recognizer.classifier.look(frame, squares)
     return [(die, cut_out(frame, look.place)) for die, look in zip(lying, looks, strict=True)]
 
 

@@ -27,7 +27,7 @@ def test_the_example_of_reading(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     cv2.imwrite("dice.jpg", at_rest.image)
     exec(READING, {})
-    assert re.fullmatch(r"\(.*\) 4 red [\d.]+ (True|False) \(.*\)\n", capsys.readouterr().out)
+    assert re.fullmatch(r"\(.*\) d6 4 red [\d.]+ (True|False) \(.*\)\n", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from rules.dice import Shape
 from training.labels import NOT_A_DIE
 from training.render.backdrops import busy_backdrops
 from training.render.colors import color_shares, from_hsv
 from training.render.fonts import font_files
+from training.render.polyhedra import polyhedron
 from training.render.scene import Recipe, render
-from training.render.view import aim_camera
-from vision.classes import COLORS
+from training.render.view import aim_camera, chair_camera
+from vision.classes import COLORS, SHAPES
 
 
 def draw(glyphs, seed, recipe):
@@ -77,3 +79,29 @@ def test_busy_backdrops_of_every_kind_have_something_on_them(tmp_path):
     sheets = list(busy_backdrops(10, [tmp_path / "thing.png"]))
     assert [sheet.shape for sheet in sheets] == [(256, 256, 3)] * 10
     assert all(sheet.std(axis=(0, 1)).max() > 2 for sheet in sheets)
+
+
+@pytest.mark.parametrize(
+    ("sides", "corners", "of_a_face"), [(4, 4, 3), (8, 6, 3), (10, 12, 4), (12, 20, 5), (20, 12, 3)]
+)
+def test_each_other_shape_is_the_right_solid_and_lies_on_a_face(sides, corners, of_a_face):
+    solid, outline = polyhedron(sides)
+    assert (len(solid.axes), len(solid.corners), len(outline)) == (sides, corners, of_a_face)
+    assert solid.axes[-1, 0] == pytest.approx([0, 0, -1], abs=1e-6)
+
+
+def test_dice_of_other_shapes_are_labelled_with_their_shape(glyphs):
+    labels = draw(glyphs, 0, Recipe((700, 700), 30, dice=0, other_dice=50)).labels
+    assert {SHAPES[it] for it in labels["shape"]} == set(Shape) - {Shape.D6}
+    assert np.median(labels["visible"]) == 1
+
+
+def test_from_a_chair_top_faces_lean_toward_the_top_of_the_picture(glyphs):
+    camera = chair_camera(np.random.default_rng(0), (200, 200), 30)
+    labels = draw(glyphs, 3, Recipe((200, 200), 30, dice=5, camera=camera)).labels
+    assert (labels[labels["face"] != NOT_A_DIE]["lean"][:, 1] < -0.45).all()
+
+
+def test_a_die_in_a_glossy_wall_is_labelled_as_no_die(glyphs):
+    labels = draw(glyphs, 1, Recipe((300, 300), 30, dice=2, glossy_wall=True)).labels
+    assert (labels["face"] == NOT_A_DIE).sum() == (labels["face"] != NOT_A_DIE).sum() == 2

@@ -8,7 +8,6 @@ import pytest
 import torch
 
 from rules.dice import Square
-from training.augment import to_pixels
 from training.classifier_task import ClassifierTask
 from training.detector_task import DetectorTask
 from training.export import export, load_weights
@@ -18,11 +17,16 @@ from training.networks import ClassifierNetwork, DetectorNetwork
 from training.photos import backdrops, load_photos
 from training.quantize import quantize_classifier
 from training.real_scenes import locate_dice
+from training.scores.dice import die_cases
+from training.scores.fitting import Case, fit_score
+from training.scores.lessons import lesson_cases, render_lesson
 from training.shards import Scenes, load_shards, render_shard
-from vision.classifier import CLASSIFIER_FILE
-from vision.crops import crop
-from vision.network import MODELS, Network
+from vision.classifier import CLASSIFIER_FILE, Classifier, inputs_for
+from vision.detector import Detector
+from vision.looks import look_at
+from vision.network import MODELS, Network, to_planes
 from vision.recognizer import Recognizer
+from vision.scores import Score, score_file
 
 NETWORKS = [
     ("classifier", ClassifierNetwork, ClassifierTask, (3, 64, 64, 3)),
@@ -40,9 +44,11 @@ def scenes(tmp_path_factory, glyphs):
 
 def assert_agree(network, model, shape):
     images = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    given = {"pixels": to_planes(images), "up": np.full((len(images), 2), 0.7, np.float32)}
+    inputs = {name: given[name] for name in network.inputs}
     with torch.no_grad():
-        expected = network.eval()(to_pixels(list(images)))
-    for theirs, ours in zip(Network(model, threads=1).run(images), expected, strict=True):
+        expected = network.eval()(*map(torch.from_numpy, inputs.values()))
+    for theirs, ours in zip(Network(model, threads=1).run(**inputs), expected, strict=True):
         np.testing.assert_allclose(theirs, ours.numpy(), atol=2e-3)
 
 
@@ -82,12 +88,13 @@ def test_the_8_bit_classifier_agrees_with_the_full_one(scenes, tmp_path):
     shutil.copy(MODELS / "classifier.onnx", tmp_path)
     quantize_classifier(tmp_path, scenes.close)
     dice = [(s, label) for s in scenes.close for label in s.labels if label["face"] >= 0]
-    crops = np.stack([crop(scene.image, place_of(label)) for scene, label in dice])
-    full = Network(MODELS / "classifier.onnx", threads=1).run(crops)[0]
+    each = [inputs_for(scene.image, [place_of(label)]) for scene, label in dice]
+    crops = {name: np.concatenate([it[name] for it in each]) for name in each[0]}
+    full = Network(MODELS / "classifier.onnx", threads=1).run(**crops)[0]
 
     # The committed one too, which shows that it was made from the committed weights.
     for folder in (tmp_path, MODELS):
-        small = Network(folder / CLASSIFIER_FILE, threads=1).run(crops)[0]
+        small = Network(folder / CLASSIFIER_FILE, threads=1).run(**crops)[0]
         assert np.abs(small - full).mean() < 0.15
 
 
@@ -128,10 +135,38 @@ def test_a_loose_box_is_narrowed_to_the_top_face(tmp_path):
     (tmp_path / "set" / "labels.jsonl").write_text(json.dumps({"image": "a.png", "dice": [die]}))
 
     [photo] = load_photos(tmp_path)
-    [label] = locate_dice(Recognizer(threads=1), photo).labels
+    [label] = locate_dice(Detector(MODELS, 1), Classifier(MODELS, 1), photo).labels
 
     place = place_of(label)
     assert (place.x, place.y, place.side) == pytest.approx((120, 100, 96), abs=6)
     patches = backdrops([photo])
     assert patches
     assert all(patch.min() >= 120 for patch in patches)
+
+
+def test_a_fitted_score_gives_the_true_odds_through_onnx(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = rng.normal(0, 1, (4000, 1, 2)).astype(np.float32)
+    chosen = rng.random(len(rows)) < 1 / (1 + np.exp(-2 * rows[:, 0, 0]))
+    network, _ = fit_score(
+        [Case(row, [not it, bool(it)]) for row, it in zip(rows, chosen, strict=True)]
+    )
+    export(network, score_file(tmp_path, "die"))
+    logits = Score(tmp_path, "die").logits(np.array([[-1, 0], [0, 0], [1, 0]], np.float32))
+    assert logits == pytest.approx([-2, 0, 2], abs=0.5)
+
+
+def test_the_committed_scores_choose_rightly_in_the_cases_that_they_are_fitted_to(scenes, glyphs):
+    def share_right(name, cases):
+        score = Score(MODELS, name)
+        return np.mean([it.right[np.argmax([0, *score.logits(it.evidence)])] for it in cases])
+
+    recognizer = Recognizer(threads=1)
+    finds = []
+    for scene in scenes.close:
+        candidates = recognizer.detector.find(scene.image)
+        finds += die_cases(scene, look_at(recognizer.classifier, scene.image, candidates))
+    taught = [it for n in range(4) for it in lesson_cases(recognizer, render_lesson(n, glyphs))]
+    assert share_right("die", finds) > 0.85
+    assert share_right("face", [face for face, _ in taught]) > 0.85
+    assert share_right("color", [color for _, color in taught if color]) > 0.8

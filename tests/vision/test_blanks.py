@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from calibration.teaching import Label, with_kind
-from rules.dice import BLANK, FATE, Doubt, Square
+from rules.dice import BLANK, FATE, Doubt, Shape, Square
 from tests.calibration.trays import examples, reader, taught, thrown
 from vision.classes import COLORS, FACES
 from vision.judging import Guesses, judge
@@ -39,6 +39,8 @@ def test_a_face_that_may_only_be_washed_out_is_asked_about(chance, shown):
     chances = {BLANK: chance, "4": 0.04}
     faces = np.array([chances.get(face, 0.001) for face in FACES], np.float32)
     red = np.array([color == "red" for color in COLORS], np.float32)
-    detection = Detection(Square(100, 100, 50), faces, red, die=1, cocked=0, lean=0, hidden=0)
+    detection = Detection(
+        Square(100, 100, 50), Shape.D6, faces, red, die=1, cocked=0, lean=0, hidden=0
+    )
     dice = judge([Guesses.of(detection)], (200, 200, 3))
     assert [(die.face, die.doubts) for die in dice] == shown

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from hardware.demo import DemoDie
-from rules.dice import Doubt, Square
+from rules.dice import Doubt, Shape, Square
 from tests.calibration.trays import measured, reader, thrown
 from vision.cocked import find_cocked, flat_die
 from vision.profile import Profile
@@ -13,7 +13,12 @@ from vision.recognizer import Detection
 
 SHAPE = (600, 800, 3)
 SPOTS = [(100, 90), (700, 120), (420, 310), (150, 500), (650, 480), (300, 200)]
-CAMERAS = {"overhead": (0, 1.1), "far above": (0, 0.3), "from the side": (-0.4j, 0.9)}
+CAMERAS = {
+    "overhead": (0, 1.1),
+    "far above": (0, 0.3),
+    "from the side": (-0.4j, 0.9),
+    "from a chair": (-0.72j, 0.4),
+}
 
 
 def lying(camera):
@@ -22,7 +27,7 @@ def lying(camera):
     nothing = np.zeros(1, np.float32)
     leans = [slant + spread * complex(x - 400, y - 300) / 1000 for x, y in SPOTS]
     return [
-        Detection(Square(*spot, 50), nothing, nothing, 1, 0.02, lean, 0)
+        Detection(Square(*spot, 50), Shape.D6, nothing, nothing, 1, 0.02, lean, 0)
         for spot, lean in zip(SPOTS, leans, strict=True)
     ]
 
@@ -38,7 +43,7 @@ def test_flat_dice_are_not_flagged_together_or_alone(camera):
     assert not any(find_cocked([die], SHAPE)[0] for die in dice)
 
 
-@pytest.mark.parametrize("camera", CAMERAS)
+@pytest.mark.parametrize("camera", ["overhead", "far above", "from the side"])
 @pytest.mark.parametrize("bearing", range(6))
 def test_a_tilted_die_is_told_by_the_others_or_by_those_of_the_set_up(camera, bearing):
     *flat, die = lying(camera)

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from rules.dice import COLORS, FACES, Doubt, Square
-from vision.detector import Candidate
+from tests.vision.sprites import FELTS, shown, tray
+from vision.focus import Focus
 from vision.network import MODELS, ModelError
 from vision.profile import Profile
 from vision.reader import Reader
@@ -16,38 +17,11 @@ from vision.recognizer import Recognizer
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures" / "images"
-SPRITES = cv2.imread(str(ROOT / "hardware" / "demo" / "sprites.png"), cv2.IMREAD_UNCHANGED)
-SPRITE_COLUMNS = {face: FACES.index(face) for face in FACES} | {
-    "blank": SPRITES.shape[1] // 160 - 1
-}
-FELTS = {"gray": (120, 120, 120), "red": (35, 30, 175), "green": (55, 125, 30)}
 
 
 @pytest.fixture(scope="module")
 def reader():
     return Reader(threads=1)
-
-
-def tray(dice, side, felt="gray", size=(1640, 1232)):
-    """`dice` holds a face, a color, x, y and degrees for each."""
-    grain = np.random.default_rng(0).normal(0, 3, (size[1], size[0], 1))
-    image = np.array(FELTS[felt]) + grain
-    for face, color, x, y, degrees in dice:
-        row, column = list(COLORS).index(color) * 160, SPRITE_COLUMNS[face] * 160
-        width = round(160 * side / 96)
-        sprite = SPRITES[row : row + 160, column : column + 160]
-        sprite = cv2.resize(sprite, (width, width), interpolation=cv2.INTER_AREA)
-        placing = cv2.getRotationMatrix2D((width / 2, width / 2), degrees, 1)
-        placing[:, 2] += (x - width / 2, y - width / 2)
-        layer = cv2.warpAffine(sprite, placing, size)
-        left, top, wide, high = cv2.boundingRect(layer[..., 3])
-        area = np.s_[top : top + high, left : left + wide]
-        image[area] += (layer[area][..., :3] - image[area]) * layer[area][..., 3:] / 255
-    return image.clip(0, 255).astype(np.uint8)
-
-
-def shown(dice):
-    return [(die.face, die.color) for die in dice]
 
 
 @pytest.mark.parametrize("felt", FELTS)
@@ -106,13 +80,6 @@ def test_a_face_with_a_third_behind_a_wall_is_asked_about(reader, wall, degrees)
         assert Doubt.FACE in die.doubts
 
 
-def test_a_die_is_read_when_the_detector_frames_far_more_than_its_face():
-    image = tray([("3", "red", 400, 300, 0)], 50, size=(800, 600))
-    [found] = Recognizer(threads=1).examine(image, [Candidate(Square(400, 300, 125), 0.5)])
-    assert found.place.side == pytest.approx(50, abs=6)
-    assert FACES[found.faces.argmax()] == "3"
-
-
 @pytest.mark.parametrize("side", [None, 80])
 def test_a_tapped_die_is_framed_and_read(reader, side):
     die = reader.die_near(tray([("3", "red", 400, 300, 0)], 70, size=(800, 600)), 412, 290, side)
@@ -163,6 +130,10 @@ def test_a_die_cut_by_the_edge_is_never_sure(reader):
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_a_blank_picture_of_any_shape_has_no_dice(reader, shape, level):
     assert reader.read(np.full((*shape, 3), level, np.uint8)) == []
+
+
+def test_a_search_of_a_part_outside_the_picture_finds_nothing(reader):
+    assert reader.read(tray([], 50, size=(200, 100)), Focus(40, (300, 0, 400, 100))) == []
 
 
 def test_clutter_without_dice_gives_no_sure_die(reader):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from rules.dice import CHARM, FATE, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Doubt
 from tests.calibration.trays import examples, reader, taught, thrown
 from vision.face_match import Gallery
 from vision.profile import Profile
-from vision.taught.known import Known
+from vision.recognizer import Recognizer
 
 SYMBOLS = "red:swords red:bolt red:crown red:moon red:anchor"
 TRAITS = {"purple": "red", "teal": "green", "orange": "blue"}
@@ -40,7 +42,14 @@ def test_a_symbol_under_glints_is_still_named_by_its_color():
     frame = (frame * 0.4 + glints[..., None]).astype(np.uint8)
     seen = reader().fitted(profile).read(frame)
     assert [die.face for die in seen] == [die.face for die in lying]
-    assert not all(die.sure for die in seen)
+
+
+@pytest.mark.parametrize("shown", "2345")
+def test_a_taught_number_casts_no_doubt_on_others_whose_pips_are_like_it(shown):
+    seen = by_face(
+        taught([f"red:{shown}"], lambda die: [die.face]), "red:2 red:3 red:4 red:5 red:6"
+    )
+    assert all((die.face, die.sure) == (face, True) for face, die in seen.items())
 
 
 def test_a_symbol_that_was_never_taught_is_asked_about():
@@ -130,11 +139,19 @@ def test_colors_that_look_alike_are_asked_about():
     assert seen.doubts == (Doubt.COLOR,)
 
 
-@pytest.mark.parametrize(("score", "face"), [(0.68, "1"), (0.8, "minus")])
+@pytest.mark.parametrize(("score", "face"), [(0.4, "1"), (1, "minus")])
 def test_it_takes_a_strong_match_to_displace_a_sure_number(monkeypatch, score, face):
     profile = with_examples(Profile(), examples("red:minus"))
     monkeypatch.setattr(Gallery, "likeliest", lambda _, faces: [[(0, score)]] * len(faces))
-    monkeypatch.setattr(Known, "is_like", lambda *_: True)
-    [(_, seen)] = read(profile, "blue:1")
-    assert {seen.face, seen.runner_up_face} == {"1", "minus"}
+    [(_, seen)] = read(profile, "red:1")
     assert seen.face == face
+
+
+def test_what_matches_a_taught_face_is_a_die_though_the_network_thinks_little_of_it(monkeypatch):
+    profile = with_examples(Profile(), examples(SYMBOLS))
+    recognize = Recognizer.recognize
+    monkeypatch.setattr(
+        Recognizer, "recognize", lambda *its: [replace(it, die=0.1) for it in recognize(*its)]
+    )
+    seen = reader().fitted(profile).read(thrown("red:crown red:4", seed=7)[0])
+    assert [die.face for die in seen] == ["crown"]

@@ -13,10 +13,11 @@ BODY_COLORS = {
     ((90, 165), (0.45, 1), (0.2, 0.9)): 16,  # green
     ((196, 240), (0.45, 1), (0.25, 1)): 18,  # blue
     ((20, 60), (0, 0.22), (0.75, 1)): 11,  # white and ivory
+    ((180, 240), (0, 0.2), (0.8, 1)): 4,  # white in daylight
     ((0, 360), (0, 0.18), (0.03, 0.24)): 11,  # black
     ((0, 360), (0, 0.12), (0.24, 0.8)): 4,  # gray
     ((22, 62), (0.5, 1), (0.6, 1)): 8,  # orange and yellow
-    ((20, 34), (0.85, 1), (0.85, 1)): 2,  # bright orange
+    ((23, 36), (0.85, 1), (0.85, 1)): 2,  # bright orange
     ((18, 48), (0.4, 0.9), (0.2, 0.6)): 5,  # brown and gold
     ((265, 320), (0.4, 1), (0.2, 0.9)): 7,  # purple
     ((315, 345), (0.25, 0.6), (0.7, 1)): 8,  # pink
@@ -65,6 +66,8 @@ def color_shares(body: Floats) -> Floats:
     turn, saturation, value = colorsys.rgb_to_hsv(red, green, blue)
     hue = turn * 360 if turn < 0.8 else turn * 360 - 360
     shares = np.array([np.interp(hue, hues, (0, 1, 1, 0)) for hues in NAMED_HUES])
+    # A bright red stays red further toward orange than a dark one, which turns brown.
+    shares[2] = max(shares[2], np.interp(hue, (0, 1, 14, 21), (0, 1, 1, 0)) * (value > 0.8))
     shares[:2] *= np.interp(saturation, (0.24, 0.38), (0, 1)) * np.interp(value, (0.1, 0.2), (0, 1))
     # Pale red is pink, and dark red is brown.
     shares[2] *= np.interp(saturation, (0.48, 0.62), (0, 1)) * np.interp(value, (0.2, 0.36), (0, 1))

@@ -16,11 +16,13 @@ from training.render.restyle import restyle_emblem, restyle_font
 Mask = NDArray[np.uint8]
 
 GLYPH_PX = 64
-# Letters that no rotation turns into a digit.
-MONOGRAM_LETTERS = "ABCDFHKMPQRTVXY&@#%?"
+DIGITS = "1234567890"
+# Letters that no rotation or mirror turns into a digit.
+MONOGRAM_LETTERS = "ABCDEFGHKLMNPQRTUVWXY&@#%?"
 WORD_LETTERS = "ABCDEFGHIKLMNOPRSTUVWXY"
 INVENTED_OF_EACH_KIND = 500
 RESTYLE_EVERY = 4
+LETTER_SETS = 24
 # Share of its square that an emblem inks: less is a scratch, more is a blank tile.
 EMBLEM_INK_RANGE = (0.12, 0.85)
 # Overlap with a disc from which an emblem is just a big pip.
@@ -30,9 +32,10 @@ PIP_LIKENESS = 0.88
 @dataclass(frozen=True)
 class Glyphs:
     numerals: Mask
-    """Fonts x 6 digits x GLYPH_PX x GLYPH_PX."""
+    """Fonts x DIGITS x GLYPH_PX x GLYPH_PX."""
     emblems: Mask
-    """Emblems x GLYPH_PX x GLYPH_PX."""
+    """Emblems x GLYPH_PX x GLYPH_PX. The last of them are `letters`."""
+    letters: int = 0
 
 
 def load_glyphs(cache: Path, *, held_out: bool) -> Glyphs:
@@ -40,22 +43,24 @@ def load_glyphs(cache: Path, *, held_out: bool) -> Glyphs:
     path = cache / ("glyphs-held-out.npz" if held_out else "glyphs.npz")
     if not path.exists():
         text_fonts = [open_font(file) for file in font_files(emblems=False, held_out=held_out)]
-        numerals = [[print_glyph(font, digit) for digit in "123456"] for font in text_fonts]
-        emblems = list(_font_emblems(held_out))
+        numerals = [[print_glyph(font, digit) for digit in DIGITS] for font in text_fonts]
+        emblems, rng = list(_font_emblems(held_out)), np.random.default_rng(0)
         if not held_out:
-            rng = np.random.default_rng(0)
             emblems += _invented_emblems(rng, text_fonts)
             chosen = list(filter(_is_emblem, emblems))[::RESTYLE_EVERY]
             emblems += [_fit_to_square(restyle_emblem(rng, emblem)) for emblem in chosen]
             numerals += [
                 list(map(_fit_to_square, restyle_font(rng, digits))) for digits in numerals
             ]
+        alphabet = MONOGRAM_LETTERS * (LETTER_SETS if not held_out else 1)
+        letters = [print_glyph(pick(rng, text_fonts), letter) for letter in alphabet]
+        emblems = [*filter(_is_emblem, emblems), *letters]
         cache.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial.npz")
-        np.savez(partial, numerals=numerals, emblems=list(filter(_is_emblem, emblems)))
+        np.savez(partial, numerals=numerals, emblems=emblems, letters=len(letters))
         partial.replace(path)
     with np.load(path) as stored:
-        return Glyphs(stored["numerals"], stored["emblems"])
+        return Glyphs(stored["numerals"], stored["emblems"], int(stored["letters"]))
 
 
 def open_font(file: Path) -> ImageFont.FreeTypeFont:
@@ -92,7 +97,6 @@ def _invented_emblems(rng: Random, fonts: list[ImageFont.FreeTypeFont]) -> Itera
         return "".join(pick(rng, WORD_LETTERS) for _ in range(rng.integers(shortest, 5)))
 
     for _ in range(INVENTED_OF_EACH_KIND):
-        yield print_glyph(pick(rng, fonts), pick(rng, MONOGRAM_LETTERS))
         yield print_glyph(
             pick(rng, fonts), f"{word(3)}\n{word(3)}" if happens(rng, 0.4) else word(2)
         )

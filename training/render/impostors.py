@@ -1,4 +1,4 @@
-"""Solid things that are no d6, but could pass for one.
+"""Solid things that are no dice, but could pass for one.
 
 Dominoes are left out: half of one is so like a white die that real dice would be doubted.
 """
@@ -8,43 +8,18 @@ import numpy as np
 
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.render.colors import from_hsv, random_body, random_ink
-from training.render.glyphs import Glyphs, Mask
+from training.render.glyphs import Glyphs
 from training.render.marks import FACE_PX, stamp
 from training.render.materials import Material, plain_material, random_material
-from training.render.ornament import set_in_ornament
-from training.render.solids import BLANK, Shape, box, engrave, polyhedron, slab
+from training.render.solids import BLANK, Shape, box, engrave, slab
 from vision.seen import Floats
 
 Impostor = tuple[Shape, Floats, Material]
 
 
 def random_impostor(rng: Random, glyphs: Glyphs) -> Impostor:
-    makers = {_other_die: 22, _bead: 1, _brick: 5, _gadget: 6}
+    makers = {_bead: 2, _brick: 5, _gadget: 6}
     return pick_weighted(rng, makers)(rng, glyphs)
-
-
-def _other_die(rng: Random, glyphs: Glyphs) -> Impostor:
-    sides = pick_weighted(rng, {20: 4, 12: 2, 10: 4, 8: 3})
-    font, pen = glyphs.numerals[rng.integers(len(glyphs.numerals))], int(rng.integers(5, 11))
-    digits = [*font, *(_digit(digit, pen) for digit in "0789")]
-    masks = list(np.zeros((7, FACE_PX, FACE_PX), np.uint8))
-    height = rng.uniform(0.22, 0.32) if sides == 20 else rng.uniform(0.32, 0.52)
-    two_digits = pick(rng, [0, 0, 1]) if sides == 10 else (sides > 10) / 2
-    for mask in masks:
-        for offset in (-0.3, 0.3) if happens(rng, two_digits) else (0,):
-            stamp(mask, pick(rng, digits), 0.5 + offset * height, 0.5, height)
-    if happens(rng, 0.12):
-        masks = [set_in_ornament(rng, mask, glyphs, 0.8) for mask in masks]
-    turned = [np.ascontiguousarray(np.rot90(mask, int(rng.integers(4)))) for mask in masks]
-    shape = polyhedron(sides)._replace(edge_radius=rng.uniform(0.02, 0.14))
-    return shape, engrave(turned, 3), random_material(rng)
-
-
-def _digit(digit: str, pen: int) -> Mask:
-    """One that no d6 has, and so the fonts' stock lacks."""
-    sheet = np.zeros((64, 64), np.uint8)
-    cv2.putText(sheet, digit, (6, 58), cv2.FONT_HERSHEY_SIMPLEX, 2.5, 255, pen, cv2.LINE_AA)
-    return sheet
 
 
 def _bead(rng: Random, glyphs: Glyphs) -> Impostor:

@@ -1,17 +1,19 @@
 """Makes dice and other solids, and finds each a place in the tray."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
+from rules.dice import Shape as DieShape
 from training.render.chance import Random, happens, pick, pick_weighted
 from training.render.colors import random_color
 from training.render.glyphs import Glyphs
 from training.render.impostors import random_impostor
 from training.render.marks import Printing
 from training.render.materials import Material, plain_material, random_material
+from training.render.polyhedra import random_polyhedron
 from training.render.solids import (
     BLANK,
     UP,
@@ -27,6 +29,14 @@ from training.render.view import Camera
 from vision.classes import FACES
 
 FACE_WEIGHTS = dict.fromkeys(FACES, 1.0) | {"charm": 2.4, "blank": 0.45}
+SHAPE_WEIGHTS = {
+    DieShape.D4: 2,
+    DieShape.D8: 4,
+    DieShape.D10: 4,
+    DieShape.PERCENT: 2,
+    DieShape.D12: 3,
+    DieShape.D20: 5,
+}
 COCKED_DEGREES = (22, 42)
 PLACING_TRIES = 12
 
@@ -40,6 +50,8 @@ class Piece:
     design: int = -1
     tilt: float = 0.0
     """Degrees from lying flat."""
+    shape: DieShape | None = None
+    """None for anything but a die."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +81,7 @@ class DieMake:
         height = float(np.abs(rotation[2]).sum() * self.shape.distances[0])
         solid = Solid(self.shape, np.array([spot[0], spot[1], height]), rotation, prints)
         tilt = float(np.degrees(np.arccos(min(1, rotation[2, 2]))))
-        return Piece(solid, self.material, face, self.printing.design(face), tilt)
+        return Piece(solid, self.material, face, self.printing.design(face), tilt, DieShape.D6)
 
 
 @dataclass
@@ -78,6 +90,8 @@ class Layout:
     camera: Camera
     crowding: float
     """The chance that a piece is put against one that is already there."""
+    spread: float = 0.9
+    """The share of the picture, about its middle, that pieces lie in."""
     pieces: list[Piece] = field(default_factory=list)
     _taken: list[tuple[Vectors, float, float]] = field(default_factory=list)
 
@@ -95,21 +109,34 @@ class Layout:
         self.pieces.append(make.piece(rng, pick_weighted(rng, FACE_WEIGHTS), spot, rotation))
 
     def add_block(self, make: DieMake, count: int) -> None:
-        """Dice pushed together in rows, which must not be taken for a keyboard."""
+        """Dice in rows, some with a letter on every face. They must not pass for a keyboard."""
         rng, size = self.rng, float(make.shape.distances[0]) * 2
         across, turn = math.ceil(math.sqrt(count)), rng.uniform(0, 360)
-        pitch, looseness = size * rng.uniform(1, 1.07), rng.uniform(0, 0.02)
+        glyphs = make.printing.glyphs
+        lettered = glyphs.letters and happens(rng, 0.4)
+        pitch, looseness = size * rng.uniform(1, 1.25 if lettered else 1.07), rng.uniform(0, 0.02)
         for index in range(count):
             steps = np.array(divmod(index, across)) - (across - 1) / 2 + rng.normal(0, looseness, 2)
             spot = (heading(turn) * steps[0] + heading(turn + 90) * steps[1]) * pitch
             rotation = rotation_about(UP, turn + rng.normal(0, looseness * 80))
-            self.pieces.append(make.piece(rng, pick_weighted(rng, FACE_WEIGHTS), spot, rotation))
+            face = "charm" if lettered else pick_weighted(rng, FACE_WEIGHTS)
+            if lettered:
+                letter = len(glyphs.emblems) - 1 - int(rng.integers(glyphs.letters))
+                make = replace(make, printing=replace(make.printing, emblem=letter, border="none"))
+            self.pieces.append(make.piece(rng, face, spot, rotation))
             self._taken.append((spot, size, turn))
 
     def add_wall(self) -> None:
         """A wall behind the last piece, so that lying by one is no sign of being cocked."""
         spot, _, turn = self._taken[-1]
         self._add_wall(spot, turn + self.rng.normal(0, 15), self.rng.uniform(0.6, 0.9))
+
+    def add_other_die(self, glyphs: Glyphs, material: Material) -> None:
+        shape = pick_weighted(self.rng, SHAPE_WEIGHTS)
+        solid, prints = random_polyhedron(self.rng, shape, glyphs)
+        if found := self._claim(1.6 * float(np.hypot(*solid.corners[:, :2].T).max())):
+            center, turn = found[0] + UP * solid.distances[0], rotation_about(UP, found[1])
+            self.pieces.append(Piece(Solid(solid, center, turn, prints), material, shape=shape))
 
     def add_impostor(self, glyphs: Glyphs) -> None:
         shape, prints, material = random_impostor(self.rng, glyphs)
@@ -156,7 +183,9 @@ class Layout:
                     spot = spot + heading(bearing + 90) * rng.normal(0, 0.2)
                 spot = spot + heading(bearing) * gap * (size + other_size) / 2
             else:
-                spot = self.camera.point_at(middle * rng.uniform(0.1, 1.9, 2), 1) - UP
+                spot = (
+                    self.camera.point_at(middle * (1 + rng.uniform(-1, 1, 2) * self.spread), 1) - UP
+                )
             in_view = (np.abs(self.camera.project(spot + UP) - middle) < middle).all()
             if in_view and not any(_overlap((spot, size, turn), other) for other in self._taken):
                 self._taken.append((spot, size, turn))

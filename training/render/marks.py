@@ -103,7 +103,9 @@ class Printing:
         else:
             self._draw_numeral(rng, sheet, self.glyphs.numerals[self.font, int(face) - 1], face)
         if self.border == "ornament" and self.font is not None and face != "charm":
-            sheet = set_in_ornament(rng, sheet, self.glyphs, self.room)
+            square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
+            panel = (square * rng.uniform(0.4, 0.47) * self.room + 0.5) * FACE_PX
+            sheet = set_in_ornament(rng, sheet, self.glyphs, panel)
         self._draw_border(sheet)
         return np.rot90(sheet, int(rng.integers(4)))
 

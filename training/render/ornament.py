@@ -2,13 +2,14 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from training.render.chance import Random, happens, pick_weighted
 from training.render.glyphs import Glyphs, Mask
 
 
-def set_in_ornament(rng: Random, mark: Mask, glyphs: Glyphs, room: float) -> Mask:
-    """The mark within a panel of ornament that keeps a little clear of it."""
+def set_in_ornament(rng: Random, mark: Mask, glyphs: Glyphs, panel: NDArray[np.floating]) -> Mask:
+    """The mark amid ornament that keeps a little clear of it. `panel` has the corners of that."""
     size = len(mark)
     draw = pick_weighted(rng, {_scrolls: 4, _vines: 3, _tiled_emblems: 3})
     ornament = draw(rng, size, glyphs)
@@ -23,11 +24,11 @@ def set_in_ornament(rng: Random, mark: Mask, glyphs: Glyphs, room: float) -> Mas
     relief = np.maximum(np.minimum(ornament, 255 - clearing), mark)
     # Often it is the ground that is inked, and the numeral and scrolls stand out bare.
     inked = 255 - relief if happens(rng, 0.6) else relief
-    margin = round(size * (0.5 - rng.uniform(0.4, 0.47) * room))
-    sheet = np.zeros_like(mark)
-    sheet[margin:-margin, margin:-margin] = inked[margin:-margin, margin:-margin]
+    sheet, corners = np.zeros_like(mark), [panel.round().astype(np.int32)]
+    cv2.fillPoly(sheet, corners, 255)
+    np.minimum(sheet, inked, out=sheet)
     if happens(rng, 0.6):
-        cv2.rectangle(sheet, (margin, margin), (size - margin - 1,) * 2, 255, 2)
+        cv2.polylines(sheet, corners, True, 255, 2)
     return sheet
 
 

@@ -103,8 +103,8 @@ def _hit(shape: Shape, eye: Vector, ray: Vector) -> tuple[float, Vector, int]:
 
 
 @compiled
-def _light(lamps: Lamps, up: Vector, normal: Vector, ray: Vector) -> tuple[float, float]:
-    """The diffuse light on a surface, and the light that it mirrors along the ray."""
+def _light(lamps: Lamps, up: Vector, normal: Vector, ray: Vector) -> Vector:
+    """The diffuse light on a surface, and what it mirrors of the lamps and of a flash."""
     mirrored = _add(ray, normal, -2 * _dot(ray, normal))
     diffuse, shine = lamps.ambient * (0.72 + 0.28 * _dot(normal, up)), 0.0
     for lamp in range(len(lamps.directions)):
@@ -116,8 +116,11 @@ def _light(lamps: Lamps, up: Vector, normal: Vector, ray: Vector) -> tuple[float
     if _dot(strip, strip) > 0 and _dot(mirrored, up) > 0.4:
         # A pair of tubes.
         shine += 1.8 * max(0.0, 1 - (abs(_dot(mirrored, strip)) - 1.3) ** 2)
+    radius, width, power = lamps.ring
+    from_lens = math.sqrt(max(0.0, 2 + 2 * _dot(mirrored, ray)))
+    glint = power * max(0.0, 1 - ((from_lens - radius) / width) ** 2)
     shine += lamps.sheen * max(0.0, _dot(normal, up)) ** 8
-    return diffuse, shine + 0.5 * (1 + _dot(ray, normal)) ** 3
+    return diffuse, shine + 0.5 * (1 + _dot(ray, normal)) ** 3, glint
 
 
 @compiled
@@ -189,8 +192,8 @@ def _cast(
                         _add(normal, right, slope_u * steepness), lower, slope_v * steepness
                     )
                 normal = _unit(_add(normal, point, material.bulge))
-                diffuse, shine = _light(lamps, up, normal, ray)
-                shine = min(0.75, shine * material.gloss * 0.6)
+                diffuse, shine, glint = _light(lamps, up, normal, ray)
+                shine = max(min(0.75, shine * material.gloss * 0.6), min(1, glint * material.gloss))
                 veined = pattern[
                     int(swirl[2, 0] + _dot(point, _row(swirl, 0))) % len(pattern),
                     int(swirl[2, 1] + _dot(point, _row(swirl, 1))) % len(pattern),

@@ -7,19 +7,30 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from rules.dice import Square
-from training.labels import NOT_A_DIE, Labels, Scene, join_labels, make_label, place_of
+from rules.dice import Shape, Square
+from training.labels import (
+    NOT_A_DIE,
+    UNKNOWN_FACE,
+    Labels,
+    Scene,
+    join_labels,
+    make_label,
+    place_of,
+    place_within,
+)
 from training.render.chance import Random, happens, log_uniform, pick
 from training.render.clutter import add_clutter, add_hand
+from training.render.colors import random_color
+from training.render.containers import add_container
 from training.render.glyphs import Glyphs
 from training.render.layout import DieMake, Layout, Piece
 from training.render.materials import dark_material, random_material
 from training.render.optics import photograph
 from training.render.raycast import MISS, draw_solid
-from training.render.solids import UP, Vectors, unit
-from training.render.surfaces import add_cover, add_rim, random_surface, scale_by, soften
-from training.render.view import Camera, Lamps, random_camera, random_lamps
-from vision.classes import FACES
+from training.render.solids import UP, Vectors, heading, unit
+from training.render.surfaces import add_cover, add_rim, overlay, random_surface, scale_by, soften
+from training.render.view import NO_FLASH, Camera, Lamps, random_camera, random_flash, random_lamps
+from vision.classes import FACES, SHAPES
 from vision.seen import Floats, Image
 
 # Where a top face is probed to tell how much of it shows, in half sides from its middle.
@@ -46,9 +57,16 @@ class Recipe:
     dark_dice: bool = False
     """Dark, glossy dice that mirror a window."""
     good_light: bool = False
-    """No strip light, shadow over the tray, wrong exposure, color cast, blur or noise."""
+    """No strip light, flash, shadow over the tray, wrong exposure, color cast, blur or noise."""
     camera: Camera | None = None
     """A random one by default."""
+    other_dice: int = 0
+    """Of other shapes."""
+    container: float = 0.0
+    """The width of a cup or a tray round the dice, as a share of the picture's."""
+    glossy_wall: bool = False
+    flash: bool = False
+    """A flash or a ring light, whatever the other lamps are."""
 
 
 def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Image] = ()) -> Scene:
@@ -56,7 +74,9 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     camera = recipe.camera or random_camera(rng, size, side_px)
     lamps = random_lamps(rng, camera)
     if recipe.good_light:
-        lamps = lamps._replace(strip=np.zeros(3), sheen=0.0, tint=(1.0, 1.0, 1.0))
+        lamps = lamps._replace(strip=np.zeros(3), sheen=0.0, tint=(1.0, 1.0, 1.0), ring=NO_FLASH)
+    if recipe.flash:
+        lamps = lamps._replace(ring=random_flash(rng))
     if recipe.dark_dice:
         blue = rng.uniform(0.1, 0.6)
         lamps = lamps._replace(sheen=rng.uniform(0.1, 0.55), tint=(1.0, 1 - blue * 0.4, 1 - blue))
@@ -66,6 +86,13 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     picture = random_surface(rng, size, side_px, backdrops, color, recipe.backdrop_chance)
     while happens(rng, 0.35):
         add_rim(rng, picture, side_px, backdrops)
+    decoys = []
+    if recipe.container:
+        x, y = camera.middle.tolist()
+        decoys.append(Square(x, y, recipe.container * min(size), rng.normal(0, 12)))
+        add_container(rng, picture, decoys[0], glyphs, backdrops)
+    if recipe.glossy_wall and layout.pieces:
+        decoys += _add_glossy_wall(rng, picture, camera, lamps, layout.pieces)
     spots = list(rng.uniform(0, size, (recipe.distractions, 2)))
     for spot in spots:
         add_clutter(rng, picture, spot, side_px, glyphs)
@@ -78,7 +105,8 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
         first = place_of(_label(layout.pieces[0], camera, depths)[0])
         depths[add_cover(rng, picture, first, backdrops) > 127] = 0
     labels = [_label(piece, camera, depths) for piece in layout.pieces]
-    labels += [make_label(Square(x, y, side_px), NOT_A_DIE) for x, y in spots]
+    decoys += [Square(x, y, side_px) for x, y in spots]
+    labels += [make_label(decoy, NOT_A_DIE) for decoy in decoys]
     if recipe.good_light:
         return Scene((picture.clip(0, 1) * 255).astype(np.uint8), join_labels(labels))
     return Scene(photograph(rng, picture, side_px), join_labels(labels))
@@ -86,6 +114,8 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
 
 def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Layout:
     layout = Layout(rng, camera, crowding=pick(rng, [0, 0.3, 0.8]))
+    room = recipe.container * 0.55 or 1.1
+    layout.spread = float(np.clip(room - recipe.side_px / min(recipe.size), 0, layout.spread))
     make, matching_set = DieMake.random(rng, glyphs), happens(rng, 0.3)
     if recipe.block:
         layout.add_block(make, recipe.block)
@@ -103,9 +133,41 @@ def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Lay
         layout.add_die(make, cocked=happens(rng, recipe.cocked_chance))
         if first and len(layout.pieces) == 1 and happens(rng, 0.12):
             layout.add_wall()
-    for _ in range(rng.binomial(recipe.distractions, 0.5)):
+    for _ in range(recipe.other_dice):
+        material = dark_material(rng) if recipe.dark_dice else random_material(rng)
+        layout.add_other_die(glyphs, make.material if matching_set else material)
+    for _ in range(rng.binomial(recipe.distractions, 0.25)):
         layout.add_impostor(glyphs)
     return layout
+
+
+def _add_glossy_wall(
+    rng: Random, picture: Floats, camera: Camera, lamps: Lamps, pieces: list[Piece]
+) -> list[Square]:
+    """A wall behind the dice that mirrors them. Returns where their images show."""
+    away = heading(math.degrees(math.atan2(*camera.axes[2, 1::-1])) + rng.normal(0, 25))
+    reach = max(float(piece.solid.center @ away) for piece in pieces) + rng.uniform(0.6, 0.9)
+    flip = np.eye(3) - 2 * np.outer(away, away)
+    images = [
+        replace(
+            piece,
+            solid=piece.solid._replace(
+                center=flip @ piece.solid.center + 2 * reach * away,
+                rotation=flip @ piece.solid.rotation,
+            ),
+        )
+        for piece in pieces
+    ]
+    mirrored = picture.copy()
+    depths = draw_pieces(rng, mirrored, camera, lamps, images)
+    along, behind = np.cross(away, UP) * 6, away * 5
+    foot = away * reach + np.array([along, -along, behind - along, behind + along])
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    cv2.fillConvexPoly(mask, camera.project(foot).astype(np.int32), 255, cv2.LINE_AA)
+    gloss, wall = rng.uniform(0.12, 0.5), random_color(rng) * np.float32(rng.uniform(0.2, 1))
+    mirrored = np.asarray(cv2.GaussianBlur(mirrored, (0, 0), rng.uniform(0.4, 1.6)), np.float32)
+    overlay(picture, wall + (mirrored - wall) * np.float32(gloss), soften(mask, 1))
+    return [place_of(_label(image, camera, depths)[0]) for image in images]
 
 
 def _cast_shadows(
@@ -144,6 +206,17 @@ def draw_pieces(
 def _label(piece: Piece, camera: Camera, depths: Floats) -> Labels:
     solid = piece.solid
     half = float(solid.shape.distances[0])
+    if piece.shape not in (None, Shape.D6):
+        corners = solid.shape.corners
+        outline = camera.project(solid.to_world(corners))
+        highest = corners[corners[:, 2] > corners[:, 2].max() - 0.01]
+        return make_label(
+            place_within((*outline.min(axis=0), *outline.max(axis=0))),
+            UNKNOWN_FACE,
+            shape=SHAPES.index(piece.shape),
+            colors=piece.material.color_shares(),
+            visible=_visible_share(solid.to_world(highest * 0.8), camera, depths),
+        )
     top = solid.to_world(np.array([[0, 0, 1], [1, 0, 1], [0, 1, 1]]) * half)
     middle, *ends = camera.project(top)
     first, second = (complex(*(end - middle)) for end in ends)

@@ -1,7 +1,6 @@
 """Convex solids: dice, other polyhedra, beads and walls. A die's side is the unit of length."""
 
 import itertools
-from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -15,7 +14,6 @@ from vision.seen import Floats
 Vectors = NDArray[np.float64]
 
 UP = np.array([0.0, 0.0, 1.0])
-GOLDEN = (1 + 5**0.5) / 2
 
 
 class Shape(NamedTuple):
@@ -57,12 +55,12 @@ def _axes(normals: Vectors) -> Vectors:
     return np.stack([normals, right, np.cross(right, normals)], axis=1)
 
 
-_SIGNS = np.array(list(itertools.product((1.0, -1.0), repeat=3)))
+SIGNS = np.array(list(itertools.product((1.0, -1.0), repeat=3)))
 _BOX_AXES = _axes(np.array([UP, -UP, [1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]]))
 
 
 def box(size: Vectors, ball_radius: float, edge_radius: float) -> Shape:
-    corners = _SIGNS * size / 2
+    corners = SIGNS * size / 2
     # Shadows are cast from the corners, so pull them in where the ball trims them.
     corners *= min(1, 1.1 * ball_radius / float(np.linalg.norm(size / 2)))
     distances = np.abs(_BOX_AXES[:, 0]) @ size / 2
@@ -75,34 +73,6 @@ def slab(size: Vectors, edge_radius: float) -> Shape:
     axes = shape.axes.copy()
     axes[:, 1:] /= (np.abs(axes[:, 1:]) @ size)[..., None]
     return shape._replace(axes=axes)
-
-
-def _cycles(a: float, b: float) -> Vectors:
-    signed = [(0, a * first, b * second) for first in (1, -1) for second in (1, -1)]
-    return np.array([np.roll(point, shift) for point in signed for shift in range(3)], float)
-
-
-@cache
-def polyhedron(sides: int) -> Shape:
-    """A d8, d10, d12 or d20 that lies on a face."""
-    kites = [heading(36 * i) * 0.75 + UP * 0.66 * (-1) ** i for i in range(10)]
-    normals = unit(
-        {
-            8: _SIGNS,
-            10: np.array(kites),
-            12: _cycles(1, GOLDEN),
-            20: np.vstack([_SIGNS, _cycles(1 / GOLDEN, GOLDEN)]),
-        }[sides]
-    )
-    upright = rotation_about(np.cross(normals[0], UP), np.degrees(np.arccos(normals[0, 2])))
-    normals = normals @ upright.T
-    distance = 0.56 if sides > 10 else 0.46
-    triples = normals[np.array(list(itertools.combinations(range(sides), 3)))]
-    meeting = np.linalg.inv(triples[np.abs(np.linalg.det(triples)) > 1e-3]).sum(axis=2) * distance
-    corners = np.unique(
-        meeting[(meeting @ normals.T).max(axis=1) < distance + 1e-6].round(4), axis=0
-    )
-    return Shape(_axes(normals), np.full(sides, distance), corners, 2.0, 0.02)
 
 
 def engrave(masks: list[Mask], softness_px: int) -> Floats:

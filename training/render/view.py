@@ -8,8 +8,11 @@ import numpy as np
 from training.render.chance import Random, happens, log_uniform
 from training.render.solids import UP, Vectors, heading, rotation_about, unit
 
-# Beyond this, a side face looks more like the top than the top does.
+# Beyond this, a side face looks more like the top than the top does. Only the picture's being
+# upright then tells them apart, as it is when someone takes it from a chair.
 STEEPEST_VIEW_DEGREES = 41
+CHAIR_DEGREES = (34, 57)
+NO_FLASH = (0.0, 1.0, 0.0)
 
 
 class Camera(NamedTuple):
@@ -41,6 +44,8 @@ class Lamps(NamedTuple):
     """What a face that looks at the camera mirrors of a window or a bright ceiling."""
     tint: tuple[float, float, float] = (1.0, 1.0, 1.0)
     """The color of all reflections. Daylight is blue to a camera that is balanced for a lamp."""
+    ring: tuple[float, float, float] = NO_FLASH
+    """A light round the lens: its radius and width in radians, and its power."""
 
 
 def aim_camera(
@@ -60,6 +65,12 @@ def random_camera(
     most_tilt = max(0, steepest - math.degrees(math.atan(reach / distance)) * 0.7)
     tilt = rng.uniform(0, most_tilt)
     return aim_camera(size, side_px, distance, tilt, rng.uniform(0, 360), rng.uniform(0, 360))
+
+
+def chair_camera(rng: Random, size: tuple[int, int], side_px: float) -> Camera:
+    distance = max(10, math.hypot(*size) / side_px * 2.5) * log_uniform(rng, 1, 3)
+    tilt, bearing = rng.uniform(*CHAIR_DEGREES), rng.uniform(0, 360)
+    return aim_camera(size, side_px, distance, tilt, bearing, bearing + rng.normal(0, 9))
 
 
 def random_lamps(rng: Random, camera: Camera) -> Lamps:
@@ -84,4 +95,9 @@ def random_lamps(rng: Random, camera: Camera) -> Lamps:
         strip * rng.uniform(25, 80) * happens(rng, 0.35),
         sheen,
         (1 + min(0.0, cool), 1 - abs(cool) * 0.4, 1 - max(0.0, cool)),
+        random_flash(rng) if happens(rng, 0.2) else NO_FLASH,
     )
+
+
+def random_flash(rng: Random) -> tuple[float, float, float]:
+    return rng.uniform(0.05, 0.25) * happens(rng, 0.5), rng.uniform(0.02, 0.09), rng.uniform(1.5, 5)

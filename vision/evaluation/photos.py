@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.dice import CHARM, Reading
-from vision.labels import LabelledDie
+from rules.dice import CHARM, Reading, Shape
+from vision.labels import LabelledDie, LabelledPhoto
 from vision.pairing import nearest_first
 
 # A label may hold the whole die, loosely, and the reader's box holds only its top face.
@@ -48,6 +48,13 @@ class DieVerdict:
 class ScoredPhoto:
     path: Path
     verdicts: Sequence[DieVerdict]
+
+    @classmethod
+    def of(cls, photo: LabelledPhoto, dice: Sequence[Reading]) -> "ScoredPhoto":
+        verdicts = judge_photo(photo.dice, dice)
+        if photo.unlabelled_shapes:
+            verdicts = [v for v in verdicts if v.label or (v.seen and v.seen.shape is Shape.D6)]
+        return cls(photo.path, verdicts)
 
 
 @dataclass(frozen=True)

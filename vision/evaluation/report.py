@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from rules.dice import COLORS, FACES
-from vision.drawing import SURE_BGR, UNSURE_BGR, caption
+from vision.drawing import SURE_BGR, UNSURE_BGR, caption, shown
 from vision.evaluation.photos import DieVerdict, PhotoSet
 from vision.evaluation.tables import Row, photo_rows, video_rows
 from vision.evaluation.videos import RestVerdict, VideoSet
@@ -71,9 +71,9 @@ def _grid(headings: Iterable[str], rows: Iterable[str]) -> str:
 
 def _face_matrix(verdicts: Sequence[DieVerdict]) -> str:
     pairs = [
-        (truth, v.seen.face if v.seen else _MISSED)
+        (truth, shown(v.seen.shape, v.seen.face) if v.seen else _MISSED)
         for v in verdicts
-        if (truth := v.label.face if v.label else _NO_DIE)
+        if (truth := v.label.face and shown(v.label.shape, v.label.face) if v.label else _NO_DIE)
     ]
     faces = _names(FACES, pairs)
     return _matrix("face", pairs, [*faces, _NO_DIE], [*faces, _MISSED])
@@ -130,7 +130,7 @@ def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[DieVerdict
 
 def _card(verdict: DieVerdict, image: Image, source: str) -> str:
     label, seen = verdict.label, verdict.seen
-    truth = f"{label.color or ''} {label.face or 'die'}".strip() if label else _NO_DIE
+    truth = f"{label.color or ''} {shown(label.shape, label.face)}".strip() if label else _NO_DIE
     headline = escape(f"{truth}, read as {caption(seen)}" if seen else f"{truth}, {_MISSED}")
     notes = [source]
     if seen:

@@ -81,6 +81,8 @@ class LabelledDie(LabelRecord):
 class LabelledPhoto(LabelRecord):
     path: Path
     dice: tuple[LabelledDie, ...]
+    unlabelled_shapes: bool = False
+    """It shows dice of other shapes than the d6, which have no labels."""
 
 
 class SizedPhoto(LabelledPhoto):

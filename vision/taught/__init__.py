@@ -1,48 +1,51 @@
 """Amends the network's guesses by what people have taught.
 
-A face is compared with the taught pictures by its print, and a color by its shade. The network's
-opinion of each picture is worked out afresh: it shows where the network needs correcting, and so
-keeps examples from spoiling dice that it reads well. docs/teaching.md has the rules in words.
+A face is compared with the taught pictures by its print, and a color by its shade. A fitted score
+turns each comparison into odds. docs/teaching.md has the method in words.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from vision.classifier import Classifier
 from vision.crops import crop
 from vision.examples import balanced
 from vision.face_match import PATTERN_PX
 from vision.judging import Guesses
 from vision.profile import Bgr, Profile
+from vision.recognizer import Detection, Recognizer
+from vision.scores import Score
 from vision.seen import Image
 from vision.shades import shades_in
 from vision.taught.colors import TaughtColors
 from vision.taught.faces import TaughtFaces
 from vision.taught.known import Known, examine
 
-# A find that is too weak to report may still be a taught die of which the network thinks little.
-WORTH_MATCHING = 0.05
-
 
 class Taught:
     """The examples of a profile's sets in use, ready to be compared with dice."""
 
-    def __init__(self, profile: Profile, classifier: Classifier) -> None:
+    def __init__(self, profile: Profile, recognizer: Recognizer) -> None:
         known = [
-            Known(example, dice.kind_of(example), *examine(example.crop, classifier))
+            Known(example, dice.kind_of(example), *examine(example.crop, recognizer.classifier))
             for dice in profile.sets_in_use
             for example in dice.examples
         ]
-        self._faces = TaughtFaces([k for k in known if k.example.face or not k.example.is_die])
+        faces = [each for each in known if each.example.face or not each.example.is_die]
+        face_score, color_score = (
+            Score(recognizer.models, "face"),
+            Score(recognizer.models, "color"),
+        )
+        self._faces = TaughtFaces(faces, face_score, color_score)
+        self._colors = TaughtColors([each for each in known if each.example.color], color_score)
         self.has_blanks = self._faces.has_blanks
-        self._colors = TaughtColors([each for each in known if each.example.color])
 
     def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:
-        places = (guesses.detection.place for guesses in found)
-        crops = np.array([balanced(crop(image, at, PATTERN_PX), white_gains) for at in places])
-        matches, shades = self._faces.matches(crops, found), shades_in(crops)
-        return [
-            self._colors.amend(self._faces.amend(guesses, own, shade), shade)
-            for guesses, own, shade in zip(found, matches, shades, strict=True)
-        ]
+        crops = faces_of([guesses.detection for guesses in found], image, white_gains)
+        shades = shades_in(crops)
+        found = self._faces.amend(found, crops, shades)
+        return [self._colors.amend(*pair) for pair in zip(found, shades, strict=True)]
+
+
+def faces_of(dice: Sequence[Detection], image: Image, white_gains: Bgr) -> Image:
+    return np.array([balanced(crop(image, die.place, PATTERN_PX), white_gains) for die in dice])
