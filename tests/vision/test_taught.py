@@ -52,6 +52,12 @@ def test_a_taught_number_casts_no_doubt_on_others_whose_pips_are_like_it(shown):
     assert all((die.face, die.sure) == (face, True) for face, die in seen.items())
 
 
+def test_teaching_fate_dice_leaves_the_pips_of_other_dice_sure():
+    profile = with_kind(Profile(), "Ada's", FATE, examples("red:plus red:minus"))
+    for die, seen in read(profile, "red:1 blue:1 green:1 red:3 other:5"):
+        assert (seen.face, seen.sure) == (die.face, True)
+
+
 def test_a_symbol_that_was_never_taught_is_asked_about():
     [(_, seen)] = read(with_examples(Profile(), examples(SYMBOLS)), "red:heart")
     assert Doubt.FACE in seen.doubts

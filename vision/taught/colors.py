@@ -17,6 +17,8 @@ from vision.taught.weighing import Claim, weigh
 
 # Any further is simply another color.
 FARTHEST_SHADE = 0.5
+# One die mostly stays within this from throw to throw.
+TWIN_SHADE = 0.06
 
 
 class Palette:
@@ -53,6 +55,12 @@ class Palette:
         return nearest, np.array(evidence, np.float32)
 
 
+def _has_a_say(known: Known, shade: Floats, read: Guess) -> bool:
+    """To swap one common color for another would change other people's dice too."""
+    swaps = read.sure and known.example.color in COLORS and known.example.color != read.name
+    return not swaps or bool(distances(known.shade, shade) < TWIN_SHADE)
+
+
 class TaughtColors:
     def __init__(self, known: Sequence[Known], score: Score) -> None:
         names = [each.example.color for each in known]
@@ -63,6 +71,7 @@ class TaughtColors:
         claims = [
             Claim(str(known.example.color), logit, self._may_be_slip(known))
             for known, logit in zip(nearest, self._score.logits(evidence), strict=True)
+            if _has_a_say(known, shade, guesses.color)
         ]
         network = dict(zip(COLORS, guesses.detection.colors.tolist(), strict=True))
         return replace(guesses, color=Guess.of(weigh(network, claims), Guess.sure_color))

@@ -23,6 +23,8 @@ from vision.taught.weighing import Claim, weigh
 
 # One face in twenty that the network learned from is blank, and one in three of a Fate die.
 BLANK_ODDS = 9
+# It takes this to dispute a number that the network is sure of.
+STRONG_MATCH = 0.75
 
 
 class Face(NamedTuple):
@@ -46,10 +48,12 @@ def _closeness(scores: Sequence[float]) -> float:
     return -math.log(1.03 - max(scores, default=0))
 
 
-def _is_another_number(known: Known, read: Guess) -> bool:
-    """The network needs no pictures to tell apart the numbers that it reads well."""
-    both_sure = known.is_sure_number and read.sure and read.name in NUMBERS
-    return both_sure and known.example.face == known.read.name != read.name
+def _has_a_say(known: Known, closeness: float, read: Guess) -> bool:
+    """Teaching one set of dice must not spoil the numbers that the network reads well on others."""
+    if not read.sure or read.name not in NUMBERS or known.example.face == read.name:
+        return True
+    plain_number = known.is_sure_number and known.example.face == known.read.name
+    return not plain_number and closeness > _closeness([STRONG_MATCH])
 
 
 class Prints:
@@ -138,10 +142,11 @@ class TaughtFaces:
     def _amend(
         self, guesses: Guesses, nearest: list[Known], evidence: Floats, shade: Floats
     ) -> Guesses:
+        logits = self._face_score.logits(evidence)
         claims = [
             Claim(Face.of(known), logit, self._may_be_slip(known))
-            for known, logit in zip(nearest, self._face_score.logits(evidence), strict=True)
-            if not _is_another_number(known, guesses.face)
+            for known, row, logit in zip(nearest, evidence, logits, strict=True)
+            if _has_a_say(known, row[0], guesses.face)
         ]
         chances = weigh(self._by_network(guesses, shade), claims)
         die = 1 - chances.pop(NO_DIE)
