@@ -24,7 +24,7 @@ from calibration.folder import examples_in, with_folder
 from calibration.teaching import Label, example_of, with_examples, with_kind
 from rules.dice import CHARM, NUMBERS, Doubt, Kind, Reading, Side
 from training.render.chance import pick
-from vision.evaluation.photos import DieVerdict, judge_photo
+from vision.evaluation.photos import DieVerdict, ScoredPhoto
 from vision.evaluation.tables import share
 from vision.examples import cut_out
 from vision.labels import LabelledPhoto, load_labels
@@ -52,7 +52,7 @@ def verdicts(photos: Iterable[LabelledPhoto], *readers: Reader) -> list[list[Die
     for photo in photos:
         image = load_photo(photo.path)
         for reader, own in zip(readers, found, strict=True):
-            own += judge_photo(photo.dice, reader.read(image))
+            own += ScoredPhoto.of(photo, reader.read(image)).verdicts
     return found
 
 

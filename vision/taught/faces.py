@@ -16,14 +16,14 @@ from vision.judging import Guess, Guesses
 from vision.recognizer import Detection
 from vision.scores import Score
 from vision.seen import Floats, Image
-from vision.shades import distances
+from vision.shades import SAME_SHADE, distances
 from vision.taught.colors import FARTHEST_SHADE, Palette
 from vision.taught.known import Known
 from vision.taught.weighing import Claim, weigh
 
 # One face in twenty that the network learned from is blank, and one in three of a Fate die.
 BLANK_ODDS = 9
-# It takes this to dispute a number that the network is sure of.
+# It takes this to dispute a number that the network is sure of, on a die of another shade.
 STRONG_MATCH = 0.75
 
 
@@ -48,12 +48,13 @@ def _closeness(scores: Sequence[float]) -> float:
     return -math.log(1.03 - max(scores, default=0))
 
 
-def _has_a_say(known: Known, closeness: float, read: Guess) -> bool:
+def _has_a_say(known: Known, closeness: float, shade: Floats, read: Guess) -> bool:
     """Teaching one set of dice must not spoil the numbers that the network reads well on others."""
     if not read.sure or read.name not in NUMBERS or known.example.face == read.name:
         return True
     plain_number = known.is_sure_number and known.example.face == known.read.name
-    return not plain_number and closeness > _closeness([STRONG_MATCH])
+    same_die = distances(known.shade, shade) < SAME_SHADE
+    return not plain_number and bool(same_die or closeness > _closeness([STRONG_MATCH]))
 
 
 class Prints:
@@ -146,7 +147,7 @@ class TaughtFaces:
         claims = [
             Claim(Face.of(known), logit, self._may_be_slip(known))
             for known, row, logit in zip(nearest, evidence, logits, strict=True)
-            if _has_a_say(known, row[0], guesses.face)
+            if _has_a_say(known, row[0], shade, guesses.face)
         ]
         chances = weigh(self._by_network(guesses, shade), claims)
         die = 1 - chances.pop(NO_DIE)
