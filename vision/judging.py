@@ -121,7 +121,8 @@ def _judge(guesses: Guesses, cocked: bool, shape: tuple[int, ...]) -> Reading:
         Doubt.FACE: not face.sure or cut_off or covered or mirrored,
         Doubt.COLOR: not color.sure,
         Doubt.COCKED: cocked,
-        Doubt.DIE: guesses.die < SURE_DIE,
+        # A die with a plain face looks odd because it is cocked, and one question is enough.
+        Doubt.DIE: guesses.die < SURE_DIE and not (cocked and face.sure),
     }
     left, top, right, bottom = np.clip(place.box, 0, [shape[1], shape[0]] * 2).tolist()
     return Reading(
