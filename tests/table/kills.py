@@ -29,6 +29,9 @@ def play(folder, acknowledgements):
         evening.do("add_samples")
         while True:
             evening.underfoot()
+            # A kill may have left the last check waiting for its dice.
+            if any(button.label == "Yes, cancel it" for button in evening.buttons()):
+                evening.tap("Yes, cancel it")
             evening.throw("charm")
             evening.correct(0, face="2")
             evening.do("undo")
