@@ -34,10 +34,6 @@ TRIAL_IMAGES = 4
 def write_fixtures(root: Path, cache: Path) -> None:
     glyphs = load_glyphs(cache, held_out=True)
     _write(root / "images", (_ordinary(number, glyphs) for number in range(IMAGES)))
-    write_trials(root, glyphs)
-
-
-def write_trials(root: Path, glyphs: Glyphs) -> None:
     for folder, trial in TRIAL_FOLDERS.items():
         scenes = filter(_is_fair, trial_scenes(trial, glyphs))
         _write(root / "trials" / folder, itertools.islice(scenes, TRIAL_IMAGES))

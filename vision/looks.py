@@ -13,7 +13,7 @@ MOST_LOOKS = 4
 # times beside it, since a likely candidate may only have been framed badly.
 HOPELESS = -2
 DETECTOR_WEIGHT = 10
-# So does an answer with this chance.
+# An answer with this chance needs no further look.
 CLEAR = 0.97
 # A look is at the die that it names if that lies within this share of a side from its middle.
 CENTERED_SIDES = 0.12
