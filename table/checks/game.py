@@ -70,8 +70,8 @@ class Sheets(Model, ABC):
     def accounts(self) -> dict[str, Account]:
         return {}
 
-    def with_balances(self, balances: Mapping[str, int]) -> Self:
-        """The sheets with a value for every one of `accounts`."""
+    def with_balance(self, account: str, value: int) -> Self:
+        """The sheets with this value for one of `accounts`."""
         return self
 
 

@@ -35,11 +35,11 @@ class Posted(Model):
 def post(
     accounts: Mapping[str, Account], posted: Posted, effects: Effects
 ) -> tuple[dict[str, int], Posted, list[str]]:
-    """Makes `effects` all that a check has done, and gives each account's new balance.
+    """Makes `effects` all that a check has done, and gives the balances that change.
 
     No number leaves its range. What does not fit is waived, and told of in the sentences returned.
     """
-    balances = {key: int(account.value) for key, account in accounts.items()}
+    balances = {}
     waived = dict(posted.waived)
     troubles = []
     for key, account in accounts.items():
@@ -57,6 +57,12 @@ def post(
         elif wanted > account.most and change > 0 and account.if_full:
             troubles.append(account.if_full)
     return balances, Posted(applied=_nonzero(effects), waived=_nonzero(waived)), troubles
+
+
+def parts_of(account: str) -> tuple[str, int, str]:
+    """What it counts, on which sheet, and in which row. Only that may hold a slash."""
+    kind, sheet, *row = account.split("/", 2)
+    return kind, int(sheet), "".join(row)
 
 
 def combined(first: Effects, second: Effects) -> Effects:

@@ -187,4 +187,6 @@ def unfinished(check: Check) -> RefusedError:
 
 def _post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check, list[str]]:
     balances, posted, troubles = ledger.post(sheets.accounts(), check.posted, effects)
-    return sheets.with_balances(balances), check.but(posted=posted), troubles
+    for account, value in balances.items():
+        sheets = sheets.with_balance(account, value)
+    return sheets, check.but(posted=posted), troubles

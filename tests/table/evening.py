@@ -154,7 +154,7 @@ class Evening:
         self._play("blood-and-bile")
         for asset in self.character(name).assets:
             if not assets and not asset.used:
-                self.send(asset.toggle.command)
+                self.send(asset.toggle)
         character = self.character(name).id
         return self.do(
             "blood.check", character=character, trait=trait, difficulty=difficulty, **terms

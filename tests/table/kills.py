@@ -35,7 +35,7 @@ def play(folder, acknowledgements):
             evening.throw("charm")
             evening.correct(0, face="2")
             evening.do("undo")
-            evening.send(evening.character("Soot").tricks[0].use.command)
+            evening.send(evening.character("Soot").tricks[0].use)
 
 
 def verify(folder, acknowledged):

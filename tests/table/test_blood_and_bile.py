@@ -259,7 +259,7 @@ def test_successes_add_up_in_an_extended_challenge(evening):
     evening.throw("blue:5 red:2")
     assert evening.check.advice[1].successes == "1.33 successes"
     evening.tap("Keep")
-    assert evening.view.sheets.challenges[0].done
+    assert evening.view.sheets.challenges[0].progress == 3
     evening.tap("Cancel")
     assert evening.view.sheets.challenges[0].progress == 2
 

@@ -111,7 +111,7 @@ class Monkey:
         rare += [{"type": "choose_game", "game": game.id} for game in view.games]
         rare += [{"type": "correct_die", "remove": True, **about}] if dice else []
         for who in view.sheets.characters if view.game == "blood-and-bile" else ():
-            rare += [pick(who.dice).toggle.command, pick(who.assets).toggle.command]
+            rare += [pick(who.dice).toggle, pick(who.assets).toggle]
         return pick([*choices, pick(rare)])
 
 

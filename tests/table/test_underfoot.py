@@ -77,12 +77,12 @@ def test_a_rolls_charms_cannot_pay_for_it(evening):
 def test_tricks_without_a_roll(evening):
     evening.do("add_samples")
     glamour, flight = evening.character("Thistle").tricks
-    evening.send(glamour.use.command)
-    evening.send(flight.use.command)
+    evening.send(glamour.use)
+    evening.send(flight.use)
     thistle = evening.character("Thistle")
     assert (thistle.points, thistle.tricks[0].use) == (0, None)
     with pytest.raises(RefusedError, match="costs 1 charm point"):
-        evening.send(glamour.use.command)
+        evening.send(glamour.use)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_the_gm_is_asked_when_the_consequences_were_spent(evening, ruling, face)
     give_points(evening, "Soot", 0)
     evening.underfoot()
     evening.throw("charm")
-    evening.send(evening.character("Soot").tricks[0].use.command)
+    evening.send(evening.character("Soot").tricks[0].use)
     evening.correct(0, face="2")
     assert (evening.faces, evening.asked[0]) == (["charm"], "dispute")
     evening.tap(ruling)

@@ -55,7 +55,7 @@ export interface ApproachView {
 export interface AssetView {
   name: string;
   used: boolean;
-  toggle: Action;
+  toggle: Required<MarkAsset>;
 }
 
 export interface BankCup {
@@ -94,7 +94,7 @@ export interface BloodAndBileSaveCharacter {
 
 export interface BloodAndBileSheetsView {
   characters: BloodAndBileCharacterView[];
-  challenges: ChallengeView[];
+  challenges: Required<SaveChallenge>[];
   traits: TraitView[];
   difficulties: number[];
   dice_per_character: number;
@@ -104,7 +104,7 @@ export interface BloodDie {
   color: string;
   trait: Trait;
   lost: boolean;
-  toggle: Action;
+  toggle: Required<SetBlood>;
 }
 
 export interface CalibrationState {
@@ -165,15 +165,6 @@ export interface CampaignView {
 export interface CancelCheck {
   type: "cancel_check";
   check: number;
-}
-
-export interface ChallengeView {
-  id: number;
-  name: string;
-  total: number;
-  progress: number;
-  done: boolean;
-  form: Required<SaveChallenge>;
 }
 
 export interface Chance {
@@ -593,12 +584,6 @@ export interface FaceLook {
   color: string | null;
 }
 
-export interface FaceView {
-  face: string;
-  label: string;
-  wild: boolean;
-}
-
 export interface Fairness {
   colors: ColorFairness[];
   tested: number;
@@ -766,7 +751,8 @@ export interface LiarsDiceOpen {
 }
 
 export interface LiarsDiceSheetsView {
-  faces: FaceView[];
+  faces: string[];
+  wild: string;
   most_dice: number;
   players: Player[];
   winner: string | null;
@@ -1498,7 +1484,7 @@ export interface TrickView {
   name: string;
   cost: number;
   can_buy: number;
-  use: Action | null;
+  use: Required<UseTrick> | null;
 }
 
 export interface TurnPicture {

@@ -1,7 +1,7 @@
 """Blood & Bile's characters and extended challenges."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Literal, Self
 
 from pydantic import Field
@@ -11,7 +11,7 @@ from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.checks.items import find_item, identified, sample_items
-from table.checks.ledger import Account
+from table.checks.ledger import Account, parts_of
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.blood_and_bile import forms
@@ -58,6 +58,9 @@ class Character(Model):
     def with_used(self, used: Collection[str | None]) -> Self:
         return self.but(used=tuple(one.id for one in self.form.assets if one.id and one.id in used))
 
+    def with_asset(self, asset: str, *, used: bool) -> Self:
+        return self.with_used({*self.used, asset} if used else set(self.used) - {asset})
+
 
 class BloodSheets(Sheets):
     game: Literal["blood-and-bile"] = "blood-and-bile"
@@ -72,7 +75,7 @@ class BloodSheets(Sheets):
             return self.but(challenges=self.challenges | {key: command.but(id=key)})
         assert isinstance(command, forms.Feed | forms.SetBlood | forms.MarkAsset)
         character = _adjust(find(self.characters, command.character, "character"), command)
-        return self.but(characters=self.characters | {command.character: character})
+        return self._with(command.character, character)
 
     def _save_character(self, form: SaveCharacter, new_id: NewId) -> Self:
         key = id_to_save(self.characters, form.id, "character", new_id)
@@ -135,24 +138,21 @@ class BloodSheets(Sheets):
                 )
         return accounts
 
-    def with_balances(self, balances: Mapping[str, int]) -> Self:
-        characters = {
-            key: character.with_blood(
-                Counter({color: balances[blood_account(key, color)] for color in TRAIT_OF})
-            ).with_used(
-                {
-                    one.id
-                    for one in character.form.assets
-                    if not balances[asset_account(key, one.id)]
-                }
+    def with_balance(self, account: str, value: int) -> Self:
+        kind, key, row = parts_of(account)
+        if kind == "progress":
+            return self.but(
+                challenges=self.challenges | {key: self.challenges[key].but(progress=value)}
             )
-            for key, character in self.characters.items()
-        }
-        challenges = {
-            key: challenge.but(progress=balances[progress_account(key)])
-            for key, challenge in self.challenges.items()
-        }
-        return self.but(characters=characters, challenges=challenges)
+        character = self.characters[key]
+        if kind == "asset":
+            return self._with(key, character.with_asset(row, used=not value))
+        return self._with(
+            key, character.with_blood(Counter({**Counter(character.blood), row: value}))
+        )
+
+    def _with(self, key: int, character: Character) -> Self:
+        return self.but(characters=self.characters | {key: character})
 
     def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> BloodCheck:
         assert isinstance(form, forms.Open)
@@ -201,8 +201,7 @@ def _adjust(
     if isinstance(command, forms.MarkAsset):
         if find_item(character.form.assets, command.asset) is None:
             raise RefusedError(f"{name} no longer has that asset: choose another.")
-        others = set(character.used) - {command.asset}
-        return character.with_used(others | {command.asset} if command.used else others)
+        return character.with_asset(command.asset, used=command.used)
     dice = Counter(command.dice)
     if isinstance(command, forms.Feed):
         if not dice or not dice <= Counter(character.lost):

@@ -1,6 +1,5 @@
 """The players of a game of Liar's Dice, and the dice that each has left."""
 
-from collections.abc import Mapping
 from typing import Literal, Self
 
 from rules.dice import CHARM, FACES
@@ -8,7 +7,7 @@ from rules.liars_dice import PLAYERS, STARTING_DICE
 from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import NewId, Sheets, refuse_repeats
-from table.checks.ledger import Account
+from table.checks.ledger import Account, parts_of
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.liars_dice import forms
@@ -34,10 +33,7 @@ class LiarsSheets(Sheets):
 
     def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         if isinstance(command, forms.SetDice):
-            changed = self.player(command.player).but(dice=command.dice)
-            return self.but(
-                players=tuple(changed if p.id == changed.id else p for p in self.players)
-            )
+            return self.with_balance(dice_account(command.player), command.dice)
         assert isinstance(command, forms.StartGame)
         if not command.players:
             return self.but(players=())
@@ -64,9 +60,9 @@ class LiarsSheets(Sheets):
             for player in self.players
         }
 
-    def with_balances(self, balances: Mapping[str, int]) -> Self:
-        players = (one.but(dice=balances[dice_account(one.id)]) for one in self.players)
-        return self.but(players=tuple(players))
+    def with_balance(self, account: str, value: int) -> Self:
+        changed = self.player(parts_of(account)[1]).but(dice=value)
+        return self.but(players=tuple(changed if p.id == changed.id else p for p in self.players))
 
     def has_left_behind(self, check: Check) -> bool:
         assert isinstance(check, Showdown)

@@ -1,6 +1,5 @@
 """Underfoot's species and characters."""
 
-from collections.abc import Mapping
 from typing import Literal, Self
 
 from pydantic import Field
@@ -11,7 +10,7 @@ from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import NewId, Sheets, find, id_to_save, omit, refuse_repeats
 from table.checks.items import Item, find_item, identified, sample_items
-from table.checks.ledger import Account
+from table.checks.ledger import Account, parts_of
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.underfoot import forms
@@ -79,15 +78,13 @@ class UnderfootSheets(Sheets):
             return self._save_character(command, new_id)
         assert isinstance(command, forms.SetPoints | forms.UseTrick)
         character = find(self.characters, command.character, "character")
+        account = points_account(command.character)
         if isinstance(command, forms.SetPoints):
-            points = command.points
-        else:
-            trick = character.trick(command.trick)
-            cost = self.trick_cost(character, trick, 0)
-            _refuse_unpaid(character, trick, cost)
-            points = character.points - cost
-        changed = {command.character: character.but(points=points)}
-        return self.but(characters=self.characters | changed)
+            return self.with_balance(account, command.points)
+        trick = character.trick(command.trick)
+        cost = self.trick_cost(character, trick, 0)
+        _refuse_unpaid(character, trick, cost)
+        return self.with_balance(account, character.points - cost)
 
     def _save_species(self, form: SaveSpecies, new_id: NewId) -> Self:
         key = id_to_save(self.species, form.id, "species", new_id)
@@ -183,12 +180,9 @@ class UnderfootSheets(Sheets):
             for key, character in self.characters.items()
         }
 
-    def with_balances(self, balances: Mapping[str, int]) -> Self:
-        characters = {
-            key: character.but(points=balances[points_account(key)])
-            for key, character in self.characters.items()
-        }
-        return self.but(characters=characters)
+    def with_balance(self, account: str, value: int) -> Self:
+        _, key, _ = parts_of(account)
+        return self.but(characters=self.characters | {key: self.characters[key].but(points=value)})
 
     def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> UnderfootCheck:
         assert isinstance(form, forms.Open)

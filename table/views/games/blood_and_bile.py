@@ -25,14 +25,14 @@ class BloodDie(Model):
     color: Name
     trait: Trait
     lost: bool
-    toggle: Action
+    toggle: forms.SetBlood
     """The GM's hand: takes this die away, or gives it back."""
 
 
 class AssetView(Model):
     name: str
     used: bool
-    toggle: Action
+    toggle: forms.MarkAsset
 
 
 class BloodAndBileCharacterView(Model):
@@ -45,15 +45,6 @@ class BloodAndBileCharacterView(Model):
     """Change its fields and send it to edit the character."""
 
 
-class ChallengeView(Model):
-    id: int
-    name: str
-    total: int
-    progress: int
-    done: bool
-    form: SaveChallenge
-
-
 class TraitView(Model):
     id: Trait
     label: str
@@ -62,41 +53,28 @@ class TraitView(Model):
 
 class BloodAndBileSheetsView(GameSheets):
     characters: tuple[BloodAndBileCharacterView, ...]
-    challenges: tuple[ChallengeView, ...]
+    challenges: tuple[SaveChallenge, ...]
     traits: tuple[TraitView, ...]
-    difficulties: tuple[int, ...]
-    dice_per_character: int
+    difficulties: tuple[int, ...] = tuple(DIFFICULTIES)
+    dice_per_character: int = BLOOD
 
 
 class BloodWords(GameWords[BloodCheck, BloodSheets]):
     def sheets(self, sheets: BloodSheets, state: Campaign) -> GameSheets:
         return BloodAndBileSheetsView(
             characters=tuple(_character(*pair) for pair in sorted(sheets.characters.items())),
-            challenges=tuple(
-                ChallengeView(
-                    id=key,
-                    name=form.name,
-                    total=form.total,
-                    progress=form.progress,
-                    done=form.progress >= form.total,
-                    form=form,
-                )
-                for key, form in sorted(sheets.challenges.items())
-            ),
+            challenges=tuple(sheets.challenges[key] for key in sorted(sheets.challenges)),
             traits=tuple(
                 TraitView(id=trait, label=trait.capitalize(), color=color)
                 for color, trait in TRAIT_OF.items()
             ),
-            difficulties=tuple(DIFFICULTIES),
-            dice_per_character=BLOOD,
         )
 
     def edited(self, command: Command, before: BloodSheets, after: BloodSheets) -> str:
         match command:
             case RemoveSheet(id=key):
-                return (
-                    f"Removed {(before.challenges.get(key) or before.characters[key].form).name}."
-                )
+                removed = before.challenges.get(key) or before.characters[key].form
+                return f"Removed {removed.name}."
             case SaveCharacter():
                 return f"{command.name} has {colors_text(command.dice)}."
             case SaveChallenge():
@@ -217,18 +195,12 @@ def _character(key: int, character: Character) -> BloodAndBileCharacterView:
         for index in range(character.form.dice.count(color)):
             lost = index >= blood[color]
             toggled = blood + Counter([color]) if lost else blood - Counter([color])
-            toggle = Action(
-                label=f"{'Give back' if lost else 'Take away'} a {color} die",
-                command=forms.SetBlood(character=key, dice=in_order(toggled.elements())),
-            )
+            toggle = forms.SetBlood(character=key, dice=in_order(toggled.elements()))
             dice.append(BloodDie(color=color, trait=trait, lost=lost, toggle=toggle))
     assets = []
     for asset in character.form.assets:
         used = asset.id in character.used
-        toggle = Action(
-            label=f"Mark {asset.name} as {'ready' if used else 'used'}",
-            command=forms.MarkAsset(character=key, asset=asset.id or "", used=not used),
-        )
+        toggle = forms.MarkAsset(character=key, asset=asset.id or "", used=not used)
         assets.append(AssetView(name=asset.name, used=used, toggle=toggle))
     return BloodAndBileCharacterView(
         id=key,

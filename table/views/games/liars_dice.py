@@ -1,7 +1,6 @@
 """Liar's Dice in words."""
 
 from rules import liars_dice
-from rules.charm import is_charm
 from rules.dice import NUMBERS, Die
 from rules.doubts import variants
 from table.checks.asks import Ask
@@ -12,46 +11,33 @@ from table.games.liars_dice.forms import BankCup, Player, SetDice, StartGame
 from table.games.liars_dice.sheets import LiarsSheets
 from table.gathering.throw import RecordedDie
 from table.grammar import dice_count, listed
-from table.model import Model, Name
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Question, Verdict
 from table.views.questions import ways_to_fewer
 
 
-class FaceView(Model):
-    face: Name
-    label: str
-    wild: bool
-
-
 class LiarsDiceSheetsView(GameSheets):
-    faces: tuple[FaceView, ...]
+    faces: tuple[str, ...] = NUMBERS
     """Those that can be bid on."""
-    most_dice: int
+    wild: str
+    most_dice: int = liars_dice.MOST_DICE
     players: tuple[Player, ...]
     winner: str | None
-    most_players: int
-    most_dice_each: int
+    most_players: int = liars_dice.PLAYERS[-1]
+    most_dice_each: int = liars_dice.STARTING_DICE
     again: StartGame
     """Starts a game like this one."""
 
 
 class LiarsWords(GameWords[Showdown, LiarsSheets]):
     def sheets(self, sheets: LiarsSheets, state: Campaign) -> GameSheets:
-        faces = []
-        for face in NUMBERS:
-            wild = is_charm(Die(face), state.charms.for_table)
-            faces.append(FaceView(face=face, label=f"{face}s{' (wild)' * wild}", wild=wild))
         still_in = [player.name for player in sheets.players if player.dice]
         names = tuple(player.name for player in sheets.players)
         return LiarsDiceSheetsView(
-            faces=tuple(faces),
-            most_dice=liars_dice.MOST_DICE,
+            wild=str(int(state.charms.for_table)),
             players=sheets.players,
             winner=still_in[0] if len(still_in) == 1 else None,
-            most_players=liars_dice.PLAYERS[-1],
-            most_dice_each=liars_dice.STARTING_DICE,
             again=StartGame(players=names, dice=sheets.starting_dice),
         )
 

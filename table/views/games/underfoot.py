@@ -39,7 +39,7 @@ class TrickView(Model):
     """With no dice bought."""
     can_buy: int
     """The most dice that the character's points buy now."""
-    use: Action | None
+    use: forms.UseTrick | None
     """Uses it without a roll. None when the character cannot pay."""
 
 
@@ -68,8 +68,8 @@ class UnderfootSheetsView(GameSheets):
     characters: tuple[UnderfootCharacterView, ...]
     species: tuple[SaveSpecies, ...]
     kinds: tuple[ApproachView, ...]
-    sizes: tuple[int, ...]
-    budget_help: str
+    sizes: tuple[int, ...] = tuple(SIZES)
+    budget_help: str = BUDGET_HELP
 
 
 class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
@@ -78,8 +78,6 @@ class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
             characters=tuple(_character(sheets, key) for key in sorted(sheets.characters)),
             species=tuple(sheets.species[key] for key in sorted(sheets.species)),
             kinds=tuple(ApproachView(id=k, label=k.label, hint=KIND_HINTS[k]) for k in Approach),
-            sizes=tuple(SIZES),
-            budget_help=BUDGET_HELP,
         )
 
     def edited(self, command: Command, before: UnderfootSheets, after: UnderfootSheets) -> str:
@@ -94,10 +92,8 @@ class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
                 saved = after.characters[command.id or max(after.characters)]
                 return f"{command.name}, Size {after.size(saved)}, spends {saved.budget}."
         assert isinstance(command, forms.SetPoints | forms.UseTrick)
-        was, points = (
-            before.characters[command.character],
-            after.characters[command.character].points,
-        )
+        was = before.characters[command.character]
+        points = after.characters[command.character].points
         if isinstance(command, forms.SetPoints):
             return f"{was.form.name}'s charm points were set from {was.points} to {points}."
         cost = counted(was.points - points, "charm point")
@@ -149,13 +145,12 @@ def _character(sheets: UnderfootSheets, key: int) -> UnderfootCharacterView:
     def trick_view(trick: Item) -> TrickView:
         cost = sheets.trick_cost(character, trick, 0)
         command = forms.UseTrick(character=key, trick=trick.id or "")
-        use = Action(label=f"Use {trick.name}", command=command)
         return TrickView(
             id=command.trick,
             name=trick.name,
             cost=cost,
             can_buy=min(max(0, character.points - underfoot.trick_cost(0)), MAX_DICE - 1),
-            use=use if cost <= character.points else None,
+            use=command if cost <= character.points else None,
         )
 
     return UnderfootCharacterView(

@@ -34,7 +34,9 @@ function checkForm({ table }, filling) {
   if (!character && !amending) return null;
   const ready = draft.trait && draft.difficulty;
   const result = ready ? preview(table, draft) : "Choose a trait and a difficulty.";
-  const open = challenges.filter(({ id, done }) => !done || id === draft.challenge);
+  const open = challenges.filter(
+    ({ id, progress, total }) => progress < total || id === draft.challenge,
+  );
   const chips = optionalChips("challenge", open, draft.challenge, (challenge) =>
     set({ challenge }),
   );

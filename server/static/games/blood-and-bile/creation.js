@@ -75,7 +75,7 @@ export function createChallenge() {
 }
 
 export const editChallenge = defineForm("challenge", challengeForm, {
-  saved: (table, { id }) => sheetsOf(table).challenges.find((one) => one.id === id)?.form,
+  saved: (table, { id }) => sheetsOf(table).challenges.find((one) => one.id === id),
   words: {
     total: { label: "Successes needed" },
     progress: { label: "Successes so far", tally: true },

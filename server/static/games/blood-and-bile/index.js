@@ -6,7 +6,7 @@ import { openCheck } from "./check.js";
 import { createChallenge, createCharacter, editChallenge, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
-/** @import { BloodAndBileCharacterView, ChallengeView, View } from "../../core/contract.js" */
+/** @import { BloodAndBileCharacterView, SaveChallenge, View } from "../../core/contract.js" */
 
 /** @type {import("../index.js").Game} */
 export const bloodAndBile = {
@@ -58,22 +58,21 @@ function card(table, character) {
   });
 }
 
-/** @param {ChallengeView} challenge */
+/** @param {Required<SaveChallenge>} challenge */
 function track(challenge) {
-  const { id, name, form } = challenge;
   return h(
     "button.track",
-    { key: `challenge ${id}`, onclick: () => editChallenge(form) },
-    h("strong", name),
+    { key: `challenge ${challenge.id}`, onclick: () => editChallenge(challenge) },
+    h("strong", challenge.name),
     " ",
     standing(challenge),
   );
 }
 
-/** @param {ChallengeView} challenge */
-function standing({ total, progress, done }) {
+/** @param {Required<SaveChallenge>} challenge */
+function standing({ total, progress }) {
   return [
     meter(Math.min(1, progress / total)),
-    h("small", `${progress} of ${total}`, done && ", complete"),
+    h("small", `${progress} of ${total}`, progress >= total && ", complete"),
   ];
 }

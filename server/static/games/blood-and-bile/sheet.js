@@ -43,7 +43,7 @@ export function openSheet(id) {
 function bloodDie({ color, trait, lost, toggle }) {
   return h(
     "button.chip.tall.narrow",
-    { class: lost && "spent", onclick: () => send(toggle.command) },
+    { class: lost && "spent", onclick: () => send(toggle) },
     dieFace({ color }),
     h("small.capital", trait, lost && ", lost"),
   );
@@ -52,7 +52,7 @@ function bloodDie({ color, trait, lost, toggle }) {
 /** @param {AssetView} asset */
 function asset({ name, used, toggle }) {
   const label = [name, " ", h("small", used ? "used" : "ready")];
-  return button(label, () => send(toggle.command), { key: name, class: used && "spent" });
+  return button(label, () => send(toggle), { key: name, class: used && "spent" });
 }
 
 const openFeeding = defineForm("feeding", feedingForm);

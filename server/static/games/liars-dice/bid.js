@@ -23,7 +23,7 @@ export function openCheck(terms) {
 /** @param {PageState} state @param {Form<LiarsDiceOpen>} filling */
 function bidForm({ table }, filling) {
   const { draft, set, preview, save } = filling;
-  const { faces, most_dice, players } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
+  const { faces, wild, most_dice, players } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
   const seated = draft.amends ? Boolean(draft.bidder) : !draft.in_play;
   const inPlay = draft.in_play ?? diceInPlay(table, draft, players);
   const named = !seated || Boolean(draft.bidder && draft.challenger);
@@ -43,8 +43,8 @@ function bidForm({ table }, filling) {
       choice("How many", numbers(1, inPlay), draft.count, (count) => set({ count })),
       faceKeys("Of which face", {}, (face) => set({ face }), {
         chosen: draft.face ?? null,
-        faces: faces.map(({ face }) => face),
-        note: (face) => faces.some((other) => other.face === face && other.wild) && "wild",
+        faces,
+        note: (face) => face === wild && "wild",
       }),
       ownHand(hand, result?.check?.chance?.fraction),
       checkFoot(table, filling, result ?? missing, odds),

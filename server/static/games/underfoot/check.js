@@ -1,6 +1,5 @@
 import { h } from "../../core/dom.js";
-import { actionButton } from "../../parts/commands.js";
-import { chip, choice, form, group, numberField, tile } from "../../parts/controls.js";
+import { button, chip, choice, form, group, numberField, tile } from "../../parts/controls.js";
 import { defineForm } from "../../parts/drafts.js";
 import {
   CHARACTER_WORDS,
@@ -81,6 +80,7 @@ function skillChoice({ skills }, { draft, set }) {
 function trickChoice({ tricks, points }, { draft, set, save }) {
   const chips = optionalChips("trick", tricks, draft.trick, (trick) => set({ trick, bought: 0 }));
   const trick = tricks.find(({ id }) => id === draft.trick);
+  const use = trick?.use;
   if (chips.length === 0) return null;
   // A check being corrected has already paid, so the points left say little about what it may buy.
   const amending = Boolean(draft.amends);
@@ -92,8 +92,11 @@ function trickChoice({ tricks, points }, { draft, set, save }) {
         max: amending ? undefined : trick.can_buy,
       }),
       !amending &&
-        trick.use &&
-        group("Or", actionButton({ ...trick.use, label: "Use it with no roll" }, undefined, save)),
+        use &&
+        group(
+          "Or",
+          button("Use it with no roll", () => save(use)),
+        ),
     ],
   );
 }

@@ -1,6 +1,5 @@
 import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
-import { actionButton } from "../../parts/commands.js";
 import { button, form, group, numberField, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { defineForm } from "../../parts/drafts.js";
@@ -62,11 +61,9 @@ function trickLine({ name, cost, use }) {
     "div.row.line",
     h("span.grow", name, h("small.muted", ` · costs ${cost}`)),
     use
-      ? actionButton(
-          { ...use, label: "Use with no roll" },
-          { "aria-label": `Use with no roll: ${name}` },
-          sendAndClose,
-        )
+      ? button("Use with no roll", () => sendAndClose(use), {
+          "aria-label": `Use with no roll: ${name}`,
+        })
       : h("span.muted.small", "Too few charm points"),
   );
 }
