@@ -137,6 +137,8 @@ def measure_symbols(reader: Reader, light: str) -> None:
         throws = symbol_throws(table, light)
         try:
             examples = lesson(reader, throws.taught, [Label(face) for face in SYMBOLS])
+            if len(examples) < len(SYMBOLS):
+                raise CalibrationError("A face was not found.")
             fitted = reader.fitted(with_kind(Profile(), DEFAULT_SET, kind, examples))
         except CalibrationError:
             refused += 1

@@ -6,7 +6,7 @@ import secrets
 from typing import Literal
 
 from calibration.errors import CalibrationError
-from calibration.teaching import with_set
+from calibration.teaching import with_changed_set, with_set
 from vision.profile import MAX_NAME_LENGTH, DiceSet, Profile, Record
 
 VERSION = 1
@@ -31,7 +31,7 @@ def import_set(profile: Profile, content: bytes) -> Profile:
     dice = _parse(content)
     for held in profile.sets:
         if _contents(held) == _contents(dice):
-            return with_set(profile, held.model_copy(update={"put_away": False}))
+            return with_changed_set(profile, held.name, put_away=False)
     numbered = (f"{dice.name[: MAX_NAME_LENGTH - 5]} {number}" for number in itertools.count(2))
     name = next(n for n in itertools.chain([dice.name], numbered) if not profile.set_named(n))
     # Forgetting a picture goes by its id, and must not reach into another set.

@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from calibration.errors import CalibrationError
-from calibration.teaching import Label, example_of, face_counts, picture_of, with_examples, with_set
+from calibration.teaching import (
+    Label,
+    example_of,
+    picture_of,
+    set_in,
+    with_changed_set,
+    with_examples,
+)
 from rules.dice import FATE, Doubt
 from vision.evaluation.photos import judge_photo
 from vision.labels import LabelledPhoto
@@ -67,8 +74,7 @@ def examples_in(
 def with_folder(profile: Profile, examples: Iterable[Example], set_name: str) -> Profile:
     """Labels say nothing of kinds, but plus, minus and blank together are known as Fate dice."""
     profile = with_examples(profile, examples, set_name)
-    for dice in profile.sets:
-        loose = face_counts([e for e in dice.examples if dice.kind_of(e) is None])
-        if dice.name == set_name and loose.keys() >= {*FATE.faces}:
-            return with_set(profile, dice.model_copy(update={"kinds": (*dice.kinds, FATE)}))
+    dice = set_in(profile, set_name)
+    if {each.face for each in dice.examples if dice.kind_of(each) is None} >= {*FATE.faces}:
+        return with_changed_set(profile, set_name, kinds=(*dice.kinds, FATE))
     return profile

@@ -1,13 +1,14 @@
 """What has been taught, as the page shows it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import cv2
 from pydantic import BaseModel
 
 from calibration.faces import color_warnings, face_warnings
-from rules.dice import COLORS, FACES, OTHER, Kind, Trait
+from rules.dice import COLORS, FACES, OTHER, Kind, Side, Trait
 from vision.examples import KEPT_FACE_PX, KEPT_PLACE, face_in, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import DiceSet, Example, Origin, Profile
@@ -20,10 +21,8 @@ SHOWN_PX = 144
 SHOWN_QUALITY = 90
 
 
-class TaughtFace(BaseModel, frozen=True):
-    face: str
-    number: int | None
-    charm: bool
+@dataclass(frozen=True, kw_only=True)
+class TaughtFace(Side):
     repeats: int
     picture: str | None
 

@@ -1,28 +1,22 @@
 """What players can do to the sets of dice in a profile."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from calibration.errors import CalibrationError, OutdatedError
+from calibration.errors import CalibrationError
 from calibration.lessons.edits import Typed
 from calibration.my_dice import ProfileName
 from calibration.teaching import (
+    set_in,
+    with_changed_set,
     with_color,
     with_examples,
-    with_set,
     without_examples,
     without_kind,
-    without_set,
 )
 from rules.dice import CHARM, Kind, Trait, one_line
-from vision.profile import DiceSet, Name, Profile
-
-
-def set_in(profile: Profile, name: str) -> DiceSet:
-    if dice_set := profile.set_named(name):
-        return dice_set
-    raise OutdatedError("That set has been removed or renamed: look, and tap again.")
+from vision.profile import Name, Profile
 
 
 class _Edit(BaseModel, frozen=True, extra="forbid"):
@@ -35,8 +29,7 @@ class PutAway(_Edit, frozen=True):
     put_away: bool
 
     def applied_to(self, profile: Profile) -> Profile:
-        dice_set = set_in(profile, self.set_name)
-        return with_set(profile, dice_set.model_copy(update={"put_away": self.put_away}))
+        return with_changed_set(profile, self.set_name, put_away=self.put_away)
 
 
 class RenameSet(_Edit, frozen=True):
@@ -44,19 +37,18 @@ class RenameSet(_Edit, frozen=True):
     name: Typed
 
     def applied_to(self, profile: Profile) -> Profile:
-        old, name = set_in(profile, self.set_name), one_line(self.name)
-        if not name or profile.set_named(name) not in (None, old):
+        name = one_line(self.name)
+        if not name or (name != self.set_name and profile.set_named(name)):
             raise CalibrationError("Give the set a name that no other set has.")
-        new = old.model_copy(update={"name": name})
-        sets = tuple(new if each is old else each for each in profile.sets)
-        return profile.model_copy(update={"sets": sets})
+        return with_changed_set(profile, self.set_name, name=name)
 
 
 class RemoveSet(_Edit, frozen=True):
     type: Literal["remove_set"]
 
     def applied_to(self, profile: Profile) -> Profile:
-        return without_set(profile, self.set_name)
+        others = tuple(each for each in profile.sets if each.name != self.set_name)
+        return profile.model_copy(update={"sets": others})
 
 
 class RemoveKind(_Edit, frozen=True):
@@ -73,7 +65,7 @@ class SetTrait(_Edit, frozen=True):
     trait: Trait | None
 
     def applied_to(self, profile: Profile) -> Profile:
-        return with_color(profile, set_in(profile, self.set_name).name, self.color, self.trait)
+        return with_color(profile, self.set_name, self.color, self.trait)
 
 
 class ForgetExamples(_Edit, frozen=True):
@@ -98,4 +90,12 @@ class MoveSymbol(_Edit, frozen=True):
         return with_examples(profile, moved, self.set_name)
 
 
-SetEdit = PutAway | RenameSet | RemoveSet | RemoveKind | SetTrait | ForgetExamples | MoveSymbol
+SetEdit = Annotated[
+    PutAway | RenameSet | RemoveSet | RemoveKind | SetTrait | ForgetExamples | MoveSymbol,
+    Field(discriminator="type"),
+]
+
+
+def with_edit(profile: Profile, edit: SetEdit) -> Profile:
+    set_in(profile, edit.set_name)
+    return edit.applied_to(profile)

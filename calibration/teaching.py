@@ -11,16 +11,14 @@ from typing import Any, NewType
 
 from pydantic import ValidationError
 
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, OutdatedError
 from calibration.faces import check_picture, face_warnings
-from rules.dice import BLANK, FACES, NUMBERS, Kind, Shape, Square, Trait
+from rules.dice import FACES, Kind, Shape, Square, Trait
 from vision.examples import cut_out
 from vision.profile import (
     DEFAULT_SET,
     MAX_EXAMPLES,
-    MAX_FACE_NUMBER,
     MAX_NAME_LENGTH,
-    SIDES,
     Bgr,
     DiceSet,
     Example,
@@ -67,40 +65,37 @@ def example_of(example_id: str, origin: Origin, label: Label, crop: Crop) -> Exa
     try:
         return Example(id=example_id, origin=origin, crop=crop, **said)
     except ValidationError as error:
-        if error.errors()[0]["loc"][0] in said:
-            raise CalibrationError(BAD_NAME) from error
-        raise
+        raise CalibrationError(BAD_NAME) from error
 
 
-def with_set(profile: Profile, dice: DiceSet) -> Profile:
-    """It replaces any set of its name."""
-    sets = {each.name: each for each in (*profile.sets, dice)}
-    _require_room(sum(len(each.examples) for each in sets.values()))
-    return profile.model_copy(update={"sets": tuple(sets.values())})
-
-
-def _require_room(pictures: int) -> None:
-    if pictures > MAX_EXAMPLES:
+def with_set(profile: Profile, dice: DiceSet, instead_of: str | None = None) -> Profile:
+    """It replaces the set of that name, or else any of its own."""
+    sets = {each.name: each for each in profile.sets} | {instead_of or dice.name: dice}
+    if sum(len(each.examples) for each in sets.values()) > MAX_EXAMPLES:
         raise CalibrationError(
             f"A profile holds {MAX_EXAMPLES:,} pictures of dice: export a set and remove it."
         )
+    try:
+        # Nothing may be saved that would not open again.
+        DiceSet.model_validate(dict(dice))
+    except ValidationError as error:
+        raise CalibrationError(BAD_NAME) from error
+    return profile.model_copy(update={"sets": tuple(sets.values())})
 
 
-def without_set(profile: Profile, name: str) -> Profile:
-    return profile.model_copy(update={"sets": tuple(s for s in profile.sets if s.name != name)})
+def set_in(profile: Profile, name: str) -> DiceSet:
+    if dice_set := profile.set_named(name):
+        return dice_set
+    raise OutdatedError("That set has been removed or renamed: look, and tap again.")
 
 
 def _set(profile: Profile, name: str) -> DiceSet:
     """A new one, if the profile has none of this name."""
-    return profile.set_named(name) or _changed(DiceSet(name=DEFAULT_SET), name=name)
+    return profile.set_named(name) or DiceSet.model_construct(name=name)
 
 
-def _changed(dice: DiceSet, **changes: Any) -> DiceSet:
-    """Checked as a stored set is, so that nothing is saved that would not open again."""
-    try:
-        return DiceSet.model_validate({**dict(dice), **changes})
-    except ValidationError as error:
-        raise CalibrationError(BAD_NAME) from error
+def with_changed_set(profile: Profile, set_name: str, **changes: object) -> Profile:
+    return with_set(profile, _set(profile, set_name).model_copy(update=changes), set_name)
 
 
 def with_examples(
@@ -129,15 +124,13 @@ def _home_of(example: Example, profile: Profile) -> str:
 
 
 def _added(profile: Profile, examples: Iterable[Example], set_name: str) -> Profile:
-    dice = _set(profile, set_name)
-    by_id = {example.id: example for example in (*dice.examples, *examples)}
+    by_id = {example.id: example for example in (*_set(profile, set_name).examples, *examples)}
     alike = defaultdict(list)
     for example in by_id.values():
         alike[example.face, example.color, example.kind, example.is_die].append(example)
     spare = {example.id for like in alike.values() for example in _spare(like)}
     kept = tuple(example for example in by_id.values() if example.id not in spare)
-    _require_room(len(kept))
-    return with_set(profile, _changed(dice, examples=kept, put_away=False))
+    return with_changed_set(profile, set_name, examples=kept, put_away=False)
 
 
 def _spare(alike: Sequence[Example]) -> list[Example]:
@@ -155,41 +148,16 @@ def without_examples(profile: Profile, ids: Collection[str]) -> Profile:
 
 
 def with_kind(profile: Profile, set_name: str, kind: Kind, examples: Iterable[Example]) -> Profile:
-    """It replaces the set's kind of that name, and keeps its pictures of the faces that remain."""
-    _check_sides(kind)
-    dice = _set(profile, set_name)
-    kinds = {each.name: each for each in (*dice.kinds, kind)}
-    kept = tuple(e for e in dice.examples if e.kind != kind.name or e.face in (None, *kind.faces))
-    profile = with_set(profile, _changed(dice, kinds=tuple(kinds.values()), examples=kept))
-    added = [example.model_copy(update={"kind": kind.name}) for example in examples]
-    if stray := {example.face for example in added} - {None, *kind.faces}:
-        raise CalibrationError(f"“{stray.pop()}” is not one of the faces of {kind.name}.")
-    profile = with_examples(profile, added, set_name)
-
-    own = [example for example in _set(profile, set_name).examples if example.kind == kind.name]
-    shown = {BLANK, *NUMBERS, *face_counts(own)}
-    if unseen := [face for face in kind.faces if face not in shown]:
-        raise CalibrationError(f"There is no picture of “{unseen[0]}” yet: show that face.")
+    """Adds a die to a set, with its pictures."""
+    kinds = _set(profile, set_name).kinds
+    if any(other.name == kind.name for other in kinds):
+        raise CalibrationError(
+            f"“{set_name}” already has a die called “{kind.name}”: choose another name."
+        )
+    own = [example.model_copy(update={"kind": kind.name}) for example in examples]
     if warnings := face_warnings(own):
         raise CalibrationError(warnings[0])
-    return profile
-
-
-def _check_sides(kind: Kind) -> None:
-    if len(kind.faces) > SIDES:
-        raise CalibrationError(
-            f"“{kind.faces[SIDES]}” would be a seventh face, and a die has six: "
-            "give like faces one name, or teach it as another die."
-        )
-    if len(kind.sides) != SIDES:
-        raise CalibrationError(
-            f"A die has six sides, and these faces take {len(kind.sides)}: "
-            "say how many sides show each face."
-        )
-    if len(set(kind.sides)) != len(kind.faces):
-        raise CalibrationError("Faces of one name must count the same: rename one of them.")
-    if any(abs(side.number or 0) > MAX_FACE_NUMBER for side in kind.sides):
-        raise CalibrationError(f"A face counts as -{MAX_FACE_NUMBER} to {MAX_FACE_NUMBER}.")
+    return with_examples(with_changed_set(profile, set_name, kinds=(*kinds, kind)), own, set_name)
 
 
 def without_kind(profile: Profile, set_name: str, kind_name: str) -> Profile:
@@ -199,12 +167,13 @@ def without_kind(profile: Profile, set_name: str, kind_name: str) -> Profile:
         return profile
     kinds = tuple(kind for kind in dice.kinds if kind.name != kind_name)
     examples = tuple(example for example in dice.examples if example.kind != kind_name)
-    return with_set(profile, _changed(dice, kinds=kinds, examples=examples))
+    return with_changed_set(profile, set_name, kinds=kinds, examples=examples)
 
 
 def with_color(profile: Profile, set_name: str, name: str, trait: Trait | None) -> Profile:
-    dice = _set(profile, set_name)
-    return with_set(profile, _changed(dice, colors={**dice.colors, name: trait}))
+    return with_changed_set(
+        profile, set_name, colors={**_set(profile, set_name).colors, name: trait}
+    )
 
 
 def face_counts(examples: Sequence[Example]) -> dict[str, int]:

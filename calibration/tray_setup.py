@@ -8,7 +8,7 @@ from contextlib import suppress
 from calibration.corners import propose_corners
 from calibration.errors import CalibrationError
 from calibration.measuring import Measurement, measure_tray, white_gains, with_white_of
-from calibration.views import SetupResult, SetupStep, SetupView
+from calibration.views import SetupStep, SetupView, TraySummary
 from hardware.source import CameraError, CameraSettings, FrameSource
 from vision.profile import NEUTRAL, Corners
 from vision.reader import Reader
@@ -107,6 +107,7 @@ class TraySetup:
                 yield frame
 
     def view(self) -> SetupView:
+        found = self.measurement
         return SetupView(
             step=self.step,
             working=self.working,
@@ -115,5 +116,7 @@ class TraySetup:
             mains_hz=self.mains_hz,
             ratio=self._bare.shape[1] / self._bare.shape[0],
             asks_mains=self._source.traits.needs_mains,
-            found=SetupResult.measured(self.measurement) if self.measurement else None,
+            found=TraySummary.of(found.tray) if found else None,
+            dice=found.dice if found else 0,
+            advice=found.advice if found else [],
         )

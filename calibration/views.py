@@ -5,7 +5,6 @@ from typing import Literal
 from pydantic import BaseModel
 
 from calibration.lessons.views import LessonView
-from calibration.measuring import Measurement
 from calibration.my_dice import Looks
 from vision.profile import Point, Tray
 
@@ -30,15 +29,6 @@ class TraySummary(BaseModel, frozen=True):
         return cls(die_px=round(tray.die_px), locked=locked)
 
 
-class SetupResult(TraySummary, frozen=True):
-    dice: int
-    advice: list[str]
-
-    @classmethod
-    def measured(cls, found: Measurement) -> "SetupResult":
-        return cls(dice=found.dice, advice=found.advice, **dict(TraySummary.of(found.tray)))
-
-
 class SetupView(BaseModel, frozen=True):
     step: SetupStep
     working: bool
@@ -48,7 +38,10 @@ class SetupView(BaseModel, frozen=True):
     ratio: float
     """The picture's width over its height."""
     asks_mains: bool
-    found: SetupResult | None
+    found: TraySummary | None
+    """Once the dice have been measured, with how many they were and what to improve."""
+    dice: int
+    advice: list[str]
 
 
 class CalibrationState(BaseModel, frozen=True):

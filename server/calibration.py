@@ -1,10 +1,8 @@
 """The commands that set the tray up, and the export of the throws that it recorded."""
 
 from functools import partial
-from typing import Annotated, Literal
 
 from fastapi import Response
-from pydantic import Field
 
 from calibration.views import ActivityName
 from server.downloads import download
@@ -12,10 +10,6 @@ from server.errors import NotFoundError
 from server.site import Site
 from station import recordings, setup_actions
 from table.model import Token
-from vision.profile import Corners, Point
-
-MainsHz = Literal[50, 60]
-FOUR = Field(min_length=4, max_length=4)
 
 
 def attach(site: Site) -> None:
@@ -25,19 +19,12 @@ def attach(site: Site) -> None:
         """`screen` names one browser tab."""
         (station.enter if open else station.leave)(activity, screen)
 
-    def drag(corners: Annotated[list[Point], FOUR], mains_hz: MainsHz) -> None:
-        """The outline may still cross itself."""
-        setup_actions.move_corners(station, corners, mains_hz)
-
-    def place(corners: Corners, mains_hz: MainsHz = 50) -> None:
-        setup_actions.place_corners(station, corners, mains_hz)
-
     add = site.commands.add
     add("activity.visit", visit, is_entry=True)
     add("activity.pause", station.pause)
     add("setup.begin", partial(setup_actions.begin, station))
-    add("setup.drag", drag, is_entry=True)
-    add("setup.corners", place)
+    add("setup.drag", partial(setup_actions.move_corners, station), is_entry=True)
+    add("setup.corners", partial(setup_actions.place_corners, station))
     add("setup.paper", partial(setup_actions.measure_paper, station))
     add("setup.dice", partial(setup_actions.measure_dice, station))
     add("setup.save", partial(setup_actions.save, station))

@@ -25,7 +25,7 @@ def _teach(station: Station, campaign: int, said: Correction, undone: bool) -> N
     """Make the die's example agree with whatever corrections of it still stand."""
     file = station.calibrator.files["demo" if said.source is Source.SIMULATED else "own"]
     example_id, trouble = f"{said.roll_id}-{said.index}", None
-    words = corrected_labels(station.table, campaign, latest_only=True)
+    words = corrected_labels(station.table, campaign)
     word = words.get((said.roll_id, said.index))
 
     def taught(profile: Profile) -> Profile:

@@ -11,6 +11,8 @@ from station.pictures import to_jpeg
 from station.recordings import record_lesson
 from station.station import Station
 from station.worker import on_tray
+from table.model import Token
+from vision.profile import Name, Share
 from vision.seen import Image
 
 
@@ -23,23 +25,19 @@ def begin(station: Station) -> None:
 
 
 @on_tray
-def begin_editing(station: Station, profile: ProfileName, set_name: str, name: str) -> None:
+def begin_editing(station: Station, profile: ProfileName, set_name: Name, name: Name) -> None:
     file, lesson = station.calibrator.files[profile], station.calibrator.lesson
     if not (lesson and lesson.file is file and lesson.edits == (set_name, name)):
         if lesson and not lesson.is_blank:
             raise CalibrationError("Another die is being taught: finish or discard it first.")
-        dice_set = file.profile.set_named(set_name)
-        kinds = [kind for kind in dice_set.kinds if kind.name == name] if dice_set else []
-        if not (dice_set and kinds):
-            raise OutdatedError("That die has been removed or renamed: look, and tap again.")
-        station.calibrator.lesson = Lesson.editing(file, dice_set, kinds[0])
+        station.calibrator.lesson = Lesson.editing(file, set_name, name)
     station.enter("lesson")
 
 
 @on_tray
-def edit(station: Station, change: LessonEdit) -> None:
+def edit(station: Station, edit: LessonEdit) -> None:
     lesson = _lesson(station)
-    change.apply(lesson.draft, lesson.file.profile.vocabulary.colors)
+    edit.apply(lesson.draft, lesson.file.profile.vocabulary.colors)
 
 
 def add_photo(station: Station, content: Callable[[], bytes]) -> None:
@@ -54,7 +52,7 @@ def add_photo(station: Station, content: Callable[[], bytes]) -> None:
     station.with_photo(content, add)
 
 
-def add_die_at(station: Station, picture: str | None, x: float, y: float) -> None:
+def add_die_at(station: Station, picture: Token | None, x: Share, y: Share) -> None:
     """Add the die that was tapped, at these shares of the lesson's picture or of the live one."""
     scene = _scene(station, picture) if picture else _live_scene(station)
     if scene is None:

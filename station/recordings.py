@@ -3,6 +3,7 @@
 A die's label is its reading, with what was said of it in a lesson or in the journal.
 """
 
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -28,7 +29,6 @@ LONGEST_SIDE_PX = 2560
 JPEG_QUALITY = 92
 # Encoding a frame would share the processor with telling the pages of its roll.
 PAGES_FIRST_S = 0.05
-LOG_PAGE = 500
 # A die that is this near to where it was, in sides, was not touched in between.
 SAME_PLACE_SIDES = 0.1
 
@@ -76,17 +76,11 @@ def _show_count(station: Station) -> None:
     station.show("recordings", RecordingsState(count=station.recordings.count))
 
 
-def corrected_labels(
-    table: Table, campaign: int, *, latest_only: bool = False
-) -> dict[DieKey, Label]:
+def corrected_labels(table: Table, campaign: int) -> dict[DieKey, Label]:
     """What players have said that dice really showed. A "count it as" says nothing of that."""
-    corrections = partial(
-        table.history.entries, campaign, limit=LOG_PAGE, kinds=["correction"], standing_only=True
+    entries = table.history.entries(
+        campaign, limit=sys.maxsize, kinds=["correction"], standing_only=True
     )
-    entries = page = corrections()
-    while len(page) == LOG_PAGE and not latest_only:
-        page = corrections(before=page[-1].id)
-        entries = entries + page
     words: dict[DieKey, Label] = {}
     for entry in reversed(entries):
         if (said := entry.correction) and said.kind == "misread":

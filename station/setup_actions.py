@@ -1,6 +1,8 @@
 """What players can do in the tray's set-up. All may raise `CalibrationError`."""
 
-from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from calibration.errors import CalibrationError
 from calibration.tray_setup import TraySetup
@@ -10,6 +12,10 @@ from station.station import Station
 from station.worker import on_tray
 from vision.profile import Corners, Point, Tray
 from vision.seen import Image
+
+MainsHz = Literal[50, 60]
+LooseCorners = Annotated[tuple[Point, ...], Field(min_length=4, max_length=4)]
+"""While they are being dragged, their outline may cross itself."""
 
 
 @on_tray
@@ -21,13 +27,13 @@ def begin(station: Station) -> None:
 
 
 @on_tray
-def move_corners(station: Station, corners: Sequence[Point], mains_hz: int) -> None:
+def move_corners(station: Station, corners: LooseCorners, mains_hz: MainsHz) -> None:
     setup = _setup(station, "corners")
-    setup.corners, setup.mains_hz = tuple(corners), mains_hz
+    setup.corners, setup.mains_hz = corners, mains_hz
 
 
 @on_tray
-def place_corners(station: Station, corners: Corners, mains_hz: int) -> None:
+def place_corners(station: Station, corners: Corners, mains_hz: MainsHz = 50) -> None:
     _setup(station, "corners").place_corners(corners, mains_hz, _camera(station)[1])
 
 

@@ -118,7 +118,10 @@ class RemovePictures(_Edit, frozen=True):
         draft.pictures = [picture for picture in draft.pictures if picture.id not in self.ids]
 
 
-LessonEdit = EditDie | EditFace | EditColor | MovePicture | TurnPicture | RemovePictures
+LessonEdit = Annotated[
+    EditDie | EditFace | EditColor | MovePicture | TurnPicture | RemovePictures,
+    Field(discriminator="type"),
+]
 
 
 def _turn(picture: FacePicture) -> None:

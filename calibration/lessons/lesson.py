@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Self
 
-from calibration.errors import CalibrationError
+from calibration.errors import CalibrationError, OutdatedError
 from calibration.lessons.draft import (
     READY_MADE,
     ColorGroup,
@@ -20,12 +20,13 @@ from calibration.teaching import (
     Label,
     example_of,
     picture_of,
+    set_in,
     with_color,
     with_kind,
     without_kind,
 )
-from rules.dice import Doubt, Kind, Motion, Reading, Shape, one_line
-from vision.profile import Bgr, DiceSet, Profile
+from rules.dice import Doubt, Motion, Reading, Shape, one_line
+from vision.profile import Bgr, Profile
 from vision.roll import PicturedRoll
 from vision.seen import Image
 
@@ -50,7 +51,11 @@ class Lesson:
         self._throws: list[Scene] = []
 
     @classmethod
-    def editing(cls, file: ProfileFile, dice_set: DiceSet, kind: Kind) -> Self:
+    def editing(cls, file: ProfileFile, set_name: str, name: str) -> Self:
+        dice_set = set_in(file.profile, set_name)
+        kind = next((kind for kind in dice_set.kinds if kind.name == name), None)
+        if kind is None:
+            raise OutdatedError("That die has been removed or renamed: look, and tap again.")
         faces = {
             side.face: FaceGroup(side.face, side.number, side.charm, kind.sides.count(side))
             for side in kind.sides
@@ -123,16 +128,11 @@ class Lesson:
             raise CalibrationError("Give the set a name.")
         if self.edits:
             profile = without_kind(profile, *self.edits)
-        dice_set = profile.set_named(set_name)
-        if dice_set and any(other.name == kind.name for other in dice_set.kinds):
-            raise CalibrationError(
-                f"“{set_name}” already has a die called “{kind.name}”: choose another name."
-            )
         for group in self.draft.colors:
             if group.color:
                 profile = with_color(profile, set_name, group.color, group.trait)
         examples = [
-            example_of(picture.id, "lesson", self._label(picture, kind.name), picture.crop)
+            example_of(picture.id, "lesson", self._label(picture), picture.crop)
             for picture in self.draft.pictures
         ]
         return with_kind(profile, set_name, kind, examples)
@@ -144,5 +144,5 @@ class Lesson:
             if labels := {at: self._label(each) for at, each in kept if each}:
                 yield scene, labels
 
-    def _label(self, picture: FacePicture, kind: str | None = None) -> Label:
-        return Label(self.draft.face_of(picture.face), picture.color.color, kind=kind)
+    def _label(self, picture: FacePicture) -> Label:
+        return Label(self.draft.face_of(picture.face), picture.color.color)

@@ -1,21 +1,19 @@
 """A lesson as the page draws it."""
 
+from dataclasses import dataclass
+
 from pydantic import BaseModel
 
-from calibration.lessons.draft import DieDraft, FaceGroup, Pattern
+from calibration.lessons.draft import ColorGroup, DieDraft, FaceGroup, Pattern
 from calibration.lessons.lesson import Lesson
 from calibration.lessons.scene import Scene
-from rules.dice import NUMBERS, Trait
+from rules.dice import NUMBERS
 
 
-class FaceGroupView(BaseModel, frozen=True):
-    id: str
-    name: str
+@dataclass(kw_only=True)
+class FaceGroupView(FaceGroup):
     face: str | None
     """Its name as it will be saved, once it has one."""
-    number: int | None
-    charm: bool
-    repeats: int
     pictures: list[str]
     repeated: bool
     """An earlier group has its name, and says what the face counts as."""
@@ -35,10 +33,8 @@ class FaceGroupView(BaseModel, frozen=True):
         )
 
 
-class ColorGroupView(BaseModel, frozen=True):
-    id: str
-    name: str
-    trait: Trait | None
+@dataclass(kw_only=True)
+class ColorGroupView(ColorGroup):
     pictures: list[str]
 
 

@@ -69,23 +69,17 @@ def test_a_small_or_blurred_picture_is_refused():
         check_picture(blurred, 66)
 
 
-@pytest.mark.parametrize(
-    ("faces", "names", "cause"),
-    [
-        ("a b c d e f g", "a b", "“g” would be a seventh face"),
-        ("a b", "a b", "take 2"),
-        ("a a a b b b", "a a", "no picture of “b”"),
-        ("a a a b b b", "a b", "“a” and “b” cannot be told apart"),
-        ("a a a a a a", "a b", "“b” is not one of the faces"),
-        (f"a a a a a {'b' * 81}", "a a", "1 to 80 characters"),
-    ],
-)
-def test_a_die_that_cannot_be_taught_says_why(profile, faces, names, cause):
-    names = iter(names.split())
-    with pytest.raises(CalibrationError, match=cause):
-        with_kind(
-            profile, "Bo's", kind_of(faces), examples("red:bolt " * 2, lambda _: [next(names)])
-        )
+def test_a_die_with_twin_faces_is_refused(profile):
+    names = iter("ab")
+    twins = examples("red:bolt " * 2, lambda _: [next(names)])
+    with pytest.raises(CalibrationError, match="“a” and “b” cannot be told apart"):
+        with_kind(profile, "Bo's", kind_of("a a a b b b"), twins)
+
+
+@pytest.mark.parametrize(("face", "set_name"), [("b" * 81, "Bo's"), ("bolt", "Bo\n")])
+def test_a_name_that_could_not_be_stored_is_refused(face, set_name):
+    with pytest.raises(CalibrationError, match="1 to 80 characters"):
+        with_examples(Profile(), examples("red:bolt", lambda _: [face]), set_name)
 
 
 def test_colors_that_look_alike_are_warned_of():

@@ -241,9 +241,10 @@ export interface ColorFairness {
 }
 
 export interface ColorGroupView {
-  id: string;
   name: string;
   trait: Trait | null;
+  suggested: boolean;
+  id: string;
   pictures: string[];
 }
 
@@ -566,12 +567,13 @@ export interface Envelope {
 }
 
 export interface FaceGroupView {
-  id: string;
   name: string;
-  face: string | null;
   number: number | null;
   charm: boolean;
   repeats: number;
+  suggested: boolean;
+  id: string;
+  face: string | null;
   pictures: string[];
   repeated: boolean;
   has_own_meaning: boolean;
@@ -1322,13 +1324,6 @@ export interface SetupPaper {
   skip: boolean;
 }
 
-export interface SetupResult {
-  die_px: number;
-  locked: string[];
-  dice: number;
-  advice: string[];
-}
-
 export interface SetupSave {
   type: "setup.save";
 }
@@ -1341,7 +1336,9 @@ export interface SetupView {
   mains_hz: number;
   ratio: number;
   asks_mains: boolean;
-  found: SetupResult | null;
+  found: TraySummary | null;
+  dice: number;
+  advice: string[];
 }
 
 export type Shape =

@@ -1,14 +1,17 @@
 // What the tray's set-up and a lesson have in common. Each is kept on the server, and takes the
 // tray's throws for as long as some device has it open.
 
-import { enter, send } from "../core/actions.js";
+import { enter, send, sendAndClose } from "../core/actions.js";
 import { randomId } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { keep, recall } from "../core/storage.js";
-import { onState } from "../core/store.js";
+import { onState, openDialog } from "../core/store.js";
 import { button, notice } from "../parts/controls.js";
+import { confirmFirst } from "../parts/dialog.js";
 
 /** @import { ActivityVisit, CalibrationState, DemoPaper, DemoThrow, PageState } from "../core/contract.js" */
+/** @import { AnyCommand } from "../core/actions.js" */
+/** @import { Leaf } from "../core/dom.js" */
 /** @typedef {ActivityVisit["activity"]} Activity */
 
 const screen = recall("screen") ?? randomId();
@@ -23,20 +26,30 @@ function visit(activity, open) {
   enter(`visit ${activity}`, { type: "activity.visit", activity, screen, open });
 }
 
-/** Calls `open` after a reload, if this tab had the activity open. @param {Activity} activity @param {() => void} open */
-export function reopenAfterReload(activity, open) {
-  onState((state, previous) => {
+/**
+ * Gives the function that opens an activity's dialog. A reload opens it too, if this tab had it.
+ * @template {Activity} Name
+ * @param {Name} activity
+ * @param {(state: PageState, its: NonNullable<CalibrationState[Name]>) => {title: string, body: Leaf[]}} draw
+ */
+export function activityDialog(activity, draw) {
+  /** @param {PageState} state */
+  function dialog(state) {
+    const its = calibrationOf(state)[activity];
+    if (!its) return null;
+    const { title, body } = draw(state, its);
+    return { title, wide: true, body: [presence(state, activity), body] };
+  }
+  onState((_, previous) => {
     if (previous || !recall(`open ${activity}`)) return;
     keep(`open ${activity}`, null);
-    if (state.parts.calibration?.[activity]) open();
+    openDialog(dialog);
   });
+  return () => openDialog(dialog);
 }
 
-/**
- * Goes at the top of an activity's dialog, and tells the server when that opens and closes.
- * @param {PageState} state @param {Activity} activity
- */
-export function presence(state, activity) {
+/** Tells the server when the dialog opens and closes. @param {PageState} state @param {Activity} activity */
+function presence(state, activity) {
   /** @param {HTMLElement} element */
   function mounted(element) {
     visit(activity, true);
@@ -56,6 +69,13 @@ export function presence(state, activity) {
     ],
   );
 }
+
+/**
+ * What a tap does that must be confirmed before its command is sent.
+ * @param {string} title @param {string} warning @param {string} label @param {AnyCommand} command
+ */
+export const askFirst = (title, warning, label, command) => () =>
+  confirmFirst(title, warning, label, () => sendAndClose(command));
 
 /**
  * What a hand would do in a real tray.

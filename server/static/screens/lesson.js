@@ -1,12 +1,12 @@
 // Teaching one die: show the tray its faces, and name each of them once.
 
-import { send, sendAndClose, sendFile } from "../core/actions.js";
+import { send, sendFile } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
+import { closeAllDialogs, showToast } from "../core/store.js";
 import { button, choice, filesButton, notice, textField, tile } from "../parts/controls.js";
-import { confirmFirst, foot } from "../parts/dialog.js";
+import { foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
-import { calibrationOf, demoHand, presence, reopenAfterReload } from "./calibration.js";
+import { activityDialog, askFirst, demoHand } from "./calibration.js";
 import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
 import { openMissedDie } from "./missed-die.js";
 
@@ -25,35 +25,32 @@ const DEMO_DICE = {
 };
 const DEMO_HANDFUL = 8;
 
-reopenAfterReload("lesson", openLesson);
+const askToDiscard = askFirst(
+  "Discard this lesson?",
+  "Nothing that was added in it is kept.",
+  "Discard",
+  { type: "lesson.discard" },
+);
 
-export function openLesson() {
-  openDialog((state) => {
-    const { lesson } = calibrationOf(state);
-    if (!lesson) return null;
-    return {
-      title: lesson.editing ? "Change a die" : "Add a die",
-      wide: true,
-      body: [
-        presence(state, "lesson"),
-        h("div.lesson-top.split", aboutTheDie(lesson), sources(state, lesson)),
-        lesson.trouble && notice("warning", lesson.trouble),
-        cards(
-          "Faces",
-          "Name each one. Tap a picture to turn, move or remove it.",
-          lesson.faces.map((face, at) => faceCard(lesson, face, at)),
-        ),
-        cards("Colors", "Give a color any name, or leave it empty.", lesson.colors.map(colorCard)),
-        foot(
-          h("p.muted.grow", { role: "status" }, lesson.unfinished ?? "All six sides are known."),
-          button("Discard", askToDiscard, { class: "danger" }),
-          button("Later", later),
-          button("Finish", () => finish(state), { class: !lesson.unfinished && "primary" }),
-        ),
-      ],
-    };
-  });
-}
+export const openLesson = activityDialog("lesson", (state, lesson) => ({
+  title: lesson.editing ? "Change a die" : "Add a die",
+  body: [
+    h("div.lesson-top.split", aboutTheDie(lesson), sources(state, lesson)),
+    lesson.trouble && notice("warning", lesson.trouble),
+    cards(
+      "Faces",
+      "Name each one. Tap a picture to turn, move or remove it.",
+      lesson.faces.map((face, at) => faceCard(lesson, face, at)),
+    ),
+    cards("Colors", "Give a color any name, or leave it empty.", lesson.colors.map(colorCard)),
+    foot(
+      h("p.muted.grow", { role: "status" }, lesson.unfinished ?? "All six sides are known."),
+      button("Discard", askToDiscard, { class: "danger" }),
+      button("Later", later),
+      button("Finish", () => finish(state), { class: !lesson.unfinished && "primary" }),
+    ),
+  ],
+}));
 
 /** @param {string} heading @param {string} hint @param {ReturnType<typeof h>[]} each */
 function cards(heading, hint, each) {
@@ -114,10 +111,4 @@ async function finish({ demo }) {
 
 async function later() {
   if (await send({ type: "activity.pause", name: "lesson" })) closeAllDialogs();
-}
-
-function askToDiscard() {
-  confirmFirst("Discard this lesson?", "Nothing that was added in it is kept.", "Discard", () =>
-    sendAndClose({ type: "lesson.discard" }),
-  );
 }

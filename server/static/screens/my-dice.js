@@ -17,7 +17,7 @@ import {
 } from "../parts/controls.js";
 import { confirmFirst, foot } from "../parts/dialog.js";
 import { dieFace, dieName, facePicture } from "../parts/die.js";
-import { calibrationOf } from "./calibration.js";
+import { askFirst, calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
 
@@ -109,13 +109,12 @@ function setSection(set) {
 function dieRow(set, { name, faces }) {
   const die = { ...where(set), name };
   const change = async () => (await send({ type: "lesson.reopen", ...die })) && openLesson();
-  const remove = () =>
-    confirmFirst(
-      `Remove “${name}”?`,
-      "The tray will no longer know its faces. Past rolls stay as they are.",
-      "Remove",
-      () => sendAndClose(editing({ type: "remove_die", ...die })),
-    );
+  const remove = askFirst(
+    `Remove “${name}”?`,
+    "The tray will no longer know its faces. Past rolls stay as they are.",
+    "Remove",
+    editing({ type: "remove_die", ...die }),
+  );
   return h(
     "div.card.taught-die",
     { key: name, role: "group", "aria-label": name },
@@ -169,10 +168,9 @@ function taughtAs({ face, color, is_die, kind }) {
 function exampleKey(set, example) {
   const about = `${ORIGINS[example.origin]}, this picture was taught as: ${taughtAs(example)}.`;
   const forget = editing({ type: "forget", ...where(set), ids: [example.id] });
-  const onclick = () => confirmFirst("Forget this?", about, "Forget", () => sendAndClose(forget));
   return h(
     "button.crop",
-    { key: example.id, onclick },
+    { key: example.id, onclick: askFirst("Forget this?", about, "Forget", forget) },
     h("img", { src: facePicture(example.id), alt: "", loading: "lazy" }),
     h("small", taughtAs(example)),
   );

@@ -1,11 +1,11 @@
-import { enter, entered, send, sendAndClose } from "../core/actions.js";
+import { enter, entered, send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
 import { button, choice, notice } from "../parts/controls.js";
-import { confirmFirst, foot } from "../parts/dialog.js";
+import { foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import { calibrationOf, demoHand, presence, reopenAfterReload } from "./calibration.js";
+import { activityDialog, askFirst, calibrationOf, demoHand } from "./calibration.js";
 
 /** @import { PageState, SetupDrag, SetupView, TraySummary } from "../core/contract.js" */
 /** @import { AnyCommand } from "../core/actions.js" */
@@ -29,7 +29,18 @@ const NUDGES = {
 };
 const DEMO_HANDFUL = Array(8).fill({});
 
-reopenAfterReload("setup", openSteps);
+const askToRemove = askFirst(
+  "Remove the set-up?",
+  "The corners and the camera's settings are lost. Taught dice are kept.",
+  "Remove",
+  { type: "setup.forget" },
+);
+const askToDiscard = askFirst(
+  "Cancel this set-up?",
+  "The tray stays as it was before.",
+  "Cancel it",
+  { type: "setup.discard" },
+);
 
 /** @param {PageState} state */
 export function openTraySetup(state) {
@@ -63,13 +74,6 @@ function openPresentSetup() {
   });
 }
 
-function askToRemove() {
-  const warning = "The corners and the camera's settings are lost. Taught dice are kept.";
-  confirmFirst("Remove the set-up?", warning, "Remove", () =>
-    sendAndClose({ type: "setup.forget" }),
-  );
-}
-
 /** @param {TraySummary} tray */
 function describe({ die_px, locked }) {
   const held = locked.length
@@ -78,44 +82,27 @@ function describe({ die_px, locked }) {
   return `A die is ${die_px} pixels wide. ${held}`;
 }
 
-function openSteps() {
-  openDialog((state) => {
-    const { setup } = calibrationOf(state);
-    if (!setup) return null;
-    const { corners, mains_hz } = setup;
-    /** @type {SetupDrag} */
-    const draft = entered("corners") ?? { type: "setup.drag", corners, mains_hz };
-    const [words, buttons] = step(state, setup, draft);
-    return {
-      title: TITLE,
-      wide: true,
-      body: [
-        presence(state, "setup"),
-        h(
-          "div.activity.split",
-          picture(setup, draft),
-          h(
-            "div.stack",
-            progress(setup),
-            ...words,
-            setup.trouble && notice("warning", setup.trouble),
-          ),
-        ),
-        foot(
-          h("p.muted.grow", { role: "status" }, setup.working && "Measuring…"),
-          button("Cancel", askToDiscard, { class: "quiet" }),
-          ...buttons,
-        ),
-      ],
-    };
-  });
-}
-
-function askToDiscard() {
-  confirmFirst("Cancel this set-up?", "The tray stays as it was before.", "Cancel it", () =>
-    sendAndClose({ type: "setup.discard" }),
-  );
-}
+const openSteps = activityDialog("setup", (state, setup) => {
+  const { corners, mains_hz, trouble } = setup;
+  /** @type {SetupDrag} */
+  const draft = entered("corners") ?? { type: "setup.drag", corners, mains_hz };
+  const [words, buttons] = step(state, setup, draft);
+  return {
+    title: TITLE,
+    body: [
+      h(
+        "div.activity.split",
+        picture(setup, draft),
+        h("div.stack", progress(setup), ...words, trouble && notice("warning", trouble)),
+      ),
+      foot(
+        h("p.muted.grow", { role: "status" }, setup.working && "Measuring…"),
+        button("Cancel", askToDiscard, { class: "quiet" }),
+        ...buttons,
+      ),
+    ],
+  };
+});
 
 /** @param {SetupView} setup */
 function progress(setup) {
@@ -167,7 +154,7 @@ function step(state, setup, draft) {
       [next("Measure the dice", { type: "setup.dice" })],
     ];
   }
-  const { advice, dice } = setup.found;
+  const { advice, dice } = setup;
   return [
     [
       say(
