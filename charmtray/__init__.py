@@ -18,8 +18,6 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     # Commands that read no photo should not wait for OpenCV and onnxruntime to load.
-    from charmtray.watching import watch
-    from hardware.source import CameraError
-    from vision.reader import Reader
+    import charmtray.watching as watching
 
-    return {"CameraError": CameraError, "Reader": Reader, "watch": watch}[name]
+    return getattr(watching, name)

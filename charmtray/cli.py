@@ -30,19 +30,13 @@ for commands in (serve, read, replay, eval, teach, check, odds, doctor):
     app.add_typer(commands.app)
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+@app.callback(invoke_without_command=True)
+def _own_options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
         print(f"charmtray {__version__}")
         raise typer.Exit
-
-
-@app.callback()
-def _own_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -65,6 +59,21 @@ def run(arguments: Sequence[str]) -> int:
         subject = error.filename or "the output"
         print_error(f"Cannot use {subject} ({error.strerror or error}): check it and try again.")
         return InputError.exit_code
+    except _refusals() as error:
+        print_error(str(error))
+        return InputError.exit_code
+
+
+def _refusals() -> tuple[type[Exception], ...]:
+    """Errors whose message is a sentence for the user. Their modules are slow to load."""
+    from calibration.errors import CalibrationError
+    from hardware.source import CameraError
+    from vision.labels import LabelError
+    from vision.network import ModelError
+    from vision.photo import PhotoError
+    from vision.profile import ProfileError
+
+    return CalibrationError, CameraError, LabelError, ModelError, PhotoError, ProfileError
 
 
 def _usage_sentence(error: typer.TyperException) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from charmtray.output import InputError, UsageError, print_error
+from charmtray.output import UsageError, print_error
 
 if TYPE_CHECKING:
     from rules.dice import Vocabulary
@@ -31,15 +31,12 @@ def open_labels(
     folders: Sequence[Path], classes: Sequence[str] | None, vocabulary: Vocabulary
 ) -> list[Labels]:
     """Each folder's labels. Faces that were taught need no `--class`."""
-    from vision.labels import LabelError, load_labels
+    from vision.labels import load_labels
     from vision.labels.classes import absent_classes, unscored_classes
 
     meanings = dict(map(_meaning, classes or ()))
     taught = [*vocabulary.faces, *vocabulary.colors]
-    try:
-        sets = [load_labels(folder, meanings, taught) for folder in folders]
-    except LabelError as error:
-        raise InputError(str(error)) from error
+    sets = [load_labels(folder, meanings, taught) for folder in folders]
     for folder, labels in zip(folders, sets, strict=True):
         if unscored := unscored_classes(labels):
             listed = ", ".join(f"{name} ({count})" for name, count in unscored.items())

@@ -5,10 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from os import PathLike, fspath
+from pathlib import Path
 
 from hardware.demo import DemoDie, DemoTray
 from hardware.selection import Device, find_device
 from hardware.source import CameraError, FrameSource
+from hardware.video import VideoFile
 from rules.dice import Reading
 from vision.reader import Reader
 from vision.seen import Image
@@ -59,6 +61,11 @@ def throws_in(source: FrameSource, reader: Reader) -> Generator[WatchedRoll, Non
             if roll.is_throw:
                 decided, rested = round(watcher.time, 3), round(roll.time, 3)
                 yield WatchedRoll(decided, roll.thrown, roll.unclear, rested)
+
+
+def throws_in_video(path: Path, reader: Reader) -> Iterator[WatchedRoll]:
+    with VideoFile(path) as video:
+        yield from throws_in(video, reader)
 
 
 def _thrown(device: Device, reader: Reader) -> Generator[WatchedRoll, None, None]:

@@ -3,7 +3,10 @@
 import io
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -22,19 +25,6 @@ MAX_PHOTO_MEGAPIXELS = 120
 _STRIP_ROWS = 256
 # Both pale and dark dice stand out against it.
 _BEHIND_TRANSPARENCY = (128, 128, 128)
-# By EXIF orientation: the steps through the upright rows and columns that give the stored order,
-# and whether rows were stored as columns.
-_STORED_ORDER = {
-    1: (1, 1, False),
-    2: (1, -1, False),
-    3: (-1, -1, False),
-    4: (-1, 1, False),
-    5: (1, 1, True),
-    6: (1, -1, True),
-    7: (-1, -1, True),
-    8: (-1, 1, True),
-}
-
 # One at a time bounds the memory, and warning filters are shared between threads.
 _decoding = threading.Lock()
 
@@ -48,13 +38,61 @@ class PhotoError(Exception):
     """Its message is one sentence for the user."""
 
 
+class Turn(NamedTuple):
+    """The steps through a photo's upright rows and columns that give the order it was stored in."""
+
+    row_step: int
+    column_step: int
+    transposed: bool = False
+    """Rows were stored as columns."""
+
+
+_TURN_BY_EXIF = {
+    1: Turn(1, 1),
+    2: Turn(1, -1),
+    3: Turn(-1, -1),
+    4: Turn(-1, 1),
+    5: Turn(1, 1, transposed=True),
+    6: Turn(1, -1, transposed=True),
+    7: Turn(-1, -1, transposed=True),
+    8: Turn(-1, 1, transposed=True),
+}
+
+
 def load_photo(path: Path) -> Image:
     """The upright photo in a file."""
+    return decode_photo(_content(path), str(path))
+
+
+def measure_photo(path: Path) -> tuple[tuple[int, int], Turn]:
+    """The upright photo's width and height, and how it was stored, from its header."""
+    with _opened(_content(path), str(path)) as opened:
+        turn = _turn(opened)
+        return opened.size[::-1] if turn.transposed else opened.size, turn
+
+
+def decode_photo(content: bytes, name: str = "The photo") -> Image:
+    """The upright photo in a file's bytes. `name` opens the sentence of any error."""
+    with _opened(content, name) as opened:
+        stored = _load(opened, content)
+        to_srgb = _srgb_transform(stored, opened.info.get("icc_profile"))
+        row_step, column_step, transposed = _turn(opened)
+        width, height = stored.size
+        upright = np.empty((width, height, 3) if transposed else (height, width, 3), np.uint8)
+        as_stored = upright[::row_step, ::column_step]
+        if transposed:
+            as_stored = as_stored.swapaxes(0, 1)
+        for top in range(0, height, _STRIP_ROWS):
+            strip = stored.crop((0, top, width, min(top + _STRIP_ROWS, height)))
+            rgb = np.asarray(_to_rgb(strip, to_srgb))
+            as_stored[top : top + _STRIP_ROWS] = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+        return upright
+
+
+def _content(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_PHOTO_BYTES:
-            raise _too_many_bytes(str(path))
         with path.open("rb") as file:
-            content = file.read(MAX_PHOTO_BYTES + 1)
+            return file.read(MAX_PHOTO_BYTES + 1)
     except FileNotFoundError as error:
         raise PhotoError(f"{path} does not exist: check the name and the folder.") from error
     except IsADirectoryError as error:
@@ -63,20 +101,22 @@ def load_photo(path: Path) -> Image:
         raise PhotoError(
             f"{path} cannot be read ({error.strerror}): check its path and permissions."
         ) from error
-    return decode_photo(content, str(path))
 
 
-def decode_photo(content: bytes, name: str = "The photo") -> Image:
-    """The upright photo in a file's bytes. `name` opens the sentence of any error."""
+@contextmanager
+def _opened(content: bytes, name: str) -> Iterator[PIL.Image.Image]:
+    """Whatever fails while it is open becomes a `PhotoError`."""
     if not content:
         raise PhotoError(f"{name} is empty: save or copy the photo again.")
     if len(content) > MAX_PHOTO_BYTES:
-        raise _too_many_bytes(name)
-    with _decoding, warnings.catch_warnings():
-        # Pillow warns of untidy metadata and of sizes that are within our own limit.
-        warnings.simplefilter("ignore")
+        raise PhotoError(f"{name} is over {MAX_PHOTO_MEGABYTES} MB: save it as a smaller JPEG.")
+    # Pillow warns of untidy metadata and of sizes that are within our own limit.
+    with _decoding, warnings.catch_warnings(action="ignore"):
         try:
-            return _decode(content)
+            with PIL.Image.open(io.BytesIO(content), formats=_FORMATS) as opened:
+                if opened.width * opened.height > MAX_PHOTO_MEGAPIXELS * 1_000_000:
+                    raise PIL.Image.DecompressionBombError
+                yield opened
         except PIL.Image.DecompressionBombError as error:
             raise PhotoError(
                 f"{name} is over {MAX_PHOTO_MEGAPIXELS} megapixels: save it at a smaller size."
@@ -90,29 +130,6 @@ def decode_photo(content: bytes, name: str = "The photo") -> Image:
         except Exception as error:
             # Each of Pillow's dozens of decoders fails in its own way.
             raise PhotoError(f"{name} is cut short or damaged: save or copy it again.") from error
-
-
-def _too_many_bytes(name: str) -> PhotoError:
-    return PhotoError(f"{name} is over {MAX_PHOTO_MEGABYTES} MB: save it as a smaller JPEG.")
-
-
-def _decode(content: bytes) -> Image:
-    with PIL.Image.open(io.BytesIO(content), formats=_FORMATS) as opened:
-        if opened.width * opened.height > MAX_PHOTO_MEGAPIXELS * 1_000_000:
-            raise PIL.Image.DecompressionBombError
-        stored = _load(opened, content)
-        to_srgb = _srgb_transform(stored, opened.info.get("icc_profile"))
-        row_step, column_step, transposed = _STORED_ORDER[_orientation(opened)]
-        width, height = stored.size
-        upright = np.empty((width, height, 3) if transposed else (height, width, 3), np.uint8)
-        as_stored = upright[::row_step, ::column_step]
-        if transposed:
-            as_stored = as_stored.swapaxes(0, 1)
-        for top in range(0, height, _STRIP_ROWS):
-            strip = stored.crop((0, top, width, min(top + _STRIP_ROWS, height)))
-            rgb = np.asarray(_to_rgb(strip, to_srgb))
-            as_stored[top : top + _STRIP_ROWS] = cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
-        return upright
 
 
 def _load(opened: PIL.Image.Image, content: bytes) -> PIL.Image.Image:
@@ -137,13 +154,12 @@ def _decode_with_opencv(content: bytes) -> PIL.Image.Image:
     return PIL.Image.frombytes(mode, (width, height), pixels, "raw", order)
 
 
-def _orientation(photo: PIL.Image.Image) -> int:
+def _turn(photo: PIL.Image.Image) -> Turn:
     """Damaged metadata is no reason to refuse a sound picture."""
     try:
-        orientation = photo.getexif().get(ExifTags.Base.Orientation)
+        return _TURN_BY_EXIF[photo.getexif()[ExifTags.Base.Orientation]]
     except Exception:
-        return 1
-    return int(orientation) if orientation in _STORED_ORDER else 1
+        return _TURN_BY_EXIF[1]
 
 
 def _srgb_transform(photo: PIL.Image.Image, profile: bytes | None) -> ColorTransform | None:

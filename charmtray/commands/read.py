@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from charmtray.output import InputError, JsonFlag, print_error, print_json
-from charmtray.reading import ProfileOption, describe, open_photo, open_reader
+from charmtray.reading import ProfileOption, describe, open_reader
 
 app = typer.Typer()
 
@@ -28,6 +28,7 @@ def read(
 ) -> None:
     """Read the dice in photos, left to right."""
     from vision.drawing import marked_jpeg
+    from vision.photo import PhotoError, load_photo
 
     reader = open_reader(profile)
     if draw:
@@ -37,8 +38,8 @@ def read(
     failed = False
     for photo in photos:
         try:
-            image = open_photo(Path(photo))
-        except InputError as error:
+            image = load_photo(Path(photo))
+        except PhotoError as error:
             failed = True
             print_error(str(error))
             if as_json:

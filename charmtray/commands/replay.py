@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from charmtray.output import JsonFlag, print_json
-from charmtray.reading import ProfileOption, describe, open_reader, watch_video
+from charmtray.reading import ProfileOption, describe, open_reader
 
 app = typer.Typer()
 
@@ -18,8 +18,10 @@ def replay(
     as_json: JsonFlag = False,
 ) -> None:
     """List the rolls in a video, as the tray would have seen them."""
+    from charmtray.watching import throws_in_video
+
     any_roll = False
-    for roll in watch_video(video, open_reader(profile)):
+    for roll in throws_in_video(video, open_reader(profile)):
         any_roll = True
         if as_json:
             print_json(

@@ -33,32 +33,27 @@ def teach(
     as_json: JsonFlag = False,
 ) -> None:
     """Teach a profile your dice, from labelled photos."""
-    from calibration.errors import CalibrationError
     from calibration.faces import color_warnings, face_warnings
     from calibration.folder import examples_in, with_folder
     from calibration.profile_file import ProfileFile
     from calibration.teaching import face_counts
     from rules.dice import FACES
     from vision.labels import LabelledPhoto
-    from vision.photo import PhotoError
-    from vision.profile import DEFAULT_SET, Profile, ProfileError, load_profile
+    from vision.profile import DEFAULT_SET, Profile, load_profile
 
-    try:
-        earlier = load_profile(profile) if profile.exists() else Profile()
-        (labels,) = open_labels([folder], classes, earlier.vocabulary)
-        photos = [each for each in labels if isinstance(each, LabelledPhoto)]
-        found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
-        dice = sum(example.is_die for example in found.examples)
-        if not dice:
-            cure = "it needs photos of dice, with labels that a person has confirmed."
-            raise InputError(
-                f"There is nothing to learn in {folder}: {next(iter(found.refused), cure)}"
-            )
-        into = DEFAULT_SET if set_name is None else set_name.strip()
-        file = ProfileFile(profile)
-        file.change(lambda stored: with_folder(stored, found.examples, into))
-    except (CalibrationError, PhotoError, ProfileError) as error:
-        raise InputError(str(error)) from error
+    earlier = load_profile(profile) if profile.exists() else Profile()
+    (labels,) = open_labels([folder], classes, earlier.vocabulary)
+    photos = [each for each in labels if isinstance(each, LabelledPhoto)]
+    found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
+    dice = sum(example.is_die for example in found.examples)
+    if not dice:
+        cure = "it needs photos of dice, with labels that a person has confirmed."
+        raise InputError(
+            f"There is nothing to learn in {folder}: {next(iter(found.refused), cure)}"
+        )
+    into = DEFAULT_SET if set_name is None else set_name.strip()
+    file = ProfileFile(profile)
+    file.change(lambda stored: with_folder(stored, found.examples, into))
 
     taught = file.profile
     warnings = [*found.refused, *face_warnings(taught.examples), *color_warnings(taught.examples)]

@@ -8,6 +8,7 @@ import pytest
 
 from vision.labels import LabelError, load_labels
 from vision.labels.classes import face_of, unscored_classes
+from vision.photo import PhotoError
 
 BOX = (20, 30, 60, 50)
 ROW = "1 0.2 0.4 0.2 0.2\n"
@@ -158,7 +159,6 @@ def test_classes_counted_from_zero_are_not_taken_for_faces(load, names):
             ]
         ),
         ({**ROBOFLOW, "data.yaml": "nc: 1\nnames: [a: b: c"}, r"Line 2 of .*data\.yaml"),
-        ({**ROBOFLOW, "valid/images/a.jpg": "text"}, r"a\.jpg is not a photo"),
         ({"a.json": coco()[:-9], "a.jpg": PHOTO}, r"Line \d\d of .*a\.json is not JSON"),
         ({"a.json": coco(bbox=[1, 2]), "a.jpg": PHOTO}, r"Line 23 of .*a\.json .*bbox"),
         ({"a.json": coco(bbox=[1, 2, 0, 0]), "a.jpg": PHOTO}, "Line 23 .* no box"),
@@ -173,3 +173,8 @@ def test_classes_counted_from_zero_are_not_taken_for_faces(load, names):
 def test_a_malformed_label_names_its_file_and_line(load, files, cause):
     with pytest.raises(LabelError, match=cause):
         load(files)
+
+
+def test_a_labelled_file_that_is_no_photo_is_named(load):
+    with pytest.raises(PhotoError, match=r"a\.jpg is not a photo"):
+        load({**ROBOFLOW, "valid/images/a.jpg": "text"})

@@ -1,18 +1,36 @@
-"""The figures as rows of text, for the terminal and for the report alike."""
+"""The figures as records for programs, and as rows of text for the terminal and the report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 from vision.evaluation.photos import DiceFigures, PhotoSet
 from vision.evaluation.videos import VideoSet
 
 Row = dict[str, str]
 """Cells by their headings."""
+Record = dict[str, object]
 
 
 def with_total(sets: Sequence[PhotoSet]) -> list[PhotoSet]:
     """The sets, and after several of them their sum."""
     total = PhotoSet("all photos", [photo for each in sets for photo in each.photos])
     return [*sets, total] if len(sets) > 1 else [*sets]
+
+
+def records(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]) -> Iterator[Record]:
+    for photos in with_total(photo_sets):
+        counts = {"photos": len(photos.photos), "photos_right": photos.photos_right}
+        apart = {kind: asdict(figures) for kind, figures in photos.by_confirmation.items()}
+        unscored = {"unscored": photos.unscored} if photos.unscored else {}
+        yield {"set": photos.name, **asdict(photos.figures), **counts, **apart, **unscored}
+    for videos in video_sets:
+        yield {"set": videos.name, **asdict(videos.figures)}
+
+
+def sentences(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]) -> Iterator[str]:
+    for row in [*photo_rows(photo_sets), *video_rows(video_sets)]:
+        name = row.pop("set")
+        yield f"{name}: " + ", ".join(f"{key} {cell}" for key, cell in row.items() if cell != "-")
 
 
 def photo_rows(sets: Sequence[PhotoSet]) -> list[Row]:

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from rules.dice import Shape
 from vision.labels import coco, jsonl, voc, yolo
-from vision.labels.classes import in_one_spelling, with_faces
+from vision.labels.classes import with_names
 from vision.labels.files import Folder
 from vision.labels.jsonl import LABELS_FILE
 from vision.labels.records import (
@@ -40,25 +39,15 @@ def load_labels(
     `classes` gives the face that a class stands for. One that is named like a number, or like a
     face among the `taught` names of faces and colors, needs no entry.
     """
-    return in_one_spelling(with_faces(_read(path), classes or {}, taught), taught)
+    return with_names(_read(path), classes or {}, taught)
 
 
 def label_files(photos: Sequence[SizedPhoto]) -> Iterator[tuple[str, str]]:
     """The names and texts of the files that label these photos as our own, YOLO and COCO."""
-    classed = [
-        photo.model_copy(update={"dice": tuple(map(_as_class, photo.dice))}) for photo in photos
-    ]
-    faces = sorted({die.face for photo in classed for die in photo.dice if die.face})
-    yield from yolo.write(classed, faces)
-    yield from coco.write(classed, faces)
-    yield from jsonl.write(photos)
-
-
-def _as_class(die: LabelledDie) -> LabelledDie:
-    """Other formats know no shapes, and a d8's 5 must not pass for a d6's."""
-    if die.face and die.shape is not Shape.D6:
-        return die.model_copy(update={"face": f"{die.shape}:{die.face}"})
-    return die
+    classes = sorted({die.as_class for photo in photos for die in photo.dice if die.face})
+    yield from yolo.write(photos, classes)
+    yield from coco.write(photos, classes)
+    yield LABELS_FILE, jsonl.write(photos)
 
 
 def _read(path: Path) -> Labels:

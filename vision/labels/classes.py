@@ -36,41 +36,29 @@ def class_name(key: str, listed: Mapping[str, str]) -> str:
     return _INDEX + name if from_zero and name.isdigit() else name
 
 
-def with_faces(labels: Labels, classes: Mapping[str, str], faces: Collection[str]) -> Labels:
-    given = {tidy_name(name): face_of(to, faces) or to.strip() for name, to in classes.items()}
+def with_names(labels: Labels, classes: Mapping[str, str], taught: Collection[str]) -> Labels:
+    """Give each class its face. Case does not matter: a name is spelled as the reader spells it,
+    or else as it first was."""
+    given = {tidy_name(name): face_of(to, taught) or to.strip() for name, to in classes.items()}
     meanings = {
-        name: given.get(name) or given.get(name.removeprefix(_INDEX)) or face_of(name, faces)
+        name: given.get(name) or given.get(name.removeprefix(_INDEX)) or face_of(name, taught)
         for name in {die.class_name for die in _dice(labels) if die.class_name}
     }
     # Beside classes of faces, "dice" is a second box round the same die.
     has_faces = not {*meanings.values()} <= {ANY_DIE, None}
-
-    def named(die: LabelledDie) -> LabelledDie:
-        own = tidy_name(die.face or "")
-        face = meanings[die.class_name] if die.class_name else given.get(own, die.face)
-        if face and tidy_name(face) == ANY_DIE:
-            any_face = not has_faces or (die.class_name or own) in given
-            return die.model_copy(update={"face": None, "any_face": any_face})
-        return die.model_copy(update={"face": face})
-
-    return [
-        each.model_copy(update={"dice": tuple(map(named, each.dice))})
-        if isinstance(each, LabelledPhoto)
-        else each
-        for each in labels
-    ]
-
-
-def in_one_spelling(labels: Labels, taught: Collection[str]) -> Labels:
-    """Case does not matter: a name is spelled as the reader spells it, or else as it first was."""
     spellings = {tidy_name(name): name for name in (*taught, *FACES, BLANK, *COLORS)}
 
     def spelled(name: str) -> str:
         return spellings.setdefault(tidy_name(name), name)
 
     def die(it: LabelledDie) -> LabelledDie:
-        face, color = it.face and spelled(it.face), it.color and spelled(it.color)
-        return it.model_copy(update={"face": face, "color": color})
+        own = tidy_name(it.face or "")
+        face = meanings[it.class_name] if it.class_name else given.get(own, it.face)
+        any_face = False
+        if face and tidy_name(face) == ANY_DIE:
+            face, any_face = None, not has_faces or (it.class_name or own) in given
+        face, color = face and spelled(face), it.color and spelled(it.color)
+        return it.model_copy(update={"face": face, "color": color, "any_face": any_face})
 
     def rest(it: Rest) -> Rest:
         faces, colors = tuple(map(spelled, it.faces)), it.colors and tuple(map(spelled, it.colors))

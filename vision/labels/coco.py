@@ -64,7 +64,7 @@ def read(folder: Folder) -> list[LabelledPhoto]:
     return list(photos.values())
 
 
-def write(photos: Sequence[SizedPhoto], faces: Sequence[str]) -> Iterator[tuple[str, str]]:
+def write(photos: Sequence[SizedPhoto], classes: Sequence[str]) -> Iterator[tuple[str, str]]:
     images: list[object] = []
     annotations: list[object] = []
     for number, photo in enumerate(photos, 1):
@@ -77,14 +77,14 @@ def write(photos: Sequence[SizedPhoto], faces: Sequence[str]) -> Iterator[tuple[
                     {
                         "id": len(annotations) + 1,
                         "image_id": number,
-                        "category_id": faces.index(die.face) + 1,
+                        "category_id": classes.index(die.as_class) + 1,
                         "bbox": [left, top, right - left, bottom - top],
                         "area": (right - left) * (bottom - top),
                         "iscrowd": 0,
                         "attributes": {"color": die.color, "confirmed": die.confirmed},
                     }
                 )
-    categories = [{"id": number, "name": face} for number, face in enumerate(faces, 1)]
+    categories = [{"id": number, "name": name} for number, name in enumerate(classes, 1)]
     lists = {"categories": categories, "images": images, "annotations": annotations}
     yield "_annotations.coco.json", json.dumps({"info": {}, "licenses": [], **lists})
 

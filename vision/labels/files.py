@@ -11,19 +11,15 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import PIL.Image
-from PIL import ExifTags
 
 from vision.labels.records import LabelError, LabelledDie, LabelledPhoto
-from vision.photo import PhotoError, load_photo
+from vision.photo import measure_photo
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp"}
 # As deep as VOCdevkit/VOC2007/Annotations, in a folder made by unzipping.
 MOST_LEVELS = 4
 # Folders of labels alone, whose photos lie in a folder beside them.
 _LABEL_FOLDERS = {"annotations", "labels"}
-# The EXIF orientations that store rows as columns, and whether each then mirrors x and y.
-_TURNED = {5: (False, False), 6: (True, False), 7: (True, True), 8: (False, True)}
 
 
 class Folder:
@@ -88,15 +84,15 @@ def in_pixels(
 ) -> LabelledPhoto:
     """The photo with its boxes in upright pixels. They came as fractions of it, or in pixels of
     a picture of `size`: it may have been resized since, or labelled without its EXIF turn."""
-    width, height, orientation = _stored_shape(path)
-    upright = (height, width) if orientation in _TURNED else (width, height)
+    upright, turn = measure_photo(path)
     frame = (1, 1) if size is None else size if _same_shape(size, upright) else upright
-    sideways = bool(size and frame != size and _same_shape(size, (width, height)))
+    sideways = bool(turn.transposed and size and frame != size and _same_shape(size[::-1], upright))
 
     def moved(die: LabelledDie) -> LabelledDie:
         corners = np.reshape(die.box, (2, 2)) / (size if size and sideways else frame)
         if sideways:
-            corners = np.where(_TURNED[orientation], 1 - corners[:, ::-1], corners[:, ::-1])
+            mirrored = [turn.column_step < 0, turn.row_step < 0]
+            corners = np.where(mirrored, 1 - corners[:, ::-1], corners[:, ::-1])
         box = (np.sort(corners, axis=0) * upright).round(2).ravel().tolist()
         return die.model_copy(update={"box": tuple(box)})
 
@@ -105,17 +101,3 @@ def in_pixels(
 
 def _same_shape(one: tuple[float, float], other: tuple[float, float]) -> bool:
     return min(one) > 0 and abs(one[0] * other[1] / (one[1] * other[0]) - 1) < 0.02
-
-
-def _stored_shape(path: Path) -> tuple[int, int, int]:
-    """Width, height and EXIF orientation, from the header alone where that is sound."""
-    try:
-        with PIL.Image.open(path) as photo:
-            return *photo.size, photo.getexif().get(ExifTags.Base.Orientation, 1)
-    except Exception:
-        # The full loader forgives damaged metadata, and has the words for everything else.
-        try:
-            height, width = load_photo(path).shape[:2]
-        except PhotoError as error:
-            raise LabelError(str(error)) from error
-        return width, height, 1

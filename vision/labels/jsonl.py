@@ -28,12 +28,12 @@ def read(file: Path) -> Labels:
     return list(labels.values())
 
 
-def write(photos: Sequence[LabelledPhoto]) -> Iterator[tuple[str, str]]:
+def write(photos: Sequence[LabelledPhoto]) -> str:
     lines = (
         {"image": photo.path.name, "dice": [die.model_dump(mode="json") for die in photo.dice]}
         for photo in photos
     )
-    yield LABELS_FILE, "".join(json.dumps(line) + "\n" for line in lines)
+    return "".join(json.dumps(line) + "\n" for line in lines)
 
 
 def _records(text: str, file: Path) -> Iterator[tuple[str, object]]:

@@ -70,6 +70,11 @@ class LabelledDie(LabelRecord):
     def scored(self) -> bool:
         return self.face is not None or self.any_face
 
+    @property
+    def as_class(self) -> str:
+        """Other formats know no shapes, and a d8's 5 must not pass for a d6's."""
+        return f"{self.face}" if self.shape is Shape.D6 else f"{self.shape}:{self.face}"
+
     @model_validator(mode="after")
     def _has_area(self) -> Self:
         left, top, right, bottom = self.box

@@ -38,7 +38,7 @@ def read(folder: Folder) -> list[LabelledPhoto]:
     ]
 
 
-def write(photos: Sequence[SizedPhoto], faces: Sequence[str]) -> Iterator[tuple[str, str]]:
+def write(photos: Sequence[SizedPhoto], classes: Sequence[str]) -> Iterator[tuple[str, str]]:
     for photo in photos:
         lines = []
         for die in photo.dice:
@@ -46,9 +46,10 @@ def write(photos: Sequence[SizedPhoto], faces: Sequence[str]) -> Iterator[tuple[
             x, width = (left + right) / 2 / photo.width, (right - left) / photo.width
             y, height = (top + bottom) / 2 / photo.height, (bottom - top) / photo.height
             if die.face:
-                lines.append(f"{faces.index(die.face)} {x:.6f} {y:.6f} {width:.6f} {height:.6f}\n")
+                index = classes.index(die.as_class)
+                lines.append(f"{index} {x:.6f} {y:.6f} {width:.6f} {height:.6f}\n")
         yield photo.path.with_suffix(".txt").name, "".join(lines)
-    data = {"train": ".", "val": ".", "nc": len(faces), "names": [str(face) for face in faces]}
+    data = {"train": ".", "val": ".", "nc": len(classes), "names": classes}
     yield "data.yaml", yaml.safe_dump(data, sort_keys=False)
 
 
