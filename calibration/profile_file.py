@@ -1,11 +1,11 @@
 """One profile file, and the profile that is in it."""
 
-import fcntl
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+
+from filelock import FileLock
 
 from hardware.files import ANYONE
 from hardware.small_file import SmallFile
@@ -81,16 +81,12 @@ class ProfileFile:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        """The folder is what is locked, since saving replaces the file."""
+        """The lock is a file of its own, since saving replaces the profile's."""
         folder = self._file.path.parent
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            handle = os.open(folder, os.O_RDONLY)
-            try:
-                fcntl.flock(handle, fcntl.LOCK_EX)
+            with FileLock(folder / ".profile.lock", mode=ANYONE):
                 yield
-            finally:
-                os.close(handle)
         except OSError as error:
             raise ProfileError(
                 f"The profile {self.path} cannot be saved ({error.strerror}): "

@@ -1,12 +1,15 @@
 """Writes a file so that a crash or a power cut leaves the old one or the new one."""
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
 # Permissions, before the umask.
 OWNER_ONLY = 0o600
 ANYONE = 0o666
+# The pauses before each further try to replace a file that Windows says is open.
+WHILE_OPEN_S = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
 def write_atomically(
@@ -31,7 +34,7 @@ def write_atomically(
                 os.fsync(file.fileno())
         if keep_old_as:
             path.rename(keep_old_as)
-        draft.replace(path)
+        _replace(draft, path)
         if durable:
             _sync_folder(path.parent)
     except OSError:
@@ -40,12 +43,24 @@ def write_atomically(
         raise
 
 
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses for as long as anyone has the file open, as a virus scanner may."""
+    for pause_s in WHILE_OPEN_S:
+        try:
+            draft.replace(path)
+        except PermissionError:
+            time.sleep(pause_s)
+        else:
+            return
+    draft.replace(path)
+
+
 def _sync_folder(folder: Path) -> None:
     """A rename is a change to the folder, and a power cut can undo it until that is on disk."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        # Some network and USB file systems cannot do this, and the file is in place by now.
-        with suppress(OSError):
+    # Windows, and some network and USB file systems, cannot do this. The file is in place by now.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
             os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        finally:
+            os.close(descriptor)

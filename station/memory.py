@@ -1,11 +1,12 @@
 """Keeps glibc from holding on to memory that frames and photos no longer need."""
 
 import ctypes
+import sys
 
 # From malloc.h.
 M_ARENA_MAX = -8
 
-_libc = ctypes.CDLL(None)
+_libc = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
 _is_glibc = hasattr(_libc, "gnu_get_libc_version")
 
 

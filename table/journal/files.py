@@ -1,10 +1,10 @@
 """The journal's files in the data folder, other than through SQLite."""
 
-import fcntl
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from table.errors import JournalInUseError
 
@@ -14,34 +14,31 @@ DAMAGED_NOTE = "journal.damaged"
 REVISION_NOTE = "journal.revision"
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> AbstractContextManager[object]:
     """Keeps others out until it is left, or the process ends in any way."""
-    descriptor = os.open(folder / "journal.lock", os.O_RDONLY | os.O_CREAT, 0o644)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise JournalInUseError(
-                f"Another Charmtray is already using {folder}: "
-                "use that one, stop it, or give this one its own --data."
-            ) from None
-        yield
-    finally:
-        os.close(descriptor)
+        return FileLock(folder / "journal.lock", thread_local=False).acquire(blocking=False)
+    except Timeout:
+        raise JournalInUseError(
+            f"Another Charmtray is already using {folder}: "
+            "use that one, stop it, or give this one its own --data."
+        ) from None
 
 
 def sync(path: Path) -> None:
     """Wait until a file's content, or a folder's list of names, is on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    except OSError:
-        # Some network and USB file systems cannot sync a folder.
-        if not path.is_dir():
-            raise
-    finally:
-        os.close(descriptor)
+    if not path.is_dir():
+        # Windows syncs only a file that is open for writing.
+        with path.open("r+b") as file:
+            os.fsync(file)
+        return
+    # Windows, and some network and USB file systems, cannot sync a folder.
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def put_in_place(draft: Path, path: Path) -> None:

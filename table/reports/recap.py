@@ -10,7 +10,7 @@ from table.grammar import counted
 from table.reports.markdown import escaped, in_markdown
 from table.reports.rolls import Rolls, game_title, when
 
-DAY = "%A %-d %B %Y"
+DAY = "%A {day} %B %Y"
 TIME = "%H:%M"
 
 

@@ -56,6 +56,8 @@ def game_title(entry: Entry) -> str:
 def when(entry: Entry, form: str, zone: tzinfo | None) -> str:
     """In this machine's zone unless given another. Empty for an imported time that is no date."""
     try:
-        return datetime.fromtimestamp(entry.time, zone).strftime(form)
+        moment = datetime.fromtimestamp(entry.time, zone)
+        # Systems disagree on how `strftime` is asked for a day with no zero in front.
+        return moment.strftime(form.format(day=moment.day))
     except (ValueError, OverflowError, OSError):
         return ""

@@ -19,7 +19,10 @@ def profile():
 def test_a_profile_comes_back_as_it_was_saved_even_through_an_editor(profile, tmp_path, encoding):
     path = tmp_path / "new" / "profile.json"
     save_profile(profile, path)
-    assert {each.name for each in path.parent.iterdir()} == {"profile.json", "profile.json.copy"}
+    assert {each.name for each in path.parent.glob("[!.]*")} == {
+        "profile.json",
+        "profile.json.copy",
+    }
     path.write_text(json.dumps(json.loads(path.read_text()), indent=2), encoding, newline="\r\n")
     assert load_profile(path) == profile
 
@@ -33,7 +36,7 @@ def test_a_save_that_fails_leaves_the_old_file(profile, tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(ProfileError, match="No space left"):
         save_profile(profile, tmp_path / "profile.json")
-    assert [load_profile(path) for path in tmp_path.iterdir()] == [old, old]
+    assert [load_profile(path) for path in tmp_path.glob("[!.]*")] == [old, old]
 
 
 def test_a_reader_refuses_a_profile_that_was_changed_and_the_tray_mends_it(profile, tmp_path):
