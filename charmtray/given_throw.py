@@ -64,10 +64,8 @@ def given_throw(
         cure = "list the dice that were thrown"
     else:
         image = open_photo(photo)
-        dice, cure = (
-            open_reader(profile).read(image),
-            "photograph just the dice that were thrown",
-        )
+        dice = open_reader(profile).read(image)
+        cure = "photograph just the dice that were thrown"
     # A thing with no face that may be no die either cannot count, but leaves the outcome unsure.
     seen, dice = dice, [die for die in dice if die.face != UNREAD or Doubt.DIE not in die.doubts]
     if not dice:

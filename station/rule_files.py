@@ -60,7 +60,10 @@ class RuleFiles:
             entry = _playable(rule_id, text)
         except (RuleError, OSError) as error:
             last = before or RuleEntry(id=rule_id, own=True, name=path.stem, text="", playable=None)
-            entry = last.model_copy(update={"text": text, "problem": _problem(error)})
+            problem = str(error)
+            if isinstance(error, OSError):
+                problem = f"It cannot be read ({error.strerror}): check its owner and permissions."
+            entry = last.model_copy(update={"text": text, "problem": problem})
         self._read[rule_id] = stamp, entry
         return entry
 
@@ -121,9 +124,3 @@ def _playable(rule_id: str, text: str, *, own: bool = True) -> RuleEntry:
     return RuleEntry(
         id=rule_id, own=own, name=rule.name, about=rule.about, text=text, playable=text
     )
-
-
-def _problem(error: RuleError | OSError) -> str:
-    if isinstance(error, OSError):
-        return f"It cannot be read ({error.strerror}): check its owner and permissions."
-    return str(error)

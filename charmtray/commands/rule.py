@@ -152,10 +152,7 @@ def _colors(texts: list[str] | None, count: int) -> list[str]:
 
 def _with_the_rules_names(taught: Vocabulary, terms: Terms, typed: str) -> Vocabulary:
     """Typed dice may have any face or color that the rule speaks of, taught or not."""
-    rule = terms.rule
-    faces = {*rule.named_faces, *rule.values}
-    colors = {str(terms.given[one.name]) for one in rule.inputs.values() if one.type == "color"}
-    colors |= rule.named_colors
+    rule, faces, colors = terms.rule, terms.rule.faces, set(terms.colors)
     if rule.tally_each:
         d6s = re.sub(rf"\b({'|'.join(Shape)}):[^\s,;]+", "", typed.casefold())
         for color, face in re.findall(r"(?:([^\s,;:]+):)?([^\s,;:]+)", d6s):

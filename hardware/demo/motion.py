@@ -5,7 +5,7 @@ import random
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from hardware.demo.scene import DIE_SIDE, FLOOR, FRAME_SIZE, KINDS, LyingDie, Point, Scene
+from hardware.demo.scene import CENTER, DIE_SIDE, FLOOR, FRAME_SIZE, KINDS, LyingDie, Point, Scene
 
 FPS = 20
 TUMBLE_FRAMES = 12
@@ -27,7 +27,6 @@ KNOCK_DISTANCE = 0.6 * DIE_SIDE
 
 # Far enough below the frame to hide a whole hand.
 PLAYER: Point = (0.6 * FRAME_SIZE[0], FRAME_SIZE[1] + 260.0)
-CENTER: Point = (FRAME_SIZE[0] / 2, FRAME_SIZE[1] / 2)
 
 
 def landing(
@@ -58,20 +57,16 @@ def knocked_place(die: LyingDie, taken: Sequence[Point]) -> Point:
 
 def tumble(scene: Scene, dice: Sequence[LyingDie], chance: random.Random) -> Iterator[Scene]:
     """`dice` roll in from the player's side and come to rest as given."""
-    starts = [(PLAYER[0] + chance.uniform(-150, 150), float(FRAME_SIZE[1])) for _ in dice]
-    for frame in range(1, TUMBLE_FRAMES):
-        left = 1 - frame / TUMBLE_FRAMES
-        rolling = [
-            _rolling(die, start, left, chance) for die, start in zip(dice, starts, strict=True)
-        ]
+    starts = [(die, (PLAYER[0] + chance.uniform(-150, 150), FRAME_SIZE[1])) for die in dice]
+    for share in _shares(TUMBLE_FRAMES):
+        rolling = [_rolling(die, start, 1 - share, chance) for die, start in starts]
         yield replace(scene, dice=(*scene.dice, *rolling))
     yield replace(scene, dice=(*scene.dice, *dice))
 
 
 def slide(scene: Scene, before: LyingDie, after: LyingDie) -> Iterator[Scene]:
     others = tuple(die for die in scene.dice if die.id != before.id)
-    for frame in range(1, SLIDE_FRAMES):
-        share = frame / SLIDE_FRAMES
+    for share in _shares(SLIDE_FRAMES):
         x, y = _between((before.x, before.y), (after.x, after.y), share)
         angle = before.angle + (after.angle - before.angle) * share
         yield replace(scene, dice=(*others, replace(before, x=x, y=y, angle=angle)))
@@ -80,8 +75,7 @@ def slide(scene: Scene, before: LyingDie, after: LyingDie) -> Iterator[Scene]:
 
 def reach(scene: Scene, to: Point | None) -> Iterator[Scene]:
     """The hand moves to a place, or with `None` out of the picture."""
-    for frame in range(1, REACH_FRAMES):
-        share = frame / REACH_FRAMES
+    for share in _shares(REACH_FRAMES):
         yield replace(scene, hand=_between(scene.hand or PLAYER, to or PLAYER, share))
     yield replace(scene, hand=to)
 
@@ -99,12 +93,15 @@ def pick_up(scene: Scene, ids: Collection[int]) -> Iterator[Scene]:
 def sweep(scene: Scene) -> Iterator[Scene]:
     """The hand crosses the tray and draws every die out with it."""
     yield from reach(scene, CENTER)
-    for frame in range(1, REACH_FRAMES):
-        share = frame / REACH_FRAMES
+    for share in _shares(REACH_FRAMES):
         gathered = [(die, _between((die.x, die.y), PLAYER, share)) for die in scene.dice]
         dice = tuple(replace(die, x=x, y=y) for die, (x, y) in gathered)
         yield replace(scene, dice=dice, hand=_between(CENTER, PLAYER, share))
     yield replace(scene, dice=(), hand=None)
+
+
+def _shares(frames: int) -> list[float]:
+    return [frame / frames for frame in range(1, frames)]
 
 
 def _rolling(die: LyingDie, start: Point, left: float, chance: random.Random) -> LyingDie:

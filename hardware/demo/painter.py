@@ -7,20 +7,12 @@ import cv2
 import numpy as np
 
 from hardware.demo import props
-from hardware.demo.scene import (
-    COCKED,
-    COLORS,
-    DIE_SIDE,
-    FRAME_SIZE,
-    SPRITE_COLUMNS,
-    LyingDie,
-    Point,
-    Scene,
-)
+from hardware.demo.scene import CENTER, COLORS, DIE_SIDE, FACES, SYMBOLS, LyingDie, Point, Scene
 from hardware.source import CameraError, Image
 
 # A BGRA atlas: a row for each of COLORS, and a column for each of SPRITE_COLUMNS.
 SPRITES = Path(__file__).with_name("sprites.png")
+SPRITE_COLUMNS = (*FACES, "cocked", "skull", *SYMBOLS, "plus", "minus", "blank")
 ATLAS_CELL_PX = 160
 ATLAS_DIE_SIDE_PX = 96
 CELL_PX = round(ATLAS_CELL_PX * DIE_SIDE / ATLAS_DIE_SIDE_PX)
@@ -57,7 +49,7 @@ class Painter:
         for sprite, center in sprites:
             _paste(picture, sprite, center)
         if scene.paper:
-            _paste(picture, props.paper(), (FRAME_SIZE[0] / 2, FRAME_SIZE[1] / 2))
+            _paste(picture, props.paper(), CENTER)
         if scene.hand:
             center = (scene.hand[0], scene.hand[1] + props.PALM_TO_CENTER_PX)
             _cast_shadow(picture, props.hand(), center)
@@ -68,7 +60,7 @@ class Painter:
 
     def _sprite(self, die: LyingDie) -> Image:
         top = COLORS.index(die.color) * CELL_PX
-        left = SPRITE_COLUMNS.index(COCKED if die.cocked else die.face) * CELL_PX
+        left = SPRITE_COLUMNS.index("cocked" if die.cocked else die.face) * CELL_PX
         cell = self._atlas[top : top + CELL_PX, left : left + CELL_PX]
         middle = (CELL_PX - 1) / 2
         turn = cv2.getRotationMatrix2D((middle, middle), -die.angle, die.side / DIE_SIDE)

@@ -4,26 +4,16 @@ from dataclasses import dataclass
 
 FRAME_SIZE = (960, 720)
 """Width and height."""
+CENTER = (FRAME_SIZE[0] / 2, FRAME_SIZE[1] / 2)
 FLOOR = (70, 60, 890, 660)
 """Left, top, right and bottom of the felt."""
-FLOOR_CORNERS = (
-    (FLOOR[0], FLOOR[1]),
-    (FLOOR[2], FLOOR[1]),
-    (FLOOR[2], FLOOR[3]),
-    (FLOOR[0], FLOOR[3]),
-)
-"""Clockwise from the top left."""
 DIE_SIDE = 66
 """A 16 mm die in a 20 cm tray."""
-SMALL_DIE_SIDE = 47
-"""The dice that wargamers throw by the dozen."""
 
 FACES = ("1", "2", "3", "4", "5", "6", "charm")
 """Those that the reader knows untaught. The charm is a clover."""
 SYMBOLS = ("swords", "bolt", "crown", "moon", "anchor", "heart")
-COCKED = "cocked"
-# The sprite atlas's columns and rows. "other" is ivory.
-SPRITE_COLUMNS = (*FACES, COCKED, "skull", *SYMBOLS, "plus", "minus", "blank")
+# "other" is ivory.
 COLORS = ("blue", "green", "red", "other", "purple", "teal", "orange")
 
 KINDS: dict[str, tuple[str, ...]] = {

@@ -1,7 +1,6 @@
 """The demo tray's controls, and its frames."""
 
 import itertools
-import math
 import random
 import threading
 from collections import deque
@@ -11,21 +10,14 @@ from dataclasses import replace
 
 from hardware.demo import motion
 from hardware.demo.painter import Painter
-from hardware.demo.scene import (
-    COLORS,
-    DIE_SIDE,
-    KINDS,
-    SMALL_DIE_SIDE,
-    DemoDie,
-    LyingDie,
-    Point,
-    Scene,
-)
+from hardware.demo.scene import CENTER, COLORS, DIE_SIDE, KINDS, DemoDie, LyingDie, Point, Scene
 from hardware.source import Frame, FrameSource, Pacer, Traits
 
 MAX_DICE = 60
 # A larger throw is of small dice, as are any that are added to it.
 MAX_FULL_SIZE_DICE = 30
+# The dice that wargamers throw by the dozen.
+SMALL_DIE_SIDE = 47
 # The stillness after each action, so that a watcher sees one before the next begins.
 REST_FRAMES = round(0.8 * motion.FPS)
 # Someone who taps faster than the tray can play must not fill the memory.
@@ -87,11 +79,6 @@ class DemoTray(FrameSource):
         while self.busy:
             yield self.read()
 
-    def die_at(self, x: float, y: float) -> LyingDie | None:
-        """The die at this pixel of the frame, if there is one."""
-        near = min(self.dice, key=lambda die: math.dist((die.x, die.y), (x, y)), default=None)
-        return near if near and math.dist((near.x, near.y), (x, y)) <= DIE_SIDE else None
-
     def throw(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
         """Clear the tray and throw these dice. Returns them as they land, in the order given."""
         with self._acting():
@@ -139,7 +126,7 @@ class DemoTray(FrameSource):
     def show_hand(self, shown: bool = True) -> None:
         """Hold a hand over the middle of the tray until it is withdrawn or has to throw."""
         with self._acting():
-            self._queue(motion.reach(self._final, motion.CENTER if shown else None))
+            self._queue(motion.reach(self._final, CENTER if shown else None))
 
     def lay_paper(self, laid: bool = True) -> None:
         """Lay a white sheet over most of the floor and whatever lies there, or take it away."""

@@ -155,9 +155,6 @@ def _inputs(section: Section) -> dict[str, Input]:
 
 
 def _input(name: str, section: Section) -> Input:
-    def refuse(problem: str) -> Exception:
-        return section.error(None, problem)
-
     label = section.text("label", label_of(name), "Hits needed")
     default = section.entries.get("default", 0)
     section.allow(["default", "label", *(["min", "max"] if type(default) is int else [])])
@@ -173,14 +170,15 @@ def _input(name: str, section: Section) -> Input:
     elif isinstance(default, str) and _name(default) not in WORDS and not default.isdecimal():
         found = Input(name, label, "color", _name(default))
     else:
-        raise refuse(
+        raise section.error(
+            None,
             f"{name} cannot be that: give a whole number or true or false, without quotes, "
-            'a color such as "red", or choices such as ["easy", "hard"]'
+            'a color such as "red", or choices such as ["easy", "hard"]',
         )
     try:
         found.accept(found.default)
     except SettingError as error:
-        raise refuse(str(error)) from None
+        raise section.error(None, str(error)) from None
     return found
 
 

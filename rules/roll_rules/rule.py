@@ -124,6 +124,11 @@ class Rule:
     """Those that its formulas ask about."""
     named_colors: frozenset[str]
 
+    @property
+    def faces(self) -> set[str]:
+        """Those that it asks about or gives a value."""
+        return {*self.named_faces, *self.values}
+
     def terms(self, given: Mapping[str, Value], rerolls: int = 0) -> "Terms":
         """With these inputs, and the defaults for the rest. Raises `SettingError`."""
         if unknown := given.keys() - self.inputs.keys():
@@ -149,12 +154,7 @@ class Rule:
             return False
         if die.side.number is not None:
             return True
-        mentioned = {
-            BLANK,
-            *self.named_faces,
-            *self.values,
-            *(self.kind.faces if self.kind else ()),
-        }
+        mentioned = {BLANK, *self.faces, *(self.kind.faces if self.kind else ())}
         by_value = any(
             one.fold.scores == "value" or (one.among and "value" in one.among.names)
             for one in self.measures.values()
@@ -191,6 +191,12 @@ class Terms:
     @property
     def inputs(self) -> dict[str, Value]:
         return {name: self.given[name] for name in self.rule.inputs}
+
+    @property
+    def colors(self) -> list[str]:
+        """Those that it speaks of, its inputs' first."""
+        chosen = (self.given[name] for name, one in self.rule.inputs.items() if one.type == "color")
+        return list(dict.fromkeys([*map(str, chosen), *sorted(self.rule.named_colors)]))
 
     @property
     def title(self) -> str:

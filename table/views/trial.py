@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from rules.dice import COLORS, NUMBERED, NUMBERS, Kind, Reading, Roll, Side, Source, Vocabulary
+from rules.dice import COLORS, NUMBERS, Kind, Reading, Roll, Side, Source, Vocabulary
 from rules.roll_rules import odds
 from rules.roll_rules.document import RuleError
 from rules.roll_rules.formula import Value
 from rules.roll_rules.parser import parse
-from rules.roll_rules.rule import Rule, Terms
+from rules.roll_rules.rule import Rule
 from table.games.roll_rules.check import role_of
 from table.gathering.throw import Throw
 from table.model import Model
@@ -79,7 +79,8 @@ def try_out(
         terms = parse(text).terms_where_valid(inputs)
     except RuleError as error:
         return Trial(problem=str(error), line=error.line)
-    kind, colors = _sample_kind(terms.rule, taught.kinds), _sample_colors(terms)
+    kind = _sample_kind(terms.rule, taught.kinds)
+    colors = list(dict.fromkeys([*terms.colors, *COLORS]))
     dice = tuple(
         Reading(kind.sides[side % len(kind.sides)].face, colors[place % len(colors)], kind)
         for place, side in enumerate(sides[: count if count in terms.dice else terms.dice[0]])
@@ -98,13 +99,5 @@ def _sample_kind(rule: Rule, taught: Sequence[Kind]) -> Kind:
     try:
         return odds.kind_for(rule, taught)
     except odds.NoOddsError:
-        named = sorted({*rule.named_faces, *rule.values})
-        faces = [*named, *NUMBERS][: max(len(named), len(NUMBERED.sides))]
+        faces = [*sorted(rule.faces), *NUMBERS][: max(len(rule.faces), len(NUMBERS))]
         return Kind(rule.name, tuple(map(Side.usual, faces)))
-
-
-def _sample_colors(terms: Terms) -> list[str]:
-    chosen = (
-        str(terms.given[one.name]) for one in terms.rule.inputs.values() if one.type == "color"
-    )
-    return list(dict.fromkeys([*chosen, *sorted(terms.rule.named_colors), *COLORS]))

@@ -7,11 +7,13 @@ from calibration.corners import WHOLE_FRAME, propose_corners
 from calibration.drift import Drift, DriftWatch, drift_in
 from calibration.errors import CalibrationError
 from calibration.measuring import white_gains
-from hardware.demo import FLOOR_CORNERS, FRAME_SIZE, DemoTray
+from hardware.demo import FRAME_SIZE, DemoTray, scene
 from hardware.source import CameraSettings
 from tests.calibration.trays import at_rest, measured, reader, thrown
 from vision.profile import NEUTRAL, Profile
 
+LEFT, TOP, RIGHT, BOTTOM = scene.FLOOR
+FLOOR_CORNERS = ((LEFT, TOP), (RIGHT, TOP), (RIGHT, BOTTOM), (LEFT, BOTTOM))
 FLOOR = tuple(map(tuple, np.array(FLOOR_CORNERS) / FRAME_SIZE))
 WARM = (0.6, 0.85, 1.05)
 

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.demo import COLORS, FACES, FLOOR_CORNERS, DemoDie, DemoError, DemoTray, motion
-from hardware.demo.scene import DIE_SIDE, KINDS
+from hardware.demo import COLORS, DemoDie, DemoError, DemoTray, motion
+from hardware.demo.scene import DIE_SIDE, FACES, FLOOR, KINDS
 from hardware.demo.tray import ALL_FACES
 
 # More than the sensor's noise.
@@ -78,7 +78,7 @@ def test_every_die_looks_unlike_every_other():
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("count", [30, 60])
 def test_a_full_tray_has_every_die_on_the_felt_and_none_on_another(seed, count):
-    (left, top), _, (right, bottom), _ = FLOOR_CORNERS
+    left, top, right, bottom = FLOOR
     tray = DemoTray(seed=seed)
     tray.rethrow({die.id: None for die in tray.throw([DemoDie()] * count)[::6]})
     dice = tray.dice
@@ -117,7 +117,6 @@ def test_adding_keeps_the_dice_and_throwing_replaces_them(tray):
     (added,) = tray.add([DemoDie()])
     tray.take([first.id])
     assert set(tray.dice) == {second, added}
-    assert (tray.die_at(added.x + 10, added.y), tray.die_at(first.x, first.y)) == (added, None)
     assert tray.throw([DemoDie()]) == tray.dice
 
 

@@ -5,9 +5,15 @@ import random
 import pytest
 
 from hardware.demo import DemoDie, DemoTray
+from hardware.demo.scene import DIE_SIDE
 from rules.dice import Motion
 from vision.reader import Reader
 from vision.watcher import Watcher
+
+
+def die_at(tray, place):
+    near = min(tray.dice, key=place.distance_to, default=None)
+    return near if near and place.distance_to(near) <= DIE_SIDE else None
 
 
 class Evening:
@@ -26,7 +32,7 @@ class Evening:
                 gone = [ours for ours, theirs in self.ids.items() if theirs in roll.taken_out]
                 news += [(die_id, "taken out") for die_id in gone]
                 for die in roll.dice:
-                    real = self.tray.die_at(die.square.x, die.square.y)
+                    real = die_at(self.tray, die.square)
                     assert die.motion is Motion.THROWN or self.ids[real.id] == die.tray_id
                     self.ids[real.id] = die.tray_id
                     if die.motion is not Motion.LYING:

@@ -642,10 +642,11 @@ export interface InputView {
   name: string;
   label: string;
   type: "number" | "switch" | "color" | "choice";
-  value: boolean | number | string;
+  default: boolean | number | string;
   min: number;
   max: number;
   choices: string[];
+  value: boolean | number | string;
 }
 
 export interface Invite {

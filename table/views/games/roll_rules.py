@@ -1,11 +1,12 @@
 """Roll rules in words."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.roll_rules.formula import Value
 from rules.roll_rules.limits import MAX_DICE
-from rules.roll_rules.rule import Result, Terms
+from rules.roll_rules.rule import Input, Result, Terms
 from table.checks.check import Outcome
 from table.commands import Command, JoinCheck
 from table.games.roll_rules import forms
@@ -13,21 +14,16 @@ from table.games.roll_rules.check import RuleCheck
 from table.games.roll_rules.sheets import RuleSheets
 from table.gathering.throw import Dice, RecordedDie
 from table.grammar import counted, dice_count, listed
-from table.model import Model
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Verdict
 
 
-class InputView(Model):
-    name: str
-    label: str
-    type: Literal["number", "switch", "color", "choice"]
+@dataclass(frozen=True, kw_only=True)
+class InputView(Input):
+    """A color has `choices` too."""
+
     value: Value
-    min: int
-    max: int
-    choices: tuple[str, ...]
-    """Of a color or a choice."""
 
 
 class RuleSheetsView(GameSheets):
@@ -122,21 +118,12 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
 
 
 def input_views(terms: Terms, colors: Sequence[str]) -> tuple[InputView, ...]:
-    def choices(value: Value) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*(color.casefold() for color in colors), str(value)]))
+    def shown(one: Input) -> InputView:
+        view = InputView(**vars(one), value=terms.given[one.name])
+        known = dict.fromkeys([*map(str.casefold, colors), str(view.value)])
+        return replace(view, choices=tuple(known)) if one.type == "color" else view
 
-    return tuple(
-        InputView(
-            name=name,
-            label=one.label,
-            type=one.type,
-            value=terms.given[name],
-            min=one.min,
-            max=one.max,
-            choices=choices(terms.given[name]) if one.type == "color" else one.choices,
-        )
-        for name, one in terms.rule.inputs.items()
-    )
+    return tuple(map(shown, terms.rule.inputs.values()))
 
 
 def verdict_of(result: Result) -> Verdict:
