@@ -5,7 +5,7 @@ A face and a color are plain names. Those below need no teaching; players may ad
 
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -46,6 +46,19 @@ class Shape(StrEnum):
         if self is Shape.D10:
             return tuple("1234567890")
         return tuple(str(number) for number in range(1, int(self[1:]) + 1))
+
+
+PERCENTILE = (Shape.PERCENT, Shape.D10)
+
+
+def add_up(numbers: Collection[tuple[Shape, int]]) -> int:
+    """The total of dice. One d% with one d10 is read as a number from 1 to 100."""
+    pair = sorted(die for die in numbers if die[0] in PERCENTILE)
+    total = sum(number for _, number in numbers)
+    match pair:
+        case [(Shape.PERCENT, tens), (Shape.D10, units)]:
+            return total - tens - units + (tens + units % 10 or 100)
+    return total
 
 
 class Trait(StrEnum):
