@@ -11,6 +11,7 @@ from server import settled_rolls, stream, uploads
 from server.settled_rolls import ID_PATTERN, LARGEST_PAGE, USUAL_PAGE, RollsPage
 from server.site import Site
 from station.camera import Condition
+from station.public import CountedDie
 from station.state import State
 from table.model import Token
 from table.views.models import CheckView
@@ -47,12 +48,6 @@ class PublicRoll(BaseModel):
     id: str
     source: Source
     dice: list[PublicDie]
-
-
-class CountedDie(BaseModel):
-    shape: Shape
-    face: str
-    color: str
 
 
 class PublicOutcome(BaseModel):
@@ -103,12 +98,11 @@ def _check(check: CheckView) -> PublicCheck:
     outcome = None
     if check.verdict and check.success is not None:
         outcome = PublicOutcome(success=check.success, text=check.verdict.headline)
-    counted = [die for die in check.dice if die.role != "ignored"]
     return PublicCheck(
         id=check.id,
         character=check.character,
         title=check.title,
-        dice=[CountedDie(shape=die.shape, face=die.face, color=die.color) for die in counted],
+        dice=[CountedDie.of(die) for die in check.dice if die.role != "ignored"],
         outcome=outcome,
     )
 

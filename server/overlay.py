@@ -8,14 +8,12 @@ from pydantic import BaseModel
 
 from calibration.my_dice import Looks
 from calibration.views import CalibrationState
-from rules.dice import Shape, Source
 from server import stream
 from server.errors import RequestError
 from server.origins import READ_ONLY
 from server.pairing import invite
 from server.site import STATIC, Site
 from station.state import State
-from table.reports.markdown import ORIGIN_WORDS
 from table.views.models import CheckView, DieView, PlainRollView
 
 PURPOSE = "overlay"
@@ -27,18 +25,6 @@ POLICY = (
 )
 
 
-class OverlayDie(BaseModel):
-    shape: Shape
-    face: str
-    color: str
-    kind: str | None
-    label: str
-    role: str
-    unsure: bool
-    notes: list[str]
-    source: Source
-
-
 class OverlayScene(BaseModel):
     character: str | None
     title: str
@@ -46,7 +32,7 @@ class OverlayScene(BaseModel):
     tone: str | None
     provisional: bool
     details: Sequence[str]
-    dice: list[OverlayDie]
+    dice: list[DieView]
 
 
 class OverlayState(BaseModel):
@@ -113,22 +99,8 @@ def _plain_roll(roll: PlainRollView) -> OverlayScene:
     )
 
 
-def _dice(dice: Iterable[DieView]) -> list[OverlayDie]:
-    return [
-        OverlayDie(
-            shape=die.shape,
-            face=die.face,
-            color=die.color,
-            kind=die.kind,
-            label=die.label,
-            role=die.role,
-            unsure=bool(die.doubts),
-            notes=list(filter(None, [die.conversion, ORIGIN_WORDS.get(die.origin)])),
-            source=die.source,
-        )
-        for die in dice
-        if die.role != "ignored"
-    ]
+def _dice(dice: Iterable[DieView]) -> list[DieView]:
+    return [die.but(actions=()) for die in dice if die.role != "ignored"]
 
 
 def require_link(site: Site, token: str) -> None:

@@ -9,7 +9,6 @@ from calibration.views import CalibrationState
 from station.camera import CameraStatus
 from station.camera_controls import CameraChoiceState
 from station.demo import DemoState
-from station.pictures import Picture, PicturedDie
 from station.recordings import RecordingsState
 from station.state import State
 from station.webhook.discord import DiscordState
@@ -19,20 +18,6 @@ from table.views.models import View
 @dataclass(frozen=True, kw_only=True)
 class CameraView(CameraStatus):
     moving: bool
-
-
-class PictureView(BaseModel):
-    """What was read in a roll's picture. Boxes are in pixels of `width` by `height`."""
-
-    roll: str
-    url: str
-    width: int
-    height: int
-    dice: list[PicturedDie]
-
-    @classmethod
-    def of(cls, picture: Picture) -> "PictureView":
-        return cls(**dict(picture), url=f"/ui/rolls/{picture.roll}.jpg")
 
 
 class Notice(BaseModel):
@@ -63,7 +48,6 @@ class PageState(BaseModel):
     seq: int
     table: View
     camera: CameraView
-    picture: PictureView | None
     demo: DemoState | None
     notices: list[Notice]
     parts: Parts
@@ -77,7 +61,6 @@ def page_state(boot: str, state: State) -> PageState:
             "seq": state.number,
             "table": state.table,
             "camera": CameraView(**vars(state.camera), moving=state.moving),
-            "picture": state.picture and PictureView.of(state.picture),
             "demo": parts.pop("demo", None),
             "notices": [Notice(key=about, text=text) for about, text in state.notices.items()],
             "parts": parts,

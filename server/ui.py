@@ -10,10 +10,11 @@ from server.commands import Envelope
 from server.downloads import download, picture
 from server.errors import NotFoundError
 from server.health import CameraHealth, Health
-from server.page_state import PageState, PictureView
+from server.page_state import PageState
 from server.site import STATIC, Site
 from server.uploads import take_files
 from station import campaign_file
+from station.pictures import Picture
 from station.station import PICTURES_LOST, ROLL_LOST
 from table.model import Model, Serial
 from table.play.envelope import AnyCommand
@@ -109,11 +110,11 @@ def _attach_pictures(site: Site) -> None:
         return picture(pictures.close_up(roll, index))
 
     @site.router.get("/ui/rolls/{roll}")
-    def roll_picture(roll: str) -> PictureView:
+    def roll_picture(roll: str) -> Picture:
         kept = pictures.picture(roll)
         if kept is None:
             raise NotFoundError("That roll's picture is no longer kept.")
-        return PictureView.of(kept)
+        return kept
 
 
 def _attach_campaigns(site: Site) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from station.camera import CameraStatus
 from station.listeners import Listeners
-from station.pictures import Picture, Pictures
 from table.views.models import View
 
 
@@ -13,8 +12,6 @@ from table.views.models import View
 class State:
     table: View
     camera: CameraStatus
-    picture: Picture | None = None
-    """The one that the table's marks belong to."""
     moving: bool = False
     notices: Mapping[str, str] = field(default_factory=dict)
     """Sentences for the players, by what they are about."""
@@ -36,15 +33,13 @@ class Publisher:
         """What the notices are about that go when the table changes."""
         self.parts: dict[str, object] = {}
 
-    def publish(self, view: View, camera: CameraStatus, pictures: Pictures) -> None:
-        old, picture = self.state, self.state.picture
+    def publish(self, view: View, camera: CameraStatus) -> None:
+        old = self.state
         while self.passing and view is not old.table:
             self.notices[self.passing.pop()] = None
-        if not picture or picture.roll != view.picture_id:
-            picture = pictures.picture(view.picture_id) if view.picture_id else None
         notices = {about: text for about, text in self.notices.items() if text}
         parts = {name: part for name, part in self.parts.items() if part is not None}
-        state = State(view, camera, picture, self.moving, notices, parts)
+        state = State(view, camera, self.moving, notices, parts)
         if view is not old.table or state != old:
             self.state = replace(state, number=old.number + 1)
             self.listeners.tell(self.state)

@@ -338,4 +338,4 @@ class Station:
         self.notify("vocabulary", trouble)
 
     def _publish(self) -> None:
-        self._shown.publish(self.table.view(), self.camera.status, self.pictures)
+        self._shown.publish(self.table.view(), self.camera.status)

@@ -6,7 +6,7 @@ import { follow } from "./core/stream.js";
 import { ignoreDoubleTaps, shieldNewControls } from "./core/taps.js";
 import { keepAwake } from "./core/wake-lock.js";
 import { dialogsAndToast } from "./parts/dialog.js";
-import { useLooks, useVocabulary } from "./parts/die.js";
+import { useLooks } from "./parts/die.js";
 import { guardDownloads } from "./parts/downloads.js";
 import { noteOpenForms, reopenForms } from "./parts/drafts.js";
 import { applyTheme } from "./screens/settings.js";
@@ -26,7 +26,6 @@ function draw() {
   if (state) document.documentElement.dataset.game = state.table.game;
   shieldNewControls(() => {
     useLooks(state?.parts.calibration?.looks);
-    if (state) useVocabulary(state.table);
     patch(pageRoot, state ? page(state) : waitingPage());
     patch(dialogRoot, state && dialogsAndToast(state));
     if (hasNews) revealNews();

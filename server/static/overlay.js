@@ -2,15 +2,12 @@
 
 import { h, patch } from "./core/dom.js";
 import { follow } from "./core/stream.js";
-import { dieFace, useLooks } from "./parts/die.js";
-import { CROWD, groupName, groupsOf, oneOf } from "./parts/groups.js";
+import { useLooks } from "./parts/die.js";
+import { diceRow, MANY, ORIGINS } from "./table/dice.js";
 
-/** @import { OverlayDie, OverlayScene, OverlayState } from "./core/contract.js" */
+/** @import { DieView, OverlayScene, OverlayState } from "./core/contract.js" */
 
-/** From this many dice on they are drawn small, and each note is given once below them. */
-const MANY = 7;
-
-/** A typed die says so in a note of its own. @type {Partial<Record<OverlayDie["source"], string>>} */
+/** A typed die says so in a note of its own. @type {Partial<Record<DieView["source"], string>>} */
 const SOURCES = { simulated: "Demo tray, simulated", photo: "From a photo", video: "From a video" };
 
 const root = document.documentElement;
@@ -26,10 +23,11 @@ function draw({ game, scene, looks }) {
 
 /** @param {OverlayScene} scene */
 function panel({ character, title, headline, tone, provisional, details, dice }) {
-  const many = dice.length >= MANY;
-  const notes = new Set(many ? dice.flatMap((die) => die.notes) : []);
-  for (const die of dice) notes.add(SOURCES[die.source] ?? "");
-  notes.delete("");
+  // Many dice have no room for notes of their own.
+  const notes = dice.flatMap((die) => [
+    dice.length >= MANY && ORIGINS[die.origin],
+    SOURCES[die.source],
+  ]);
   return h(
     "section.panel",
     { class: tone },
@@ -37,34 +35,9 @@ function panel({ character, title, headline, tone, provisional, details, dice })
     provisional && h("p.caption", "As it stands"),
     headline && h("h1", { key: headline }, headline),
     details.length > 0 && h("p", details.join(" · ")),
-    dice.length > 0 &&
-      h(
-        "ul.shown-dice",
-        { class: many && "many" },
-        dice.length < CROWD
-          ? dice.map((die) => shownDie(die, many))
-          : groupsOf(dice, ({ unsure }) => unsure).map(shownGroup),
-      ),
-    notes.size > 0 && h("p.caption", [...notes].join(" · ")),
+    diceRow(dice),
+    h("p.caption", [...new Set(notes)].filter(Boolean).join(" · ")),
   );
-}
-
-/** @param {OverlayDie} die @param {boolean} brief */
-function shownDie(die, brief) {
-  const { label, role, unsure, notes } = die;
-  return h(
-    "li.thrown",
-    { class: role, "aria-label": unsure ? `${label}, unsure` : label },
-    dieFace(die),
-    unsure && h("span.sign.unsure", "?"),
-    die.shape !== "d6" && h("small", die.shape),
-    !brief && notes.map((note) => h("small", note)),
-  );
-}
-
-/** @param {OverlayDie[]} group */
-function shownGroup(group) {
-  return shownDie({ ...oneOf(group), label: groupName(group), notes: [`×${group.length}`] }, false);
 }
 
 /** A broadcast is left clear instead. */

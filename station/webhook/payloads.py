@@ -4,8 +4,9 @@ import uuid
 
 from pydantic import JsonValue
 
-from station.news import Event, News, public_id, public_time
-from table.reports.markdown import caveats, in_markdown
+from station.news import Event, News
+from station.public import SettledRoll
+from table.reports.markdown import in_markdown
 
 PAYLOAD_VERSION = 1
 
@@ -24,30 +25,12 @@ DISCORD_LINES: dict[Event, str] = {
 
 def as_json(news: News, campaign: str) -> dict[str, JsonValue]:
     """Public: it may gain keys, but never loses or changes one."""
-    entry = news.entry
     return {
         "version": PAYLOAD_VERSION,
         "id": uuid.uuid4().hex,
         "event": news.event,
         "campaign": campaign,
-        entry.kind: {
-            "id": public_id(entry),
-            "replaces": public_id(news.replaces) if news.replaces else None,
-            "time": public_time(entry),
-            "session": entry.session,
-            "game": entry.game,
-            "character": entry.character,
-            "title": entry.title,
-            "success": entry.success,
-            "verdict": entry.verdict,
-            "text": entry.text,
-            "notes": [*caveats(entry)],
-            "dice": [
-                {"shape": die.shape, "face": die.face, "color": die.color, "source": die.source}
-                for die in entry.dice
-            ],
-            **({"outcome": entry.outcome, "tallies": {**entry.tallies}} if entry.outcome else {}),
-        },
+        news.entry.kind: SettledRoll.of(news.entry, news.replaces).model_dump(mode="json"),
     }
 
 

@@ -30,19 +30,16 @@ class Rolls:
     def whose(self) -> str | None:
         return self.names.get(self.character or "")
 
-    def page(self, limit: int, before: int | None = None) -> list[Entry]:
-        return self.history.entries(
+    def __iter__(self) -> Iterator[Entry]:
+        before = None
+        while batch := self.history.entries(
             self.campaign,
             before=before,
-            limit=limit,
+            limit=BATCH_ENTRIES,
             kinds=KINDS,
             character=self.character,
             session=self.session,
-        )
-
-    def __iter__(self) -> Iterator[Entry]:
-        before = None
-        while batch := self.page(BATCH_ENTRIES, before):
+        ):
             for entry in batch:
                 name = self.names.get(entry.character_key or "", entry.character)
                 yield entry.but(character=name)

@@ -87,6 +87,7 @@ def _offer(check: Check, standing: Standing) -> Offer:
 
 def _check_die(check: Check, die: RecordedDie, role: Role, showing: Showing) -> DieView:
     shown = show_die(die, role, showing.get(die.tray_id or ""))
+    shown = shown.but(kind=check.charms.kind_of(die.die))
     # Of a handful, it is not known which new die took which one's place.
     if die.earlier and check.policy.per_die:
         shown = shown.but(notes=(f"Rerolled from {die.earlier.face}", *shown.notes))
@@ -123,18 +124,4 @@ def show_die(die: RecordedDie, role: Role, showing: str | None = None) -> DieVie
         notes.append("Its reroll does not count")
     elif die.refused:
         notes.append(f"Still counts as {die.face}")
-    return DieView(
-        id=die.id,
-        face=die.face,
-        color=die.color,
-        shape=die.shape,
-        kind=die.kind.name if die.kind else None,
-        label=die.name,
-        origin=die.origin,
-        source=die.source,
-        role=role,
-        notes=tuple(notes),
-        doubts=die.doubts,
-        picture_id=die.picture_id,
-        box=die.read.box,
-    )
+    return DieView(**dict(die.fact()), label=die.name, role=role, notes=tuple(notes))

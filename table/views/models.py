@@ -3,13 +3,13 @@
 from fractions import Fraction
 from typing import Literal, Self
 
-from pydantic import SerializeAsAny
+from pydantic import Field, SerializeAsAny
 
 from rules.charm import CharmOn
-from rules.dice import Box, Doubt, Roll, Shape, Source, Trait
+from rules.dice import Box, Roll, Shape, Source, Trait
 from table.checks.check import Stage
 from table.commands import Command, OpenCheck
-from table.facts import Entry, Origin, Role
+from table.facts import DieFact, Entry, Role
 from table.model import Extensible, Model
 
 
@@ -61,31 +61,21 @@ class Chance(Model):
         return cls(fraction=str(chance), percent=percent, value=float(chance))
 
 
-class DieView(Model):
+class DieView(DieFact):
+    """A die that is in play."""
+
     id: str
     """For `correct_die`."""
-    face: str
-    """Empty while it is unread."""
-    color: str
-    shape: Shape = Shape.D6
-    kind: str | None = None
-    """The name of its kind, where that is known."""
     label: str
     """In words, such as "red 4, reflexes"."""
-    origin: Origin
-    source: Source
     role: Role = "plain"
     trait: str | None = None
     conversion: str | None = None
     """Such as "6 counts as 1"."""
     notes: tuple[str, ...] = ()
     """Such as "Rerolled from 2" or "Shows 3, still counts as 5"."""
-    doubts: tuple[Doubt, ...] = ()
     actions: tuple[Action, ...] = ()
     """Beyond corrections: a typed reroll, say."""
-    picture_id: str | None = None
-    """With `box`, where it was read."""
-    box: Box | None = None
 
 
 class Verdict(Model):
@@ -211,8 +201,8 @@ class View(Model):
     """Those of the table itself, and those left open on earlier checks."""
     repeat: Action | None
     undo: Action | None
-    roll: Roll | None
-    """The latest in which dice were thrown."""
+    roll: Roll | None = Field(default=None, exclude=True)
+    """The latest in which dice were thrown, as it was read. The page has no use for it."""
     picture_id: str | None
     """The picture that `marks` belong to: the latest in which a die was thrown or moved."""
     picture_size: tuple[int, int] | None

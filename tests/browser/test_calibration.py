@@ -63,7 +63,7 @@ def test_setting_the_tray_up(tablet, new_tablet, server):
     expect(tablet.dialog).to_contain_text("The picture is good")
     tablet.tap("Save")
     expect(tablet.dialog).to_have_count(0)
-    assert server.client.state()["table"]["roll"] is None
+    assert server.table.view().roll is None
 
     lying = server.client.demo("throw", dice=[{}] * 8)["demo"]["dice"]
     # A die counts until all of it is beyond the line.

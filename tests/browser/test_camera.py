@@ -100,7 +100,7 @@ def test_a_phone_scans_the_code_and_is_the_camera_until_another_is_chosen(new_ta
     phone.goto(link.replace("127.0.0.1", HOST))
     expect(phone.get_by_role("heading")).to_have_text("This phone is the camera")
     expect(tablet.dialog).to_have_count(0)
-    roll = client.wait_for(lambda state: state["table"]["roll"])["table"]["roll"]
+    roll = client.wait_for(lambda state: state["table"]["plain_roll"])["table"]["plain_roll"]
     assert (roll["source"], sorted(die["face"] for die in roll["dice"])) == ("camera", ["3", "5"])
     expect(tray.get_by_role("group", name="Other cameras")).to_have_count(0)
 

@@ -47,7 +47,8 @@ def test_a_photo_counts_as_the_throw(script):
     read["runner_up"] = {"face": None, "color": None}
     assert state["roll"] == {"id": state["roll"]["id"], "source": "photo", "dice": [read]}
     assert set(state["check"]) == {"id", "character", "title", "dice", "outcome"}
-    assert state["check"]["dice"] == [die]
+    counted = {"id": f"{state['roll']['id']}:0", "source": "photo", "number": 4, "d6": 4}
+    assert state["check"]["dice"] == [{**die, **counted, "sure": True, "doubts": []}]
     assert set(state["check"]["outcome"]) == {"success", "text"}
     assert state["check"]["outcome"]["success"] is True
 
@@ -77,11 +78,12 @@ def test_a_photo_sent_again_with_its_id_counts_once(script):
 
 
 def test_a_photos_picture_is_kept_by_its_roll(script):
-    picture = script.post("/ui/photo", content=PHOTO).json()["picture"]
+    path = "/ui/rolls/" + script.post("/ui/photo", content=PHOTO).json()["table"]["picture_id"]
+    picture = script.get(path).json()
     assert (picture["width"], picture["dice"][0]["box"]) == (80, [5, 5, 15, 15])
     script.post("/ui/photo", content=PHOTO)
-    assert script.get(f"/ui/rolls/{picture['roll']}").json() == picture
-    jpeg = np.frombuffer(script.get(picture["url"]).content, np.uint8)
+    assert script.get(path).json() == picture
+    jpeg = np.frombuffer(script.get(f"{path}.jpg").content, np.uint8)
     assert cv2.imdecode(jpeg, cv2.IMREAD_COLOR).shape == (60, 80, 3)
     assert script.get("/ui/rolls/unknown.jpg").status_code == 404
 

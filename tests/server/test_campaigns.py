@@ -85,7 +85,8 @@ def test_a_campaign_moves_whole_to_another_tray(rig, other, save):
     there = bring_in(other, save(file.content)).json()
     assert there["table"]["campaign"]["name"] == name
     assert there["table"]["check"] == here["table"]["check"]
-    assert there["picture"] == here["picture"] is not None
+    assert there["table"]["picture_id"] == "counted"
+    assert other.station.pictures.picture("counted") == rig.station.pictures.picture("counted")
     assert there["notices"] == []
     assert other.station.pictures.rolls() == ["plain", "counted"]
     assert export(other).content == file.content
@@ -107,7 +108,7 @@ def test_imported_pictures_push_out_none_of_the_trays_own(rig, other, tmp_path):
 def test_an_import_beside_its_original_shares_its_pictures(rig):
     throw(rig, "first")
     state = bring_in(rig, export(rig).content).json()
-    assert (state["picture"]["roll"], state["notices"]) == ("first", [])
+    assert (state["table"]["picture_id"], state["notices"]) == ("first", [])
     assert rig.station.pictures.rolls() == ["first"]
 
 
@@ -167,8 +168,9 @@ def test_a_flipped_bit_is_refused_or_does_no_harm(rig, tmp_path):
 def test_a_saved_export_of_each_version_opens_with_its_pictures(rig, version):
     state = bring_in(rig, (SAVED / f"v{version}-with-pictures.charmtray").read_bytes()).json()
     assert [die["face"] for die in state["table"]["check"]["dice"]] == ["4", "4", "2"]
-    assert [die["face"] for die in state["picture"]["dice"]].count("4") == 2
-    assert decode_jpeg(rig.client.get(state["picture"]["url"]).content) is not None
+    path = f"/ui/rolls/{state['table']['picture_id']}"
+    assert [die["face"] for die in rig.client.get(path).json()["dice"]].count("4") == 2
+    assert decode_jpeg(rig.client.get(f"{path}.jpg").content) is not None
 
 
 def test_an_unknown_campaign_cannot_be_exported(rig):

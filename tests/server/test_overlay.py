@@ -25,8 +25,8 @@ def test_the_link_shows_the_roll_in_hand_and_no_more(rig, link):
         _, state = next(events)
     assert set(state) == {"game", "scene", "looks"}
     assert (state["scene"]["headline"], state["scene"]["tone"]) == ("Liar!", "failure")
-    assert [(die["notes"], die["source"]) for die in state["scene"]["dice"]] == 2 * [
-        (["typed"], "typed")
+    assert [(die["source"], die["actions"]) for die in state["scene"]["dice"]] == 2 * [
+        ("typed", [])
     ]
 
 

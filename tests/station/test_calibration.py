@@ -352,7 +352,7 @@ def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path, monk
     photo, cap = cv2.imencode(".jpg", thrown("red:1")[0])[1].tobytes(), 300_000
     monkeypatch.setattr("station.station.RECORDINGS_CAP_BYTES", cap)
     with rigged(tmp_path) as rig:
-        rolls = [rig.station.take_photo(lambda: photo).picture.roll for _ in range(5)]
+        rolls = [rig.station.take_photo(lambda: photo).table.picture_id for _ in range(5)]
         rig.catch_up()
         exported = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
     names = [name.partition("-")[2] for name in exported.namelist() if name.endswith(".jpg")]

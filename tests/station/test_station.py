@@ -40,11 +40,11 @@ def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path
         play_out(demo.tray)
         state = rig.client.demo("throw", dice=[{"face": "3", "color": "red"}, {"face": "5"}])
         play_out(demo.tray)
-        roll = state["table"]["roll"]
-        assert [throw.id for throw in throws] == [roll["id"]] == [state["picture"]["roll"]]
+        roll = state["table"]["plain_roll"]
+        assert [throw.id for throw in throws] == [roll["id"]] == [state["table"]["picture_id"]]
         assert roll["source"] == "simulated"
         assert faces(roll["dice"]) == faces(state["demo"]["dice"]) == ["3", "5"]
-        for path in (state["picture"]["url"], "/ui/live.jpg"):
+        for path in (f"/ui/rolls/{roll['id']}.jpg", "/ui/live.jpg"):
             assert rig.client.get(path).content.startswith(b"\xff\xd8")
 
 
@@ -56,8 +56,8 @@ def test_only_a_live_camera_counts_toward_fairness(tmp_path, monkeypatch, live, 
     with rigged(tmp_path, socket) as rig:
         play_out(socket.tray)
         socket.tray.throw([DemoDie("3", "red")])
-        table = rig.client.wait_for(lambda state: state["table"]["roll"])["table"]
-        assert table["roll"]["source"] == source
+        table = rig.client.wait_for(lambda state: state["table"]["plain_roll"])["table"]
+        assert table["plain_roll"]["source"] == source
         assert rig.station.table.history.face_counts(table["campaign"]["id"]).total() == counted
 
 
@@ -138,7 +138,7 @@ def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path
         rig.client.demo("hand", shown=False)
         rig.station.table.take_roll = disk_full
         state = rig.client.demo("throw", dice=[{"face": "3"}])
-        assert state["table"]["plain_roll"] is state["picture"] is None
+        assert state["table"]["plain_roll"] is state["table"]["picture_id"] is None
         assert state["notices"][0]["text"] == "That throw was not counted. The disk is full."
         assert rig.client.command(typed("3")).json()["notices"] == []
 

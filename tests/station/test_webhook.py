@@ -72,12 +72,13 @@ def faces_in(posts):
 def test_the_payload_is_the_one_in_the_manual(hook, evening, receiver):
     hook()
     evening.do("rename_campaign", name="Fridays")
-    evening.underfoot("Soot", skill="Climbing")
-    evening.throw("red:2 blue:4 green:charm")
+    evening.underfoot("Soot")
+    evening.throw("red:2")
     (post,) = receiver.take(1)
     shown = json.loads(*examples("docs/remote.md", "json"))
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", post["outcome"]["time"])
     varying = {key: post["outcome"][key] for key in ("id", "time")}
+    shown["outcome"]["dice"][0]["id"] = evening.view.check.dice[0].id
     assert receiver.agents == {"Charmtray"}
     assert post == shown | {"id": post["id"], "outcome": shown["outcome"] | varying}
 

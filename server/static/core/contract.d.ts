@@ -329,9 +329,15 @@ export interface Correction {
 }
 
 export interface CountedDie {
+  id: string | null;
   shape: Shape;
   face: string;
   color: string;
+  source: Source;
+  sure: boolean;
+  doubts: Doubt[];
+  number: number | null;
+  d6: number | null;
 }
 
 export interface DeleteCampaign {
@@ -450,19 +456,21 @@ export interface DieView {
   id: string;
   face: string;
   color: string;
-  shape: Shape;
-  kind: string | null;
-  label: string;
+  kind: Kind | null;
+  doubts: Doubt[];
+  read_face: string;
+  read_color: string;
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
   source: Source;
+  rerolled_from: string | null;
+  shape: Shape;
+  read_shape: Shape;
+  label: string;
   role: "plain" | "hit" | "miss" | "charm" | "lost" | "waiting" | "ignored";
   trait: string | null;
   conversion: string | null;
   notes: string[];
-  doubts: Doubt[];
   actions: Action[];
-  picture_id: string | null;
-  box: [number, number, number, number] | null;
 }
 
 export interface DiscordChoices {
@@ -849,18 +857,6 @@ export interface OutcomeChance {
   chance: Chance;
 }
 
-export interface OverlayDie {
-  shape: Shape;
-  face: string;
-  color: string;
-  kind: string | null;
-  label: string;
-  role: string;
-  unsure: boolean;
-  notes: string[];
-  source: Source;
-}
-
 export interface OverlayScene {
   character: string | null;
   title: string;
@@ -868,7 +864,7 @@ export interface OverlayScene {
   tone: string | null;
   provisional: boolean;
   details: string[];
-  dice: OverlayDie[];
+  dice: DieView[];
 }
 
 export interface OverlayState {
@@ -882,7 +878,6 @@ export interface PageState {
   seq: number;
   table: View;
   camera: CameraView;
-  picture: PictureView | null;
   demo: DemoState | null;
   notices: Notice[];
   parts: Parts;
@@ -912,9 +907,10 @@ export interface PickDice {
   dice: string[];
 }
 
-export interface PictureView {
+export interface Picture {
+  version: 1;
   roll: string;
-  url: string;
+  source: Source;
   width: number;
   height: number;
   dice: PicturedDie[];
@@ -1025,23 +1021,6 @@ export interface Question {
   picture: DiePicture | null;
 }
 
-export interface Reading {
-  face: string;
-  color: string;
-  kind: Kind | null;
-  shape: Shape;
-  confidence: number;
-  doubts: Doubt[];
-  runner_up_face: string | null;
-  runner_up_color: string | null;
-  unconfirmed: boolean;
-  design: number | null;
-  square: Square;
-  box: [number, number, number, number] | null;
-  motion: Motion;
-  tray_id: string | null;
-}
-
 export interface Reconsider {
   type: "blood.reconsider";
   check: number;
@@ -1103,16 +1082,6 @@ export interface RenameSet {
   set_name: string;
   type: "rename";
   name: string;
-}
-
-export interface Roll {
-  dice: Reading[];
-  taken_out: string[];
-  time: number;
-  id: string;
-  source: Source;
-  picture_id: string | null;
-  picture_size: [number, number] | null;
 }
 
 export interface RollByRule {
@@ -1261,18 +1230,6 @@ export interface SetTrait {
   trait: Trait | null;
 }
 
-export interface SettledDie {
-  id: string | null;
-  shape: Shape;
-  face: string;
-  color: string;
-  source: Source;
-  sure: boolean;
-  doubts: Doubt[];
-  number: number | null;
-  d6: number | null;
-}
-
 export interface SettledRoll {
   id: string;
   kind: "roll" | "outcome";
@@ -1289,7 +1246,7 @@ export interface SettledRoll {
   tallies: Record<string, boolean | number>;
   text: string;
   notes: string[];
-  dice: SettledDie[];
+  dice: CountedDie[];
 }
 
 export interface SetupBegin {
@@ -1595,7 +1552,6 @@ export interface View {
   questions: Question[];
   repeat: Action | null;
   undo: Action | null;
-  roll: Roll | null;
   picture_id: string | null;
   picture_size: [number, number] | null;
   marks: Mark[];
@@ -1631,7 +1587,7 @@ export interface Routes {
   remoteLinks: { takes: undefined; gives: RemoteLinks };
   restore: { takes: undefined; gives: RecoveryView };
   rollJpeg: { takes: { roll: string }; gives: null };
-  rollPicture: { takes: { roll: string }; gives: PictureView };
+  rollPicture: { takes: { roll: string }; gives: Picture };
   ruleOdds: { takes: OddsRequest; gives: RuleOdds };
   rules: { takes: undefined; gives: RuleList };
   sessionRecap: { takes: { session: number; character?: string | null; zone?: string | null }; gives: null };

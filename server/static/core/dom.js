@@ -60,7 +60,11 @@ export function patch(parent, ...children) {
     return index < 0 ? create(view, parent) : spare.splice(index, 1)[0];
   });
   // Removing first means that the nodes which stay need not move: a moved node loses the focus.
-  for (const node of spare) node.remove();
+  for (const node of spare) {
+    // Only a dialog that is closed hands the focus back.
+    if (node instanceof HTMLDialogElement) node.close();
+    node.remove();
+  }
   nodes.forEach((node, index) => {
     const there = parent.childNodes[index];
     if (there !== node) parent.insertBefore(node, there ?? null);
@@ -72,12 +76,11 @@ export function patch(parent, ...children) {
 function fits(node, view) {
   if (typeof view === "string") return node instanceof Text;
   const old = drawn.get(node);
-  return old !== undefined && identity(old) === identity(view);
+  return old?.tag === view.tag && identity(old) === identity(view);
 }
 
 /** Without a key, the first class tells a notice that comes and goes from the form beside it. */
-const identity = (/** @type {VirtualNode} */ { tag, props }) =>
-  `${tag} ${props.key ?? props.class?.split(" ")[0]}`;
+const identity = (/** @type {VirtualNode} */ { props }) => props.key ?? props.class?.split(" ")[0];
 
 /** @param {VirtualNode | string} view @param {Element} parent */
 function create(view, parent) {

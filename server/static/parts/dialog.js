@@ -28,7 +28,7 @@ function frame(dialog, { title, body, wide }, depth, top) {
   return h(
     "dialog.dialog",
     {
-      key: keyOf(dialog),
+      key: dialog,
       class: [wide && "wide", depth < top && "covered"],
       "aria-label": title,
       mounted: show,
@@ -44,30 +44,12 @@ function frame(dialog, { title, body, wide }, depth, top) {
   );
 }
 
-/** @type {WeakMap<Dialog, number>} */
-const keys = new WeakMap();
-let lastKey = 0;
-
-/** @param {Dialog} dialog */
-function keyOf(dialog) {
-  if (!keys.has(dialog)) keys.set(dialog, ++lastKey);
-  return keys.get(dialog);
-}
-
 /** @param {HTMLDialogElement} element */
 function show(element) {
-  const opener = document.activeElement;
   element.showModal();
   /** @type {HTMLElement | null} */ (
     element.querySelector("[autofocus]") ?? element.querySelector("h2")
   )?.focus();
-  // A dialog that is removed, rather than closed, does not hand the focus back by itself.
-  const observer = new MutationObserver(() => {
-    if (element.isConnected) return;
-    observer.disconnect();
-    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
-  });
-  observer.observe(/** @type {Node} */ (element.parentNode), { childList: true });
 }
 
 function toast() {

@@ -1,12 +1,12 @@
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 
-/** @import { Looks, Shape, View } from "../core/contract.js" */
+/** @import { Looks, Shape } from "../core/contract.js" */
 
 /**
  * @typedef {string} Face
  * @typedef {string} Color
- * @typedef {{face: Face, color: Color, shape?: Shape, kind?: {name: string} | string | null}} Die
+ * @typedef {{face: Face, color: Color, shape?: Shape, kind?: {name: string} | null}} Die
  *   Its `face` is "" until it has been read. `kind` tells apart dice that have faces of one name.
  */
 
@@ -17,7 +17,6 @@ export const COLORS = ["other", "blue", "green", "red"];
 
 /** @type {Looks} */
 let looks = { faces: [], colors: [] };
-let known = { faces: FACES, colors: COLORS };
 /** The address of a taught picture. @param {string} id */
 export let facePicture = (id) => address("faceJpeg", { id });
 
@@ -26,15 +25,6 @@ export function useLooks(taught, pictures = facePicture) {
   looks = taught ?? looks;
   facePicture = pictures;
 }
-
-/** Call this before drawing a keypad. @param {View} table */
-export function useVocabulary({ faces, colors }) {
-  known = { faces, colors: [...new Set([...COLORS, ...Object.keys(colors)])] };
-}
-
-/** The usual faces, and those of the sets in use. */
-export const knownFaces = () => known.faces;
-export const knownColors = () => known.colors;
 
 /** The places that each face fills on a 3 × 3 grid, counted along the rows. */
 const PIPS = new Map([
@@ -53,7 +43,7 @@ const CHARM = "M50 14c3 22 14 33 36 36-22 3-33 14-36 36-3-22-14-33-36-36 22-3 33
 
 /**
  * In a square of 100: each shape's outline, and the room for its number. A d6 is a rounded square.
- * @type {Partial<Record<Shape, {outline: string, middle: number, size: number, width: number}>>}
+ * @type {Record<string, {outline: string, middle: number, size: number, width: number}>}
  */
 export const SHAPES = {
   d4: { outline: "M50 3 99 92H1z", middle: 64, size: 44, width: 72 },
@@ -69,34 +59,36 @@ export const SHAPES = {
  * @param {Partial<Die>} die Its face may be other text to print, such as a "7". With none it is blank.
  */
 export function dieFace({ face = "blank", color = "other", shape = "d6", kind = null }) {
-  const other = SHAPES[shape];
+  const isOther = shape !== "d6";
   const printed = face || "?";
-  const kindName = typeof kind === "string" ? kind : (kind?.name ?? null);
   return h(
     "svg.die",
     {
       vars: paint(color),
-      class: [COLORS.includes(color) && color, other && "shaped"],
+      class: [COLORS.includes(color) && color, isOther && "shaped"],
       viewBox: "0 0 100 100",
       "aria-hidden": true,
       "data-shape": shape,
     },
-    other
-      ? [
-          h("path.ring", { d: other.outline }),
-          h("path.body", { d: other.outline }),
-          face !== "blank" &&
-            h(
-              "g.ink",
-              lettering(printed, other.middle, Math.min(other.size, other.width / printed.length)),
-            ),
-        ]
-      : [
-          h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
-          h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
-          h("g.ink", { transform: "translate(0 -2.5)" }, marks(printed, color, kindName)),
-        ],
+    isOther ? solid(shape, printed) : cube(marks(printed, color, kind?.name ?? null)),
   );
+}
+
+/** @param {import("../core/dom.js").Child} ink */
+const cube = (ink) => [
+  h("rect.edge", { x: 1, y: 4, width: 98, height: 96, rx: 20 }),
+  h("rect.body", { x: 1, y: 0, width: 98, height: 95, rx: 20 }),
+  h("g.ink", { transform: "translate(0 -2.5)" }, ink),
+];
+
+/** @param {Shape} shape @param {Face} face */
+function solid(shape, face) {
+  const { outline, middle, size, width } = SHAPES[shape];
+  return [
+    h("path.ring", { d: outline }),
+    h("path.body", { d: outline }),
+    face !== "blank" && h("g.ink", lettering(face, middle, Math.min(size, width / face.length))),
+  ];
 }
 
 /** @param {string} text @param {number} middle @param {number} size */

@@ -1,11 +1,15 @@
 // Choosing faces and colors, and putting a handful of dice together from them.
 
 import { h } from "../core/dom.js";
+import { store } from "../core/store.js";
 import { choice, group } from "./controls.js";
-import { dieFace, dieName, FACES, knownColors, knownFaces } from "./die.js";
+import { dieFace, dieName, FACES } from "./die.js";
 
 /** @import { Child } from "../core/dom.js" */
 /** @import { Color, Die, Face } from "./die.js" */
+
+/** The usual colors, and those of the sets in use. */
+export const knownColors = () => Object.keys({ other: null, ...store.state?.table.colors });
 
 /**
  * A die that is a button.
@@ -24,7 +28,7 @@ export function dieKey(label, die, onclick, { pressed, note } = {}) {
  * @param {{chosen?: Face | null, faces?: readonly Face[], note?: (face: Face) => string | false}} [options]
  */
 export function faceKeys(label, { color, shape = "d6" }, choose, options = {}) {
-  const { chosen, faces = knownFaces(), note } = options;
+  const { chosen, faces = store.state?.table.faces ?? FACES, note } = options;
   /** @param {Face} face */
   function key(face) {
     const isTaught = shape === "d6" && !FACES.includes(face);

@@ -8,6 +8,7 @@ import { gameOf } from "../games/index.js";
 import { button, choice, group, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { colorKeys, dieKey, faceKeys } from "../parts/keypad.js";
+import { diceRow } from "../table/dice.js";
 
 /** @import { Command, CorrectDie, DieView, Shape, View } from "../core/contract.js" */
 
@@ -16,6 +17,16 @@ const CORRECTIONS = [
   tile("count_as", "Count it as", "Read right, but the GM overrules it"),
 ];
 const REROLL = tile("reroll", "Rerolled", "Thrown again, away from the camera");
+
+/** A group's dice are first shown one by one, as they are now. @param {DieView[]} group */
+export function openDice(group) {
+  if (group.length === 1) return openCorrection(group[0].id);
+  openDialog(({ table }) => {
+    const dice = recentDice(table).filter((die) => group.some(({ id }) => id === die.id));
+    const body = diceRow(dice, { open: openDice, groupFrom: Number.POSITIVE_INFINITY });
+    return body && { title: "Tap a die to correct it", body };
+  });
+}
 
 /** @param {string} id @param {CorrectDie["kind"] | "reroll"} [kind] */
 export function openCorrection(id, kind = "misread") {

@@ -80,7 +80,7 @@ function chart({ color, kind, faces, repeats, counts, symbols, symbol_counts_as 
       h("span.unseen", `Face ${face}: `),
       h("span.count", count),
       h("span.column"),
-      dieFace({ face, color, kind }),
+      dieFace({ face, color, kind: kind ? { name: kind } : null }),
     );
   }
   return h(

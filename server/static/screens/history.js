@@ -154,6 +154,7 @@ function thumbnail(line, kept) {
 /** @param {Entry} line @param {string} id */
 function openPicture(line, id) {
   const ask = query("rollPicture");
+  const url = address("rollJpeg", { roll: id });
   openDialog(() => {
     const picture = ask({ roll: id });
     return {
@@ -163,7 +164,7 @@ function openPicture(line, id) {
         picture &&
           h(
             "div.view.past-view",
-            markedPicture(picture.url, [picture.width, picture.height], picture.dice.map(mark)),
+            markedPicture(url, [picture.width, picture.height], picture.dice.map(mark)),
           ),
         logLines([line]),
       ],

@@ -5,8 +5,9 @@ import { prefer, prefers } from "../core/storage.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { button, chip, group } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
-import { facePicture, knownColors } from "../parts/die.js";
+import { facePicture } from "../parts/die.js";
 import { charmOnChoice } from "../parts/forms.js";
+import { knownColors } from "../parts/keypad.js";
 
 /** @import { MoveSymbol, View } from "../core/contract.js" */
 

@@ -1,9 +1,8 @@
+// The large dice of a check or roll, on the page and on the overlay.
+
 import { h } from "../core/dom.js";
-import { recentDice } from "../core/lookups.js";
-import { openDialog } from "../core/store.js";
 import { dieFace } from "../parts/die.js";
 import { CROWD, groupName, groupsOf, oneOf } from "../parts/groups.js";
-import { openCorrection } from "../screens/correction.js";
 
 /** @import { DieView } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
@@ -23,10 +22,14 @@ const ROLES = { hit: "counts", lost: "set aside", waiting: "in question", ignore
 const SIGNS = { hit: "✓", lost: "✕", waiting: "?" };
 
 /** From this many dice on, each is drawn a size smaller. */
-const MANY = 7;
+export const MANY = 7;
 
-/** The large dice of a check or roll. @param {DieView[]} dice @param {number} [awaited] @param {number} [groupFrom] */
-export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
+/**
+ * @param {DieView[]} dice
+ * @param {{open?: (dice: DieView[]) => void, awaited?: number, groupFrom?: number}} [options]
+ *   `open` is for a tap on a die or a group.
+ */
+export function diceRow(dice, { open, awaited = 0, groupFrom = CROWD } = {}) {
   // A throw that is not counted yet stays apart from the dice that are.
   const parts = [dice.filter((die) => !isHeld(die)), dice.filter(isHeld)];
   const grouped =
@@ -49,9 +52,11 @@ export function diceRow(dice, awaited = 0, groupFrom = CROWD) {
         vars: { count: Math.min(count, MANY) },
         "aria-label": "Dice",
       },
-      groups.map((group) =>
-        h("li", { key: group[0].id }, grouped ? groupOfDice(group) : thrownDie(group[0], many)),
-      ),
+      groups.map((group) => {
+        const onclick = open && (() => open(group));
+        const drawn = grouped ? groupOfDice(group, onclick) : thrownDie(group[0], many, onclick);
+        return h("li", { key: group[0].id }, drawn);
+      }),
       Array.from({ length: places }, () => h("li.awaited", { "aria-hidden": true })),
     ),
     legend.length > 0 && h("p.muted.small", legend.join(" · ")),
@@ -63,43 +68,38 @@ const isHeld = (/** @type {DieView} */ die) => die.role === "waiting" && die.dou
 const isAskedAbout = (/** @type {DieView} */ die) =>
   die.role === "waiting" && die.doubts.length > 0;
 
-/** @param {DieView[]} group */
-function groupOfDice(group) {
+/** @param {DieView[]} group @param {() => void} [onclick] */
+function groupOfDice(group, onclick) {
   const die = { ...oneOf(group), doubts: group.flatMap(({ doubts }) => doubts) };
-  const open = () => (group.length > 1 ? openGroup(group) : openCorrection(die.id));
   const count = h("strong.count", `×${group.length}`);
-  return dieButton({ ...die, label: groupName(group) }, [], open, count);
+  return largeDie({ ...die, label: groupName(group) }, [], count, onclick);
 }
 
-/** Its dice one by one, as they are now, so that a correction shows. @param {DieView[]} group */
-function openGroup(group) {
-  const ids = new Set(group.map(({ id }) => id));
-  openDialog(({ table }) => {
-    const dice = recentDice(table).filter(({ id }) => ids.has(id));
-    if (dice.length === 0) return null;
-    return { title: "Tap a die to correct it", body: diceRow(dice, 0, Number.POSITIVE_INFINITY) };
-  });
-}
-
-/** @param {DieView} die @param {boolean} brief Whether to leave out its conversion and origin. */
-function thrownDie(die, brief) {
+/** @param {DieView} die @param {boolean} brief Whether to leave out its conversion and origin. @param {() => void} [onclick] */
+function thrownDie(die, brief, onclick) {
   const notes = [die.conversion, ...die.notes, ORIGINS[die.origin]].filter(Boolean);
   // A whole cup may be in question at once, and its signs say enough.
   const briefNotes = die.role === "waiting" ? [] : die.notes;
-  return dieButton(die, notes, () => openCorrection(die.id), [
+  const below = [
     die.trait && h("strong.capital", die.trait),
     (brief ? briefNotes : notes).map((note) => h("small", note)),
-  ]);
+  ];
+  return largeDie(die, notes, below, onclick);
 }
 
-/** @param {DieView} die @param {unknown[]} notes For a screen reader. @param {() => void} onclick @param {Child} below */
-function dieButton(die, notes, onclick, below) {
+/** @param {DieView} die @param {unknown[]} notes For a screen reader. @param {Child} below @param {() => void} [onclick] */
+function largeDie(die, notes, below, onclick) {
   const unsure = die.doubts.length > 0;
   const sign = SIGNS[die.role] ?? (unsure && "?");
   const name = [die.label, ROLES[die.role], unsure && "unsure", ...notes].filter(Boolean);
   return h(
-    "button.thrown",
-    { class: die.role, "aria-label": name.join(", "), "aria-haspopup": "dialog", onclick },
+    onclick ? "button.thrown" : "div.thrown",
+    {
+      class: die.role,
+      "aria-label": name.join(", "),
+      "aria-haspopup": onclick && "dialog",
+      onclick,
+    },
     dieFace(die),
     sign && h("span.sign", sign),
     die.shape !== "d6" && h("strong.shape", die.shape),

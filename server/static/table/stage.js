@@ -8,6 +8,7 @@ import { button, iconButton, notice } from "../parts/controls.js";
 import { smallDie } from "../parts/die.js";
 import { CROWD, groupName, groupsOf } from "../parts/groups.js";
 import { icon } from "../parts/icons.js";
+import { openDice } from "../screens/correction.js";
 import { adviceList, oddsSwitch } from "./advice.js";
 import { diceRow } from "./dice.js";
 
@@ -80,7 +81,11 @@ export function checkView(state, check, more) {
       game.progress?.(state.table, check.terms),
       iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
     ),
-    h("div.result", headline(check), diceRow(check.dice, awaited, game.groupFrom)),
+    h(
+      "div.result",
+      headline(check),
+      diceRow(check.dice, { open: openDice, awaited, groupFrom: game.groupFrom }),
+    ),
     check.notices.map((text) => notice("warning", text)),
     check.questions.map(questionCard),
     adviceList(state, check),
@@ -137,7 +142,7 @@ function plainRollView(table, roll) {
     h(
       "div.result",
       words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
-      diceRow(roll.dice),
+      diceRow(roll.dice, { open: openDice }),
     ),
     roll.notices.map((text) => notice("info", text)),
     roll.questions.map(questionCard),
