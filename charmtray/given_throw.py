@@ -9,7 +9,7 @@ import typer
 
 from charmtray.dice_options import parse_dice
 from charmtray.output import InputError, UsageError, print_json
-from charmtray.reading import open_photo, open_reader, open_vocabulary
+from charmtray.reading import open_reader, open_vocabulary
 from rules.dice import UNREAD, UNTAUGHT, Die, Doubt, Reading, Vocabulary
 from rules.doubts import Meaning, doubts_that_matter
 
@@ -63,8 +63,7 @@ def given_throw(
         dice = [Reading(**vars(die)) for die in parse_dice(typed or "", vocabulary)]
         cure = "list the dice that were thrown"
     else:
-        image = open_photo(photo)
-        dice = open_reader(profile).read(image)
+        dice = open_reader(profile).read(photo)
         cure = "photograph just the dice that were thrown"
     # A thing with no face that may be no die either cannot count, but leaves the outcome unsure.
     seen, dice = dice, [die for die in dice if die.face != UNREAD or Doubt.DIE not in die.doubts]

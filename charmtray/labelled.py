@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,10 +14,6 @@ if TYPE_CHECKING:
     from rules.dice import Vocabulary
     from vision.labels import Labels
 
-# Where there is no terminal to draw a bar in, a line is printed after this many.
-PROGRESS_STEP = 100
-
-Item = TypeVar("Item")
 ClassOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -47,21 +42,6 @@ def open_labels(
     for name in absent_classes([each for labels in sets for each in labels], meanings):
         print_error(f"No label has the class {name}: check its spelling after --class.")
     return sets
-
-
-def progress(items: Sequence[Item], doing: str) -> Iterator[Item]:
-    """The items, while stderr shows how many have been dealt with."""
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import track
-
-    if sys.stderr.isatty():
-        yield from track(items, escape(doing), console=Console(stderr=True), transient=True)
-        return
-    for done, item in enumerate(items, 1):
-        yield item
-        if done % PROGRESS_STEP == 0:
-            print_error(f"{doing}: {done} of {len(items)}")
 
 
 def _meaning(option: str) -> tuple[str, str]:

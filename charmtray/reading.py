@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rules.dice import UNTAUGHT, Reading, Vocabulary
+from rules.dice import UNTAUGHT, Vocabulary
 
 if TYPE_CHECKING:
     from vision.reader import Reader
-    from vision.seen import Image
 
 ProfileOption = Annotated[
     Path | None,
@@ -34,20 +32,3 @@ def open_vocabulary(profile: Path | None) -> Vocabulary:
     from vision.profile import load_profile
 
     return load_profile(profile).vocabulary
-
-
-def open_photo(path: Path) -> Image:
-    from vision.photo import load_photo
-
-    return load_photo(path)
-
-
-def describe(dice: Iterable[Reading]) -> str:
-    """Such as `red 4, blue charm (unsure: face)`."""
-    from vision.drawing import shown
-
-    return ", ".join(
-        f"{die.color} {shown(die.shape, die.face)}"
-        + ("" if die.sure else f" (unsure: {' and '.join(die.doubts)})")
-        for die in dice
-    )

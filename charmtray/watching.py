@@ -1,5 +1,6 @@
 """`charmtray.watch`: the rolls from any camera or video, for programs that need no server."""
 
+import logging
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from vision.watcher import Watcher, watch_live, watch_video
 
 DEMO_DICE = tuple(DemoDie(color=color) for color in ("red", "green", "blue"))
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class WatchedRoll:
@@ -30,11 +33,30 @@ class WatchedRoll:
     rested: float
     """The second of the frame that was read."""
 
+    def __str__(self) -> str:
+        kinds = {"": self.dice, "thrown or only moved? ": self.unclear}
+        lines = (words + ", ".join(map(str, dice)) for words, dice in kinds.items() if dice)
+        return "\n".join(f"{self.time:7.2f} s  {line}" for line in lines)
+
+    def to_json(self) -> dict[str, object]:
+        """A line of `replay --json`."""
+        return {
+            "time": self.time,
+            "rested": self.rested,
+            "dice": [die.to_json() for die in self.dice],
+            "unclear": [die.to_json() for die in self.unclear],
+        }
+
 
 def watch(
-    source: str | PathLike[str], profile: str | PathLike[str] | None = None
+    source: str | PathLike[str],
+    profile: str | PathLike[str] | None = None,
+    *,
+    unclear: bool = False,
 ) -> Generator[WatchedRoll, None, None]:
     """Yield each roll that `source` sees, which is named as for `charmtray serve --camera`.
+
+    With `unclear`, a rest that has only unclear dice is yielded too, and its `dice` are empty.
 
     A source or a profile that can never work raises `ValueError` at once. A camera that fails
     raises `CameraError` from the loop. Closing the generator lets go of the camera.
@@ -45,7 +67,7 @@ def watch(
         raise ValueError(str(error)) from error
     if not device.traits.has_picture:
         raise ValueError("With no camera there is nothing to watch: name a camera or a video.")
-    return _thrown(device, Reader(profile))
+    return _thrown(device, Reader(profile), unclear)
 
 
 def throws_in(source: FrameSource, reader: Reader) -> Generator[WatchedRoll, None, None]:
@@ -68,9 +90,17 @@ def throws_in_video(path: Path, reader: Reader) -> Iterator[WatchedRoll]:
         yield from throws_in(video, reader)
 
 
-def _thrown(device: Device, reader: Reader) -> Generator[WatchedRoll, None, None]:
+def _thrown(device: Device, reader: Reader, unclear: bool) -> Generator[WatchedRoll, None, None]:
     with device.open() as source, closing(throws_in(source, reader)) as rolls:
-        yield from (roll for roll in rolls if roll.dice)
+        for roll in rolls:
+            if roll.dice or unclear:
+                yield roll
+            else:
+                log.warning(
+                    "At %.1f s, dice were either thrown or moved. "
+                    "Call watch with unclear=True to be given such rolls.",
+                    roll.time,
+                )
 
 
 def _frames(source: FrameSource) -> Iterator[tuple[Image, float]]:

@@ -225,6 +225,9 @@ class Doubt(StrEnum):
     COCKED = "cocked"
     DIE = "die"
 
+    # Programs print a die's doubts, and know them as strings.
+    __repr__ = str.__repr__
+
 
 class Motion(StrEnum):
     """What happened to a die since the tray was last at rest."""
@@ -273,6 +276,13 @@ class Reading(Die):
         """Unconfirmed, or a symbol that only looks a little like a taught face."""
         guessed = Doubt.FACE in self.doubts and self.face not in FACES
         return self.unconfirmed or (guessed and self.runner_up_face == CHARM)
+
+    def __str__(self) -> str:
+        """Such as "red 4", or "blue charm (unsure: face and color)"."""
+        return self.name if self.sure else f"{self.name} (unsure: {' and '.join(self.doubts)})"
+
+    def __repr__(self) -> str:
+        return f"<Reading {self} at {self.box}>" if self.box else f"<Reading {self}>"
 
     def to_json(self) -> dict[str, object]:
         """The DIE of the command line and the API."""

@@ -3,28 +3,24 @@
 from collections.abc import Sequence
 
 import cv2
+import numpy as np
 
-from rules.dice import Reading, Shape
+from rules.dice import Reading
 from vision.jpeg import encode_jpeg
+from vision.lettering import lettering
 from vision.seen import Image
 
 SURE_BGR = (110, 220, 80)
 UNSURE_BGR = (30, 180, 255)
 _TEXT_BGR = (20, 20, 20)
-_FONT = cv2.FONT_HERSHEY_SIMPLEX
-# A die this many pixels wide gets lettering at the font's natural size.
-_NATURAL_SIDE_PX = 130
-_SMALLEST_FONT_SCALE = 0.4
+# As a share of the die's side.
+_TEXT_SIZE = 0.24
+_SMALLEST_TEXT_PX = 12
 
 
 def caption(die: Reading) -> str:
     """Such as `red 4`, or `red 4?` when the reader is unsure, or `red d20?`."""
-    return f"{die.color} {shown(die.shape, die.face)}{'' if die.sure else '?'}"
-
-
-def shown(shape: Shape, face: str | None) -> str:
-    """A d6 goes by its face alone."""
-    return (face or "die") if shape is Shape.D6 else f"{shape} {face or ''}".strip()
+    return die.name if die.sure else f"{die.name}?"
 
 
 def marked_jpeg(image: Image, dice: Sequence[Reading]) -> bytes:
@@ -32,15 +28,12 @@ def marked_jpeg(image: Image, dice: Sequence[Reading]) -> bytes:
     for die in dice:
         left, top, right, bottom = die.box or die.square.box
         ink = SURE_BGR if die.sure else UNSURE_BGR
-        scale = max(_SMALLEST_FONT_SCALE, die.square.side / _NATURAL_SIDE_PX)
-        stroke = max(1, round(2 * scale))
-        cv2.rectangle(marked, (left, top), (right, bottom), ink, stroke + 1)
+        size_px = max(_SMALLEST_TEXT_PX, round(_TEXT_SIZE * die.square.side))
+        cv2.rectangle(marked, (left, top), (right, bottom), ink, 1 + size_px // 12)
 
-        text = caption(die)
-        (width, height), descent = cv2.getTextSize(text, _FONT, scale, stroke)
-        height += descent + stroke
-        x = max(0, min(left, marked.shape[1] - width))
-        y = top if top >= height else bottom + height
-        cv2.rectangle(marked, (x, y - height), (x + width, y), ink, cv2.FILLED)
-        cv2.putText(marked, text, (x, y - descent), _FONT, scale, _TEXT_BGR, stroke, cv2.LINE_AA)
+        text = lettering(caption(die), size_px)[: image.shape[0], : image.shape[1], None] / 255
+        height, width = text.shape[:2]
+        x = max(0, min(left, image.shape[1] - width))
+        y = min(top - height if top >= height else bottom, image.shape[0] - height)
+        marked[y : y + height, x : x + width] = ink + text * np.subtract(_TEXT_BGR, ink)
     return encode_jpeg(marked)

@@ -5,13 +5,14 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-import pi_heif
 import PIL.Image
+import pillow_heif
 from PIL import ExifTags, ImageCms
 from PIL.ImageCms import ImageCmsTransform as ColorTransform
 
@@ -21,6 +22,8 @@ MAX_PHOTO_MEGABYTES = 64
 MAX_PHOTO_BYTES = MAX_PHOTO_MEGABYTES * 1024 * 1024
 MAX_PHOTO_MEGAPIXELS = 120
 
+Picture = Image | str | PathLike[str] | bytes | bytearray | memoryview
+
 # Converting this many rows at a time spares a large photo several whole copies of itself.
 _STRIP_ROWS = 256
 # Both pale and dark dice stand out against it.
@@ -28,13 +31,18 @@ _BEHIND_TRANSPARENCY = (128, 128, 128)
 # One at a time bounds the memory, and warning filters are shared between threads.
 _decoding = threading.Lock()
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 PIL.Image.init()
 # EPS is a program, which Pillow would hand to Ghostscript to run.
 _FORMATS = [name for name in PIL.Image.ID if name != "EPS"]
+# In a folder, photos are told from other files by name. Pillow's other formats are for other uses.
+_COMMON_FORMATS = {"AVIF", "BMP", "GIF", "HEIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP"}
+PHOTO_SUFFIXES = {
+    suffix for suffix, name in PIL.Image.registered_extensions().items() if name in _COMMON_FORMATS
+}
 
 
-class PhotoError(Exception):
+class PhotoError(ValueError):
     """Its message is one sentence for the user."""
 
 
@@ -59,6 +67,29 @@ _TURN_BY_EXIF = {
 }
 
 
+def is_hidden(name: str) -> bool:
+    """Systems and ZIP files leave such files and folders among photos, named like them."""
+    return name.startswith((".", "__MACOSX", "@eaDir"))
+
+
+def as_image(picture: Picture) -> Image:
+    """Raises `ValueError` for anything that is no picture."""
+    if isinstance(picture, str | PathLike):
+        return load_photo(Path(picture))
+    if isinstance(picture, bytes | bytearray | memoryview):
+        return decode_photo(bytes(picture))
+    if not isinstance(picture, np.ndarray):
+        found = type(picture).__name__
+    elif picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
+        found = f"a {picture.dtype} array of shape {picture.shape}"
+    else:
+        return picture
+    raise ValueError(
+        "The picture must be a path, a file's bytes, "
+        f"or a height x width x 3 array of BGR uint8, not {found}."
+    )
+
+
 def load_photo(path: Path) -> Image:
     """The upright photo in a file."""
     return decode_photo(_content(path), str(path))
@@ -68,7 +99,9 @@ def measure_photo(path: Path) -> tuple[tuple[int, int], Turn]:
     """The upright photo's width and height, and how it was stored, from its header."""
     with _opened(_content(path), str(path)) as opened:
         turn = _turn(opened)
-        return opened.size[::-1] if turn.transposed else opened.size, turn
+        # Pillow turns a TIFF by itself, and gives the size that it will have.
+        on_its_side = turn.transposed and opened.format != "TIFF"
+        return opened.size[::-1] if on_its_side else opened.size, turn
 
 
 def decode_photo(content: bytes, name: str = "The photo") -> Image:

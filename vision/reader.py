@@ -8,11 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from rules.dice import Reading, Square
 from vision.focus import Focus
 from vision.judging import Guesses, judge
+from vision.photo import Picture, as_image
 from vision.profile import NEUTRAL, Profile, Tray, load_profile
 from vision.recognizer import Detection, Recognizer
 from vision.seen import Image
@@ -71,19 +70,23 @@ class Reader:
             )
         return None
 
-    def read(self, bgr_image: Image, focus: Focus | None = None) -> list[Reading]:
-        """The dice, left to right. A `focus` spares the search elsewhere, as a set-up tray does."""
-        _require_bgr(bgr_image)
-        tray = self.tray_in(bgr_image.shape)
+    def read(self, picture: Picture, focus: Focus | None = None) -> list[Reading]:
+        """The dice, left to right. A `focus` spares the search elsewhere, as a set-up tray does.
+
+        `picture` is a photo's path, its file's bytes, or a BGR array. One that cannot be used
+        raises `ValueError`.
+        """
+        image = as_image(picture)
+        tray = self.tray_in(image.shape)
         if tray:
-            detections = self._recognize_in_tray(bgr_image, tray)
+            detections = self._recognize_in_tray(image, tray)
         else:
-            detections = self.recognizer.recognize(bgr_image, focus)
+            detections = self.recognizer.recognize(image, focus)
         found = [Guesses.of(detection, blanks=self._blanks) for detection in detections]
         if self._taught and found:
             gains = tray.white_gains if tray else NEUTRAL
-            found = self._taught.amend(found, bgr_image, gains)
-        return judge(found, bgr_image.shape, tray.flat_dice if tray else ())
+            found = self._taught.amend(found, image, gains)
+        return judge(found, image.shape, tray.flat_dice if tray else ())
 
     def die_at(self, image: Image, box: Sequence[float]) -> Square:
         """The top face of the die that a person boxed."""
@@ -105,13 +108,3 @@ class Reader:
             for detection in self.recognizer.recognize(view.image, Focus(view.die_px))
         )
         return [detection for detection in detections if holds(floor, detection.place)]
-
-
-def _require_bgr(image: object) -> None:
-    if not isinstance(image, np.ndarray):
-        found = type(image).__name__
-    elif image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
-        found = f"a {image.dtype} array of shape {image.shape}"
-    else:
-        return
-    raise ValueError(f"The image must be a height x width x 3 array of BGR uint8, not {found}.")

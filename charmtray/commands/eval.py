@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from charmtray.labelled import ClassOption, open_labels, progress
-from charmtray.output import JsonFlag, print_json
+from charmtray.labelled import ClassOption, open_labels
+from charmtray.output import JsonFlag, print_json, progress
 from charmtray.reading import ProfileOption, open_reader
 
 app = typer.Typer()
@@ -41,7 +41,6 @@ def evaluate(
     from vision.evaluation.videos import Throw, VideoSet, judge_video
     from vision.labels import LabelledPhoto
     from vision.labels.classes import unscored_classes
-    from vision.photo import load_photo
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         # `--report photos/*` would otherwise overwrite the first of them.
@@ -53,7 +52,7 @@ def evaluate(
         photos, rests = [], []
         for each in progress(labelled, f"Reading {name}"):
             if isinstance(each, LabelledPhoto):
-                photos.append(ScoredPhoto.of(each, reader.read(load_photo(each.path))))
+                photos.append(ScoredPhoto.of(each, reader.read(each.path)))
             else:
                 rolls = throws_in_video(each.path, reader)
                 throws = [Throw(roll.time, roll.dice, roll.rested) for roll in rolls if roll.dice]

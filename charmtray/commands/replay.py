@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from charmtray.output import JsonFlag, print_json
-from charmtray.reading import ProfileOption, describe, open_reader
+from charmtray.reading import ProfileOption, open_reader
 
 app = typer.Typer()
 
@@ -24,18 +24,8 @@ def replay(
     for roll in throws_in_video(video, open_reader(profile)):
         any_roll = True
         if as_json:
-            print_json(
-                {
-                    "time": roll.time,
-                    "rested": roll.rested,
-                    "dice": [die.to_json() for die in roll.dice],
-                    "unclear": [die.to_json() for die in roll.unclear],
-                }
-            )
-            continue
-        if roll.dice:
-            print(f"{roll.time:7.2f} s  {describe(roll.dice)}")
-        if roll.unclear:
-            print(f"{roll.time:7.2f} s  thrown or only moved? {describe(roll.unclear)}")
+            print_json(roll.to_json())
+        else:
+            print(roll)
     if not any_roll and not as_json:
         print("No rolls.")

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from charmtray.labelled import ClassOption, open_labels, progress
-from charmtray.output import InputError, JsonFlag, print_error, print_json
+from charmtray.labelled import ClassOption, open_labels
+from charmtray.output import InputError, JsonFlag, print_error, print_json, progress
 from charmtray.reading import open_reader
 
 app = typer.Typer()

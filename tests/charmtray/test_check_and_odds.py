@@ -127,7 +127,6 @@ def test_sure_means_that_no_doubt_could_change_the_outcome(answer, monkeypatch, 
         Reading(die.face, die.color, box=(at, 0, at + 10, 10), confidence=0.5, doubts=die.doubts)
         for at, die in enumerate(map(rolled, seen.split()))
     ]
-    monkeypatch.setattr(given_throw, "open_photo", lambda _: None)
     monkeypatch.setattr(given_throw, "open_reader", lambda _: SimpleNamespace(read=lambda _: dice))
     assert answer(line, "--photo", "tray.jpg")["sure"] is sure
 
@@ -144,7 +143,6 @@ def test_without_json_the_answer_is_in_words(capsys):
 
 def test_a_photo_gets_no_outcome_as_if_an_unread_die_were_not_there(capsys, monkeypatch):
     dice = [rolled("4"), rolled("d8/red:?face")]
-    monkeypatch.setattr(given_throw, "open_photo", lambda _: None)
     monkeypatch.setattr(given_throw, "open_reader", lambda _: SimpleNamespace(read=lambda _: dice))
     assert run(["check", "rule", "total", "--photo", "tray.jpg"]) == 1
     assert "The red d8 in tray.jpg cannot be read" in capsys.readouterr().err

@@ -85,6 +85,31 @@ def test_read_gives_a_line_a_photo_and_goes_on_past_a_bad_one(command, photo, sc
     assert good["dice"][0].keys() >= {"box", "face", "color", "confidence", "sure", "doubts"}
 
 
+def test_read_takes_the_photos_in_a_folder_but_not_its_own_drawings(command, photo, tmp_path):
+    for name in ("3/a.avif", "3/._a.jpg", "3/notes.txt", "__MACOSX/a.jpg"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(photo.read_bytes())
+    (tmp_path / "3/up").symlink_to(tmp_path)
+    for _ in range(2):
+        code, lines, errors = command("read", tmp_path, "--draw", tmp_path / "marked")
+        assert (code, errors) == (0, [])
+        assert [line["image"] for line in lines] == [str(tmp_path / "3/a.avif"), str(photo)]
+    assert (tmp_path / "marked/3/a-read.jpg").exists()
+
+
+def test_a_folder_with_no_photos_is_an_error(command, tmp_path):
+    code, (line,), errors = command("read", tmp_path)
+    assert (code, errors) == (1, [line["error"]]) and "No photos" in line["error"]
+
+
+def test_the_progress_bar_leaves_piped_output_alone(photo, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    assert run(["read", str(photo), str(photo), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert len([json.loads(line) for line in out.splitlines()]) == 2 and "2/2" in err
+
+
 def test_read_in_words(photo, capsys):
     assert run(["read", str(photo)]) == 0
     assert "blue charm" in capsys.readouterr().out
@@ -132,15 +157,8 @@ def test_replay_refuses_what_is_no_video(command, tmp_path, content):
 
 def test_watch_yields_the_rolls_that_replay_lists(command, video):
     _, listed, _ = command("replay", video)
-    watched = [
-        {
-            "time": roll.time,
-            "rested": roll.rested,
-            "dice": [die.to_json() for die in roll.dice],
-            "unclear": [],
-        }
-        for roll in charmtray.watch(video)
-    ]
+    watched = [roll.to_json() for roll in charmtray.watch(video)]
+    assert list(listed[0]) == ["time", "rested", "dice", "unclear"]
     assert len(watched) == 2 and watched == listed
 
 
@@ -178,7 +196,7 @@ def test_eval_scores_a_yolo_folder_by_its_classes(command, photo, scene, monkeyp
     assert figures["right"] == len(rows) and "No label has the class skul:" in note
 
     classes.write_text("dice\n" * len(rows))
-    monkeypatch.setattr("charmtray.labelled.PROGRESS_STEP", 1)
+    monkeypatch.setattr("charmtray.output.PROGRESS_STEP", 1)
     _, (figures,), (note,) = command("eval", photo.parent)
     assert [figures[key] for key in ("dice", "missed", "right")] == [len(rows), 0, None]
     assert note.endswith("1 of 1")

@@ -83,7 +83,6 @@ def test_a_photo_is_unsure_only_if_a_doubt_matters(ask, monkeypatch, rule, doubt
         def read(self, image):
             return [Reading("6"), Reading("6"), Reading("2", doubts=(doubt,))]
 
-    monkeypatch.setattr("charmtray.given_throw.open_photo", lambda path: None)
     monkeypatch.setattr("charmtray.given_throw.open_reader", lambda profile: Reader())
     assert ask(f"check rule {rule} --photo dice.jpg")["sure"] is sure
 

@@ -44,7 +44,7 @@ def test_dice_of_other_shapes_are_reported_unread_and_never_as_sure_d6s(reader):
     assert sum(seen.shape is shape for shape, seen in found) >= 0.6 * len(pairs)
     others = [seen for _, seen in found if seen.shape is not Shape.D6]
     assert all(seen.face == UNREAD and Doubt.FACE in seen.doubts for seen in others)
-    assert caption(others[0]) == f"{others[0].color} {others[0].shape}?"
+    assert caption(others[0]).endswith(f"{others[0].shape}?")
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ def test_a_view_into_another_array_reads_like_a_copy(reader):
     "image",
     [
         None,
-        "photo.jpg",
+        [[0, 0, 0]],
         np.zeros((50, 50), np.uint8),
         np.zeros((50, 50, 4), np.uint8),
         np.zeros((50, 50, 3), np.float32),

@@ -9,12 +9,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from rules.dice import COLORS, FACES
-from vision.drawing import SURE_BGR, UNSURE_BGR, caption, shown
+from rules.dice import COLORS, FACES, OTHER, Die
+from vision.drawing import SURE_BGR, UNSURE_BGR, caption
 from vision.evaluation.photos import DieVerdict, PhotoSet
 from vision.evaluation.tables import Row, photo_rows, video_rows
 from vision.evaluation.videos import RestVerdict, VideoSet
 from vision.jpeg import encode_jpeg
+from vision.labels import LabelledDie
 from vision.photo import load_photo
 from vision.seen import Image
 
@@ -71,12 +72,16 @@ def _grid(headings: Iterable[str], rows: Iterable[str]) -> str:
 
 def _face_matrix(verdicts: Sequence[DieVerdict]) -> str:
     pairs = [
-        (truth, shown(v.seen.shape, v.seen.face) if v.seen else _MISSED)
+        (_face(v.label) if v.label else _NO_DIE, _face(v.seen) if v.seen else _MISSED)
         for v in verdicts
-        if (truth := v.label.face and shown(v.label.shape, v.label.face) if v.label else _NO_DIE)
+        if not v.label or v.label.face
     ]
     faces = _names(FACES, pairs)
     return _matrix("face", pairs, [*faces, _NO_DIE], [*faces, _MISSED])
+
+
+def _face(die: LabelledDie | Die, color: str | None = None) -> str:
+    return Die(die.face or "", color or OTHER, shape=die.shape).name
 
 
 def _color_matrix(verdicts: Sequence[DieVerdict]) -> str:
@@ -130,7 +135,7 @@ def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[DieVerdict
 
 def _card(verdict: DieVerdict, image: Image, source: str) -> str:
     label, seen = verdict.label, verdict.seen
-    truth = f"{label.color or ''} {shown(label.shape, label.face)}".strip() if label else _NO_DIE
+    truth = _face(label, label.color) if label else _NO_DIE
     headline = escape(f"{truth}, read as {caption(seen)}" if seen else f"{truth}, {_MISSED}")
     notes = [source]
     if seen:

@@ -13,9 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from vision.labels.records import LabelError, LabelledDie, LabelledPhoto
-from vision.photo import measure_photo
+from vision.photo import PHOTO_SUFFIXES, is_hidden, measure_photo
 
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp"}
 # As deep as VOCdevkit/VOC2007/Annotations, in a folder made by unzipping.
 MOST_LEVELS = 4
 # Folders of labels alone, whose photos lie in a folder beside them.
@@ -53,8 +52,8 @@ class Folder:
 def _walk(root: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(root, followlinks=True):
         deep = len(Path(parent).relative_to(root).parts) >= MOST_LEVELS
-        folders[:] = [] if deep else sorted(f for f in folders if not f.startswith((".", "__")))
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        folders[:] = [] if deep else sorted(f for f in folders if not is_hidden(f))
+        yield from (Path(parent, name) for name in sorted(names) if not is_hidden(name))
 
 
 def _composed(name: str) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 import yaml
 
 from vision.labels.classes import class_name
-from vision.labels.files import PHOTO_SUFFIXES, Folder, in_pixels, read_text
+from vision.labels.files import Folder, in_pixels, read_text
 from vision.labels.records import LabelError, LabelledDie, LabelledPhoto, SizedPhoto, blaming
+from vision.photo import PHOTO_SUFFIXES
 
 # Where Ultralytics, Roboflow, darknet and labelImg list the classes.
 _CLASS_FILES = ("*.yaml", "*.yml", "*.names", "*.labels", "classes.txt")
