@@ -64,9 +64,7 @@ function reloadBrokenPictures() {
 function revealNews() {
   scrollTo(0, 0);
   document.querySelector(".stage")?.scrollTo(0, 0);
-  const question = document.querySelector(
-    ".stage .question.blocking, [data-stage=plain] > .question",
-  );
+  const question = document.querySelector(".stage .question.blocking, .plain > .question");
   question?.scrollIntoView({ block: "nearest" });
 }
 

@@ -1,5 +1,5 @@
 import { h } from "../core/dom.js";
-import { button } from "./controls.js";
+import { button, questionBox } from "./controls.js";
 
 /** @import { View } from "../core/contract.js" */
 /** @import { Clash } from "../core/merge.js" */
@@ -18,7 +18,7 @@ import { button } from "./controls.js";
  * @param {FieldWords | undefined} words
  * @param {(value: unknown) => unknown} decide
  */
-export function clashQuestion(table, { path, field, row, base, mine, theirs }, words, decide) {
+export function clashQuestion(table, { field, row, base, mine, theirs }, words, decide) {
   const say = (/** @type {unknown} */ value) => words?.say?.(value, table) ?? plainly(value);
   const subject = row?.name ?? words?.label ?? field;
   const change =
@@ -27,9 +27,9 @@ export function clashQuestion(table, { path, field, row, base, mine, theirs }, w
       : `changed meanwhile from ${say(base)} to ${say(theirs)}`;
   const text = `${subject}: ${change}. Which is right?`;
   const both = Math.max(0, theirs + mine - base);
-  return h(
-    "div.question.clash",
-    { key: path, class: "blocking", role: "group", "aria-label": text },
+  return questionBox(
+    text,
+    "blocking clash",
     h("p", text[0].toUpperCase(), text.slice(1)),
     h(
       "div.row.centered",

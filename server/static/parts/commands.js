@@ -3,6 +3,7 @@
 import { send } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
+import { questionBox } from "./controls.js";
 import { dieFace } from "./die.js";
 import { dieKey } from "./keypad.js";
 
@@ -50,9 +51,9 @@ export function questionCard({ text, answers, blocking, kind, picture }) {
   ];
   const src = picture && address("dieJpeg", { roll: picture.picture_id, index: picture.index });
   const words = h("p", text, kind === "symbol" && [" ", h("small.muted", TEACHING_HINT)]);
-  return h(
-    "div.question",
-    { key: text, class: blocking && "blocking", role: "group", "aria-label": text },
+  return questionBox(
+    text,
+    blocking && "blocking",
     src ? h("div.row.line.pictured", h("img", { src, alt: "The die in question" }), words) : words,
     answers[0] === bare[0] ? rows.reverse() : rows,
     shapes.length > 0 &&

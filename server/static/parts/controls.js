@@ -189,3 +189,9 @@ export function notice(kind, ...children) {
 export function meter(share) {
   return h("span.meter", { "aria-hidden": true, vars: { share } });
 }
+
+/** The frame of a question and its answers. @param {string} label @param {Props["class"]} looks @param {...Child} children */
+export function questionBox(label, looks, ...children) {
+  const props = { key: label, class: looks, role: "group", "aria-label": label };
+  return h("div.question.row.centered", props, ...children);
+}

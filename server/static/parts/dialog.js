@@ -35,8 +35,8 @@ function frame(dialog, { title, body, wide }, depth, top) {
       onclose: close,
     },
     h(
-      "header",
-      h("h2", { tabindex: -1 }, title),
+      "header.row.line",
+      h("h2.grow", { tabindex: -1 }, title),
       depth > 0 ? iconButton("back", "Back", close) : iconButton("close", "Close", close),
     ),
     h("div.dialog-body.stack", body),
@@ -71,10 +71,10 @@ function toast() {
  */
 export function confirmFirst(title, warning, label, act) {
   const buttons = [button("Not now", closeDialog), button(label, act, { class: "primary" })];
-  openDialog(() => ({ title, body: [h("p", warning), h("div.row.actions", buttons)] }));
+  openDialog(() => ({ title, body: [h("p", warning), foot(buttons)] }));
 }
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */
 export function foot(...children) {
-  return h("div.dialog-foot", ...children);
+  return h("div.dialog-foot.row", ...children);
 }

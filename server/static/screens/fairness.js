@@ -19,7 +19,9 @@ export function openFairness() {
       wide: true,
       body: [
         fairness?.colors.length === 0 && notice("info", nothingYet(demo !== null)),
-        fairness && fairness.colors.length > 0 && h("div.fairness", fairness.colors.map(colorCard)),
+        fairness &&
+          fairness.colors.length > 0 &&
+          h("div.cards.fairness", fairness.colors.map(colorCard)),
         fairness && h("p.muted.small", method(fairness.tested)),
       ],
     };
@@ -48,7 +50,7 @@ function colorCard({ report, throws, headline, text }) {
   const colored = color === "other" ? "Other colors" : `${color} dice`;
   const name = kind ? `${kind}, ${colored.toLowerCase()}` : colored;
   return h(
-    "section.fairness-card",
+    "section.fairness-card.list",
     { key: name, "aria-label": name, "data-finding": report.finding },
     h("p.caption", `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
     h("h3", headline),
@@ -78,7 +80,7 @@ function chart({ color, kind, faces, repeats, counts, symbols, symbol_counts_as 
       "li",
       { vars: { share: perSide[index] / top } },
       h("span.unseen", `Face ${face}: `),
-      h("span.count", count),
+      h("strong.count", count),
       h("span.column"),
       dieFace({ face, color, kind: kind ? { name: kind } : null }),
     );

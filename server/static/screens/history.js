@@ -130,7 +130,7 @@ function openPastCheck(id) {
     return {
       title: "Correct a check",
       wide: true,
-      body: [disputes.map(questionCard), h("div.past", checkView(state, check))],
+      body: [disputes.map(questionCard), checkView(state, check)],
     };
   });
 }

@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, form, submit } from "../parts/controls.js";
+import { button, form, questionBox, submit } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { defineForm } from "../parts/drafts.js";
 import { countOfDice, diceEntry } from "../parts/keypad.js";
@@ -45,9 +45,9 @@ function keypad({ table }, { draft, set, save }) {
 
 /** Another device has changed the check meanwhile. @param {Target} was @param {Target} now @param {() => unknown} accept */
 function otherTarget(was, now, accept) {
-  return h(
-    "div.question.blocking",
-    { role: "group", "aria-label": "Whose dice" },
+  return questionBox(
+    "Whose dice",
+    "blocking",
     h("p", was ? `${was.name} is no longer waiting for dice.` : `${now?.name} has begun.`),
     button(now ? `These are for ${now.name}` : "These are a new roll", accept),
   );

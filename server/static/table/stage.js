@@ -25,7 +25,7 @@ export function stage(state) {
   const settled = check?.stage === "settled";
   return h(
     "section.stage",
-    { "aria-label": "The check", "data-tone": settled && check.verdict?.tone },
+    { "aria-label": "The check", class: settled && check.verdict?.tone },
     table.questions.map(questionCard),
     check && table.plain_roll && strayRoll(table.plain_roll),
     check && checkView(state, check, repeatButton(table)),
@@ -72,9 +72,11 @@ function diceInWords(dice) {
 export function checkView(state, check, more) {
   const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
   const game = gameOf(state.table);
+  const advised = check.advice.length > 0;
+  const crowded = advised || check.questions.length > 0 || check !== state.table.check;
   return h(
-    "div.scene",
-    { key: check.id, class: check.advice.length > 0 && "advised", "data-stage": check.stage },
+    "div.scene.stack.centered",
+    { key: check.id, class: [advised && "advised", crowded && "crowded"] },
     h(
       "div.terms",
       h("p", check.character && [h("strong", check.character), " · "], check.title),
@@ -82,7 +84,7 @@ export function checkView(state, check, more) {
       iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
     ),
     h(
-      "div.result",
+      "div.result.stack.centered",
       headline(check),
       diceRow(check.dice, { open: openDice, awaited, groupFrom: game.groupFrom }),
     ),
@@ -135,22 +137,22 @@ function big(kind, text, tone) {
 
 /** @param {View} table @param {PlainRollView} roll */
 function plainRollView(table, roll) {
+  const questions = [...roll.questions, ...(table.check?.questions ?? [])];
   return h(
-    "div.scene",
-    { key: roll.id, "data-stage": "plain" },
+    "div.scene.stack.centered",
+    { key: roll.id, class: ["plain", questions.length > 0 && "crowded"] },
     h("div.terms", h("p", "Plain roll")),
     h(
-      "div.result",
+      "div.result.stack.centered",
       words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
       diceRow(roll.dice, { open: openDice }),
     ),
     roll.notices.map((text) => notice("info", text)),
-    roll.questions.map(questionCard),
+    questions.map(questionCard),
     h(
       "div.row.centered",
       roll.actions.map((action) => actionButton(action)),
     ),
-    table.check?.questions.map(questionCard),
     repeatButton(table),
   );
 }
@@ -177,7 +179,7 @@ function welcome(table) {
   const game = gameOf(table);
   const { title, text, actions } = game.welcome(table);
   return h(
-    "div.scene.welcome",
+    "div.scene.welcome.stack.centered",
     icon(game.icon),
     big("prompt", title),
     h("p.muted", text),
