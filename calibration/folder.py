@@ -15,12 +15,16 @@ from calibration.teaching import (
     with_changed_set,
     with_examples,
 )
-from rules.dice import FATE, Doubt
+from rules.dice import FATE, Doubt, Reading, Square
 from vision.evaluation.photos import judge_photo
-from vision.labels import LabelledPhoto
+from vision.labels import LabelledDie, LabelledPhoto
 from vision.photo import load_photo
 from vision.profile import NEUTRAL, Example, Profile
 from vision.reader import Reader
+from vision.seen import Image
+
+# A photo this small is taken to be cut out round its die. In a larger one, that may lie anywhere.
+LARGEST_CUT_OUT_PX = 256
 
 
 @dataclass
@@ -50,8 +54,13 @@ def examples_in(
                 continue
             if label and label.face:
                 said = Label(label.face, label.color, shape=label.shape)
-                is_found = seen and seen.shape is label.shape
-                place = seen.square if seen and is_found else reader.die_at(image, label.box)
+                if not (place := _place(label, seen, image, reader)):
+                    found.refused.append(f"No die was found in {photo.path}: crop it to the die.")
+                    continue
+                if verdict.among_others:
+                    found.refused.append(
+                        f"{photo.path} shows several dice: only that nearest the middle counts."
+                    )
             # A sure die without a label is likelier to have been overlooked than to be no die.
             elif not label and seen and all_confirmed and Doubt.DIE in seen.doubts:
                 said, place = Label(is_die=False), seen.square
@@ -67,8 +76,17 @@ def examples_in(
                 )
             except CalibrationError as error:
                 if label:
-                    found.refused.append(f"{photo.path.name}, at {left:.0f}, {top:.0f}: {error}")
+                    found.refused.append(f"{photo.path}, at {left:.0f}, {top:.0f}: {error}")
     return found
+
+
+def _place(label: LabelledDie, seen: Reading | None, image: Image, reader: Reader) -> Square | None:
+    """The top face of a labelled die, whether or not the reader found it."""
+    if seen and seen.shape is label.shape:
+        return seen.square
+    if not label.whole_photo or max(image.shape) <= LARGEST_CUT_OUT_PX:
+        return reader.die_at(image, label.box)
+    return reader.die_at(image, seen.square.box) if seen else None
 
 
 def with_folder(profile: Profile, examples: Iterable[Example], set_name: str) -> Profile:

@@ -1,10 +1,15 @@
-"""A video file as a frame source."""
+"""A video file or an animated picture as a frame source."""
 
+import math
 import os
+from collections.abc import Generator
+from itertools import chain
 from pathlib import Path
 
 import cv2
 import numpy as np
+import PIL.Image
+from PIL import ImageSequence
 
 from hardware.containers import is_whole
 from hardware.source import CameraError, Frame, FrameSource, Pacer, Traits
@@ -17,6 +22,11 @@ FFMPEG_QUIET = "-8"
 OPENCV_SILENT = 0
 # FFmpeg will play a text file, as terminal art.
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
+ANIMATED_FORMATS = ["GIF", "PNG", "WEBP"]
+# Browsers show a picture for this long if it asks for no more than the shortest time.
+USUAL_PICTURE_MS, SHORTEST_PICTURE_MS = 100, 10
+
+Frames = Generator[Frame, None, None]
 
 # OpenCV reads this once, when anything first uses FFmpeg.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
@@ -32,58 +42,27 @@ class VideoFile(FrameSource):
 
     def __init__(self, path: Path, *, paced: bool = False) -> None:
         self.name = f"video {path.name}"
-        self._path = path
         self._pacer = Pacer() if paced else None
-        self._capture = _open_capture(path)
-        fps = self._capture.get(cv2.CAP_PROP_FPS)
-        self._interval = 1 / (fps if fps > 0 else ASSUMED_FPS)
-        self._whole = is_whole(path)
-        self._first_loss: float | None = None
         self._time = 0.0
-        self._ahead = self._decode(first=True)
-        if self._ahead is None or self._capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
-            self.close()
-            raise CameraError(
-                f"{path} is damaged or is not a video; copy it again, or record it as MP4."
-            )
+        self._decoder = _decoder_for(path)
+        # One is decoded at once, to refuse a file that is no video.
+        self._frames = chain([next(self._decoder)], self._decoder)
 
     def read(self) -> Frame | None:
-        frame, self._ahead = self._ahead or self._decode(), None
-        if frame is None and self._first_loss is not None:
-            raise CameraError(
-                f"{self._path} is damaged at {self._first_loss:.1f} seconds, so later rolls may be "
-                "missing or wrong; copy the file again."
-            )
-        if frame is None and not self._whole:
-            raise CameraError(
-                f"{self._path} is cut short or damaged, and was read as far as "
-                f"{self._time:.1f} seconds; copy the file again."
-            )
-        if frame and self._pacer:
-            self._pacer.wait_for(frame.time)
+        if frame := next(self._frames, None):
+            self._time = frame.time
+            if self._pacer:
+                self._pacer.wait_for(frame.time)
         return frame
 
     def now(self) -> float:
         return self._time
 
     def close(self) -> None:
-        self._capture.release()
-
-    def _decode(self, *, first: bool = False) -> Frame | None:
-        lost = next((n for n in range(MOST_LOST_FRAMES) if self._capture.grab()), None)
-        decoded, image = (False, None) if lost is None else self._capture.retrieve()
-        if not decoded:
-            return None
-        if lost and self._first_loss is None:
-            self._first_loss = self._time
-        if not first:
-            # Phones record at a variable rate, so trust the stamp wherever it moves forward.
-            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            self._time = stamp if stamp > self._time else self._time + self._interval
-        return Frame(np.asarray(image, np.uint8), self._time)
+        self._decoder.close()
 
 
-def _open_capture(path: Path) -> cv2.VideoCapture:
+def _decoder_for(path: Path) -> Frames:
     try:
         with path.open("rb") as file:
             empty = not file.read(1)
@@ -97,12 +76,79 @@ def _open_capture(path: Path) -> cv2.VideoCapture:
     if absolute.encode(errors="replace").decode() != absolute:
         # OpenCV crashes on a name that is not valid Unicode.
         raise CameraError(f"{absolute!r} has characters that cannot be read; rename it.")
-    if cv2.haveImageReader(absolute):
-        raise CameraError(f"{path} is a photo, not a video; give it to `charmtray read`.")
+    return _animation(path) if _is_picture(absolute) else _video(path, absolute)
+
+
+def _is_picture(path: str) -> bool:
+    with Path(path).open("rb") as file:
+        # Not every build of OpenCV knows a GIF.
+        return file.read(4) == b"GIF8" or cv2.haveImageReader(path)
+
+
+def _video(path: Path, absolute: str) -> Frames:
     capture = cv2.VideoCapture(absolute, cv2.CAP_FFMPEG)
     # Phones store their rotation apart, and OpenCV 4.11 does not apply it unasked.
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-    return capture
+    fps = capture.get(cv2.CAP_PROP_FPS)
+    whole, is_text = is_whole(path), capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC
+    time = first_loss = None
+    try:
+        while not is_text:
+            lost = next((n for n in range(MOST_LOST_FRAMES) if capture.grab()), None)
+            decoded, image = (False, None) if lost is None else capture.retrieve()
+            if not decoded:
+                break
+            if lost and first_loss is None:
+                first_loss = time or 0.0
+            # Phones record at a variable rate, so trust the stamp wherever it moves forward.
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            if time is None:
+                time = 0.0
+            else:
+                time = stamp if stamp > time else time + 1 / (fps if fps > 0 else ASSUMED_FPS)
+            yield Frame(np.asarray(image, np.uint8), time)
+    finally:
+        capture.release()
+    if time is None:
+        raise CameraError(
+            f"{path} is damaged or is not a video; copy it again, or record it as MP4."
+        )
+    if first_loss is not None:
+        raise CameraError(
+            f"{path} is damaged at {first_loss:.1f} seconds, so later rolls may be "
+            "missing or wrong; copy the file again."
+        )
+    if not whole:
+        raise _cut_short(path, time)
+
+
+def _animation(path: Path) -> Frames:
+    """A rest may be stored as one picture that is shown for long, which is given as many frames."""
+    start_ms = 0.0
+    try:
+        with PIL.Image.open(path, formats=ANIMATED_FORMATS) as animation:
+            if not getattr(animation, "is_animated", False):
+                raise PIL.UnidentifiedImageError
+            for picture in ImageSequence.Iterator(animation):
+                image = np.ascontiguousarray(np.asarray(picture.convert("RGB"))[..., ::-1])
+                asked_ms = picture.info.get("duration", 0)
+                shown_ms = asked_ms if asked_ms > SHORTEST_PICTURE_MS else USUAL_PICTURE_MS
+                frames = math.ceil(shown_ms / USUAL_PICTURE_MS)
+                for number in range(frames):
+                    yield Frame(image, (start_ms + shown_ms * number / frames) / 1000)
+                start_ms += shown_ms
+    except PIL.UnidentifiedImageError:
+        raise CameraError(f"{path} is a photo, not a video; give it to `charmtray read`.") from None
+    except Exception as error:
+        # Each of Pillow's decoders fails in its own way.
+        raise _cut_short(path, start_ms / 1000) from error
+
+
+def _cut_short(path: Path, seconds: float) -> CameraError:
+    return CameraError(
+        f"{path} is cut short or damaged, and was read as far as {seconds:.1f} seconds; "
+        "copy the file again."
+    )
 
 
 def silence_opencv() -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from charmtray.labelled import ClassOption, open_labels
-from charmtray.output import JsonFlag, print_json, progress
+from charmtray.output import JsonFlag, print_error, print_json, progress
 from charmtray.reading import ProfileOption, open_reader
 
 app = typer.Typer()
@@ -20,7 +20,7 @@ def evaluate(
         typer.Argument(
             metavar="FOLDER...",
             readable=False,
-            help="Each with a labels.jsonl, or a YOLO, COCO or Pascal VOC data set.",
+            help="Each with a folder for each face, a labels.jsonl, or YOLO, COCO or VOC labels.",
         ),
     ],
     report: Annotated[
@@ -40,7 +40,7 @@ def evaluate(
     from vision.evaluation.tables import records, sentences
     from vision.evaluation.videos import Throw, VideoSet, judge_video
     from vision.labels import LabelledPhoto
-    from vision.labels.classes import unscored_classes
+    from vision.labels.classes import is_left_out, unscored_classes
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         # `--report photos/*` would otherwise overwrite the first of them.
@@ -50,7 +50,8 @@ def evaluate(
     photo_sets, video_sets = [], []
     for name, labelled in zip(_names(folders), labels, strict=True):
         photos, rests = [], []
-        for each in progress(labelled, f"Reading {name}"):
+        usable = [each for each in labelled if not is_left_out(each)]
+        for each in progress(usable, f"Reading {name}"):
             if isinstance(each, LabelledPhoto):
                 photos.append(ScoredPhoto.of(each, reader.read(each.path)))
             else:
@@ -59,7 +60,7 @@ def evaluate(
                 rests += judge_video(each.path, each.rests, throws)
         if photos:
             photo_sets.append(PhotoSet(name, photos, unscored_classes(labelled)))
-        if len(photos) < len(labelled):
+        if len(photos) < len(usable):
             video_sets.append(VideoSet(name, rests))
 
     if as_json:
@@ -67,6 +68,9 @@ def evaluate(
             print_json(record)
     else:
         print(*sentences(photo_sets, video_sets), sep="\n")
+    for photo_set in photo_sets:
+        for warning in photo_set.warnings:
+            print_error(warning)
     if report:
         report.parent.mkdir(parents=True, exist_ok=True)
         report.write_text(render_report(photo_sets, video_sets), "utf-8", "replace")

@@ -15,7 +15,12 @@ app = typer.Typer()
 @app.command()
 def teach(
     folder: Annotated[
-        Path, typer.Argument(metavar="FOLDER", readable=False, help="With a labels.jsonl.")
+        Path,
+        typer.Argument(
+            metavar="FOLDER",
+            readable=False,
+            help="With a folder of photos for each face, or with labels as for eval.",
+        ),
     ],
     profile: Annotated[
         Path,
@@ -42,7 +47,7 @@ def teach(
     from vision.profile import DEFAULT_SET, Profile, load_profile
 
     earlier = load_profile(profile) if profile.exists() else Profile()
-    (labels,) = open_labels([folder], classes, earlier.vocabulary)
+    (labels,) = open_labels([folder], classes, earlier.vocabulary, new_faces=True)
     photos = [each for each in labels if isinstance(each, LabelledPhoto)]
     found = examples_in(progress(photos, "Teaching"), open_reader(), earlier)
     dice = sum(example.is_die for example in found.examples)

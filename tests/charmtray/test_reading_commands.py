@@ -7,6 +7,7 @@ import sys
 
 import cv2
 import pytest
+from PIL import Image
 
 import charmtray
 from charmtray.cli import run
@@ -215,3 +216,34 @@ def test_a_link_that_leads_to_itself_spoils_no_other_drawing(photo, tmp_path, ca
     assert run(["read", str(loop), str(photo), "--draw", str(tmp_path / "marked")]) == 1
     assert "loop.jpg cannot be read" in capsys.readouterr().err
     assert len(list((tmp_path / "marked").iterdir())) == 1
+
+
+def test_eval_warns_of_labels_that_are_the_readers_own(command, photo, monkeypatch):
+    def warnings(dice):
+        photo.with_name("labels.jsonl").write_text(json.dumps({**line, "dice": dice}))
+        code, (figures,), errors = command("eval", photo.parent, "--report", report)
+        assert (code, figures["right"], figures.get("warnings", [])) == (0, 3, errors)
+        assert ("own output" in report.read_text("utf-8")) == bool(errors)
+        return errors
+
+    monkeypatch.chdir(photo.parents[1])
+    report = photo.with_name("report.html")
+    _, (line,), _ = command("read", photo.parent.name)
+    bare = [{"box": die["box"], "face": die["face"]} for die in line["dice"]]
+    drawn = [die | {"box": [edge + 6 for edge in die["box"]]} for die in bare]
+    for dice in (line["dice"], bare, [die | {"confirmed": False} for die in drawn]):
+        assert "3 of the 3 labels" in warnings(dice)[0]
+    assert warnings(drawn) == warnings([die | {"confirmed": True} for die in line["dice"]]) == []
+
+
+@pytest.mark.slow
+def test_replay_takes_a_gif_whose_rest_is_one_long_picture(command, tmp_path):
+    tray = DemoTray(seed=3)
+    tray.throw(THROW)
+    frames = [frame.image for frame in tray.play()][:-10:2]
+    first, *others = (Image.fromarray(image[..., ::-1]).quantize(method=2) for image in frames)
+    durations = [100] * len(others) + [2000]
+    first.save(tmp_path / "a.gif", save_all=True, append_images=others, duration=durations)
+    code, (roll,), errors = command("replay", tmp_path / "a.gif")
+    assert (code, errors) == (0, [])
+    assert sorted(shown(roll["dice"])) == sorted((die.face, die.color) for die in THROW)

@@ -135,3 +135,25 @@ def test_a_folder_that_cannot_teach_writes_no_profile(folder, capsys, labels, ca
     assert run(["teach", str(folder), "--profile", str(folder / "profile.json")]) == 1
     assert cause in capsys.readouterr().err
     assert not (folder / "profile.json").exists()
+
+
+def sorted_by_face(folder, faces, seed):
+    for number, face in enumerate(faces):
+        (folder / face).mkdir(parents=True)
+        cv2.imwrite(str(folder / face / "a.jpg"), thrown(f"red:{face.lower()}", seed + number)[0])
+    return folder
+
+
+def test_folders_that_are_named_by_face_teach_and_score(tmp_path, capsys):
+    faces, profile = ["Bolt", "moon", "3"], ["--profile", tmp_path / "profile.json"]
+    lesson, test = (
+        sorted_by_face(tmp_path / "a", faces, 0),
+        sorted_by_face(tmp_path / "b", faces, 5),
+    )
+    cv2.imwrite(str(lesson / "moon/bare.jpg"), thrown("red:moon")[0][:300, :300] * 0 + 90)
+    report = answer(capsys, "teach", lesson, *profile)
+    assert (report["dice"], report["faces"]["Bolt"], report["faces"]["moon"]) == (3, 1, 1)
+    assert "No die was found" in report["warnings"][0]
+    untaught = answer(capsys, "eval", test)
+    assert (untaught["photos"], untaught["unscored"]) == (1, {"bolt": 1, "moon": 1})
+    assert answer(capsys, "eval", test, *profile)["right"] == 3

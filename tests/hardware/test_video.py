@@ -3,6 +3,7 @@ import time
 
 import cv2
 import pytest
+from PIL import Image
 
 from hardware.source import CameraError, Pacer
 from hardware.video import VideoFile
@@ -127,3 +128,27 @@ def test_the_pacer_waits_when_early_and_does_not_rush_when_late(monkeypatch):
         shown_at.append(clock[0])
         clock[0] += work
     assert shown_at == [100, 101, 106, 107]
+
+
+def write_animation(path, durations):
+    first, *others = (Image.new("RGB", (64, 48), (250, 0, 60 * n)) for n in range(len(durations)))
+    first.save(path, save_all=True, append_images=others, duration=durations, lossless=True)
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp"])
+def test_an_animation_shows_each_picture_for_its_time(tmp_path, name):
+    frames = play(write_animation(tmp_path / name, [50, 10, 300]))
+    assert [frame.time for frame in frames] == pytest.approx([0, 0.05, 0.15, 0.25, 0.35])
+    assert [frame.image[0, 0].tolist() for frame in frames] == [
+        [blue, 0, 250] for blue in (0, 60, 120, 120, 120)
+    ]
+
+
+def test_a_still_gif_is_a_photo_and_a_cut_one_says_so(tmp_path):
+    with pytest.raises(CameraError, match="is a photo"):
+        VideoFile(write_animation(tmp_path / "a.gif", [50]))
+    path = write_animation(tmp_path / "b.gif", [100] * 4)
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(CameraError, match=r"cut short .* 0\.3 seconds"):
+        play(path)

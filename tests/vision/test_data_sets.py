@@ -7,7 +7,7 @@ import PIL.ImageOps
 import pytest
 
 from vision.labels import LabelError, load_labels
-from vision.labels.classes import face_of, unscored_classes
+from vision.labels.classes import boxes_of_no_size, face_of, unscored_classes
 from vision.photo import PhotoError
 
 BOX = (20, 30, 60, 50)
@@ -56,6 +56,23 @@ DARKNET = {"obj.names": "d8-1\nd6-3\n", "train.txt": "obj/a.JPG", "obj/a.JPG": P
 LAYOUTS = {
     "Roboflow": ROBOFLOW,
     "polygon": {**ROBOFLOW, "valid/labels/a.txt": "1 .1 .4 .2 .3 .3 .4 .2 .5"},
+    "pose": {**ROBOFLOW, "valid/labels/a.txt": "1 .2 .4 .2 .2 .1 .3 2 0 0 0"},
+    "pose of one point": {**ROBOFLOW, "valid/labels/a.txt": "1 .2 .4 .2 .2 .1 .3 1"},
+    "pose with no visibility": {
+        **ROBOFLOW,
+        "data.yaml": YAML + "kpt_shape: [2, 2]",
+        "valid/labels/a.txt": "1 .2 .4 .2 .2 .1 .3 0 0",
+    },
+    "polygon as long as a pose": {
+        **ROBOFLOW,
+        "valid/labels/a.txt": "1 .1 .4 .2 .3 .3 .4 .2 .5 .15 .45",
+    },
+    "AVIF": {"classes.txt": "one\nthree\n", "a.avif": PHOTO, "a.txt": ROW},
+    "beside other large files": {**ROBOFLOW, "lock.yaml": "a: b\n" * 30_000},
+    "COCO polygon with a box of zeros": {
+        "a.json": coco(bbox=[0, 0, 0, 0], segmentation=[[20, 40, 40, 30, 60, 50]]),
+        "a.jpg": PHOTO,
+    },
     "with confidence": {**ROBOFLOW, "valid/labels/a.txt": "1 0.2 0.4 0.2 0.2 0.93"},
     "from Notepad": {**ROBOFLOW, "valid/labels/a.txt": f"\r\n{ROW}\r\n".encode("utf-8-sig")},
     "with an unlabelled split": {**ROBOFLOW, "test/images/b.jpg": PHOTO, "cover.png": PHOTO},
@@ -99,13 +116,15 @@ def test_splits_are_read_together_or_alone(load):
         assert [die.face for photo in load({}, split) for die in photo.dice] == ["3"]
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "a.avif"])
 @pytest.mark.parametrize("orientation", [5, 6, 7, 8])
-def test_boxes_drawn_without_the_exif_turn_follow_it(tmp_path, orientation):
+def test_boxes_drawn_without_the_exif_turn_follow_it(tmp_path, orientation, name):
     stored, exif = PIL.Image.new("L", (200, 100)), PIL.Image.Exif()
     stored.paste(255, BOX)
     exif[0x0112] = orientation
-    stored.save(tmp_path / "a.png", exif=exif)
-    upright = PIL.ImageOps.exif_transpose(PIL.Image.open(tmp_path / "a.png")).getbbox()
+    stored.save(tmp_path / name, exif=exif)
+    stored.getexif()[0x0112] = orientation
+    upright = PIL.ImageOps.exif_transpose(stored).getbbox()
     for labels in (voc("3"), voc("3", box=upright, size=(100, 200))):
         (tmp_path / "a.xml").write_text(labels)
         assert load_labels(tmp_path)[0].dice[0].box == upright
@@ -155,13 +174,13 @@ def test_classes_counted_from_zero_are_not_taken_for_faces(load, names):
                 ("1 20 30 40 20", "fractions"),
                 ("1 nan 0.5 0.1 0.1", "fractions"),
                 ("2 0.5 0.5 0.1 0.1", "class 2"),
-                ("1 0.5 0.5 0 0.1", "box"),
+                ("1 0.5 0.5 -0.1 0.1", "box"),
             ]
         ),
         ({**ROBOFLOW, "data.yaml": "nc: 1\nnames: [a: b: c"}, r"Line 2 of .*data\.yaml"),
         ({"a.json": coco()[:-9], "a.jpg": PHOTO}, r"Line \d\d of .*a\.json is not JSON"),
         ({"a.json": coco(bbox=[1, 2]), "a.jpg": PHOTO}, r"Line 23 of .*a\.json .*bbox"),
-        ({"a.json": coco(bbox=[1, 2, 0, 0]), "a.jpg": PHOTO}, "Line 23 .* no box"),
+        ({"a.json": coco(bbox=[]), "a.jpg": PHOTO}, "Line 23 .* no box"),
         ({"a.json": coco(category_id=7), "a.jpg": PHOTO}, "Line 23 .* not listed"),
         ({"a.json": coco()}, r"Line 15 .* names a\.jpg"),
         ({"a.xml": voc("3")[:-4], "a.jpg": PHOTO}, r"Line 4 of .*a\.xml is not XML"),
@@ -178,3 +197,50 @@ def test_a_malformed_label_names_its_file_and_line(load, files, cause):
 def test_a_labelled_file_that_is_no_photo_is_named(load):
     with pytest.raises(PhotoError, match=r"a\.jpg is not a photo"):
         load({**ROBOFLOW, "valid/images/a.jpg": "text"})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.txt": "1 0.5 0.5 0 0.1", "classes.txt": "one\nthree"},
+        {"a.txt": "1 0.5 0.5 0.0000001 0.1", "classes.txt": "one\nthree"},
+        {"a.json": coco(bbox=[1, 2, 0, 0])},
+        {"a.xml": voc("3", box=(5, 5, 9, 5))},
+        {"labels.jsonl": '{"image": "a.jpg", "dice": [{"box": [5, 5, 5, 5], "face": "3"}]}'},
+    ],
+)
+def test_a_box_of_no_size_is_left_out_and_counted(load, files):
+    labels = load({**files, "a.jpg": PHOTO})
+    assert not labels[0].dice[0].scored
+    assert (boxes_of_no_size(labels), unscored_classes(labels)) == ({"a.jpg": 1}, {})
+
+
+def by_folder(labels):
+    return {photo.path.parent.name: photo.dice[0].face for photo in labels}
+
+
+def test_photos_in_folders_that_are_named_by_face(load):
+    folders = ["train/3", "valid/Five", "train/Skull", "d20/2", "2024-01-01", "unlabeled", "d8"]
+    labels = load({"cover.jpg": PHOTO} | {f"{folder}/a.jpg": PHOTO for folder in folders})
+    known = dict.fromkeys(["set", "Skull", "2", "2024-01-01", "unlabeled", "d8"]) | {
+        "3": "3",
+        "Five": "5",
+    }
+    assert by_folder(labels) == known and labels[0].dice[0].box == (0, 0, 200, 100)
+    assert by_folder(load({}, new_faces=True)) == known | {"Skull": "Skull"}
+    assert by_folder(load({}, taught=["SKULL"])) == known | {"Skull": "SKULL"}
+    assert by_folder(load({}, classes={"skull": "charm"})) == known | {"Skull": "charm"}
+    assert by_folder(load({}, "train/3")) == {"3": "3"}
+
+
+@pytest.mark.parametrize("within", ["", "1"])
+def test_folders_counted_from_zero_are_not_taken_for_faces(load, within):
+    with pytest.raises(LabelError, match="--class"):
+        load({f"{number}/a.jpg": PHOTO for number in range(6)}, within, new_faces=True)
+    assert by_folder(load({}, within, classes={"1": "2"}))["1"] == "2"
+
+
+@pytest.mark.parametrize("name", ["dice", "Tuesday"])
+def test_a_folder_of_unsorted_photos_is_no_face(load, name):
+    with pytest.raises(LabelError, match="No labelled photos"):
+        load({f"{name}/a.jpg": PHOTO}, name, new_faces=True)

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rules.dice import CHARM, Reading, Shape
+from rules.dice import CHARM, Doubt, Reading, Shape
 from vision.labels import LabelledDie, LabelledPhoto
 from vision.pairing import nearest_first
 
 # A label may hold the whole die, loosely, and the reader's box holds only its top face.
 LEAST_WIDTH_RATIO = 0.3
+# No person draws each edge of most boxes this near to the reader's: in pixels, or in their widths.
+SAME_EDGE_PX, SAME_EDGE_WIDTHS = 1, 0.03
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class DieVerdict:
 
     label: LabelledDie | None
     seen: Reading | None
+    among_others: bool = False
+    """The label is a whole photo's, which shows further dice."""
 
     @property
     def face_right(self) -> bool:
@@ -42,6 +46,13 @@ class DieVerdict:
     @property
     def asked(self) -> bool:
         return bool(self.label and self.seen and not self.seen.sure)
+
+    @property
+    def same_box(self) -> bool:
+        if not self.label or not self.seen or not self.seen.box or self.label.whole_photo:
+            return False
+        apart = max(abs(a - b) for a, b in zip(self.label.box, self.seen.box, strict=True))
+        return apart <= max(SAME_EDGE_PX, SAME_EDGE_WIDTHS * self.seen.square.side)
 
 
 @dataclass(frozen=True)
@@ -128,9 +139,36 @@ class PhotoSet:
             "unconfirmed": DiceFigures.of([v for v, confirmed in said if not confirmed]),
         }
 
+    @property
+    def own_labels(self) -> int:
+        """How many labels are the reader's own output, by their word or by their boxes."""
+        unchecked = [(v, v.label) for v in self.verdicts if v.label and not v.label.confirmed]
+        said = sum(it.confirmed is False or it.doubts is not None for _, it in unchecked)
+        copied = sum(v.same_box for v, _ in unchecked)
+        return max(said, copied if 2 * copied > len(unchecked) else 0)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the figures may not mean what they seem to."""
+        warnings = []
+        if self.own_labels:
+            warnings.append(
+                f"Warning: {self.own_labels} of the {self.figures.dice} labels of {self.name} seem "
+                "to be the reader's own output, so agreeing with them proves nothing. Check them "
+                'by eye, and mark each with "confirmed": true in a labels.jsonl.'
+            )
+        if crowded := sum(v.among_others for v in self.verdicts):
+            warnings.append(
+                f"In {self.name}, only the die nearest the middle is scored "
+                f"in photos that show several ({crowded})."
+            )
+        return warnings
+
 
 def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[DieVerdict]:
     """Give each label the nearest die that it could hold. Unscored labels get no verdict."""
+    if labels and labels[0].whole_photo:
+        return [_judge_whole(label, dice) for label in labels if label.scored]
     partners: dict[int, int] = {}
     # A class that is left out, such as "pip", may lie on a die that another label scores.
     for left_out in (False, True):
@@ -138,7 +176,7 @@ def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[
             {
                 (i, j): offset
                 for i, label in enumerate(labels)
-                if left_out == bool(label.class_name and not label.scored)
+                if left_out == (not label.scored and bool(label.class_name or not label.has_size))
                 for j, die in enumerate(dice)
                 if j not in partners.values() and (offset := _offset(label, die)) is not None
             }
@@ -153,13 +191,23 @@ def judge_photo(labels: Sequence[LabelledDie], dice: Sequence[Reading]) -> list[
     ]
 
 
+def _judge_whole(label: LabelledDie, dice: Sequence[Reading]) -> DieVerdict:
+    """The label speaks of the die nearest the middle. What else is found may well be there."""
+    likely = [die for die in dice if Doubt.DIE not in die.doubts]
+    middle = _center(label.box)
+    seen = min(
+        likely or dice, key=lambda die: math.dist(_center(die.square.box), middle), default=None
+    )
+    return DieVerdict(label, seen, among_others=len(likely) > 1)
+
+
 def _offset(label: LabelledDie, die: Reading) -> float | None:
     """The distance between their centers, if the narrower is centered within the wider."""
     box = die.box or die.square.box
-    ratio = (box[2] - box[0]) / (label.box[2] - label.box[0])
-    inner, outer = (label.box, box) if ratio > 1 else (box, label.box)
+    width, labelled_width = box[2] - box[0], label.box[2] - label.box[0]
+    inner, outer = (label.box, box) if width > labelled_width else (box, label.box)
     (x, y), (left, top, right, bottom) = _center(inner), outer
-    if left <= x <= right and top <= y <= bottom and ratio >= LEAST_WIDTH_RATIO:
+    if left <= x <= right and top <= y <= bottom and width >= LEAST_WIDTH_RATIO * labelled_width:
         return math.dist((x, y), _center(outer))
     return None
 

@@ -39,6 +39,7 @@ def render_report(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]
         verdicts = [verdict for each in photo_sets for verdict in each.verdicts]
         sections += [
             f"<h2>Photos</h2>{_table(photo_rows(photo_sets))}<p>{_GLOSSARY}</p>",
+            *(f'<p class="wrong">{escape(it)}</p>' for each in photo_sets for it in each.warnings),
             "<h2>Confusion matrix</h2><p>A row for each label, a column for each reading.</p>",
             f'<div class="pair">{_face_matrix(verdicts)}{_color_matrix(verdicts)}</div>',
             _gallery("Misses", photo_sets, lambda verdict: verdict.fault),
@@ -121,7 +122,7 @@ def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[DieVerdict
     for each in sets:
         for photo in each.photos:
             if shown := list(filter(belongs, photo.verdicts)):
-                image, source = load_photo(photo.path), f"{each.name}/{photo.path.name}"
+                image, source = load_photo(photo.path), _source(each.name, photo.path)
                 cards += [(verdict.silent, _card(verdict, image, source)) for verdict in shown]
     if not cards:
         return f"<h2>{title}</h2><p>None.</p>"
@@ -131,6 +132,11 @@ def _gallery(title: str, sets: Sequence[PhotoSet], belongs: Callable[[DieVerdict
         "<p>The label's box is white. The reading's is green when sure, and amber when not.</p>"
         f'<div class="gallery">{"".join(card for _, card in cards)}</div>'
     )
+
+
+def _source(set_name: str, photo: Path) -> str:
+    """The folders of a set may each hold a photo of the same name."""
+    return "/".join(dict.fromkeys([set_name, photo.parent.name])) + f"/{photo.name}"
 
 
 def _card(verdict: DieVerdict, image: Image, source: str) -> str:

@@ -21,8 +21,9 @@ def records(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]) -> I
     for photos in with_total(photo_sets):
         counts = {"photos": len(photos.photos), "photos_right": photos.photos_right}
         apart = {kind: asdict(figures) for kind, figures in photos.by_confirmation.items()}
-        unscored = {"unscored": photos.unscored} if photos.unscored else {}
-        yield {"set": photos.name, **asdict(photos.figures), **counts, **apart, **unscored}
+        notes = {"unscored": photos.unscored, "warnings": photos.warnings}
+        notes = {key: note for key, note in notes.items() if note}
+        yield {"set": photos.name, **asdict(photos.figures), **counts, **apart, **notes}
     for videos in video_sets:
         yield {"set": videos.name, **asdict(videos.figures)}
 

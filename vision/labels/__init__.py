@@ -1,10 +1,10 @@
-"""Labelled photos and videos: our own `labels.jsonl`, and YOLO, COCO and Pascal VOC data sets."""
+"""Labelled photos and videos: our own `labels.jsonl`, and the data sets of other tools."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from vision.labels import coco, jsonl, voc, yolo
-from vision.labels.classes import with_names
+from vision.labels import coco, folders, jsonl, voc, yolo
+from vision.labels.classes import is_left_out, with_names
 from vision.labels.files import Folder
 from vision.labels.jsonl import LABELS_FILE
 from vision.labels.records import (
@@ -32,14 +32,26 @@ __all__ = [
 
 
 def load_labels(
-    path: Path, classes: Mapping[str, str] | None = None, taught: Collection[str] = ()
+    path: Path,
+    classes: Mapping[str, str] | None = None,
+    taught: Collection[str] = (),
+    *,
+    new_faces: bool = False,
 ) -> Labels:
     """The labels in a folder, in their order. `path` may also be a file of labels or classes.
 
     `classes` gives the face that a class stands for. One that is named like a number, or like a
-    face among the `taught` names of faces and colors, needs no entry.
+    face among the `taught` names of faces and colors, needs no entry. With `new_faces`, nor does a
+    folder that is named after any other face.
     """
-    return with_names(_read(path), classes or {}, taught)
+    labels = with_names(_read(path), classes or {}, taught, new_faces)
+    if all(map(is_left_out, labels)):
+        raise LabelError(
+            f"No labelled photos were found in {path}: name a folder that holds a {LABELS_FILE}, "
+            "a YOLO, COCO or Pascal VOC data set, or a folder of photos for each face "
+            "(with --class NAME=FACE for each that is not named by a known face)."
+        )
+    return labels
 
 
 def label_files(photos: Sequence[SizedPhoto]) -> Iterator[tuple[str, str]]:
@@ -59,7 +71,4 @@ def _read(path: Path) -> Labels:
     for read in (coco.read, voc.read, yolo.read):
         if photos := read(folder):
             return photos
-    raise LabelError(
-        f"No labelled photos were found in {path}: name a folder that holds a {LABELS_FILE}, "
-        "or a YOLO, COCO or Pascal VOC data set with its photos."
-    )
+    return folders.read(folder) if path.is_dir() else []

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rules.dice import BLANK, COLORS, FACES, NUMBERS
-from vision.labels.records import LabelledDie, LabelledPhoto, Labels, Rest, tidy_name
+from vision.labels.records import LabelledDie, LabelledPhoto, LabelledVideo, Labels, Rest, tidy_name
 
 ANY_DIE = "dice"
 """Stands for a face in a class that says only where the dice are."""
@@ -36,7 +36,9 @@ def class_name(key: str, listed: Mapping[str, str]) -> str:
     return _INDEX + name if from_zero and name.isdigit() else name
 
 
-def with_names(labels: Labels, classes: Mapping[str, str], taught: Collection[str]) -> Labels:
+def with_names(
+    labels: Labels, classes: Mapping[str, str], taught: Collection[str], new_faces: bool
+) -> Labels:
     """Give each class its face. Case does not matter: a name is spelled as the reader spells it,
     or else as it first was."""
     given = {tidy_name(name): face_of(to, taught) or to.strip() for name, to in classes.items()}
@@ -54,6 +56,7 @@ def with_names(labels: Labels, classes: Mapping[str, str], taught: Collection[st
     def die(it: LabelledDie) -> LabelledDie:
         own = tidy_name(it.face or "")
         face = meanings[it.class_name] if it.class_name else given.get(own, it.face)
+        face = (face or (it.face if new_faces else None)) if it.has_size else None
         any_face = False
         if face and tidy_name(face) == ANY_DIE:
             face, any_face = None, not has_faces or (it.class_name or own) in given
@@ -74,8 +77,19 @@ def with_names(labels: Labels, classes: Mapping[str, str], taught: Collection[st
 
 def unscored_classes(labels: Labels) -> dict[str, int]:
     """How many boxes each class has that stands for no face."""
-    names = (die.class_name for die in _dice(labels) if die.class_name and not die.scored)
+    unscored = (die for die in _dice(labels) if die.has_size and not die.scored)
+    names = (die.class_name for die in unscored if die.class_name)
     return dict(sorted(Counter(names).items()))
+
+
+def is_left_out(labelled: LabelledPhoto | LabelledVideo) -> bool:
+    """Whether it is a photo in a folder whose name stands for no face."""
+    return any(die.whole_photo and not die.scored for die in _dice([labelled]))
+
+
+def boxes_of_no_size(labels: Labels) -> dict[str, int]:
+    """How many each photo has."""
+    return Counter(it.path.name for it in labels for die in _dice([it]) if not die.has_size)
 
 
 def absent_classes(labels: Labels, names: Iterable[str]) -> list[str]:

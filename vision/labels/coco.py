@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from vision.labels.classes import class_name
-from vision.labels.files import Folder, in_pixels, line_of, read_text
+from vision.labels.files import MOST_SET_BYTES, Folder, in_pixels, line_of, read_text
 from vision.labels.records import (
     LabelError,
     LabelledDie,
@@ -18,6 +19,7 @@ from vision.labels.records import (
     fault_in,
 )
 
+_IMAGES = r'"images"\s*:\s*\['
 # A key that each entry of these lists has once, and by which its line can be found.
 _MARKS = {"images": '"file_name"', "annotations": '"image_id"'}
 
@@ -47,9 +49,9 @@ class _Annotation(_Entry):
 
 
 class _File(_Entry):
-    images: list[_Image]
-    categories: tuple[_Category, ...] = ()
-    annotations: list[_Annotation] | None = None
+    images: list[_Image] = Field(fail_fast=True)
+    categories: tuple[_Category, ...] = Field(default=(), fail_fast=True)
+    annotations: Annotated[list[_Annotation], Field(fail_fast=True)] | None = None
     """A split that is kept for testing may have none."""
 
 
@@ -58,7 +60,7 @@ def read(folder: Folder) -> list[LabelledPhoto]:
     photos = {
         photo.path: photo
         for file in folder.ending_in(".json")
-        if re.search(r'"images"\s*:\s*\[', text := read_text(file))
+        if re.search(_IMAGES, text := read_text(file, MOST_SET_BYTES, f'{_IMAGES}|"image_id"'))
         for photo in _photos(file, text, folder)
     }
     return list(photos.values())
@@ -123,9 +125,10 @@ def _photos(file: Path, text: str, folder: Folder) -> Iterator[LabelledPhoto]:
 
 
 def _box(annotation: _Annotation) -> tuple[float, float, float, float]:
-    if annotation.bbox:
+    polygons = annotation.segmentation if isinstance(annotation.segmentation, list) else []
+    # Some tools give a polygon a box of zeros.
+    if annotation.bbox and (all(annotation.bbox[2:]) or not any(polygons)):
         left, top, width, height = annotation.bbox
         return left, top, left + width, top + height
-    polygons = annotation.segmentation if isinstance(annotation.segmentation, list) else []
     numbers = [number for polygon in polygons for number in polygon]
     return min(numbers[::2]), min(numbers[1::2]), max(numbers[::2]), max(numbers[1::2])

@@ -12,9 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.labels.records import LabelError, LabelledDie, LabelledPhoto
+from vision.labels.records import MOST_DICE, LabelError, LabelledDie, LabelledPhoto
 from vision.photo import PHOTO_SUFFIXES, is_hidden, measure_photo
 
+KB, MB = 1000, 1000_000
+# Of a file that labels a whole set, one that labels one photo, and a list of classes.
+MOST_SET_BYTES, MOST_PHOTO_BYTES, MOST_LIST_BYTES = 16 * MB, MB, 100 * KB
+MOST_BRACKETS = 500_000
 # As deep as VOCdevkit/VOC2007/Annotations, in a folder made by unzipping.
 MOST_LEVELS = 4
 # Folders of labels alone, whose photos lie in a folder beside them.
@@ -26,7 +30,7 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         alone = path.is_file() and path.suffix.lower() in (".json", ".xml")
-        root = path.parent if path.is_file() else path
+        self.root = root = path.parent if path.is_file() else path
         self.files = [path] if alone else list(_walk(root))
         top = root.parent if root.name.lower() in _LABEL_FOLDERS else root
         self._photos: dict[str, list[Path]] = defaultdict(list)
@@ -60,16 +64,26 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def read_text(file: Path) -> str:
+def read_text(file: Path, most_bytes: int, mark: str = "") -> str:
+    """Empty if the pattern `mark` is not in it: other files of any size may lie among labels."""
     try:
-        content = file.read_bytes()
+        with file.open("rb") as opened:
+            content = opened.read(most_bytes + 1)
     except OSError as error:
         raise LabelError(f"{file} cannot be read ({error.strerror}): check it.") from error
     try:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError:
         text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-    return re.sub(r"\r\n?", "\n", text)
+    if text.strip() and not re.search(mark, text):
+        return ""
+    if len(content) > most_bytes:
+        limit = f"{most_bytes // MB} MB" if most_bytes >= MB else f"{most_bytes // KB} kB"
+        raise LabelError(f"{file} is over {limit}, the most for its kind: shorten or split it.")
+    # Parsed, each takes a hundred times the memory.
+    if text.count("{") + text.count("[") > MOST_BRACKETS:
+        raise LabelError(f"{file} has over {MOST_BRACKETS:,} objects and lists: split it.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def line_of(text: str, pattern: str, index: int) -> int:
@@ -95,7 +109,10 @@ def in_pixels(
         box = (np.sort(corners, axis=0) * upright).round(2).ravel().tolist()
         return die.model_copy(update={"box": tuple(box)})
 
-    return LabelledPhoto(path=path, dice=tuple(map(moved, dice)))
+    listed = tuple(islice(dice, MOST_DICE + 1))
+    if len(listed) > MOST_DICE:
+        raise LabelError(f"{path} has over {MOST_DICE:,} boxes, the most for a photo: remove some.")
+    return LabelledPhoto(path=path, dice=tuple(map(moved, listed)))
 
 
 def _same_shape(one: tuple[float, float], other: tuple[float, float]) -> bool:

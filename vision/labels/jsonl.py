@@ -6,19 +6,19 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from vision.labels.files import read_text
+from vision.labels.files import MOST_SET_BYTES, read_text
 from vision.labels.records import LabelError, LabelledPhoto, LabelledVideo, Labels, blaming
 
 LABELS_FILE = "labels.jsonl"
 
-# Between records: blank lines, comments, code fences, an old end-of-file mark, the byte-order mark
-# of a file that was appended, and the brackets and commas of a list.
-_FILLER = re.compile(r"(?:[\s,\[\]\ufeff\x1a]|(?:#|//|```).*)*")
+# Between records may lie blank lines, comments, code fences, an old end-of-file mark, the
+# byte-order mark of a file that was appended, and the brackets and commas of a list.
+_COMMENT_OR_RECORD = re.compile(r"(?:#|//|```).*|(?P<record>[^\s,\[\]\ufeff\x1a])")
 
 
 def read(file: Path) -> Labels:
     labels: dict[Path, LabelledPhoto | LabelledVideo] = {}
-    for where, record in _records(read_text(file), file):
+    for where, record in _records(read_text(file, MOST_SET_BYTES), file):
         label = _parse(record, file.parent, where)
         if label.path in labels:
             raise LabelError(f"{where} labels {label.path.name} again: keep one line for it.")
@@ -38,16 +38,18 @@ def write(photos: Sequence[LabelledPhoto]) -> str:
 
 def _records(text: str, file: Path) -> Iterator[tuple[str, object]]:
     """Each JSON value, with words for where it starts."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
-    while (filler := _FILLER.match(text, position)) and filler.end() < len(text):
-        line += filler.group().count("\n")
+    decoder, position, line, counted_to = json.JSONDecoder(), 0, 1, 0
+    while found := _COMMENT_OR_RECORD.search(text, position):
+        position = found.end()
+        if not found["record"]:
+            continue
+        line, counted_to = line + text.count("\n", counted_to, position), position
         where = f"Line {line} of {file}"
         try:
-            record, position = decoder.raw_decode(text, filler.end())
+            record, position = decoder.raw_decode(text, found.start())
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "too long or too deep")
             raise LabelError(f"{where} is not JSON ({cause}): mend or remove it.") from error
-        line += text.count("\n", filler.end(), position)
         yield where, record
 
 
@@ -66,4 +68,7 @@ def _locate(folder: Path, name: str) -> Path:
     tidy = name.strip().replace("\\", "/")
     spellings = [name, *(unicodedata.normalize(form, tidy) for form in ("NFC", "NFD"))]
     paths = [folder / spelling for spelling in spellings]
+    # `read FOLDER --json` names photos from where it was run.
+    if Path(tidy).absolute().is_relative_to(folder.absolute()):
+        paths.append(Path(tidy))
     return next((path for path in paths if path.exists()), paths[0])

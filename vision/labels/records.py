@@ -17,6 +17,9 @@ from pydantic import (
 
 from rules.dice import Shape
 
+MOST_DICE = 1000
+"""In one photo or one rest."""
+
 
 class LabelError(Exception):
     """Its message is one sentence for the user."""
@@ -65,10 +68,20 @@ class LabelledDie(LabelRecord):
     """What a data set in another format calls it."""
     any_face: bool = Field(default=False, exclude=True)
     """The label says only that a die lies here."""
+    whole_photo: bool = Field(default=False, exclude=True)
+    """The label says only what the photo shows, so its box is the whole of that."""
+    doubts: object = Field(default=None, exclude=True)
+    """Only the reader's own output has them."""
 
     @property
     def scored(self) -> bool:
         return self.face is not None or self.any_face
+
+    @property
+    def has_size(self) -> bool:
+        """A stray click in a labelling tool leaves a box that has none."""
+        left, top, right, bottom = self.box
+        return left < right and top < bottom
 
     @property
     def as_class(self) -> str:
@@ -76,16 +89,16 @@ class LabelledDie(LabelRecord):
         return f"{self.face}" if self.shape is Shape.D6 else f"{self.shape}:{self.face}"
 
     @model_validator(mode="after")
-    def _has_area(self) -> Self:
+    def _is_in_order(self) -> Self:
         left, top, right, bottom = self.box
-        if right <= left or bottom <= top:
-            raise ValueError("the box must be left, top, right, bottom, with room between them")
+        if right < left or bottom < top:
+            raise ValueError("the box must be left, top, right, bottom")
         return self
 
 
 class LabelledPhoto(LabelRecord):
     path: Path
-    dice: tuple[LabelledDie, ...]
+    dice: tuple[LabelledDie, ...] = Field(max_length=MOST_DICE, fail_fast=True)
     unlabelled_shapes: bool = False
     """It shows dice of other shapes than the d6, which have no labels."""
 
@@ -95,17 +108,22 @@ class SizedPhoto(LabelledPhoto):
     height: int
 
 
+_Names = Annotated[
+    tuple[Annotated[str, BeforeValidator(_tidy)], ...], Field(max_length=MOST_DICE, fail_fast=True)
+]
+
+
 class Rest(LabelRecord):
     start: float
     end: float
     """Seconds into the video at which the dice stopped, and at which they were next touched."""
-    faces: tuple[Annotated[str, BeforeValidator(_tidy)], ...] = Field(min_length=1)
-    colors: tuple[Annotated[str, BeforeValidator(_tidy)], ...] | None = None
+    faces: _Names = Field(min_length=1)
+    colors: _Names | None = None
 
 
 class LabelledVideo(LabelRecord):
     path: Path
-    rests: tuple[Rest, ...]
+    rests: tuple[Rest, ...] = Field(fail_fast=True)
 
 
 Labels = Sequence[LabelledPhoto | LabelledVideo]

@@ -3,8 +3,15 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from vision.labels.files import Folder, in_pixels, line_of, read_text
-from vision.labels.records import LabelError, LabelledDie, LabelledPhoto, LabelRecord, blaming
+from vision.labels.files import MOST_PHOTO_BYTES, Folder, in_pixels, line_of, read_text
+from vision.labels.records import (
+    MOST_DICE,
+    LabelError,
+    LabelledDie,
+    LabelledPhoto,
+    LabelRecord,
+    blaming,
+)
 
 
 class _Size(LabelRecord):
@@ -26,7 +33,10 @@ def read(folder: Folder) -> list[LabelledPhoto]:
 
 
 def _photo(file: Path, folder: Folder) -> LabelledPhoto | None:
-    text = read_text(file)
+    text = read_text(file, MOST_PHOTO_BYTES)
+    if "<!ENTITY" in text:
+        # A few lines of them can stand for gigabytes.
+        raise LabelError(f"{file} defines XML entities, which labels do not need: remove them.")
     try:
         root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
@@ -38,7 +48,7 @@ def _photo(file: Path, folder: Folder) -> LabelledPhoto | None:
     if path is None:
         raise LabelError(f"{file} labels a photo that is not there: add it, or remove the file.")
     dice = []
-    for index, element in enumerate(root.findall("object")):
+    for index, element in enumerate(root.findall("object")[: MOST_DICE + 1]):
         line = line_of(text, r"<object\b", index)
         with blaming(f"Line {line} of {file}"):
             each = _Object.model_validate(_texts(element) | _texts(element.find("bndbox")))

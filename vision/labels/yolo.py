@@ -1,16 +1,17 @@
-"""YOLO: a text file for each photo, with a class's index and a box or a polygon on each line."""
+"""YOLO: a text file for each photo, whose lines give a class and a box, polygon or pose."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 from vision.labels.classes import class_name
-from vision.labels.files import Folder, in_pixels, read_text
+from vision.labels.files import MOST_LIST_BYTES, MOST_PHOTO_BYTES, Folder, in_pixels, read_text
 from vision.labels.records import LabelError, LabelledDie, LabelledPhoto, SizedPhoto, blaming
-from vision.photo import PHOTO_SUFFIXES
+from vision.photo import PHOTO_SUFFIXES, is_hidden
 
 # Where Ultralytics, Roboflow, darknet and labelImg list the classes.
 _CLASS_FILES = ("*.yaml", "*.yml", "*.names", "*.labels", "classes.txt")
@@ -19,8 +20,15 @@ _PHOTO_FOLDERS = ("images", "Images", "JPEGImages")
 _LEVELS_ABOVE = 3
 # A box may overhang the photo. One further out than this is in pixels.
 _FRACTIONS = (-0.5, 1.5)
+_VISIBILITIES = {0, 1, 2}
 
 log = logging.getLogger(__name__)
+
+
+class _Listing(NamedTuple):
+    classes: dict[str, str]
+    """Each one's name by its index."""
+    poses: bool = False
 
 
 def read(folder: Folder) -> list[LabelledPhoto]:
@@ -31,9 +39,9 @@ def read(folder: Folder) -> list[LabelledPhoto]:
     for file in folder.ending_in(".txt") if used else ():
         if "labels" in file.parts[-3:] and file.absolute() not in used and file.stem != "classes":
             log.warning("%s is left out, since it has no photo.", file)
-    classes_for = cache(_classes_for)
+    listing_for = cache(_listing_for)
     return [
-        in_pixels(photo, _dice(file, classes_for(file.parent)) if file else [])
+        in_pixels(photo, _dice(file, listing_for(file.parent)) if file else [])
         for photo, file in files.items()
         if photo.parent in labelled
     ]
@@ -66,45 +74,53 @@ def _label_file(photo: Path) -> Path | None:
     return next((file for file in (*apart, beside) if file.is_file()), None)
 
 
-def _classes_for(labels: Path) -> dict[str, str]:
-    """Each class's name by its index. Empty if the data set has no list of them."""
+def _listing_for(labels: Path) -> _Listing:
+    """Empty if the data set has no list of classes."""
     for folder in [labels, *labels.absolute().parents][: _LEVELS_ABOVE + 1]:
         for file in (file for pattern in _CLASS_FILES for file in sorted(folder.glob(pattern))):
-            if not file.name.startswith(".") and (classes := _classes_in(file)):
-                return classes
-    return {}
+            if not is_hidden(file.name) and (listing := _listing_in(file)).classes:
+                return listing
+    return _Listing({})
 
 
-def _classes_in(file: Path) -> dict[str, str]:
-    text = read_text(file)
-    names: object = [line for line in text.split("\n") if line.strip()]
-    if file.suffix in (".yaml", ".yml"):
-        try:
-            # This loader leaves every value as text, so that a class can be called "no" or "01".
-            data = yaml.load(text, yaml.BaseLoader) if "names" in text else None
-        except (yaml.YAMLError, RecursionError) as error:
-            mark = getattr(error, "problem_mark", None)
-            where = f"Line {mark.line + 1} of {file}" if mark else file
-            raise LabelError(f"{where} is not YAML: mend it.") from error
-        names = data.get("names") if isinstance(data, dict) else None
+def _listing_in(file: Path) -> _Listing:
+    if file.suffix not in (".yaml", ".yml"):
+        lines = filter(str.strip, read_text(file, MOST_LIST_BYTES).split("\n"))
+        return _Listing({str(at): name for at, name in enumerate(lines)})
+    try:
+        # This loader leaves every value as text, so that a class can be called "no" or "01".
+        data = yaml.load(read_text(file, MOST_LIST_BYTES, "names"), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f"Line {mark.line + 1} of {file}" if mark else file
+        raise LabelError(f"{where} is not YAML: mend it.") from error
+    names = data.get("names") if isinstance(data, dict) else None
     if isinstance(names, list):
-        names = dict(enumerate(names))
-    return {str(at): str(name) for at, name in names.items()} if isinstance(names, dict) else {}
+        names = {str(at): name for at, name in enumerate(names)}
+    if not isinstance(names, dict):
+        return _Listing({})
+    # Through aliases, a few lines of lists within lists can stand for gigabytes.
+    if not all(isinstance(name, str) for name in names.values()):
+        raise LabelError(f"{file} has lists among its names: give one plain name for each class.")
+    return _Listing(names, poses="kpt_shape" in data)
 
 
-def _dice(file: Path, classes: dict[str, str]) -> Iterator[LabelledDie]:
-    for number, line in enumerate(read_text(file).split("\n"), 1):
+def _dice(file: Path, listing: _Listing) -> Iterator[LabelledDie]:
+    for number, line in enumerate(read_text(file, MOST_PHOTO_BYTES).split("\n"), 1):
         if words := line.partition("#")[0].split():
-            yield _die(words, classes, f"Line {number} of {file}")
+            yield _die(words, listing, f"Line {number} of {file}")
 
 
-def _die(words: Sequence[str], classes: dict[str, str], where: str) -> LabelledDie:
+def _die(words: Sequence[str], listing: _Listing, where: str) -> LabelledDie:
     try:
         index, *numbers = map(float, words)
     except ValueError as error:
         raise LabelError(
             f"{where} holds more than numbers: write it like '2 0.5 0.5 0.1 0.1'."
         ) from error
+    # A pose is a box and then points, each of which may say whether it can be seen.
+    if listing.poses or (len(numbers) % 3 == 1 and {*numbers[6::3]} <= _VISIBILITIES):
+        numbers = numbers[:4]
     # An odd number out, at the end, is a detector's confidence.
     numbers = numbers[: len(numbers) // 2 * 2]
     if len(numbers) < 4:
@@ -112,7 +128,7 @@ def _die(words: Sequence[str], classes: dict[str, str], where: str) -> LabelledD
     if not all(_FRACTIONS[0] <= number <= _FRACTIONS[1] for number in numbers):
         raise LabelError(f"{where} lies outside the photo: give fractions of it, from 0 to 1.")
     key = str(int(index)) if index.is_integer() and index >= 0 else None
-    if key is None or (classes and key not in classes):
+    if key is None or (listing.classes and key not in listing.classes):
         raise LabelError(f"{where} has the class {words[0]}, which is not in the list: mend it.")
     xs, ys = numbers[::2], numbers[1::2]
     box = min(xs), min(ys), max(xs), max(ys)
@@ -120,4 +136,4 @@ def _die(words: Sequence[str], classes: dict[str, str], where: str) -> LabelledD
         x, y, width, height = numbers
         box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
     with blaming(where):
-        return LabelledDie(box=box, face=None, class_name=class_name(key, classes))
+        return LabelledDie(box=box, face=None, class_name=class_name(key, listing.classes))
