@@ -18,12 +18,12 @@ from rules.dice import Doubt, Reading
 from tests.calibration.trays import thrown
 from tests.manual import examples
 
-WATCHING, READING = examples("docs/python.md", "python")
+READING, WATCHING = examples("docs/python.md", "python")
 
 
 def test_the_example_of_watching(capsys):
     exec(WATCHING, {})
-    assert re.fullmatch(r"(At [\d.]+ s.*:( \w+){3}\n){2}", capsys.readouterr().out)
+    assert re.fullmatch(r"( +[\d.]+ s  \w+ .*, \w+ .*, \w+ .*\n){2}", capsys.readouterr().out)
 
 
 def test_the_example_of_reading(tmp_path, monkeypatch, capsys):
@@ -33,7 +33,9 @@ def test_the_example_of_reading(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     cv2.imwrite("dice.jpg", at_rest.image)
     exec(READING, {})
-    assert re.fullmatch(r"\(.*\) d6 4 red [\d.]+ (True|False) \(.*\)\n", capsys.readouterr().out)
+    assert re.fullmatch(
+        r"red 4.*\n\(.*\) d6 4 red [\d.]+ (True|False) \(.*\)\n", capsys.readouterr().out
+    )
 
 
 @pytest.mark.parametrize(
