@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +15,7 @@ import httpx
 from pydantic import ValidationError
 
 from hardware.demo import DemoDie, DemoTray
+from hardware.machine.wifi import WifiState
 from hardware.pi import CABLE_CURE
 from hardware.source import CameraError, NotStartedError
 from server.access import Access, saved_code
@@ -44,7 +45,7 @@ LOW_SPACE_MB = 200
 
 @dataclass(frozen=True)
 class Finding:
-    subject: Literal["models", "camera", "storage", "port"]
+    subject: Literal["models", "camera", "storage", "port", "wifi"]
     state: Literal["ok", "note", "fault"]
     text: str
 
@@ -53,6 +54,8 @@ class Finding:
 class Checkup:
     findings: list[Finding]
     link: str | None = None
+    card: str | None = None
+    """The link to the card that an installed Pi offers."""
 
 
 def check_up(camera: str, host: str, port: int, data: Path) -> Checkup:
@@ -61,7 +64,7 @@ def check_up(camera: str, host: str, port: int, data: Path) -> Checkup:
         cure = f"This user may not look into {data}; run `sudo charmtray doctor`."
         return Checkup([models, Finding("storage", "fault", cure)])
     rest = _ask_server(data) or _try_parts(camera, host, port, data)
-    return Checkup([models, *rest.findings], rest.link)
+    return replace(rest, findings=[models, *rest.findings])
 
 
 def check_models() -> Finding:
@@ -108,7 +111,17 @@ def _ask_server(data: Path) -> Checkup | None:
         Finding("storage", "fault", lost) if lost else _check_space(data),
         Finding("port", "ok", f"Charmtray is running at {address}."),
     ]
-    return Checkup(findings, health.link)
+    if health.wifi is None:
+        return Checkup(findings, health.link)
+    return Checkup([*findings, _wifi_finding(health.wifi)], health.link, f"{health.link}&to=card")
+
+
+def _wifi_finding(wifi: WifiState) -> Finding:
+    if wifi.fault:
+        return Finding("wifi", "note", wifi.fault)
+    if wifi.on_hotspot:
+        return Finding("wifi", "ok", "The Pi is making its own Wi-Fi.")
+    return Finding("wifi", "ok", "Where it finds no network that it knows, the Pi makes its own.")
 
 
 def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:

@@ -18,9 +18,20 @@ from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
 from charmtray.reading import open_reader
+from hardware.machine.wifi import WifiKeeper
 from hardware.selection import PHONE, Device
 from hardware.source import CameraError
-from server import calibration, camera, discord, history, my_dice, overlay, recovery, roll_rules
+from server import (
+    calibration,
+    camera,
+    discord,
+    history,
+    machine,
+    my_dice,
+    overlay,
+    recovery,
+    roll_rules,
+)
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
 from server.app import Part, create_app, guarded_app
@@ -64,6 +75,7 @@ class Options:
     origins: Sequence[str] = ()
     mirror: bool = False
     https_port: int | None = None
+    wifi: WifiKeeper | None = None
 
 
 class Assembly(NamedTuple):
@@ -78,6 +90,9 @@ def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s")
     memory.share_one_heap()
     with ExitStack() as stack:
+        if options.wifi:
+            # First, since the recovery page must be within reach too.
+            stack.enter_context(options.wifi)
         while True:
             try:
                 site, app, listener, choice, https = assemble(options, stack)
@@ -156,6 +171,7 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
         partial(discord.attach, stack.enter_context(Discord(station, options.data))),
         calibration.attach,
         my_dice.attach,
+        partial(machine.attach, options.wifi),
         partial(camera.attach, CameraControls(station, choice), https),
     ]
     return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from charmtray.serving import Options, assemble
+from hardware.machine.radio import Radio
+from hardware.machine.wifi import WifiKeeper
 from server import recovery
 from table.errors import StorageError
 
@@ -142,7 +144,9 @@ class Writer:
 
 def describe_server() -> Schema:
     with tempfile.TemporaryDirectory() as data, ExitStack() as stack:
-        options = Options("demo", "127.0.0.1", 0, Path(data), None, host_names=[], webhook=None)
+        # The keeper is never started. It is there so that an installed Pi's commands are too.
+        wifi = WifiKeeper(Radio())
+        options = Options("demo", "127.0.0.1", 0, Path(data), None, [], webhook=None, wifi=wifi)
         app = assemble(options, stack).app
         app.include_router(recovery.routes(Path(data), StorageError(), restart=lambda: None))
         return app.openapi()

@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 from calibration.errors import CalibrationError, OutdatedError
 from hardware.demo import DemoError
 from hardware.jpeg import JpegError
+from hardware.machine.bus import MachineError
 from hardware.source import CameraError
 from server import validation
 from server.run import ListenError
@@ -38,6 +39,7 @@ REFUSALS: dict[type[Exception], tuple[int, str]] = {
     RefusedError: (422, "refused"),
     DemoError: (422, "refused"),
     CameraError: (422, "refused"),
+    MachineError: (422, "refused"),
     TargetError: (422, "refused"),
     ListenError: (503, "https"),
     ProfileError: (507, "not-saved"),

@@ -14,7 +14,7 @@ from server.pairing import check_paired
 from server.site import BaseSite
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
-PAGES = ("/", "/phone")
+PAGES = ("/", "/phone", "/card")
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel
 
+from hardware.machine.wifi import WifiState
+
 
 class CameraHealth(BaseModel):
     name: str
@@ -15,3 +17,4 @@ class Health(BaseModel):
     camera: CameraHealth
     storage_error: str | None
     link: str
+    wifi: WifiState | None = None

@@ -6,6 +6,7 @@ from pydantic import BaseModel, with_config
 from typing_extensions import TypedDict
 
 from calibration.views import CalibrationState
+from hardware.machine.wifi import WifiState
 from station.camera import CameraStatus
 from station.camera_controls import CameraChoiceState
 from station.demo import DemoState
@@ -39,6 +40,7 @@ class Parts(TypedDict, total=False):
     camera: CameraChoiceState
     recordings: RecordingsState
     discord: DiscordState
+    wifi: WifiState
 
 
 class PageState(BaseModel):

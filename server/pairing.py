@@ -75,7 +75,8 @@ def routes(site: BaseSite) -> APIRouter:
             site.access.check_guess(code, _client(request))
         except RequestError as error:
             return RedirectResponse(f"/pair?error={error.reason}", 303)
-        return pair(request, RedirectResponse("/phone" if to == "phone" else "/", 303), site.access)
+        page = f"/{to}" if to in ("phone", "card") else "/"
+        return pair(request, RedirectResponse(page, 303), site.access)
 
     @router.post("/pair", status_code=204)
     async def pair_by_code(request: Request, guess: Guess) -> Response:

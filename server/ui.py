@@ -1,10 +1,11 @@
 """The page's own routes for the table, its pictures and its campaigns. They are private."""
 
-from typing import IO
+from typing import IO, cast
 
 from fastapi import Request, Response
 from fastapi.responses import FileResponse
 
+from hardware.machine.wifi import WifiState
 from server import pairing, stream
 from server.commands import Envelope
 from server.downloads import download, picture
@@ -83,6 +84,7 @@ def _attach_state(site: Site) -> None:
             ),
             storage_error=notices.get(ROLL_LOST) or notices.get(PICTURES_LOST),
             link=pairing.invite(site, request).link,
+            wifi=cast(WifiState | None, site.station.state.parts.get("wifi")),
         )
 
 

@@ -36,6 +36,9 @@ def doctor(
     else:
         for finding in checkup.findings:
             print(f"{finding.state:<5}  {finding.subject:<7}  {finding.text}")
+        if checkup.card:
+            print("\nPrint the card with the Pi's own Wi-Fi now, and stick it on the tray:")
+            print(checkup.card)
         if checkup.link:
             print("\nTo pair a tablet, scan this or open the link on it while Charmtray runs:")
             print(qr_code(checkup.link), checkup.link, sep="")

@@ -1,5 +1,6 @@
 """`charmtray serve`: run the tray and its page."""
 
+import os
 import re
 import signal
 import sys
@@ -15,6 +16,8 @@ DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8000
 # Can go into a header and a link as it is, and be typed on any keyboard.
 USABLE_CODE = re.compile(r"(?=.*[A-Za-z0-9])[ -~]{1,64}")
+# The installer's service sets this, and has the rights to manage the Wi-Fi and the power.
+MANAGES_PI = "CHARMTRAY_MANAGES_PI"
 
 DataOption = Annotated[
     Path | None,
@@ -92,6 +95,8 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
     from charmtray import serving
+    from hardware.machine.radio import Radio
+    from hardware.machine.wifi import WifiKeeper
     from server.origins import OriginError, origin_of
     from station.webhook.target import Target, TargetError
 
@@ -114,5 +119,6 @@ def serve(
             origins,
             mirror=mirror,
             https_port=https_port,
+            wifi=WifiKeeper(Radio()) if os.environ.get(MANAGES_PI) == "yes" else None,
         )
     )

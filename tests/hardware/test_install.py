@@ -14,7 +14,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer i
 ROOT = Path(__file__).parents[2]
 LINK = "http://charmtray.local:8000/pair?code=K7QM-3XPD"
 COMMANDS = {
-    "apt-get": 'test "$FAULT" = old-picamera2 || echo 0.3.31-1 >"$DESTDIR/picamera2"',
+    "apt-get": """
+        case "$FAULT $*" in
+        old-picamera2*) ;;
+        *python3-picamera2) echo 0.3.31-1 >"$DESTDIR/picamera2" ;;
+        esac""",
+    "apt-cache": 'test "$FAULT" != no-picamera2',
     "dpkg": 'printf "%s\\n" "$4" "$2" | sort --version-sort --check=quiet',
     "dpkg-query": """
         test -e "$DESTDIR/picamera2" || exit 1
@@ -27,10 +32,16 @@ COMMANDS = {
     "useradd": 'touch "$DESTDIR/user"',
     "sleep": "",
     "sync": "",
+    # A broken release migrates the journal in place, and moves a picture, before it fails.
     "systemctl": """
-        if [ "$1" = restart ] && [ ! -e "$DESTDIR/opt/charmtray/current/broken" ]; then
-            mkdir -p "$DESTDIR/var/lib/charmtray" && touch "$DESTDIR/var/lib/charmtray/server.json"
-        fi""",
+        data=$DESTDIR/var/lib/charmtray
+        if [ "$1" = restart ] && [ -e "$DESTDIR/opt/charmtray/current/broken" ]; then
+            echo migrated | tee -a "$data/campaign" "$data/campaign-wal"
+            mv "$data/pictures" "$data/moved"
+        elif [ "$1" = restart ]; then
+            mkdir -p "$data" && touch "$data/server.json"
+        fi
+        [ "$1 $FAULT" != "is-active crash" ] || [ -e "$DESTDIR/opt/charmtray/current/old" ]""",
     "python3": """
         case "$*" in
         *version_info*) test "$FAULT" != old-python ;;
@@ -46,6 +57,7 @@ class Pi:
     def __init__(self, root):
         self.root = root
         self.unit = root / "etc/systemd/system/charmtray.service"
+        self.rules = root / "etc/polkit-1/rules.d/50-charmtray.rules"
         self.command = root / "usr/local/bin/charmtray"
         self.home = root / "opt/charmtray"
         self.data = root / "var/lib/charmtray"
@@ -85,6 +97,9 @@ def pi(tmp_path):
 def installed(pi):
     assert pi.install().returncode == 0
     (pi.data / "campaign").write_text("an evening")
+    (pi.data / "pictures").mkdir()
+    (pi.data / "pictures/1.jpg").touch()
+    (pi.home / "current/old").touch()
     return pi
 
 
@@ -95,12 +110,13 @@ def test_installing_enables_the_service_and_ends_with_the_link(pi):
     assert "python3-picamera2" in pi.ran("apt-get")[-1]
     assert any(call.endswith("--system --copy") for call in pi.ran("python3"))
     assert pi.ran("useradd")[0].startswith("--system")
-    assert pi.ran("systemctl") == ["daemon-reload", "enable --quiet charmtray", "restart charmtray"]
+    assert pi.ran("systemctl")[1:3] == ["enable --quiet charmtray", "restart charmtray"]
+    assert pi.rules.read_text() == (ROOT / "hardware/charmtray.rules").read_text()
     assert pi.command.resolve() == pi.releases[0] / "bin/charmtray"
 
 
 def test_the_unit_runs_what_was_installed_without_privileges(installed):
-    unit = configparser.ConfigParser(interpolation=None)
+    unit = configparser.ConfigParser(interpolation=None, strict=False)
     unit.read(installed.unit)
     program = unit["Service"]["ExecStart"].split()[0]
     assert Path(f"{installed.root}{program}").resolve() == installed.command.resolve()
@@ -135,16 +151,24 @@ def test_a_service_that_does_not_start_is_a_failure(pi):
     assert "journalctl -u charmtray" in done.stderr
 
 
-def test_an_upgrade_that_does_not_start_goes_back_to_the_old_release_and_its_unit(installed):
+@pytest.mark.parametrize("fault", ["start", "crash"])
+def test_an_upgrade_that_does_not_start_goes_back_to_the_old_release_and_its_data(installed, fault):
+    before = set(installed.data.parent.rglob("*"))
     (old,) = installed.releases
     installed.unit.write_text("the old unit")
-    done = installed.install(FAULT="start")
+    done = installed.install(FAULT=fault)
     assert done.returncode == 1
     assert "the old one is running again" in done.stderr
     assert installed.releases == [old]
     assert installed.command.resolve().is_relative_to(old)
     assert installed.unit.read_text() == "the old unit"
-    assert (installed.data / "server.json").exists()
+    assert set(installed.data.parent.rglob("*")) == before
+    assert (installed.data / "campaign").read_text() == "an evening"
+
+
+def test_a_system_with_no_picamera2_gets_a_tray_for_other_cameras(pi):
+    done = pi.install(FAULT="no-picamera2")
+    assert done.returncode == 0 and "use a webcam or a phone" in done.stderr
 
 
 def test_an_old_picamera2_is_upgraded_or_else_refused(pi):
@@ -161,7 +185,8 @@ def test_uninstalling_keeps_the_data_and_can_be_repeated(installed):
     assert installed.install("--uninstall").returncode == 0
     assert installed.ran("systemctl")[0] == "disable --quiet --now charmtray"
     assert installed.install("--uninstall").returncode == 0
-    assert not any(map(os.path.lexists, [installed.unit, installed.command, installed.home]))
+    assert not any(map(os.path.lexists, [installed.unit, installed.rules, installed.home]))
+    assert not installed.command.is_symlink()
     assert (installed.data / "campaign").read_text() == "an evening"
 
 

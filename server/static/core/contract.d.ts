@@ -167,6 +167,13 @@ export interface CancelCheck {
   check: number;
 }
 
+export interface Card {
+  hotspot: Hotspot | null;
+  table: QrLink;
+  address: string;
+  code: string;
+}
+
 export interface Chance {
   fraction: string;
   percent: string;
@@ -571,7 +578,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
 }
 
 export interface FaceGroupView {
@@ -631,6 +638,7 @@ export interface Health {
   camera: CameraHealth;
   storage_error: string | null;
   link: string;
+  wifi: WifiState | null;
 }
 
 export interface HistoryPage {
@@ -639,6 +647,14 @@ export interface HistoryPage {
   kept_pictures: string[];
   characters: Record<string, string>;
   sessions: number[];
+}
+
+export interface Hotspot {
+  link: string;
+  name: string;
+  password: string;
+  address: string;
+  qr_code: string;
 }
 
 export interface HttpsLinks {
@@ -889,6 +905,7 @@ export interface Parts {
   camera: CameraChoiceState;
   recordings: RecordingsState;
   discord: DiscordState;
+  wifi: WifiState;
 }
 
 export interface PhoneReport {
@@ -950,6 +967,14 @@ export interface Player {
   id: number;
   name: string;
   dice: number;
+}
+
+export interface PowerOff {
+  type: "power.off";
+}
+
+export interface PowerRestart {
+  type: "power.restart";
 }
 
 export interface Preview {
@@ -1558,8 +1583,40 @@ export interface View {
   log: Entry[];
 }
 
+export interface WifiAdd {
+  type: "wifi.add";
+  name: string;
+  password: string;
+}
+
+export interface WifiForget {
+  type: "wifi.forget";
+  name: string;
+}
+
+export interface WifiHotspot {
+  type: "wifi.hotspot";
+}
+
+export interface WifiJoin {
+  type: "wifi.join";
+  name: string;
+}
+
+export interface WifiState {
+  network: string | null;
+  on_hotspot: boolean;
+  wired: boolean;
+  changing: boolean;
+  known: string[];
+  nearby: string[];
+  fault: string | null;
+  failure: string | null;
+}
+
 export interface Routes {
   cameras: { takes: undefined; gives: CameraOptions };
+  card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
   dieJpeg: { takes: { roll: string; index: number }; gives: null };
   events: { takes: undefined; gives: null };

@@ -2,6 +2,7 @@
 
 export const ROUTES = {
   cameras: ["GET", "/ui/camera/options"],
+  card: ["GET", "/ui/card"],
   command: ["POST", "/ui/commands"],
   dieJpeg: ["GET", "/ui/rolls/{roll}/{index}.jpg"],
   events: ["GET", "/ui/events"],

@@ -22,6 +22,7 @@ const PATHS = {
   menu: "M4 7h16M4 12h16M4 17h16",
   minus: "M5 12h14",
   plus: "M12 5v14M5 12h14",
+  power: "M12 3v9M7 6.5a7.5 7.5 0 1010 0",
   qr: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM18 18h2v2h-2zM20 14h.01M14 20h.01",
   repeat: "M19 12a7 7 0 11-2.5-5.4L19 9M19 4v5h-5",
   screen: "M3 5h18v11H3zM12 16v4M8 20h8",
@@ -32,6 +33,7 @@ const PATHS = {
   sun: "M12 8a4 4 0 100 8 4 4 0 000-8zM12 3v1.5M12 19.5V21M3 12h1.5M19.5 12H21M5.6 5.6l1.1 1.1M17.3 17.3l1.1 1.1M5.6 18.4l1.1-1.1M17.3 6.7l1.1-1.1",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 010 10h-3",
   warning: "M12 4l9.5 16h-19zM12 10v4.5M12 17.3h.01",
+  wifi: "M3 9.5a13 13 0 0118 0M6 13a8.5 8.5 0 0112 0M9 16.3a4.2 4.2 0 016 0M12 19.5h.01",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */

@@ -3,8 +3,9 @@ import { h } from "../core/dom.js";
 import { redraw } from "../core/store.js";
 import { button, chip, form, group, notice, textField } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialog.js";
+import { isOffline, OFFLINE } from "./wifi.js";
 
-/** @import { Delivery, DiscordState } from "../core/contract.js" */
+/** @import { Delivery, DiscordState, PageState } from "../core/contract.js" */
 
 /** The Discord part of Remote players. Make one for each opening, and call it while drawing. */
 export function discordSection() {
@@ -35,8 +36,9 @@ export function discordSection() {
       h("div.row", h("button.button.primary", { type: "submit" }, "Connect")),
     );
 
-  return (/** @type {DiscordState | undefined} */ discord) => [
+  return (/** @type {PageState["parts"]} */ { discord, wifi }) => [
     h("h3", "Discord"),
+    isOffline(wifi) && notice("info", OFFLINE),
     discord && status(discord.delivery),
     discord && !discord.delivery.gone ? connected(discord) : addressForm(),
     discord &&

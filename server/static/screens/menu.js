@@ -12,6 +12,7 @@ import { openRemote } from "./remote.js";
 import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
 import { openSpeech } from "./speech.js";
+import { openWifi } from "./wifi.js";
 
 /** @import { PageState } from "../core/contract.js" */
 
@@ -21,6 +22,7 @@ import { openSpeech } from "./speech.js";
  * @property {string} hint
  * @property {import("../parts/icons.js").IconName} icon
  * @property {(state: PageState) => void} open
+ * @property {keyof PageState["parts"]} [needs] Without this part, the screen is not offered.
  */
 
 /** @type {Screen[]} */
@@ -34,6 +36,13 @@ const SCREENS = [
   { label: "My dice", hint: "Symbols, colors and sets", icon: "die", open: openMyDice },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
   { label: "Settings", hint: "Charm face and display", icon: "sliders", open: openSettings },
+  {
+    label: "Wi-Fi and power",
+    hint: "Networks, shut down",
+    icon: "wifi",
+    open: openWifi,
+    needs: "wifi",
+  },
 ];
 
 export function openMenu() {
@@ -41,7 +50,9 @@ export function openMenu() {
     title: "Menu",
     body: h(
       "div.cards",
-      SCREENS.map((screen) => entry(state, screen)),
+      SCREENS.filter(({ needs }) => !needs || state.parts[needs]).map((screen) =>
+        entry(state, screen),
+      ),
     ),
   }));
 }

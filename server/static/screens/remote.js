@@ -14,7 +14,7 @@ export function openRemote() {
     const links = ask();
     return {
       title: "Remote players",
-      body: [discord(parts.discord), links && [overlay(links), otherPrograms(links)]],
+      body: [discord(parts), links && [overlay(links), otherPrograms(links)]],
     };
   });
 }
