@@ -127,10 +127,7 @@ class IdealCamera(FrameSource):
 
     def read(self) -> Frame | None:
         image = next(self._images, None)
-        return None if image is None else Frame(image, self.now())
-
-    def now(self) -> float:
-        return time.monotonic()
+        return None if image is None else Frame(image, time.monotonic())
 
     def close(self) -> None:
         """There is nothing to let go of."""

@@ -40,9 +40,6 @@ class LiveCapture(FrameSource):
             raise CameraError(self._stopped_message)
         return frame
 
-    def now(self) -> float:
-        return time.monotonic()
-
     def close(self) -> None:
         self._stopped = True
         self._grabber.join(CLOSE_TIMEOUT_S)
@@ -81,7 +78,7 @@ class LiveCapture(FrameSource):
     def _drain(self) -> None:
         try:
             while not self._stopped and self._grab():
-                grabbed_at = self.now()
+                grabbed_at = time.monotonic()
                 # Decoding is the costly half, so frames that nobody waits for are not decoded.
                 if not self._readers_waiting or (image := self._retrieve()) is None:
                     continue

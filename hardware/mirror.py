@@ -21,9 +21,6 @@ class Mirrored(FrameSource):
         frame = self._source.read()
         return frame and Frame(flipped(frame.image), frame.time)
 
-    def now(self) -> float:
-        return self._source.now()
-
     def close(self) -> None:
         self._source.close()
 

@@ -47,7 +47,7 @@ class PhoneFeed:
     """Holds the newest frame that a phone has posted. It outlives each opening of the camera."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.clock = clock
+        self._clock = clock
         self.on_fresh_start: Callable[[], None] = lambda: None
         """Called, briefly, before a frame that does not follow on from the last."""
         self._changed = threading.Condition()
@@ -73,7 +73,7 @@ class PhoneFeed:
             # A later frame may have been decoded meanwhile.
             if not self._is_wanted(label):
                 return
-            last, newest, now = self._label, self._newest, self.clock()
+            last, newest, now = self._label, self._newest, self._clock()
             if (
                 last is not None
                 and (label.phone, label.run) == (last.phone, last.run)
@@ -102,7 +102,7 @@ class PhoneFeed:
             return self._newest, self._starts
 
     def _count_frame(self) -> None:
-        second = int(self.clock())
+        second = int(self._clock())
         self._frames_in_second = self._frames_in_second + 1 if second == self._second else 1
         self._second = second
         if self._frames_in_second > MAX_FRAMES_PER_S:
@@ -116,7 +116,7 @@ class PhoneFeed:
         return True
 
     def _is_silent(self) -> bool:
-        return self.clock() - self._arrived_at > FRAME_TIMEOUT_S
+        return self._clock() - self._arrived_at > FRAME_TIMEOUT_S
 
 
 class PhoneCamera(FrameSource):
@@ -142,9 +142,6 @@ class PhoneCamera(FrameSource):
         if starts != self._starts:
             raise CameraError("The phone's picture has started afresh; wait a moment.")
         return self._last
-
-    def now(self) -> float:
-        return self._feed.clock()
 
     def close(self) -> None:
         """The phone goes on sending for as long as it is the chosen camera."""

@@ -95,7 +95,7 @@ class PiCamera(FrameSource):
     def __init__(self) -> None:
         self._closed = False
         self._preview: Image | None = None
-        self._changed_at = self._copied_at = self.now()
+        self._changed_at = self._copied_at = time.monotonic()
         with _libcamera_guard:
             cameras = pi_cameras()
             if not cameras:
@@ -114,16 +114,13 @@ class PiCamera(FrameSource):
         """Every frame while anything changes. Of an idle tray, a few each second."""
         while True:
             with self._fresh_request() as request:
-                now = self.now()
+                now = time.monotonic()
                 if self._has_changed(request.make_array("lores")):
                     self._changed_at = now
                 idle = now - self._changed_at > IDLE_AFTER_S
                 if not idle or now - self._copied_at >= IDLE_INTERVAL_S:
                     self._copied_at = now
                     return Frame(request.make_array("main"), now)
-
-    def now(self) -> float:
-        return time.monotonic()
 
     def close(self) -> None:
         if self._closed:
@@ -169,7 +166,7 @@ class PiCamera(FrameSource):
             "LensPosition": settings.focus,
         }
         # Whoever changes the settings wants to see every frame that follows.
-        self._changed_at = self.now()
+        self._changed_at = time.monotonic()
         with _failing_as("The Pi camera refused its settings", "set the tray up again"):
             offered = self._camera.camera_controls
             self._camera.set_controls(

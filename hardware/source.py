@@ -62,7 +62,7 @@ class CameraSettings:
 class FrameSource(ABC):
     """An open camera, or something that stands in for one.
 
-    One thread reads and closes; `now`, `lock` and `restore` may be called from any. After a
+    One thread reads and closes; `lock` and `restore` may be called from any. After a
     `CameraError`, close the source and open a new one.
     """
 
@@ -77,10 +77,6 @@ class FrameSource(ABC):
         A live camera gives its newest frame and drops older ones. If it has none within
         `FRAME_TIMEOUT_S`, it raises `CameraError`.
         """
-
-    @abstractmethod
-    def now(self) -> float:
-        """The time on the clock that stamps the frames."""
 
     @abstractmethod
     def close(self) -> None:
@@ -111,9 +107,6 @@ class NoCamera(FrameSource):
 
     def read(self) -> None:
         return None
-
-    def now(self) -> float:
-        return 0.0
 
     def close(self) -> None:
         """There is nothing to let go of."""

@@ -22,6 +22,7 @@ FFMPEG_QUIET = "-8"
 OPENCV_SILENT = 0
 # FFmpeg will play a text file, as terminal art.
 TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")
+GIF_MAGIC = b"GIF8"
 ANIMATED_FORMATS = ["GIF", "PNG", "WEBP"]
 # Browsers show a picture for this long if it asks for no more than the shortest time.
 USUAL_PICTURE_MS, SHORTEST_PICTURE_MS = 100, 10
@@ -43,20 +44,15 @@ class VideoFile(FrameSource):
     def __init__(self, path: Path, *, paced: bool = False) -> None:
         self.name = f"video {path.name}"
         self._pacer = Pacer() if paced else None
-        self._time = 0.0
         self._decoder = _decoder_for(path)
         # One is decoded at once, to refuse a file that is no video.
         self._frames = chain([next(self._decoder)], self._decoder)
 
     def read(self) -> Frame | None:
-        if frame := next(self._frames, None):
-            self._time = frame.time
-            if self._pacer:
-                self._pacer.wait_for(frame.time)
+        frame = next(self._frames, None)
+        if frame and self._pacer:
+            self._pacer.wait_for(frame.time)
         return frame
-
-    def now(self) -> float:
-        return self._time
 
     def close(self) -> None:
         self._decoder.close()
@@ -65,10 +61,10 @@ class VideoFile(FrameSource):
 def _decoder_for(path: Path) -> Frames:
     try:
         with path.open("rb") as file:
-            empty = not file.read(1)
+            start = file.read(len(GIF_MAGIC))
     except OSError as error:
         raise CameraError(f"Cannot open {path} ({error.strerror}); check the path.") from error
-    if empty:
+    if not start:
         raise CameraError(f"{path} is empty; copy the file again.")
     silence_opencv()
     # An absolute path cannot be mistaken for an FFmpeg protocol such as "concat:".
@@ -76,13 +72,9 @@ def _decoder_for(path: Path) -> Frames:
     if absolute.encode(errors="replace").decode() != absolute:
         # OpenCV crashes on a name that is not valid Unicode.
         raise CameraError(f"{absolute!r} has characters that cannot be read; rename it.")
-    return _animation(path) if _is_picture(absolute) else _video(path, absolute)
-
-
-def _is_picture(path: str) -> bool:
-    with Path(path).open("rb") as file:
-        # Not every build of OpenCV knows a GIF.
-        return file.read(4) == b"GIF8" or cv2.haveImageReader(path)
+    # Not every build of OpenCV knows a GIF.
+    is_picture = start == GIF_MAGIC or cv2.haveImageReader(absolute)
+    return _animation(path) if is_picture else _video(path, absolute)
 
 
 def _video(path: Path, absolute: str) -> Frames:

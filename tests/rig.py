@@ -59,9 +59,6 @@ class PluggedCamera(FrameSource):
             time.sleep(0.02)
         return self._socket.tray.read()
 
-    def now(self):
-        return self._socket.tray.now()
-
     def close(self):
         self.closed = True
 

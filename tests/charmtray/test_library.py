@@ -56,9 +56,6 @@ def test_a_live_camera_that_fails_is_let_go_and_its_error_raised(monkeypatch):
                 return frame
             raise CameraError("It was unplugged.")
 
-        def now(self):
-            return 0.0
-
         def close(self):
             Unplugged.closed = True
 

@@ -77,7 +77,7 @@ def test_frames_are_stamped_by_the_sources_rising_clock(source):
     times = [source.read().time]
     for _ in range(5):
         times.append(source.read().time)
-        assert times[-2] < times[-1] <= source.now() < times[-1] + fakes.PATIENCE_S
+        assert times[-2] < times[-1] < times[-2] + fakes.PATIENCE_S
 
 
 def test_locked_settings_can_be_restored_and_released(source, sort):

@@ -1,6 +1,7 @@
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -45,7 +46,7 @@ def test_a_module_that_appears_after_the_first_look_is_found(connect_pi_camera):
 
 def test_an_idle_tray_is_seldom_copied_and_a_change_is_seen_at_once(connect_pi_camera, monkeypatch):
     fake = connect_pi_camera()
-    monkeypatch.setattr(pi.PiCamera, "now", lambda _: fake.captures / 32)
+    monkeypatch.setattr(pi, "time", SimpleNamespace(monotonic=lambda: fake.captures / 32))
     with pi.PiCamera() as camera:
         times = [camera.read().time for _ in range(70)]
         assert set(np.diff(times[:64])) == {1 / 32}

@@ -1,6 +1,7 @@
 import fcntl
 import os
 import struct
+import time
 
 import cv2
 import pytest
@@ -23,7 +24,7 @@ def test_a_frame_is_never_older_than_the_last_that_was_grabbed(webcam):
     with usb.UsbCamera(2) as camera:
         for _ in range(20):
             webcam.grab()
-        asked = camera.now()
+        asked = time.monotonic()
         camera.read()
         assert camera.read().time > asked
         assert camera.name == "USB camera (Table Cam)"

@@ -34,9 +34,6 @@ class Scripted(FrameSource):
             raise step
         return step
 
-    def now(self):
-        return 0.0
-
     def close(self):
         self.closed = True
 
