@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -34,7 +34,7 @@ def read(
     from vision.photo import PhotoError, load_photo
 
     reader = open_reader(profile)
-    photos = [each for path in paths for each in [*_photos_in(path, draw)] or [(path, "")]]
+    photos = [each for path in paths for each in _photos_in(path, draw)]
     if draw:
         _make_folder(draw)
     # Unlike this, `Path.resolve` raises on a link that leads back to itself.
@@ -67,23 +67,26 @@ def read(
         raise typer.Exit(InputError.exit_code)
 
 
-def _photos_in(folder: str, draw: Path | None, within: str = "") -> Iterator[tuple[str, str]]:
+def _photos_in(given: str, draw: Path | None) -> list[tuple[str, str]]:
     """Each photo at any depth, with the subfolder that it is in. Earlier drawings are left out."""
     from vision.photo import PHOTO_SUFFIXES, is_hidden
 
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError:
-        # It is a photo, or is reported in its turn like one that cannot be read.
-        yield folder, within
-        return
-    for entry in entries:
-        if is_hidden(entry.name) or (draw and os.path.realpath(entry) == os.path.realpath(draw)):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _photos_in(entry.path, draw, str(Path(within, entry.name)))
-        elif Path(entry).suffix.lower() in PHOTO_SUFFIXES:
-            yield entry.path, within
+    photos: list[tuple[str, str]] = []
+    # A link may lead back to a folder that has been seen.
+    seen = {os.path.realpath(path) for path in (given, draw) if path}
+
+    def report_in_turn(error: OSError) -> None:
+        """What cannot be listed is a photo, or is refused like one."""
+        photos.append((error.filename, ""))
+
+    for folder, subfolders, names in os.walk(given, onerror=report_in_turn, followlinks=True):
+        places = {os.path.realpath(Path(folder, name)): name for name in subfolders}
+        subfolders[:] = sorted(it for at, it in places.items() if not (at in seen or is_hidden(it)))
+        seen.update(places)
+        paths = (Path(folder, name) for name in sorted(names) if not is_hidden(name))
+        within = os.path.relpath(folder, given)
+        photos += [(str(path), within) for path in paths if path.suffix.lower() in PHOTO_SUFFIXES]
+    return photos or [(given, "")]
 
 
 def _make_folder(folder: Path) -> None:

@@ -94,7 +94,7 @@ def test_read_takes_the_photos_in_a_folder_but_not_its_own_drawings(command, pho
     for _ in range(2):
         code, lines, errors = command("read", tmp_path, "--draw", tmp_path / "marked")
         assert (code, errors) == (0, [])
-        assert [line["image"] for line in lines] == [str(tmp_path / "3/a.avif"), str(photo)]
+        assert [line["image"] for line in lines] == [str(photo), str(tmp_path / "3/a.avif")]
     assert (tmp_path / "marked/3/a-read.jpg").exists()
 
 

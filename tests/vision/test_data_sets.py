@@ -220,9 +220,9 @@ def by_folder(labels):
 
 
 def test_photos_in_folders_that_are_named_by_face(load):
-    folders = ["train/3", "valid/Five", "train/Skull", "d20/2", "2024-01-01", "unlabeled", "d8"]
+    folders = ["train/3", "valid/Five", "train/Skull", "d8/9", "2024-01-01", "unlabeled", "d8"]
     labels = load({"cover.jpg": PHOTO} | {f"{folder}/a.jpg": PHOTO for folder in folders})
-    known = dict.fromkeys(["set", "Skull", "2", "2024-01-01", "unlabeled", "d8"]) | {
+    known = dict.fromkeys(["set", "Skull", "9", "2024-01-01", "unlabeled", "d8"]) | {
         "3": "3",
         "Five": "5",
     }
@@ -244,3 +244,8 @@ def test_folders_counted_from_zero_are_not_taken_for_faces(load, within):
 def test_a_folder_of_unsorted_photos_is_no_face(load, name):
     with pytest.raises(LabelError, match="No labelled photos"):
         load({f"{name}/a.jpg": PHOTO}, name, new_faces=True)
+
+
+def test_a_folder_above_may_give_the_shape(load):
+    labels = load({"D20/17/a.jpg": PHOTO, "d10/0/a.jpg": PHOTO, "d6/3/a.jpg": PHOTO})
+    assert [photo.dice[0].as_class for photo in labels] == ["d20:17", "d10:0", "3"]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from rules.dice import Shape
@@ -16,7 +17,7 @@ _NO_FACE = re.compile(
     r"|unlabell?ed|unsorted|unknown|others?|none|empty|background|.*\d{4}.*|[\d\W_]*\d[\d\W_]*"
     r"|d(\d+|%)(?![a-z]).*"
 )
-_OTHER_SHAPES = set(Shape) - {Shape.D6}
+_OTHER_SHAPES = {shape.value: shape for shape in Shape if shape is not Shape.D6}
 
 
 def read(folder: Folder) -> list[LabelledPhoto]:
@@ -33,12 +34,13 @@ def _label(folder: Path, *, is_root: bool) -> LabelledDie:
 
     The root may be one face's, as a shell's * names them in turn, but is likelier to be unsorted.
     """
+    labelled = partial(LabelledDie, box=(0, 0, 1, 1), whole_photo=True)
+    if shape := _OTHER_SHAPES.get(tidy_name(folder.parent.name)):
+        if folder.name in shape.faces:
+            return labelled(face=folder.name, shape=shape)
+        return labelled(face=None, class_name=f"{shape}-{folder.name}", shape=shape)
     name = class_name(folder.name, {it.name: it.name for it in folder.parent.iterdir()})
-    if (shape := tidy_name(folder.parent.name)) in _OTHER_SHAPES:
-        name = f"{shape}-{folder.name}"
     if is_root and face_of(name) == ANY_DIE:
         name = "unsorted"
     is_new = name == folder.name and not is_root and not _NO_FACE.fullmatch(tidy_name(name))
-    return LabelledDie(
-        box=(0, 0, 1, 1), face=name if is_new else None, class_name=name, whole_photo=True
-    )
+    return labelled(face=name if is_new else None, class_name=name)
