@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 import httpx
-from pydantic import ValidationError
+from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 from hardware.demo import DemoDie, DemoTray
 from hardware.machine.wifi import WifiState
@@ -20,11 +20,13 @@ from hardware.pi import CABLE_CURE
 from hardware.source import CameraError, NotStartedError
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
-from server.health import CameraHealth, Health
+from server.page_state import Notice
+from server.pairing import Invite
 from server.run import ListenError, listen
 from server.running import running_address
-from station.camera import NO_CAMERA
+from station.camera import NO_CAMERA, CameraStatus
 from station.choice import CameraChoice
+from station.station import PICTURES_LOST, ROLL_LOST
 from table.errors import StorageError
 from table.table import Table
 from vision.network import ModelError
@@ -56,6 +58,14 @@ class Checkup:
     link: str | None = None
     card: str | None = None
     """The link to the card that an installed Pi offers."""
+
+
+class _Shown(BaseModel):
+    """As much of the page's state as tells of faults."""
+
+    camera: CameraStatus
+    notices: list[Notice]
+    wifi: WifiState | None = Field(None, validation_alias=AliasPath("parts", "wifi"))
 
 
 def check_up(camera: str, host: str, port: int, data: Path) -> Checkup:
@@ -92,28 +102,25 @@ def _ask_server(data: Path) -> Checkup | None:
     address, code = running_address(data), saved_code(data)
     if address is None or code is None:
         return None
+    login = {"Authorization": f"Bearer {code.strip()}"}
     try:
-        answer = httpx.get(
-            f"{address}/ui/health",
-            headers={"Authorization": f"Bearer {code.strip()}"},
-            timeout=ANSWER_TIMEOUT_S,
-            trust_env=False,
-        )
-        health = Health.model_validate_json(answer.content)
+        with httpx.Client(headers=login, timeout=ANSWER_TIMEOUT_S, trust_env=False) as client:
+            state = _Shown.model_validate_json(client.get(f"{address}/ui/state").content)
+            link = Invite.model_validate_json(client.get(f"{address}/ui/invite").content).link
     except httpx.ReadTimeout:
         cure = f"The server at {address} does not answer; restart it, or the Pi."
         return Checkup([Finding("port", "fault", cure)])
     except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
         return None
-    lost = health.storage_error
+    lost = [notice.text for notice in state.notices if notice.key in (ROLL_LOST, PICTURES_LOST)]
     findings = [
-        _camera_finding(health.camera),
-        Finding("storage", "fault", lost) if lost else _check_space(data),
+        _camera_finding(state.camera),
+        Finding("storage", "fault", lost[0]) if lost else _check_space(data),
         Finding("port", "ok", f"Charmtray is running at {address}."),
     ]
-    if health.wifi is None:
-        return Checkup(findings, health.link)
-    return Checkup([*findings, _wifi_finding(health.wifi)], health.link, f"{health.link}&to=card")
+    if state.wifi:
+        return Checkup([*findings, _wifi_finding(state.wifi)], link, card=f"{link}&to=card")
+    return Checkup(findings, link)
 
 
 def _wifi_finding(wifi: WifiState) -> Finding:
@@ -146,17 +153,13 @@ def _check_camera(camera: str, data: Path) -> Finding:
     except CameraError as error:
         return Finding("camera", "fault", str(error))
     remark = None if source.traits.has_picture else NO_CAMERA
-    return _camera_finding(
-        CameraHealth(name=source.name, simulated=source.traits.simulated, remark=remark)
-    )
+    return _camera_finding(CameraStatus(source.traits, source.name, "ok", remark))
 
 
-def _camera_finding(camera: CameraHealth) -> Finding:
-    if camera.error:
-        return Finding("camera", "fault", camera.error)
-    if camera.remark:
-        return Finding("camera", "note", camera.remark)
-    if camera.simulated:
+def _camera_finding(camera: CameraStatus) -> Finding:
+    if camera.message:
+        return Finding("camera", "fault" if camera.state == "failed" else "note", camera.message)
+    if camera.traits.simulated:
         cure = f"for real dice, use a phone, plug in a USB camera, or {CABLE_CURE}"
         return Finding("camera", "note", f"The demo tray stands in for a camera; {cure}.")
     return Finding("camera", "ok", f"The {camera.name} works.")

@@ -3,11 +3,7 @@
 import cv2
 import numpy as np
 
-from hardware.source import CameraSettings, Frame, FrameSource, Image
-
-
-def flipped(image: Image) -> Image:
-    return np.asarray(cv2.flip(image, 1), np.uint8)
+from hardware.source import CameraSettings, Frame, FrameSource
 
 
 class Mirrored(FrameSource):
@@ -19,7 +15,7 @@ class Mirrored(FrameSource):
 
     def read(self) -> Frame | None:
         frame = self._source.read()
-        return frame and Frame(flipped(frame.image), frame.time)
+        return frame and Frame(np.asarray(cv2.flip(frame.image, 1), np.uint8), frame.time)
 
     def close(self) -> None:
         self._source.close()

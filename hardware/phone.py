@@ -59,8 +59,7 @@ class PhoneFeed:
 
     @property
     def has_had_a_phone(self) -> bool:
-        with self._changed:
-            return self._label is not None
+        return self._label is not None
 
     def offer(self, label: FrameLabel, jpeg: bytes) -> None:
         """Raises `JpegError`, `OtherPhoneError` and `TooManyFramesError`. Drops a late frame."""

@@ -1,11 +1,10 @@
 """The Pi's Wi-Fi and power on the page, its warnings, and the card to stick on the tray."""
 
 from collections.abc import Callable
-from typing import Annotated
 
 from fastapi import Depends, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 from segno.helpers import make_wifi_data
 
 from hardware.machine import board
@@ -14,8 +13,6 @@ from hardware.machine.wifi import WifiKeeper
 from server.addresses import own_name, pairing_link
 from server.pairing import QrLink
 from server.site import STATIC, Site
-
-Text = Annotated[str, Field(max_length=200)]
 
 SHUTTING_DOWN = "The Pi is shutting down. Unplug it once its green light has stopped blinking."
 RESTARTING = "The Pi is restarting. This page comes back by itself."
@@ -77,18 +74,9 @@ def _attach_wifi(wifi: WifiKeeper, site: Site) -> None:
             told = state.failure
             site.station.notify("wifi", told, passing=True)
 
-    def add(name: Text, password: Text) -> None:
-        wifi.add(name, password)
-
-    def join(name: Text) -> None:
-        wifi.join(name)
-
-    def forget(name: Text) -> None:
-        wifi.forget(name)
-
-    site.commands.add("wifi.add", add)
-    site.commands.add("wifi.join", join)
-    site.commands.add("wifi.forget", forget)
+    site.commands.add("wifi.add", wifi.add)
+    site.commands.add("wifi.join", wifi.join)
+    site.commands.add("wifi.forget", wifi.forget)
     site.commands.add("wifi.hotspot", wifi.start_hotspot)
     # This holds for the routes that are added from here on, and so for the page's own.
     site.router.dependencies.append(Depends(wifi.note_visit))

@@ -1,22 +1,19 @@
 """The page's own routes for the table, its pictures and its campaigns. They are private."""
 
-from typing import IO, cast
+from typing import IO
 
 from fastapi import Request, Response
 from fastapi.responses import FileResponse
 
-from hardware.machine.wifi import WifiState
 from server import pairing, stream
 from server.commands import Envelope
 from server.downloads import download, picture
 from server.errors import NotFoundError
-from server.health import CameraHealth, Health
 from server.page_state import PageState
 from server.site import STATIC, Site
 from server.uploads import take_files
 from station import campaign_file
 from station.pictures import Picture
-from station.station import PICTURES_LOST, ROLL_LOST
 from table.model import Model, Serial
 from table.play.envelope import AnyCommand
 from table.views.models import Preview
@@ -70,22 +67,6 @@ def _attach_state(site: Site) -> None:
     @site.router.get("/ui/events", **stream.described(PageState))
     async def events() -> Response:
         return site.page.events()
-
-    @site.router.get("/ui/health")
-    def health(request: Request) -> Health:
-        """What `charmtray doctor` asks of a running server."""
-        camera, notices = site.station.state.camera, site.station.state.notices
-        error, remark = (
-            (camera.message, None) if camera.state == "failed" else (None, camera.message)
-        )
-        return Health(
-            camera=CameraHealth(
-                name=camera.name, simulated=camera.traits.simulated, error=error, remark=remark
-            ),
-            storage_error=notices.get(ROLL_LOST) or notices.get(PICTURES_LOST),
-            link=pairing.invite(site, request).link,
-            wifi=cast(WifiState | None, site.station.state.parts.get("wifi")),
-        )
 
 
 def _attach_pictures(site: Site) -> None:

@@ -34,6 +34,7 @@ HUNG = "The camera has stopped answering; check its cable, and restart the Pi if
 NO_CAMERA = "There is no camera: type the dice in, or take a photo of them."
 
 Condition = Literal["starting", "ok", "failed", "ended", "none"]
+VIDEO_ENDED: tuple[Condition, str] = ("ended", "The video has ended.")
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,15 @@ class _Attempt:
 
     hung_at: float | None = None
     """The time at which the call to the driver that is under way counts as hung."""
-    failure: str | None = None
-    not_started: bool = False
-    ended: bool = False
+    ending: tuple[Condition, str] | None = None
+    """What to tell people, unless it was told to end."""
     source: FrameSource | None = None
     over: threading.Event = field(default_factory=threading.Event)
+
+    def end(self, state: Condition, message: str) -> None:
+        """A driver that has hung may fail later, so the first ending holds."""
+        self.ending = self.ending or (state, message)
+        self.over.set()
 
 
 class Camera:
@@ -107,10 +112,10 @@ class Camera:
         failures = 0
         while not self._stopping.is_set():
             began = time.monotonic()
-            attempt = self._run_attempt()
-            if attempt.ended or (attempt.failure and not self.status.traits.reopens):
+            self._run_attempt()
+            if self.status.state == "ended" or not self.status.traits.reopens:
                 self._woken.wait()
-            elif attempt.failure:
+            else:
                 failures = 0 if time.monotonic() - began > STEADY_S else failures
                 self._woken.wait(self._back_off_s[min(failures, len(self._back_off_s) - 1)])
                 failures += 1
@@ -124,34 +129,29 @@ class Camera:
             self.latest = None
             self._tell(CameraStatus(self._choice.traits, self._choice.name, "starting"))
 
-    def _run_attempt(self) -> _Attempt:
+    def _run_attempt(self) -> None:
         attempt = self._attempt = _Attempt()
         reader = threading.Thread(target=self._read, args=[attempt], name="frames", daemon=True)
         self._readers = [*filter(threading.Thread.is_alive, self._readers), reader]
         reader.start()
         while not attempt.over.wait(WATCHDOG_TICK_S):
             if self._is_hung(attempt):
-                attempt.failure = HUNG
-                attempt.over.set()
+                attempt.end("failed", HUNG)
             elif self._woken.is_set() or self._choice.found_better():
                 self.reopen()
         self.source = None
         if self._woken.is_set():
             # The old source may take seconds to let go.
             self._announce_choice()
-        elif attempt.failure:
-            self.latest = None
-            self._report("starting" if attempt.not_started else "failed", attempt.failure)
-        elif attempt.ended and self.status.traits.has_picture:
-            self._report("ended", "The video has ended.")
-        elif attempt.ended:
-            self._report("none", NO_CAMERA)
-        if attempt.failure != HUNG:
+        elif attempt.ending:
+            # A video's last frame stays in view.
+            self.latest = self.latest if attempt.ending[0] == "ended" else None
+            self._report(*attempt.ending)
+        if attempt.ending != ("failed", HUNG):
             # The next attempt must find the device free, and the listeners done with this one.
             reader.join(STOP_WAIT_S if self._stopping.is_set() else HUNG_OPEN_S)
         elif attempt.source:
             attempt.source.close()
-        return attempt
 
     def _is_hung(self, attempt: _Attempt) -> bool:
         # A video or the demo tray is only ever slow, as on a busy machine.
@@ -164,13 +164,12 @@ class Camera:
             attempt.source = self._choice.open()
             self._relay(attempt.source, attempt)
         except CameraError as error:
-            attempt.not_started = isinstance(error, NotStartedError)
-            attempt.failure = attempt.failure or str(error)
+            attempt.end("starting" if isinstance(error, NotStartedError) else "failed", str(error))
         except Exception as error:
             failure = f"The camera failed ({type(error).__name__}); check its cable."
             if failure != self.status.message:
                 log.exception(failure)
-            attempt.failure = attempt.failure or failure
+            attempt.end("failed", failure)
         finally:
             attempt.over.set()
             if attempt.source:
@@ -186,9 +185,8 @@ class Camera:
             frame = source.read()
             attempt.hung_at = None
             if frame is None:
-                attempt.ended = True
-                return
-            if not attempt.over.is_set():
+                attempt.end(*(VIDEO_ENDED if source.traits.has_picture else ("none", NO_CAMERA)))
+            elif not attempt.over.is_set():
                 self.latest = frame
                 self.frames.tell(frame)
             if not attempt.over.is_set():

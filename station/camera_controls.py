@@ -109,9 +109,7 @@ class CameraControls:
 
     def _see_roll(self, pictured: PicturedRoll) -> None:
         roll = pictured.roll
-        if roll.source is not Source.CAMERA:
-            return
-        if any(die.sure for die in roll.dice):
+        if roll.source is Source.CAMERA and any(die.sure for die in roll.dice):
             self._opening_saw_dice = True
             self._choice.note_dice_seen()
             self._show()

@@ -4,7 +4,7 @@ import logging
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -70,7 +70,7 @@ class Discord:
         self._stop()
 
     @on_tray
-    def connect(self, address: str) -> None:
+    def connect(self, address: Annotated[str, Field(max_length=500)]) -> None:
         Target.at_discord(address)
         saved = _Saved(address=address, choices=self._saved.choices)
         self._file.write(saved)
@@ -78,8 +78,8 @@ class Discord:
         self._start(saved)
 
     @on_tray
-    def choose(self, /, **choices: bool) -> None:
-        webhook, chosen = self._connected(), self._saved.choices.model_copy(update=choices)
+    def choose(self, choice: Literal["plain_rolls", "pictures"], on: bool) -> None:
+        webhook, chosen = self._connected(), self._saved.choices.model_copy(update={choice: on})
         saved = _Saved(address=self._saved.address, choices=chosen)
         self._file.write(saved)
         self._saved, webhook.target = saved, _target(saved)

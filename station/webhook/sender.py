@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -63,7 +63,8 @@ class Webhook:
         self._pictures = pictures
         self._outbox = Outbox(outbox, target.fingerprint)
         self._report = report
-        self._delivery = Delivery()
+        self._posted = 0
+        self._notice: str | None = None
         self._name = "Discord" if target.is_discord else "the webhook"
         self._changed = threading.Condition()
         self._closing = threading.Event()
@@ -72,7 +73,7 @@ class Webhook:
         self._thread = threading.Thread(target=self._run, name="webhook", daemon=True)
 
     def __enter__(self) -> Self:
-        self.tell()
+        self._tell(None)
         self._thread.start()
         return self
 
@@ -89,17 +90,8 @@ class Webhook:
         with self._changed:
             if not self._closed:
                 self._outbox.add(message)
-                self.tell()
+                self._tell(self._notice)
                 self._changed.notify()
-
-    def tell(self) -> None:
-        """Report how it is getting on."""
-        with self._changed:
-            delivery = replace(self._delivery, waiting=len(self._outbox))
-            if self._outbox.gone:
-                delivery = replace(delivery, notice=GONE, gone=True)
-            if not self._closed:
-                self._report(delivery)
 
     def hear(self, change: Change) -> None:
         target, campaign = self.target, self._table.view().campaign.name
@@ -129,7 +121,7 @@ class Webhook:
             if not answer.may_pass:
                 break
             if tries > QUIET_TRIES:
-                self._note(f"Messages are waiting for {self._name}, which {answer.trouble}.")
+                self._tell(f"Messages are waiting for {self._name}, which {answer.trouble}.")
             if not self._rest(max(back_off_s, answer.wait_s)):
                 return None
             answer = self._post(client, message)
@@ -154,12 +146,17 @@ class Webhook:
                 self._outbox.give_up()
             else:
                 self._outbox.remove_first()
-            self._delivery = replace(self._delivery, posted=self._delivery.posted + (not lost))
-            self._note(lost)
+            self._posted += not lost
+            self._tell(lost)
 
-    def _note(self, notice: str | None) -> None:
-        self._delivery = replace(self._delivery, notice=notice)
-        self.tell()
+    def _tell(self, notice: str | None) -> None:
+        """Report how it is getting on."""
+        with self._changed:
+            self._notice, gone = notice, self._outbox.gone
+            if not self._closed:
+                self._report(
+                    Delivery(len(self._outbox), self._posted, GONE if gone else notice, gone)
+                )
 
     def _rest(self, seconds: float) -> bool:
         self._pause(seconds)

@@ -51,7 +51,7 @@ def choose(tray, camera):
 
 
 def options(tray):
-    return [each["id"] for each in tray.client.get("/ui/camera/options").json()["cameras"]]
+    return [each["id"] for each in tray.client.get("/ui/camera/options").json()]
 
 
 def test_a_choice_takes_effect_at_once_and_is_what_auto_means_from_then_on(tmp_path):
@@ -73,7 +73,7 @@ def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(
         with started(tmp_path, url) as tray:
             tray.client.wait_for(lambda state: state["camera"]["state"] == "ok")
             tray.client.do("camera.mirror", on=True)
-            for path in ("/ui/state", "/ui/camera/options", "/ui/health"):
+            for path in ("/ui/state", "/ui/camera/options"):
                 assert "hunter2" not in tray.client.get(path).text
             choose(tray, "none")
             for id in (camera.url, "/dev/null", "usb:9"):

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
+from charmtray.checkup import check_up
 from server.running import running_address
 from tests.serving import LIARS_DICE, PATIENCE_S, Client, bid, serving, typed, wait_for
 
@@ -55,7 +56,7 @@ def test_it_prints_the_camera_and_the_link_as_text_and_as_a_qr_code(server):
 
 def test_doctor_can_find_it(server):
     address = running_address(server.data)
-    assert server.client.get(f"{address}/ui/health").json()["link"] == server.link()
+    assert server.client.get(f"{address}/ui/invite").json()["link"] == server.link()
 
 
 def test_a_second_server_on_the_same_data_refuses_and_disturbs_nothing(server):
@@ -141,7 +142,7 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
         state = server.client.demo("throw", dice=[{"face": "4"}])
         assert state["table"]["check"] == before
         assert any("not counted" in notice["text"] for notice in state["notices"])
-        assert server.client.get("/ui/health").json()["storage_error"]
+        assert "not counted" in str(check_up("none", "127.0.0.1", 0, server.data))
 
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
         state = server.client.demo("throw", dice=[{"face": "3"}])

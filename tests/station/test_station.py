@@ -102,7 +102,6 @@ def test_play_goes_on_without_the_camera_which_returns_with_no_phantom_roll(
             socket.fault = "Plug it in."
         state = rig.client.wait_for(lambda state: state["camera"]["state"] == "failed")
         assert state["camera"]["message"] == (camera.HUNG if fault == "hung" else "Plug it in.")
-        assert rig.client.get("/ui/health").json()["camera"]["error"] == state["camera"]["message"]
         assert rig.client.get("/ui/live.jpg").status_code == 404
 
         for command in (LIARS_DICE, bid(1, "4", 1), typed("4")):

@@ -128,13 +128,6 @@ export interface CameraChoose {
   id: string;
 }
 
-export interface CameraHealth {
-  name: string;
-  simulated: boolean;
-  error: string | null;
-  remark: string | null;
-}
-
 export interface CameraMirror {
   type: "camera.mirror";
   on: boolean;
@@ -143,10 +136,6 @@ export interface CameraMirror {
 export interface CameraOption {
   id: string;
   name: string;
-}
-
-export interface CameraOptions {
-  cameras: CameraOption[];
 }
 
 export interface CameraView {
@@ -632,13 +621,6 @@ export interface GameView {
 
 export interface Guess {
   code: string;
-}
-
-export interface Health {
-  camera: CameraHealth;
-  storage_error: string | null;
-  link: string;
-  wifi: WifiState | null;
 }
 
 export interface HistoryPage {
@@ -1615,7 +1597,7 @@ export interface WifiState {
 }
 
 export interface Routes {
-  cameras: { takes: undefined; gives: CameraOptions };
+  cameras: { takes: undefined; gives: CameraOption[] };
   card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
   dieJpeg: { takes: { roll: string; index: number }; gives: null };
@@ -1624,7 +1606,6 @@ export interface Routes {
   exportDice: { takes: { profile: "own" | "demo"; set_name: string }; gives: null };
   faceJpeg: { takes: { id: string }; gives: null };
   fairnessByColor: { takes: undefined; gives: Fairness };
-  health: { takes: undefined; gives: Health };
   history: { takes: { character?: string | null; session?: number | null; before?: number | null; rolls_only?: boolean }; gives: HistoryPage };
   historyCsv: { takes: { character?: string | null; session?: number | null; zone?: string | null }; gives: null };
   httpsLinks: { takes: undefined; gives: HttpsLinks };

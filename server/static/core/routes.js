@@ -10,7 +10,6 @@ export const ROUTES = {
   exportDice: ["GET", "/ui/dice/export"],
   faceJpeg: ["GET", "/ui/dice/pictures/{id}.jpg"],
   fairnessByColor: ["GET", "/ui/fairness"],
-  health: ["GET", "/ui/health"],
   history: ["GET", "/ui/history"],
   historyCsv: ["GET", "/ui/history.csv"],
   httpsLinks: ["POST", "/ui/https"],
