@@ -18,10 +18,6 @@ class Approach(StrEnum):
     BIG = "big"
     SMALL = "small"
 
-    @property
-    def label(self) -> str:
-        return "Big & Strong" if self is Approach.BIG else "Small & Quick"
-
 
 class Result(StrEnum):
     """What one die does for a check."""

@@ -37,12 +37,32 @@ class CheckCommand(Command):
 
 
 class OpenCheck(Command):
-    """Opens a check, which settles the one before. Each game adds its terms."""
+    """Opens a check, or puts it in the queue if others wait. Each game adds its terms."""
 
     amends: Serial | None = None
     """Corrects the terms of this check instead, before or after its throw."""
     roll: Token | None = None
     """A plain roll to use as the throw."""
+
+
+class CharacterCheck(OpenCheck):
+    """One that can wait in the queue."""
+
+    character: Serial
+
+
+class CallGroup(Command):
+    """Puts a check for each of several characters in the queue. Their results stand together."""
+
+    checks: tuple[CharacterCheck, ...]
+
+
+class MoveCheck(Command):
+    """Gives a check that has no dice yet another place among those, of which the first is 0."""
+
+    type: Literal["move_check"] = "move_check"
+    check: Serial
+    to: Serial
 
 
 class ChooseGame(Command):
@@ -92,6 +112,8 @@ class ApplyRoll(Command):
 
     type: Literal["apply_roll"] = "apply_roll"
     roll: Token
+    check: Serial | None = None
+    """One in the queue, which is opened for it."""
 
 
 class JoinRoll(Command):

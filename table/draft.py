@@ -5,6 +5,7 @@ from sqlite3 import Connection
 
 from pydantic import ValidationError
 
+from table.commands import CharacterCheck, Command
 from table.errors import RefusedError
 from table.facts import Change, Entry
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
@@ -29,6 +30,20 @@ class Draft:
     saved: tuple[Campaign, StoredCampaign] | None = None
     """The state that was last written, and how."""
     change: Change = field(default_factory=Change)
+    joined: dict[int, int] = field(default_factory=dict)
+    """For the latest versions, if they only set up a check: whose that was."""
+
+    def is_as_seen(self, version: int, command: Command) -> bool:
+        """Players set up their checks at the same time, so another's does not make one stale."""
+        missed = range(version + 1, self.head.version + 1)
+        whose = _joining(command)
+        if whose is None or not 0 < len(missed) <= len(self.joined):
+            return version == self.head.version
+        return all(self.joined.get(each, whose) != whose for each in missed)
+
+    def note_joining(self, command: Command) -> None:
+        whose = _joining(command)
+        self.joined = {} if whose is None else self.joined | {self.head.version: whose}
 
     def record(self, turn: Turn, label: str, now: float) -> None:
         campaign = self.head.campaign
@@ -131,3 +146,10 @@ class Draft:
         except ValidationError as error:
             raise records.DamagedRowError from error
         return True
+
+
+def _joining(command: Command) -> int | None:
+    """The character whose check this puts in the queue, if that is all it does."""
+    if isinstance(command, CharacterCheck) and command.amends is None and command.roll is None:
+        return command.character
+    return None

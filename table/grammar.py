@@ -37,12 +37,6 @@ def colors_text(colors: Iterable[str]) -> str:
     return f"{listed(f'{count} {color}' for color, count in counts)} {noun}"
 
 
-class Titled(Protocol):
-    @property
-    def character(self) -> str | None: ...
-    @property
-    def title(self) -> str | None: ...
-
-
-def describe(check: Titled) -> str:
-    return f"{check.character}'s {check.title}" if check.character else check.title or ""
+def titled(character: str | None, title: str | None) -> str:
+    """Such as "Soot's Big & Strong"."""
+    return f"{character}'s {title}" if character else title or ""

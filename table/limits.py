@@ -32,5 +32,8 @@ UNDO_STEPS = 1000
 RECENT_CHECKS = 8
 """Checks of this game session that can still be corrected. Older ones need undo."""
 
+MAX_QUEUED = 20
+"""Checks that wait for their dice behind the open one."""
+
 MAX_CAMPAIGN_FILE_BYTES = 64 * 2**20
 """The records of an exported campaign, which are compressed."""

@@ -26,9 +26,10 @@ from table.journal.stored import StoredCampaign, UndoStep
 from table.play import referee
 from table.play.campaign import Campaign
 from table.play.envelope import Envelope
+from table.views.games import troubles_in
 from table.views.log import entries_of
 from table.views.models import CampaignView, Preview, View
-from table.views.table_view import Shown, show, show_checks
+from table.views.table_view import Shown, show, show_checks, show_queue
 
 LOG_LINES = 30
 """In the view. `History` has the rest."""
@@ -87,7 +88,7 @@ class Table:
 
     def submit(self, envelope: Envelope) -> View:
         def perform(draft: Draft) -> None:
-            if envelope.version != draft.head.version:
+            if not draft.is_as_seen(envelope.version, envelope.command):
                 raise StaleError("The table changed just before that tap: look, and tap again.")
             match command := envelope.command:
                 case commands.Undo():
@@ -103,6 +104,7 @@ class Table:
                     turn = referee.play(draft.state, draft.tray, command, roll_id)
                     typed = isinstance(command, commands.TypeDice)
                     draft.record(turn, "the typed dice" if typed else "the last tap", self._clock())
+                    draft.note_joining(command)
 
         return self._commit(f"command {envelope.id}", perform)
 
@@ -135,19 +137,17 @@ class Table:
         now = self._draft
         try:
             turn = referee.play(now.state, now.tray, command, "preview")
-            if turn.state.dispute and turn.state.dispute.starts:
-                go_ahead = commands.RuleOnDispute(go_ahead=True)
-                turn = referee.play(turn.state, turn.tray, go_ahead, "preview")
         except RefusedError as error:
             return Preview(refusal=str(error))
         if turn.state.dispute:
-            return Preview(text=turn.state.dispute.troubles)
+            return Preview(text=troubles_in(turn.state))
         amends = command.amends if isinstance(command, commands.OpenCheck) else None
-        checks = show_checks(turn.state, turn.tray, dict(self._shown))
+        checks = [*show_checks(turn.state, turn.tray, dict(self._shown)), *show_queue(turn.state)]
+        about = amends or max((check.id for check in checks), default=None)
         told = [new.entry.text for new in entries_of(turn) if not new.entry.warning]
         return Preview(
             text=told[-1] if told else None,
-            check=next((check for check in checks if amends in (None, check.id)), None),
+            check=next((check for check in checks if check.id == about), None),
         )
 
     def character_names(self) -> dict[str, str]:

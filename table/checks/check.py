@@ -50,11 +50,14 @@ class Check(Model, ABC):
 
     game: str
     id: int = 0
+    order: int = 0
+    """Rises as checks are opened, which need not be in the order in which they were set up."""
+    group: int | None = None
+    """The same for all that the GM called together."""
     form: OpenCheck
     character: str | None = None
-    title: str
     cost: Effects = Field(default_factory=dict)
-    """Paid on opening."""
+    """Paid when its dice land."""
     charms: Charms
     vocabulary: Vocabulary = Field(default_factory=Vocabulary)
     """Its own copy, so that what is taught later does not change it."""
@@ -65,6 +68,8 @@ class Check(Model, ABC):
     closed: bool = False
     """Play has left it, so no decision is waited for."""
     outcome: Outcome | None = None
+    left_out: tuple[Die, ...] = ()
+    """Dice that came with its throws, of shapes that its game does not use."""
     beside: int | None = None
     """An earlier check whose dice all still lay there, and which this throw may be part of."""
     posted: Posted = Posted()
@@ -84,10 +89,6 @@ class Check(Model, ABC):
     def play(self, command: CheckCommand) -> Self:
         """Takes one of the game's own decisions."""
         raise RefusedError("This check has no such choice to make now: see what it asks for.")
-
-    def repeat(self) -> OpenCheck | None:
-        """What opens such a check again."""
-        return self.form
 
     def can_count(self, die: Die) -> bool:
         return is_numbered(die)

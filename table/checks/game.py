@@ -1,7 +1,7 @@
 """What a game gives the table: its sheets, its check and its commands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self, TypeVar
 
@@ -42,6 +42,18 @@ class Sheets(Model, ABC):
     def selected_check(self) -> OpenCheck | None:
         """What a throw opens by itself, in a game that needs no tap before a roll."""
         return None
+
+    def again(self, check: Check) -> OpenCheck | None:
+        """What opens such a check once more."""
+        return None
+
+    def usual_checks(self, character: int) -> Sequence[OpenCheck]:
+        """Those that one tap opens for this character."""
+        return ()
+
+    def remembering(self, check: Check) -> Self:
+        """The sheets once this check has been thrown, apart from its accounts."""
+        return self
 
     def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         """The sheets after one of the game's own commands."""

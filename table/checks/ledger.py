@@ -17,11 +17,16 @@ class Account:
     """A number on a sheet that checks change. It stays between nothing and `most`."""
 
     value: int
-    if_short: str
-    """What the GM is told when a correction would take more than there is."""
     most: int = MAX_NUMBER
-    if_full: str | None = None
-    """The same, when it would give back more than fits."""
+    must_fit: bool = False
+    """Whether the GM is asked about giving back more than fits, as about taking too much."""
+
+
+class Trouble(Model):
+    """A change that an account cannot take, because of what has happened since."""
+
+    account: str
+    is_full: bool
 
 
 class Posted(Model):
@@ -34,10 +39,10 @@ class Posted(Model):
 
 def post(
     accounts: Mapping[str, Account], posted: Posted, effects: Effects
-) -> tuple[dict[str, int], Posted, list[str]]:
+) -> tuple[dict[str, int], Posted, list[Trouble]]:
     """Makes `effects` all that a check has done, and gives the balances that change.
 
-    No number leaves its range. What does not fit is waived, and told of in the sentences returned.
+    No number leaves its range. What does not fit is waived, and is among the troubles returned.
     """
     balances = {}
     waived = dict(posted.waived)
@@ -53,9 +58,9 @@ def post(
         balances[key] = min(max(wanted, 0), account.most)
         waived[key] = written_off - offset + wanted - balances[key]
         if wanted < 0 and change < 0:
-            troubles.append(account.if_short)
-        elif wanted > account.most and change > 0 and account.if_full:
-            troubles.append(account.if_full)
+            troubles.append(Trouble(account=key, is_full=False))
+        elif wanted > account.most and change > 0 and account.must_fit:
+            troubles.append(Trouble(account=key, is_full=True))
     return balances, Posted(applied=_nonzero(effects), waived=_nonzero(waived)), troubles
 
 

@@ -190,8 +190,6 @@ class Throw(Model):
     taken_out: tuple[str, ...]
     owner: int | None = None
     """The check that it was given to, so that no other has a claim."""
-    contested: bool = False
-    """It came while another check was waiting to be started."""
     early: bool = False
     """It came behind a question, so not in answer to what the tray has said since."""
     named: tuple[str, ...] = ()

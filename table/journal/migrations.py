@@ -86,9 +86,10 @@ def _entry_to_2(entry: Json, campaign: Json) -> None:
 
 def _campaign_to_3(campaign: Json) -> None:
     """Waiting throws went from a check to the campaign, a pool's terms into a policy, and what
-    was kept as sentences into facts."""
-    campaign["waiting"] = []
+    was kept as sentences into facts. A check that waited for a word to start joins the queue."""
+    campaign["waiting"], campaign["queue"] = [], []
     for check in campaign["checks"].values():
+        del check["title"]
         pool = check["pool"]
         named = pool.pop("pointed_out", [])
         for throw in pool.pop("waiting"):
@@ -123,6 +124,10 @@ def _campaign_to_3(campaign: Json) -> None:
         _dice_to_3(holder["dice"])
     for check in campaign["checks"].values():
         _dice_to_3(check["pool"]["dice"])
+    if campaign["dispute"] and campaign["dispute"].get("displaces"):
+        form, campaign["dispute"] = campaign["dispute"]["command"] | {"roll": None}, None
+        campaign["last_id"] += 1
+        campaign["queue"].append({"id": campaign["last_id"], "form": form})
     campaign["dispute"] = campaign["dispute"] and _dispute_to_3(campaign["dispute"])
 
 
@@ -139,7 +144,7 @@ def _dice_to_3(dice: Sequence[Json | None]) -> None:
 
 def _dispute_to_3(dispute: Json) -> Json | None:
     """An answer about a waiting throw is dropped, since that throw is asked about again."""
-    command, text = dispute["command"], dispute["text"]
+    command = dispute["command"]
     if command["type"] in ("place_roll", "match_rerolls", "count_lying", "point_out"):
         return None
     if command["type"] == "remove_die":
@@ -148,9 +153,7 @@ def _dispute_to_3(dispute: Json) -> Json | None:
         command |= {"type": "correct_die", "kind": "misread"}
     elif command["type"] == "apply_roll" and command.pop("joins") is not None:
         command |= {"type": "join_roll", "joins": True}
-    if dispute.get("displaces"):
-        return {"command": command, "starts": text.partition(", and start ")[2][:-1]}
-    return {"command": command, "troubles": text}
+    return {"command": command}
 
 
 _TABLES_TO_2 = ("CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)",)

@@ -22,6 +22,8 @@ class StoredCampaign(Model):
     """By game."""
     checks: dict[str, Json]
     """By id. Each names its `game`."""
+    queue: tuple[Json, ...] = ()
+    """Each has a `form`, which is a game's command."""
     waiting: tuple[Json, ...]
     chosen: dict[str, Json] = Field(default_factory=dict)
     """Sheets, by waiting throw."""

@@ -8,6 +8,7 @@ from rules.dice import Vocabulary
 from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import Sheets
+from table.checks.ledger import Trouble
 from table.commands import OpenCheck
 from table.games import GAMES
 from table.gathering.throw import Throw
@@ -15,7 +16,7 @@ from table.gathering.tray_memory import TrayMemory
 from table.journal.patch import Json
 from table.journal.stored import StoredCampaign
 from table.model import Model, Name, Serial
-from table.play.envelope import COMMAND_TYPES, AnyCommand
+from table.play.envelope import COMMAND_TYPES, AnyCommand, AnyOpen
 
 if TYPE_CHECKING:
     AnySheets = Sheets
@@ -32,10 +33,16 @@ class Dispute(Model):
     """A command that is held back until somebody says to go ahead."""
 
     command: AnyCommand
-    troubles: str = ""
-    """Why its consequences cannot be redone."""
-    starts: str | None = None
-    """The check that it would start, where that would end one that is open."""
+    troubles: tuple[Trouble, ...] = ()
+    """Why its consequences cannot be redone. Earlier releases did not keep that as facts."""
+
+
+class Queued(Model):
+    """A check that waits for its turn. It goes by the sheets as they are when that comes."""
+
+    id: Serial
+    form: AnyOpen
+    group: Serial | None = None
 
 
 class UnknownRecords(Model):
@@ -43,6 +50,7 @@ class UnknownRecords(Model):
 
     sheets: dict[str, Json] = Field(default_factory=dict)
     checks: dict[str, Json] = Field(default_factory=dict)
+    queue: tuple[Json, ...] = ()
     dispute: Json | None = None
 
 
@@ -55,6 +63,8 @@ class Campaign(Model):
     sheets: dict[str, AnySheets] = Field(default_factory=dict)
     checks: dict[int, AnyCheck] = Field(default_factory=dict)
     """The recent ones, of which at most one is open."""
+    queue: tuple[Queued, ...] = ()
+    """The checks that follow the open one, or the latest. The next throw opens the first."""
     waiting: tuple[Throw, ...] = ()
     """Throws whose meaning hangs on an answer about the first of them."""
     chosen: dict[str, AnySheets] = Field(default_factory=dict)
@@ -76,10 +86,11 @@ class Campaign(Model):
 
         Raises `ValidationError` if what a known game stored makes no sense.
         """
-        command = (stored.dispute or {}).get("command", {}).get("type")
+        command = _type_of(stored.dispute or {}, "command")
         unknown = UnknownRecords(
             sheets={game: one for game, one in stored.sheets.items() if game not in GAMES},
             checks={key: one for key, one in stored.checks.items() if one.get("game") not in GAMES},
+            queue=tuple(one for one in stored.queue if _type_of(one, "form") not in COMMAND_TYPES),
             dispute=None if command in COMMAND_TYPES else stored.dispute,
         )
         known = stored.but(
@@ -87,6 +98,7 @@ class Campaign(Model):
             sheets={game: one for game, one in stored.sheets.items() if game in GAMES},
             checks={key: one for key, one in stored.checks.items() if key not in unknown.checks},
             chosen={key: one for key, one in stored.chosen.items() if one.get("game") in GAMES},
+            queue=tuple(one for one in stored.queue if one not in unknown.queue),
             dispute=None if unknown.dispute else stored.dispute,
         )
         campaign = self.model_validate(dict(known))
@@ -107,6 +119,7 @@ class Campaign(Model):
         return known.but(
             sheets=self.unknown.sheets | known.sheets,
             checks=self.unknown.checks | checks,
+            queue=(*self.unknown.queue, *known.queue),
             dispute=known.dispute or self.unknown.dispute,
         )
 
@@ -131,7 +144,7 @@ class Campaign(Model):
     def game_checks(self) -> list[Check]:
         """Those of the game being played: the open one, then the newest first."""
         checks = (check for check in self.checks.values() if check.game == self.game)
-        return sorted(checks, key=lambda check: (check.outcome is not None, -check.id))
+        return sorted(checks, key=lambda check: (bool(check.outcome), -check.order, -check.id))
 
     @property
     def selected_check(self) -> OpenCheck | None:
@@ -150,3 +163,7 @@ class Campaign(Model):
 
     def plain_rolls(self, tray: TrayMemory) -> list[Throw]:
         return list(filter(None, (self.plain_roll(tray, roll.id) for roll in tray.throws)))
+
+
+def _type_of(record: Json, command: str) -> object:
+    return record.get(command, {}).get("type")

@@ -1,5 +1,6 @@
 """What a turn did, as facts. `table.views.log` makes the log's lines of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from table.checks.check import Check
@@ -37,4 +38,20 @@ class Rolled:
     instead_of: Throw | None = None
 
 
-Event = Done | Corrected | Judged | Rolled
+@dataclass(frozen=True)
+class Lined:
+    """These checks joined the queue, or were moved or changed there."""
+
+    command: Command
+    checks: Sequence[Check]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A check left the queue, since the sheets now refuse it."""
+
+    check: Check | None
+    why: str
+
+
+Event = Done | Corrected | Judged | Rolled | Lined | Dropped

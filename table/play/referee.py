@@ -2,22 +2,22 @@
 
 from rules.dice import Reading, Roll, Source
 from table import commands
-from table.checks.judging import standing_of
+from table.checks.check import Check
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games import GAME_OF, GAMES
 from table.gathering.tray_memory import TrayMemory
-from table.grammar import describe
-from table.play import corrections, plain_rolls, throws
+from table.play import corrections, plain_rolls, queue, throws
 from table.play.campaign import Campaign, Dispute
-from table.play.events import Done, Rolled
-from table.play.turn import Turn
+from table.play.events import Done, Lined, Rolled
+from table.play.turn import Turn, unfinished
 
 
 def see(state: Campaign, tray: TrayMemory, roll: Roll) -> Turn:
     turn = Turn(state, tray)
     throws.see(turn, roll)
     throws.place_waiting(turn)
+    queue.drop_impossible(turn)
     return turn
 
 
@@ -35,9 +35,9 @@ def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> T
         turn.tell(Done(command))
     else:
         _carry_out(turn, command)
-        if dispute := _dispute(turn, command):
+        if troubles := tuple(turn.troubles):
             turn = Turn(state, tray)
-            turn.state = state.but(dispute=dispute)
+            turn.state = state.but(dispute=Dispute(command=command, troubles=troubles))
     return turn
 
 
@@ -50,23 +50,11 @@ def _typed(state: Campaign, command: commands.TypeDice, roll_id: str) -> Roll:
     return Roll(id=roll_id, source=Source.TYPED, dice=dice)
 
 
-def _dispute(turn: Turn, command: Command) -> Dispute | None:
-    """Why the command must wait for somebody to say that it is meant."""
-    if turn.troubles:
-        return Dispute(command=command, troubles=" ".join(turn.troubles))
-    check = turn.before.open_check
-    if check is None or not isinstance(command, OpenCheck) or command.amends is not None:
-        return None
-    standing = standing_of(check)
-    if standing.stage == "ask" and standing.outcome:
-        return None  # All is decided but a choice that can still be made afterwards.
-    return Dispute(command=command, starts=describe(turn.state.checks[max(turn.state.checks)]))
-
-
 def _carry_out(turn: Turn, command: Command) -> None:
     _perform(turn, command)
     _refresh_open_check(turn)
     throws.place_waiting(turn)
+    queue.drop_impossible(turn)
     if isinstance(command, commands.CorrectDie | commands.SayThrown):
         throws.reconsider(turn)
     told = [event.throw for event, _ in turn.events if isinstance(event, Rolled)]
@@ -85,25 +73,29 @@ def _refresh_open_check(turn: Turn) -> None:
         changed = (state.sheets, state.charms) != (before.sheets, before.charms)
         turn.update(turn.amended(check, check.form) if changed else check)
     except RefusedError as error:
-        raise RefusedError(
-            f"The open check ({describe(check)}) depends on that: finish or cancel it first."
-        ) from error
+        raise RefusedError("The open check depends on that: finish or cancel it first.") from error
 
 
 def _perform(turn: Turn, command: Command) -> None:
     match command:
         case OpenCheck():
             _open(turn, command)
+        case commands.CallGroup():
+            _call_group(turn, command)
+        case commands.MoveCheck():
+            turn.tell(Lined(command, [queue.move(turn, command.check, command.to)]))
         case commands.TypeReroll():
             corrections.type_reroll(turn, command)
         case CheckCommand():
             _decide(turn, command)
+        case commands.CancelCheck() if queued := queue.find(turn.state, command.check):
+            queue.cancel(turn, queued)
         case commands.CancelCheck():
             throws.cancel(turn, turn.check(command.check))
         case commands.PlaceRoll():
             throws.answer(turn, command)
         case commands.ApplyRoll():
-            throws.use_plain_roll(turn, command.roll)
+            _use_plain_roll(turn, command.roll, command.check)
         case commands.JoinRoll():
             throws.join_plain_roll(turn, command)
         case commands.JoinCheck():
@@ -149,30 +141,65 @@ def _decide(turn: Turn, command: CheckCommand) -> None:
 
 
 def _open(turn: Turn, command: OpenCheck) -> None:
-    form = command.but(amends=None, roll=None)
-    if command.amends is None:
-        throws.release_waiting(turn)
-        check = turn.open(form, GAME_OF[type(command)])
-        turn.tell(Done(command, check))
+    form, check_id = command.but(amends=None, roll=None), command.amends
+    if check_id is None:
+        check_id = _start(turn, command, form).id
+    elif queued := queue.find(turn.state, check_id):
+        queue.change(turn, command, queued)
     else:
-        check = turn.check(command.amends)
+        check = turn.check(check_id)
         _require_game(command, check.game)
         amended = turn.amended(check, form).without_refusals()
         turn.tell(Done(command, amended))
         turn.update(amended)
     if command.roll is not None:
-        throws.use_plain_roll(turn, command.roll)
+        _use_plain_roll(turn, command.roll, check_id)
+
+
+def _start(turn: Turn, command: OpenCheck, form: OpenCheck) -> Check:
+    """Only characters' checks queue. Elsewhere there is one roll or showdown at a time."""
+    game = _turn_to(turn, command)
+    if isinstance(form, commands.CharacterCheck):
+        return queue.join(turn, command, [form])[0]
+    if turn.state.open_check:
+        raise unfinished()
+    throws.release_waiting(turn)
+    check = turn.open(form, game)
+    turn.tell(Done(command, check))
+    return check
+
+
+def _call_group(turn: Turn, command: commands.CallGroup) -> None:
+    if len({form.character for form in command.checks}) < len(command.checks):
+        raise RefusedError("That names a character twice: each has one check in a group.")
+    _turn_to(turn, command)
+    queue.join(turn, command, [form.but(amends=None, roll=None) for form in command.checks])
+
+
+def _turn_to(turn: Turn, command: Command) -> str:
+    """A check of another game changes the game."""
+    game = GAME_OF[type(command)]
+    if game != turn.state.game:
+        _leave_checks(turn)
+        turn.state = turn.state.but(game=game)
+    return game
+
+
+def _use_plain_roll(turn: Turn, roll_id: str, check_id: int | None) -> None:
+    if check_id is not None:
+        queue.open_now(turn, check_id)
+    throws.use_plain_roll(turn, roll_id)
 
 
 def _leave_checks(turn: Turn) -> None:
     """For another game or session, which says nothing of what a player would have decided."""
     for check in turn.state.game_checks[:1]:
         if check.dice and (check.outcome is None or turn.state.waiting):
-            raise RefusedError(
-                f"The open check ({describe(check)}) is not settled: finish or cancel it first."
-            )
+            raise RefusedError("The open check is not settled: finish or cancel it first.")
     throws.release_waiting(turn)
     turn.close_checks()
+    for queued in turn.state.queue:
+        queue.cancel(turn, queued)
 
 
 def _choose_game(turn: Turn, command: commands.ChooseGame) -> None:
@@ -188,6 +215,8 @@ def _choose_game(turn: Turn, command: commands.ChooseGame) -> None:
 
 
 def _new_session(turn: Turn, command: commands.NewSession) -> None:
+    if command.number == turn.state.session:
+        raise RefusedError(f"Game session {command.number} has already begun: just play on.")
     _leave_checks(turn)
     state = turn.state
     sheets = {game: sheets.for_new_session() for game, sheets in state.sheets.items()}

@@ -11,7 +11,7 @@ from table.checks.judging import about_odd_dice, standing_of
 from table.errors import RefusedError
 from table.gathering.throw import RecordedDie, Throw
 from table.gathering.tray_memory import RECENT_THROWS
-from table.play import plain_rolls
+from table.play import plain_rolls, queue
 from table.play.campaign import Campaign
 from table.play.events import Done, Rolled
 from table.play.turn import MOST_WAITING, Turn, unfinished
@@ -20,6 +20,13 @@ from table.throws.meanings import Meaning
 
 
 def meanings_of(throw: Throw, state: Campaign) -> Ask | list[Meaning]:
+    check = state.open_check
+    if check and state.queue and throw.owner == state.queue[0].id:
+        # It is the next check's, and so waits for whatever the open one asks.
+        if ask := standing_of(check).ask:
+            return ask
+        if check.lacks_dice:
+            return [NEW_ROLL]
     return interpret(throw, _claimants(throw, state), untapped=state.selected_check is not None)
 
 
@@ -28,6 +35,9 @@ def _claimants(throw: Throw, state: Campaign) -> list[Check]:
     if check is None:
         # Where the outcome stands at once, its rerolls are open until play leaves it.
         return [one for one in checks if not one.closed][:1] if state.selected_check else []
+    if state.queue and check.policy.per_die and len(check.dice) == 1:
+        # Picking up its only die is also how the next player's turn would begin.
+        return [check.but(moved_on=True)]
     is_given = throw.owner == check.id or throw.source is Source.TYPED
     last = [] if check.dice or is_given else [one for one in checks[1:2] if one.policy.per_die]
     return [*last, check]
@@ -36,10 +46,31 @@ def _claimants(throw: Throw, state: Campaign) -> list[Check]:
 def place_waiting(turn: Turn) -> None:
     """Takes the throws in order, up to the first that players must be asked about."""
     while turn.state.waiting:
+        if turn.state.queue and queue.takes_no_throw(turn.state.open_check):
+            queue.open_next(turn)
+        if _leave_out_other_shapes(turn):
+            continue
         meanings = meanings_of(turn.state.waiting[0], turn.state)
         if isinstance(meanings, Ask) or len(meanings) > 1:
             return
         _apply(turn, meanings[0])
+
+
+def _leave_out_other_shapes(turn: Turn) -> bool:
+    """In a game of d6s, those that are surely none. Says whether the first throw had any."""
+    (throw, *later), check = turn.state.waiting, turn.state.open_check
+    if check is None or turn.state.selected_check or not check.lacks_dice:
+        return False
+    odd = [die for die in throw.dice if not (check.takes(die.shape) or die.doubts)]
+    if not odd:
+        return False
+    rest = throw.but(dice=tuple(die for die in throw.dice if die not in odd))
+    thrown = tuple(die.die for die in throw.thrown if die in odd)
+    turn.state = turn.state.but(waiting=(rest, *later) if rest.arrived else tuple(later))
+    turn.update(check.but(left_out=thrown or check.left_out))
+    if throw.arrived and not rest.arrived:
+        turn.roll_plain(throw)
+    return True
 
 
 def _apply(turn: Turn, meaning: Meaning) -> None:
@@ -108,7 +139,7 @@ def _update(turn: Turn, check: Check) -> None:
     open_check = turn.state.open_check
     if open_check and open_check.id != check.id and standing_of(check).stage != "settled":
         # A late reroll raises a question, and only one check can be open.
-        turn.cancel(open_check)
+        turn.put_back(open_check)
         check = check.but(closed=False)
     turn.update(check)
     if check.policy.whole_tray:
@@ -119,9 +150,13 @@ def _update(turn: Turn, check: Check) -> None:
 
 
 def _start_roll(turn: Turn, throw: Throw) -> None:
-    """It opens the game's selected check, if there is one to open, or else is a plain roll."""
+    """It goes to the next check in the queue, or opens the selected one, or is a plain roll."""
     state, sheets = turn.state, turn.state.sheets_when(throw)
     form = sheets.selected_check()
+    can_wait = state.open_check is None or standing_of(state.open_check).ask
+    if state.queue and can_wait and not throw.may_be_nothing:
+        turn.state = state.but(waiting=(throw.but(owner=state.queue[0].id), *state.waiting))
+        return
     if form is None or state.open_check or throw.may_be_nothing:
         turn.roll_plain(throw)
         return
@@ -131,7 +166,7 @@ def _start_roll(turn: Turn, throw: Throw) -> None:
         has_room = len(last.dice) + len(throw.thrown) <= last.policy.most
         if has_room and throw.source is not Source.TYPED and may_be_part_of(throw, last):
             turn.update(check.but(beside=last.id))
-    given = throw.but(owner=check.id, contested=False, named=())
+    given = throw.but(owner=check.id, named=())
     turn.state = turn.state.but(waiting=(given, *state.waiting))
 
 
@@ -147,15 +182,14 @@ def see(turn: Turn, roll: Roll) -> None:
     # A question about what merely lay in the tray gives way to this newer look at that.
     waiting = tuple(one for one in state.waiting if one.arrived)
     turn.state = state.but(waiting=waiting)
-    contested = bool(state.dispute and state.dispute.starts)
     if not throw.arrived:
         if check and check.policy.whole_tray and not waiting:
             _queue(turn, throw)
-    elif len(waiting) >= MOST_WAITING or (contested and check and not check.dice):
+    elif len(waiting) >= MOST_WAITING:
         turn.roll_plain(throw)
     else:
         early = bool(waiting or (check and about_odd_dice(check.dice, check)))
-        _queue(turn, throw.but(contested=contested, early=early))
+        _queue(turn, throw.but(early=early))
 
 
 def _queue(turn: Turn, throw: Throw) -> None:
@@ -202,7 +236,7 @@ def release_waiting(turn: Turn) -> None:
         all_or_none_stayed = len(set(map(throw.stayed, check.dice))) == 1
         asks_whose = not isinstance(meanings_of(throw, state), Ask)
         if not (asks_whose and all_or_none_stayed) or any(map(throw.may_repeat, check.dice)):
-            raise unfinished(check)
+            raise unfinished()
     _make_plain(turn)
 
 
@@ -210,6 +244,8 @@ def cancel(turn: Turn, check: Check) -> None:
     if turn.state.is_asking_for(check):
         _make_plain(turn)
     turn.cancel(check)
+    if turn.state.queue and check.outcome is None:
+        queue.open_next(turn)
 
 
 def _make_plain(turn: Turn) -> None:
@@ -258,9 +294,11 @@ def may_disown(check: Check) -> bool:
     pool, policy, last = check.pool, check.policy, check.pool.last_throw
     if not last or last[0].source is Source.TYPED or policy.whole_tray:
         return False
-    # Where rerolls are waited for, even a first throw may have been the last player's.
+    # Where characters take turns, even a first throw may have been another's.
     is_first = len(last) == len(pool.dice)
-    judged = all(die.earlier for die in last) or is_first == policy.per_die
+    judged = all(die.earlier for die in last) or (
+        check.character_id is not None if is_first else not policy.per_die
+    )
     # A check that play has left cannot go back to waiting for dice.
     return judged and not (check.closed and len(pool.without_last_throw().dice) < policy.least)
 

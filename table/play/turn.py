@@ -8,15 +8,14 @@ from table.checks import ledger
 from table.checks.check import Check
 from table.checks.game import Sheets
 from table.checks.judging import standing_of
-from table.checks.ledger import Effects
+from table.checks.ledger import Effects, Trouble
 from table.commands import CancelCheck, OpenCheck
 from table.errors import RefusedError
 from table.gathering.pool import Pool
 from table.gathering.throw import Throw
 from table.gathering.tray_memory import RECENT_THROWS, TrayMemory
-from table.grammar import describe
 from table.limits import RECENT_CHECKS
-from table.play.campaign import Campaign
+from table.play.campaign import Campaign, Queued
 from table.play.events import Done, Event, Judged, Rolled
 from table.throws import rerolls
 
@@ -30,7 +29,7 @@ class Turn:
         self.tray = tray
         self.events: list[tuple[Event, Campaign]] = []
         """Each with the state at the time."""
-        self.troubles: list[str] = []
+        self.troubles: list[Trouble] = []
         """Consequences that could not be redone, because they were already spent."""
 
     def tell(self, event: Event) -> None:
@@ -86,18 +85,33 @@ class Turn:
 
     def roll_plain(self, throw: Throw) -> None:
         if throw.id in {roll.id for roll in self.tray.throws}:
-            self.keep_plain(throw.but(owner=None, contested=False, early=False, named=()))
+            self.keep_plain(throw.but(owner=None, early=False, named=()))
         self.tell(Rolled(throw))
 
     def open(self, form: OpenCheck, game: str, chosen: Sheets | None = None) -> Check:
         self.close_checks()
-        known = {one for check in self.state.checks.values() for one in check.pool.tray_ids}
-        ignored = tuple(die.tray_id for die in self.tray.lying if die.tray_id in known)
         check = (chosen or self.state.sheets_of(game)).open(form, self.state.charms, None)
-        check = check.but(id=self.new_id(), pool=Pool(ignored=ignored))
-        recent = sorted(self.state.checks.items())[1 - RECENT_CHECKS :]
-        self.state = self.state.but(game=game, checks=dict(recent) | {check.id: check})
+        return self.begin(check.but(id=self.new_id()))
+
+    def begin(self, check: Check) -> Check:
+        """Makes this the open check. The others are closed already."""
+        earlier = sorted(self.state.checks.values(), key=lambda one: (one.order, one.id))
+        known = {tray_id for one in earlier for tray_id in one.pool.tray_ids}
+        ignored = tuple(die.tray_id for die in self.tray.lying if die.tray_id in known)
+        order = earlier[-1].order + 1 if earlier else 0
+        check = check.but(order=order, pool=Pool(ignored=ignored))
+        # A group's results stand together, however large it is.
+        groups = {check.group, *(queued.group for queued in self.state.queue)} - {None}
+        kept = [*(one for one in earlier if one.group in groups), *earlier[1 - RECENT_CHECKS :]]
+        self.state = self.state.but(game=check.game, checks={one.id: one for one in (*kept, check)})
         return self.update(check)
+
+    def put_back(self, check: Check) -> None:
+        """The open check, which has no dice, goes back to the head of the queue."""
+        self._repost(check, {})
+        self.withdraw(check)
+        queued = Queued(id=check.id, form=check.form, group=check.group)
+        self.state = self.state.but(queue=(queued, *self.state.queue))
 
     def amended(self, check: Check, form: OpenCheck) -> Check:
         """The check under these terms and today's sheets. A past one keeps what held for it."""
@@ -113,7 +127,7 @@ class Turn:
         if check and not check.dice:
             self.cancel(check)
         elif check and self.update(check.but(closed=True)).outcome is None:
-            raise unfinished(check)
+            raise unfinished()
         for check in self.state.checks.values():
             if not check.closed:
                 self._store(check.but(closed=True))
@@ -142,23 +156,36 @@ class Turn:
         check = rerolls.rechecked(check).tidied()
         standing = standing_of(check)
         if standing.stage != "settled":
-            busy = self.state.open_check or (self.state.waiting and self.state.game_checks[0])
-            if busy and busy.id != check.id:
-                raise RefusedError(
-                    f"That would reopen {describe(check)}: finish or cancel the open check first."
-                )
-            self.state = self.state.but(game=check.game)
+            self._make_way_for(check)
         if standing.stage == "decide" and before.outcome and not before.closed:
             check = self._recalling_late_rerolls(check)
-        check = self._repost(check, ledger.combined(check.cost, standing.effects))
+        check = self._repost(
+            check, ledger.combined(check.cost if check.dice else {}, standing.effects)
+        )
         check = check.but(outcome=standing.outcome if standing.stage == "settled" else None)
         self._store(check)
+        if check.outcome and (not before.outcome or check.form != before.form):
+            self.set_sheets(self.state.sheets_of(check.game).remembering(check))
         self.tell(Judged(before, check))
         as_before = check.but(closed=before.closed, pool=before.pool, vocabulary=before.vocabulary)
         if check.outcome and not (as_before == before and check.has_dice_of(before)):
             latest = self.tray.throws[-1].id if self.tray.throws else None
             self.state = self.state.but(throw_before_outcome=latest)
         return check
+
+    def _make_way_for(self, check: Check) -> None:
+        """Only one check can be open."""
+        state = self.state
+        busy = state.open_check or (state.game_checks[0] if state.waiting else None)
+        other = busy if busy and busy.id != check.id else None
+        can_wait = not other or (other.character_id and not (other.dice or state.waiting))
+        if not can_wait or ((other or state.queue) and check.game != state.game):
+            raise RefusedError(
+                "That would reopen an earlier check: finish or cancel the open one first."
+            )
+        if other:
+            self.put_back(other)
+        self.state = self.state.but(game=check.game)
 
     def _store(self, check: Check) -> None:
         self.state = self.state.but(checks=self.state.checks | {check.id: check})
@@ -178,14 +205,11 @@ class Turn:
         return check.but(pool=check.pool.losing_sight_by(late[0])) if late else check
 
 
-def unfinished(check: Check) -> RefusedError:
-    return RefusedError(
-        f"The open check ({describe(check)}) still needs dice or an answer: "
-        "finish or cancel it first."
-    )
+def unfinished() -> RefusedError:
+    return RefusedError("The open check still needs dice or an answer: finish or cancel it first.")
 
 
-def _post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check, list[str]]:
+def _post(sheets: Sheets, check: Check, effects: Effects) -> tuple[Sheets, Check, list[Trouble]]:
     balances, posted, troubles = ledger.post(sheets.accounts(), check.posted, effects)
     for account, value in balances.items():
         sheets = sheets.with_balance(account, value)

@@ -108,7 +108,7 @@ def _explain(throw: Throw, checks: Sequence[Check]) -> list[Meaning]:
         is_earlier = check is not checks[-1]
         if is_earlier:
             meanings = [one for one in meanings if one.fit and one.place == "reroll"]
-        has_rival = throw.contested or (check.moved_on and bool(check.dice))
+        has_rival = check.moved_on and bool(check.dice)
         if is_earlier or (has_rival and not throw.named):
             meanings = [replace(one, fit=min(one.fit, Fit.POSSIBLE)) for one in meanings]
         found += meanings

@@ -14,7 +14,7 @@ from table.play.corrections import typable_rerolls
 from table.play.throws import may_disown
 from table.views import questions
 from table.views.game import Offer
-from table.views.games import WORDS
+from table.views.games import WORDS, title_of
 from table.views.models import Action, Chance, CheckView, DieView, Question
 
 Showing = Mapping[str, str]
@@ -52,7 +52,7 @@ def show_check(
         id=check.id,
         game=check.game,
         character=check.character,
-        title=check.title,
+        title=title_of(check),
         stage="settled" if settled else standing.stage,
         prompt=offer.prompt,
         dice_wanted=missing + sum(die.to_throw_again for die in check.dice),
@@ -62,11 +62,17 @@ def show_check(
         verdict=words.verdict(check, outcome) if outcome else None,
         success=outcome.success if outcome and settled else None,
         advice=offer.advice,
-        notices=tuple(words.refusals(check, refused)),
+        notices=(*words.refusals(check, refused), *_about_other_shapes(check)),
         questions=(question.but(blocking=not settled),) if question else (),
         actions=tuple(actions),
         terms=check.form.but(amends=check.id),
     )
+
+
+def _about_other_shapes(check: Check) -> list[str]:
+    are = "are" if len(check.left_out) > 1 else "is"
+    notice = f"This game is played with d6s, so {names(check.left_out)} {are} left out."
+    return [notice] if check.left_out else []
 
 
 def question_of(ask: Ask, check: Check) -> Question:

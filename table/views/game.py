@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from table.checks.asks import Ask
 from table.checks.check import Check, Outcome
 from table.checks.game import Sheets
+from table.checks.ledger import Trouble
 from table.commands import Command
 from table.gathering.throw import Dice, RecordedDie
 from table.grammar import names
@@ -35,6 +36,10 @@ class GameWords(ABC, Generic[ItsCheck, ItsSheets]):
         """The log's line for one of the game's commands, or for removing a sheet."""
 
     @abstractmethod
+    def title(self, check: ItsCheck) -> str:
+        """Its terms, such as "Big & Strong, Climbing"."""
+
+    @abstractmethod
     def before_throw(self, check: ItsCheck) -> Offer:
         """While dice are missing. With no prompt, it says how many."""
 
@@ -44,6 +49,10 @@ class GameWords(ABC, Generic[ItsCheck, ItsSheets]):
     @abstractmethod
     def die(self, check: ItsCheck, die: RecordedDie, shown: DieView) -> DieView:
         """Adds what the game makes of a die to its view."""
+
+    def trouble(self, sheets: ItsSheets, trouble: Trouble) -> str:
+        """Why a correction cannot simply be made to one of these sheets' accounts."""
+        return "The sheet has changed since."
 
     def after_throw(self, check: ItsCheck) -> Offer:
         """While its player decides, and once it is settled."""

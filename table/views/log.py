@@ -13,13 +13,14 @@ from table.checks.judging import standing_of
 from table.facts import Entry, EntryKind
 from table.games import GAME_OF, GAMES
 from table.gathering.throw import Dice
-from table.grammar import describe, dice_count, listed, names
+from table.grammar import dice_count, listed, names, titled
 from table.play import plain_rolls
 from table.play.campaign import Campaign
-from table.play.events import Corrected, Done, Judged, Rolled
+from table.play.events import Corrected, Done, Dropped, Judged, Lined, Rolled
 from table.play.turn import Turn
 from table.throws.rerolls import came_too_late
-from table.views.games import WORDS
+from table.views.games import WORDS, describe, title_of, troubles_in
+from table.views.queue import group_line, line_of
 
 MOST_LISTED = 10
 """More dice than this are counted, not listed."""
@@ -43,6 +44,9 @@ def entries_of(turn: Turn) -> list[NewEntry]:
                 entries += _of_judging(event.before, event.after, state)
             case Rolled():
                 entries += _of_plain_roll(event, state)
+            case Lined() | Dropped():
+                entry = _entry(state, line_of(event)).but(warning=isinstance(event, Dropped))
+                entries.append(NewEntry(entry))
             case Corrected():
                 entry = _entry(state, _correction(event), event.check, "correction")
                 entries.append(NewEntry(entry.but(correction=event.correction)))
@@ -61,7 +65,7 @@ def outcome_parts(outcome: Entry) -> tuple[str, str, str]:
     verdict, after = outcome.verdict or "", ""
     for detail in (*outcome.details, ""):
         after += f"{'' if (verdict + after).endswith('!') else '.'} {detail}"
-    return f"{describe(outcome)}, with {dice}:", verdict, after.rstrip()
+    return f"{titled(outcome.character, outcome.title)}, with {dice}:", verdict, after.rstrip()
 
 
 def outcome_text(entry: Entry) -> str:
@@ -125,8 +129,7 @@ def _done(event: Done, before: Campaign, state: Campaign) -> str | None:
                 f"The symbol{dice} replaces the {int(command.charm_on or state.charms.for_table)}."
             )
         case commands.RuleOnDispute():
-            troubles = command.go_ahead and before.dispute and before.dispute.troubles
-            return f"The GM let it pass: {troubles}" if troubles else None
+            return f"The GM let it pass: {troubles_in(before)}" if command.go_ahead else None
         case commands.AddSamples():
             return "Added the sample characters."
     game = GAME_OF.get(type(command), state.game)
@@ -203,6 +206,8 @@ def _of_judging(before: Check, check: Check, state: Campaign) -> Iterator[NewEnt
         yield NewEntry(reopened, replaces_outcome=True)
     elif now and not (was and was.text == now.text and _counts_the_same(before, check)):
         yield NewEntry(now, replaces_outcome=was is not None)
+        if (not was or was.verdict != now.verdict) and (results := group_line(state, check)):
+            yield NewEntry(_entry(state, results))
 
 
 def _counts_the_same(one: Check, other: Check) -> bool:
@@ -214,7 +219,7 @@ def _outcome(check: Check, state: Campaign) -> Entry | None:
         return None
     verdict = WORDS[check.game].verdict(check, check.outcome)
     entry = _with_dice(_entry(state, "", check, "outcome"), check.dice, check.charms).but(
-        title=check.title,
+        title=title_of(check),
         verdict=verdict.headline,
         details=verdict.details,
         success=check.outcome.success,
@@ -230,11 +235,8 @@ def _lapses(turn: Turn) -> Iterator[str]:
     dispute = turn.before.dispute
     ruled = any(isinstance(event.command, commands.RuleOnDispute) for event in done)
     if dispute and dispute != turn.state.dispute and not ruled:
-        if dispute.starts:
-            yield "Play went on before anyone answered, so the check in question was not started."
-        else:
-            unmade = "Play went on before the GM answered, so the change was not made."
-            yield f"{unmade} {dispute.troubles}"
+        unmade = "Play went on before the GM answered, so the change was not made."
+        yield f"{unmade} {troubles_in(turn.before)}"
     accounted = turn.state.checks.keys() | {event.check.id for event in done if event.check}
     for check in turn.before.checks.values():
         if check.outcome and check.id not in accounted and standing_of(check).ask:

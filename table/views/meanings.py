@@ -6,9 +6,9 @@ from rules.dice import Source
 from table.checks.check import Check
 from table.commands import PlaceRoll
 from table.gathering.throw import Throw
-from table.grammar import describe, dice_count, listed, names
+from table.grammar import dice_count, listed, names
 from table.throws.meanings import Meaning
-from table.views.games import WORDS
+from table.views.games import WORDS, describe
 from table.views.models import Action, Question
 
 

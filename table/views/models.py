@@ -12,6 +12,8 @@ from table.commands import Command, OpenCheck
 from table.facts import DieFact, Entry, Role
 from table.model import Extensible, Model
 
+Tone = Literal["success", "failure", "mixed"]
+
 
 class Action(Model):
     """A button: send its command as it is."""
@@ -23,6 +25,18 @@ class Action(Model):
     color: str | None = None
     shape: Shape = Shape.D6
     primary: bool = False
+    for_gm: bool = False
+    """A device that has taken a character's seat leaves it out."""
+
+
+class QuickCheck(Model):
+    """A check that one tap opens."""
+
+    name: str
+    """In full, where `label` and `note` must fit a small button."""
+    label: str
+    note: str | None = None
+    command: SerializeAsAny[OpenCheck]
 
 
 class DiePicture(Model):
@@ -35,7 +49,7 @@ class DiePicture(Model):
 class Question(Model):
     kind: str
     """symbol, face, color, cocked, die, unclear, added, reroll, cleared, lying, photo, too_many,
-    uncountable, owner, displaces, charm_on, loss, way_on, redo or dispute.
+    uncountable, owner, charm_on, loss, way_on, redo or dispute.
     All can be drawn alike."""
     text: str
     answers: tuple[Action, ...]
@@ -44,6 +58,8 @@ class Question(Model):
     blocking: bool = True
     """Whether the outcome waits for the answer."""
     picture: DiePicture | None = None
+    chooser: int | None = None
+    """The character whose choice this is. Anyone may answer a question about the dice."""
 
 
 class Chance(Model):
@@ -80,7 +96,7 @@ class DieView(DieFact):
 
 class Verdict(Model):
     headline: str
-    tone: Literal["success", "failure", "mixed"]
+    tone: Tone
     details: tuple[str, ...] = ()
     """Such as "+2 charm points" or "Set aside the red 4"."""
 
@@ -130,6 +146,14 @@ class CheckView(Model):
     """Keep, bank, cancel."""
     terms: SerializeAsAny[OpenCheck]
     """The opening command with `amends` set. Change its fields and send it to correct the terms."""
+
+
+class GroupView(Model):
+    """Checks that the GM called together."""
+
+    checks: tuple[int, ...]
+    summary: str | None
+    """Such as "2 of 3 succeeded", once all are settled."""
 
 
 class PlainRollView(Model):
@@ -193,6 +217,10 @@ class View(Model):
     """The open check, or else the game's latest."""
     earlier: tuple[CheckView, ...]
     """The game's other checks that can still be corrected, newest first."""
+    queue: tuple[CheckView, ...]
+    """Those that follow `check`. Once that is settled, a throw goes to the first."""
+    group: GroupView | None
+    """That of `check`."""
     plain_roll: PlainRollView | None
     """The latest roll, if no check took it."""
     focus: Literal["check", "plain_roll", "none"]
@@ -200,6 +228,7 @@ class View(Model):
     questions: tuple[Question, ...]
     """Those of the table itself, and those left open on earlier checks."""
     repeat: Action | None
+    """Opens the next check in the queue, or else the latest one again."""
     undo: Action | None
     roll: Roll | None = Field(default=None, exclude=True)
     """The latest in which dice were thrown, as it was read. The page has no use for it."""

@@ -10,19 +10,18 @@ from table import commands
 from table.checks.asks import Ask
 from table.checks.check import Check
 from table.checks.judging import standing_of
-from table.errors import RefusedError
 from table.facts import Entry
 from table.games import GAMES
 from table.gathering.throw import Dice, RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
-from table.grammar import describe, dice_count
-from table.play import plain_rolls
+from table.grammar import dice_count, titled
+from table.play import plain_rolls, queue
 from table.play.campaign import Campaign
 from table.play.throws import meanings_of
 from table.throws.rerolls import came_too_late
 from table.views import questions
 from table.views.check_view import question_of, show_check, show_die
-from table.views.games import WORDS
+from table.views.games import WORDS, troubles_in
 from table.views.log import dice_text
 from table.views.meanings import about_throw, added_text
 from table.views.models import (
@@ -36,6 +35,7 @@ from table.views.models import (
     Question,
     View,
 )
+from table.views.queue import group_of, next_step, uses_of
 
 GAME_VIEWS = tuple(GameView(id=name, title=game.title) for name, game in GAMES.items())
 SHAPES = {shape: shape.faces for shape in Shape}
@@ -81,10 +81,12 @@ def show(
         sheets=WORDS[state.game].sheets(state.sheets_of(state.game), state),
         check=shown[0] if shown else None,
         earlier=tuple(shown[1:]),
+        queue=show_queue(state),
+        group=group_of(state, latest) if latest else None,
         plain_roll=plain_view,
         focus=_focus(plain, state, latest),
         questions=tuple(_table_questions(state, latest, plain, shown)),
-        repeat=_repeat(state, latest),
+        repeat=next_step(state),
         undo=Action(label=f"Undo: {undo}", command=commands.Undo()) if undo else None,
         roll=tray.throws[-1] if tray.throws else None,
         picture_id=pictured.picture_id if pictured else None,
@@ -111,6 +113,10 @@ def show_checks(state: Campaign, tray: TrayMemory, last_shown: Shown) -> list[Ch
         last_shown[check.id] = last
         views.append(last[2])
     return views
+
+
+def show_queue(state: Campaign) -> tuple[CheckView, ...]:
+    return tuple(show_check(check, {}) for check in queue.possible(state, state.queue))
 
 
 def _about_waiting(state: Campaign, check: Check) -> tuple[Throw, Question] | None:
@@ -161,6 +167,7 @@ def _show_plain(
         )
 
     total = plain_rolls.total_of(dice, state)
+    put_away = Action(label="Put away", command=commands.DismissRoll(roll=throw.id))
     late = came_too_late(throw, latest) if latest else []
     return PlainRollView(
         id=throw.id,
@@ -171,7 +178,7 @@ def _show_plain(
         sure=plain_rolls.is_settled(throw, state),
         notices=tuple(WORDS[state.game].refusals(latest, late)) if late else (),
         questions=tuple(question.but(blocking=False) for question in asked),
-        actions=tuple(_plain_actions(throw, state, latest)),
+        actions=(*uses_of(throw, state), put_away),
     )
 
 
@@ -185,58 +192,20 @@ def _headline(dice: Dice, total: int | None) -> str:
     return ", ".join(f"{count} {face}" for face, count in faces)
 
 
-def _plain_actions(throw: Throw, state: Campaign, latest: Check | None) -> Iterable[Action]:
-    if latest and latest.outcome is None:
-        if latest.is_short and not state.waiting:
-            use = commands.ApplyRoll(roll=throw.id)
-            yield Action(label="Use these dice", command=use, primary=True)
-    elif repeat := _repeat(state, latest, throw.id):
-        yield repeat
-    yield Action(label="Put away", command=commands.DismissRoll(roll=throw.id))
-
-
-def _repeat(state: Campaign, latest: Check | None, roll: str | None = None) -> Action | None:
-    if latest is None or state.waiting or (form := latest.repeat()) is None:
-        return None
-    if latest.outcome is None and standing_of(latest).stage != "decide":
-        return None
-    try:
-        check = state.sheets_of(latest.game).open(form, state.charms, None)
-    except RefusedError:
-        return None
-    return Action(
-        label=f"{'Use for a new check:' if roll else 'Again:'} {describe(check)}",
-        command=form.but(roll=roll),
+def _about_dispute(state: Campaign) -> Question:
+    answers = tuple(
+        Action(label=label, command=commands.RuleOnDispute(go_ahead=go_ahead), for_gm=True)
+        for label, go_ahead in (("Go ahead", True), ("Leave it as it was", False))
     )
-
-
-def _about_dispute(state: Campaign) -> Question | None:
-    if (dispute := state.dispute) is None:
-        return None
-    check, kind = state.open_check, "displaces"
-    if not (check and dispute.starts):
-        kind, yes, no = "dispute", "Go ahead", "Leave it as it was"
-        text = f"{dispute.troubles} GM: make the change anyway, and write that off?"
-    elif check.dice:
-        yes, no = "Yes, settle it", "No, wait for it"
-        text = f"{describe(check)} is still being decided. Settle it as it stands"
-    else:
-        yes, no = "Yes, cancel it", "No, wait for it"
-        text = f"{describe(check)} is still waiting for dice. Cancel it"
-    return Question(
-        kind=kind,
-        text=text if kind == "dispute" else f"{text}, and start {dispute.starts}?",
-        answers=(
-            Action(label=yes, command=commands.RuleOnDispute(go_ahead=True)),
-            Action(label=no, command=commands.RuleOnDispute(go_ahead=False)),
-        ),
-    )
+    text = f"{troubles_in(state)} GM: make the change anyway, and write that off?"
+    return Question(kind="dispute", text=text, answers=answers)
 
 
 def _table_questions(
     state: Campaign, latest: Check | None, plain: Throw | None, shown: Sequence[CheckView]
 ) -> Iterable[Question]:
-    yield from filter(None, [_about_dispute(state)])
+    if state.dispute:
+        yield _about_dispute(state)
     asking = shown and any(question.kind == "charm_on" for question in shown[0].questions)
     in_check = latest and latest.has_unexplained_symbol
     seen = [*(latest.dice if latest and in_check else ()), *(plain.arrived if plain else ())]
@@ -251,7 +220,7 @@ def _table_questions(
             # This tells it from the check in hand, which may be just like it.
             when = "The check before this one" if back == 1 else f"{back} checks back"
             dice = dice_text([die.label for die in earlier.dice])
-            about = f"{when}: {describe(earlier)}, with {dice}."
+            about = f"{when}: {titled(earlier.character, earlier.title)}, with {dice}."
             yield from (one.but(text=f"{about} {one.text}") for one in earlier.questions)
             break
 

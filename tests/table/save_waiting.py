@@ -92,10 +92,10 @@ def dispute(evening):
 
 
 @state
-def displaces(evening):
+def queued(evening):
     evening.blood()
     evening.blood("Varney")
-    return "Yes"
+    return "Cancel check"
 
 
 @state
@@ -150,9 +150,9 @@ def loss(evening):
 def whose_throw(evening):
     evening.blood(trait="guile")
     evening.throw("green:2 blue:4 red:1")
+    evening.type("red:1")
+    evening.tap("The next player's throw")
     evening.blood("Varney", trait="brawn")
-    if "displaces" in evening.asked:
-        evening.tap("Yes")
     evening.add("green:6", [0])
     return "A reroll for"
 

@@ -130,11 +130,12 @@ def test_an_emptied_tray_of_rerollable_dice_must_come_back_as_it_left(evening, t
     assert evening.asked == ["reroll"]
 
 
-def test_opening_the_next_check_settles_this_one(evening):
+def test_the_next_checks_throw_settles_this_one(evening):
     evening.blood(dangerous=True)
     evening.throw("red:2 blue:3")
-    evening.tap("Again")
-    evening.tap("Yes, settle it")
+    evening.blood("Varney")
+    evening.throw("blue:6")
+    evening.tap("The next player's throw")
     assert (evening.view.earlier[0].success, len(blood(evening))) == (False, 4)
 
 
@@ -229,6 +230,8 @@ def test_a_loss_left_unchosen_is_taken_and_can_still_be_chosen(evening):
     evening.blood()
     evening.throw("blue:5 green:5")
     evening.blood("Varney")
+    assert len(blood(evening)) == 5
+    evening.throw("red:6")
     assert blood(evening) == ["blue", "green", "red", "red"]
     evening.tap("Lose the blue 5")
     assert blood(evening) == ["green", "green", "red", "red"]
@@ -240,6 +243,7 @@ def test_an_asset_works_once_a_game_session(evening):
     evening.tap("Old money")
     assert evening.check.dice[0].conversion == "6 counts as 7 with Old money"
     assert (evening.check.success, len(blood(evening))) == (True, 5)
+    evening.do("blood.scene", difficulty=7)
     evening.tap("Again")
     evening.throw("blue:6")
     with pytest.raises(AssertionError, match="Old money"):
@@ -411,17 +415,17 @@ def test_the_next_check_does_not_bury_a_reroll_that_is_in_question(evening, rero
     evening.blood(dangerous=True)
     evening.throw("red:2 red:3 blue:1")
     reroll(evening)
-    with pytest.raises(RefusedError, match="an answer"):
-        evening.blood("Varney")
+    asked = evening.questions
+    evening.blood("Varney")
+    assert asked and evening.questions == asked
 
 
-def test_opening_the_next_check_says_whose_throw_that_was(evening):
+def test_a_check_that_is_set_up_after_its_throw_still_gets_it(evening):
     evening.blood()
     evening.throw("red:2 blue:3")
     evening.throw("blue:6")
     evening.blood("Varney")
-    evening.tap("Yes, settle it")
-    evening.tap("Use these dice")
+    evening.tap("The next player's throw")
     assert (evening.view.earlier[0].success, evening.check.success) == (False, True)
 
 
@@ -551,10 +555,12 @@ def test_a_correction_that_takes_an_asset_away_lets_the_player_decide_again(even
     evening.tap("Old money")
     terms = evening.check.terms.but(character=evening.character("Varney").id)
     evening.tap("Again")
+    evening.throw("blue:1 red:2")
     with pytest.raises(RefusedError, match="would reopen"):
         evening.send(terms)
-    evening.tap("Cancel check")
+    evening.do("undo")
     evening.send(terms)
+    assert [one.character for one in evening.view.queue] == ["Mircalla"]
     evening.tap("Loyal hound")
     assert (evening.check.success, len(blood(evening, "Varney"))) == (True, 5)
 
@@ -573,5 +579,6 @@ def test_the_next_check_does_not_answer_for_a_photographed_reroll(evening):
     evening.blood(dangerous=True)
     evening.photo("red:2 green:1")
     evening.photo("red:6 green:1")
-    with pytest.raises(RefusedError, match="an answer"):
-        evening.blood("Varney")
+    asked = evening.questions
+    evening.blood("Varney")
+    assert asked and evening.questions == asked

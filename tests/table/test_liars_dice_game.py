@@ -39,7 +39,10 @@ def test_a_whole_game(evening):
         challenge(evening, "Bo", "Ada")
     challenge(evening, "Cy", "Ada", "1 1 2 2")
     assert (left(evening), evening.view.sheets.winner) == ([2, 0, 1], None)
-    assert challenge(evening, "Ada", "Cy", "4 charm 2") == ("Cy is out", "Ada wins the game")
+    assert challenge(evening, "Cy", "Ada", "4 1 2")[-1] == "Cy is out"
+    verdict = evening.check.verdict
+    assert (verdict.headline, verdict.tone) == ("Ada wins the game!", "success")
+    assert (verdict.details[0], evening.check.success) == ("Liar!", False)
     assert evening.view.sheets.winner == "Ada"
     assert evening.view.focus == "check"
     evening.send(evening.view.sheets.again)

@@ -15,6 +15,12 @@ def counted(check):
     return sorted(f"{die.color}:{die.face}" for die in check.dice)
 
 
+def pass_over(evening):
+    """Settles the check without its player's word, and leaves its dice lying."""
+    evening.type("red:1")
+    evening.tap("The next player's throw")
+
+
 @pytest.fixture
 def undecided(evening):
     evening.blood(trait="guile")
@@ -31,8 +37,8 @@ def test_the_next_players_dice_in_the_same_colors_are_asked_about(undecided, lif
 
 
 def test_a_reroll_once_the_next_check_is_open_goes_to_its_owner(undecided):
+    pass_over(undecided)
     undecided.blood("Varney", trait="brawn")
-    undecided.tap("Yes, settle it")
     undecided.add("green:6", [0])
     assert (undecided.asked, undecided.check.success) == (["owner"], None)
     undecided.tap("A reroll for Mircalla's Guile 5")
@@ -41,8 +47,8 @@ def test_a_reroll_once_the_next_check_is_open_goes_to_its_owner(undecided):
 
 
 def test_such_a_reroll_reopens_its_check_if_it_is_in_doubt(undecided):
+    pass_over(undecided)
     undecided.blood("Varney", trait="brawn")
-    undecided.tap("Yes, settle it")
     undecided.add("green:6?face", [0])
     undecided.tap("A reroll for")
     assert (undecided.check.character, undecided.asked) == ("Mircalla", ["face"])
@@ -77,18 +83,6 @@ def test_the_log_has_each_reroll_and_each_refusal(undecided):
         "Rerolled the green 2 to 3.",
         "A reroll was refused. The green 3 has had its one reroll: it still counts as 3.",
     ]
-
-
-@pytest.mark.parametrize(("answer", "character"), [("Yes", "Varney"), ("No", "Mircalla")])
-def test_a_check_that_waits_for_dice_is_not_cancelled_unasked(evening, answer, character):
-    evening.blood()
-    evening.blood("Varney")
-    assert (evening.asked, evening.check.character) == (["displaces"], "Mircalla")
-    evening.type("blue:6")
-    assert evening.check.dice == ()
-    evening.tap(answer)
-    evening.tap("Use these dice")
-    assert (evening.check.character, evening.check.success) == (character, True)
 
 
 def test_a_reroll_by_photo_is_offered_wherever_the_dice_now_lie(evening):
@@ -135,33 +129,36 @@ def test_a_throw_that_cannot_be_that_reroll_needs_no_question(evening, thrown, l
     assert (evening.asked, evening.check.success) == ([], True)
 
 
-@pytest.mark.parametrize(("answer", "blood"), [("Yes, settle it", 4), ("No, wait", 5)])
-def test_starting_a_check_does_not_decide_for_the_last_player(evening, answer, blood):
+def test_setting_up_a_check_does_not_decide_for_the_last_player(evening):
     evening.blood(dangerous=True)
     evening.throw("red:2 blue:3")
     evening.blood("Varney")
-    assert (evening.asked, blood_left(evening, "Mircalla")) == (["displaces"], 5)
-    evening.tap(answer)
-    assert blood_left(evening, "Mircalla") == blood
+    assert (evening.check.stage, blood_left(evening, "Mircalla")) == ("decide", 5)
+    evening.tap("Keep")
+    assert blood_left(evening, "Mircalla") == 4
 
 
 def test_nor_for_one_whose_reroll_hangs_on_a_doubt(evening):
     evening.blood()
     evening.throw("green:2?color")
     evening.blood("Varney")
-    assert (evening.asked, evening.check.character) == (["displaces", "color"], "Mircalla")
+    assert (evening.asked, evening.check.character) == (["color"], "Mircalla")
 
 
-def test_while_that_is_asked_a_throw_is_not_taken_for_a_reroll(undecided):
+def test_a_player_who_is_deciding_rerolls_as_ever_while_others_wait(undecided):
     undecided.blood("Varney")
     undecided.add("green:6", [0])
-    assert (undecided.asked, undecided.check.success) == (["displaces", "reroll"], None)
+    assert (undecided.check.character, undecided.check.success) == ("Mircalla", True)
 
 
-def test_a_second_start_for_the_same_character_asks_too(evening):
+def test_but_an_only_die_may_have_been_picked_up_by_the_next(evening):
     evening.blood()
-    evening.blood(trait="guile")
-    assert (evening.asked, evening.check.title) == (["displaces"], "Reflexes 5")
+    evening.throw("red:2")
+    evening.blood("Varney")
+    evening.throw("red:6")
+    assert (evening.asked, evening.check.success) == (["reroll"], None)
+    evening.tap("The next player's throw")
+    assert (evening.check.character, evening.check.success) == ("Varney", True)
 
 
 @pytest.mark.parametrize(
@@ -273,9 +270,11 @@ class Players:
 
     def start(self, **terms):
         was_undecided = self.last and self.evening.check.stage == "decide"
-        self.evening.do("blood.check", **terms)
         if was_undecided:
-            self.evening.tap("Yes, settle it")
+            pass_over(self.evening)
+        self.evening.do("blood.check", **terms)
+        if "roll" not in terms and self.evening.view.queue:
+            self.evening.do("move_check", check=self.evening.view.queue[0].id, to=0)
 
     def perhaps_like_a_reroll(self, colors):
         """The colors that the next player throws, and the dice that they lift first."""

@@ -95,6 +95,13 @@ class Monkey:
         dice = [die.id for check in checks for die in check.dice]
         choices = [self.terms()] * 3
         choices += [pick(question.answers).command for question in evening.questions] * 8
+        if view.game in ("underfoot", "blood-and-bile"):
+            group = {terms["character"]: terms for terms in (self.terms(), self.terms())}
+            kind = self.terms()["type"].replace("check", "group")
+            choices.append({"type": kind, "checks": list(group.values())})
+        for waiting in view.queue[-1:]:
+            choices.append({"type": "move_check", "check": waiting.id, "to": pick([0, 1, 2])})
+            choices += [waiting.actions[-1].command, self.terms() | {"amends": waiting.id}]
         buttons = evening.buttons()
         if steps_of(evening) <= self.setting_up:
             buttons.remove(view.undo)
@@ -128,6 +135,8 @@ def check_invariants(evening):
         assert (check.outcome is not None) == (standing_of(check).stage == "settled")
         assert check.outcome is None or not (check.is_short or check.has_too_many)
         assert check.outcome is None or all(check.can_count(die.die) for die in check.dice)
+    assert [one.id for one in view.queue] == [one.id for one in state.queue]
+    assert not state.checks.keys() & {one.id for one in state.queue}
     assert not state.waiting or view.check.stage == "ask", "a throw waits only for an answer"
     ids = Counter(die.id for check in state.checks.values() for die in check.dice)
     assert all(times == 1 for times in ids.values()), "no die counts twice"

@@ -28,17 +28,21 @@ RELEASES = pytest.mark.parametrize(
         for version in range(1, VERSION + 1)
     ],
 )
+RENAMED = {"Use for": "For Soot"}
 
 
 def assert_plays_as_it_did(evening, saved, open_campaign):
     def comparable(seen):
         """Of the log, only the stored lines: a later release may write more about the same tap."""
         stored = len(seen[0]["log"])
-        return [step | {"log": step["log"][-stored:]} for step in seen]
+        # A check that was held back by the question `displaces` now waits in the queue.
+        asked = ([kind for kind in step["asked"] if kind != "displaces"] for step in seen)
+        return [step | {"log": step["log"][-stored:], "asked": next(asked)} for step in seen]
 
     for name, then in json.loads(gzip.decompress((saved / "seen.json.gz").read_bytes())).items():
         open_campaign(name)
-        assert comparable(played_on(evening, then["tap"])) == comparable(then["seen"]), name
+        tap = RENAMED.get(then["tap"], "Cancel check" if name == "displaces" else then["tap"])
+        assert comparable(played_on(evening, tap)) == comparable(then["seen"]), name
 
 
 @RELEASES

@@ -49,6 +49,16 @@ def test_what_cannot_be_read_may_be_no_die(evening, answer, total):
     assert (roll.total, roll.sure) == (total, True)
 
 
+@pytest.mark.parametrize("game", ["underfoot", "blood", "liars"])
+def test_a_built_in_game_leaves_out_what_surely_is_no_d6_and_says_so(evening, game):
+    evening.liars(1, "4", 1) if game == "liars" else getattr(evening, game)()
+    evening.throw("d20/17")
+    assert (evening.check.stage, evening.view.plain_roll.total) == ("throw", 17)
+    evening.add("red:6 d8/3")
+    assert (evening.faces, evening.check.stage) == (["6"], "settled")
+    assert evening.check.notices == ("This game is played with d6s, so the 3 (d8) is left out.",)
+
+
 @pytest.mark.parametrize("game", ["underfoot", "blood", "liars", "fate"])
 def test_a_game_of_d6s_only_offers_to_leave_it_out_or_to_call_it_a_d6(evening, game):
     if game == "liars":

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rules.dice import Motion, Source
-from table.errors import RefusedError, StaleError
+from table.errors import StaleError
 
 
 @pytest.fixture
@@ -102,8 +102,8 @@ def test_a_throw_into_an_emptied_tray_is_not_taken_for_the_cocked_die(climbing):
 
 def test_an_unfinished_check_is_not_swept_away(climbing):
     climbing.throw("4")
-    with pytest.raises(RefusedError, match="finish or cancel"):
-        climbing.underfoot("Borin")
+    climbing.underfoot("Borin")
+    assert (climbing.check.character, climbing.faces) == ("Soot", ["4"])
 
 
 def test_fidgeting_changes_no_sheet_no_undo_and_no_version(climbing):

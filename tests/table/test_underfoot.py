@@ -46,8 +46,7 @@ def test_a_change_of_size_gives_up_the_bonus_die(evening):
     evening.underfoot("Grub", ability=True)
     assert (evening.check.dice_wanted, evening.check.chance.fraction) == (1, "2/3")
     evening.underfoot("Soot", skill="Climbing", ability=True)
-    evening.tap("Yes, cancel it")
-    assert evening.check.prompt == "Throw 4 dice"
+    assert evening.view.queue[0].prompt == "Throw 4 dice"
 
 
 def test_a_species_in_use_stays(evening):
@@ -56,12 +55,14 @@ def test_a_species_in_use_stays(evening):
         evening.do("remove_sheet", id=evening.view.sheets.species[0].id)
 
 
-def test_a_trick_is_paid_before_the_roll_and_not_repeated(evening):
+def test_a_trick_is_paid_as_the_dice_land_and_not_repeated(evening):
     give_points(evening, "Thistle", 2)
     evening.underfoot("Thistle", "small", trick="Glamour", bought=1)
     assert (evening.check.dice_wanted, evening.check.chance.fraction) == (2, "35/36")
+    assert evening.character("Thistle").points == 2
+    evening.throw("3")
     assert evening.character("Thistle").points == 0
-    evening.throw("charm 3")
+    evening.add("charm")
     assert (evening.check.success, evening.character("Thistle").points) == (True, 1)
     evening.tap("Again")
     assert (evening.check.dice_wanted, evening.character("Thistle").points) == (1, 1)
@@ -85,13 +86,11 @@ def test_tricks_without_a_roll(evening):
         evening.send(glamour.use)
 
 
-@pytest.mark.parametrize(
-    "leave", [lambda e: e.tap("Cancel"), lambda e: (e.underfoot(), e.tap("Yes, cancel it"))]
-)
-def test_an_abandoned_check_returns_its_cost(evening, leave):
-    evening.underfoot(trick="Nine lives")
+def test_an_abandoned_check_returns_its_cost(evening):
+    evening.underfoot(trick="Nine lives", skill="Climbing")
+    evening.throw("4")
     assert evening.character("Soot").points == 0
-    leave(evening)
+    evening.tap("Cancel")
     assert evening.character("Soot").points == 1
 
 

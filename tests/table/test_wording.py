@@ -42,11 +42,11 @@ def test_a_setting_that_changes_nothing_offers_nothing(evening):
     assert evening.asked == []
 
 
-def test_using_a_plain_roll_says_that_it_opens_a_check(evening):
+def test_using_a_plain_roll_says_which_check_it_is_for(evening):
     evening.underfoot()
     evening.throw("2")
     evening.throw("5")
-    assert evening.view.plain_roll.actions[0].label == "Use for a new check: Soot's Big & Strong"
+    assert evening.view.plain_roll.actions[0].label == "For Soot's Big & Strong"
 
 
 def test_a_cancelled_check_is_called_so(evening):

@@ -7,6 +7,7 @@ export interface Action {
   color: string | null;
   shape: Shape;
   primary: boolean;
+  for_gm: boolean;
 }
 
 export interface ActivityPause {
@@ -40,6 +41,7 @@ export interface Advice {
 export interface ApplyRoll {
   type: "apply_roll";
   roll: string;
+  check?: number | null;
 }
 
 export type Approach =
@@ -69,7 +71,13 @@ export interface BloodAndBileCharacterView {
   dice: BloodDie[];
   blood: number;
   assets: AssetView[];
+  checks: QuickCheck[];
   form: Required<BloodAndBileSaveCharacter>;
+}
+
+export interface BloodAndBileGroup {
+  type: "blood.group";
+  checks: BloodAndBileOpen[];
 }
 
 export interface BloodAndBileOpen {
@@ -95,6 +103,7 @@ export interface BloodAndBileSaveCharacter {
 export interface BloodAndBileSheetsView {
   characters: BloodAndBileCharacterView[];
   challenges: Required<SaveChallenge>[];
+  scene: Required<SetScene>;
   traits: TraitView[];
   difficulties: number[];
   dice_per_character: number;
@@ -115,6 +124,10 @@ export interface CalibrationState {
   lesson: LessonView | null;
   looks: Looks;
 }
+
+export type CallGroup =
+  | BloodAndBileGroup
+  | UnderfootGroup;
 
 export interface CameraChoiceState {
   chosen: string;
@@ -168,6 +181,10 @@ export interface Chance {
   percent: string;
   value: number;
 }
+
+export type CharacterCheck =
+  | BloodAndBileOpen
+  | UnderfootOpen;
 
 export type CharmOn =
   | 6
@@ -267,6 +284,7 @@ export interface ColorReport {
 export type Command =
   | AddSamples
   | ApplyRoll
+  | CallGroup
   | CancelCheck
   | CheckCommand
   | ChooseGame
@@ -276,6 +294,7 @@ export type Command =
   | DisownThrow
   | JoinCheck
   | JoinRoll
+  | MoveCheck
   | NewCampaign
   | NewSession
   | OpenCampaign
@@ -567,7 +586,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
 }
 
 export interface FaceGroupView {
@@ -617,6 +636,11 @@ export type GameSheets =
 export interface GameView {
   id: string;
   title: string;
+}
+
+export interface GroupView {
+  checks: number[];
+  summary: string | null;
 }
 
 export interface Guess {
@@ -796,6 +820,12 @@ export type Motion =
   | "moved"
   | "unclear";
 
+export interface MoveCheck {
+  type: "move_check";
+  check: number;
+  to: number;
+}
+
 export interface MovePicture {
   type: "move";
   id: string;
@@ -844,10 +874,9 @@ export interface OpenCampaign {
 }
 
 export type OpenCheck =
-  | BloodAndBileOpen
+  | CharacterCheck
   | LiarsDiceOpen
-  | RollByRule
-  | UnderfootOpen;
+  | RollByRule;
 
 export interface OutcomeChance {
   label: string;
@@ -966,7 +995,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CorrectDie | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LiarsDiceOpen | MarkAsset | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CorrectDie | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -1026,6 +1055,14 @@ export interface Question {
   dice: string[];
   blocking: boolean;
   picture: DiePicture | null;
+  chooser: number | null;
+}
+
+export interface QuickCheck {
+  name: string;
+  label: string;
+  note: string | null;
+  command: OpenCheck;
 }
 
 export interface Reconsider {
@@ -1229,6 +1266,13 @@ export interface SetRoller {
   player: string | null;
 }
 
+export interface SetScene {
+  type: "blood.scene";
+  difficulty?: number;
+  dangerous?: boolean;
+  challenge?: number | null;
+}
+
 export interface SetTrait {
   profile: "own" | "demo";
   set_name: string;
@@ -1328,6 +1372,7 @@ export type SheetCommand =
   | SetPlayers
   | SetPoints
   | SetRoller
+  | SetScene
   | StartGame
   | UnderfootSaveCharacter
   | UseTrick;
@@ -1481,8 +1526,14 @@ export interface UnderfootCharacterView {
   points: number;
   skills: Required<Skill>[];
   tricks: TrickView[];
+  checks: QuickCheck[];
   budget: string;
   form: Required<UnderfootSaveCharacter>;
+}
+
+export interface UnderfootGroup {
+  type: "underfoot.group";
+  checks: UnderfootOpen[];
 }
 
 export interface UnderfootOpen {
@@ -1554,6 +1605,8 @@ export interface View {
   sheets: GameSheets;
   check: CheckView | null;
   earlier: CheckView[];
+  queue: CheckView[];
+  group: GroupView | null;
   plain_roll: PlainRollView | null;
   focus: "check" | "plain_roll" | "none";
   questions: Question[];

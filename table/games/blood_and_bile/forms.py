@@ -8,11 +8,12 @@ from rules.blood_and_bile import BLOOD, DIFFICULTIES
 from rules.charm import CharmOn
 from rules.dice import Trait
 from table.checks.items import Item
-from table.commands import CheckCommand, OpenCheck, SheetCommand
-from table.limits import MAX_ASSETS, MAX_NUMBER
+from table.commands import CallGroup, CharacterCheck, CheckCommand, SheetCommand
+from table.limits import MAX_ASSETS, MAX_NUMBER, MAX_QUEUED
 from table.model import Count, DieId, Name, Serial, Token
 
 Colors = Annotated[tuple[Name, ...], Field(max_length=BLOOD)]
+Difficulty = Annotated[int, Field(ge=DIFFICULTIES[0], le=DIFFICULTIES[-1])]
 
 
 class SaveCharacter(SheetCommand):
@@ -56,13 +57,26 @@ class SaveChallenge(SheetCommand):
     progress: Count = 0
 
 
-class Open(OpenCheck):
-    type: Literal["blood.check"] = "blood.check"
-    character: Serial
-    trait: Trait
-    difficulty: int = Field(ge=DIFFICULTIES[0], le=DIFFICULTIES[-1])
+class SetScene(SheetCommand):
+    """The terms that new checks are offered with. Those that are set up already keep theirs."""
+
+    type: Literal["blood.scene"] = "blood.scene"
+    difficulty: Difficulty = 4
     dangerous: bool = False
     challenge: Serial | None = None
+
+
+class Open(CharacterCheck):
+    type: Literal["blood.check"] = "blood.check"
+    trait: Trait
+    difficulty: Difficulty
+    dangerous: bool = False
+    challenge: Serial | None = None
+
+
+class Group(CallGroup):
+    type: Literal["blood.group"] = "blood.group"
+    checks: tuple[Open, ...] = Field(min_length=1, max_length=MAX_QUEUED)
 
 
 class Keep(CheckCommand):

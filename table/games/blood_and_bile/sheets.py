@@ -66,8 +66,29 @@ class BloodSheets(Sheets):
     game: Literal["blood-and-bile"] = "blood-and-bile"
     characters: dict[int, Character] = Field(default_factory=dict)
     challenges: dict[int, SaveChallenge] = Field(default_factory=dict)
+    scene: forms.SetScene = forms.SetScene()
+
+    @property
+    def scene_now(self) -> forms.SetScene:
+        """A challenge that is complete, or was removed, is no longer part of it."""
+        challenge = self.challenges.get(self.scene.challenge or 0)
+        goes_on = challenge and challenge.progress < challenge.total
+        return self.scene if goes_on else self.scene.but(challenge=None)
+
+    def usual_checks(self, character: int) -> list[forms.Open]:
+        terms = self.scene_now.model_dump(exclude={"type"})
+        return [forms.Open(character=character, trait=one, **terms) for one in TRAIT_OF.values()]
+
+    def again(self, check: Check) -> OpenCheck:
+        assert isinstance(check, BloodCheck)
+        usual = self.usual_checks(check.character_id)
+        return next(form for form in usual if form.trait == check.form.trait)
 
     def edit(self, command: SheetCommand, new_id: NewId) -> Self:
+        if isinstance(command, forms.SetScene):
+            if command.challenge is not None:
+                find(self.challenges, command.challenge, "challenge")
+            return self.but(scene=command)
         if isinstance(command, SaveCharacter):
             return self._save_character(command, new_id)
         if isinstance(command, SaveChallenge):
@@ -118,24 +139,14 @@ class BloodSheets(Sheets):
 
     def accounts(self) -> dict[str, Account]:
         accounts = {
-            progress_account(key): Account(
-                challenge.progress, f"The progress of {challenge.name} has since been lowered."
-            )
-            for key, challenge in self.challenges.items()
+            progress_account(key): Account(one.progress) for key, one in self.challenges.items()
         }
         for key, character in self.characters.items():
-            name = character.form.name
             for color in TRAIT_OF:
-                accounts[blood_account(key, color)] = Account(
-                    character.blood.count(color),
-                    f"{name} has since lost the {color} die that this would cost.",
-                    character.form.dice.count(color),
-                    f"{name} has since got back the {color} die that this would return.",
-                )
+                left, most = character.blood.count(color), character.form.dice.count(color)
+                accounts[blood_account(key, color)] = Account(left, most, must_fit=True)
             for asset in character.form.assets:
-                accounts[asset_account(key, asset.id)] = Account(
-                    asset.id not in character.used, f"{name} has since used {asset.name}.", 1
-                )
+                accounts[asset_account(key, asset.id)] = Account(asset.id not in character.used, 1)
         return accounts
 
     def with_balance(self, account: str, value: int) -> Self:
@@ -172,17 +183,14 @@ class BloodSheets(Sheets):
                 assets += (used,)
         if not blood:
             raise RefusedError(f"{name} has no dice left, and must feed first.")
-        challenge = self._challenge_name(form.challenge, amended)
-        parts = [f"{form.trait.capitalize()} {form.difficulty}"] + ["dangerous"] * form.dangerous
         return BloodCheck(
             form=form,
             character=name,
-            title=", ".join(filter(None, [*parts, challenge])),
             policy=Policy(least=1, most=min(MOST_DICE, len(blood)), rerolls=1, per_die=True),
             charms=charms,
             blood=blood,
             assets=assets,
-            challenge_name=challenge,
+            challenge_name=self._challenge_name(form.challenge, amended),
         )
 
     def _challenge_name(self, challenge: int | None, amended: BloodCheck | None) -> str | None:

@@ -58,7 +58,3 @@ class Showdown(Check):
         if self.outcome or not self.pool.unbanked:
             raise RefusedError("There is no cup to bank: slide its dice into the tray first.")
         return self.but(pool=self.pool.banking(self.pool.unbanked))
-
-    def repeat(self) -> Open | None:
-        # Among players, the next round has other dice and another bid.
-        return None if self.players else self.form.but(hand=())

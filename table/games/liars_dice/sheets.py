@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from rules.dice import CHARM, FACES
+from rules.dice import FACES
 from rules.liars_dice import PLAYERS, STARTING_DICE
 from table.checks.charms import Charms
 from table.checks.check import Check
@@ -15,14 +15,6 @@ from table.games.liars_dice.check import Showdown, dice_account
 from table.games.liars_dice.forms import Player
 from table.gathering.pool import Policy
 from table.grammar import dice_count
-
-_UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-NUMBER_WORDS = (
-    *_UNITS,
-    *("ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
-    *("eighteen", "nineteen", "twenty", *(f"twenty-{unit}" for unit in _UNITS), "thirty"),
-)
-"""A bid is spoken as "five 4s", and "5 4s" is easily misread."""
 
 
 class LiarsSheets(Sheets):
@@ -51,18 +43,18 @@ class LiarsSheets(Sheets):
 
     def accounts(self) -> dict[str, Account]:
         return {
-            dice_account(player.id): Account(
-                player.dice,
-                f"{player.name} has since lost their last die.",
-                STARTING_DICE,
-                f"{player.name} has since got that die back.",
-            )
+            dice_account(player.id): Account(player.dice, STARTING_DICE, must_fit=True)
             for player in self.players
         }
 
     def with_balance(self, account: str, value: int) -> Self:
         changed = self.player(parts_of(account)[1]).but(dice=value)
         return self.but(players=tuple(changed if p.id == changed.id else p for p in self.players))
+
+    def again(self, check: Check) -> OpenCheck | None:
+        assert isinstance(check, Showdown)
+        # Among players, the next round has other dice and another bid.
+        return None if check.players else check.form.but(hand=())
 
     def has_left_behind(self, check: Check) -> bool:
         assert isinstance(check, Showdown)
@@ -96,13 +88,9 @@ class LiarsSheets(Sheets):
             )
         if not {form.face, *form.hand} <= set(FACES):
             raise RefusedError("A bid and a hand are made of the faces 1 to 6 and the charm.")
-        bid = "wild" if form.face == CHARM else form.face
-        count = NUMBER_WORDS[form.count - 1].capitalize()
-        title = f"{count} {bid}{'s' * (form.count > 1)} among {dice_count(in_play)}"
         return Showdown(
             form=form,
             character=rivals[0].name if rivals else None,
-            title=f"{title}, challenged by {rivals[1].name}" if rivals else title,
             policy=Policy(least=in_play, most=in_play, whole_tray=True),
             charms=charms,
             players=then.players if rivals else (),

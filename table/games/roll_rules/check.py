@@ -71,9 +71,6 @@ class RuleCheck(Check):
     def play(self, command: CheckCommand) -> Self:
         return self.but(closed=True) if self.outcome else super().play(command)
 
-    def repeat(self) -> None:
-        return None
-
 
 def role_of(terms: Terms, die: Die) -> Role:
     counted = terms.is_counted(die)

@@ -46,7 +46,6 @@ class RuleSheets(Sheets):
         return RuleCheck(
             form=form.but(inputs=terms.inputs),
             character=form.player,
-            title=terms.title,
             charms=charms,
             policy=Policy(
                 least=dice[0],

@@ -25,7 +25,7 @@ class UnderfootCheck(Check):
     form: Open
     size: Size
     aids: tuple[str, ...] = ()
-    """The names of its skill, ability and trick, for its title."""
+    """The names of its skill, ability and trick."""
     way: Way | None = None
 
     @property
@@ -58,6 +58,3 @@ class UnderfootCheck(Check):
 
     def tidied(self) -> Self:
         return self if self.rolled.charmed_failure else self.but(way=None)
-
-    def repeat(self) -> Open:
-        return self.form.but(trick=None, bought=0)

@@ -7,8 +7,8 @@ from pydantic import Field
 from rules.charm import CharmOn
 from rules.underfoot import SIZES, Approach
 from table.checks.items import Item
-from table.commands import CheckCommand, OpenCheck, SheetCommand
-from table.limits import MAX_DICE
+from table.commands import CallGroup, CharacterCheck, CheckCommand, SheetCommand
+from table.limits import MAX_DICE, MAX_QUEUED
 from table.model import Count, Name, Serial, Token
 
 MAX_LISTED = 20
@@ -58,9 +58,8 @@ class UseTrick(SheetCommand):
     trick: Token
 
 
-class Open(OpenCheck):
+class Open(CharacterCheck):
     type: Literal["underfoot.check"] = "underfoot.check"
-    character: Serial
     kind: Approach
     skill: Token | None = None
     ability: bool = False
@@ -69,6 +68,11 @@ class Open(OpenCheck):
     bought: int = Field(default=0, ge=0, le=MAX_DICE)
     extra_dice: int = Field(default=0, ge=-MAX_DICE, le=MAX_DICE)
     """The GM's own adjustment."""
+
+
+class Group(CallGroup):
+    type: Literal["underfoot.group"] = "underfoot.group"
+    checks: tuple[Open, ...] = Field(min_length=1, max_length=MAX_QUEUED)
 
 
 class ChooseWay(CheckCommand):

@@ -21,6 +21,9 @@ from table.grammar import counted, dice_count
 from table.limits import MAX_DICE
 from table.model import Count, Model
 
+RECENT_KINDS = 3
+"""How many of a character's different checks are remembered."""
+
 SAMPLES = (
     # Name, species, Size, ability, skills, tricks
     ("Thistle", "Pixie", 1, "Flight", {"Hiding": 2, "Riddles": 2}, ("Glamour", "Flight")),
@@ -32,6 +35,8 @@ SAMPLES = (
 class Character(Model):
     form: SaveCharacter
     points: Count = underfoot.STARTING_CHARM_POINTS
+    recent: tuple[forms.Open, ...] = ()
+    """The latest first."""
 
     def trick(self, trick_id: str) -> Item:
         if trick := find_item(self.form.tricks, trick_id):
@@ -70,6 +75,23 @@ class UnderfootSheets(Sheets):
     game: Literal["underfoot"] = "underfoot"
     species: dict[int, SaveSpecies] = Field(default_factory=dict)
     characters: dict[int, Character] = Field(default_factory=dict)
+
+    def again(self, check: Check) -> forms.Open:
+        assert isinstance(check, UnderfootCheck)
+        return check.form.but(trick=None, bought=0, extra_dice=0)
+
+    def remembering(self, check: Check) -> Self:
+        form = self.again(check)
+        if (character := self.characters.get(form.character)) is None:
+            return self
+        recent = tuple(dict.fromkeys([form, *character.recent]))[:RECENT_KINDS]
+        return self.but(characters=self.characters | {form.character: character.but(recent=recent)})
+
+    def usual_checks(self, character: int) -> list[forms.Open]:
+        """The recent ones, and while there is room the two that need no skill."""
+        recent = [form for form in self.characters[character].recent if not self._lacks(form)]
+        plain = [forms.Open(character=character, kind=kind) for kind in underfoot.Approach]
+        return list(dict.fromkeys([*recent, *plain]))[:RECENT_KINDS]
 
     def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         if isinstance(command, SaveSpecies):
@@ -173,12 +195,7 @@ class UnderfootSheets(Sheets):
         return {key: character.form for key, character in self.characters.items()}
 
     def accounts(self) -> dict[str, Account]:
-        return {
-            points_account(key): Account(
-                character.points, f"{character.form.name} has already spent those charm points."
-            )
-            for key, character in self.characters.items()
-        }
+        return {points_account(key): Account(one.points) for key, one in self.characters.items()}
 
     def with_balance(self, account: str, value: int) -> Self:
         _, key, _ = parts_of(account)
@@ -193,7 +210,6 @@ class UnderfootSheets(Sheets):
             return UnderfootCheck(
                 form=form,
                 character=before.character,
-                title=_title(form, before.aids),
                 policy=_policy(count),
                 charms=before.charms,
                 size=before.size,
@@ -219,7 +235,7 @@ class UnderfootSheets(Sheets):
             raise RefusedError("Dice are bought for a trick: choose one, or buy none.")
         account = points_account(form.character)
         cost = self.trick_cost(character, trick, form.bought) if trick else 0
-        if trick and cost > (-before.cost.get(account, 0) if before else 0):
+        if trick and cost > (-before.cost.get(account, 0) if before and before.dice else 0):
             _refuse_unpaid(character, trick, cost)
         count = form.extra_dice + underfoot.dice_rolled(
             skill.points if skill else 0,
@@ -242,7 +258,6 @@ class UnderfootSheets(Sheets):
         return UnderfootCheck(
             form=form,
             character=sheet.name,
-            title=_title(form, aids),
             policy=_policy(count),
             cost={account: -cost},
             charms=charms.overridden(sheet.charm_on),
@@ -253,10 +268,6 @@ class UnderfootSheets(Sheets):
 
 def _same_aids(one: forms.Open, other: forms.Open) -> bool:
     return one.but(kind=other.kind, extra_dice=other.extra_dice) == other
-
-
-def _title(form: forms.Open, aids: tuple[str, ...]) -> str:
-    return ", ".join([form.kind.label, *aids])
 
 
 def _policy(count: int) -> Policy:

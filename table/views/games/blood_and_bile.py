@@ -6,18 +6,19 @@ from rules.blood_and_bile import BLOOD, COLOR_OF, DIFFICULTIES, TRAIT_OF
 from rules.dice import NUMBERS, OTHER, Doubt, Trait
 from table.checks.asks import Ask
 from table.checks.check import Outcome
+from table.checks.ledger import Trouble, parts_of
 from table.commands import Command, CorrectDie, RemoveSheet, ThrowAgain
 from table.games.blood_and_bile import forms
 from table.games.blood_and_bile.check import BloodCheck, in_order
 from table.games.blood_and_bile.forms import SaveChallenge, SaveCharacter
-from table.games.blood_and_bile.sheets import BloodSheets, Character
+from table.games.blood_and_bile.sheets import BloodSheets
 from table.gathering.throw import Dice, RecordedDie
 from table.grammar import colors_text, counted, names
 from table.model import Model, Name
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.games import blood_advice
-from table.views.models import Action, DieView, GameSheets, Question, Verdict
+from table.views.models import Action, DieView, GameSheets, Question, QuickCheck, Verdict
 from table.views.questions import leave_out
 
 
@@ -41,6 +42,7 @@ class BloodAndBileCharacterView(Model):
     dice: tuple[BloodDie, ...]
     blood: int
     assets: tuple[AssetView, ...]
+    checks: tuple[QuickCheck, ...]
     form: SaveCharacter
     """Change its fields and send it to edit the character."""
 
@@ -54,6 +56,8 @@ class TraitView(Model):
 class BloodAndBileSheetsView(GameSheets):
     characters: tuple[BloodAndBileCharacterView, ...]
     challenges: tuple[SaveChallenge, ...]
+    scene: forms.SetScene
+    """Change its fields and send it."""
     traits: tuple[TraitView, ...]
     difficulties: tuple[int, ...] = tuple(DIFFICULTIES)
     dice_per_character: int = BLOOD
@@ -62,8 +66,9 @@ class BloodAndBileSheetsView(GameSheets):
 class BloodWords(GameWords[BloodCheck, BloodSheets]):
     def sheets(self, sheets: BloodSheets, state: Campaign) -> GameSheets:
         return BloodAndBileSheetsView(
-            characters=tuple(_character(*pair) for pair in sorted(sheets.characters.items())),
+            characters=tuple(_character(sheets, key) for key in sorted(sheets.characters)),
             challenges=tuple(sheets.challenges[key] for key in sorted(sheets.challenges)),
+            scene=sheets.scene_now,
             traits=tuple(
                 TraitView(id=trait, label=trait.capitalize(), color=color)
                 for color, trait in TRAIT_OF.items()
@@ -77,16 +82,35 @@ class BloodWords(GameWords[BloodCheck, BloodSheets]):
                 return f"Removed {removed.name}."
             case SaveCharacter():
                 return f"{command.name} has {colors_text(command.dice)}."
+            case forms.SetScene():
+                danger = "dangerous" if command.dangerous else "not dangerous"
+                challenge = after.challenges.get(command.challenge or 0)
+                toward = f", and count toward {challenge.name}" if challenge else ""
+                return f"Checks are now at difficulty {command.difficulty}, {danger}{toward}."
             case SaveChallenge():
                 return f"{command.name} stands at {command.progress} of {command.total} successes."
         assert isinstance(command, forms.Feed | forms.SetBlood | forms.MarkAsset)
         sheet = after.characters[command.character].form
         if isinstance(command, forms.MarkAsset):
-            asset = next(one.name for one in sheet.assets if one.id == command.asset)
+            asset = _asset_name(sheet, command.asset)
             return f"{sheet.name}'s {asset} was marked as {'used' if command.used else 'ready'}."
         if isinstance(command, forms.Feed):
             return f"{sheet.name} fed, and regained {colors_text(command.dice)}."
         return f"{sheet.name}'s blood was set to {colors_text(command.dice)}."
+
+    def title(self, check: BloodCheck) -> str:
+        return _title(check.form, check.challenge_name)
+
+    def trouble(self, sheets: BloodSheets, trouble: Trouble) -> str:
+        kind, key, row = parts_of(trouble.account)
+        if kind == "progress":
+            return f"The progress of {sheets.challenges[key].name} has since been lowered."
+        sheet = sheets.characters[key].form
+        if kind == "asset":
+            return f"{sheet.name} has since used {_asset_name(sheet, row)}."
+        if trouble.is_full:
+            return f"{sheet.name} has since got back the {row} die that this would return."
+        return f"{sheet.name} has since lost the {row} die that this would cost."
 
     def before_throw(self, check: BloodCheck) -> Offer:
         most = check.policy.most
@@ -132,7 +156,7 @@ class BloodWords(GameWords[BloodCheck, BloodSheets]):
             for colors, way in check.result(check.meanings())[1].items()
         )
         text = f"Which of the equal dice does {check.character} lose?"
-        return Question(kind="loss", text=text, answers=answers)
+        return Question(kind="loss", text=text, answers=answers, chooser=check.character_id)
 
     def why_no_reroll(self, check: BloodCheck, dice: Dice) -> str:
         (die,) = dice
@@ -153,6 +177,19 @@ class BloodWords(GameWords[BloodCheck, BloodSheets]):
         trait = check.vocabulary.colors.get(die.color)
         label = f"{shown.label}, {trait}" if trait else shown.label
         return shown.but(label=label, trait=trait, conversion=conversion)
+
+
+def _title(form: forms.Open, challenge: str | None) -> str:
+    parts = [
+        f"{form.trait.capitalize()} {form.difficulty}",
+        "dangerous" * form.dangerous,
+        challenge,
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _asset_name(sheet: SaveCharacter, asset: str) -> str:
+    return next(one.name for one in sheet.assets if one.id == asset)
 
 
 def _real_color(trait: Trait, check: BloodCheck) -> str:
@@ -188,7 +225,8 @@ def _about_colors(check: BloodCheck, suspects: Dice) -> Question:
     return Question(kind="color", text=text, answers=tuple(answers), dice=ids)
 
 
-def _character(key: int, character: Character) -> BloodAndBileCharacterView:
+def _character(sheets: BloodSheets, key: int) -> BloodAndBileCharacterView:
+    character = sheets.characters[key]
     blood = Counter(character.blood)
     dice = []
     for color, trait in TRAIT_OF.items():
@@ -200,13 +238,17 @@ def _character(key: int, character: Character) -> BloodAndBileCharacterView:
     assets = []
     for asset in character.form.assets:
         used = asset.id in character.used
-        toggle = forms.MarkAsset(character=key, asset=asset.id or "", used=not used)
-        assets.append(AssetView(name=asset.name, used=used, toggle=toggle))
+        mark = forms.MarkAsset(character=key, asset=asset.id or "", used=not used)
+        assets.append(AssetView(name=asset.name, used=used, toggle=mark))
     return BloodAndBileCharacterView(
         id=key,
         name=character.form.name,
         dice=tuple(dice),
         blood=blood.total(),
         assets=tuple(assets),
+        checks=tuple(
+            QuickCheck(name=_title(form, None), label=form.trait.capitalize(), command=form)
+            for form in (sheets.usual_checks(key) if blood else ())
+        ),
         form=character.form,
     )

@@ -1,10 +1,11 @@
 """Liar's Dice in words."""
 
 from rules import liars_dice
-from rules.dice import NUMBERS, Die
+from rules.dice import CHARM, NUMBERS, Die
 from rules.doubts import variants
 from table.checks.asks import Ask
 from table.checks.check import Outcome
+from table.checks.ledger import Trouble, parts_of
 from table.commands import Command
 from table.games.liars_dice.check import Showdown
 from table.games.liars_dice.forms import BankCup, Player, SetDice, StartGame
@@ -13,8 +14,16 @@ from table.gathering.throw import RecordedDie
 from table.grammar import dice_count, listed
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
-from table.views.models import Action, DieView, GameSheets, Question, Verdict
+from table.views.models import Action, DieView, GameSheets, Question, Tone, Verdict
 from table.views.questions import ways_to_fewer
+
+_UNITS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+NUMBER_WORDS = (
+    *_UNITS,
+    *("ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
+    *("eighteen", "nineteen", "twenty", *(f"twenty-{unit}" for unit in _UNITS), "thirty"),
+)
+"""A bid is spoken as "five 4s", and "5 4s" is easily misread."""
 
 
 class LiarsDiceSheetsView(GameSheets):
@@ -49,6 +58,19 @@ class LiarsWords(GameWords[Showdown, LiarsSheets]):
         names = listed(player.name for player in after.players)
         return f"{names} began a game with {dice_count(after.starting_dice)} each."
 
+    def title(self, check: Showdown) -> str:
+        form = check.form
+        face = f"{'wild' if form.face == CHARM else form.face}{'s' * (form.count > 1)}"
+        bid = f"{NUMBER_WORDS[form.count - 1].capitalize()} {face}"
+        by = (f", challenged by {one.name}" for one in check.players if one.id == form.challenger)
+        return f"{bid} among {dice_count(check.policy.most)}{''.join(by)}"
+
+    def trouble(self, sheets: LiarsSheets, trouble: Trouble) -> str:
+        name = sheets.player(parts_of(trouble.account)[1]).name
+        return (
+            f"{name} has since {'got that die back' if trouble.is_full else 'lost their last die'}."
+        )
+
     def before_throw(self, check: Showdown) -> Offer:
         most = check.policy.most
         seen = check.meanings() or [check.meaning(0, Die(face)) for face in check.form.hand]
@@ -70,14 +92,14 @@ class LiarsWords(GameWords[Showdown, LiarsSheets]):
         ]
         least, most = sum(map(min, ways)), sum(map(max, ways))
         count = least if least == most else f"{least} to {most}"
-        return Verdict(
-            headline="The bid stands" if outcome.success else "Liar!",
-            tone="success" if outcome.success else "failure",
-            details=(
-                f"Counted {count} against a bid of {check.form.count}",
-                *_consequences(check, outcome.success),
-            ),
-        )
+        call = "The bid stands" if outcome.success else "Liar!"
+        tally = f"Counted {count} against a bid of {check.form.count}"
+        consequences, winner = _consequences(check, outcome.success)
+        if winner:
+            details = (call, tally, *consequences)
+            return Verdict(headline=f"{winner} wins the game!", tone="success", details=details)
+        tone: Tone = "success" if outcome.success else "failure"
+        return Verdict(headline=call, tone=tone, details=(tally, *consequences))
 
     def question(self, check: Showdown, ask: Ask) -> Question | None:
         if ask.kind != "too_many":
@@ -97,14 +119,16 @@ class LiarsWords(GameWords[Showdown, LiarsSheets]):
         return shown.but(conversion=f"{die.face} is wild" if check.is_wild(die.die) else None)
 
 
-def _consequences(check: Showdown, bid_stands: bool) -> list[str]:
+def _consequences(check: Showdown, bid_stands: bool) -> tuple[list[str], str | None]:
+    """With who has won the game, if that is over."""
     if (loser := check.loser(bid_stands)) is None:
-        return [f"The {'bidder' if bid_stands else 'challenger'} was right"]
+        return [f"The {'bidder' if bid_stands else 'challenger'} was right"], None
     seat = [player.id for player in check.players].index(loser)
     left = [max(0, player.dice - (player.id == loser)) for player in check.players]
     name = check.players[seat].name
     if left[seat]:
-        return [f"{name} loses a die, and opens the next round"]
+        return [f"{name} loses a die, and opens the next round"], None
     opener = check.players[liars_dice.next_opener(left, seat)].name
-    is_over = sum(map(bool, left)) == 1
-    return [f"{name} is out", f"{opener} {'wins the game' if is_over else 'opens the next round'}"]
+    if sum(map(bool, left)) == 1:
+        return [f"{name} is out"], opener
+    return [f"{name} is out", f"{opener} opens the next round"], None

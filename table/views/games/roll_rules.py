@@ -67,6 +67,9 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
         edited = after.text != before.text
         return f"The rule {rule.name} was changed." if edited else f"Still rolling by {rule.name}."
 
+    def title(self, check: RuleCheck) -> str:
+        return check.terms.title
+
     def before_throw(self, check: RuleCheck) -> Offer:
         return Offer(None if check.policy.most == check.policy.least else "Throw")
 

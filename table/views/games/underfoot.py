@@ -6,6 +6,7 @@ from rules.underfoot import SIZES, SKILL_POINTS, Approach
 from table.checks.asks import Ask
 from table.checks.check import Outcome
 from table.checks.items import Item
+from table.checks.ledger import Trouble, parts_of
 from table.commands import Command, RemoveSheet
 from table.games.underfoot import forms
 from table.games.underfoot.check import UnderfootCheck
@@ -17,13 +18,16 @@ from table.limits import MAX_DICE
 from table.model import Model
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
-from table.views.models import Action, DieView, GameSheets, Question, Verdict
+from table.views.models import Action, DieView, GameSheets, Question, QuickCheck, Verdict
 
 BUDGET_HELP = (
     f"There are {SKILL_POINTS} skill points. The first trick is free, and each further one costs "
     'a point. A skill is narrower than "Strength".'
 )
-KIND_HINTS = {Approach.BIG: "A die at or below Size", Approach.SMALL: "A die at or above Size"}
+KINDS = {
+    Approach.BIG: ("Big & Strong", "A die at or below Size"),
+    Approach.SMALL: ("Small & Quick", "A die at or above Size"),
+}
 WAYS: dict[forms.Way, tuple[str, str]] = {
     "disaster": ("A disaster", "Disaster"),
     "accepted": ("A hard price, accepted", "Success at a price"),
@@ -53,6 +57,7 @@ class UnderfootCharacterView(Model):
     points: int
     skills: tuple[Skill, ...]
     tricks: tuple[TrickView, ...]
+    checks: tuple[QuickCheck, ...]
     budget: str
     form: SaveCharacter
     """Change its fields and send it to edit the character."""
@@ -77,7 +82,9 @@ class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
         return UnderfootSheetsView(
             characters=tuple(_character(sheets, key) for key in sorted(sheets.characters)),
             species=tuple(sheets.species[key] for key in sorted(sheets.species)),
-            kinds=tuple(ApproachView(id=k, label=k.label, hint=KIND_HINTS[k]) for k in Approach),
+            kinds=tuple(
+                ApproachView(id=k, label=label, hint=hint) for k, (label, hint) in KINDS.items()
+            ),
         )
 
     def edited(self, command: Command, before: UnderfootSheets, after: UnderfootSheets) -> str:
@@ -98,6 +105,13 @@ class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
             return f"{was.form.name}'s charm points were set from {was.points} to {points}."
         cost = counted(was.points - points, "charm point")
         return f"{was.form.name} used {was.trick(command.trick).name} for {cost}."
+
+    def title(self, check: UnderfootCheck) -> str:
+        return ", ".join([KINDS[check.form.kind][0], *check.aids])
+
+    def trouble(self, sheets: UnderfootSheets, trouble: Trouble) -> str:
+        name = sheets.characters[parts_of(trouble.account)[1]].form.name
+        return f"{name} has already spent those charm points."
 
     def before_throw(self, check: UnderfootCheck) -> Offer:
         chance = underfoot.chance(check.size, check.form.kind, check.policy.least - len(check.dice))
@@ -123,10 +137,15 @@ class UnderfootWords(GameWords[UnderfootCheck, UnderfootSheets]):
             return None
         return Question(
             kind="way_on",
+            chooser=check.character_id,
             text=f"{check.character}'s charmed failure: the GM makes it a disaster, "
             "or offers success at a hard price.",
             answers=tuple(
-                Action(label=label, command=forms.ChooseWay(check=check.id, way=way))
+                Action(
+                    label=label,
+                    command=forms.ChooseWay(check=check.id, way=way),
+                    for_gm=way == "disaster",
+                )
                 for way, (label, _) in WAYS.items()
             ),
         )
@@ -153,6 +172,13 @@ def _character(sheets: UnderfootSheets, key: int) -> UnderfootCharacterView:
             use=command if cost <= character.points else None,
         )
 
+    def quick(form: forms.Open) -> QuickCheck:
+        skill = character.skill(form.skill).name if form.skill else None
+        aids = ", ".join(filter(None, [skill, species.ability if form.ability else None]))
+        kind = KINDS[form.kind][0]
+        name = f"{kind}, {aids}" if aids else kind
+        return QuickCheck(name=name, label=kind.split()[0], note=aids or None, command=form)
+
     return UnderfootCharacterView(
         id=key,
         name=character.form.name,
@@ -163,6 +189,7 @@ def _character(sheets: UnderfootSheets, key: int) -> UnderfootCharacterView:
         points=character.points,
         skills=character.form.skills,
         tricks=tuple(map(trick_view, character.form.tricks)),
+        checks=tuple(sorted(map(quick, sheets.usual_checks(key)), key=lambda one: one.name)),
         budget=character.budget,
         form=character.form,
     )
