@@ -84,6 +84,9 @@ class Draft:
             raise RefusedError("There is nothing left to undo.")
         earlier = self.state.stored().as_json()
         patch.apply(step.patch, earlier)
+        if earlier["name"] != self.state.name:
+            # Another campaign may have that name by now, or on this tray.
+            earlier["name"] = self._free_name(earlier["name"], but_for=campaign)
         self._set_state(self.state.replaced_by(StoredCampaign.model_validate(earlier)))
         records.drop_last_step(self.db, campaign)
         undone: list[Entry] = []
@@ -104,9 +107,12 @@ class Draft:
         self.head = self.head._replace(version=self.head.version + 1)
         return stored
 
-    def _refuse_taken_name(self, name: str, but_for: int | None = None) -> None:
+    def _free_name(self, name: str, but_for: int | None) -> str:
         others = [one for key, one in records.campaigns(self.db).items() if key != but_for]
-        if distinct_name(name, others) != name:
+        return distinct_name(name, others)
+
+    def _refuse_taken_name(self, name: str, but_for: int | None = None) -> None:
+        if self._free_name(name, but_for) != name:
             raise RefusedError(f"There is already a campaign called {name}: names must differ.")
 
     def delete_campaign(self, campaign: int) -> None:

@@ -47,3 +47,14 @@ def test_an_import_that_is_sent_again_counts_once(evening):
     for _ in range(2):
         evening.table.import_campaign(exported, "same")
     assert len(names(evening)) == 2
+
+
+def test_a_rename_is_undone_even_if_another_campaign_has_the_old_name(evening):
+    evening.do("new_session")
+    evening.do("rename_campaign", name="Fridays")
+    exported = evening.table.export_campaign(evening.view.campaign.id)
+    evening.do("undo")
+    evening.table.import_campaign(exported)
+    for _ in range(2):
+        evening.do("undo")
+    assert (names(evening), evening.view.session) == (["My campaign", "My campaign (2)"], 1)
