@@ -14,7 +14,8 @@ from server.pairing import check_paired
 from server.site import BaseSite
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
-PAGES = ("/", "/phone", "/card")
+# Where each page sends a browser that is not paired.
+PAIRING_PAGES = {"/": "/pair", "/phone": "/pair?to=phone", "/card": "/pair"}
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -63,8 +64,9 @@ class Guard:
             if writes:
                 receive = self._limit_body(request, receive)
         except RequestError as error:
-            wants_page = scope["path"] in PAGES and not writes and error.reason == "unpaired"
-            response = RedirectResponse("/pair", 303) if wants_page else error.response()
+            may_pair = not writes and error.reason == "unpaired"
+            page = PAIRING_PAGES.get(scope["path"]) if may_pair else None
+            response = RedirectResponse(page, 303) if page else error.response()
             await response(scope, receive, send_with_headers)
         else:
             await app(scope, receive, send_with_headers)

@@ -5,15 +5,21 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from pydantic import BaseModel, Field, computed_field
 
+from hardware.selection import PHONE
 from server import limits
 from server.access import Access
 from server.addresses import EVERY_INTERFACE, is_loopback, page_addresses, pairing_link
 from server.errors import RequestError
-from server.site import STATIC, BaseSite
+from server.site import STATIC, BaseSite, Site
+from station.camera_controls import CameraChoiceState
 
 BROWSER = "browser"
 # The longest that browsers keep a cookie.
 PAIRING_LASTS_S = 400 * 24 * 60 * 60
+PHONE_UNPAIRED = (
+    "The new table code has signed the camera phone out too: "
+    "type the code on that phone, or scan the new QR code under Camera."
+)
 
 
 class Guess(BaseModel):
@@ -53,6 +59,14 @@ def pair(request: Request, response: Response, access: Access) -> Response:
     return response
 
 
+def change_code(site: Site) -> None:
+    site.access.change()
+    site.end_streams("unpaired")
+    camera = site.station.state.parts.get("camera")
+    if isinstance(camera, CameraChoiceState) and camera.chosen == PHONE:
+        site.station.notify("phone-unpaired", PHONE_UNPAIRED, passing=True)
+
+
 def invite(site: BaseSite, request: Request) -> Invite:
     addresses = page_addresses(site.host, site.port)
     # The interface by which this device came is one that the next can reach too.
@@ -74,7 +88,8 @@ def routes(site: BaseSite) -> APIRouter:
         try:
             site.access.check_guess(code, _client(request))
         except RequestError as error:
-            return RedirectResponse(f"/pair?error={error.reason}", 303)
+            still_to = "&to=phone" if to == "phone" else ""
+            return RedirectResponse(f"/pair?error={error.reason}{still_to}", 303)
         page = f"/{to}" if to in ("phone", "card") else "/"
         return pair(request, RedirectResponse(page, 303), site.access)
 

@@ -1,5 +1,6 @@
 """The page's own routes for the table, its pictures and its campaigns. They are private."""
 
+from functools import partial
 from typing import IO
 
 from fastapi import Request, Response
@@ -33,11 +34,7 @@ def attach(site: Site) -> None:
 
 
 def _attach_commands(site: Site) -> None:
-    def change_code() -> None:
-        site.access.change()
-        site.end_streams("unpaired")
-
-    site.commands.add("code.change", change_code)
+    site.commands.add("code.change", partial(pairing.change_code, site))
     envelope_model = site.commands.envelope()
 
     @site.router.post("/ui/commands", response_model=PageState)

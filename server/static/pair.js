@@ -11,13 +11,20 @@ const LINK_ERRORS = new Map([
   ["wait", "There were too many wrong codes. Wait a minute, then try again."],
 ]);
 
+const CAMERA_UNPAIRED =
+  "This phone cannot be the camera until it has the present table code. Type it, or scan the QR code under Camera on the tablet.";
+
+const query = new URLSearchParams(location.search);
+// Any page that is turned away comes here, and does not say which it was.
+const isCamera = query.get("to") === "phone" || document.referrer.endsWith("/phone");
+
 let code = "";
-let error = LINK_ERRORS.get(new URLSearchParams(location.search).get("error") ?? "");
+let error = LINK_ERRORS.get(query.get("error") ?? "");
 
 async function join() {
   try {
     await call("pairByCode", { code });
-    location.replace("/");
+    location.replace(isCamera ? "/phone" : "/");
   } catch (failure) {
     error = refusal(failure).message;
     draw();
@@ -32,6 +39,7 @@ function draw() {
     /** @type {Element} */ (document.getElementById("page")),
     dieFace({ face: "charm" }),
     h("h1", "Join the table"),
+    isCamera && notice("info", CAMERA_UNPAIRED),
     form(
       join,
       textField("Table code", code, typed, {
@@ -46,7 +54,7 @@ function draw() {
     ),
     h(
       "p.muted",
-      "The code is printed where Charmtray was started. A device that has already joined shows it under Menu, Add a device.",
+      "The code is printed where Charmtray was started. A device that has already joined shows it under Menu, Add a device. On a Pi, “sudo charmtray doctor” shows it.",
     ),
   );
 }

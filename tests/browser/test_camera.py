@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hardware.demo import DemoDie, DemoTray
+from server.access import saved_code
 from tests.browser.conftest import HOST
 from tests.hardware.fakes import jpeg
 from tests.phone import launch_with_camera
@@ -117,6 +118,20 @@ def test_a_phone_scans_the_code_and_is_the_camera_until_another_is_chosen(new_ta
     expect(phone.get_by_role("status")).to_have_text("Another camera is in use now.")
     tablet.tap("Close")
     expect(tray.get_by_role("button", name="Throw")).to_be_visible()
+
+
+def test_after_a_new_code_the_phone_asks_for_it_and_goes_back(new_tablet, server, tmp_path):
+    tablet = new_tablet()
+    phone = new_tablet("phone", paired=False, ignore_https_errors=True).page
+    phone.goto(server.client.post("/ui/https", json={}).json()["phone"]["link"])
+    expect(phone.get_by_role("heading")).to_have_text("This phone is the camera")
+    tablet.open("Add a device")
+    tablet.tap("Change the code", "Change it")
+    expect(tablet.page.get_by_text("signed the camera phone out")).to_be_visible()
+    expect(phone.get_by_text("This phone cannot be the camera until")).to_be_visible()
+    phone.get_by_label("Table code").fill(saved_code(tmp_path))
+    phone.get_by_role("button", name="Join").click()
+    phone.wait_for_url(re.compile("/phone$"))
 
 
 def test_a_phone_sends_15_frames_a_second_from_any_camera_that_has_them(new_tablet):

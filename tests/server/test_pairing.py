@@ -5,7 +5,7 @@ import segno
 
 from server import limits
 from server.access import saved_code
-from tests.rig import CODE
+from tests.rig import CODE, rigged
 from tests.serving import Client
 
 
@@ -64,3 +64,12 @@ def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path, monkeypatch):
         patch.setattr(os, "fsync", full_disk)
         assert rig.client.do("code.change").status_code == 507
     assert rig.client.get("/ui/invite").json()["code"] == saved_code(tmp_path) == CODE
+
+
+def test_a_new_code_says_what_became_of_the_camera_phone(tmp_path):
+    with rigged(tmp_path, "browser") as rig:
+        [notice] = rig.client.do("code.change").json()["notices"]
+        assert "signed the camera phone out" in notice["text"]
+        assert rig.stranger.get("/phone").headers["location"] == "/pair?to=phone"
+        old_link = rig.stranger.get(f"/pair?code={CODE}&to=phone")
+        assert old_link.headers["location"] == "/pair?error=wrong&to=phone"

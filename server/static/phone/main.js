@@ -82,6 +82,7 @@ async function restart() {
 
 function tick() {
   if (document.hidden) return;
+  if (sender.refusal?.reason === "unpaired") return location.replace("/pair?to=phone");
   // Asking again for a camera that was refused would be nagging.
   const expected = run.track || trouble === NO_CAMERA;
   run.stalled = expected && run.seen === sender.seen ? run.stalled + 1 : 0;
