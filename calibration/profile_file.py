@@ -22,7 +22,8 @@ class ProfileFile:
         self._stored = Profile()
         self._unreadable: str | None = None
         self._camera: tuple[str, tuple[int, ...] | None] | None = None
-        self._stamp: tuple[int, int] | None = None
+        self._stamp: tuple[int, ...] | None = ()
+        """Of the file as it was last read, or None if it was missing."""
 
     @property
     def profile(self) -> Profile:
@@ -54,10 +55,10 @@ class ProfileFile:
         """Say which camera is open, and the shape of its frames once that is known."""
         self._camera = (camera, shape)
 
-    def refresh(self) -> str | None:
-        """Read the file if it has changed. Gives a sentence if it had to be mended."""
+    def refresh(self) -> None:
+        """Read the file if it has changed."""
         with self._locked():
-            return self._read()
+            self._read()
 
     def change(self, edit: Callable[[Profile], Profile]) -> None:
         """Raises `ProfileError`. Another camera's set-up is kept under another name."""
@@ -69,15 +70,14 @@ class ProfileFile:
                 self._file.write(changed, keep_old=loses_setup)
                 self._stored, self._unreadable, self._stamp = changed, None, self._present_stamp()
 
-    def _read(self) -> str | None:
+    def _read(self) -> None:
         if self._stamp == (stamp := self._present_stamp()):
-            return None
+            return
         self._stamp = stamp
         try:
             self._stored, self._unreadable = self._file.read() or Profile(), None
         except (OSError, ValueError) as error:
             self._stored, self._unreadable = Profile(), str(unusable(self.path, error))
-        return self._file.mended
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -7,9 +7,10 @@ import os
 import socket
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ from station.camera import Camera, CameraStatus
 from station.camera_controls import CameraControls
 from station.choice import CameraChoice
 from station.corrections import teach_corrections
+from station.deletion import delete_pictures_with_campaigns
 from station.recordings import record_throws
 from station.rule_files import RuleFiles
 from station.rule_keeper import RuleKeeper
@@ -98,10 +100,10 @@ def serve(options: Options) -> None:
                 site, app, listener, choice, https = assemble(options, stack)
                 break
             except StorageError as fault:
-                port = _serve_recovery(options, fault)
-                if port is None:
+                again = _serve_recovery(options, fault)
+                if again is None:
                     return
-                options = replace(options, port=port)
+                options = again
         station = site.station
         announcement = stack.enter_context(ExitStack())
         announcement.enter_context(announce(options.data, options.host, site.port))
@@ -118,27 +120,30 @@ def serve(options: Options) -> None:
         )
 
 
-def _serve_recovery(options: Options, fault: StorageError) -> int | None:
-    """A tray with no screen must not just look offline. Returns its port, to try again on."""
-    try:
-        access = Access(options.data, options.code)
-        listener = listen(options.host, options.port)
-    except (OSError, ListenError):
-        raise InputError(str(fault)) from fault
-    site = BaseSite(access, options.host, listener.getsockname()[1])
+def _serve_recovery(options: Options, fault: StorageError) -> Options | None:
+    """A tray with no screen must not just look offline. Gives the options to try again with."""
     restarting = threading.Event()
 
     def restart() -> None:
         restarting.set()
         server.should_exit = True
 
-    app = guarded_app(site, [recovery.routes(options.data, fault, restart)], options.host_names)
-    server = Server(app, on_exit=lambda: None)
-    print_error(str(fault))
-    _print_invitation(site, options.data)
-    with listener:
+    with ExitStack() as stack:
+        try:
+            access = Access(options.data, options.code)
+            listener = stack.enter_context(listen(options.host, options.port))
+            https = stack.enter_context(_https_port(options, for_phone=False))
+        except (OSError, ListenError):
+            raise InputError(str(fault)) from fault
+        site = BaseSite(access, options.host, listener.getsockname()[1], options.origins)
+        # Devices go on with the ports that they have, whichever those are.
+        https_port = https.open() if https.opened() else options.https_port
+        recovery.attach(site, options.data, fault, restart)
+        server = Server(guarded_app(site, options.host_names), site.end_streams, https.opened)
+        print_error(str(fault))
+        _print_invitation(site, options.data)
         server.run([listener])
-    return site.port if restarting.is_set() else None
+    return replace(options, port=site.port, https_port=https_port) if restarting.is_set() else None
 
 
 def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -> Assembly:
@@ -154,6 +159,7 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
         https = stack.enter_context(_https_port(options, for_phone=choice.id == PHONE))
     except (CameraError, JournalInUseError, ListenError) as error:
         raise InputError(str(error)) from error
+    _delete_drafts(options.data)
     port = listener.getsockname()[1]
     # Its pictures are small, and on a busy machine OpenCV's threads only wait for one another.
     cv2.setNumThreads(1)
@@ -162,6 +168,7 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
     site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
     record_throws(station)
     teach_corrections(station)
+    delete_pictures_with_campaigns(station)
     if options.webhook:
         _post_to(options.webhook, station, options.data, stack)
     parts: list[Part] = [
@@ -175,6 +182,13 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
         partial(camera.attach, CameraControls(station, choice), https),
     ]
     return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)
+
+
+def _delete_drafts(data: Path) -> None:
+    """Each is a write that a kill or a power cut ended, and none is ever finished."""
+    for draft in chain(*(data.glob(f"{folder}/*.draft") for folder in (".", "pictures", "rules"))):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _https_port(options: Options, *, for_phone: bool) -> HttpsPort:
@@ -234,7 +248,7 @@ def _print_invitation(site: BaseSite, data: Path) -> None:
     link = pairing_link(best, code)
     if site.access.refused_code:
         print_error(
-            "The code that --code gives was revoked on the page, so it is not used: "
+            "The code that --code gives has been revoked, so it is not used: "
             "pair with the code below, or give --code a new one."
         )
     if len(plain(code)) < SOUND_CODE_CHARACTERS:

@@ -15,6 +15,7 @@ from charmtray.serving import Options, assemble
 from hardware.machine.radio import Radio
 from hardware.machine.wifi import WifiKeeper
 from server import recovery
+from server.site import BaseSite
 from table.errors import StorageError
 
 Schema = dict[str, Any]
@@ -147,8 +148,10 @@ def describe_server() -> Schema:
         # The keeper is never started. It is there so that an installed Pi's commands are too.
         wifi = WifiKeeper(Radio())
         options = Options("demo", "127.0.0.1", 0, Path(data), None, [], webhook=None, wifi=wifi)
-        app = assemble(options, stack).app
-        app.include_router(recovery.routes(Path(data), StorageError(), restart=lambda: None))
+        site, app, *_ = assemble(options, stack)
+        stand_in = BaseSite(site.access, site.host, site.port)
+        recovery.attach(stand_in, Path(data), StorageError(), restart=lambda: None)
+        app.include_router(stand_in.router)
         return app.openapi()
 
 

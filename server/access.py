@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import logging
 import math
 import secrets
 import time
@@ -13,16 +12,19 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from hardware import damage
 from hardware.small_file import SmallFile
 from server import limits
 from server.errors import RequestError
-
-log = logging.getLogger(__name__)
 
 FILE_NAME = "access.json"
 # Leaves out what is mistaken for something else when read across a table: 0 O 1 I L U.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_GROUP = 4
+LOST = (
+    f"{FILE_NAME} is damaged and has no good spare copy, so the table code is new: "
+    "pair devices again."
+)
 
 
 class _Saved(BaseModel):
@@ -46,7 +48,7 @@ def random_code() -> str:
 
 def saved_code(data: Path) -> str | None:
     """The code in a data folder, if it has one that can be read. Changes nothing."""
-    saved = SmallFile(data / FILE_NAME, _Saved.model_validate_json).peek()
+    saved = _file_in(data).peek()
     return saved.code if saved else None
 
 
@@ -56,14 +58,20 @@ class Access:
     def __init__(
         self, data: Path, code: str | None = None, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._file = SmallFile(data / FILE_NAME, _Saved.model_validate_json)
+        self._file = _file_in(data)
         self._clock = clock
         self._wrong_guesses: dict[str, dict[int, float]] = {}
-        saved = self._load()
-        revoked = saved.revoked if saved else ()
+        try:
+            saved = self._file.read()
+            revoked = saved.revoked if saved else ()
+        except ValueError:
+            damage.report(data / FILE_NAME, LOST)
+            # Nothing shows any more that players had not revoked the code that is given.
+            saved, revoked = None, (_fingerprint(code),) if code else ()
         self.refused_code = code is not None and _fingerprint(code) in revoked
         """Whether `code` was passed over, because players had revoked it."""
-        if saved and (code is None or self.refused_code or plain(code) == plain(saved.code)):
+        code = None if self.refused_code else code
+        if saved and (code is None or plain(code) == plain(saved.code)):
             self._saved = saved
         else:
             self._save(code or random_code(), revoked)
@@ -110,12 +118,9 @@ class Access:
         }
         self._wrong_guesses = {client: guesses for client, guesses in recent.items() if guesses}
 
-    def _load(self) -> _Saved | None:
-        try:
-            return self._file.read()
-        except ValueError:
-            log.warning("The table code could not be read, so it is new: pair devices again.")
-            return None
+
+def _file_in(data: Path) -> SmallFile[_Saved]:
+    return SmallFile(data / FILE_NAME, _Saved.model_validate_json, comes_back=True)
 
 
 def _fingerprint(code: str) -> str:

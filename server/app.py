@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
 from server import api, demo, errors, pairing, ui
@@ -27,11 +27,11 @@ class _PageFiles(StaticFiles):
 def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str] = ()) -> FastAPI:
     for attach in (api.attach, demo.attach, *parts, ui.attach):
         attach(site)
-    return guarded_app(site, [site.router], host_names)
+    return guarded_app(site, host_names)
 
 
-def guarded_app(site: BaseSite, routers: Iterable[APIRouter], host_names: Iterable[str]) -> FastAPI:
-    """These routes, with pairing and the page's files."""
+def guarded_app(site: BaseSite, host_names: Iterable[str]) -> FastAPI:
+    """The site's routes, with pairing and the page's files."""
     app = FastAPI(
         title="Charmtray",
         version="1",
@@ -42,7 +42,7 @@ def guarded_app(site: BaseSite, routers: Iterable[APIRouter], host_names: Iterab
     )
     app.mount("/static", _PageFiles(directory=STATIC))
     site.open_paths.append("/static")
-    for router in (pairing.routes(site), *routers):
+    for router in (pairing.routes(site), site.router):
         app.include_router(router)
     errors.explain_errors(app)
     app.add_middleware(Guard, site=site, hosts=AllowedHosts([site.host, *host_names]))

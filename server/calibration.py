@@ -9,6 +9,7 @@ from server.downloads import download
 from server.errors import NotFoundError
 from server.site import Site
 from station import recordings, setup_actions
+from station.pictures import FULL
 from table.model import Token
 
 
@@ -33,6 +34,6 @@ def attach(site: Site) -> None:
 
     @site.router.get("/ui/fixtures.zip", response_class=Response)
     def recorded_throws() -> Response:
-        if not station.recordings.count:
+        if not station.pictures.rolls(FULL):
             raise NotFoundError("No throw has been recorded yet: throw some dice.")
         return download(recordings.export(station), "charmtray-throws", ".zip", "application/zip")

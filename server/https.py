@@ -29,7 +29,8 @@ class HttpsPort:
 
     @property
     def was_used(self) -> bool:
-        return self._path.exists()
+        """Its spare copy counts too."""
+        return any(self._path.parent.glob(f"{FILE_NAME}*"))
 
     def opened(self) -> TlsListener | None:
         return self._opened

@@ -12,7 +12,7 @@ from server import stream
 from server.errors import RequestError
 from server.origins import READ_ONLY
 from server.pairing import invite
-from server.site import STATIC, Site
+from server.site import STATIC, BaseSite, Site
 from station.state import State
 from table.views.models import CheckView, DieView, PlainRollView
 
@@ -109,9 +109,19 @@ def require_link(site: Site, token: str) -> None:
         raise RequestError(401, "wrong", message)
 
 
+def attach_page(site: BaseSite) -> None:
+    site.open_paths.append("/overlay")
+
+    @site.router.get("/overlay/{token}", include_in_schema=False)
+    async def page(token: str) -> Response:
+        # The page itself tells people that its link has ended.
+        status = 200 if site.access.is_token(PURPOSE, token) else 401
+        return FileResponse(STATIC / "overlay.html", status, {"Content-Security-Policy": POLICY})
+
+
 def attach(site: Site) -> None:
     states = site.stream(overlay_state)
-    site.open_paths.append("/overlay")
+    attach_page(site)
 
     @site.router.get("/ui/remote")
     def remote_links(request: Request) -> RemoteLinks:
@@ -122,12 +132,6 @@ def attach(site: Site) -> None:
             token=site.access.token(READ_ONLY),
             origins=site.origins,
         )
-
-    @site.router.get("/overlay/{token}", include_in_schema=False)
-    async def page(token: str) -> Response:
-        # The page itself tells people that its link has ended.
-        status = 200 if site.access.is_token(PURPOSE, token) else 401
-        return FileResponse(STATIC / "overlay.html", status, {"Content-Security-Policy": POLICY})
 
     @site.router.get("/overlay/{token}/events", **stream.described(OverlayState))
     async def events(token: str) -> Response:

@@ -3,34 +3,36 @@
 The version in the table's export stands for the whole file.
 """
 
-import lzma
+import io
 import re
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
-from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from station.archive import Member, zipped
-from station.pictures import CAP_BYTES, Picture
+from station.pictures import CAP_BYTES, MAX_NOTE_BYTES, PAGE, Picture, is_page_sized, parse_note
 from station.station import Station
 from table.errors import RefusedError
 from table.grammar import counted
-from table.journal.transfer import CURE, check_version
+from table.journal.transfer import CURE, TOO_MUCH, check_version
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, MAX_ID_LENGTH
 
 SUFFIX = ".charmtray"
 RECORDS_NAME = "campaign.jsonl.gz"
 # The number keeps the pictures in order of age, however the file is packed again.
 PICTURE_NAME = re.compile(rf"(\d+-\w{{1,{MAX_ID_LENGTH}}})\.(jpg|json)", re.ASCII)
-JPEG_MAGIC = b"\xff\xd8"
 ZIP_MAGIC = b"PK"
 
 MAX_PICTURE_BYTES = 4 * 2**20
 # The last term is for the archive's own headers.
-MAX_FILE_BYTES = MAX_CAMPAIGN_FILE_BYTES + CAP_BYTES + 64 * 2**20
+MAX_FILE_BYTES = MAX_CAMPAIGN_FILE_BYTES + CAP_BYTES[PAGE] + 64 * 2**20
+# An archive's list of its files: that of some 25,000 pictures.
+MAX_DIRECTORY_BYTES = 4 * 2**20
 
 # All that `zipfile` raises over spoilt bytes, and what a spoilt description raises.
 DAMAGE = (
@@ -41,7 +43,6 @@ DAMAGE = (
     RuntimeError,
     ValueError,
     OverflowError,
-    lzma.LZMAError,
     zlib.error,
 )
 
@@ -57,16 +58,32 @@ class _Packed:
         return self.jpeg.file_size + self.description.file_size
 
 
+class _ShortReads:
+    """`zipfile` reads an archive's whole list of files in one go, and makes an object of each."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_DIRECTORY_BYTES:
+            raise RefusedError(TOO_MUCH)
+        return self._file.read(size)
+
+
 def export_campaign(station: Station, campaign: int) -> Iterator[bytes]:
     """Raises `TableError` at once, and not while the file is being sent."""
     records = station.table.export_campaign(campaign)
-    pictured = station.table.history.picture_ids(campaign)
+    pictured = station.table.history.roll_ids(campaign)
 
     def members() -> Iterator[Member]:
         kept = station.pictures.each(filter(pictured.__contains__, station.pictures.rolls()))
         for number, (picture, jpeg) in enumerate(kept):
-            yield f"pictures/{number:06}-{picture.roll}.jpg", jpeg
-            yield f"pictures/{number:06}-{picture.roll}.json", picture.model_dump_json()
+            stem = f"pictures/{number:06}-{picture.roll}"
+            yield f"{stem}.jpg", jpeg
+            yield f"{stem}.json", picture.model_dump_json(exclude={"campaign"})
         # Last, since damage to the archive's directory can hide all that follows it.
         yield RECORDS_NAME, records
 
@@ -83,7 +100,7 @@ def import_campaign(station: Station, file: IO[bytes], request_id: str | None = 
         station.catch_up()
         return
     with _refusing("is cut short or damaged"):
-        archive = ZipFile(file)
+        archive = ZipFile(_ShortReads(file))
     with _refusing("is damaged"):
         members = _members_by_name(archive)
         records = _read(archive, _records_among(members), MAX_CAMPAIGN_FILE_BYTES)
@@ -95,8 +112,8 @@ def import_campaign(station: Station, file: IO[bytes], request_id: str | None = 
         ]
         for each in packed:
             _unpack(archive, each)
-    station.table.import_campaign(records, request_id)
-    _keep_pictures(station, archive, packed)
+    view = station.table.import_campaign(records, request_id)
+    _keep_pictures(station, archive, packed, view.campaign.id)
 
 
 @contextmanager
@@ -109,7 +126,12 @@ def _refusing(fault: str) -> Iterator[None]:
 
 def _members_by_name(archive: ZipFile) -> dict[str, ZipInfo]:
     """Without their folders, which change when someone unpacks the file and packs it again."""
+    if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+        raise RefusedError(TOO_MUCH)
     for member in archive.infolist():
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            # The other methods are unpacked whole, whatever size they claim.
+            raise RefusedError(f"That campaign file is packed in an unusual way: {CURE}.")
         # Opening compares its two copies of the name, so a spoilt one is not just passed over.
         archive.open(member).close()
     return {PureWindowsPath(member.filename).name: member for member in archive.infolist()}
@@ -126,26 +148,31 @@ def _records_among(members: dict[str, ZipInfo]) -> ZipInfo:
 
 def _read(archive: ZipFile, member: ZipInfo, most_bytes: int) -> bytes:
     if member.file_size > most_bytes:
-        raise RefusedError("That file holds too much to be a campaign: choose an exported one.")
-    with archive.open(member) as content:
-        return content.read(most_bytes + 1)
+        raise RefusedError(TOO_MUCH)
+    with archive.open(member) as packed, io.BytesIO() as content:
+        shutil.copyfileobj(packed, content)
+        return content.getvalue()
 
 
 def _unpack(archive: ZipFile, packed: _Packed) -> tuple[Picture, bytes]:
-    picture = Picture.model_validate_json(_read(archive, packed.description, MAX_PICTURE_BYTES))
+    picture = parse_note(_read(archive, packed.description, MAX_NOTE_BYTES), packed.roll)
     jpeg = _read(archive, packed.jpeg, MAX_PICTURE_BYTES)
-    if picture.roll != packed.roll or not jpeg.startswith(JPEG_MAGIC):
+    if not is_page_sized(jpeg):
         raise ValueError("that is not the roll's picture")
     return picture, jpeg
 
 
-def _keep_pictures(station: Station, archive: ZipFile, packed: list[_Packed]) -> None:
+def _keep_pictures(
+    station: Station, archive: ZipFile, packed: list[_Packed], campaign: int
+) -> None:
     """The newest that fit. The rest are still in the file, as the tray's own would not be."""
     here, room = set(station.pictures.rolls()), station.pictures.room_bytes()
     new = [each for each in packed if each.roll not in here]
     fitting = [each for each in reversed(new) if (room := room - each.size) >= 0]
-    unpacked = (_unpack(archive, each) for each in reversed(fitting))
-    kept = sum(station.run(station.pictures.keep, *each) for each in unpacked)
+    kept = 0
+    for each in reversed(fitting):
+        picture, jpeg = _unpack(archive, each)
+        kept += station.pictures.keep(picture.model_copy(update={"campaign": campaign}), jpeg)
     left = counted(len(new) - kept, "picture")
     notice = f"The campaign was imported, but there was no room for {left} of its rolls."
     station.notify("pictures-left-out", notice if kept < len(new) else None, passing=True)

@@ -1,6 +1,5 @@
 """Which camera is in use: what `--camera` says, until the players choose another on the page."""
 
-import logging
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -23,8 +22,6 @@ from hardware.selection import (
 )
 from hardware.small_file import SmallFile
 from hardware.source import CameraError, FrameSource, Traits
-
-log = logging.getLogger(__name__)
 
 FILE_NAME = "camera.json"
 # Looking for a Pi camera restarts libcamera, which is too slow to do all the time.
@@ -53,13 +50,8 @@ class CameraChoice:
     ) -> None:
         self.phone = PhoneFeed()
         self._file = SmallFile(data / FILE_NAME, Remembered.model_validate_json)
-        self._remembered = Remembered()
-        load = self._file.peek if trial else self._file.read
-        try:
-            with suppress(OSError):
-                self._remembered = load() or self._remembered
-        except ValueError:
-            log.warning("%s is damaged, so choose the camera again.", self._file.path)
+        kept = self._file.peek() if trial else self._file.load("choose the camera again")
+        self._remembered = kept or Remembered()
         self._automatic = isinstance(choice, str) and choice.strip().lower() == "auto"
         self._chosen: Device | None = None
         if self._automatic and self._remembered.camera:
@@ -124,17 +116,18 @@ class CameraChoice:
         return self._find("usb") if is_only_webcam else devices[id]
 
     def choose(self, device: Device) -> None:
-        self._chosen, self._automatic = device, False
         self._remember(camera=None if device.id == GIVEN else device.id)
+        self._chosen, self._automatic = device, False
 
     def mirror(self, on: bool) -> None:
-        if self.id == _listed_id(self._first):
-            self._mirrors_first = False
         others = self._remembered.mirrored - {self._mirror_key}
         self._remember(mirrored=others | {self._mirror_key} if on else others)
+        if self.id == _listed_id(self._first):
+            self._mirrors_first = False
 
     def note_dice_seen(self) -> None:
-        self._remember(has_seen_dice=True)
+        with suppress(OSError):
+            self._remember(has_seen_dice=True)
 
     def found_better(self) -> bool:
         """Whether a camera has been plugged in for the demo tray to make way for."""
@@ -162,12 +155,10 @@ class CameraChoice:
         return find_device(choice, phone=self.phone)
 
     def _remember(self, **changes: object) -> None:
-        before, self._remembered = self._remembered, self._remembered.model_copy(update=changes)
-        if self._remembered != before:
-            try:
-                self._file.write(self._remembered)
-            except OSError as error:
-                log.warning("The choice of camera was not saved (%s).", error.strerror)
+        """Raises `OSError`, and then nothing has changed."""
+        if (changed := self._remembered.model_copy(update=changes)) != self._remembered:
+            self._file.write(changed)
+            self._remembered = changed
 
 
 def _listed_id(device: Device) -> str:

@@ -45,7 +45,7 @@ def _teach(station: Station, campaign: int, said: Correction, undone: bool) -> N
 
 def _crop(station: Station, said: Correction) -> Crop | None:
     """None if its roll is no longer kept."""
-    for picture, jpeg in station.recordings.each([said.roll_id]):
+    for picture, jpeg in station.pictures.recorded([said.roll_id]):
         places = [die.place for die in picture.dice[said.index :]]
         if places and places[0] and (image := decode_jpeg(jpeg)) is not None:
             from_photo = said.source is Source.PHOTO

@@ -37,8 +37,9 @@ def replaced_by(entry: Entry, history: History) -> Entry | None:
     """The entry whose place this one takes, if that had been settled."""
     if not entry.replaces:
         return None
-    (earlier,) = history.entries(entry.campaign, before=entry.replaces + 1, limit=1)
-    return earlier if is_settled(earlier) else None
+    # Damage may have cost the log that line.
+    found = history.entries(entry.campaign, before=entry.replaces + 1, limit=1)
+    return next((each for each in found if each.id == entry.replaces and is_settled(each)), None)
 
 
 def news_of(change: Change, history: History) -> Iterator[News]:

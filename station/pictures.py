@@ -1,29 +1,40 @@
-"""Pictures of rolls with notes of what was read, kept within a cap on the disk that they take."""
+"""The pictures of rolls, each with a note of what was read, within a cap on the disk they take."""
 
+import io
 import math
-import re
 import shutil
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import cv2
 import numpy as np
-from pydantic import BaseModel, ValidationError, model_validator
+import PIL.Image
+from pydantic import BaseModel, Field, model_validator
 
 from calibration.teaching import Label
-from hardware.files import write_atomically
-from rules.dice import Box, Motion, Reading, Shape, Source, Square
+from hardware import damage
+from rules.dice import Motion, Reading, Shape, Source, Square
+from station.picture_files import Part, PictureFiles
 from vision.jpeg import decode_jpeg, encode_jpeg
 from vision.profile import Length
 from vision.roll import PicturedRoll
 from vision.seen import Image
 
-# Some thousands of rolls: many evenings, and a small part of the smallest SD card.
-CAP_BYTES = 256 * 1024 * 1024
-# About a thousand throws at the full size of a Pi camera.
-RECORDINGS_CAP_BYTES = 400 * 1024 * 1024
+PAGE: Part = "jpg"
+"""A picture at the size that a page shows."""
+FULL: Part = "full.jpg"
+"""A recorded throw, to teach from and to export."""
+NOTE: Part = "json"
+
+# Some thousands of rolls with their notes, and about a thousand throws under a Pi camera.
+CAP_BYTES = {PAGE: 256 * 1024 * 1024, FULL: 400 * 1024 * 1024}
+# Several times what a tray full of dice takes.
+MAX_NOTE_BYTES = 256 * 1024
+# Of each size. All of them would keep an SD card busy for a minute.
+CHECKED_AT_START = 30
 # Pictures never take the last of the disk, which the journal needs more.
 KEEP_FREE_BYTES = 64 * 1024 * 1024
 # Fills the picture's place on a tablet.
@@ -33,12 +44,14 @@ JPEG_QUALITY = 80
 CLOSE_UP_BOXES = 1.2
 CLOSE_UP_PX = 192
 
-# The number orders the files, since a Pi's clock cannot be trusted to.
-FILE_NAME = re.compile(r"(\d+)-(\w+)\.(jpg|json)")
+DAMAGED = "A roll's picture was damaged or missing, and is set aside. The roll itself still counts."
+
+Edge = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
+Content = TypeVar("Content")
 
 
 class PicturedDie(BaseModel, frozen=True, allow_inf_nan=False):
-    box: Box
+    box: tuple[Edge, Edge, Edge, Edge]
     shape: Shape = Shape.D6
     face: str
     color: str
@@ -57,10 +70,14 @@ class PicturedDie(BaseModel, frozen=True, allow_inf_nan=False):
     @model_validator(mode="before")
     @classmethod
     def _from_second_release(cls, fields: Any) -> Any:
-        """Its recordings had the reading apart, and the place as a list."""
+        """Its recordings had the reading apart, the place as a list and the box already scaled."""
         match fields:
-            case {"read": dict(read), "place": [x, y, side, angle]}:
-                return fields | read | {"place": {"x": x, "y": y, "side": side, "angle": angle}}
+            case {
+                "read": {"box": [left, top, int(right), int(bottom)]} as read,
+                "place": [x, y, side, angle],
+            }:
+                place = {"x": x, "y": y, "side": side, "angle": angle}
+                return {**fields, **read, "box": (left, top, right - 1, bottom - 1), "place": place}
         return fields
 
     def scaled(self, scale: float) -> Self:
@@ -79,16 +96,25 @@ class Picture(BaseModel, frozen=True):
     width: Length
     height: Length
     dice: list[PicturedDie]
+    campaign: int | None = None
+    """Where it was thrown. None in a lesson, and in what the first two releases kept."""
 
     @classmethod
-    def of(cls, pictured: PicturedRoll) -> Self:
+    def of(cls, pictured: PicturedRoll, campaign: int) -> Self:
         roll, (height, width) = pictured.roll, pictured.image.shape[:2]
         dice = [PicturedDie.of(die) for die in roll.dice]
-        return cls(roll=roll.id, source=roll.source, width=width, height=height, dice=dice)
+        return cls(
+            roll=roll.id,
+            source=roll.source,
+            width=width,
+            height=height,
+            dice=dice,
+            campaign=campaign,
+        )
 
-    def scaled_to(self, shape: tuple[int, ...]) -> Self:
-        dice = [die.scaled(shape[1] / self.width) for die in self.dice]
-        return self.model_copy(update={"width": shape[1], "height": shape[0], "dice": dice})
+    def scaled_to(self, width: int, height: int) -> Self:
+        dice = [die.scaled(width / self.width) for die in self.dice]
+        return self.model_copy(update={"width": width, "height": height, "dice": dice})
 
 
 def shrunk(image: Image, longest_side_px: int) -> Image:
@@ -107,69 +133,107 @@ def to_jpeg(image: Image) -> bytes:
     return encode_jpeg(shrunk(image, LONGEST_SIDE_PX), JPEG_QUALITY)
 
 
+def size_of(jpeg: bytes) -> tuple[int, int]:
+    """Its width and height, by its header alone. Raises `ValueError`."""
+    try:
+        with PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+            return image.size
+    except (OSError, PIL.Image.DecompressionBombError) as error:
+        raise ValueError("that is no picture of a roll") from error
+
+
+def is_page_sized(jpeg: bytes) -> bool:
+    """A small file can claim more pixels than there is memory for."""
+    with suppress(ValueError):
+        return max(size_of(jpeg)) <= LONGEST_SIDE_PX
+    return False
+
+
 class Pictures:
-    """Drops the oldest first. One thread may `keep`, and any may read."""
+    """A roll has one note, and its picture in either size or both. Of each size, the oldest go
+    first. Safe from any thread."""
 
-    def __init__(self, folder: Path, cap_bytes: int = CAP_BYTES) -> None:
-        self._folder = folder
-        self._cap_bytes = cap_bytes
+    def __init__(self, folder: Path) -> None:
+        self._files = PictureFiles(folder)
+        self._lock = threading.RLock()
         self._newest: tuple[Picture, bytes] | None = None
-        self._kept: dict[str, tuple[int, int]] = {}
-        """For each roll, oldest first: its files' number and their size in bytes."""
-        self._bytes = 0
-        self._last_number = 0
-        self._find_kept()
+        self._take_in(PictureFiles(folder.with_name("fixtures")))
+        pictured = {*self.rolls(PAGE), *self.rolls(FULL)}
+        for roll_id in pictured.symmetric_difference(self.rolls(NOTE)):
+            self._set_aside(roll_id, NOTE)
 
-    @property
-    def count(self) -> int:
-        return len(self._kept)
-
-    def keep(self, picture: Picture, jpeg: bytes) -> bool:
-        """Whether it reached the disk. The newest picture can be fetched even if it did not."""
-        if picture.roll in self._kept:
-            # A photo that is sent again counts once, and so is kept once.
-            return True
-        self._newest = (picture, jpeg)
-        note = picture.model_dump_json().encode()
-        try:
-            if not self._make_room(size := len(jpeg) + len(note)):
-                return False
-            self._last_number += 1
-            self._note(picture.roll, self._last_number, size)
-            write_atomically(self._path(picture.roll, "jpg"), jpeg, durable=False)
-            write_atomically(self._path(picture.roll, "json"), note, durable=False)
-        except OSError:
-            self._drop(picture.roll)
-            return False
-        return True
-
-    def rolls(self) -> list[str]:
+    def rolls(self, size: Part = PAGE) -> list[str]:
         """The ids of those on the disk, oldest first."""
-        return list(self._kept)
+        return self._files.rolls(size)
+
+    def keep(self, picture: Picture, jpeg: bytes, size: Part = PAGE) -> bool:
+        """Whether it reached the disk. The newest picture can be shown even if it did not."""
+        note = picture.model_dump_json().encode()
+        with self._lock:
+            if self._files.has(picture.roll, size):
+                # A photo that is sent again counts once, and so is kept once.
+                return True
+            if size == PAGE:
+                self._newest = (picture, jpeg)
+            try:
+                if not self._make_room(size, len(jpeg) + len(note)):
+                    return False
+                self._files.write(picture.roll, size, jpeg)
+                if not self._files.has(picture.roll, NOTE):
+                    self._files.write(picture.roll, NOTE, note)
+            except OSError:
+                self._drop(picture.roll, size)
+                return False
+            return True
+
+    def forget(self, roll_id: str, size: Part) -> None:
+        with self._lock:
+            if size == PAGE and self._newest and self._newest[0].roll == roll_id:
+                self._newest = None
+            self._drop(roll_id, size)
+
+    def forget_damaged(self) -> None:
+        self._files.delete_set_aside()
+
+    def check_newest(self) -> None:
+        """They are the ones that a power cut damages. The others are checked as they are used."""
+        for size in (PAGE, FULL):
+            for roll_id in self.rolls(size)[-CHECKED_AT_START:]:
+                self.note(roll_id)
+                self._read(roll_id, size, len)
+
+    def note(self, roll_id: str) -> Picture | None:
+        """Whichever sizes of it are kept."""
+        return self._read(roll_id, NOTE, lambda note: parse_note(note, roll_id))
 
     def picture(self, roll_id: str) -> Picture | None:
+        """The note of one that a page can show."""
         if (newest := self._newest) and newest[0].roll == roll_id:
             return newest[0]
-        try:
-            return Picture.model_validate_json(self._read(roll_id, "json") or b"")
-        except ValidationError:
-            return None
+        return self.note(roll_id) if self._files.has(roll_id, PAGE) else None
 
     def jpeg(self, roll_id: str) -> bytes | None:
         if (newest := self._newest) and newest[0].roll == roll_id:
             return newest[1]
-        return self._read(roll_id, "jpg")
+        return self._read(roll_id, PAGE, bytes)
 
     def each(self, roll_ids: Iterable[str]) -> Iterator[tuple[Picture, bytes]]:
-        """Those of them that are kept whole."""
+        """Those of them that a page can show."""
         for roll_id in roll_ids:
             if (picture := self.picture(roll_id)) and (jpeg := self.jpeg(roll_id)):
                 yield picture, jpeg
 
+    def recorded(self, roll_ids: Iterable[str]) -> Iterator[tuple[Picture, bytes]]:
+        """Those of them that are kept at full size, with their notes in those pixels."""
+        for roll_id in roll_ids:
+            full = self._read(roll_id, FULL, lambda jpeg: (jpeg, size_of(jpeg)))
+            if full and (picture := self.note(roll_id)):
+                yield picture.scaled_to(*full[1]), full[0]
+
     def close_up(self, roll_id: str, index: int) -> bytes | None:
         """The part of a roll's picture round one of its dice."""
         picture, jpeg = self.picture(roll_id), self.jpeg(roll_id)
-        image = decode_jpeg(jpeg) if jpeg else None
+        image = decode_jpeg(jpeg) if jpeg and is_page_sized(jpeg) else None
         if picture is None or image is None or not 0 <= index < len(picture.dice):
             return None
         scale = image.shape[1] / picture.width
@@ -179,52 +243,77 @@ class Pictures:
         shown = cv2.resize(part, (CLOSE_UP_PX, CLOSE_UP_PX), interpolation=cv2.INTER_CUBIC)
         return encode_jpeg(shown, JPEG_QUALITY)
 
-    def room_bytes(self) -> int:
+    def room_bytes(self, size: Part = PAGE) -> int:
         """How much more can be kept before the oldest have to go."""
         try:
-            return self._allowed_bytes() - self._bytes
+            self._files.folder.mkdir(exist_ok=True)
+            free = shutil.disk_usage(self._files.folder).free
         except OSError:
-            return 0
+            return -self._used_bytes(size)
+        return min(CAP_BYTES[size] - self._used_bytes(size), free - KEEP_FREE_BYTES)
 
-    def _allowed_bytes(self) -> int:
-        self._folder.mkdir(exist_ok=True)
-        free = shutil.disk_usage(self._folder).free
-        return min(self._cap_bytes, self._bytes + free - KEEP_FREE_BYTES)
+    def _used_bytes(self, size: Part) -> int:
+        return self._files.used[size] + (self._files.used[NOTE] if size == PAGE else 0)
 
-    def _make_room(self, size: int) -> bool:
-        allowed = self._allowed_bytes()
-        if size > allowed:
+    def _make_room(self, size: Part, needed: int) -> bool:
+        most_left = self._used_bytes(size) + self.room_bytes(size) - needed
+        if most_left < 0:
             return False
-        while self._bytes + size > allowed:
-            self._drop(next(iter(self._kept)))
+        while self._used_bytes(size) > most_left and (oldest := self._files.oldest(size)):
+            self._drop(oldest, size)
         return True
 
-    def _note(self, roll_id: str, number: int, size: int) -> None:
-        self._kept[roll_id] = (number, self._kept.get(roll_id, (0, 0))[1] + size)
-        self._bytes += size
+    def _drop(self, roll_id: str, size: Part) -> None:
+        self._files.delete(roll_id, size)
+        if not (self._files.has(roll_id, PAGE) or self._files.has(roll_id, FULL)):
+            self._files.delete(roll_id, NOTE)
 
-    def _drop(self, roll_id: str) -> None:
-        if roll_id in self._kept:
-            for kind in ("json", "jpg"):
-                with suppress(OSError):
-                    self._path(roll_id, kind).unlink()
-            self._bytes -= self._kept.pop(roll_id)[1]
+    def _read(self, roll_id: str, part: Part, parse: Callable[[bytes], Content]) -> Content | None:
+        with self._lock:
+            try:
+                return parse(self._files.read(roll_id, part))
+            except KeyError:
+                return None
+            except (FileNotFoundError, ValueError):
+                self._set_aside(roll_id, part)
+                return None
+            except OSError:
+                return None
 
-    def _path(self, roll_id: str, kind: str) -> Path:
-        return self._folder / f"{self._kept[roll_id][0]:09}-{roll_id}.{kind}"
+    def _set_aside(self, roll_id: str, part: Part) -> None:
+        """A picture is no use without its note."""
+        for each in (PAGE, FULL, NOTE) if part == NOTE else (part,):
+            self._files.set_aside(roll_id, each)
+        self._drop(roll_id, part)
+        damage.report(self._files.folder, DAMAGED)
 
-    def _read(self, roll_id: str, kind: str) -> bytes | None:
-        try:
-            # A power cut can leave a file empty.
-            return self._path(roll_id, kind).read_bytes() or None
-        except (KeyError, OSError):
-            return None
-
-    def _find_kept(self) -> None:
-        for path in sorted(self._folder.glob("*")):
+    def _take_in(self, old: PictureFiles) -> None:
+        """The second release kept its recordings apart, with notes of their own."""
+        for roll_id in old.rolls(PAGE):
             with suppress(OSError):
-                if named := FILE_NAME.fullmatch(path.name):
-                    self._last_number = int(named[1])
-                    self._note(named[2], self._last_number, path.stat().st_size)
-                elif path.suffix == ".draft":
-                    path.unlink()
+                with suppress(KeyError, ValueError):
+                    note = _merged(self.note(roll_id), parse_note(old.read(roll_id, NOTE), roll_id))
+                    self._files.write(roll_id, NOTE, note.model_dump_json().encode())
+                old.hand_over(roll_id, self._files, FULL)
+        if not old.rolls(PAGE):
+            for roll_id in old.rolls(NOTE):
+                old.delete(roll_id, NOTE)
+            with suppress(OSError):
+                old.folder.rmdir()
+
+
+def parse_note(note: bytes, roll_id: str) -> Picture:
+    """Raises `ValueError`."""
+    picture = Picture.model_validate_json(note) if len(note) <= MAX_NOTE_BYTES else None
+    if picture is None or picture.roll != roll_id:
+        raise ValueError("that is not the roll's note")
+    return picture
+
+
+def _merged(shown: Picture | None, recorded: Picture) -> Picture:
+    """Only the recording's note had the places, and only the page's was in the table's pixels."""
+    if shown is None:
+        return recorded
+    pairs = zip(shown.dice, recorded.scaled_to(shown.width, shown.height).dice, strict=True)
+    dice = [die.model_copy(update={"place": other.place}) for die, other in pairs]
+    return shown.model_copy(update={"dice": dice})

@@ -16,7 +16,7 @@ from calibration.lessons.lesson import Lesson
 from calibration.teaching import Label
 from rules.dice import Motion, Source, Square
 from station.archive import Member, zipped
-from station.pictures import Picture, PicturedDie, Pictures, shrunk
+from station.pictures import FULL, Picture, PicturedDie, Pictures, shrunk
 from station.station import Station
 from table.table import Table
 from vision.jpeg import encode_jpeg
@@ -46,15 +46,17 @@ def record_throws(station: Station) -> None:
         if pictured.roll.is_throw:
             # Shrunk at once, since photos at their full size must not queue.
             image = shrunk(pictured.image, LONGEST_SIDE_PX)
-            picture = Picture.of(pictured).scaled_to(image.shape)
-            station.chores.post(keep, picture, image, time.monotonic() + PAGES_FIRST_S)
+            station.chores.post(keep, pictured.roll.id, image, time.monotonic() + PAGES_FIRST_S)
 
-    def keep(picture: Picture, image: Image, not_before: float) -> None:
+    def keep(roll_id: str, image: Image, not_before: float) -> None:
         time.sleep(max(0, not_before - time.monotonic()))
-        _keep(station, picture, encode_jpeg(image, JPEG_QUALITY))
+        jpeg = encode_jpeg(image, JPEG_QUALITY)
+        # Its campaign may have been deleted meanwhile.
+        if picture := station.pictures.picture(roll_id):
+            _keep(station, picture, jpeg)
 
     station.rolls.add(record)
-    _show_count(station)
+    show_count(station)
 
 
 def record_lesson(station: Station, lesson: Lesson) -> None:
@@ -68,12 +70,12 @@ def record_lesson(station: Station, lesson: Lesson) -> None:
 
 
 def _keep(station: Station, picture: Picture, jpeg: bytes) -> None:
-    station.recordings.keep(picture, jpeg)
-    _show_count(station)
+    station.pictures.keep(picture, jpeg, FULL)
+    show_count(station)
 
 
-def _show_count(station: Station) -> None:
-    station.show("recordings", RecordingsState(count=station.recordings.count))
+def show_count(station: Station) -> None:
+    station.show("recordings", RecordingsState(count=len(station.pictures.rolls(FULL))))
 
 
 def corrected_labels(table: Table, campaign: int) -> dict[DieKey, Label]:
@@ -101,13 +103,13 @@ def export(station: Station) -> Iterator[bytes]:
             said[key].add(word)
     # A campaign and its imported copy can disagree on a die, and then neither is evidence.
     words = {key: each.pop() for key, each in said.items() if len(each) == 1}
-    return zipped(labelled_files(station.recordings, words))
+    return zipped(labelled_files(station.pictures, words))
 
 
-def labelled_files(recordings: Pictures, words: Mapping[DieKey, Label]) -> Iterator[Member]:
+def labelled_files(pictures: Pictures, words: Mapping[DieKey, Label]) -> Iterator[Member]:
     folders = defaultdict(list)
     lying: Placed = []
-    for number, (picture, jpeg) in enumerate(recordings.each(recordings.rolls()), 1):
+    for number, (picture, jpeg) in enumerate(pictures.recorded(pictures.rolls(FULL)), 1):
         labelled = [
             (die.place, _label(die, die.word or words.get((picture.roll, index)), lying))
             for index, die in enumerate(picture.dice)

@@ -5,8 +5,9 @@ import secrets
 from dataclasses import replace
 
 from calibration.faces import grouped, same_face_as
-from rules.dice import Motion, Reading, Roll, Source
-from table.limits import MAX_TRAY_DICE
+from rules.dice import Doubt, Motion, Reading, Roll, Source
+from table.errors import RefusedError
+from table.limits import MAX_DICE, MAX_TRAY_DICE
 from vision.examples import cut_out
 from vision.seen import Image
 
@@ -21,7 +22,7 @@ def stamped(roll: Roll, source: Source, image: Image, retry_key: str | None = No
     worth_a_picture = any(die.motion is not Motion.LYING for die in roll.dice)
     return replace(
         roll,
-        dice=_with_designs(roll.dice[:MAX_TRAY_DICE], image),
+        dice=_with_designs(roll.dice, image),
         id=roll_id,
         source=source,
         picture_id=roll_id if worth_a_picture else None,
@@ -29,11 +30,20 @@ def stamped(roll: Roll, source: Source, image: Image, retry_key: str | None = No
     )
 
 
+def check_count(roll: Roll) -> None:
+    """Raises `RefusedError`. What may be no die is asked about, so it does not count here."""
+    thrown = sum(die.motion is Motion.THROWN and Doubt.DIE not in die.doubts for die in roll.dice)
+    if thrown > MAX_DICE:
+        raise RefusedError(f"That is {thrown} dice, and a throw has at most {MAX_DICE}: use fewer.")
+    if len(roll.dice) > MAX_TRAY_DICE:
+        raise RefusedError(f"Over {MAX_TRAY_DICE} things there look like dice: take some away.")
+
+
 def _with_designs(dice: tuple[Reading, ...], image: Image) -> tuple[Reading, ...]:
     """Marks the new symbols that look the same, so that players are asked about one."""
     arrived = (at for at, die in enumerate(dice) if die.motion is not Motion.LYING)
     new = [at for at in arrived if dice[at].may_be_new_symbol]
-    if len(new) < 2:
+    if not 2 <= len(new) <= MAX_TRAY_DICE:
         return dice
     groups = grouped([cut_out(image, dice[at].square) for at in new], same_face_as)
     designs = {new[member]: design for design, group in enumerate(groups) for member in group}

@@ -21,6 +21,11 @@ class State:
     """Rises with every change while the station runs."""
 
 
+def progress_of(view: View) -> object:
+    """Changes with each tap and throw, but not as the tray starts up and finds dice lying."""
+    return view.version, view.log[0].id if view.log else None
+
+
 class Publisher:
     """Gathers what there is to show, and makes it a `State` when asked. For one thread."""
 
@@ -29,14 +34,14 @@ class Publisher:
         self.listeners: Listeners[State] = Listeners()
         self.moving = False
         self.notices: dict[str, str | None] = {}
-        self.passing: set[str] = set()
-        """What the notices are about that go when the table changes."""
+        self.passing: dict[str, object] = {}
+        """The notices that go when play goes on, each with how far play had got."""
         self.parts: dict[str, object] = {}
 
     def publish(self, view: View, camera: CameraStatus) -> None:
         old = self.state
-        while self.passing and view is not old.table:
-            self.notices[self.passing.pop()] = None
+        for about in [about for about, then in self.passing.items() if then != progress_of(view)]:
+            del self.passing[about], self.notices[about]
         notices = {about: text for about, text in self.notices.items() if text}
         parts = {name: part for name, part in self.parts.items() if part is not None}
         state = State(view, camera, self.moving, notices, parts)

@@ -13,14 +13,15 @@ from calibration.calibrator import Calibrator
 from calibration.measuring import camera_settings
 from calibration.my_dice import ProfileName
 from calibration.views import ActivityName
+from hardware import damage
 from hardware.source import CameraError, Frame, FrameSource
 from rules.dice import Reading, Roll, Source
 from station import memory, rolls
 from station.camera import Camera, CameraStatus
 from station.listeners import Listeners
 from station.mode import NOTICES, Mode
-from station.pictures import RECORDINGS_CAP_BYTES, Picture, Pictures, to_jpeg
-from station.state import Publisher, State
+from station.pictures import Picture, Pictures, to_jpeg
+from station.state import Publisher, State, progress_of
 from station.watching import Watching
 from station.worker import Worker, on_tray
 from table.errors import RefusedError, StorageError, TableError
@@ -51,9 +52,8 @@ class Station:
     """
 
     def __init__(self, table: Table, camera: Camera, reader: Reader, data: Path) -> None:
-        self.table, self.camera = table, camera
+        self.table, self.camera, self._data = table, camera, data
         self.pictures = Pictures(data / "pictures")
-        self.recordings = Pictures(data / "fixtures", RECORDINGS_CAP_BYTES)
         self.calibrator = Calibrator(reader, data, simulated=camera.status.traits.simulated)
         self.mode = Mode()
         self._shown = Publisher(State(table.view(), camera.status))
@@ -88,6 +88,7 @@ class Station:
         camera.frames.add(self._watch)
         camera.changed.add(self._camera_changed)
         self.ticks.add(lambda _: self.chores.post(self._read_profiles))
+        self.chores.post(self.pictures.check_newest)
         self._read_profiles()
         self.catch_up()
 
@@ -127,7 +128,7 @@ class Station:
         when play goes on."""
         self._shown.notices[about] = sentence
         if passing:
-            self._shown.passing.add(about)
+            self._shown.passing[about] = progress_of(self.table.view())
 
     @on_tray
     def show(self, part: str, value: object) -> None:
@@ -207,10 +208,7 @@ class Station:
     def _read_profiles(self) -> None:
         """`charmtray teach` may change a profile while the server runs."""
         for file in self.calibrator.files.values():
-            if mended := file.refresh():
-                # The table first takes up its faces, which would pass for play going on.
-                self.catch_up()
-                self.notify("profile-mended", mended, passing=True)
+            file.refresh()
 
     def _table_changed(self, change: Change) -> None:
         self._untold.append(change)
@@ -264,10 +262,11 @@ class Station:
                     self.notify(ROLL_LOST, f"That throw was not counted. {error}", passing=True)
 
     def _play(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
+        rolls.check_count(pictured.roll)
         # The picture comes first, so that a page which hears of the roll can fetch it.
         if jpeg:
             lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
-            kept = self.pictures.keep(Picture.of(pictured), jpeg)
+            kept = self.pictures.keep(Picture.of(pictured, self.table.view().campaign.id), jpeg)
             self.notify(PICTURES_LOST, None if kept else lost)
         self.table.take_roll(pictured.roll)
         self.post(self.rolls.tell, pictured)
@@ -304,6 +303,8 @@ class Station:
 
     def _settle(self) -> None:
         self._follow_calibration()
+        for path, sentence in damage.take_reports(self._data).items():
+            self.notify(f"damaged {path.name}", sentence, passing=True)
         self._publish()
         while self._untold:
             self.changes.tell(self._untold.popleft())

@@ -6,7 +6,6 @@ import time
 import uuid
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -172,7 +171,7 @@ class Table:
             draft.open_campaign(transfer.import_campaign(draft.db, content))
 
         with self._database.explaining_faults("That file could not be checked"):
-            transfer.check_campaign(content, partial(_try_out, self._draft.state))
+            transfer.check_campaign(content, try_out)
         return self._commit(request_id and f"import {request_id}", perform)
 
     def _commit(self, receipt: str | None, perform: Callable[[Draft], None]) -> View:
@@ -209,8 +208,9 @@ def _view_of(draft: Draft, last_shown: Shown) -> View:
     )
 
 
-def _try_out(now: Campaign, stored: StoredCampaign, tray: str, steps: list[UndoStep]) -> None:
+def try_out(stored: StoredCampaign, tray: str, steps: list[UndoStep]) -> None:
     """A campaign that cannot be shown or undone is refused at its import, rather than in play."""
+    now = Campaign(name=stored.name)
     state, memory = now.replaced_by(stored), TrayMemory.model_validate_json(tray)
     for game in GAMES:
         show(state.but(game=game), memory)

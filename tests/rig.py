@@ -116,7 +116,7 @@ class Rig:
 
 
 @contextmanager
-def rigged(data, camera=None, read=None, **options):
+def rigged(data, camera=None, read=None, webhook=None, **options):
     """`camera` is a `Socket`, a `Demo` or what `--camera` takes, and by default is unplugged.
 
     `read` stands in for the networks, and `options` are those of `serve`.
@@ -125,7 +125,7 @@ def rigged(data, camera=None, read=None, **options):
     if not isinstance(camera, str):
         camera = Device(GIVEN, camera.name, camera.traits, camera.open)
     with ExitStack() as stack:
-        options = Options(camera, "127.0.0.1", 0, data, CODE, [], None, **options)
+        options = Options(camera, "127.0.0.1", 0, data, CODE, [], webhook, **options)
         site, app, listener, choice, https = assemble(
             options, stack, StandInReader(read) if read else reader()
         )

@@ -33,11 +33,7 @@ class Outbox:
     def __init__(self, path: Path, receiver: str) -> None:
         self._file = _file(path)
         self._saved = _Saved(receiver=receiver)
-        try:
-            earlier = self._file.read() or self._saved
-        except (OSError, ValueError):
-            log.warning("%s cannot be read, so any messages in it will not be posted.", path)
-            return
+        earlier = self._file.load("any messages in it will not be posted") or self._saved
         if earlier.receiver == receiver:
             self._saved = earlier
         elif earlier.messages:

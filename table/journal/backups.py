@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from table.journal import schema
 from table.journal.files import put_in_place
 from table.journal.records import DamagedRowError
 from table.journal.soundness import (
@@ -16,6 +17,7 @@ from table.journal.soundness import (
     is_intact,
     revision_of,
     shows_damage,
+    version_of,
     would_open,
 )
 
@@ -108,11 +110,14 @@ class Backups:
 
     def _is_up_to_date(self, backup: Path) -> bool:
         """A backup can be damaged too, and is then made again."""
-        if revision_of(backup) != revision_of(self._journal):
+        if revision_of(backup) not in (None, revision_of(self._journal)):
             return False
         with suppress(*FAULTS), closing(connect_read_only(backup)) as db:
             db.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
-            return is_intact(db)
+            if 1 <= version_of(db) <= schema.VERSION and is_intact(db):
+                return True
+        if not self._stopping.is_set():
+            log.warning("The backup %s is damaged, so a new one is made.", backup)
         return False
 
     def _rotate(self) -> None:

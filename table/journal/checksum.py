@@ -4,7 +4,8 @@ It is the sum of the rows' CRCs, so each write adjusts it at no cost in the jour
 """
 
 import zlib
-from sqlite3 import Connection
+from contextlib import suppress
+from sqlite3 import Connection, DatabaseError
 
 _OUR_TABLES = "type = 'table' AND name != 'checksum' AND name NOT LIKE 'sqlite%'"
 
@@ -16,14 +17,23 @@ def is_kept(db: Connection) -> bool:
 
 def matches(db: Connection) -> bool:
     """Call this within a transaction."""
-    return db.execute("SELECT total FROM checksum").fetchall() == [(_total(db),)]
+    total, rows = _total(db), db.execute("SELECT * FROM checksum").fetchall()
+    # A journal of version 2 has only the total.
+    return rows in ([(total,)], [(total, _header_version(db))])
+
+
+def noted_version(db: Connection) -> int | None:
+    """The journal's version is noted here too, since one changed byte can make it another."""
+    with suppress(DatabaseError, TypeError, ValueError):
+        return int(db.execute("SELECT version FROM checksum").fetchone()[0])
+    return None
 
 
 def renew(db: Connection) -> None:
     """Take the rows as they are for right."""
     db.execute("DROP TABLE IF EXISTS checksum")
-    db.execute("CREATE TABLE checksum (total INTEGER NOT NULL)")
-    db.execute("INSERT INTO checksum VALUES (?)", (_total(db),))
+    db.execute("CREATE TABLE checksum (total INTEGER NOT NULL, version INTEGER NOT NULL)")
+    db.execute("INSERT INTO checksum VALUES (?, ?)", (_total(db), _header_version(db)))
 
 
 def keep_up(db: Connection) -> None:
@@ -38,6 +48,10 @@ def keep_up(db: Connection) -> None:
                 f'CREATE TEMP TRIGGER "{table} {event}" AFTER {event} ON "{table}" '
                 f"BEGIN UPDATE checksum SET total = total {change}; END"
             )
+
+
+def _header_version(db: Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _total(db: Connection) -> int:

@@ -17,9 +17,9 @@ SMALL_BYTES = 8 * 2**20
 """Up to this size, the whole journal is checked on opening and backed up on closing. A larger one
 would hold those up, so it is left to the backups' thread."""
 
-
-# The byte of a SQLite file that is 2 once it has been opened with a -wal file. A backup never was.
-WAL_FLAG = slice(18, 19)
+# Two bytes of a SQLite file tell whether it has been opened with a -wal file. A backup never was.
+WAL_FLAG = slice(18, 20)
+WITH_WAL, WITHOUT_WAL = b"\2\2", b"\1\1"
 
 
 class Database:
@@ -35,6 +35,7 @@ class Database:
             folder.mkdir(parents=True, exist_ok=True)
             opened.enter_context(files.locked(folder))
             version, revision = self._inspect()
+            was_restored = version is not None and self._was_restored(revision)
             self._damaged_note.unlink(missing_ok=True)
             self._revision_note.write(revision)
             opened.callback(self._revision_note.remove)
@@ -42,7 +43,6 @@ class Database:
                 self.path, isolation_level=None, check_same_thread=False
             )
             opened.callback(self.connection.close)
-            self.connection.execute("PRAGMA journal_mode = WAL")
             self.connection.execute("PRAGMA synchronous = FULL")
             if version is None:
                 self.connection.executescript(schema.TABLES)
@@ -52,6 +52,11 @@ class Database:
                 with self.transaction() as db:
                     soundness.bring_up_to_date(db)
             checksum.keep_up(self.connection)
+            if was_restored:
+                with self.transaction() as db:
+                    records.skip_lost_ids(db)
+            # Last, since from now on nothing shows that it was restored.
+            self.connection.execute("PRAGMA journal_mode = WAL")
             opened.callback(self.backups.stop)
             self._opened = opened.pop_all()
 
@@ -67,8 +72,11 @@ class Database:
         """The earlier release cannot open the upgraded journal."""
         draft = self.path.with_name("upgrade.draft")
         draft.unlink(missing_ok=True)
-        self.connection.execute("VACUUM INTO ?", (str(draft),))
-        files.put_in_place(draft, self.path.with_name(f"journal-version-{version}.sqlite3"))
+        try:
+            self.connection.execute("VACUUM INTO ?", (str(draft),))
+            files.put_in_place(draft, self.path.with_name(f"journal-version-{version}.sqlite3"))
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _inspect(self) -> tuple[int | None, int]:
         """The journal's version, or None if it is still to be made, and its revision.
@@ -83,6 +91,8 @@ class Database:
                     f"or move {self.backups.folder} away to start afresh."
                 )
             return None, 0
+        if self._wal_flag() not in (WITH_WAL, WITHOUT_WAL, b""):
+            raise self.damage()
         saved = self._saved_before_a_crash()
         # A kill while a new or restored journal changes to WAL leaves a write to roll back,
         # which a read-only connection cannot do.
@@ -92,6 +102,8 @@ class Database:
             version = soundness.version_of(reader)
             (tables,) = reader.execute("SELECT count(*) FROM sqlite_master").fetchone()
             if version > schema.VERSION:
+                if checksum.noted_version(reader) != version:
+                    raise self.damage("is damaged, or from a newer Charmtray,")
                 raise StorageError(
                     f"{self.path} is from a newer Charmtray and was left as it is: "
                     f"upgrade Charmtray, or {self._way_back()}."
@@ -100,7 +112,9 @@ class Database:
             if not (tables or saved or self.backups.latest()):
                 return None, 0
             suspect = self._damaged_note.exists()
-            if not version or (self._is_small() and not soundness.is_intact(reader)):
+            # An upgrade would make a new checksum of whatever it finds.
+            check_now = self._is_small() or version < schema.VERSION
+            if not version or (check_now and not soundness.is_intact(reader)):
                 raise self.damage()
             revision = records.head(reader).revision
         if suspect and not soundness.would_open(self.path):
@@ -113,15 +127,25 @@ class Database:
             raise self.damage("has lost its latest changes to damage,")
         return version, revision
 
+    def _wal_flag(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file.read(100)[WAL_FLAG]
+
+    def _backed_up_revision(self) -> int:
+        latest = self.backups.latest()
+        return (latest and revision_of(latest)) or 0
+
+    def _was_restored(self, revision: int) -> bool:
+        """From the page, or by hand from a backup or any other older copy."""
+        return self._wal_flag() == WITHOUT_WAL or revision < self._backed_up_revision()
+
     def _saved_before_a_crash(self) -> int:
         """The revision that the journal must have reached, if it was not closed, or else 0."""
-        with self.path.open("rb") as file:
-            is_restored_backup = file.read(100)[WAL_FLAG] == b"\x01"
+        is_restored_backup = self._wal_flag() == WITHOUT_WAL
         noted, log = self._revision_note.read(), self.path.with_name(f"{FILE_NAME}-wal")
         if is_restored_backup or (noted is None and not (log.exists() and log.stat().st_size)):
             return 0
-        latest = self.backups.latest()
-        return max(noted or 0, (latest and revision_of(latest)) or 0)
+        return max(noted or 0, self._backed_up_revision())
 
     def _note_damage(self) -> None:
         """From now on nothing is written."""

@@ -63,7 +63,8 @@ class RevisionNote:
         """None after a clean stop, and 0 if the note is itself damaged."""
         if not self._path.exists():
             return None
-        once, _, again = self._path.read_bytes().partition(b" ")
+        with self._path.open("rb") as file:
+            once, _, again = file.read(100).partition(b" ")
         return int(once) if once == again and once.isdigit() else 0
 
     def write(self, revision: int) -> None:

@@ -61,19 +61,26 @@ class History:
     def sessions(self, campaign: int) -> list[int]:
         return [int(number) for number in self._distinct(campaign, "session", -1)]
 
-    def picture_ids(self, campaign: int) -> set[str]:
-        """Every picture that the campaign's log, checks or tray can show."""
-        query = " UNION ".join(
-            f"SELECT atom FROM {table}, json_tree({column}) "
-            f"WHERE {owner} = :campaign AND key = 'picture_id' AND atom NOT NULL"
+    def roll_ids(self, campaign: int) -> set[str]:
+        """Every roll that the campaign's log, checks, tray or steps of undo speak of."""
+        # A die's id begins with its roll's.
+        mentions = " UNION ".join(
+            f"SELECT atom FROM {table}, json_tree({column}) WHERE {owner} = :campaign "
+            "AND key IN ('picture_id', 'roll_id', 'id') AND type = 'text'"
             for table, column, owner in (
                 ("entries", "entry", "campaign"),
+                ("steps", "step", "campaign"),
                 ("trays", "tray", "campaign"),
                 ("campaigns", "state", "campaigns.id"),
             )
         )
+        query = f"{mentions} UNION SELECT roll FROM throws WHERE campaign = :campaign"
         with self._database.reading() as db:
-            return {picture for (picture,) in db.execute(query, {"campaign": campaign})}
+            return {id.partition(":")[0] for (id,) in db.execute(query, {"campaign": campaign})}
+
+    def deleted_campaigns(self) -> set[int]:
+        with self._database.reading() as db:
+            return {campaign for (campaign,) in db.execute("SELECT id FROM deleted_campaigns")}
 
     def _distinct(self, campaign: int, column: str, below_all: str | int) -> list[str | int]:
         """Hops along the column's index, where DISTINCT would read all of it."""

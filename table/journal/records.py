@@ -1,5 +1,6 @@
 """Reading and writing the journal's rows, within somebody else's transaction."""
 
+import time
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from sqlite3 import Connection
@@ -16,6 +17,8 @@ from table.model import Model, distinct_name
 RECEIPTS_KEPT = 10_000
 """Far more than can pass between a command and its retry."""
 
+RESTORE_GAP = 1_000_000
+"""More ids than play gives out between a backup and its restoring."""
 
 Stored = TypeVar("Stored", bound=Model)
 
@@ -30,7 +33,7 @@ class Head(NamedTuple):
     revision: int
 
 
-def _parse(model: type[Stored], text: str) -> Stored:
+def parse(model: type[Stored], text: str | bytes) -> Stored:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
@@ -63,15 +66,29 @@ def campaigns(db: Connection) -> dict[int, str]:
     return names
 
 
-def add_campaign(db: Connection, state: StoredCampaign, tray: str) -> int:
-    (campaign,) = db.execute(
-        "SELECT coalesce(max(id), 0) + 1 "
-        "FROM (SELECT id FROM campaigns UNION SELECT id FROM deleted_campaigns)"
-    ).fetchone()
+def _highest_id(db: Connection, *tables: str) -> int:
+    return max(int(db.execute(f"SELECT max(id) FROM {each}").fetchone()[0] or 0) for each in tables)
+
+
+def skip_lost_ids(db: Connection) -> None:
+    """Other programs hold the ids of play that a restored journal lacks, so new ones leap ahead.
+
+    Only the clock can tell that the same backup was restored before. The leap is noted as a
+    deleted campaign, and holds for the lines of every log too.
+    """
+    highest = _highest_id(db, "campaigns", "deleted_campaigns", "entries")
+    leap = max(highest + RESTORE_GAP, int(time.time() * 1000))
+    db.execute("INSERT INTO deleted_campaigns (id) VALUES (?)", (leap,))
+
+
+def add_campaign(
+    db: Connection, state: StoredCampaign, tray: str, campaign: int | None = None
+) -> int:
+    campaign = campaign or _highest_id(db, "campaigns", "deleted_campaigns") + 1
     row = (campaign, state.name, state.model_dump_json())
     db.execute("INSERT INTO campaigns (id, name, state) VALUES (?, ?, ?)", row)
     save_tray(db, campaign, tray)
-    return int(campaign)
+    return campaign
 
 
 def delete_campaign(db: Connection, campaign: int) -> None:
@@ -85,7 +102,7 @@ def load_campaign(db: Connection, campaign: int) -> tuple[StoredCampaign, str] |
     """The campaign, and the JSON of what it remembers of the tray."""
     query = "SELECT state, tray FROM campaigns JOIN trays ON campaign = id WHERE id = ?"
     row = db.execute(query, (campaign,)).fetchone()
-    return (_parse(StoredCampaign, row[0]), row[1]) if row else None
+    return (parse(StoredCampaign, row[0]), row[1]) if row else None
 
 
 def save_state(db: Connection, campaign: int, state: StoredCampaign) -> None:
@@ -100,7 +117,7 @@ def save_tray(db: Connection, campaign: int, tray: str) -> None:
 def last_step(db: Connection, campaign: int) -> UndoStep | None:
     query = "SELECT step FROM steps WHERE campaign = ? ORDER BY depth DESC LIMIT 1"
     row = db.execute(query, (campaign,)).fetchone()
-    return _parse(UndoStep, row[0]) if row else None
+    return parse(UndoStep, row[0]) if row else None
 
 
 def _depth(db: Connection, campaign: int) -> int:
@@ -123,7 +140,8 @@ def drop_last_step(db: Connection, campaign: int) -> None:
 
 def last_entry_id(db: Connection, campaign: int) -> int:
     (last,) = db.execute("SELECT max(id) FROM entries WHERE campaign = ?", (campaign,)).fetchone()
-    return last or 0
+    leap = _highest_id(db, "deleted_campaigns")
+    return max(last or 0, leap if leap >= RESTORE_GAP else 0)
 
 
 def add_entry(db: Connection, entry: Entry) -> None:
@@ -136,7 +154,7 @@ def add_entry(db: Connection, entry: Entry) -> None:
 
 def select_entries(db: Connection, clauses: str, values: Sequence[object]) -> Iterable[Entry]:
     for text, status in db.execute(f"SELECT entry, status FROM entries {clauses}", values):
-        yield _parse(Entry, text).but(status=status)
+        yield parse(Entry, text).but(status=status)
 
 
 def latest_entries(db: Connection, campaign: int, count: int) -> list[Entry]:
@@ -147,7 +165,7 @@ def latest_entries(db: Connection, campaign: int, count: int) -> list[Entry]:
 # Every view shows these again, and at most a few of them are new.
 @lru_cache(maxsize=64)
 def _recent_entry(text: str, status: Status) -> Entry:
-    return _parse(Entry, text).but(status=status)
+    return parse(Entry, text).but(status=status)
 
 
 def standing_outcome(db: Connection, campaign: int, check: int | None) -> int | None:

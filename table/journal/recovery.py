@@ -1,76 +1,89 @@
-"""Puts something sound in place of a damaged journal, and keeps the damaged files."""
+"""Puts something sound in place of a damaged journal, and keeps the damaged files.
+
+The journal becomes the latest sound backup, or else what can be read of it, which may be nothing.
+"""
 
 import itertools
 import shutil
 import sqlite3
+import tempfile
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from table.errors import StorageError
-from table.journal import files, migrations, schema, soundness
+from table.journal import files, losses, salvage
 from table.journal.backups import Backups
+from table.journal.soundness import connect_read_only
+from table.journal.transfer import TryOut
 
 
-def recover(folder: Path) -> Path:
-    """Returns the folder that the damaged files were moved to. Raises `StorageError`.
+class Plan(NamedTuple):
+    backup: Path | None
+    losses: list[str]
+    """Sentences for the players, which are true both before and after."""
 
-    The journal becomes the latest sound backup, or else what can be read of it, or else a new one.
-    """
-    journal, draft = folder / files.FILE_NAME, folder / "restored.draft"
-    backups = Backups(journal)
-    try:
-        with files.locked(folder):
+
+def foresee(folder: Path, try_out: TryOut) -> Plan:
+    """What `recover` would do. Changes nothing, and raises `StorageError`."""
+    with _explaining_faults(folder), tempfile.TemporaryDirectory() as scratch:
+        return _plan(folder, Path(scratch, "salvaged"), try_out)
+
+
+def recover(folder: Path, try_out: TryOut) -> tuple[Plan, Path]:
+    """Also gives the folder that the damaged files were moved to. Raises `StorageError`."""
+    draft = folder / "restored.draft"
+    with _explaining_faults(folder), files.locked(folder):
+        try:
             # First, so that a full disk leaves everything as it was.
-            if backup := backups.latest_sound():
-                shutil.copyfile(backup, draft)
-            restored = backup is not None or _salvage(journal, draft)
-            aside = _new_folder(folder)
-            damaged = [*folder.glob(f"{files.FILE_NAME}*"), *folder.glob(files.DAMAGED_NOTE)]
-            damaged += folder.glob(files.REVISION_NOTE)
-            if backup is None and backups.folder.exists():
-                damaged.append(backups.folder)
-            for path in damaged:
-                path.rename(aside / path.name)
-            files.sync(aside)
-            if restored:
-                files.put_in_place(draft, journal)
-            return aside
-    except OSError as error:
+            draft.unlink(missing_ok=True)
+            plan = _plan(folder, draft, try_out)
+            if plan.backup:
+                shutil.copyfile(plan.backup, draft)
+            names = [f"{files.FILE_NAME}*", files.DAMAGED_NOTE, files.REVISION_NOTE]
+            aside = _set_aside(folder, names if plan.backup else [*names, "backups"])
+            files.put_in_place(draft, folder / files.FILE_NAME)
+            return plan, aside
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _plan(folder: Path, salvaged: Path, try_out: TryOut) -> Plan:
+    """With no sound backup, this writes the file `salvaged`."""
+    journal = folder / files.FILE_NAME
+    backup = Backups(journal).latest_sound()
+    with salvage.opened(journal) as damaged:
+        held = losses.Contents.of(damaged)
+        if backup is None:
+            with closing(sqlite3.connect(salvaged)) as new:
+                salvage.salvage(damaged, new, try_out)
+                return Plan(None, [*losses.of_salvage(held, new)])
+    all_seen = files.RevisionNote(folder).read() in (None, held.revision)
+    with closing(connect_read_only(backup)) as db:
+        return Plan(
+            backup, [*losses.of_backup(held, db, backup.stat().st_mtime, all_seen=all_seen)]
+        )
+
+
+@contextmanager
+def _explaining_faults(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
         raise StorageError(
-            f"The journal was not restored ({error.strerror}): make sure that {folder} can be "
-            "written and has free space, and try again."
+            f"The journal cannot be restored ({getattr(error, 'strerror', error)}): make sure that "
+            f"{folder} can be written and has free space, and try again."
         ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
-def _salvage(journal: Path, draft: Path) -> bool:
-    """Copy the journal without the lines of its log and the steps of undo that are unreadable."""
-    draft.unlink(missing_ok=True)
-    with suppress(*soundness.FAULTS):
-        with closing(soundness.connect_read_only(journal)) as db:
-            db.execute("VACUUM INTO ?", (str(draft),))
-        with closing(sqlite3.connect(draft)) as copy, copy:
-            copy.text_factory = lambda text: text.decode(errors="replace")
-            copy.execute("REINDEX")
-            if 1 <= (version := soundness.version_of(copy)) < schema.VERSION:
-                migrations.upgrade_journal(copy, version)
-            for table, row in list(soundness.unreadable_rows(copy)):
-                if table == "entries":
-                    copy.execute("DELETE FROM entries WHERE rowid = ?", (row,))
-                elif table == "steps":
-                    # Undo cannot skip a step, so the campaign's undo goes as a whole.
-                    owner = "SELECT campaign FROM steps WHERE rowid = ?"
-                    copy.execute(f"DELETE FROM steps WHERE campaign IN ({owner})", (row,))
-            soundness.bring_up_to_date(copy)
-        return soundness.would_open(draft)
-    return False
-
-
-def _new_folder(folder: Path) -> Path:
+def _set_aside(folder: Path, patterns: list[str]) -> Path:
     names = (f"damaged-{time.strftime('%Y-%m-%d')}-{number}" for number in itertools.count(1))
     aside = next(folder / name for name in names if not (folder / name).exists())
     aside.mkdir()
+    for path in [path for pattern in patterns for path in folder.glob(pattern)]:
+        path.rename(aside / path.name)
+    files.sync(aside)
     return aside

@@ -1,13 +1,12 @@
 """Whether a journal or a backup is as it was written, and can be read to its last row."""
 
 import sqlite3
-from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from sqlite3 import Connection
 
 from table.facts import Entry
-from table.journal import checksum, migrations, schema
+from table.journal import checksum, migrations, records, schema
 from table.journal.records import DamagedRowError
 from table.journal.stored import StoredCampaign, UndoStep
 from table.model import Model
@@ -46,22 +45,14 @@ def is_intact(db: Connection) -> bool:
         db.rollback()
 
 
-def unreadable_rows(db: Connection) -> Iterator[tuple[str, int]]:
-    """Their tables and rowids. Where there is no checksum, this is how damage shows."""
-    for table, (column, model) in _JSON.items():
-        for row, content in db.execute(f"SELECT rowid, CAST({column} AS BLOB) FROM {table}"):
-            try:
-                model.model_validate_json(content)
-            except ValueError:
-                yield table, row
-
-
 def bring_up_to_date(db: Connection) -> None:
     """Within the caller's transaction. Raises `DamagedRowError` rather than seal in a bad row."""
     if (version := version_of(db)) < schema.VERSION:
         migrations.upgrade_journal(db, version)
-    if any(unreadable_rows(db)):
-        raise DamagedRowError
+    # Where there is no checksum, this is how damage shows.
+    for table, (column, model) in _JSON.items():
+        for (content,) in db.execute(f"SELECT CAST({column} AS BLOB) FROM {table}"):
+            records.parse(model, content)
     checksum.renew(db)
 
 

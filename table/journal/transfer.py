@@ -24,6 +24,13 @@ GZIP_LEVEL = 6
 MAX_LINE_BYTES = 8 * 2**20
 """The longest line is the state, which the table's other limits keep well below this."""
 
+MAX_LINE_MARKS = {b"{": 50_000, b"[": 50_000, b",": 500_000}
+"""Once parsed, and found fault with, each of these takes hundreds of bytes."""
+
+MAX_UNDO_BYTES = 64 * 2**20
+MAX_UNDO_VALUES = 3_000_000
+"""In all the steps, which are held at once."""
+
 MAX_UNPACKED_BYTES = 16 * MAX_CAMPAIGN_FILE_BYTES
 
 MAX_LINES = 2_000_000
@@ -37,6 +44,8 @@ TOO_MUCH = "That file holds too much to be a campaign: choose an exported one."
 
 TryOut = Callable[[StoredCampaign, str, list[UndoStep]], None]
 """Given a campaign, its tray and its steps of undo, raises if they could not be played."""
+UNPLAYABLE = (*migrations.MALFORMED, ArithmeticError, RecursionError, sqlite3.IntegrityError)
+"""All that records raise which no release wrote."""
 
 
 def export_campaign(db: Connection, campaign: int) -> bytes:
@@ -86,7 +95,7 @@ def check_campaign(content: bytes, try_out: TryOut) -> None:
 def import_campaign(db: Connection, content: bytes, try_out: TryOut | None = None) -> int:
     """Adds the campaign in a file that has passed `check_campaign`, and returns its id."""
     lines = _lines(content)
-    return _add(db, _version(lines), map(json.loads, lines), try_out)
+    return _add(db, _version(lines), _parsed(lines), try_out)
 
 
 def check_version(content: bytes) -> None:
@@ -107,14 +116,7 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except (EOFError, StopIteration):
         raise RefusedError(f"That campaign file is cut short: {CURE}.") from None
-    except (
-        *migrations.MALFORMED,
-        ArithmeticError,
-        RecursionError,
-        gzip.BadGzipFile,
-        zlib.error,
-        sqlite3.IntegrityError,
-    ) as error:
+    except (*UNPLAYABLE, gzip.BadGzipFile, zlib.error) as error:
         raise RefusedError(f"That campaign file is damaged: {CURE}.") from error
 
 
@@ -131,10 +133,23 @@ def _lines(content: bytes) -> Iterator[bytes]:
     file, spare = _unpacked(content), SPARE_BLANK_LINES
     while line := file.readline(MAX_LINE_BYTES):
         spare += -1 if line.isspace() else 1
-        if len(line) == MAX_LINE_BYTES or spare < 0:
+        crowded = any(line.count(mark) > most for mark, most in MAX_LINE_MARKS.items())
+        if len(line) == MAX_LINE_BYTES or crowded or spare < 0:
             raise RefusedError(TOO_MUCH)
         if not line.isspace():
             yield line
+
+
+def _parsed(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
+    undo_bytes = undo_values = 0
+    for line in lines:
+        record = json.loads(line)
+        if "step" in record:
+            undo_bytes += len(line)
+            undo_values += sum(map(line.count, MAX_LINE_MARKS))
+            if undo_bytes > MAX_UNDO_BYTES or undo_values > MAX_UNDO_VALUES:
+                raise RefusedError(TOO_MUCH)
+        yield record
 
 
 def _version(lines: Iterator[bytes]) -> int:

@@ -39,14 +39,15 @@ def test_a_save_that_fails_leaves_the_old_file(profile, tmp_path, monkeypatch):
     assert [load_profile(path) for path in tmp_path.glob("[!.]*")] == [old, old]
 
 
-def test_a_reader_refuses_a_profile_that_was_changed_and_the_tray_mends_it(profile, tmp_path):
+def test_a_reader_refuses_a_changed_profile_and_the_tray_mends_it(profile, tmp_path, caplog):
     path = tmp_path / "profile.json"
     save_profile(profile, path)
     path.write_text(path.read_text().replace("purple", "purpls"))
     with pytest.raises(ProfileError, match="damaged"):
         load_profile(path)
     file = ProfileFile(path)
-    assert "last good copy" in file.refresh()
+    file.refresh()
+    assert "last good copy" in caplog.text
     assert file.profile == load_profile(path) == profile
 
 

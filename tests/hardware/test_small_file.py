@@ -1,9 +1,11 @@
 import errno
+import json
 from pathlib import Path
 
 import pytest
 from pydantic import BaseModel
 
+from hardware.damage import take_reports
 from hardware.small_file import SmallFile
 
 
@@ -17,8 +19,12 @@ def path(tmp_path):
     return tmp_path / "note.json"
 
 
-def opened(path):
-    return SmallFile(path, Note.model_validate_json, durable=False)
+def opened(path, **options):
+    return SmallFile(path, Note.model_validate_json, durable=False, **options)
+
+
+def told(path):
+    return take_reports(path.parent).get(path, "")
 
 
 def test_no_changed_byte_and_no_cut_changes_what_is_read(path):
@@ -29,6 +35,7 @@ def test_no_changed_byte_and_no_cut_changes_what_is_read(path):
         for spoilt in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
             path.write_bytes(spoilt)
             assert opened(path).read() == Note(text="Zoë") == opened(path).peek()
+            assert "was damaged" in told(path)
 
 
 def test_a_damaged_file_is_told_of_and_set_aside(path):
@@ -36,7 +43,7 @@ def test_a_damaged_file_is_told_of_and_set_aside(path):
     file.write(Note(text="kept"))
     path.write_text("{")
     assert file.peek() is None and path.read_text() == "{"
-    assert file.read().text == "kept" and "note.json was damaged" in file.mended
+    assert file.read().text == "kept" and "note.json was damaged" in told(path)
     assert path.with_name("note-old-1.json").read_text() == "{"
     file.delete()
     assert list(path.parent.glob("note*")) == []
@@ -56,6 +63,43 @@ def test_a_deleted_file_stays_deleted(path):
     opened(path).write(Note(text="gone"))
     path.unlink()
     assert opened(path).read() is None
+    assert "was deleted" in told(path)
+    opened(path).write(Note(text="new"))
+    path.with_name("note-old-1.json").replace(path)
+    assert opened(path).read().text == "gone"
+
+
+def test_one_that_comes_back_does_so_unless_its_copy_is_deleted_too(path):
+    opened(path).write(Note(text="kept"))
+    path.unlink()
+    assert opened(path, comes_back=True).read().text == "kept" == opened(path).peek().text
+    assert "was missing" in told(path)
+    opened(path).delete()
+    assert opened(path, comes_back=True).read() is None
+
+
+def test_an_edit_by_hand_is_kept_and_counts_once_its_checksum_is_removed(path):
+    opened(path).write(Note(text="saved"))
+    path.write_text(path.read_text().replace("saved", "edited"))
+    assert opened(path).read().text == "saved"
+    aside, sentence = path.with_name("note-old-1.json"), told(path)
+    assert str(aside) in sentence and 'remove its "checksum" key' in sentence
+    edited = json.loads(aside.read_text())
+    del edited["checksum"]
+    path.write_text(json.dumps(edited | {"share": "a slip"}))
+    assert opened(path).read().text == "saved"
+    assert "a slip" in path.with_name("note-old-2.json").read_text()
+    path.write_text(json.dumps(edited))
+    assert opened(path).read().text == "edited"
+
+
+def test_if_both_are_damaged_both_are_kept(path):
+    path.write_text("{one")
+    path.with_name("note.json.copy").write_text("{other")
+    file = opened(path)
+    assert file.load("begin again") is None and "so begin again" in told(path)
+    file.write(Note(text="new"))
+    assert {each.read_text() for each in path.parent.glob("*-old-*")} == {"{one", "{other"}
 
 
 @pytest.mark.parametrize("content", ["{", '{"words": "of a later release"}'])

@@ -92,3 +92,19 @@ def test_a_damaged_file_with_no_copy_is_kept_and_a_new_code_made(tmp_path, caplo
     assert Access(tmp_path).code == saved_code(tmp_path)
     assert (tmp_path / "access-old-1.json").read_bytes() == b"\0\xff"
     assert "pair devices again" in caplog.text
+
+
+def test_a_deleted_file_comes_back_with_what_was_revoked(tmp_path):
+    first = Access(tmp_path, "pixie-dust")
+    first.change()
+    (tmp_path / FILE_NAME).unlink()
+    assert Access(tmp_path, "pixie-dust").code == first.code
+
+
+def test_with_both_copies_damaged_the_given_code_is_not_trusted_but_a_new_one_is(tmp_path):
+    Access(tmp_path, "pixie-dust").change()
+    for path in tmp_path.iterdir():
+        path.write_text("{")
+    for _ in range(2):
+        assert answer(Access(tmp_path, "pixie-dust"), "pixie-dust") == 401
+    assert answer(Access(tmp_path, "goblin-gold"), "goblin-gold") == 200

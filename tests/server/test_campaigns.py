@@ -17,7 +17,7 @@ from table.journal import schema
 from tests.rig import rigged
 from tests.serving import LIARS_DICE, bid, typed
 from tests.table.evening import rolled
-from vision.jpeg import decode_jpeg
+from vision.jpeg import decode_jpeg, encode_jpeg
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "journals"
 NEWER = b'{"format": "charmtray-campaign", "version": 99}'
@@ -86,18 +86,19 @@ def test_a_campaign_moves_whole_to_another_tray(rig, other, save):
     assert there["table"]["campaign"]["name"] == name
     assert there["table"]["check"] == here["table"]["check"]
     assert there["table"]["picture_id"] == "counted"
-    assert other.station.pictures.picture("counted") == rig.station.pictures.picture("counted")
+    note = rig.station.pictures.picture("counted")
+    assert other.station.pictures.picture("counted") == note.model_copy(update={"campaign": 2})
     assert there["notices"] == []
     assert other.station.pictures.rolls() == ["plain", "counted"]
     assert export(other).content == file.content
 
 
-def test_imported_pictures_push_out_none_of_the_trays_own(rig, other, tmp_path):
+def test_imported_pictures_push_out_none_of_the_trays_own(rig, other, monkeypatch):
     for roll_id in ("first", "second", "third"):
         throw(rig, roll_id)
     throw(other, "theirs")
-    size = pictures.CAP_BYTES - other.station.pictures.room_bytes()
-    other.station.pictures = pictures.Pictures(tmp_path / "elsewhere/pictures", int(size * 3.5))
+    size = pictures.CAP_BYTES[pictures.PAGE] - other.station.pictures.room_bytes()
+    monkeypatch.setitem(pictures.CAP_BYTES, pictures.PAGE, int(size * 3.5))
 
     [notice] = bring_in(other, export(rig).content).json()["notices"]
     assert "no room for 1 picture" in notice["text"]
@@ -127,6 +128,7 @@ def with_member(ending, content):
         (lambda file: repacked(file, lambda name: name.replace("first", "other")), "damaged"),
         (with_member("first.json", b"{}"), "damaged"),
         (with_member(".jpg", b""), "damaged"),
+        (with_member(".jpg", encode_jpeg(np.zeros((8, 2000), np.uint8))), "damaged"),
         (lambda file: repacked(file, "{}.charmtray".format), "unzip"),
         (lambda file: with_member(".gz", NEWER)(with_member("first.json", b"{}")(file)), "newer"),
         (with_member(".gz", b"\x1f\x8b"), "cut short"),

@@ -143,6 +143,9 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
         assert state["table"]["check"] == before
         assert any("not counted" in notice["text"] for notice in state["notices"])
         assert "not counted" in str(check_up("none", "127.0.0.1", 0, server.data))
+        assert server.client.do("camera.choose", id="none").status_code == 507
+        assert server.client.state()["parts"]["camera"]["chosen"] == "demo"
+        assert list(server.data.rglob("*.draft")) == []
 
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
         state = server.client.demo("throw", dice=[{"face": "3"}])
@@ -152,9 +155,12 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
 
 @pytest.mark.slow
 def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
-    with serving(tmp_path, camera="none") as server:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        https_port = free.getsockname()[1]
+    with serving(tmp_path, "--https-port", str(https_port), camera="none") as server:
         server.client.command(typed("3", "5")).raise_for_status()
         before = server.client.state()["table"]["log"]
+        overlay = server.client.get("/ui/remote").json()["overlay"]
         server.stop()
         journal = server.data / "journal.sqlite3"
         journal.write_bytes(b"damage" * 1000)
@@ -163,6 +169,11 @@ def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
         assert f"cp {server.data / 'backups'}" in server.output
         with Client(server.port, None) as stranger:
             assert stranger.post("/ui/recovery", json={}).status_code == 401
+            assert "overlay.js" in stranger.get(overlay).raise_for_status().text
+            assert stranger.get(f"{overlay}/events").status_code == 507
+            link = f"https://127.0.0.1:{https_port}/pair?code={server.code}"
+            assert "recovery.js" in stranger.get(link, follow_redirects=True).text
+        assert server.client.post("/api/v1/photo", content=b"x").status_code == 507
         assert "recovery.js" in server.client.get("/").text
         assert server.client.get("/api/v1/state").json()["reason"] == "not-saved"
         assert server.client.get("/ui/recovery").json()["button"] == "Restore the backup"
@@ -171,6 +182,8 @@ def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
         server.client.post("/ui/recovery", json={}).raise_for_status()
         wait_for(lambda: server.output.count("Table code") == 2)
         assert server.client.state()["table"]["log"] == before
+        assert "Play goes back to the backup of" in str(server.client.state()["notices"])
+        assert server.client.get(f"https://127.0.0.1:{https_port}/ui/state").is_success
         [kept] = server.data.glob("damaged-*/journal.sqlite3")
         assert kept.read_bytes() == b"damage" * 1000
 

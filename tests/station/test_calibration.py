@@ -11,6 +11,7 @@ from charmtray.cli import run
 from hardware.source import CameraSettings
 from rules.dice import Shape
 from station import mode
+from station.pictures import CAP_BYTES, FULL
 from tests.calibration.trays import (
     demo_dice,
     measured,
@@ -350,12 +351,12 @@ def test_the_export_holds_final_labels_and_eval_reports_the_confirmed_apart(rig,
 
 def test_recordings_stay_within_their_cap_and_the_oldest_go_first(tmp_path, monkeypatch):
     photo, cap = cv2.imencode(".jpg", thrown("red:1")[0])[1].tobytes(), 300_000
-    monkeypatch.setattr("station.station.RECORDINGS_CAP_BYTES", cap)
+    monkeypatch.setitem(CAP_BYTES, FULL, cap)
     with rigged(tmp_path) as rig:
         rolls = [rig.station.take_photo(lambda: photo).table.picture_id for _ in range(5)]
         rig.catch_up()
         exported = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
     names = [name.partition("-")[2] for name in exported.namelist() if name.endswith(".jpg")]
-    assert sum(path.stat().st_size for path in (tmp_path / "fixtures").iterdir()) <= cap
+    assert sum(path.stat().st_size for path in tmp_path.glob("pictures/*.full.jpg")) <= cap
     assert 1 < len(names) < 5
     assert names == [f"{roll}.jpg" for roll in rolls[-len(names) :]]

@@ -6,7 +6,7 @@ import PIL.Image
 import pytest
 import supervision
 
-from station.pictures import Picture, PicturedDie, Pictures
+from station.pictures import FULL, Picture, PicturedDie, Pictures
 from station.recordings import labelled_files
 from vision.labels import load_labels
 
@@ -22,9 +22,11 @@ def folder(tmp_path):
     PIL.Image.new("RGB", (200, 100)).save(jpeg, "JPEG")
     recordings = Pictures(tmp_path / "kept")
     for roll, dice in zip("ab", THROWS.values(), strict=True):
-        dice = [PicturedDie(face=f, box=b, color="red", status="thrown") for f, b in dice]
+        # A label's box ends just past the die's last pixel.
+        boxes = [(face, (*box[:2], box[2] - 1, box[3] - 1)) for face, box in dice]
+        dice = [PicturedDie(face=f, box=b, color="red", status="thrown") for f, b in boxes]
         picture = Picture(roll=roll, source="camera", width=200, height=100, dice=dice)
-        recordings.keep(picture, jpeg.getvalue())
+        recordings.keep(picture, jpeg.getvalue(), FULL)
     (tmp_path / "fixtures").mkdir()
     for name, content in labelled_files(recordings, {}):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
+from hardware.damage import take_reports
 from station import pictures as module
-from station.pictures import Picture, Pictures, to_jpeg
+from station.pictures import FULL, PAGE, Picture, Pictures, to_jpeg
 
 JPEG = b"j" * 1000
 ROOM_FOR_THREE = 3500
@@ -35,13 +36,14 @@ def test_a_roll_that_comes_again_keeps_its_first_picture_and_takes_no_more_room(
     assert (pictures.jpeg("a"), len(list(tmp_path.iterdir()))) == (JPEG, 2)
 
 
-def test_the_oldest_go_first_whatever_the_clock_did(tmp_path):
-    first = Pictures(tmp_path, ROOM_FOR_THREE)
+def test_the_oldest_go_first_whatever_the_clock_did(tmp_path, monkeypatch):
+    monkeypatch.setitem(module.CAP_BYTES, PAGE, ROOM_FOR_THREE)
+    first = Pictures(tmp_path)
     for roll_id in "edc":
         first.keep(picture(roll_id), JPEG)
-    for path in tmp_path.glob("*-c.*"):
+    for path in tmp_path.glob("*-c-*"):
         os.utime(path, (0, 0))
-    again = Pictures(tmp_path, ROOM_FOR_THREE)
+    again = Pictures(tmp_path)
     for roll_id in "ba":
         again.keep(picture(roll_id), JPEG)
     assert kept(again) == "abc"
@@ -70,11 +72,31 @@ def test_the_newest_picture_is_shown_even_if_the_disk_refuses_it(tmp_path, monke
 
 
 def test_what_a_power_cut_left_is_no_picture(tmp_path):
-    for name in ("000000001-a.jpg", "000000001-a.json", "000000002-b.jpg.draft"):
+    for name in ("000000001-a.jpg", "000000001-a.json"):
         (tmp_path / name).touch()
     pictures = Pictures(tmp_path)
     assert pictures.picture("a") is pictures.jpeg("a") is None
-    assert not list(tmp_path.glob("*.draft"))
+
+
+def test_a_roll_has_one_note_for_as_long_as_either_size_is_kept(tmp_path):
+    pictures, full = Pictures(tmp_path), to_jpeg(np.zeros((30, 40, 3), np.uint8))
+    assert pictures.keep(picture("a"), JPEG) and pictures.keep(picture("a"), full, FULL)
+    assert len(list(tmp_path.iterdir())) == 3
+    pictures.forget("a", PAGE)
+    [(note, jpeg)] = Pictures(tmp_path).recorded("a")
+    assert (note.width, jpeg, pictures.picture("a")) == (40, full, None)
+    pictures.forget("a", FULL)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("suffix", ["json", "jpg"])
+def test_a_changed_byte_is_never_shown_and_is_told_of(tmp_path, suffix):
+    Pictures(tmp_path).keep(picture("a"), b"4" + JPEG)
+    [path] = tmp_path.glob(f"*.{suffix}")
+    path.write_bytes(path.read_bytes().replace(b"4", b"5"))
+    assert list(Pictures(tmp_path).each("a")) == []
+    assert "set aside" in take_reports(tmp_path)[tmp_path]
+    assert {each.suffix for each in tmp_path.iterdir()} == {".damaged"}
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,9 @@ from vision.profile import Profile, load_profile
 
 RELEASED = Path(__file__).parents[1] / "fixtures/data-folders/v2"
 SEEN = json.loads((RELEASED / "seen.json").read_text())
+for picture in SEEN["pictures"].values():
+    # The page now knows a picture's address by itself.
+    del picture["url"]
 
 
 @pytest.fixture
@@ -51,7 +54,7 @@ def test_profiles_pictures_and_recordings_open_whole(data):
         }
         assert within(now, SEEN) == SEEN
         assert all(rig.client.get(f"/ui/rolls/{id}/0.jpg").is_success for id in SEEN["pictures"])
-    assert not list(data.glob("*-old-*"))
+    assert not [*data.glob("*-old-*"), *data.glob("fixtures"), *data.glob("pictures/*.damaged")]
 
 
 def test_a_dice_set_opens_whole(data):

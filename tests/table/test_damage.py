@@ -3,15 +3,14 @@
 import random
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
 from table.errors import DamagedJournalError, StorageError
-from table.journal import backups, database
-from table.journal.recovery import recover
-from table.table import Table
+from table.journal import backups, database, recovery
+from table.table import Table, try_out
 from tests.table.evening import Evening
 
 V1 = Path(__file__).parents[1] / "fixtures" / "journals" / "v1.sqlite3"
@@ -20,6 +19,24 @@ V1 = Path(__file__).parents[1] / "fixtures" / "journals" / "v1.sqlite3"
 @pytest.fixture(autouse=True)
 def backups_only_when_asked(monkeypatch):
     monkeypatch.setattr(backups, "FIRST_AFTER_S", 3600)
+
+
+def recover(folder):
+    return recovery.recover(folder, try_out)[1]
+
+
+def told_and_recovered(folder):
+    """What is said, which must be the same before and after."""
+    with pytest.raises(DamagedJournalError):
+        Table(folder)
+    foreseen = recovery.foresee(folder, try_out)
+    assert recovery.recover(folder, try_out)[0] == foreseen
+    return " ".join(foreseen.losses)
+
+
+def exports(folder):
+    with Table(folder) as table:
+        return {each.name: table.export_campaign(each.id) for each in table.view().campaigns}
 
 
 def back_up(evening):
@@ -36,9 +53,9 @@ def change(path, old, new):
     path.write_bytes(content.replace(old, new))
 
 
-def flip(path, offset):
+def flip(path, offset, bits=1):
     content = bytearray(path.read_bytes())
-    content[offset] ^= 1
+    content[offset] ^= bits
     path.write_bytes(content)
 
 
@@ -181,3 +198,99 @@ def test_with_nothing_readable_it_starts_afresh_and_keeps_the_file(tmp_path):
 def test_a_journal_in_use_is_not_restored_over(evening):
     with pytest.raises(StorageError, match="Another Charmtray"):
         recover(evening.folder)
+
+
+@pytest.fixture(scope="module")
+def three_campaigns(tmp_path_factory):
+    with Evening(tmp_path_factory.mktemp("three")) as evening:
+        for name in ("First", "Second", "Third"):
+            evening.do("rename_campaign" if name == "First" else "new_campaign", name=name)
+            evening.do("new_session")
+            evening.throw("3 4")
+    return evening.folder
+
+
+def copied(folder, to, *, with_backups):
+    return shutil.copytree(folder, to, ignore=None if with_backups else lambda *_: ["backups"])
+
+
+def test_with_no_backup_a_broken_campaign_costs_no_other(three_campaigns, tmp_path):
+    folder = copied(three_campaigns, tmp_path / "data", with_backups=False)
+    whole = exports(three_campaigns)
+    change(folder / "journal.sqlite3", b'{"name":"Second"', b'}"name":"Second"')
+    told = told_and_recovered(folder)
+    assert "“Second” is lost altogether" in told and "“Third” is kept, and its play ends" in told
+    assert exports(folder) == {name: whole[name] for name in ("First", "Third")}
+
+
+@pytest.mark.parametrize("with_backups", [True, False])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(18, 1), (63, 1), (63, 64)],
+        pytest.param([(at, 1 << at % 7) for at in range(100)], marks=pytest.mark.slow),
+    ],
+)
+def test_damage_in_the_header_loses_nothing(three_campaigns, tmp_path, changes, with_backups):
+    whole = exports(three_campaigns)
+    for offset, bit in changes:
+        folder = copied(three_campaigns, tmp_path / f"{offset}-{bit}", with_backups=with_backups)
+        flip(folder / "journal.sqlite3", offset, bit)
+        with suppress(DamagedJournalError):
+            assert exports(folder) == whole
+            continue
+        assert ("nothing is lost" in told_and_recovered(folder)) == with_backups
+        assert exports(folder) == whole, (offset, bit)
+
+
+@pytest.mark.slow
+def test_with_no_backup_any_changed_byte_leaves_a_journal_and_few_cost_much(
+    three_campaigns, tmp_path
+):
+    content = (three_campaigns / "journal.sqlite3").read_bytes()
+    used, chance, kept = [at for at, byte in enumerate(content) if byte], random.Random(2), []
+    for offset in chance.sample(used, 80):
+        folder = copied(three_campaigns, tmp_path / str(offset), with_backups=False)
+        flip(folder / "journal.sqlite3", offset, chance.randrange(1, 256))
+        with suppress(DamagedJournalError):
+            Table(folder).close()
+            continue
+        told = told_and_recovered(folder)
+        kept.append(len(exports(folder).keys() & {"First", "Second", "Third"}))
+        assert kept[-1] == 3 or "lost" in told or told.count("“") == 3, offset
+    assert len(kept) > 40 and sum(count < 2 for count in kept) <= 2
+
+
+def test_a_backup_says_what_it_lacks_and_no_id_is_given_twice(tmp_path):
+    def ids(evening):
+        history, campaigns = evening.table.history, evening.view.campaigns
+        return {(one.id, entry.id) for one in campaigns for entry in history.entries(one.id)}
+
+    with Evening(tmp_path / "data") as evening:
+        evening.throw("1")
+    backed_up, given = tmp_path / "backups", set()
+    shutil.copytree(evening.folder / "backups", backed_up)
+    for _ in range(3):
+        with Evening(evening.folder) as evening:
+            before = ids(evening)
+            evening.throw("2")
+            evening.throw("3")
+            evening.do("new_campaign", name="Later")
+            evening.throw("4")
+            new = ids(evening) - before
+        assert len(new) == 3 and not new & given
+        given |= new
+        shutil.rmtree(evening.folder / "backups")
+        shutil.copytree(backed_up, evening.folder / "backups")
+        flip(evening.folder / "journal.sqlite3", 0)
+        told = told_and_recovered(evening.folder)
+        assert "“My campaign” loses 2 lines of its log" in told and "“Later” is lost" in told
+
+
+def test_a_journal_that_is_surely_newer_is_not_called_damaged(three_campaigns, tmp_path):
+    folder = copied(three_campaigns, tmp_path / "data", with_backups=True)
+    with closing(sqlite3.connect(folder / "journal.sqlite3")) as db:
+        db.executescript("PRAGMA user_version = 99; UPDATE checksum SET version = 99")
+    with pytest.raises(StorageError, match="is from a newer") as refusal:
+        Table(folder)
+    assert not isinstance(refusal.value, DamagedJournalError)

@@ -942,6 +942,7 @@ export interface Picture {
   width: number;
   height: number;
   dice: PicturedDie[];
+  campaign: number | null;
 }
 
 export interface PicturedDie {
@@ -1078,6 +1079,7 @@ export interface RecoveryView {
   title: string;
   paragraphs: string[];
   button: string;
+  restores: boolean;
   restarting: boolean;
 }
 

@@ -64,7 +64,7 @@ function entry({ id, name }, current) {
 function askToDelete({ id, name }) {
   confirmFirst(
     `Delete ${name}?`,
-    "Its characters and history go for good, and Undo cannot bring them back. To keep a copy, export it first.",
+    "Its characters, history and pictures go for good, and Undo cannot bring them back. To keep a copy, export it first.",
     "Yes, delete",
     () => sendAndClose({ type: "delete_campaign", campaign: id }),
   );
