@@ -36,7 +36,8 @@ def test_every_route_but_pairing_and_static_files_needs_the_code(rig):
         answered = set()
         for method, path in routes:
             response = rig.stranger.request(method, path, headers=headers, json={})
-            if response.status_code != 401 and response.headers.get("location") not in ("/pair", "/pair?to=phone"):
+            to_pairing = response.headers.get("location") in ("/pair", "/pair?to=phone")
+            if response.status_code != 401 and not to_pairing:
                 answered.add(path)
         assert answered == {"/pair", "/static"}
 

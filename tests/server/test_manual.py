@@ -77,7 +77,7 @@ def test_every_source_of_a_roll_is_named():
         f"Connections | {limits.CONNECTIONS} ",
         f"body | {limits.STALLED_S} seconds",
         f"{limits.WRONG_GUESSES} in {limits.GUESS_WINDOW_S:g} seconds",
-        f"rolls | {pictures.CAP_BYTES // MB} MB",
+        f"rolls | {pictures.CAP_BYTES[pictures.PAGE] // MB} MB",
         f"last {pictures.KEEP_FREE_BYTES // MB} MB",
         f"Every {stream.HEARTBEAT_S:g} seconds",
         f"more than {stream.BACKLOG_STATES} states",

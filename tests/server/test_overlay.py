@@ -40,7 +40,8 @@ def test_the_link_opens_no_other_route_and_changes_nothing(rig, link):
     for headers in ({}, as_cookie, {"Authorization": f"Bearer {token}"}):
         for method, path in routes_of(rig.app):
             response = rig.stranger.request(method, path, headers=headers, json={})
-            refused = response.status_code == 401 or response.headers.get("location") in ("/pair", "/pair?to=phone")
+            to_pairing = response.headers.get("location") in ("/pair", "/pair?to=phone")
+            refused = response.status_code == 401 or to_pairing
             assert refused or path in ("/pair", "/static")
     assert rig.stranger.post("/pair", json={"code": token}).status_code == 401
     assert rig.stranger.post(link, json={}).status_code == 405
