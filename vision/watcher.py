@@ -17,8 +17,6 @@ from vision.watching.trouble import TROUBLE_AFTER_S, Trouble
 
 __all__ = ["ReadDice", "Watcher", "watch_live", "watch_video"]
 
-# Dice spin for seconds. One that shimmers for longer than this is reported with a doubt.
-PATIENCE_S = 5.0
 # A lull is not worth a read with this share of the picture under a hand.
 COVERED_SHARE = 0.15
 
@@ -165,7 +163,8 @@ class _Run:
                 return
         read = self._read(still)
         self._first_read = still.pause, read
-        insist = read.time - still.pause.began > PATIENCE_S
+        # A die that shimmers for longer than any can spin is reported with a doubt.
+        insist = read.time - still.pause.began > TROUBLE_AFTER_S
         if first and (rest := agree(first, read, insist=insist)):
             self._settle(still, rest)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rules.dice import Reading, Square
 from vision.seen import Floats, Image
+from vision.watching.light import SAME_CORRELATION
 from vision.watching.thumbnail import Mask, Thumbnail
 
 # Landmarks are corners of the thumbnail, with at least this much contrast (as OpenCV's smaller
@@ -18,23 +19,19 @@ from vision.watching.thumbnail import Mask, Thumbnail
 MOST_LANDMARKS = 60
 LEAST_CONTRAST = 2e-4
 PATCH_RADIUS_PX = 3
-# A landmark is found again when its patch correlates this well, in whatever light.
-FOUND_CORRELATION = 0.85
 # A movement that explains this share of the landmarks ends the search for a better one. Between
 # rests less will do, since hands hide many and a pixel's error is harmless.
 EXPLAINED_SHARE = 0.8
 EXPLAINED_SHARE_BETWEEN = 0.3
-# Seen from frame to frame, the camera is moving if it shifts the picture by this many pixels.
-MOVING_PX = 0.7
+# A landmark is placed to within this many pixels, so a smaller shift is none.
+ERROR_PX = 0.7
 # To be the camera's, a movement must carry this many landmarks, further apart than one die's.
 LEAST_LANDMARKS = 4
 LEAST_SPREAD_SIDES = 2.0
-LEFT_BEHIND_SHARE = 0.2
 # Stands in for a die's side, as a share of the frame's width, while there are no dice.
 USUAL_SIDE_SHARE = 0.07
 # A bump does not bring the camera much nearer.
 SCALES = (0.8, 1.25)
-MOST_GUESSES = 6
 _FLOW_WINDOW = (11, 11)
 
 
@@ -97,7 +94,7 @@ def moves_between(earlier: Sequence[Reading], later: Sequence[Reading]) -> list[
             turn = (_center(other) - _center(one)) / (b - a)
             if SCALES[0] < abs(turn) < SCALES[1]:
                 moves.append(CameraMove(turn, _center(one) - turn * a))
-    return sorted(moves, key=lambda move: abs(math.log(abs(move.turn))))[:MOST_GUESSES]
+    return sorted(moves, key=lambda move: abs(math.log(abs(move.turn))))
 
 
 def _center(die: Reading) -> complex:
@@ -136,7 +133,7 @@ class Landmarks:
             return False
         points = self._points @ np.array([1, 1j])
         shifts = np.abs((move.turn - 1) * points + move.shift * self._scale)
-        return bool(shifts.max() >= MOVING_PX)
+        return bool(shifts.max() >= ERROR_PX)
 
     def _locate(
         self, thumbnail: Thumbnail, guesses: Sequence[CameraMove], enough_share: float
@@ -152,7 +149,8 @@ class Landmarks:
             found = self._found(gray, move)
             # A hand can carry many landmarks along, but only the camera leaves none behind.
             behind = stayed & ~found
-            refuted = self._is_spread(behind) and behind.sum() > LEFT_BEHIND_SHARE * found.sum()
+            explains = found.sum() >= EXPLAINED_SHARE * (found | behind).sum()
+            refuted = self._is_spread(behind) and not explains
             if found.sum() > most and self._is_enough(found) and not refuted:
                 best, most = move, found.sum()
         return best
@@ -162,14 +160,15 @@ class Landmarks:
         yield from (guess for guess in guesses if guess != NO_MOVE)
         yield self._refined(gray, guesses[0] if guesses else NO_MOVE)
         # Optical flow loses a jump of more than a few pixels, which phase correlation finds.
-        (x, y), _ = cv2.phaseCorrelate(_edges(self._gray), _edges(gray))
+        before, after = (_edges(it).astype(np.float32) - 128 for it in (self._gray, gray))
+        (x, y), _ = cv2.phaseCorrelate(before, after)
         yield self._refined(gray, CameraMove(shift=complex(x, y) / self._scale))
 
     def _refined(self, gray: Image, guess: CameraMove) -> CameraMove:
         back = self._moved_back(gray, guess)
         flow: tuple[NDArray[np.generic], ...] = cv2.calcOpticalFlowPyrLK(
-            _edges_bytes(self._gray),
-            _edges_bytes(back),
+            _edges(self._gray),
+            _edges(back),
             self._points,
             self._points.copy(),
             winSize=_FLOW_WINDOW,
@@ -179,7 +178,7 @@ class Landmarks:
         if followed.sum() < LEAST_LANDMARKS:
             return guess
         matrix, _ = cv2.estimateAffinePartial2D(
-            self._points[followed], flow[0][followed], ransacReprojThreshold=0.7, maxIters=200
+            self._points[followed], flow[0][followed], ransacReprojThreshold=ERROR_PX, maxIters=200
         )
         if matrix is None:
             return guess
@@ -196,7 +195,7 @@ class Landmarks:
 
     def _found(self, gray: Image, move: CameraMove) -> Mask:
         looks = self._looks_in(self._moved_back(gray, move))
-        return np.asarray((looks * self._looks).sum(axis=1) >= FOUND_CORRELATION, np.bool_)
+        return np.asarray((looks * self._looks).sum(axis=1) >= SAME_CORRELATION, np.bool_)
 
     def _is_enough(self, found: Mask) -> bool:
         return bool(found.sum() >= LEAST_LANDMARKS) and self._is_spread(found)
@@ -229,10 +228,6 @@ def _corners(gray: Image) -> Floats:
     return np.asarray([] if corners is None else corners, np.float32).reshape(-1, 2)
 
 
-def _edges(gray: Image) -> Floats:
+def _edges(gray: Image) -> Image:
     """Without its shading, which belongs to the lens and the lamp and does not move along."""
-    return np.asarray(cv2.subtract(gray, cv2.blur(gray, (15, 15)), dtype=cv2.CV_32F), np.float32)
-
-
-def _edges_bytes(gray: Image) -> Image:
     return np.asarray(cv2.addWeighted(gray, 1, cv2.blur(gray, (15, 15)), -1, 128), np.uint8)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.watching.alignment import NO_MOVE
-from vision.watching.floor import Floor
+from vision.watching.floor import HAND_S, MOSTLY, Floor
 from vision.watching.footage import KNOCK_S, Footage
 from vision.watching.memory import Memory, TrackedDie
 from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
@@ -14,14 +14,8 @@ from vision.watching.unread import unread_things
 from vision.watching.weighing import Arrival, Departure, may_be_one_die
 from vision.watching.weights import Came, Went
 
-# A missing die is only hidden with this share of its place covered, and a new one is still in a
-# hand with this share of its surroundings.
-HIDDEN_SHARE = 0.4
+# A die is still in a hand with this share of its surroundings covered.
 HELD_SHARE = 0.12
-# Dice that lie on a "cover" this large lie on a new floor: the light or the camera has changed.
-NEW_FLOOR_SHARE = 0.6
-# For this long, a die that was taken out may be the one that a hand puts down.
-IN_HAND_S = 15.0
 
 
 class Changes:
@@ -74,7 +68,7 @@ class Changes:
         dice = list(self.gone)
         departures = [self._departure(die) for die in dice]
         for taken in self.before.taken:
-            if not taken.seen_bare or self._now.time - taken.time < IN_HAND_S:
+            if not taken.seen_bare or self._now.time - taken.time < HAND_S:
                 went = Went.OUT_OF_THE_PICTURE if taken.seen_bare else Went.UNDER_A_STAYING_HAND
                 dice.append(taken.die)
                 departures.append(Departure(taken.die.reading, went))
@@ -91,8 +85,9 @@ class Changes:
         places = [die.square for die in dice]
         self.floor = self.before.floor or Floor(self.before.rest.thumbnail, places)
         self.cover = self.floor.cover_in(thumbnail, places, side)
-        if self.cover.share > NEW_FLOOR_SHARE and any(
-            die.sure and self.cover.holds(die.square) > NEW_FLOOR_SHARE for die in dice
+        # Dice that lie on so large a "cover" lie on a new floor, or in a new light.
+        if self.cover.share > MOSTLY and any(
+            die.sure and self.cover.holds(die.square) > MOSTLY for die in dice
         ):
             self.floor = Floor(thumbnail, places)
             self.cover = self.floor.cover_in(thumbnail, places, side)
@@ -111,9 +106,7 @@ class Changes:
                 if not reading or self._new_floor or not self.footage.was_bare(place, die.rest):
                     self.stayed.append(die.read_again(reading, now) if reading else die)
                     continue
-            elif cover.over(place) >= HIDDEN_SHARE or (
-                reading and cover.around(place) > HELD_SHARE
-            ):
+            elif cover.over(place) >= MOSTLY or (reading and cover.around(place) > HELD_SHARE):
                 self.hidden.append(die)
                 continue
             self.gone.append(die)

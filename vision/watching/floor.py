@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from rules.dice import Square
 from vision.seen import Image
 from vision.watching.alignment import CameraMove
-from vision.watching.light import differs, foreign, largest, relit
+from vision.watching.light import NOISE_LEVELS, differs, foreign, largest, relit
 from vision.watching.thumbnail import Mask, Thumbnail
 
+# The least that a die shows, in sides: its pips on a floor of its own color, or its blur in flight.
+LEAST_WIDTH = 0.4
 # A die with its sides and its shadow lies within this many sides of its center.
 DIE_RADIUS = 1.1
 # The band beyond that, which shows what the die lies on.
@@ -19,10 +21,11 @@ SURROUND_RADIUS = 1.7
 # In squares of a die's side: the least that a hand shows at the picture's edge, and elsewhere.
 FINGER_AREA = 2.0
 HAND_AREA = 10.0
-# Out of 255. The faintest outline of a hand.
-OUTLINE_LEVELS = 3
-# What has lain there this long is no hand but a new part of the tray.
-FURNITURE_S = 20.0
+# A place, or the whole floor, is out of sight with this share of it covered.
+MOSTLY = 0.5
+# A hand is done within this time. What has lain there longer is a new part of the tray, and a die
+# that has been out for longer is not being put back.
+HAND_S = 20.0
 
 _SPECKS = np.ones((3, 3), np.uint8)
 
@@ -54,7 +57,7 @@ def _is_a_thing(part: Mask, pixels: Image, floor: Image, dice: Mask, side_px: fl
     main_color = np.median(floor[::4, ::4], axis=(0, 1)).astype(np.uint8)
     strange = foreign(pixels[part], floor[part]) & foreign(pixels[part], main_color[None])
     other_hue = strange.sum() > FINGER_AREA * side_px**2
-    return bool(outline > (-OUTLINE_LEVELS if other_hue else OUTLINE_LEVELS))
+    return bool(outline > (-NOISE_LEVELS if other_hue else NOISE_LEVELS) / 2)
 
 
 class Cover:
@@ -104,7 +107,7 @@ class Floor:
         bare = relit(self.pixels, thumbnail.pixels)
         discs = thumbnail.discs(dice, DIE_RADIUS)
         changed = differs(thumbnail.pixels, bare) & ~discs
-        changed &= self._covered_since > thumbnail.time - FURNITURE_S
+        changed &= self._covered_since > thumbnail.time - HAND_S
         hands = np.zeros_like(changed)
         side_px = side * thumbnail.scale
         for part in hands_in(changed, side_px):
@@ -120,7 +123,7 @@ class Floor:
         """Take from a rest the part of the floor that is in the open."""
         unseen = cover.widened | rest.discs(dice, DIE_RADIUS)
         # With most of the floor out of sight, what looked like a change of light was the cover.
-        remembered = self.pixels if cover.share > 0.5 else relit(self.pixels, rest.pixels)
+        remembered = self.pixels if cover.share > MOSTLY else relit(self.pixels, rest.pixels)
         self.pixels = np.where(unseen[..., None], remembered, rest.pixels)
 
     def after(self, move: CameraMove, now: Thumbnail, dice: Sequence[Square]) -> "Floor":

@@ -8,27 +8,21 @@ import numpy as np
 
 from rules.dice import Square
 from vision.seen import Image
-from vision.watching.floor import at_edge, hands_in
+from vision.watching.floor import DIE_RADIUS, LEAST_WIDTH, at_edge, hands_in
 from vision.watching.light import (
-    ALIKE_LEVELS,
+    CHANGE_LEVELS,
     difference,
     difference_in_shade,
     differs,
     relit,
 )
+from vision.watching.rests import REST_S
 from vision.watching.thumbnail import Mask, Thumbnail
 from vision.watching.weights import Came, Went
 
-# A place shows its die, or the bare floor, when this close to it. Both are shares of the
-# difference between the two, so they hold for a faint die as for a bold one.
-SHOWS_DIE_SHARE = 0.6
-SHOWS_FLOOR_SHARE = 0.35
-# The least that a die in flight shows, in squares of its side.
-SMALLEST_DIE_AREA = 0.25
-# A hand within this many sides of a die's center may be touching it.
-TOUCH_RADIUS = 1.0
-# What lasts less than this is a glitch, or another die that passes.
-MOMENT_S = 0.11
+# A place is bare when this close to the floor, and its die is away when it is as far from the die
+# as that. It is a share of the difference between the two, so it holds for a faint die too.
+BARE_SHARE = 0.37
 # A knocked die is at rest again within this time. Picking one up and throwing it takes longer.
 KNOCK_S = 0.5
 
@@ -93,19 +87,19 @@ class Footage:
         return float(self._times[max(first - 1, 0)])
 
     def was_bare(self, place: Square, rest: Thumbnail) -> bool:
-        """Whether the floor showed, for more than a moment, where a die lies at `rest`."""
+        """Whether the floor showed, for as long as a rest, where a die lies at `rest`."""
         times = self._times[self._bare(place, rest)]
-        return bool(times.size and np.ptp(times) >= MOMENT_S)
+        return bool(times.size and np.ptp(times) >= REST_S)
 
     def began_bare(self, place: Square) -> bool:
         """Whether the first frame shows the floor, in the last one's light, where a die lies."""
         patches, die, floor = self._patches(place, self._end)
-        return bool(difference(patches[0], floor) < SHOWS_FLOOR_SHARE * difference(die, floor))
+        return bool(difference(patches[0], floor) < BARE_SHARE * difference(die, floor))
 
     def ends_bare(self, place: Square) -> bool:
         """Whether the last frame shows the floor there, beyond doubt."""
         _, now, floor = self._patches(place, self._end)
-        return bool(difference(now, floor) < ALIKE_LEVELS)
+        return bool(difference(now, floor) < CHANGE_LEVELS)
 
     def shows_dice_picked_up(self) -> bool:
         """Whether dice that neither rest has were alone in the tray, until a hand came."""
@@ -113,7 +107,7 @@ class Footage:
         for index, time in enumerate(self._times):
             passing = self._passing_in(index)
             if passing.hand.any():
-                if alone and alone[-1] - alone[0] >= MOMENT_S / 2:
+                if alone and alone[-1] - alone[0] >= REST_S / 2:
                     return True
                 alone = []
             elif passing.dice:
@@ -127,9 +121,9 @@ class Footage:
         """For each frame, whether the floor shows where a die lies at `rest`."""
         patches, die, floor = self._patches(place, rest)
         contrast = difference_in_shade(die, floor)
-        shows_floor = difference_in_shade(patches, floor) < SHOWS_FLOOR_SHARE * contrast
+        shows_floor = difference_in_shade(patches, floor) < BARE_SHARE * contrast
         # A die that differs less from the floor could move without being noticed.
-        return np.asarray(shows_floor & (contrast >= ALIKE_LEVELS), np.bool_)
+        return np.asarray(shows_floor & (contrast >= CHANGE_LEVELS), np.bool_)
 
     def _patches(self, place: Square, rest: Thumbnail) -> tuple[Image, Image, Image]:
         """A place in every frame, at a rest, and bare."""
@@ -141,13 +135,13 @@ class Footage:
         """The range of frames for which a die was away from its place, not just under an arm."""
         patches, die, floor = self._patches(place, rest)
         from_die = difference_in_shade(patches, die)
-        absent = from_die > SHOWS_DIE_SHARE * difference_in_shade(floor, die)
+        absent = from_die > (1 - BARE_SHARE) * difference_in_shade(floor, die)
         # Otherwise a shadow would pass for a dark die.
         absent |= difference_in_shade(patches, floor) < from_die
         runs: list[tuple[int, int]] = []
         ends = np.flatnonzero(np.diff(absent, prepend=False, append=False))
         for first, beyond in ends.reshape(-1, 2):
-            passing_die = runs and self._times[first] - self._times[runs[-1][1]] < MOMENT_S
+            passing_die = runs and self._times[first] - self._times[runs[-1][1]] < REST_S
             runs.append((runs.pop()[0] if passing_die else int(first), int(beyond)))
         bare = self._bare(place, rest)
         longest = max(runs, key=lambda run: run[1] - run[0], default=(0, 0))
@@ -155,7 +149,7 @@ class Footage:
         return min(away)[0], max(away)[1]
 
     def _hand_at(self, index: int, place: Square) -> bool:
-        return bool(self._passing_in(index).hand[self._end.square(place, TOUCH_RADIUS)].any())
+        return bool(self._passing_in(index).hand[self._end.square(place, DIE_RADIUS)].any())
 
     def _passing_in(self, index: int) -> _Passing:
         if index not in self._passing:
@@ -168,8 +162,7 @@ class Footage:
             changed &= differs(pixels, relit(rest.pixels, pixels)) | self._hands
         hand = np.logical_or.reduce([np.zeros_like(changed), *hands_in(changed, self._side_px)])
         # Slivers are left by a hand's rim, and by edges that have shifted.
-        thick = np.ones((max(2, round(self._side_px / 3)),) * 2, np.uint8)
+        thick = np.ones((max(2, round(LEAST_WIDTH * self._side_px)),) * 2, np.uint8)
         loose = cv2.morphologyEx((changed & ~hand).astype(np.uint8), cv2.MORPH_OPEN, thick)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(loose)
-        large = stats[:, cv2.CC_STAT_AREA] >= SMALLEST_DIE_AREA * self._side_px**2
-        return _Passing(hand, bool((large & ~at_edge(np.asarray(labels, np.int32)))[1:].any()))
+        labels = np.asarray(cv2.connectedComponents(loose)[1], np.int32)
+        return _Passing(hand, not at_edge(labels)[1:].all())

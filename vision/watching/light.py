@@ -11,13 +11,17 @@ from vision.watching.thumbnail import Mask
 LIGHT_GAINS = (0.6, 1.6)
 # A shadow darkens a surface to no less than this share, and keeps its hue.
 DEEPEST_SHADOW = 0.35
-# Two colors are alike within these levels out of 255, plus this share of their brightness.
-ALIKE_LEVELS = 14.0
+# Differences, out of 255: a sensor's noise, the faintest detail of a die, and a plain change, which
+# neither compression nor the soft edge of a shadow makes.
+NOISE_LEVELS = 6
+DETAIL_LEVELS = 10
+CHANGE_LEVELS = 16
+# Bright colors may differ by this share of their brightness besides.
 ALIKE_SHARE = 0.1
+# Correlation survives a change of light. A patch that has turned or changed falls well below this.
+SAME_CORRELATION = 0.8
 # Shading wider than this is light, not an object.
 SHADING_PX = 9
-# Out of 255. The faintest detail that is no noise.
-DETAIL_LEVELS = 10
 
 _CHANNEL_SUM = np.ones(3, np.float32)
 
@@ -38,7 +42,7 @@ def largest(levels: MatLike) -> Image:
 
 def differs(pixels: Image, reference: Image) -> Mask:
     """Where the picture is not the reference, if only by a shadow."""
-    allowed = cv2.convertScaleAbs(reference, alpha=ALIKE_SHARE, beta=ALIKE_LEVELS / 2)
+    allowed = cv2.convertScaleAbs(reference, alpha=ALIKE_SHARE, beta=CHANGE_LEVELS / 2)
     return largest(cv2.subtract(cv2.absdiff(pixels, reference), allowed)) > 0
 
 
@@ -50,7 +54,7 @@ def foreign(pixels: Image, reference: Image) -> Mask:
     light = np.clip(overlap / power, DEEPEST_SHADOW, 1 + ALIKE_SHARE)
     seen_power = (seen * seen) @ _CHANNEL_SUM
     stray_power = seen_power - 2 * light * overlap + light * light * power
-    return np.asarray(stray_power > (ALIKE_LEVELS + ALIKE_SHARE * np.sqrt(seen_power)) ** 2)
+    return np.asarray(stray_power > (CHANGE_LEVELS + ALIKE_SHARE * np.sqrt(seen_power)) ** 2)
 
 
 def difference(patches: Image | Floats, patch: Image | Floats) -> Floats:

@@ -7,11 +7,9 @@ from rules.dice import Reading, Square
 from vision.seen import Image
 from vision.watching.alignment import NO_MOVE, CameraMove, Landmarks, moves_between
 from vision.watching.floor import Floor
-from vision.watching.reads import TrayRead, close_up, looks_same
+from vision.watching.reads import STILL_SIDES, TrayRead, close_up, looks_same
 from vision.watching.thumbnail import Mask, Thumbnail
 
-# How far, in sides, camera shake and the detector's own scatter can shift a die that lies still.
-STILL_SIDES = 0.3
 # With its center less than this many sides inside the picture, too little of a die shows.
 IN_VIEW_SIDES = 0.15
 

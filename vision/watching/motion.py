@@ -8,24 +8,19 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.seen import Floats, Image
-from vision.watching.light import LIGHT_GAINS, detail_of
-from vision.watching.thumbnail import Mask, Thumbnail
+from vision.watching.light import CHANGE_LEVELS, LIGHT_GAINS, NOISE_LEVELS, detail_of
+from vision.watching.thumbnail import LEAST_PIXELS, Mask, Thumbnail
 
 Region = Sequence[tuple[float, float]]
 """The corners of a polygon, as shares of the frame's width and height."""
 
 # A frame is compared with one at least this much older, so that fast cameras are no less sensitive.
 LAG_S = 0.025
-# Out of 255. Sensor noise, compression and the soft edge of a shadow stay below it.
-CHANGE_LEVELS = 16
-# About half of the smallest die.
-MOVING_PIXELS = 6
 # Flicker, automatic exposure and white balance are evened out against a light that follows slowly.
 BRIGHTNESS_FOLLOWS = 0.05
-# A trembling mount stirs at least this share of all edges by these levels, and shifts them by no
-# more than a pixel from frame to frame.
+# A trembling mount stirs at least this share of all edges, and shifts them by no more than a
+# pixel from frame to frame.
 SHAKEN_EDGE_SHARE = 0.2
-SHAKEN_LEVELS = 5
 # Two pixels are allowed when this share of the edges stirs, across this share of the picture.
 JOLTED_SHARE = 0.5
 _ONE_PIXEL = np.ones((3, 3), np.uint8)
@@ -57,7 +52,7 @@ class MotionTest:
         self._recent.append((thumbnail.time, detail))
 
         changed = self.changed = self._changed(earlier, detail)
-        if np.count_nonzero(changed) < MOVING_PIXELS or self._is_shake(earlier, detail):
+        if np.count_nonzero(changed) < LEAST_PIXELS or self._is_shake(earlier, detail):
             return False
         return not self._is_fidgeting(changed, thumbnail.time)
 
@@ -68,7 +63,7 @@ class MotionTest:
 
     def differs_from(self, detail: Image) -> bool:
         """Whether the picture has changed since then, however slowly."""
-        return bool(np.count_nonzero(self._changed(detail, self.detail)) >= MOVING_PIXELS)
+        return bool(np.count_nonzero(self._changed(detail, self.detail)) >= LEAST_PIXELS)
 
     def _detail(self, pixels: Image) -> Image:
         brightness = _brightness(pixels)
@@ -90,7 +85,7 @@ class MotionTest:
         """Whether many of the picture's edges have stirred, and none has gone far."""
         contrast = cv2.morphologyEx(earlier, cv2.MORPH_GRADIENT, _ONE_PIXEL)
         edges = self._exceeds(contrast, 2 * CHANGE_LEVELS)
-        stirred = edges & self._exceeds(cv2.absdiff(earlier, later), SHAKEN_LEVELS)
+        stirred = edges & self._exceeds(cv2.absdiff(earlier, later), NOISE_LEVELS)
         share = np.count_nonzero(stirred) / (np.count_nonzero(edges) + 1)
         if share < SHAKEN_EDGE_SHARE:
             return False
@@ -99,7 +94,7 @@ class MotionTest:
         lowest = cv2.erode(earlier, _ONE_PIXEL, iterations=2 if jolted else 1)
         highest = cv2.dilate(earlier, _ONE_PIXEL, iterations=2 if jolted else 1)
         beyond = cv2.max(cv2.subtract(later, highest), cv2.subtract(lowest, later))
-        return bool(np.count_nonzero(self._exceeds(beyond, CHANGE_LEVELS)) < MOVING_PIXELS)
+        return bool(np.count_nonzero(self._exceeds(beyond, CHANGE_LEVELS)) < LEAST_PIXELS)
 
     def _is_fidgeting(self, changed: Mask, now: float) -> bool:
         if now - self._stirred_at > FIDGET_S / 2:

@@ -9,19 +9,15 @@ import numpy as np
 from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.pairing import nearest_first
 from vision.seen import Image
+from vision.watching.light import NOISE_LEVELS, SAME_CORRELATION
 from vision.watching.thumbnail import Thumbnail
 
-# Two dice cannot share a place: centers this many sides apart or less are one die's.
-SAME_PLACE_SIDES = 0.6
-# A close-up has this many sides of margin, and so is found again after a shift of as much.
-MARGIN_SIDES = 0.3
+# How far, in sides, camera shake and the detector's own scatter can shift a die that lies still.
+# A close-up has as much margin, and two reads of one die are at most twice as far apart.
+STILL_SIDES = 0.3
 # Enough to resolve pips, and few enough to average out noise.
 FACE_PX = 20
-_MARGIN_PX = round(FACE_PX * MARGIN_SIDES)
-# Correlation survives a change of light; a turned or different face falls well below this.
-SAME_CORRELATION = 0.8
-# Plain surfaces have nothing to correlate, and are the same when this close, out of 255.
-SAME_LEVELS = 6.0
+_MARGIN_PX = round(FACE_PX * STILL_SIDES)
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,7 @@ class TrayRead:
 
 def close_up(image: Image, place: Square) -> Image:
     """A small picture of a place with a margin round it, to compare with `looks_same`."""
-    reach = max(1, round(place.side * (0.5 + MARGIN_SIDES)))
+    reach = max(1, round(place.side * (0.5 + STILL_SIDES)))
     patch = cv2.getRectSubPix(image, (2 * reach, 2 * reach), (place.x, place.y))
     size = FACE_PX + 2 * _MARGIN_PX
     small = cv2.resize(patch, (size, size), interpolation=cv2.INTER_AREA)
@@ -45,14 +41,15 @@ def close_up(image: Image, place: Square) -> Image:
 
 
 def looks_same(one: Image, other: Image) -> bool:
-    if cv2.absdiff(one, other).mean() < SAME_LEVELS / 2 or (_is_plain(one) and _is_plain(other)):
+    # Plain surfaces have nothing to correlate.
+    if cv2.absdiff(one, other).mean() < NOISE_LEVELS / 2 or (_is_plain(one) and _is_plain(other)):
         return True
     face = one[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX]
     return bool(cv2.matchTemplate(other, face, cv2.TM_CCOEFF_NORMED).max() >= SAME_CORRELATION)
 
 
 def _is_plain(picture: Image) -> bool:
-    return bool(cv2.meanStdDev(picture)[1].max() < SAME_LEVELS)
+    return bool(cv2.meanStdDev(picture)[1].max() < NOISE_LEVELS)
 
 
 def pair_in_place(earlier: Sequence[Square], later: Sequence[Square]) -> dict[int, int]:
@@ -61,7 +58,7 @@ def pair_in_place(earlier: Sequence[Square], later: Sequence[Square]) -> dict[in
         (i, j): distance
         for i, a in enumerate(earlier)
         for j, b in enumerate(later)
-        if (distance := a.distance_to(b)) <= SAME_PLACE_SIDES * max(a.side, b.side)
+        if (distance := a.distance_to(b)) <= 2 * STILL_SIDES * max(a.side, b.side)
     }
     return nearest_first(distances)
 

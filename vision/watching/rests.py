@@ -15,20 +15,19 @@ from vision.watching.pace import Pace, is_torn
 from vision.watching.thumbnail import Mask, Thumbnail
 from vision.watching.trouble import Trouble, Unrest
 
-# The tray is read once it has been still for this long, and again after as long once more.
-# Together they outlast the moment for which a die hangs on an edge.
-READ_S = 0.06
+# The shortest rest, which outlasts the moment for which a die hangs on an edge. The tray is read
+# halfway through it, and at its end.
+REST_S = 0.12
 # A stalled camera repeats a frame of dice in the air, so identical frames must last this long.
 FROZEN_S = 1.0
-# A tray at rest needs no frame for this long after the last, which is two frames in three.
-IDLE_S = 0.07
+# Any movement of a die shows between frames this far apart. So a tray at rest needs no more of
+# them, and a die in a lull is at rest if it looks the same this long before or after.
+GLANCE_S = 0.07
 # The reads of a picture that only creeps or trembles are at least this far apart.
 DRIFT_READ_S = 0.5
 # A lull lies between two bursts of movement, each this many times its own, and of this many pixels.
 BURST_RATIO = 4
 BURST_PIXELS = 240
-# A die in a lull is at rest if it looks the same this long before or after.
-WITNESS_S = 0.09
 # Ten seconds of movement at 30 frames a second, in about 20 MB.
 FOOTAGE_FRAMES = 300
 # Whole frames that may wait for a slow reader: the two of each rest, for this many rests.
@@ -79,7 +78,7 @@ class Lulls:
     def see(self, still: Still, moved: int) -> Still | None:
         """Take a frame and how many of its pixels moved. Gives an earlier one, with witnesses."""
         self._recent.append(still)
-        while len(self._recent) > 1 and still.time - self._recent[1].time >= WITNESS_S:
+        while len(self._recent) > 1 and still.time - self._recent[1].time >= GLANCE_S:
             self._recent.popleft()
         calmest = self._calmest
         if calmest is None or (moved <= self._least and not self._over):
@@ -88,7 +87,7 @@ class Lulls:
                 self._calmest = replace(still, witnesses=[self._recent[0].image])
                 self._least = moved
             return None
-        if len(calmest.witnesses) == 1 and still.time - calmest.time >= WITNESS_S:
+        if len(calmest.witnesses) == 1 and still.time - calmest.time >= GLANCE_S:
             calmest = self._calmest = replace(calmest, witnesses=[*calmest.witnesses, still.image])
         self._over |= _is_burst(moved, self._least)
         if not self._over or len(calmest.witnesses) == 1:
@@ -140,7 +139,7 @@ class RestFinder:
     @property
     def idle_s(self) -> float:
         """For how long after the latest frame no other is needed. Bands need every frame."""
-        return IDLE_S if self._rest and not self._banded else 0.0
+        return GLANCE_S if self._rest and not self._banded else 0.0
 
     def follow(self, image: Image, time: float) -> None:
         waited = time - self.latest.time - self.idle_s
@@ -190,7 +189,7 @@ class RestFinder:
     def stop_waiting(self) -> None:
         """If the camera has only repeated the last frame that moved, have that one read."""
         still, self._unconfirmed = self._unconfirmed, None
-        if still and self.latest.time - still.time >= 2 * READ_S:
+        if still and self.latest.time - still.time >= REST_S:
             with self._lock:
                 self._offer(still)
 
@@ -228,7 +227,7 @@ class RestFinder:
 
     def _is_read_due(self, time: float) -> bool:
         of_this_pause = sum(still.pause is self._pause for still in self._waiting)
-        return time - self._offered_at >= READ_S and of_this_pause < 2
+        return time - self._offered_at >= REST_S / 2 and of_this_pause < 2
 
     def _offer(self, still: Still) -> None:
         # A lull only takes a place in the queue that no pause can need.

@@ -11,14 +11,10 @@ from rules.dice import Doubt, Reading, Square
 from vision.focus import Focus
 from vision.seen import Image
 from vision.watching.floor import DIE_RADIUS
-from vision.watching.light import DETAIL_LEVELS, gaps_between
+from vision.watching.light import CHANGE_LEVELS, DETAIL_LEVELS, gaps_between
 from vision.watching.reads import TrayRead
-from vision.watching.thumbnail import Mask, Thumbnail
+from vision.watching.thumbnail import LEAST_PIXELS, Mask, Thumbnail
 
-# What differs from the floor by this much, out of 255, over this many pixels of the thumbnail,
-# must turn out to be a die.
-OBJECT_LEVELS = 20
-OBJECT_PIXELS = 3
 # The networks need this many sides of a die's surroundings.
 MARGIN_SIDES = 0.7
 # One search finds dice that are this many times larger or smaller than expected as well as any.
@@ -49,7 +45,7 @@ class Search:
         if expected and expected is not self._failed_on:
             gaps = gaps_between(thumbnail.pixels, expected.floor)
             dice = self._read(image, _focus(gaps > DETAIL_LEVELS, thumbnail, expected, image))
-            if _accounts_for(gaps > OBJECT_LEVELS, dice, thumbnail, expected.side):
+            if _accounts_for(gaps > CHANGE_LEVELS, dice, thumbnail, expected.side):
                 return TrayRead(image, thumbnail, dice)
             self._failed_on = expected
         return TrayRead(image, thumbnail, self._read(image))
@@ -75,4 +71,4 @@ def _accounts_for(
         if Doubt.DIE in die.doubts or not 1 / SIZE_RATIO < die.square.side / side < SIZE_RATIO:
             return False
     others = objects & ~thumbnail.discs([die.square for die in dice], DIE_RADIUS)
-    return bool(np.count_nonzero(others) < OBJECT_PIXELS)
+    return bool(np.count_nonzero(others) < LEAST_PIXELS)

@@ -15,6 +15,8 @@ Mask = NDArray[np.bool_]
 
 # About 180 x 135, in which the smallest die that we read is still over 3 pixels wide.
 THUMBNAIL_PIXELS = 24_000
+# About half of that die. A change to fewer pixels is none.
+LEAST_PIXELS = 6
 
 
 @dataclass(frozen=True)

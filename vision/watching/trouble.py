@@ -8,18 +8,17 @@ import cv2
 import numpy as np
 
 from vision.watching.alignment import Landmarks
+from vision.watching.bands import BANDED_LINES
 from vision.watching.thumbnail import Mask, Thumbnail
 
-# Shaking and throwing dice takes less than this.
+# Dice are shaken, thrown and done spinning in less than this.
 TROUBLE_AFTER_S = 5.0
-# The cause is that of most of the latest samples, which begin in time to give the first answer.
-SAMPLE_S = 0.25
+# The cause is that of most of the samples in that time.
 SAMPLES = 7
 # The noise of dim light changes the picture all over, in this share of the cells of a grid.
 GRID = (8, 8)
 ALL_OVER_SHARE = 0.7
-# Flicker changes the brightness of this share of the rows or columns by this share in one frame.
-FLICKER_LINES = 0.4
+# Flicker changes the brightness of whole rows or columns by this share in one frame.
 FLICKER_CHANGE = 0.08
 
 
@@ -51,16 +50,14 @@ class Unrest:
 
     def __init__(self, began: float) -> None:
         self.trouble: Trouble | None = None
-        self._began = began
-        self._next_sample = began + TROUBLE_AFTER_S - SAMPLES * SAMPLE_S
+        self._began = self._sampled_at = began
         self._causes: deque[Trouble] = deque(maxlen=SAMPLES)
 
     def see(self, earlier: Thumbnail, later: Thumbnail, changed: Mask) -> None:
         """Take two frames in a row that show movement, and the pixels that changed."""
-        if later.time < self._next_sample:
-            return
-        self._next_sample = later.time + SAMPLE_S
-        self._causes.append(_cause(earlier, later, changed))
+        if later.time - self._sampled_at >= TROUBLE_AFTER_S / SAMPLES:
+            self._sampled_at = later.time
+            self._causes.append(_cause(earlier, later, changed))
         if later.time - self._began >= TROUBLE_AFTER_S:
             self.trouble = statistics.mode(self._causes)
 
@@ -69,7 +66,7 @@ def _cause(earlier: Thumbnail, later: Thumbnail, changed: Mask) -> Trouble:
     # First, since deep bands that roll down the picture would pass for the camera's movement.
     gains = np.log((later.pixels.sum(axis=2) + 1) / (earlier.pixels.sum(axis=2) + 1))
     for axis in (0, 1):
-        if np.mean(np.abs(np.median(gains, axis)) > FLICKER_CHANGE) >= FLICKER_LINES:
+        if np.mean(np.abs(np.median(gains, axis)) > FLICKER_CHANGE) >= BANDED_LINES:
             return Trouble.LIGHT
     if Landmarks(earlier).shows_movement_in(later):
         return Trouble.CAMERA

@@ -7,13 +7,11 @@ import numpy as np
 
 from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.seen import Image
-from vision.watching.floor import DIE_RADIUS
+from vision.watching.floor import DIE_RADIUS, LEAST_WIDTH
 from vision.watching.light import DETAIL_LEVELS, gaps_between
 from vision.watching.reads import TrayRead, close_up
 from vision.watching.thumbnail import Mask
 
-# From a die's bare pips to a large die with its shadow, in sides of the other dice.
-WIDTH_SIDES = (0.4, 2.4)
 # Pips and numerals stand out by this much, out of 255. A shadow or a coin has nothing so fine.
 MARK_LEVELS = 25
 _WIDER_THAN_A_MARK = np.ones((7, 7), np.uint8)
@@ -34,10 +32,10 @@ def unread_things(
         x, y = ((at + 0.5) / thumbnail.scale for at in center)
         place = Square(x, y, side)
         # What only just shows beyond a die is its shadow or its side.
-        apart = all(place.sides_apart(die) > DIE_RADIUS + WIDTH_SIDES[0] / 2 for die in dice)
+        apart = all(place.sides_apart(die) > DIE_RADIUS + LEAST_WIDTH / 2 for die in dice)
         # And what only just shows at the picture's edge is a fingertip.
-        inside = place.sides_from_edge(now.image.shape) > WIDTH_SIDES[0]
-        if not apart or not inside or not WIDTH_SIDES[0] <= width <= WIDTH_SIDES[1]:
+        inside = place.sides_from_edge(now.image.shape) > LEAST_WIDTH
+        if not apart or not inside or not LEAST_WIDTH <= width <= 2 * DIE_RADIUS:
             continue
         if _marks(now.image, place) > _marks(before.image, place) + MARK_LEVELS:
             doubts = (Doubt.FACE, Doubt.COLOR, Doubt.DIE)
