@@ -7,7 +7,7 @@ import pytest
 
 from rules.dice import Motion, Reading, Shape, Square
 from vision.watching.weighing import Arrival, Departure, _heaviest_pairings, weigh
-from vision.watching.weights import Came, Went
+from vision.watching.gestures import Came, Went
 
 
 def row(faces, y, shape=Shape.D6):
@@ -18,7 +18,7 @@ def row(faces, y, shape=Shape.D6):
 
 def motions(old, new, went=Went.UNDER_A_STAYING_HAND, came=Came.FROM_UNDER_A_HAND):
     departures, arrivals = [Departure(it, went) for it in old], [Arrival(it, came) for it in new]
-    verdicts = weigh(departures, arrivals, others_stayed=False, swayed=False)
+    verdicts = weigh(departures, arrivals, others_stayed=False)
     origins = [origin for _, origin in verdicts if origin is not None]
     assert len(origins) == len(set(origins))
     return {motion for motion, _ in verdicts}

@@ -7,12 +7,12 @@ from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.watching.alignment import NO_MOVE
 from vision.watching.floor import HAND_S, MOSTLY, Floor
 from vision.watching.footage import KNOCK_S, Footage
+from vision.watching.gestures import Came, Went
 from vision.watching.memory import Memory, TrackedDie
 from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
 from vision.watching.thumbnail import Mask, Thumbnail
 from vision.watching.unread import unread_things
 from vision.watching.weighing import Arrival, Departure, may_be_one_die
-from vision.watching.weights import Came, Went
 
 # A die is still in a hand with this share of its surroundings covered.
 HELD_SHARE = 0.12
@@ -23,11 +23,7 @@ class Changes:
         self, memory: Memory, since: Sequence[Thumbnail], now: TrayRead, watched: Mask, side: float
     ) -> None:
         """`since` are the frames after the last rest, ending with this one."""
-        self.before, frames, moves = memory.seen_from(now, since, side)
-        self._move = moves[-1]
-        shifts = [min(abs(it.shift), abs(it.shift - self._move.shift)) for it in moves]
-        self.swayed = max(shifts) > side / 2
-        """Whether the picture has been well away from where it is at both rests."""
+        self.before, frames, self._move = memory.seen_from(now, since, side)
         self._now, rest = now, self.before.rest
         self._survey(side)
         hands = self.cover.mask ^ self.before.covered

@@ -9,6 +9,7 @@ import numpy as np
 from rules.dice import Square
 from vision.seen import Image
 from vision.watching.floor import DIE_RADIUS, LEAST_WIDTH, at_edge, hands_in
+from vision.watching.gestures import Came, Went
 from vision.watching.light import (
     CHANGE_LEVELS,
     difference,
@@ -18,7 +19,6 @@ from vision.watching.light import (
 )
 from vision.watching.rests import REST_S
 from vision.watching.thumbnail import Mask, Thumbnail
-from vision.watching.weights import Came, Went
 
 # A place is bare when this close to the floor, and its die is away when it is as far from the die
 # as that. It is a share of the difference between the two, so it holds for a faint die too.
@@ -64,17 +64,17 @@ class Footage:
 
     def went(self, place: Square, rest: Thumbnail, like_it: Sequence[Square]) -> Went:
         """How the die that lay there at `rest` left. It may be any of the new dice `like_it`."""
-        bare = self._bare(place, rest)
-        nowhere = np.logical_and.reduce([bare, *(self._bare(new, self._end) for new in like_it)])
+        bare = [self._bare(place, rest), *(self._bare(new, self._end) for new in like_it)]
+        nowhere = np.logical_and.reduce(bare)
         if any(self._passing_in(int(index)).empty for index in np.flatnonzero(nowhere)):
             return Went.OUT_OF_THE_PICTURE
         first, _ = self._absence(place, rest)
         if not self._hand_at(first, place):
             return Went.BY_ITSELF
         early = self._times[min(map(self._arrival, like_it), default=-1)] - KNOCK_S
-        if self._times[first] >= early:
-            return Went.UNDER_A_PASSING_HAND
-        return Went.LIFTED if bare[self._times < early].any() else Went.UNDER_A_STAYING_HAND
+        return (
+            Went.UNDER_A_STAYING_HAND if self._times[first] < early else Went.UNDER_A_PASSING_HAND
+        )
 
     def lay_alone(self, place: Square) -> bool:
         """Whether a die of the last frame has lain at its place with no hand near."""

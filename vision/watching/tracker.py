@@ -98,8 +98,7 @@ class Tracker:
         if not changes.arrivals:
             return []
         ids, departures, arrivals = changes.candidates()
-        stayed = bool(changes.stayed)
-        verdicts = weigh(departures, arrivals, others_stayed=stayed, swayed=changes.swayed)
+        verdicts = weigh(departures, arrivals, others_stayed=bool(changes.stayed))
         dice = []
         for arrival, (motion, origin) in zip(arrivals, verdicts, strict=True):
             die_id = None if origin is None else ids[origin]

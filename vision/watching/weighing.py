@@ -1,11 +1,11 @@
 """Lists the ways in which one rest's dice could have become the next one's, and weighs them.
 
 An explanation is one gesture, and for each new die either the old die that it is, or none. Its
-weight is the chance of the gesture, times the chance of each clue under the fate that it gives each
+weight is the odds of the gesture, times the chance of each clue under the fate that it gives each
 die. A die is thrown, or moved, only if nearly all the weight says so.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,17 +13,15 @@ from numpy.typing import NDArray
 
 from rules.dice import UNREAD, Doubt, Motion, Reading
 from vision.pairing import nearest_first
-from vision.watching.weights import FATES, GESTURES, Came, Fate, Gesture, Lies, Went
+from vision.watching.gestures import GESTURES, RARELY, SELDOM, Came, Fate, Gesture, Lies, Went
 
 # The share of all the weight that settles what happened to a die.
 SURE = 0.9
 # For each gesture. With up to four old and four new dice, there are no more than this.
 MOST_EXPLANATIONS = 256
-# The bounds of `Lies.CLOSE` and `Lies.NEAR`, in sides.
+# The bound of `Lies.CLOSE`, in sides. That of `Lies.NEAR` takes in as much more of the tray as
+# makes it `SELDOM` that a die thrown near lands close.
 CLOSE_SIDES = 0.75
-NEAR_SIDES = 2.5
-# The chance that one die is read as two colors or shapes, as when the light has changed.
-MISTAKEN = 0.01
 
 Weights = NDArray[np.float64]
 
@@ -53,14 +51,9 @@ Verdict = tuple[Motion, int | None]
 
 
 def weigh(
-    old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool, swayed: bool
+    old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool
 ) -> list[Verdict]:
-    """`swayed` is whether the tray or the camera swung about in between."""
-    listed = []
-    for gesture in GESTURES:
-        stays = gesture.leaves_dice if others_stayed else 1 - gesture.leaves_dice
-        sways = gesture.sways if swayed else 1 - gesture.sways
-        listed.append(_explain(gesture, gesture.chance * stays * sways, old, new))
+    listed = (_explain(gesture, old, new, others_stayed=others_stayed) for gesture in GESTURES)
     logs, origins, thrown = (np.concatenate(part) for part in zip(*listed, strict=True))
     shares = np.exp(logs - logs.max())
     shares /= shares.sum()
@@ -104,7 +97,8 @@ def same_face(a: Reading, b: Reading) -> bool | None:
 
 def lies(old: Reading, new: Reading) -> Lies:
     apart = old.square.sides_apart(new.square)
-    return Lies.CLOSE if apart < CLOSE_SIDES else Lies.NEAR if apart < NEAR_SIDES else Lies.FAR
+    area = (apart / CLOSE_SIDES) ** 2
+    return Lies.CLOSE if area < 1 else Lies.NEAR if area < 1 / SELDOM else Lies.FAR
 
 
 def _toppled(old: Departure, new: Arrival) -> bool:
@@ -112,39 +106,60 @@ def _toppled(old: Departure, new: Arrival) -> bool:
 
 
 def _explain(
-    gesture: Gesture, chance: float, old: Sequence[Departure], new: Sequence[Arrival]
+    gesture: Gesture, old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool
 ) -> tuple[Weights, NDArray[np.intp], NDArray[np.bool_]]:
     """Each explanation's log weight, and for each arrival its origin and whether it was thrown."""
-    taken = np.array([gesture.taken * FATES["taken"].went[die.went] for die in old])
+    taken = np.array([_weight_as_taken(gesture, die) for die in old])
     # A row for each arrival. The last column is for a die that the gesture brought.
     weights = np.empty((len(new), len(old) + 1))
     for j, arrival in enumerate(new):
-        weights[j, -1] = gesture.each_brought * FATES[gesture.brings or "jolted"].came[arrival.came]
+        weights[j, -1] = _weight_as_brought(gesture, arrival)
         for i, departure in enumerate(old):
             moved = _weight_as_one_die(gesture, departure, arrival, as_it_lay=arrival.as_lay == i)
             weights[j, i] = moved / taken[i]
     logs, origins = _heaviest_pairings(weights)
-    logs += np.log(chance) + np.log(taken).sum()
+    odds = gesture.odds * (RARELY**2 if gesture.rolls_all and others_stayed else 1)
+    logs += np.log(odds) + np.log(taken).sum()
     brought = origins == len(old)
-    if gesture.brings is None:
-        return logs, origins, ~brought & gesture.rolls_them
+    if not gesture.brings:
+        return logs, origins, ~brought & gesture.rolls_all
     # A throw without a thrown die is none.
     return np.where(brought.any(axis=1), logs, -np.inf), origins, brought
 
 
+def _weight_as_taken(gesture: Gesture, die: Departure) -> float:
+    steps = _steps(die.went, [Went.UNDER_A_STAYING_HAND, Went.OUT_OF_THE_PICTURE])
+    return RARELY**steps * (RARELY if gesture.rolls_all else 1)
+
+
+def _weight_as_brought(gesture: Gesture, die: Arrival) -> float:
+    """Where the gesture brings no dice, this one can only have been overlooked until now."""
+    return SELDOM ** _steps(die.came, gesture.brings) if gesture.brings else RARELY**2
+
+
 def _weight_as_one_die(gesture: Gesture, old: Departure, new: Arrival, *, as_it_lay: bool) -> float:
-    """The place and the face count by how much likelier they are than for a thrown die."""
+    """The place and the face count by how much likelier they are than for a thrown die.
+
+    The reader `RARELY` gives one die two faces, colors or shapes.
+    """
     place = Lies.AS_IT_LAY if as_it_lay else lies(old.reading, new.reading)
     face = same_face(old.reading, new.reading)
-    if_kept = 1 if face is None else face * len(new.reading.shape.faces)
+    if_kept = {True: len(new.reading.shape.faces), False: RARELY, None: 1}[face]
 
     def clues(fate: Fate) -> float:
         shows = fate.turns + (1 - fate.turns) * if_kept
-        there = fate.lies[place] / FATES["thrown"].lies[place]
-        return fate.went[old.went] * fate.came[new.came] * there * shows
+        there = RARELY ** max(fate.lies - place, 0) / SELDOM**fate.lies
+        went = RARELY ** _steps(old.went, fate.went)
+        came = SELDOM ** _steps(new.came, fate.came)
+        return went * came * there * shows
 
-    weight = sum(chance * clues(FATES[name]) for name, chance in gesture.moves.items())
-    return weight * (1 if may_be_one_die(old.reading, new.reading) else MISTAKEN)
+    weight = sum(fate.odds * clues(fate) for fate in gesture.fates)
+    return weight * (1 if may_be_one_die(old.reading, new.reading) else RARELY)
+
+
+def _steps(clue: int, fitting: Collection[int]) -> int:
+    """How far a clue is along its scale from fitting."""
+    return min(abs(clue - each) for each in fitting)
 
 
 def _heaviest_pairings(weights: Weights) -> tuple[Weights, NDArray[np.intp]]:
