@@ -139,7 +139,7 @@ class _Run:
         self.ready: deque[PicturedRoll] = earlier.ready if earlier else deque()
         self._first_read: tuple[Pause, TrayRead] | None = None
         self._glimpse: tuple[Still, TrayRead] | None = None
-        """A lull's read, which counts only if its dice get no better one."""
+        """A read with a doubt or a hand in it. It counts only if its dice get no better one."""
 
     def read(self, still: Still) -> None:
         self.tracker.record(still.footage)
@@ -153,7 +153,7 @@ class _Run:
     def count_glimpse(self) -> None:
         glimpse, self._glimpse = self._glimpse, None
         if glimpse:
-            self._report(*glimpse, brief=True)
+            self._report(*glimpse, brief=True, last=True)
 
     def _read_pause(self, still: Still) -> None:
         pause, first = self._first_read or (None, None)
@@ -189,6 +189,8 @@ class _Run:
         try:
             self._count_glimpse_before(rest)
             self._report(still, rest)
+            if self.tracker.rested_at < rest.time:
+                self._glimpse = still, rest
         finally:
             self.finder.settled(still)
 
@@ -196,16 +198,20 @@ class _Run:
         if self._glimpse and not _shows_the_same_throw(later, self._glimpse[1]):
             self.count_glimpse()
 
-    def _report(self, still: Still, rest: TrayRead, *, brief: bool = False) -> None:
-        if not self.finder.ended and (roll := self.tracker.settle(rest, brief=brief)):
+    def _report(
+        self, still: Still, rest: TrayRead, *, brief: bool = False, last: bool = False
+    ) -> None:
+        if not self.finder.ended and (roll := self.tracker.settle(rest, brief=brief, last=last)):
             self.ready.append(PicturedRoll(roll, still.image))
 
 
 def _shows_the_same_throw(later: TrayRead, earlier: TrayRead) -> bool:
     """No die was picked up in between, and there was no time to throw them all again."""
     in_place = pair_in_place(*([die.square for die in read.dice] for read in (earlier, later)))
+    # One die in an old place is often chance, but a doubtful one may not have stopped yet.
+    left = any(die.sure and index not in in_place for index, die in enumerate(earlier.dice))
     soon = later.time - earlier.time < 2 * KNOCK_S
-    return len(later.dice) >= len(earlier.dice) and (soon or bool(in_place))
+    return len(later.dice) >= len(earlier.dice) and (soon or (bool(in_place) and not left))
 
 
 def watch_video(

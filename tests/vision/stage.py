@@ -125,6 +125,12 @@ class Stage:
             if pushed:
                 self.hand = (x, y + 58)
 
+    def move_tray(self, right, down):
+        """Its rim only: the dice and the camera stay."""
+        shift = np.array([[1, 0, right], [0, 1, down]], float)
+        size = (WIDTH, HEIGHT)
+        self._floor = cv2.warpAffine(self._floor, shift, size, borderMode=cv2.BORDER_REPLICATE)
+
     def _paint(self):
         image = self._floor.copy()
         for name, cube in self.dice.items():

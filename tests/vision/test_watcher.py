@@ -507,13 +507,13 @@ def test_a_false_die_on_the_tray_is_never_thrown(doubts, every):
     assert [die.face for roll in stage.news() for die in roll.thrown] == ["5"]
 
 
-def test_a_doubtful_thing_put_down_by_hand_is_no_roll():
+def test_a_doubtful_thing_put_down_by_hand_is_no_roll_but_may_have_been_a_die():
     stage = Stage()
     stage.tamper = lambda dice: [replace(die, doubts=(Doubt.DIE,)) for die in dice]
     stage.reach((A.x, A.y))
     stage.dice["coin"] = A
     stage.withdraw()
-    assert changes(stage) == []
+    assert changes(stage) == [] and stage.watcher.trouble is Trouble.UNREAD
 
 
 def test_a_die_that_the_reader_overlooks_stays(stage):
@@ -625,13 +625,80 @@ def test_dice_that_are_covered_and_uncovered_are_no_news(floor, skin):
     assert changes(stage) == []
 
 
+def shake_to(stage, **ends):
+    starts = dict(stage.dice)
+    for share in stage.over(0.4):
+        for name, end in ends.items():
+            x, y = between((starts[name].x, starts[name].y), (end.x, end.y), share)
+            stage.dice[name] = replace(end, x=x, y=y)
+
+
+@pytest.mark.parametrize("shift", [(18, 14), (24, 0)])
+def test_a_shaken_tray_that_is_put_down_aside_is_no_hand(shift):
+    stage = Stage(a=A, b=B, c=C)
+    stage.move_tray(*shift)
+    shake_to(stage, a=Cube(60, 250, 6), b=Cube(240, 200, 1, "blue"), c=Cube(330, 260, 4, "other"))
+    [(dice, _)] = changes(stage)
+    assert [die[:2] for die in dice] == [("thrown", 1), ("thrown", 4), ("thrown", 6)]
+
+
+def test_a_throw_is_asked_about_if_a_hand_is_on_one_of_its_dice_until_they_go():
+    stage = Stage()
+    stage.in_palm = {"b"}
+    for share in stage.over(0.5):
+        stage.hand = between(OUTSIDE, (300, 250), min(1, 2 * share))
+        stage.dice["b"] = Cube(*stage.hand, 4)
+        stage.tumble(OUTSIDE, {"a": A}, share)
+    assert changes(stage) == []
+    stage.in_palm = set()
+    for name in "ba":
+        stage.pick_up(name)
+    stage.withdraw()
+    assert changes(stage) == [([("unclear", 3, 1), ("unclear", 4, 2)], ()), ([], (1, 2))]
+
+
+@pytest.mark.parametrize("lay_there", [False, True])
+def test_a_hand_that_leaves_with_a_die_gets_a_notice_only_if_the_die_was_new(lay_there):
+    stage = Stage(**({"a": A} if lay_there else {}))
+    stage.reach((A.x, A.y))
+    stage.dice.clear()
+    stage.reach((300, 250))
+    stage.in_palm, stage.dice["a"] = {"a"}, Cube(300, 250, 4)
+    stage.rest()
+    stage.in_palm, stage.dice = set(), {}
+    stage.withdraw()
+    stage.rest()
+    assert not any(roll.is_throw for roll in stage.news())
+    assert stage.watcher.trouble is (None if lay_there else Trouble.UNREAD)
+
+
+def test_dice_that_came_in_the_dark_get_a_notice():
+    stage = Stage(a=A)
+    stage.light = (0.02,) * 3
+    stage.rest()
+    stage.dice["b"] = B
+    stage.light = (1.0, 1.0, 1.0)
+    stage.rest()
+    assert any(roll.is_throw for roll in stage.news()) or stage.watcher.trouble is Trouble.UNREAD
+
+
+def test_a_reader_that_has_fallen_behind_says_so():
+    stage = Stage(fps=10)
+    watcher, stage.watcher = stage.watcher, Watcher(stage.read)
+    for x in range(100, 400, 60):
+        stage.dice["a"] = replace(A, x=x)
+        for _ in stage.over(0.4):
+            watcher.follow(stage.image, stage.time)
+    assert watcher.trouble is Trouble.BEHIND
+    list(watcher.rolls())
+    assert watcher.trouble is not Trouble.BEHIND
+
+
 @pytest.mark.parametrize(("faces", "motion"), [((6, 5, 1), "thrown"), ((3, 5, 2), "moved")])
 def test_a_shaken_tray_is_a_throw_of_all_its_dice_unless_they_only_slid(faces, motion):
     stage = Stage(a=A, b=B, c=C)
-    ends = dict(zip("abc", [(200, 250), (180, 110), (330, 260)], strict=True))
-    for share in stage.over(0.4):
-        for (name, end), start, face in zip(ends.items(), (A, B, C), faces, strict=True):
-            stage.dice[name] = Cube(*between((start.x, start.y), end, share), face, start.color)
+    a, b, c = faces
+    shake_to(stage, a=Cube(200, 250, a), b=Cube(180, 110, b, "blue"), c=Cube(330, 260, c, "other"))
     [(dice, _)] = changes(stage)
     assert [die[:2] for die in dice] == [(motion, face) for face in sorted(faces)]
 

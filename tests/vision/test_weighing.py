@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from rules.dice import Motion, Reading, Shape, Square
-from vision.watching.weighing import Arrival, Departure, _heaviest_pairings, weigh
 from vision.watching.gestures import Came, Went
+from vision.watching.weighing import Arrival, Departure, _heaviest_pairings, weigh
 
 
 def row(faces, y, shape=Shape.D6):

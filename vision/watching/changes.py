@@ -40,24 +40,29 @@ class Changes:
         self.places += [die.square for die in self.before.dice if die not in self.gone]
         things = list(unread_things(now, rest, self.places, watched & ~self.cover.widened, side))
         self.places += [thing.square for thing in things]
+        self._passed_over: list[Reading] = []
         self.arrivals = self._sort_new_dice([*new, *things])
 
     @property
-    def is_a_die_held(self) -> bool:
-        placed = (it.reading.square for it in self.arrivals if it.came is not Came.IN_THE_OPEN)
-        touched = (place for place in placed if self.cover.holds(place) > HELD_SHARE)
-        return not all(map(self.footage.lay_alone, touched))
+    def any_rolled(self) -> bool:
+        return any(arrival.came is Came.IN_THE_OPEN for arrival in self.arrivals)
 
     @property
     def is_hand_at_work(self) -> bool:
         """If so, the next rest will show what it did."""
-        rolled = any(arrival.came is Came.IN_THE_OPEN for arrival in self.arrivals)
-        return self.is_a_die_held or (bool(self.hidden) and not rolled)
+        placed = (it.reading.square for it in self.arrivals if it.came is not Came.IN_THE_OPEN)
+        touched = (place for place in placed if self.cover.holds(place) > HELD_SHARE)
+        held = not all(map(self.footage.lay_alone, touched))
+        return held or (bool(self.hidden) and not self.any_rolled)
 
     @property
     def missed_a_throw(self) -> bool:
-        comparable = not self._new_floor and self._move == NO_MOVE
-        return comparable and not self.arrivals and self.footage.shows_dice_picked_up()
+        """Whether dice may have been thrown that are not among the arrivals."""
+        if self._new_floor:
+            return bool(self.before.floor and self.found)
+        if any(self.cover.around(thing.square) < HELD_SHARE for thing in self._passed_over):
+            return True
+        return self._move == NO_MOVE and not self.arrivals and self.footage.shows_dice_picked_up()
 
     def candidates(self) -> tuple[list[str], list[Departure], list[Arrival]]:
         """The ids and departures of all the dice that the arrivals could be, and the arrivals."""
@@ -121,7 +126,9 @@ class Changes:
                 self.found.append(each.reading)
         if all(a.came is not Came.IN_THE_OPEN and Doubt.DIE in a.reading.doubts for a in arrivals):
             # Something was put down, and unless a die has gone, it is probably no die.
-            return [each for each in arrivals if self.gone and each.reading.face != UNREAD]
+            arrivals = [each for each in arrivals if each.reading.face != UNREAD]
+            if not self.gone:
+                self._passed_over, arrivals = [each.reading for each in arrivals], []
         return arrivals
 
     def _was_there(self, place: Square, *, any_rolled: bool) -> bool:

@@ -23,6 +23,8 @@ FINGER_AREA = 2.0
 HAND_AREA = 10.0
 # A place, or the whole floor, is out of sight with this share of it covered.
 MOSTLY = 0.5
+# At most this share of a shifted rim is the table that it has uncovered.
+UNCOVERED_SHARE = 0.25
 # A hand is done within this time. What has lain there longer is a new part of the tray, and a die
 # that has been out for longer is not being put back.
 HAND_S = 20.0
@@ -58,6 +60,19 @@ def _is_a_thing(part: Mask, pixels: Image, floor: Image, dice: Mask, side_px: fl
     strange = foreign(pixels[part], floor[part]) & foreign(pixels[part], main_color[None])
     other_hue = strange.sum() > FINGER_AREA * side_px**2
     return bool(outline > (-NOISE_LEVELS if other_hue else NOISE_LEVELS) / 2)
+
+
+def _is_the_rim(part: Mask, pixels: Image, floor: Image, side_px: float) -> bool:
+    """Whether it only shows that the tray has shifted, by less than a die's width.
+
+    It is then long and thin, and has the colors that the floor had close by.
+    """
+    changed, die = part & differs(pixels, floor), np.ones((int(side_px) | 1,) * 2, np.uint8)
+    long = max(_share(part.any(axis)) for axis in (0, 1)) > MOSTLY
+    if not long or cv2.erode(changed.astype(np.uint8), die, borderValue=(0,)).any():
+        return False
+    likest = pixels.clip(cv2.erode(floor, die, iterations=2), cv2.dilate(floor, die, iterations=2))
+    return _share(differs(pixels, likest)[changed]) < UNCOVERED_SHARE
 
 
 class Cover:
@@ -111,7 +126,8 @@ class Floor:
         hands = np.zeros_like(changed)
         side_px = side * thumbnail.scale
         for part in hands_in(changed, side_px):
-            if _is_a_thing(part, thumbnail.pixels, bare, discs, side_px):
+            is_a_thing = _is_a_thing(part, thumbnail.pixels, bare, discs, side_px)
+            if is_a_thing and not _is_the_rim(part, thumbnail.pixels, bare, side_px):
                 hands |= part
         return Cover(hands, thumbnail, dice)
 

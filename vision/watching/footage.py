@@ -72,9 +72,8 @@ class Footage:
         if not self._hand_at(first, place):
             return Went.BY_ITSELF
         early = self._times[min(map(self._arrival, like_it), default=-1)] - KNOCK_S
-        return (
-            Went.UNDER_A_STAYING_HAND if self._times[first] < early else Went.UNDER_A_PASSING_HAND
-        )
+        stayed = self._times[first] < early
+        return Went.UNDER_A_STAYING_HAND if stayed else Went.UNDER_A_PASSING_HAND
 
     def lay_alone(self, place: Square) -> bool:
         """Whether a die of the last frame has lain at its place with no hand near."""

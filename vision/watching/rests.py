@@ -125,6 +125,8 @@ class RestFinder:
 
     @property
     def trouble(self) -> Trouble | None:
+        if len(self._waiting) >= 2 * WAITING_RESTS:
+            return Trouble.BEHIND
         return Trouble.SLOW if self._pace.too_slow else self._unrest.trouble
 
     @property

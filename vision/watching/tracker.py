@@ -42,7 +42,7 @@ class Tracker:
         self.held_since = math.inf
         """Since when a hand on a new die has kept back a roll."""
         self.missed_at = -math.inf
-        """When dice were last found to have come and gone unread, with no throw since."""
+        """When a throw may last have been missed, with none counted since."""
 
     @property
     def rested_at(self) -> float:
@@ -57,15 +57,23 @@ class Tracker:
         floor = self._memory.floor or Floor(self._memory.rest.thumbnail, [])
         return floor.cover_in(thumbnail, [], self._typical_side(self._memory.rest)).share
 
-    def settle(self, now: TrayRead, *, brief: bool = False) -> Roll | None:
-        """What changed since the last rest, if anything did. A `brief` rest counts only a throw."""
+    def settle(self, now: TrayRead, *, brief: bool = False, last: bool = False) -> Roll | None:
+        """What changed since the last rest, if anything did. A `brief` rest counts only a throw.
+
+        A hand at work puts the answer off, unless this is the `last` that was seen of these dice.
+        Then they are unclear.
+        """
         if now.time <= self.rested_at:
             return None
         since = [*(frame for frame in self._frames if frame.time < now.time), now.thumbnail]
         changes = Changes(self._memory, since, now, self._watched, self._typical_side(now))
         changes.floor.note(changes.cover, now.time)
-        self.held_since = min(self.held_since, now.time) if changes.is_a_die_held else math.inf
-        if changes.is_hand_at_work:
+        waits = changes.is_hand_at_work and not (last and changes.any_rolled)
+        self.held_since = min(self.held_since, now.time) if waits and changes.arrivals else math.inf
+        if waits:
+            # Dice that never rolled may only have been shown in a hand, so nothing is asked.
+            if last and len(changes.arrivals) > len(changes.gone) + len(changes.hidden):
+                self.missed_at = self._frames[-1].time
             return None
         arrived = self._explain(changes, now)
         if any(motion in (Motion.THROWN, Motion.UNCLEAR) for _, motion in arrived):
@@ -103,7 +111,9 @@ class Tracker:
         for arrival, (motion, origin) in zip(arrivals, verdicts, strict=True):
             die_id = None if origin is None else ids[origin]
             thrown_at = now.time if motion is Motion.THROWN else -math.inf
-            dice.append((self._track(die_id, arrival.reading, now, thrown_at), motion))
+            die = self._track(die_id, arrival.reading, now, thrown_at)
+            in_doubt = motion is Motion.THROWN and changes.is_hand_at_work
+            dice.append((die, Motion.UNCLEAR if in_doubt else motion))
         return dice
 
     def _remember(

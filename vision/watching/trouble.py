@@ -39,8 +39,9 @@ class Trouble(Enum):
         "The camera gives too few pictures a second, so throws may be missed. "
         "Add light, or check the camera's connection."
     )
+    BEHIND = "The reading has fallen behind, so throws may be missed. Wait before the next one."
     UNREAD = (
-        "Dice were picked up before they could be read. Let them lie for a moment next time, "
+        "A throw could not be read. Let the dice lie in the open for a moment next time, "
         "or type them in."
     )
 
