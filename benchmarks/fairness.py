@@ -7,8 +7,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 
-from rules.dice import COLORS, NUMBERS
-from table.reports.fairness import ENOUGH_THROWS, Finding, judge
+from rules.dice import COLORS, NUMBERS, Shape
+from table.reports.fairness import ENOUGH_THROWS, TIMES_A_D6, ColorReport, Finding, judge
 
 SEED = 7
 TRIALS = 10_000
@@ -29,7 +29,7 @@ def false_alarms(colors: int, throws: int, trials: int) -> tuple[float, float]:
     chance = random.Random(SEED)
     return _rates(
         [
-            {report.finding for report in judge(_throw_all(chance, colors, throws))}
+            {report.finding for report in _judged(_throw_all(chance, colors, throws))}
             for _ in range(trials)
         ]
     )
@@ -44,7 +44,7 @@ def false_alarms_when_watched(colors: int, throws: int, trials: int) -> tuple[fl
         findings: set[Finding] = set()
         for _ in range(throws):
             tally.update((color, chance.choice(NUMBERS)) for color in list(COLORS)[:colors])
-            findings.update(report.finding for report in judge(tally))
+            findings.update(report.finding for report in _judged(tally))
         seen.append(findings)
     return _rates(seen)
 
@@ -53,8 +53,20 @@ def catches(colors: int, throws: int, share: float, trials: int) -> tuple[float,
     """One color's six takes `share` of its throws: how often that color is flagged."""
     chance = random.Random(SEED)
     return _rates(
-        [{judge(_throw_all(chance, colors, throws, share))[0].finding} for _ in range(trials)]
+        [{_judged(_throw_all(chance, colors, throws, share))[0].finding} for _ in range(trials)]
     )
+
+
+def catches_on(shape: Shape, throws: int, trials: int) -> tuple[float, float]:
+    """One face of a die of this shape comes up 50% too often: how often it is flagged."""
+    chance, faces = random.Random(SEED), [("red", face) for face in shape.faces]
+    weights = [1.5, *[(len(faces) - 1.5) / (len(faces) - 1)] * (len(faces) - 1)]
+    thrown = (Counter(chance.choices(faces, weights, k=throws)) for _ in range(trials))
+    return _rates([{judge({shape: counts})[0].finding} for counts in thrown])
+
+
+def _judged(d6s: Tally) -> list[ColorReport]:
+    return judge({Shape.D6: d6s})
 
 
 def _throw_all(chance: random.Random, colors: int, throws: int, share: float = FAIR) -> Tally:
@@ -91,6 +103,9 @@ def main() -> None:
     ):
         rates = catches(colors, throws, 1 / one_in, TRIALS)
         row(f"A face 1 time in {one_in}", colors, throws, rates)
+    for shape in (Shape.D4, Shape.D8, Shape.D10, Shape.D12, Shape.D20):
+        throws = round(ENOUGH_THROWS[1] * TIMES_A_D6[len(shape.faces)])
+        row(f"A {shape}'s face 50% too often", 1, throws, catches_on(shape, throws, TRIALS))
 
 
 if __name__ == "__main__":

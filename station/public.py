@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from rules.dice import Doubt, Shape, Source
+from rules.dice import Doubt, Shape, Source, add_up
 from station.news import public_id, public_time
 from table.facts import DieFact, Entry, Status
 from table.reports.markdown import caveats
@@ -49,17 +49,22 @@ class SettledRoll(BaseModel):
     verdict: str | None
     outcome: str | None
     tallies: dict[str, bool | int]
+    total: int | None
+    """Of a plain roll, in which a d% with one d10 is a number from 1 to 100."""
     text: str
     notes: list[str]
     dice: list[CountedDie]
 
     @classmethod
     def of(cls, entry: Entry, replaces: Entry | None) -> Self:
+        dice = [CountedDie.of(die) for die in entry.dice]
+        numbers = [(die.shape, die.number) for die in dice if die.number is not None]
         unlike_the_entry = {
             "id": public_id(entry),
             "replaces": public_id(replaces) if replaces else None,
             "time": public_time(entry),
             "notes": caveats(entry),
-            "dice": [CountedDie.of(die) for die in entry.dice],
+            "dice": dice,
+            "total": add_up(numbers) if numbers and entry.kind == "roll" else None,
         }
         return cls.model_validate(dict(entry) | unlike_the_entry)

@@ -98,6 +98,7 @@ class SetCharmOn(Command):
 class TypedDie(Model):
     face: Name
     color: Name = OTHER
+    shape: Shape = Shape.D6
 
 
 class TypeDice(Command):

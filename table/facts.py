@@ -96,6 +96,8 @@ class Entry(Model):
     details: tuple[str, ...] = ()
     """What follows the headline, such as "+2 charm points"."""
     success: bool | None = None
+    is_contest: bool = True
+    """False where `success` is the same for any dice, as when a rule only adds them up."""
     outcome: str | None = None
     """With `tallies`, what a roll rule calls an outcome, such as "critical"."""
     tallies: dict[str, bool | int] = Field(default_factory=dict)

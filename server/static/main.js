@@ -1,4 +1,5 @@
 import { finishUnanswered } from "./core/actions.js";
+import { addStepsForDialogs, closeDialogsOnBack } from "./core/back.js";
 import { address, call } from "./core/client.js";
 import { patch } from "./core/dom.js";
 import { drawWith, onState, receive, showToast, store } from "./core/store.js";
@@ -31,6 +32,7 @@ function draw() {
     if (hasNews) revealNews();
   });
   hasNews = false;
+  addStepsForDialogs();
   if (state) noteOpenForms(state);
 }
 
@@ -83,6 +85,7 @@ onState(({ table }, previous) => {
 });
 for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
 ignoreDoubleTaps();
+closeDialogsOnBack();
 guardDownloads();
 keepAwake();
 applyTheme();

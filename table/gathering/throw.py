@@ -111,8 +111,8 @@ class RecordedDie(Model):
 
     def could_be(self, other: "RecordedDie") -> bool:
         """Whether this newly thrown die may be the other, thrown again, to judge by its looks."""
-        # A shape is a guess until somebody gives the face, and the keypad knows none.
-        guessed = Doubt.FACE in (*self.doubts, *other.doubts) or self.source is Source.TYPED
+        # A shape is a guess until somebody gives the face.
+        guessed = Doubt.FACE in (*self.doubts, *other.doubts)
         if self.shape is not other.shape and not guessed:
             return False
         unknown = self.has_unknown_color or Doubt.COLOR in other.doubts

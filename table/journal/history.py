@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlite3 import Connection
 from typing import get_args
 
-from rules.dice import Shape
+from rules.dice import UNREAD, Shape
 from table.facts import Correction, Entry, EntryKind
 from table.journal.database import Database
 from table.journal.records import select_entries
@@ -91,34 +91,33 @@ class History:
                 values.append(value)
         return values[1:]
 
-    def face_counts(self, campaign: int) -> Counter[tuple[str, str]]:
-        """How often a real camera saw each face of a d6 thrown, with misreads put right.
+    def face_counts(self, campaign: int) -> dict[Shape, Counter[tuple[str, str]]]:
+        """How often a real camera saw each color and face thrown, with misreads put right.
 
         Cocked dice and doubtful objects are left out, unless a player has said what they showed.
         """
-        query = (
-            "SELECT color, face, count(*) FROM throws WHERE campaign = ? AND clean GROUP BY 1, 2"
-        )
+        counts: dict[Shape, Counter[tuple[str, str]]] = {shape: Counter() for shape in Shape}
+        rows = "FROM throws WHERE campaign = ?"
+        every = f"SELECT shape, color, face, count(*) {rows} AND clean GROUP BY 1, 2, 3"
+        one = f"SELECT shape, color, face, clean {rows} AND roll = ? AND position = ?"
         with self._database.reading() as db:
-            rows = db.execute(query, (campaign,))
-            counts = Counter({(color, face): count for color, face, count in rows})
-            for (roll, position), misreads in _misreads(db, campaign).items():
-                row = db.execute(
-                    "SELECT color, face, clean FROM throws "
-                    "WHERE campaign = ? AND roll = ? AND position = ?",
-                    (campaign, roll, position),
-                ).fetchone()
-                if row is None:
-                    continue
-                color, face = row[:2]
-                counts[color, face] -= row[2]
-                for misread in misreads:
-                    color, face = misread.color or color, misread.face or face
-                only_its_color = all(misread.color and not misread.face for misread in misreads)
-                removed = any(misread.removed for misread in misreads)
-                is_d6 = misreads[-1].shape is Shape.D6
-                counts[color, face] += is_d6 and not removed and (row[2] or not only_its_color)
-        return +counts
+            for shape, color, face, count in db.execute(every, (campaign,)):
+                counts[shape][color, face] = count
+            for die, misreads in _misreads(db, campaign).items():
+                for shape, color, face, clean in db.execute(one, (campaign, *die)):
+                    counts[shape][color, face] -= clean
+                    if clean or any(each.face or not each.color for each in misreads):
+                        _count_as_corrected(counts, color, face, misreads)
+        return {shape: +faces for shape, faces in counts.items() if +faces}
+
+
+def _count_as_corrected(
+    counts: dict[Shape, Counter[tuple[str, str]]], color: str, face: str, said: list[Correction]
+) -> None:
+    for misread in said:
+        color, face = misread.color or color, misread.face or face
+    if face != UNREAD and not any(misread.removed for misread in said):
+        counts[said[-1].shape][color, face] += 1
 
 
 def _misreads(db: Connection, campaign: int) -> dict[tuple[str, int], list[Correction]]:

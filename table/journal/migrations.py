@@ -156,11 +156,17 @@ def _dispute_to_3(dispute: Json) -> Json | None:
     return {"command": command}
 
 
+def _entry_to_3(entry: Json, _campaign: Json) -> None:
+    """An entry keeps no rule, so only the two presets that cannot fail are known as such."""
+    entry["is_contest"] = entry.get("outcome") not in ("total", "symbols")
+
+
 _TABLES_TO_2 = ("CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)",)
+_TABLES_TO_3 = ("ALTER TABLE throws ADD COLUMN shape TEXT NOT NULL DEFAULT 'd6'",)
 
 FROM_VERSION = {
     1: Migration(_campaign_to_2, _entry_to_2, _TABLES_TO_2),
-    2: Migration(_campaign_to_3, lambda _entry, _campaign: None),
+    2: Migration(_campaign_to_3, _entry_to_3, _TABLES_TO_3),
 }
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from rules.dice import UNREAD, Doubt, Motion, Roll, Shape, Source
+from rules.dice import UNREAD, Doubt, Motion, Reading, Roll, Shape, Source
 from table.facts import Entry, Status
 from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
 from table.limits import UNDO_STEPS
@@ -195,21 +195,24 @@ def set_status(db: Connection, campaign: int, entry: int, status: str) -> list[E
 
 
 def camera_throws(roll: Roll) -> list[CameraThrow]:
-    """Only d6s, whose faces the test of fairness knows."""
+    def is_clean(die: Reading) -> bool:
+        guessed = die.face == UNREAD or (Doubt.FACE in die.doubts and die.shape is not Shape.D6)
+        return not guessed and not {Doubt.DIE, Doubt.COCKED} & set(die.doubts)
+
     return [
         CameraThrow(
             roll=roll.id,
             position=position,
             face=die.face,
             color=die.color,
-            clean=not {Doubt.DIE, Doubt.COCKED} & set(die.doubts),
+            clean=is_clean(die),
+            shape=die.shape,
         )
         for position, die in enumerate(roll.dice)
         if roll.source is Source.CAMERA and die.motion is Motion.THROWN
-        if die.shape is Shape.D6 and die.face != UNREAD
     ]
 
 
 def add_throws(db: Connection, campaign: int, throws: Iterable[CameraThrow]) -> None:
-    rows = ((campaign, t.roll, t.position, t.face, t.color, t.clean) for t in throws)
-    db.executemany("INSERT OR IGNORE INTO throws VALUES (?, ?, ?, ?, ?, ?)", rows)
+    rows = ((campaign, t.roll, t.position, t.face, t.color, t.clean, t.shape) for t in throws)
+    db.executemany("INSERT OR IGNORE INTO throws VALUES (?, ?, ?, ?, ?, ?, ?)", rows)

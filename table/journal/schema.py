@@ -62,6 +62,7 @@ CREATE TABLE throws (
     face TEXT NOT NULL,
     color TEXT NOT NULL,
     clean INTEGER NOT NULL,
+    shape TEXT NOT NULL DEFAULT 'd6',
     PRIMARY KEY (campaign, roll, position)
 ) WITHOUT ROWID;
 -- The latest commands and rolls, so that each acts once.

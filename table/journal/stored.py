@@ -4,10 +4,11 @@ The journal knows no game. What a game keeps is JSON to it, so the records of a 
 installed pass through whole. The lines of the log are `table.facts.Entry`.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
+from rules.dice import Shape
 from table.journal.patch import Json, Patch
 from table.model import Model, Name, Serial, Token
 
@@ -47,7 +48,9 @@ class UndoStep(Model):
 class CameraThrow(Model):
     roll: Token
     position: Serial
-    face: Name
+    face: Name | Literal[""]
+    """Empty if it was not read."""
     color: Name
     clean: bool
-    """Surely a die, and lying flat."""
+    """Surely a die, lying flat, and with a face that is more than a guess."""
+    shape: Shape = Shape.D6

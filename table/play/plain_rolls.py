@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
 from rules.charm import has_number
-from rules.dice import UNREAD, Die
+from rules.dice import UNREAD, Die, Shape, add_up
 from rules.doubts import doubts_that_matter
 from table.checks.asks import Ask, about_doubts, about_unread
 from table.checks.check import Check
@@ -17,18 +17,18 @@ from table.throws.interpreter import may_be_part_of
 def total_of(dice: Dice, state: Campaign) -> int | None:
     """None while a die is unread."""
     is_read = all(die.face != UNREAD for die in dice)
-    return sum(state.charms.number(die.die) for die in dice) if is_read else None
+    return add_up([(die.shape, state.charms.number(die.die)) for die in dice]) if is_read else None
 
 
 def about_total(throw: Throw, state: Campaign) -> Ask | None:
     """What could change its total, or its faces that have no number."""
 
-    def value(_: int, die: Die) -> int | str:
-        return state.charms.number(die) if has_number(die) else die.face
+    def value(_: int, die: Die) -> tuple[Shape, int] | str:
+        return (die.shape, state.charms.number(die)) if has_number(die) else die.face
 
-    def total(values: list[int | str]) -> Hashable:
+    def total(values: list[tuple[Shape, int] | str]) -> Hashable:
         names = sorted(each for each in values if isinstance(each, str))
-        return sum(each for each in values if isinstance(each, int)), *names
+        return add_up([each for each in values if isinstance(each, tuple)]), *names
 
     dice = throw.thrown
     if ask := Ask("unclear", throw.unclear) if throw.unclear else about_unread(dice):

@@ -1,6 +1,6 @@
 """What each command and each roll does to the state."""
 
-from rules.dice import Reading, Roll, Source
+from rules.dice import Die, Reading, Roll, Source
 from table import commands
 from table.checks.check import Check
 from table.commands import CheckCommand, Command, OpenCheck, SheetCommand
@@ -43,11 +43,13 @@ def play(state: Campaign, tray: TrayMemory, command: Command, roll_id: str) -> T
 
 def _typed(state: Campaign, command: commands.TypeDice, roll_id: str) -> Roll:
     taught = state.vocabulary
-    for die in command.dice:
-        corrections.require_known("face", die.face, taught.faces)
-        corrections.require_known("color", die.color, taught.colors)
-    dice = tuple(Reading(die.face, die.color, taught.kind_with(die.face)) for die in command.dice)
-    return Roll(id=roll_id, source=Source.TYPED, dice=dice)
+    dice = []
+    for typed in command.dice:
+        corrections.require_known("face", typed.face, taught.faces_of(typed.shape))
+        corrections.require_known("color", typed.color, taught.colors)
+        die = taught.turned(Die(typed.face, typed.color, shape=typed.shape), typed.face)
+        dice.append(Reading(**vars(die)))
+    return Roll(id=roll_id, source=Source.TYPED, dice=tuple(dice))
 
 
 def _carry_out(turn: Turn, command: Command) -> None:

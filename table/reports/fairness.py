@@ -1,4 +1,4 @@
-"""Are my dice fair? The face counts of each color and kind, tested and told in plain words."""
+"""Are my dice fair? Face counts by shape, color and kind, tested and told in plain words."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,13 @@ from functools import partial
 from typing import Literal
 
 from rules.charm import CharmOn
-from rules.dice import CHARM, NUMBERS, Kind
+from rules.dice import CHARM, Kind, Shape
 from table.grammar import counted
 from table.reports import chi_square
-from table.reports.tallies import Tally, tallies
+from table.reports.tallies import Counts, Tally, tallies
 
-FEWEST_THROWS = 5 * len(NUMBERS)
-"""The test's chances hold once five of each face are expected."""
+FEWEST_OF_A_SIDE = 5
+"""The test's chances hold once so many throws of each side are expected."""
 
 SUSPECT_LEVEL = 0.05
 """How often one look casts suspicion on any color of a set of fair dice."""
@@ -21,8 +21,11 @@ UNEVEN_LEVEL = 0.001
 """Low enough that fair dice are seldom called uneven by one who looks after every throw."""
 
 ENOUGH_THROWS = {1: 400, 2: 450, 3: 500, 4: 500, 12: 600}
-"""Of each color, by the most that are tested. So many catch a face that comes up 1 time in 4 at
-least 9 times in 10, as benchmarks/fairness.py shows."""
+"""Of each color of d6, by the most that are tested. So many catch a face that comes up 50% too
+often at least 9 times in 10, as benchmarks/fairness.py shows."""
+
+TIMES_A_D6 = {4: 0.55, 6: 1, 8: 1.6, 10: 2.2, 12: 2.9, 20: 6}
+"""By a die's sides, how many times those throws it takes to do as well."""
 
 STRAY_SHARE = 0.05
 """Printed numbers, for each symbol seen, that may be misreads rather than dice of another make."""
@@ -49,10 +52,10 @@ class ColorReport(Tally):
     """How many more it takes before they can be said to look fair."""
 
 
-def judge(counts: Mapping[tuple[str, str], int], kinds: Sequence[Kind] = ()) -> list[ColorReport]:
-    """A report for each color and kind that has been thrown. `counts` are by color and face."""
+def judge(counts: Mapping[Shape, Counts], kinds: Sequence[Kind] = ()) -> list[ColorReport]:
+    """A report for each shape, color and kind that has been thrown."""
     found = tallies(counts, kinds)
-    tested = {tally for tally in found if tally.throws >= FEWEST_THROWS and not tally.shared}
+    tested = {tally for tally in found if not _until_tested(tally) and not tally.shared}
     return [_report(tally, len(tested | {tally})) for tally in found]
 
 
@@ -61,7 +64,7 @@ def _report(tally: Tally, colors: int) -> ColorReport:
     report = partial(ColorReport, **vars(tally), throws_needed=needed)
     if tally.shared:
         return report(chi_square=None, chance=None, finding="mixed", throws_needed=0)
-    if tally.throws < FEWEST_THROWS:
+    if _until_tested(tally):
         return report(chi_square=None, chance=None, finding="too_few")
 
     statistic = chi_square.statistic(tally.counts, tally.repeats)
@@ -77,11 +80,16 @@ def _report(tally: Tally, colors: int) -> ColorReport:
     return report(chi_square=statistic, chance=chance, finding=finding)
 
 
+def _until_tested(tally: Tally) -> int:
+    return max(0, FEWEST_OF_A_SIDE * tally.sides - tally.throws)
+
+
 def _enough_throws(tally: Tally, colors: int) -> int:
     enough = next((n for most, n in ENOUGH_THROWS.items() if colors <= most), ENOUGH_THROWS[12])
     # A loaded side hides among others of the same face. By this factor it adds less to chi-square.
     alike = max(tally.repeats)
-    return round(enough * 5 * alike / (6 - alike))
+    hidden = alike * (tally.sides - 1) / (tally.sides - alike)
+    return round(enough * TIMES_A_D6[tally.sides] * hidden)
 
 
 def _chance_as_two_makes(tally: Tally) -> float:
@@ -107,12 +115,12 @@ def explain(report: ColorReport, colors: int) -> str:
             "mixed. Test one kind at a time, in a campaign of its own."
         )
     if report.chance is None:
-        first = counted(FEWEST_THROWS - report.throws, "more throw")
+        first = counted(_until_tested(report), "more throw")
         return f"The first test needs {first}, and calling them fair needs {more}."
     luck = f"Fair dice stray this far from even {_how_often(report.chance)}"
     if report.finding in ("undecided", "fair") and report.chance < SUSPECT_LEVEL:
-        luck += f", which is no surprise with {colors} colors tested"
-    bias = f"a {'side' if report.kind else 'face'} that comes up 1 time in 4 instead of 1 in 6"
+        luck += f", which is no surprise with {colors} groups tested"
+    bias = f"a {'side' if report.kind else 'face'} that comes up 50% too often"
     match report.finding:
         case "undecided":
             return f"{luck}. It takes {more} to be likely to catch {bias}."
@@ -141,7 +149,7 @@ def _how_often(chance: float) -> str:
 
 
 def _oddest(report: ColorReport) -> str:
-    due = [report.throws * sides / len(NUMBERS) for sides in report.repeats]
+    due = [report.throws * sides / report.sides for sides in report.repeats]
     rows = zip(report.faces, report.counts, due, strict=True)
     face, count, expected = max(rows, key=lambda row: (row[1] - row[2]) ** 2 / row[2])
     face = "symbol" if face == CHARM else face

@@ -55,10 +55,11 @@ def _summary(outcomes: Sequence[Entry], zone: tzinfo | None) -> str:
 
 
 def _by_character(outcomes: Sequence[Entry]) -> str:
-    results: dict[tuple[str, str], list[bool]] = {}
+    results: dict[tuple[str, str], list[bool | None]] = {}
     for outcome in outcomes:
         if key := outcome.character_key:
-            results.setdefault((key, outcome.character or ""), []).append(bool(outcome.success))
+            success = outcome.success if outcome.is_contest else None
+            results.setdefault((key, outcome.character or ""), []).append(success)
     rows = [
         f"| {escaped(name)} | {len(own)} | {own.count(True)} | {own.count(False)} |"
         for (_, name), own in results.items()

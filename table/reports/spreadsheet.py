@@ -46,7 +46,7 @@ def _row(entry: Entry, zone: tzinfo | None) -> tuple[object, ...]:
         as_text(entry.character),
         as_text(entry.title),
         as_text(entry.verdict),
-        "" if entry.success is None else int(entry.success),
+        "" if entry.success is None or not entry.is_contest else int(entry.success),
         _dice(die.die for die in entry.dice),
         _dice(die.as_read for die in entry.dice),
         ", ".join(caveats(entry)),

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rules.charm import CharmOn
-from rules.dice import CHARM, COLORS, FACES, NUMBERS, Kind
+from rules.dice import CHARM, COLORS, FACES, NUMBERS, Kind, Shape
+
+Counts = Mapping[tuple[str, str], int]
+"""By color and face."""
 
 
 @dataclass(frozen=True)
@@ -24,18 +27,27 @@ class Tally:
     symbol_counts_as: CharmOn = CharmOn.SIX
     shared: bool = False
     """Dice of another kind in this color have some of its faces, and are in its counts."""
+    shape: Shape = Shape.D6
 
     @property
     def throws(self) -> int:
         return sum(self.counts)
 
+    @property
+    def sides(self) -> int:
+        return sum(self.repeats)
 
-def tallies(counts: Mapping[tuple[str, str], int], kinds: Sequence[Kind]) -> list[Tally]:
-    colors = dict.fromkeys([*COLORS, *sorted(color for color, _ in counts)])
+
+def tallies(by_shape: Mapping[Shape, Counts], kinds: Sequence[Kind]) -> list[Tally]:
     found: list[Tally] = []
-    for color in colors:
-        faces = Counter({face: count for (its, face), count in counts.items() if its == color})
-        found += _of_color(color, +faces, kinds)
+    for shape, counts in by_shape.items():
+        for color in dict.fromkeys([*COLORS, *sorted(color for color, _ in counts)]):
+            seen = Counter({face: count for (its, face), count in counts.items() if its == color})
+            if shape is Shape.D6:
+                found += _of_color(color, +seen, kinds)
+            else:
+                each = tuple(seen[face] for face in shape.faces)
+                found.append(Tally(color, None, shape.faces, (1,) * len(each), each, shape=shape))
     return [tally for tally in found if tally.throws and len(tally.faces) > 1]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from rules.charm import has_number
-from rules.dice import NUMBERS, UNREAD, Shape
+from rules.dice import NUMBERS, PERCENTILE, UNREAD, Shape
 from table import commands
 from table.checks.asks import Ask
 from table.checks.check import Check
@@ -157,10 +157,13 @@ def _show_plain(
         ids = tuple(die.id for die in throw.thrown)
         asked.append(Question(kind="added", text=added_text(throw), answers=answers, dice=ids))
 
+    paired = Counter(die.shape for die in dice if die.shape in PERCENTILE) == Counter(PERCENTILE)
+
     def shown(die: RecordedDie) -> DieView:
         view = show_die(die, "waiting" if die in unclear or die.face == UNREAD else "plain")
         value = state.charms.number(die.die)
-        if die.face in (UNREAD, str(value), *NUMBERS) or die.is_new_symbol:
+        is_digit = paired and die.shape in PERCENTILE
+        if die.face in (UNREAD, str(value), *NUMBERS) or die.is_new_symbol or is_digit:
             return view
         return view.but(
             conversion=f"{die.face} counts as {value}" if has_number(die.die) else die.face

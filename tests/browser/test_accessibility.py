@@ -25,6 +25,7 @@ def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     look_after("History")
     look_after("Close", "Menu")
     look_after("Settings")
+    look_after("Close", "Menu", "The symbol")
     look_after("Close", "Menu", "Campaigns")
     look_after("Close", "Menu", "Add a device")
     look_after("Close", re.compile("change the game"))

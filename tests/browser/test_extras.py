@@ -96,7 +96,7 @@ def test_fairness_follows_the_cameras_throws_and_no_others(tablet, server):
     expect(tablet.dialog.get_by_role("heading", level=3)).to_have_text(
         ["Nothing odd so far", "They look uneven"]
     )
-    expect(tablet.dialog).to_contain_text("With 2 colors tested")
+    expect(tablet.dialog).to_contain_text("With 2 groups tested")
     tablet.expect_to_fit()
 
 

@@ -90,7 +90,7 @@ def test_a_character_is_created_within_the_budget(tablet):
 
 
 def test_a_six_counts_as_one_when_the_charm_is_on_the_one(tablet):
-    tablet.open("Settings")
+    tablet.open("The symbol")
     tablet.choose("At this table", "The 1")
     tablet.tap("Close", "Use sample characters", "Check for Thistle", "Big & Strong", "Start")
     tablet.type_dice("6")

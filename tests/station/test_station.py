@@ -58,7 +58,7 @@ def test_only_a_live_camera_counts_toward_fairness(tmp_path, monkeypatch, live, 
         socket.tray.throw([DemoDie("3", "red")])
         table = rig.client.wait_for(lambda state: state["table"]["plain_roll"])["table"]
         assert table["plain_roll"]["source"] == source
-        assert rig.station.table.history.face_counts(table["campaign"]["id"]).total() == counted
+        assert len(rig.station.table.history.face_counts(table["campaign"]["id"])) == counted
 
 
 @pytest.mark.slow

@@ -106,7 +106,10 @@ class Evening:
         return self.send(self.check.terms.model_dump(mode="json") | terms)
 
     def type(self, dice):
-        typed = [{"face": die.face, "color": die.color} for die in map(rolled, dice.split())]
+        typed = [
+            {"face": die.face, "color": die.color, "shape": die.shape}
+            for die in map(rolled, dice.split())
+        ]
         return self.do("type_dice", dice=typed)
 
     def photo(self, dice):

@@ -226,7 +226,7 @@ def test_a_campaign_moves_whole(played, tmp_path, save):
         view = elsewhere.table.import_campaign(save(exported))
         assert elsewhere.table.export_campaign(view.campaign.id) == exported
         assert (view.check, view.campaign.name) == (played.check, "Crème & <b>")
-        assert elsewhere.table.history.face_counts(view.campaign.id).total() == 3
+        assert elsewhere.table.history.face_counts(view.campaign.id)["d6"].total() == 3
 
 
 def test_an_import_beside_its_original_can_be_told_apart(played):

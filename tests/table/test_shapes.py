@@ -3,6 +3,7 @@
 import pytest
 
 from rules.dice import Shape
+from station.public import SettledRoll
 from table.errors import RefusedError
 from table.reports.rolls import Rolls
 from table.reports.spreadsheet import to_csv
@@ -106,7 +107,11 @@ def test_history_and_fairness_do_not_take_it_for_a_d6(evening):
     evening.tap("4")
     evening.do("correct_die", die=roll.dice[1].id, kind="misread", shape="d12")
     history, campaign = evening.table.history, evening.view.campaign.id
-    assert history.face_counts(campaign) == {("red", "2"): 1}
+    assert history.face_counts(campaign) == {
+        "d6": {("red", "2"): 1},
+        "d8": {("red", "4"): 1},
+        "d12": {("red", "3"): 1},
+    }
     assert b",red 2 | red 3 (d12) | red 4 (d8),red 2 | red 3 | red d8," in to_csv(
         Rolls(history, campaign)
     )
@@ -149,3 +154,31 @@ def test_a_number_above_6_is_as_good_as_a_6(evening, rule):
     evening.by_rule(rule)
     evening.throw("2 d8/?face")
     assert evening.tap("7").check.verdict.headline == "Success"
+
+
+@pytest.mark.parametrize(
+    ("dice", "total"),
+    [
+        ("d4/4 5 d8/8 d12/12 d20/20", 49),
+        ("d10/0", 10),
+        ("d%/40 d10/7", 47),
+        ("d10/0 d%/40", 40),
+        ("d%/00 d10/0", 100),
+        ("d%/00 d10/3 d4/2", 5),
+        ("d%/40 d10/0 d10/1", 51),
+    ],
+)
+def test_every_shape_can_be_typed_and_a_percentile_pair_is_one_number(evening, dice, total):
+    roll = evening.type(dice).plain_roll
+    assert (roll.total, roll.sure) == (total, True)
+    assert SettledRoll.of(evening.view.log[0], None).total == total
+
+
+def test_the_zero_of_a_percentile_pair_is_not_said_to_count_as_ten(evening):
+    assert [die.conversion for die in evening.type("d%/40 d10/0").plain_roll.dice] == [None, None]
+
+
+@pytest.mark.parametrize("die", ["d4/5", "d10/10", "d%/5", "d20/charm", "7"])
+def test_a_face_that_the_shape_lacks_cannot_be_typed(evening, die):
+    with pytest.raises(RefusedError, match="has the face"):
+        evening.type(die)

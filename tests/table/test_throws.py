@@ -195,7 +195,7 @@ def test_face_counts_follow_misreads_but_not_rulings(climbing):
         climbing.source = source
         climbing.throw("1")
     counts = climbing.table.history.face_counts(climbing.view.campaign.id)
-    assert counts == {("red", "3"): 1, ("red", "4"): 1, ("red", "5"): 1}
+    assert counts == {"d6": {("red", "3"): 1, ("red", "4"): 1, ("red", "5"): 1}}
 
 
 def test_history_is_paged_and_filtered(evening):
@@ -303,6 +303,6 @@ def test_the_wrong_die_thrown_for_a_cocked_one_is_asked_about(climbing):
 
 def test_a_cocked_die_counts_for_fairness_only_once_its_face_is_given(climbing):
     climbing.throw("red:3?cocked")
-    for said, counts in (({"color": "green"}, {}), ({"face": "3"}, {("green", "3"): 1})):
+    for said, counts in (({"color": "green"}, {}), ({"face": "3"}, {"d6": {("green", "3"): 1}})):
         climbing.correct(0, **said)
         assert climbing.table.history.face_counts(climbing.view.campaign.id) == counts

@@ -7,9 +7,10 @@ const MOVED_PX = 22;
 const CONTROLS = "button, a, label, input, select, summary";
 
 let touching = matchMedia("(pointer: coarse)").matches;
-let lastChangeAt = Number.NEGATIVE_INFINITY;
-/** @type {WeakMap<Element, number>} */
-const timers = new WeakMap();
+/** The last tap that counted. @type {{at: number, control: Element | null, changed: boolean}} */
+let previous = { at: 0, control: null, changed: false };
+/** When each control last came under the finger. @type {WeakMap<Element, {at: number, timer: number}>} */
+const arrivals = new WeakMap();
 
 /**
  * On a touch screen, a control that `change` brings, uncovers or moves takes no tap for a moment,
@@ -24,9 +25,9 @@ export function shieldNewControls(change) {
     const was = before.get(control);
     if (was && Math.hypot(x - was.x, y - was.y) < MOVED_PX) continue;
     control.setAttribute("data-settling", "");
-    clearTimeout(timers.get(control));
+    clearTimeout(arrivals.get(control)?.timer);
     const settle = () => control.removeAttribute("data-settling");
-    timers.set(control, setTimeout(settle, SETTLING_MS));
+    arrivals.set(control, { at: performance.now(), timer: setTimeout(settle, SETTLING_MS) });
   }
 }
 
@@ -39,7 +40,7 @@ function places() {
 
 /** Call this when a tap asks the server for a change. */
 export function noteChange() {
-  lastChangeAt = performance.now();
+  previous.changed = true;
 }
 
 /**
@@ -47,23 +48,25 @@ export function noteChange() {
  * typing two sixes. The server may answer between the halves, so a button cannot tell by itself.
  */
 export function ignoreDoubleTaps() {
-  /** @type {{at: number, control: Element | null}} */
-  let previous = { at: 0, control: null };
   addEventListener("pointerdown", (event) => {
     touching = event.pointerType !== "mouse";
   });
   /** @param {MouseEvent} event */
   function guard(event) {
-    const at = performance.now();
+    // After a stall, taps are handed over long after they were made.
+    const at = event.timeStamp;
     const control = /** @type {Element} */ (event.target).closest(CONTROLS);
+    const arrival = control && arrivals.get(control);
+    // A key makes a click too, with no count.
+    const unseen = touching && event.detail > 0 && arrival && at < arrival.at + SETTLING_MS;
     // A label hands its click on to the input within it.
     const elsewhere = !previous.control?.contains(control);
     const again = touching ? !elsewhere && at - previous.at < SETTLING_MS : event.detail > 1;
-    if (again && (elsewhere || lastChangeAt >= previous.at)) {
+    if (unseen || (again && (elsewhere || previous.changed))) {
       event.stopPropagation();
       event.preventDefault();
     } else {
-      previous = { at, control };
+      previous = { at, control, changed: false };
     }
   }
   addEventListener("click", guard, { capture: true });

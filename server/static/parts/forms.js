@@ -7,7 +7,7 @@ import { button, chip, choice, group, iconButton, submit, textInput } from "./co
 import { confirmFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
-/** @import { CharmOn, CheckView, Command, Item, OpenCheck, Preview, View } from "../core/contract.js" */
+/** @import { CheckView, Command, Item, OpenCheck, Preview, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /** What a form comes to: why it would be refused, or else `summary`. @param {Preview | null} preview @param {Child} summary */
@@ -61,35 +61,12 @@ export function optionalChips(noun, things, chosen, choose) {
   );
 }
 
-/** The row of a character's form for their own dice. @param {{draft: {charm_on: CharmOn | null}}} sheetForm */
-export function ownCharmChoice({ draft }) {
-  const choose = (/** @type {CharmOn | null} */ charm_on) => Object.assign(draft, { charm_on });
-  const label = "The symbol on this player’s dice replaces";
-  return charmOnChoice(label, draft.charm_on, choose, "As the table");
-}
-
 /** @param {{id: number, name: string}[]} characters @param {number} chosen @param {(id: number) => unknown} choose */
 export function characterChoice(characters, chosen, choose) {
   const options = characters.map(({ id, name }) => ({ value: id, label: name }));
   if (!characters.some(({ id }) => id === chosen))
     options.push({ value: chosen, label: "The removed character" });
   return choice("Character", options, chosen, choose);
-}
-
-/**
- * @param {string} label
- * @param {CharmOn | null} chosen
- * @param {(charmOn: CharmOn | null) => unknown} choose
- * @param {string} [unset] The label of a third choice, which is to have no setting.
- */
-export function charmOnChoice(label, chosen, choose, unset) {
-  /** @type {{value: CharmOn | null, label: string}[]} */
-  const options = [
-    { value: 6, label: "The 6" },
-    { value: 1, label: "The 1" },
-  ];
-  if (unset) options.unshift({ value: null, label: unset });
-  return choice(label, options, chosen, choose);
 }
 
 /**
@@ -154,12 +131,6 @@ export function removeButton({ draft: { id, name }, finish }) {
   const ask = () => confirmFirst(`Remove ${name}?`, warning, "Yes, remove", remove);
   return button("Remove", ask, { class: "danger" });
 }
-
-/** For asking about a clash in `charmOnChoice`. @type {import("./clashes.js").FieldWords} */
-export const CHARM_ON_WORDS = {
-  label: "What the symbol replaces",
-  say: (charmOn) => (charmOn ? `the ${charmOn}` : "as the table"),
-};
 
 /** The terms of the check that a form corrects, as they now stand. @template {OpenCheck} T @param {View} table @param {T} draft */
 export function savedTerms(table, { amends }) {

@@ -5,11 +5,18 @@ import { store } from "../core/store.js";
 import { choice, group } from "./controls.js";
 import { dieFace, dieName, FACES } from "./die.js";
 
+/** @import { Shape } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 /** @import { Color, Die, Face } from "./die.js" */
 
 /** The usual colors, and those of the sets in use. */
 export const knownColors = () => Object.keys({ other: null, ...store.state?.table.colors });
+
+/** @param {Shape} shape Only d6s have taught faces. */
+function facesOf(shape) {
+  const table = store.state?.table;
+  return (shape === "d6" ? table?.faces : table?.shapes[shape]) ?? FACES;
+}
 
 /**
  * A die that is a button.
@@ -28,7 +35,7 @@ export function dieKey(label, die, onclick, { pressed, note } = {}) {
  * @param {{chosen?: Face | null, faces?: readonly Face[], note?: (face: Face) => string | false}} [options]
  */
 export function faceKeys(label, { color, shape = "d6" }, choose, options = {}) {
-  const { chosen, faces = store.state?.table.faces ?? FACES, note } = options;
+  const { chosen, faces = facesOf(shape), note } = options;
   /** @param {Face} face */
   function key(face) {
     const isTaught = shape === "d6" && !FACES.includes(face);
@@ -39,6 +46,16 @@ export function faceKeys(label, { color, shape = "d6" }, choose, options = {}) {
     });
   }
   return group(label, h("div.keys", faces.map(key)));
+}
+
+/** @param {Shape} chosen @param {(shape: Shape) => unknown} choose */
+export function shapeKeys(chosen, choose) {
+  const shapes = /** @type {Shape[]} */ (Object.keys(store.state?.table.shapes ?? {}));
+  const key = (/** @type {Shape} */ shape) =>
+    dieKey(shape, { face: shape, shape }, () => shape === chosen || choose(shape), {
+      pressed: shape === chosen,
+    });
+  return group("Shape", h("div.keys.shapes", shapes.map(key)));
 }
 
 /**
@@ -72,16 +89,20 @@ export function handful(dice, hint) {
 
 /**
  * A keypad with the dice that were entered on it.
- * @param {{color?: Color, dice: {face: Face, color: Color}[]}} draft
+ * @param {{color?: Color, shape?: Shape, dice: {face: Face, color: Color, shape?: Shape}[]}} draft
  * @param {Partial<Record<Color, string>>} [meanings]
- * @param {{faces?: readonly Face[], colors?: readonly Color[]}} [offered]
+ * @param {{faces?: readonly Face[], colors?: readonly Color[]}} [offered] With no `faces`, all shapes.
  */
 export function diceEntry(draft, meanings = {}, { faces, colors } = {}) {
   const color = draft.color ?? knownColors().find((color) => color in meanings) ?? "other";
+  const { shape } = draft;
   return [
     handful(draft.dice, "Tap a face for each die. Tap it here to take it back."),
     colorKeys(color, (color) => Object.assign(draft, { color }), meanings, colors),
-    faceKeys("Face", { color }, (face) => draft.dice.push({ face, color }), { faces }),
+    !faces && shapeKeys(shape ?? "d6", (shape) => Object.assign(draft, { shape })),
+    faceKeys("Face", { color, shape }, (face) => draft.dice.push({ face, color, shape }), {
+      faces,
+    }),
   ];
 }
 

@@ -1,16 +1,15 @@
 // What a tap on a die opens.
 
 import { send, sendAndClose } from "../core/actions.js";
-import { h } from "../core/dom.js";
 import { recentDice } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, choice, group, tile } from "../parts/controls.js";
+import { button, choice, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
-import { colorKeys, dieKey, faceKeys } from "../parts/keypad.js";
+import { colorKeys, faceKeys, shapeKeys } from "../parts/keypad.js";
 import { diceRow } from "../table/dice.js";
 
-/** @import { Command, CorrectDie, DieView, Shape, View } from "../core/contract.js" */
+/** @import { Command, CorrectDie, DieView, View } from "../core/contract.js" */
 
 const CORRECTIONS = [
   tile("misread", "Misread", "It really shows something else"),
@@ -60,20 +59,12 @@ function correctionKeys(table, die, kind) {
   const draft = { type: "correct_die", die: die.id, kind };
   const correct = (/** @type {Partial<CorrectDie>} */ change) =>
     sendAndClose({ ...draft, ...change });
-  const faces = die.shape === "d6" ? table.faces : table.shapes[die.shape];
   const removal = kind === "misread" ? "That is no die" : "Leave it out";
-  // The dialog stays open, since the new shape has other numbers to choose from.
-  const shapeKey = (/** @type {Shape} */ shape) =>
-    dieKey(shape, { face: shape, shape }, () => shape === die.shape || send({ ...draft, shape }), {
-      pressed: shape === die.shape,
-    });
   return [
-    faceKeys("Face", die, (face) => correct({ face }), { chosen: die.face, faces }),
+    faceKeys("Face", die, (face) => correct({ face }), { chosen: die.face }),
     colorKeys(die.color, (color) => correct({ color }), gameOf(table).colorMeanings?.(table)),
-    group(
-      "Shape",
-      h("div.keys.shapes", /** @type {Shape[]} */ (Object.keys(table.shapes)).map(shapeKey)),
-    ),
+    // The dialog stays open, since the new shape has other numbers to choose from.
+    shapeKeys(die.shape, (shape) => send({ ...draft, shape })),
     foot(button(removal, () => correct({ remove: true }), { class: "danger" })),
   ];
 }

@@ -8,7 +8,8 @@ import { COLORS, dieFace } from "../parts/die.js";
 
 /** The chart's top is at least this many times the even count, so that noise looks like noise. */
 const HEADROOM = 1.5;
-const SIDES = 6;
+/** With more faces than this, the columns are narrow, and have numbers in place of dice. */
+const MOST_DRAWN = 8;
 
 export function openFairness() {
   const ask = query("fairnessByColor");
@@ -39,16 +40,17 @@ function nothingYet(simulated) {
 function method(tested) {
   return [
     "Each die that the camera saw thrown in this campaign is one throw, with misreads put right. ",
-    "Typed, photographed, simulated and cocked dice are left out. Dice of one color and kind are judged together. ",
-    tested > 1 && `With ${tested} colors tested, one may look odd by luck: this is allowed for.`,
+    "Typed, photographed, simulated and cocked dice are left out. Dice of one shape, color and kind are judged together. ",
+    tested > 1 && `With ${tested} groups tested, one may look odd by luck: this is allowed for.`,
   ];
 }
 
 /** @param {ColorFairness} judged */
 function colorCard({ report, throws, headline, text }) {
-  const { color, kind, faces, throws_needed, chi_square, chance } = report;
+  const { color, kind, shape, faces, throws_needed, chi_square, chance } = report;
+  const what = kind ?? (shape !== "d6" && shape);
   const colored = color === "other" ? "Other colors" : `${color} dice`;
-  const name = kind ? `${kind}, ${colored.toLowerCase()}` : colored;
+  const name = what ? `${what}, ${colored.toLowerCase()}` : colored;
   return h(
     "section.fairness-card.list",
     { key: name, "aria-label": name, "data-finding": report.finding },
@@ -68,10 +70,13 @@ function colorCard({ report, throws, headline, text }) {
 }
 
 /** @param {ColorReport} report @param {number} throws */
-function chart({ color, kind, faces, repeats, counts, symbols, symbol_counts_as }, throws) {
+function chart(report, throws) {
+  const { color, kind, shape, faces, repeats, counts, symbols, symbol_counts_as } = report;
+  const sides = repeats.reduce((sum, each) => sum + each);
+  const narrow = faces.length > MOST_DRAWN;
   // A face that is on several sides is drawn at its count for each, so that fair dice look level.
   const perSide = counts.map((count, index) => count / repeats[index]);
-  const even = throws / SIDES;
+  const even = throws / sides;
   const top = Math.max(...perSide, HEADROOM * even);
   /** @param {number} count @param {number} index */
   function bar(count, index) {
@@ -82,16 +87,21 @@ function chart({ color, kind, faces, repeats, counts, symbols, symbol_counts_as 
       h("span.unseen", `Face ${face}: `),
       h("strong.count", count),
       h("span.column"),
-      dieFace({ face, color, kind: kind ? { name: kind } : null }),
+      narrow
+        ? h("span", { "aria-hidden": true }, face)
+        : dieFace({ face, color, shape, kind: kind ? { name: kind } : null }),
     );
   }
   return h(
     "figure.chart",
-    { class: COLORS.includes(color) && color, vars: { even: even / top, faces: faces.length } },
+    {
+      class: [COLORS.includes(color) && color, narrow && "narrow-columns"],
+      vars: { even: even / top, faces: faces.length },
+    },
     h("ol", counts.map(bar)),
     h(
       "figcaption.muted.small",
-      `Even would be ${even.toFixed(even < 10 ? 1 : 0)} ${faces.length < SIDES ? "for each side that a face is on" : "each"}`,
+      `Even would be ${even.toFixed(even < 10 ? 1 : 0)} ${faces.length < sides ? "for each side that a face is on" : "each"}`,
       symbols > 0 && `. The symbol is counted as the ${symbol_counts_as}`,
     ),
   );

@@ -12,6 +12,7 @@ import { openRemote } from "./remote.js";
 import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
 import { openSpeech } from "./speech.js";
+import { openSymbol } from "./symbol.js";
 import { openWifi } from "./wifi.js";
 
 /** @import { PageState } from "../core/contract.js" */
@@ -29,13 +30,14 @@ import { openWifi } from "./wifi.js";
 const SCREENS = [
   { label: "Game session", hint: "Begin the next evening", icon: "sun", open: openSession },
   { label: "Campaigns", hint: "Switch, export, import", icon: "folder", open: openCampaigns },
-  { label: "Are my dice fair?", hint: "Face counts by color", icon: "chart", open: openFairness },
+  { label: "Are my dice fair?", hint: "Counts of each face", icon: "chart", open: openFairness },
   { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
   { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },
   { label: "Camera", hint: "Choose it, set up the tray", icon: "camera", open: openCamera },
   { label: "My dice", hint: "Symbols, colors and sets", icon: "die", open: openMyDice },
+  { label: "The symbol", hint: "Is it the 6 or the 1?", icon: "star", open: openSymbol },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
-  { label: "Settings", hint: "Charm face and display", icon: "sliders", open: openSettings },
+  { label: "Settings", hint: "Light page, full screen", icon: "sliders", open: openSettings },
   {
     label: "Wi-Fi and power",
     hint: "Networks, shut down",

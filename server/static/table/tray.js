@@ -11,13 +11,9 @@ import { cameraLine, otherCameras } from "../screens/camera.js";
 import { openCorrection } from "../screens/correction.js";
 import { demoButtons } from "../screens/demo.js";
 import { openTypedDice } from "../screens/typed-dice.js";
+import { labelSides } from "./labels.js";
 
 /** @import { Mark, PageState, Shape } from "../core/contract.js" */
-
-/** With more dice than this, labels would hide their neighbors. */
-const MOST_LABELS = 12;
-/** The share of the picture's height that a label needs above its die, in the smallest view. */
-const LABEL_ROOM = 0.13;
 
 /** @param {PageState} state */
 export function tray(state) {
@@ -52,8 +48,14 @@ function trayView({ table, camera, demo }) {
  * @param {({box: number[], shape?: Shape} & Partial<Omit<Mark, "box">>)[]} marks
  */
 export function markedPicture(url, [width, height], marks) {
-  /** @param {typeof marks[0]} mark */
-  function marker({ box: [left, top, right, bottom], shape = "d6", label, role, die }) {
+  const labelled = marks.map(({ box, shape = "d6", label }) => ({
+    box,
+    text: shape === "d6" ? label : `${shape}: ${label}`,
+  }));
+  const sides = labelSides(labelled, [width, height]);
+
+  /** @param {typeof marks[0]} mark @param {number} index */
+  function marker({ box: [left, top, right, bottom], shape = "d6", role, die }, index) {
     const vars = {
       x: (left + right) / 2 / width,
       y: (top + bottom) / 2 / height,
@@ -61,11 +63,10 @@ export function markedPicture(url, [width, height], marks) {
       height: (bottom - top) / height,
     };
     const other = SHAPES[shape];
-    const text = other ? `${shape}: ${label}` : label;
-    const side = top / height < LABEL_ROOM && "below";
+    const { text } = labelled[index];
     const children = [
       other && h("svg", { viewBox: "0 0 100 100" }, h("path", { d: other.outline })),
-      text && marks.length <= MOST_LABELS && h("span", { class: side }, text),
+      sides[index] && h("span", { class: sides[index] }, text),
     ];
     const props = { class: [role, other && "shaped"], vars };
     if (!die) return h("span.mark", props, children);

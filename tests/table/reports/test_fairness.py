@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from benchmarks import fairness as simulation
-from rules.dice import FACES, FATE, Kind, Side, Source
+from rules.dice import FACES, FATE, Kind, Shape, Side, Source
 from table.reports import chi_square
 from table.reports.fairness import ENOUGH_THROWS, explain, judge
 
@@ -14,11 +14,12 @@ TRIALS = 1000
 
 def tally(**by_color):
     """Counts of the faces 1 to 6, and then of the symbol."""
-    return {
+    d6s = {
         (color, face): count
         for color, counts in by_color.items()
         for face, count in zip(FACES, counts, strict=False)
     }
+    return {Shape.D6: d6s}
 
 
 def leeway(rate):
@@ -61,7 +62,7 @@ def test_several_colors_are_allowed_for():
     odd, even = [5, 8, 9, 8, 10, 20], [10] * 6
     blue, _, _ = judge(tally(blue=odd, green=even, red=even))
     assert (blue.chi_square, blue.finding) == (pytest.approx(13.4), "undecided")
-    assert "no surprise with 3 colors tested" in explain(blue, colors=3)
+    assert "no surprise with 3 groups tested" in explain(blue, colors=3)
     assert blue.throws_needed == ENOUGH_THROWS[3] - 60
 
 
@@ -89,7 +90,8 @@ KINDS = (FATE, RAID, WOUNDS, Kind.with_symbol(1, "skull"))
 
 
 def judge_red(**counts):
-    return judge({("red", face.lstrip("_")): count for face, count in counts.items()}, KINDS)
+    d6s = {("red", face.lstrip("_")): count for face, count in counts.items()}
+    return judge({Shape.D6: d6s}, KINDS)
 
 
 def test_a_taught_die_is_judged_by_its_own_faces_and_their_repeats():
@@ -115,10 +117,10 @@ def test_kinds_of_one_color_that_share_a_face_are_not_called_uneven(counts):
 @pytest.mark.parametrize("kind", [FATE, RAID], ids=["Fate", "Raid"])
 def test_the_throws_asked_for_catch_a_loaded_side_of_a_repeated_face(kind):
     chance, faces = random.Random(1), [("red", side.face) for side in kind.sides]
-    throws = judge({faces[0]: 1}, [kind])[0].throws_needed + 1
+    throws = judge({Shape.D6: {faces[0]: 1}}, [kind])[0].throws_needed + 1
     weights = [0.25, *[0.15] * 5]
     trials = (Counter(chance.choices(faces, weights, k=throws)) for _ in range(300))
-    assert sum(judge(counts, [kind])[0].finding != "fair" for counts in trials) >= 270
+    assert sum(judge({Shape.D6: counts}, [kind])[0].finding != "fair" for counts in trials) >= 270
 
 
 def test_a_misread_six_does_not_excuse_a_loaded_symbol():
@@ -138,6 +140,27 @@ def test_fair_dice_raise_an_alarm_one_time_in_twenty(colors, throws):
 def test_the_throws_asked_for_catch_the_bias_that_is_named(colors, throws):
     caught, _ = simulation.catches(colors, throws, 1 / 4, TRIALS)
     assert caught >= 0.9
+
+
+@pytest.mark.parametrize("shape", [shape for shape in Shape if shape is not Shape.D6])
+@pytest.mark.slow
+def test_so_do_those_for_each_other_shape(shape):
+    (report,) = judge({shape: {("red", shape.faces[0]): 1}})
+    caught, _ = simulation.catches_on(shape, report.throws_needed + 1, TRIALS)
+    assert caught >= 0.9
+
+
+def test_each_shape_is_judged_by_its_own_faces(evening):
+    evening.throw("red:3 d20/red:3 d20/red:20 d%/red:00 d4/red:?face d8/red:5?face d8/red:6?face")
+    evening.tap("2")
+    evening.tap("5")
+    reports = judge(evening.table.history.face_counts(evening.view.campaign.id))
+    seen = {
+        one.shape: [face for face, count in zip(one.faces, one.counts, strict=True) if count]
+        for one in reports
+    }
+    assert seen == {"d4": ["2"], "d6": ["3"], "d8": ["5"], "d%": ["00"], "d20": ["3", "20"]}
+    assert "The first test needs 98 more throws" in explain(reports[-1], colors=1)
 
 
 def test_a_real_throw_counts_once_however_often_it_is_undone_and_used(evening):

@@ -5,14 +5,7 @@ import { form, group, numberField, stepper, submit, textField } from "../../part
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
-import {
-  CHARM_ON_WORDS,
-  filledItems,
-  formSummary,
-  itemList,
-  ownCharmChoice,
-  removeButton,
-} from "../../parts/forms.js";
+import { filledItems, formSummary, itemList, removeButton } from "../../parts/forms.js";
 
 /** @import { BloodAndBileSaveCharacter, BloodAndBileSheetsView, PageState, SaveChallenge, TraitView, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
@@ -27,7 +20,6 @@ export const sheetsOf = (/** @type {View} */ table) =>
 
 export const editCharacter = defineForm("blood character", characterForm, {
   saved: (table, { id }) => sheetsOf(table).characters.find((one) => one.id === id)?.form,
-  words: { charm_on: CHARM_ON_WORDS },
 });
 
 /** @param {PageState} state @param {Form<Required<BloodAndBileSaveCharacter>>} filling */
@@ -45,7 +37,6 @@ function characterForm({ table }, filling) {
         traits.map((trait) => traitLine(trait, draft, spare)),
       ),
       itemList("Asset", draft.assets, "Such as Old money"),
-      ownCharmChoice(filling),
       foot(
         formSummary(null, `${draft.dice.length} of ${allowed} dice chosen`),
         removeButton(filling),

@@ -17,14 +17,12 @@ import {
 import { foot } from "../../parts/dialog.js";
 import { defineForm } from "../../parts/drafts.js";
 import {
-  CHARM_ON_WORDS,
   filledItems,
   formSummary,
   growingList,
   isFilled,
   itemList,
   nameOf,
-  ownCharmChoice,
   removeButton,
   rowInput,
 } from "../../parts/forms.js";
@@ -64,7 +62,6 @@ export const editCharacter = defineForm("underfoot character", characterForm, {
       label: "Size",
       say: (shift) => ["one smaller", "average", "one larger"][shift + 1],
     },
-    charm_on: CHARM_ON_WORDS,
   },
 });
 
@@ -91,7 +88,6 @@ function characterForm({ table }, filling) {
       h("p.muted.small", sheets.budget_help),
       growingList("Skill", draft.skills, () => ({ id: null, name: "", points: 1 }), skillRow),
       itemList("Trick", draft.tricks, "Such as Vanish", abilityAsTrick(draft, species)),
-      ownCharmChoice(filling),
       foot(
         formSummary(result, species ? result?.text : "Choose or add a species."),
         removeButton(filling),
