@@ -1,13 +1,13 @@
 """Sends each new state to every connected client, without ever waiting for one."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from fastapi import Response
 from pydantic import BaseModel
+from pydantic_core import to_json
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
@@ -73,7 +73,7 @@ class Stream:
         self._station, self._view, self._as_changes = station, view, as_changes
         self._clients: set[_Client] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._sent: Any = None
+        self._sent: BaseModel | None = None
         self._sent_number = -1
         station.states.add(lambda state: self._on_loop(self._send_state, state))
 
@@ -86,8 +86,7 @@ class Stream:
         self._on_loop(self._end, last_event, set(self._clients))
 
     def latest(self) -> Response:
-        state = self._view(self._station.state).model_dump(mode="json")
-        return Response(json.dumps(state), media_type="application/json")
+        return Response(to_json(self._view(self._station.state)), media_type="application/json")
 
     def events(self) -> Response:
         return _Subscription(self)
@@ -115,7 +114,7 @@ class Stream:
         """One that has not changed is not sent again."""
         if state.number <= self._sent_number:
             return
-        old, new = self._sent, self._view(state).model_dump(mode="json")
+        old, new = self._sent, self._view(state)
         self._sent, self._sent_number = new, state.number
         if new != old:
             event = _event("change", change(old, new)) if self._as_changes else _event("state", new)
@@ -126,7 +125,7 @@ class Stream:
                     client.states = [_event("state", new)]
 
     def _send_news(self, name: str, news: BaseModel) -> None:
-        event = _event(name, news.model_dump(mode="json"))
+        event = _event(name, news)
         for client in self._clients:
             client.send(client.news, event)
 
@@ -137,7 +136,7 @@ class Stream:
 
 def _event(name: str, data: object) -> bytes:
     retry = RECONNECT_MS if name == "state" else None
-    return ServerSentEvent(json.dumps(data), event=name, retry=retry).encode()
+    return ServerSentEvent(to_json(data).decode(), event=name, retry=retry).encode()
 
 
 class _Subscription(Response):
