@@ -85,7 +85,7 @@ def main() -> None:
     def row(dice: str, colors: int, throws: object, rates: tuple[float, float]) -> None:
         print(f"| {dice} | {colors} | {throws} | {rates[0]:.1%} | {rates[1]:.1%} |", flush=True)
 
-    print("| Dice | Colors | Throws of each | Worth watching, or worse | Uneven |")
+    print("| Dice | Groups | Throws of each | Worth watching, or worse | Uneven |")
     print("|---|--:|--:|--:|--:|")
     for colors in (1, 4):
         for throws in (30, ENOUGH_THROWS[colors]):

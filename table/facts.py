@@ -98,6 +98,7 @@ class Entry(Model):
     success: bool | None = None
     is_contest: bool = True
     """False where `success` is the same for any dice, as when a rule only adds them up."""
+    minds_color: bool = False
     outcome: str | None = None
     """With `tallies`, what a roll rule calls an outcome, such as "critical"."""
     tallies: dict[str, bool | int] = Field(default_factory=dict)

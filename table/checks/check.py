@@ -118,6 +118,16 @@ class Check(Model, ABC):
         return None
 
     @property
+    def minds_color(self) -> bool:
+        """Whether the colors of the dice mean anything to it."""
+        return False
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether it can both succeed and fail."""
+        return True
+
+    @property
     def character_id(self) -> int | None:
         """None in a game without character sheets, where `character` is only a name."""
         return None

@@ -159,6 +159,7 @@ def _dispute_to_3(dispute: Json) -> Json | None:
 def _entry_to_3(entry: Json, _campaign: Json) -> None:
     """An entry keeps no rule, so only the two presets that cannot fail are known as such."""
     entry["is_contest"] = entry.get("outcome") not in ("total", "symbols")
+    entry["minds_color"] = entry["game"] in ("blood-and-bile", "roll-rules")
 
 
 _TABLES_TO_2 = ("CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)",)

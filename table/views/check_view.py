@@ -44,8 +44,9 @@ def show_check(
     actions = list(offer.actions)
     if outcome and may_disown(check):
         disown = commands.DisownThrow(check=check.id)
-        actions.append(Action(label="That was someone else's throw", command=disown))
-    actions.append(Action(label="Cancel check", command=commands.CancelCheck(check=check.id)))
+        actions.append(Action(label="That was someone else's throw", command=disown, is_fix=True))
+    cancel = commands.CancelCheck(check=check.id)
+    actions.append(Action(label="Cancel check", command=cancel, is_fix=bool(dice)))
     refused = [die for die in check.dice if die.id in check.pool.refused and not asking]
     missing = policy.most - len(check.dice) if check.is_short else 0
     return CheckView(
@@ -85,7 +86,7 @@ def _offer(check: Check, standing: Standing) -> Offer:
     if standing.stage != "throw":
         return Offer() if standing.stage == "ask" else words.after_throw(check)
     if again := [die for die in check.dice if die.to_throw_again]:
-        return Offer(f"Throw {names(again)} again")
+        return Offer(f"Throw {names(again, check)} again")
     offer = words.before_throw(check)
     missing = dice_count(check.policy.least - len(check.dice))
     return offer._replace(prompt=offer.prompt or f"Throw {missing}{' more' if check.dice else ''}")
@@ -123,7 +124,8 @@ def show_die(die: RecordedDie, role: Role, showing: str | None = None) -> DieVie
     # A die that was only given a color was read rightly.
     as_now = [Die(die.face, color, shape=die.shape) for color in (die.color, OTHER)]
     if die.origin in ("misread", "count_as") and first not in as_now and first.face != UNREAD:
-        notes.append(f"{'Typed' if die.source is Source.TYPED else 'Read'} as {first.name}")
+        was = first if first.color != die.color else Die(first.face, shape=first.shape)
+        notes.append(f"{'Typed' if die.source is Source.TYPED else 'Read'} as {was.name}")
     if showing not in (None, die.face, die.read.face):
         notes.append(f"Shows {showing}, still counts as {die.face}")
     elif die.later:

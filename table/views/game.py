@@ -54,6 +54,11 @@ class GameWords(ABC, Generic[ItsCheck, ItsSheets]):
         """Why a correction cannot simply be made to one of these sheets' accounts."""
         return "The sheet has changed since."
 
+    @staticmethod
+    def story(who: str, title: str, dice: str | None) -> str:
+        """The log's words for opening a check or, with its dice, for what leads to its verdict."""
+        return f"{who} {f'rolled {dice}' if dice else 'took up the dice'} for {title}"
+
     def after_throw(self, check: ItsCheck) -> Offer:
         """While its player decides, and once it is settled."""
         return Offer()
@@ -73,4 +78,4 @@ class GameWords(ABC, Generic[ItsCheck, ItsSheets]):
         if check.policy.per_die or not dice:
             return [f"{self.why_no_reroll(check, [d])}: it still counts as {d.face}." for d in dice]
         still = "it still counts" if len(dice) == 1 else "they still count"
-        return [f"{self.why_no_reroll(check, dice)}: {still} as {names(dice)}."]
+        return [f"{self.why_no_reroll(check, dice)}: {still} as {names(dice, check)}."]

@@ -1,29 +1,29 @@
 """The lines that a turn adds to the log."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.charm import has_number
-from rules.dice import UNREAD, Doubt
+from rules.dice import UNREAD
 from table import commands
 from table.checks.charms import Charms
 from table.checks.check import Check
+from table.checks.game import Sheets
 from table.checks.judging import standing_of
 from table.facts import Entry, EntryKind
 from table.games import GAME_OF, GAMES
 from table.gathering.throw import Dice
-from table.grammar import dice_count, listed, names, titled
+from table.grammar import MOST_LISTED, a, called, dice_count, dice_text, listed, names
 from table.play import plain_rolls
 from table.play.campaign import Campaign
 from table.play.events import Corrected, Done, Dropped, Judged, Lined, Rolled
 from table.play.turn import Turn
 from table.throws.rerolls import came_too_late
+from table.views.game import GameWords
 from table.views.games import WORDS, describe, title_of, troubles_in
 from table.views.queue import group_line, line_of
 
-MOST_LISTED = 10
-"""More dice than this are counted, not listed."""
+SOMEONE = "Someone"
 
 
 class NewEntry(NamedTuple):
@@ -61,22 +61,17 @@ def entries_of(turn: Turn) -> list[NewEntry]:
 
 def outcome_parts(outcome: Entry) -> tuple[str, str, str]:
     """What leads up to the verdict, the verdict, and what follows it."""
-    dice = dice_text([die.die.name for die in outcome.dice])
+    dice = dice_text(outcome.dice, outcome)
+    story = WORDS.get(outcome.game, GameWords).story
     verdict, after = outcome.verdict or "", ""
     for detail in (*outcome.details, ""):
         after += f"{'' if (verdict + after).endswith('!') else '.'} {detail}"
-    return f"{titled(outcome.character, outcome.title)}, with {dice}:", verdict, after.rstrip()
+    lead = story(outcome.character or SOMEONE, outcome.title or "", dice)
+    return f"{lead}:", verdict, after.rstrip()
 
 
 def outcome_text(entry: Entry) -> str:
     return "{} {}{}".format(*outcome_parts(entry))
-
-
-def dice_text(labels: Sequence[str]) -> str:
-    if len(labels) <= MOST_LISTED:
-        return listed(labels)
-    counts = sorted(Counter(labels).items())
-    return listed(f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in counts)
 
 
 def _entry(
@@ -98,27 +93,28 @@ def _with_dice(entry: Entry, dice: Dice, charms: Charms) -> Entry:
 
 
 def _done(event: Done, before: Campaign, state: Campaign) -> str | None:
-    command, title = event.command, describe(event.check) if event.check else ""
+    command, check = event.command, event.check
+    title = describe(check) if check else ""
     match command:
-        case commands.OpenCheck(amends=None):
-            return f"Opened {title}."
+        case commands.OpenCheck(amends=None) if check:
+            return f"{WORDS[check.game].story(check.character or SOMEONE, title_of(check), None)}."
         case commands.OpenCheck(amends=int(amended)):
-            was = describe(before.checks[amended])
-            return f"Judged {was} again." if was == title else f"Corrected {was} to {title}."
+            old = describe(before.checks[amended])
+            return f"{old} was judged again." if old == title else f"{old} became {title}."
         case commands.CancelCheck():
-            return f"Cancelled {title}."
+            return f"{title} was called off."
         case commands.JoinCheck():
             return "The last two throws were one roll."
         case commands.DisownThrow():
-            return f"The throw of {names(event.dice)} was someone else's."
+            return f"The throw of {names(event.dice, check)} was someone else's."
         case commands.PickDice():
-            return f"The GM left out {names(event.dice)}."
+            return f"The GM left out {names(event.dice, check)}."
         case commands.ThrowAgain() if event.dice:
-            return f"The {event.dice[0].name} was cocked, and is to be thrown again."
+            return f"The {called(event.dice[0], check)} was cocked, and is to be thrown again."
         case commands.ThrowAgain():
             return "The last throw is to be made again."
         case commands.ChooseGame():
-            return f"Now playing {GAMES[command.game].title}."
+            return f"The table turned to {GAMES[command.game].title}."
         case commands.NewSession():
             return f"Game session {state.session} began."
         case commands.RenameCampaign():
@@ -131,26 +127,36 @@ def _done(event: Done, before: Campaign, state: Campaign) -> str | None:
         case commands.RuleOnDispute():
             return f"The GM let it pass: {troubles_in(before)}" if command.go_ahead else None
         case commands.AddSamples():
-            return "Added the sample characters."
+            return "The sample characters joined the table."
     game = GAME_OF.get(type(command), state.game)
-    return WORDS[game].edited(command, before.sheets_of(game), state.sheets_of(game))
+    was, now = before.sheets_of(game), state.sheets_of(game)
+    return _own_symbol(was, now) or WORDS[game].edited(command, was, now)
+
+
+def _own_symbol(before: Sheets, after: Sheets) -> str | None:
+    for key, sheet in after.by_character().items():
+        if before.by_character().get(key, sheet).charm_on != sheet.charm_on:
+            how = f"replaces the {int(sheet.charm_on)}" if sheet.charm_on else "is as the table's"
+            return f"The symbol on {sheet.name}'s dice {how}."
+    return None
 
 
 def _correction(event: Corrected) -> str:
     die, now, said = event.before, event.after, event.correction
+    old, new = (one.name if said.color else called(one, event.check) for one in (die, now))
     if said.removed:
-        return f"The {die.name} was {'no die' if said.kind == 'misread' else 'left out'}."
+        return f"The {old} was {'no die' if said.kind == 'misread' else 'left out'}."
     if die.is_new_symbol and said.face and said.kind == "misread":
         if now.die.side.charm and now.kind != die.kind and now.face == die.face:
             return f"The new symbol replaces the {now.die.side.number}."
-        return f"The symbol in question is a {said.face}."
+        return f"The symbol in question is {a(said.face)}."
     if now.die == die.die:
-        return f"The {die.name} was confirmed."
+        return f"The {old} was confirmed."
     if die.face == UNREAD:
-        return f"The {die.name} is a {now.name}."
+        return f"The {old} is {a(new)}."
     if said.kind == "misread":
-        return f"The {die.name} was misread: it is a {now.name}."
-    return f"The {die.name} counts as a {now.name}."
+        return f"The {old} was misread: it is {a(new)}."
+    return f"The {old} counts as {a(new)}."
 
 
 def _of_plain_roll(event: Rolled, state: Campaign) -> Iterator[NewEntry]:
@@ -162,14 +168,13 @@ def _of_plain_roll(event: Rolled, state: Campaign) -> Iterator[NewEntry]:
             yield NewEntry(emptied, replaces_roll_of=replaced)
         return
     settled = plain_rolls.is_settled(throw, state)
-    text = f"Plain roll of {dice_text([die.name for die in dice])}"
+    text = f"{SOMEONE} rolled {dice_text(dice, None)}"
     total = plain_rolls.total_of(dice, state)
-    if total is not None and any(has_number(die.die) for die in dice):
-        text += f": total {total}"
+    has_total = total is not None and any(has_number(die.die) for die in dice)
+    if has_total and [die.face for die in dice] != [str(total)]:
+        text += f", for a total of {total}"
     if not settled:
-        text += ", unsure"
-    elif any(Doubt.COLOR in die.doubts for die in dice):
-        text += ", with a color in doubt"
+        text += ", but the tray is unsure"
     entry = _entry(state, f"{text}.", kind="roll").but(settled=settled)
     yield NewEntry(_with_dice(entry, dice, state.charms), replaces_roll_of=replaced)
     for check in () if event.instead_of else state.game_checks[:1]:
@@ -185,24 +190,24 @@ def _of_judging(before: Check, check: Check, state: Campaign) -> Iterator[NewEnt
     """Its rerolls, and its new outcome or its reopening."""
     known = {one for die in before.dice for one in die.ids}
     made = [
-        f"the {die.earlier.name} to {die.face}"
+        f"the {called(die.earlier, check)} to {die.face}"
         for die in check.dice
         if die.earlier and die.id not in known
     ]
     if made:
         told = listed(made) if len(made) <= MOST_LISTED else dice_count(len(made))
-        yield NewEntry(_entry(state, f"Rerolled {told}.", check))
+        yield NewEntry(_entry(state, f"{check.character or SOMEONE} rerolled {told}.", check))
     if check.pool.rolls != before.pool.rolls:
         refused = [die for die in check.dice if die.id in check.pool.refused]
         yield from _of_refusals(check, refused, state)
         kept = {one for die in check.dice for one in die.ids}
-        gone = [die.name for die in before.dice if die.id not in kept]
+        gone = [die for die in before.dice if die.id not in kept]
         if gone and before.has_too_many:
-            text = f"There were too many dice, so a throw replaced {dice_text(gone)}."
+            text = f"There were too many dice, so a throw replaced {dice_text(gone, check)}."
             yield NewEntry(_entry(state, text, check))
     was, now = _outcome(before, state), _outcome(check, state)
     if was and not now:
-        reopened = _entry(state, f"Reopened {describe(check)}.", check)
+        reopened = _entry(state, f"{describe(check)} is open again.", check)
         yield NewEntry(reopened, replaces_outcome=True)
     elif now and not (was and was.text == now.text and _counts_the_same(before, check)):
         yield NewEntry(now, replaces_outcome=was is not None)
@@ -223,6 +228,8 @@ def _outcome(check: Check, state: Campaign) -> Entry | None:
         verdict=verdict.headline,
         details=verdict.details,
         success=check.outcome.success,
+        is_contest=check.is_contest,
+        minds_color=check.minds_color,
         outcome=check.outcome.id,
         tallies=check.outcome.tallies,
     )

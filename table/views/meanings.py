@@ -6,7 +6,7 @@ from rules.dice import Source
 from table.checks.check import Check
 from table.commands import PlaceRoll
 from table.gathering.throw import Throw
-from table.grammar import dice_count, listed, names
+from table.grammar import called, dice_count, listed, names
 from table.throws.meanings import Meaning
 from table.views.games import WORDS, describe
 from table.views.models import Action, Question
@@ -27,8 +27,9 @@ def about_throw(throw: Throw, meanings: Sequence[Meaning], check: Check) -> Ques
     return Question(kind=kind, text=text, answers=tuple(answers), dice=dice)
 
 
-def added_text(throw: Throw) -> str:
-    return f"{'Were' if len(throw.thrown) > 1 else 'Was'} {names(throw.thrown)} part of that throw?"
+def added_text(throw: Throw, check: Check | None = None) -> str:
+    was = "Were" if len(throw.thrown) > 1 else "Was"
+    return f"{was} {names(throw.thrown, check)} part of that throw?"
 
 
 def _asking(throw: Throw, meanings: Sequence[Meaning], check: Check) -> tuple[str, str]:
@@ -36,10 +37,11 @@ def _asking(throw: Throw, meanings: Sequence[Meaning], check: Check) -> tuple[st
     first, places = meanings[0], {meaning.place for meaning in meanings}
     word, policy = WORDS[check.game].reroll_name(check), check.policy
     if "first" in places:
-        return "owner", f"Whose throw was {names(throw.thrown)}?"
+        return "owner", f"Whose throw was {names(throw.thrown, check)}?"
     if first.place == "count_lying":
         count = len(first.old)
-        which = f"{count} dice that were" if count > 1 else f"{first.old[0].name} that was"
+        name = called(first.old[0], check)
+        which = f"{count} dice that were" if count > 1 else f"{name} that was"
         return "lying", f"Count the {which} already lying in the tray?"
     if first.missing:
         other = "other " if throw.named else ""
@@ -55,14 +57,14 @@ def _asking(throw: Throw, meanings: Sequence[Meaning], check: Check) -> tuple[st
         )
     if policy.per_die and not check.has_too_many:
         if all(map(throw.stayed, check.dice)):
-            return "added", added_text(throw)
+            return "added", added_text(throw, check)
         return "reroll", "Was that a reroll, or the next player's throw?"
     if not first.lawful:
         why = WORDS[check.game].why_no_reroll(check, first.old)
         return "reroll", f"{why}. What was that throw?"
     if first.place == "reroll":
         return "reroll", f"Was that the {word}, or a new roll?"
-    return "reroll", f"What was the throw of {names(throw.thrown)}?"
+    return "reroll", f"What was the throw of {names(throw.thrown, check)}?"
 
 
 def _them(meaning: Meaning) -> str:
@@ -77,7 +79,7 @@ def _label(meaning: Meaning, kind: str, meanings: Sequence[Meaning], check: Chec
         case "reroll", _:
             return _reroll_label(meaning, check, one_of_several=places.count("reroll") > 1)
         case "thrown" | "kept", _:
-            return meaning.old[0].name.capitalize()
+            return called(meaning.old[0], check).capitalize()
         case "count_lying", _:
             return f"Count {_them(meaning)}"
         case "leave_lying", _:

@@ -25,6 +25,8 @@ class Action(Model):
     color: str | None = None
     shape: Shape = Shape.D6
     primary: bool = False
+    is_fix: bool = False
+    """It puts a mistake right, and is no likely next step, so it waits behind Fix."""
     for_gm: bool = False
     """A device that has taken a character's seat leaves it out."""
 

@@ -9,7 +9,7 @@ from table.checks.asks import Ask
 from table.checks.check import Check
 from table.commands import CorrectDie, PickDice, SayThrown, SetCharmOn, ThrowAgain
 from table.gathering.throw import Dice, RecordedDie
-from table.grammar import dice_count
+from table.grammar import a, called, dice_count
 from table.limits import MAX_DICE
 from table.views.models import Action, DiePicture, Question
 
@@ -26,26 +26,25 @@ def question(ask: Ask, vocabulary: Vocabulary, check: Check | None) -> Question:
     if ask.kind == "too_many" and check:
         return _about_too_many(check)
     die = ask.dice[0]
+    name = called(die, check)
     can_throw_again = check is not None and die in check.dice
     match ask.kind:
         case "unclear":
-            text, answers = f"Was the {die.name} thrown, or only knocked?", _motions(ask.dice)
+            text, answers = f"Was the {name} thrown, or only knocked?", _motions(ask.dice)
         case "symbol":
             text, answers = "The tray does not recognize this face. What is it?", _symbols(die)
         case "uncountable" if die.shape is not Shape.D6:
             text = f"This game is played with d6s, and this looks like a {die.shape}."
             answers = [*_leaving_out(ask.dice, check), *_as_a_d6(die)]
         case "uncountable":
-            text = f"This game cannot count the {die.name}. Tap the die if it was misread."
-            answers = [THROW_AGAIN, leave_out(die)]
+            text = f"This game cannot count the {name}. Tap the die if it was misread."
+            answers = [THROW_AGAIN, leave_out(die, check)]
         case Doubt.DIE:
-            text = f"Is the {die.name} really a die?"
+            text = f"Is the {name} really a die?"
             yes = Action(label="Yes, it is a die", command=CorrectDie(die=die.id, kind="misread"))
             answers = [yes, _not_a_die(die)]
         case Doubt.COCKED:
-            text = (
-                f"The {die.name} looks cocked. Throw it again, which uses no reroll, or accept it."
-            )
+            text = f"The {name} looks cocked. Throw it again, which uses no reroll, or accept it."
             accept = _saying(die, f"Accept the {die.face}", face=die.face)
             command = CorrectDie(die=die.id, kind="count_as", face=die.face)
             answers = [accept.but(command=command, primary=False)]
@@ -73,7 +72,7 @@ def _about_face(
     faces = [one.face for one in other_faces(die.reading, vocabulary)]
     text = f"What does this {'die' if die.shape is Shape.D6 else die.shape} show?"
     if die.face != UNREAD:
-        text += f" It looks like a {die.face}."
+        text += f" It looks like {a(die.face)}."
     if die.shape is Shape.D6 and len(faces) > MOST_FACES_OFFERED:
         text += " For a face that is not here, tap the die."
         faces = faces[:MOST_FACES_OFFERED]
@@ -144,9 +143,9 @@ def _not_a_die(die: RecordedDie) -> Action:
     return Action(label="Not a die", command=CorrectDie(die=die.id, kind="misread", remove=True))
 
 
-def leave_out(die: RecordedDie) -> Action:
+def leave_out(die: RecordedDie, check: Check | None = None) -> Action:
     return Action(
-        label=f"Leave out the {die.name}",
+        label=f"Leave out the {called(die, check)}",
         command=CorrectDie(die=die.id, kind="count_as", remove=True),
         face=die.face,
         color=die.color,
@@ -155,7 +154,7 @@ def leave_out(die: RecordedDie) -> Action:
 
 
 def _leaving_out(dice: Dice, check: Check | None) -> Iterable[Action]:
-    yield leave_out(dice[0]).but(primary=True)
+    yield leave_out(dice[0], check).but(primary=True)
     others = [die.id for die in check.dice if die not in dice] if check else []
     all_are_its_own = check and len(others) + len(dice) == len(check.dice)
     if len(dice) > 1 and all_are_its_own and 0 < len(others) <= MAX_DICE:
@@ -179,7 +178,8 @@ def ways_to_fewer(check: Check) -> list[Action]:
     if check.policy.least <= len(last) <= check.policy.most:
         only_last = PickDice(dice=tuple(die.id for die in last))
         answers.append(Action(label=f"Count only the last {len(last)}", command=only_last))
-    return [*answers, *map(leave_out, {die.name: die for die in check.dice[-MAX_DICE:]}.values())]
+    distinct = {called(die, check): die for die in check.dice[-MAX_DICE:]}
+    return [*answers, *(leave_out(die, check) for die in distinct.values())]
 
 
 def about_charm() -> Question:

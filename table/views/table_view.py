@@ -14,7 +14,7 @@ from table.facts import Entry
 from table.games import GAMES
 from table.gathering.throw import Dice, RecordedDie, Throw
 from table.gathering.tray_memory import TrayMemory
-from table.grammar import dice_count, titled
+from table.grammar import dice_count, dice_text, titled
 from table.play import plain_rolls, queue
 from table.play.campaign import Campaign
 from table.play.throws import meanings_of
@@ -22,7 +22,6 @@ from table.throws.rerolls import came_too_late
 from table.views import questions
 from table.views.check_view import question_of, show_check, show_die
 from table.views.games import WORDS, troubles_in
-from table.views.log import dice_text
 from table.views.meanings import about_throw, added_text
 from table.views.models import (
     Action,
@@ -170,7 +169,7 @@ def _show_plain(
         )
 
     total = plain_rolls.total_of(dice, state)
-    put_away = Action(label="Put away", command=commands.DismissRoll(roll=throw.id))
+    put_away = Action(label="Put away", command=commands.DismissRoll(roll=throw.id), is_fix=True)
     late = came_too_late(throw, latest) if latest else []
     return PlainRollView(
         id=throw.id,
@@ -222,7 +221,7 @@ def _table_questions(
         if earlier.questions:
             # This tells it from the check in hand, which may be just like it.
             when = "The check before this one" if back == 1 else f"{back} checks back"
-            dice = dice_text([die.label for die in earlier.dice])
+            dice = dice_text(earlier.dice, state.checks[earlier.id])
             about = f"{when}: {titled(earlier.character, earlier.title)}, with {dice}."
             yield from (one.but(text=f"{about} {one.text}") for one in earlier.questions)
             break

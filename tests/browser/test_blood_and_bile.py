@@ -162,6 +162,6 @@ def test_every_button_of_a_decision_is_in_view_on_a_small_phone(tablet):
     tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Dangerous", "Start")
     tablet.throw("green:2 blue:4 red:1")
     expect(tablet.options).to_have_count(3)
-    expect(tablet.button("Cancel check")).to_be_in_viewport(ratio=1)
+    expect(tablet.button("Fix")).to_be_in_viewport(ratio=1)
     tablet.expect_to_fit()
     expect(tablet.page.get_by_role("banner").get_by_text("My campaign")).to_be_visible()

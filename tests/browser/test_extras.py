@@ -56,7 +56,7 @@ def test_history_is_paged_filtered_and_exported_with_its_pictures(tablet, server
     expect(lines.first).to_contain_text("Picture no longer kept")
     tablet.expect_to_fit()
     tablet.tap("Older")
-    expect(lines).to_have_text([re.compile("Soot.*red 2: Success")])
+    expect(lines).to_have_text([re.compile("Soot rolled a 2 for .*: Success")])
     tablet.choose("Game session", "2")
     expect(lines).to_have_count(history.PAGE_ENTRIES)
     tablet.choose("Character", "Soot")
@@ -65,7 +65,7 @@ def test_history_is_paged_filtered_and_exported_with_its_pictures(tablet, server
     expect(lines.get_by_role("img", name="Show the tray")).to_have_js_property("naturalWidth", 960)
 
     assert len(download(tablet, "CSV").splitlines()) == 2
-    assert "with red 2: **Success**. (simulated)" in download(tablet, "Recap of session 1")
+    assert "for Big & Strong: **Success**. (simulated)" in download(tablet, "Recap of session 1")
     tablet.tap("Show the tray")
     expect(tablet.dialog.locator(".mark")).to_have_text("red 2")
     tablet.expect_to_fit()
@@ -77,7 +77,7 @@ def test_many_sessions_are_chosen_from_a_list(tablet, server):
         server.client.command({"type": "new_session"})
     tablet.tap("History", "Only rolls")
     tablet.dialog.get_by_role("combobox", name="Game session").select_option(label="5")
-    expect(tablet.dialog.get_by_role("listitem")).to_have_text([re.compile("total 5")])
+    expect(tablet.dialog.get_by_role("listitem")).to_have_text([re.compile("rolled a 5")])
     tablet.expect_to_fit()
 
 

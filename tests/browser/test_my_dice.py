@@ -82,7 +82,7 @@ def test_teaching_a_symbol_die_and_playing_with_it(tablet, new_tablet, server):
 
     tablet.tap("Close", "Use sample characters", "Check for Soot", "Big & Strong", "Start")
     tablet.type_dice("anchor anchor")
-    tablet.tap("Cancel check", "Check for Soot", "Big & Strong", "Start")
+    tablet.tap("Fix", "Cancel check", "Check for Soot", "Big & Strong", "Start")
     expect(tablet.stage).to_contain_text("Plain roll of 2 anchor, not counted")
 
 
@@ -95,6 +95,15 @@ def test_a_new_symbol_is_asked_about_once_and_fate_dice_are_taught_from_a_photo(
 
     tablet.open("My dice")
     expect(tablet.button(re.compile("symbol on the 1"))).to_be_visible()
+    tablet.tap("Close")
+    tablet.open("The symbol")
+    tablet.choose("At this table", "The 6")
+    expect(tablet.dialog).to_contain_text("This symbol counts as the 1")
+    confirmed = tablet.dialog.get_by_role("group", name="The confirmed symbol")
+    confirmed.get_by_role("button", name="The 6").click()
+    expect(tablet.dialog).not_to_contain_text("This symbol counts as")
+    tablet.tap("Close")
+    tablet.open("My dice")
     tablet.tap("Add a die", "Fate")
     image, lying = thrown("blue:plus blue:minus")
     photo = {

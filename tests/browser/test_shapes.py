@@ -63,6 +63,17 @@ def test_there_is_no_total_until_each_die_has_its_number_or_is_left_out(tablet, 
     assert tablet.page.evaluate("spoken")[1:] == ["17 on the d20. Total 21."]
 
 
+def test_a_handful_of_several_shapes_is_typed(tablet):
+    tablet.tap("Type dice")
+    for shape, face in (("d%", "00"), ("d10", "0"), ("d4", "4"), ("d20", "17")):
+        tablet.choose("Shape", shape)
+        tablet.choose("Face", face)
+    tablet.expect_to_fit()
+    tablet.tap("Count")
+    expect(tablet.headline).to_have_text("Total 121")
+    expect_shapes(tablet.dice, ["d%", "d10", "d4", "d20"])
+
+
 def test_the_question_comes_into_view_below_many_dice(new_tablet, server):
     phone = new_tablet("phone")
     photograph(server, "1 2 3 3 d20/?face d4/?face d8/?face d10/?face d%/?face d12/?face")

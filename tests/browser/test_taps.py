@@ -1,6 +1,7 @@
 """Double taps, and answers that the network loses."""
 
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -82,6 +83,35 @@ def test_nothing_that_has_just_appeared_takes_a_tap(new_tablet):
     tap(in_dialog("6"), after_ms=500)
     tap(in_dialog("6"), after_ms=150)
     expect(in_dialog("Count 2 dice")).to_be_visible()
+
+
+@pytest.mark.parametrize("first", ["Undo", "Menu"])
+def test_a_double_tap_acts_once_when_the_page_stalls_between_the_two(new_tablet, server, first):
+    for _ in range(3):
+        server.client.command({"type": "new_session"})
+    phone = new_tablet("phone", has_touch=True, is_mobile=True)
+    browser = phone.page.context.new_cdp_session(phone.page)
+
+    def touch(control, at):
+        expect(phone.page.locator("[data-settling]")).to_have_count(0)
+        x, y = middle(control)
+        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points, "timestamp": at}
+            browser.send("Input.dispatchTouchEvent", event)
+
+    phone.page.wait_for_timeout(500)
+    began = time.time()
+    touch(phone.button(first), began)
+    expect(phone.alert if first == "Undo" else phone.dialog).to_be_visible()
+    phone.page.wait_for_timeout(500)
+    touch(phone.button("Undo" if first == "Undo" else "Close"), began + 0.15)
+    phone.wait_until_saved()
+    if first == "Undo":
+        assert server.client.state()["table"]["session"] == 3
+    else:
+        expect(phone.dialog).to_be_visible()
+        touch(phone.button("Close"), time.time())
+        expect(phone.dialog).to_be_hidden()
 
 
 def test_the_page_finds_out_what_became_of_a_tap_whose_answers_are_lost(tablet):

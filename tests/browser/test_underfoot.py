@@ -45,7 +45,7 @@ def test_an_evening(tablet):
     expect_points(tablet, "Soot", 2)
 
     # It should have been the other kind of check.
-    tablet.tap("Correct the check", "Small & Quick", "Correct")
+    tablet.tap("Fix", "Correct the check", "Small & Quick", "Correct")
     expect(tablet.headline).to_have_text("Success")
 
     # A trick with a bought die is paid for at once, and repaid when the check is cancelled.
@@ -54,7 +54,7 @@ def test_an_evening(tablet):
     expect_points(tablet, "Soot", 0)
     tablet.throw("1 2 3")
     expect(tablet.stage).to_contain_text("That makes 3 dice")
-    tablet.tap("Cancel check")
+    tablet.tap("Fix", "Cancel check")
     expect_points(tablet, "Soot", 2)
 
     tablet.tap("Check for Thistle", "Glamour", "Use it with no roll")

@@ -43,7 +43,9 @@ def test_a_pasted_address_is_used_kept_and_never_shown(tmp_path, receiver):
         assert "SECRET" not in connected.text + str(delivered(rig))
     with rigged(tmp_path) as rig:
         rig.client.command(typed("4", "3"))
-        assert receiver.take(1)[0]["content"] == "🎲 Plain roll of 4 and 3: total 7. (typed)"
+        assert (
+            receiver.take(1)[0]["content"] == "🎲 Someone rolled 4 and 3, for a total of 7. (typed)"
+        )
         assert "discord" not in tap(rig, "disconnect").json()["parts"]
     assert set(receiver.paths) == {"/api/v10/webhooks/12/SECRET-a_b?thread_id=7&wait=true"}
     assert not list(tmp_path.glob("discord*"))

@@ -53,7 +53,7 @@ def test_history_and_its_exports_follow_the_filter(client):
     assert (sorted(keys), found["sessions"]) == (["Borin", "Soot"], [1, 2])
     for path, suffix in (("/ui/history.csv", "csv"), ("/ui/recap.md", "md")):
         export = client.get(path, params=wanted)
-        assert [export.text.count(f"with {face}:") for face in "123"] == [0, 1, 0]
+        assert [export.text.count(f"rolled a {face} for") for face in "123"] == [0, 1, 0]
         assert export.headers["content-disposition"].endswith(f"2%20-%20Soot.{suffix}")
 
 

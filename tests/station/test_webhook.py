@@ -126,7 +126,8 @@ def test_discord_gets_text_that_mentions_nobody(hook, evening, receiver):
     evening.type("5")
     evening.do("undo")
     settled, undone = receiver.take(2)
-    told = r"\@everyone \<\@1\> \*\*x\*\*'s Big & Strong, with 5: **Failure**. A setback. (typed)"
+    told = r"\@everyone \<\@1\> \*\*x\*\* rolled a 5 for Big & Strong: **Failure**."
+    told += " A setback. (typed)"
     assert settled == {"content": f"🎲 {told}", "allowed_mentions": {"parse": []}, "flags": 4}
     assert undone["content"] == f"Undone: ~~{told}~~"
     assert receiver.paths[0] == "/hook/SECRET?wait=true"
@@ -138,7 +139,7 @@ def test_a_long_message_is_cut_to_discords_length_and_keeps_its_verdict(evening,
     outcome = evening.view.log[0].but(title=f"check, {filler}")
     content = for_discord(News("withdrawn", outcome))["content"]
     assert len(content.encode("utf-16-le")) // 2 <= DISCORD_MAX_LENGTH
-    assert re.fullmatch(r"Withdrawn: ~~Soot's check, .*….* \*\*Success\*\*\.~~", content)
+    assert re.fullmatch(r"Withdrawn: ~~Soot rolled .*….* \*\*Success\*\*\.~~", content)
 
 
 def test_it_backs_off_and_keeps_the_order(hook, evening, receiver):
@@ -241,8 +242,8 @@ def test_discord_hears_of_roll_rules_and_taught_faces(hook, evening, receiver):
     evening.do("rules.choose", rule="highest", text=preset("highest").source)
     evening.type("*skull* 4")
     plain, outcome = (post["content"] for post in receiver.take(2))
-    assert plain == r"🎲 Plain roll of \*skull\* and 4: total 5. (typed)"
-    assert r"with \*skull\* and 4: **Partial success**" in outcome
+    assert plain == r"🎲 Someone rolled \*skull\* and 4, for a total of 5. (typed)"
+    assert r"\*skull\* and 4 for Highest die: **Partial success**" in outcome
 
 
 def test_plain_rolls_are_posted_when_asked_for(hook, evening, receiver):

@@ -289,7 +289,7 @@ def test_a_saved_journal_and_export_of_each_version_play_on(tmp_path, version):
         for source in ("journal", "export"):
             evening.tap("Rerolled to 5")
             assert evening.check.success, source
-            assert evening.view.log[0].text.startswith("Mircalla's Reflexes 5")
+            assert evening.view.log[0].text.startswith("Mircalla rolled red 5")
             while evening.view.undo:
                 evening.do("undo")
             assert evening.view.sheets.characters == ()

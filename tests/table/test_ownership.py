@@ -80,7 +80,7 @@ def test_the_log_has_each_reroll_and_each_refusal(undecided):
     assert told == [
         "A reroll was refused. Only guile (green) dice may be rerolled here, "
         "and the blue 4 is brawn: it still counts as 4.",
-        "Rerolled the green 2 to 3.",
+        "Mircalla rerolled the green 2 to 3.",
         "A reroll was refused. The green 3 has had its one reroll: it still counts as 3.",
     ]
 

@@ -118,7 +118,7 @@ def test_a_check_that_can_no_longer_be_made_leaves_with_a_warning(evening):
 def test_another_session_or_game_cancels_the_queue(party, command):
     party.send(command)
     assert waiting(party) == []
-    assert sum("ancelled" in entry.text for entry in party.view.log) == len(PARTY)
+    assert sum("called off" in entry.text for entry in party.view.log) == len(PARTY)
 
 
 def test_a_large_group_stands_together_and_the_queue_has_a_limit(evening):

@@ -102,7 +102,7 @@ def test_a_pushed_die_keeps_a_note_that_mentions_its_old_face(play):
     evening.add("blue:3", lifting=[1])
     assert evening.check.dice[1].notes == ()
     evening.correct(1, face="5")
-    assert evening.check.dice[1].notes == ("Read as blue 3",)
+    assert evening.check.dice[1].notes == ("Read as 3",)
 
 
 def test_after_an_emptied_tray_it_asks_only_if_the_dice_fit_a_push(play):
@@ -266,10 +266,10 @@ def say_it_was_a_reroll(evening, kept, replaced):
     if "which" not in question.text:
         return evening.tap("The ")
     dice = kept if "kept" in question.text else replaced
-    offered = [answer.label.lower() for answer in question.answers]
-    die = next(die for die in dice if die.name in offered)
+    offered = {(answer.color, answer.face): answer for answer in question.answers}
+    die = next(die for die in dice if (die.color, die.face) in offered)
     dice.remove(die)
-    return evening.tap(die.name.capitalize())
+    return evening.send(offered[die.color, die.face].command.model_dump())
 
 
 @pytest.mark.parametrize("rule", ["push", "sets", "target"])

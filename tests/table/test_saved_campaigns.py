@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 from table.journal.schema import VERSION
-from table.views.log import outcome_text
+from table.views.log import outcome_parts
 from tests.table.evening import SAVED, Evening
 from tests.table.save_waiting import played_on
 
@@ -70,14 +70,15 @@ def test_an_upgrade_leaves_the_journal_as_the_first_release_can_open_it(upgraded
         assert kept.execute("PRAGMA user_version").fetchone() == (1,)
 
 
-def test_an_outcome_of_the_first_release_is_told_as_it_was(upgraded):
+def test_an_outcome_of_the_first_release_keeps_its_verdict_and_details(upgraded):
     outcomes = [
         entry
         for campaign in upgraded.view.campaigns
         for entry in upgraded.table.history.entries(campaign.id, kinds=["outcome"])
     ]
     assert len(outcomes) > 5
-    assert [outcome_text(entry) for entry in outcomes] == [entry.text for entry in outcomes]
+    endings = ["".join(outcome_parts(entry)[1:]) for entry in outcomes]
+    assert endings == [entry.text.partition(": ")[2] for entry in outcomes]
 
 
 def test_the_records_of_a_game_that_is_not_installed_are_kept(evening):

@@ -24,7 +24,7 @@ def test_a_plain_roll_has_no_total_until_every_die_is_accounted_for(evening):
     roll = evening.tap("20").plain_roll
     assert (roll.total, roll.sure) == (9 + 3 + 7 + 10 + 12 + 20, True)
     assert roll.dice[6].conversion == "0 counts as 10"
-    assert evening.view.log[0].text.endswith("0 (d10), 12 (d12) and 20 (d20): total 61.")
+    assert evening.view.log[0].text.endswith("0 (d10), 12 (d12) and 20 (d20), for a total of 61.")
 
 
 def test_a_rule_counts_the_number_that_is_given(evening):
@@ -69,7 +69,8 @@ def test_a_game_of_d6s_only_offers_to_leave_it_out_or_to_call_it_a_d6(evening, g
     evening.throw("d8/red:?face")
     assert (evening.check.verdict, evening.asked) == (None, ["uncountable"])
     faces = [*"123456", "charm"]
-    assert evening.answers == ["Leave out the red d8", *(f"A d6 showing {face}" for face in faces)]
+    name = "red d8" if game == "blood" else "d8"
+    assert evening.answers == [f"Leave out the {name}", *(f"A d6 showing {face}" for face in faces)]
     evening.tap("A d6 showing 5")
     (die,) = evening.check.dice
     assert (die.face, die.shape, evening.asked) == ("5", Shape.D6, [])

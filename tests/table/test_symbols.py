@@ -111,7 +111,7 @@ def test_faces_that_have_no_number_are_told_by_name_and_asked_about_when_in_doub
     evening.tap("=shield")
     assert evening.view.plain_roll.headline == "2 axe, 1 =shield"
     roll = next(entry for entry in evening.view.log if entry.kind == "roll")
-    assert roll.text == "Plain roll of =shield, axe and axe."
+    assert roll.text == "Someone rolled =shield, axe and axe."
     assert b",'=shield | axe | axe," in to_csv(
         Rolls(evening.table.history, evening.view.campaign.id)
     )

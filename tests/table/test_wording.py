@@ -65,7 +65,7 @@ def test_a_corrected_check_keeps_its_place_in_the_recap(evening):
     evening.send(evening.view.earlier[0].terms.model_dump() | {"kind": "small"})
     rolls = Rolls(evening.table.history, evening.view.campaign.id, session=1)
     lines = [line for line in recap.to_markdown(rolls, "Ours").splitlines() if line[:1] == "-"]
-    assert ["Soot's Small" in lines[0], "Borin" in lines[1], len(lines)] == [True, True, 2]
+    assert ["for Small" in lines[0], "Borin" in lines[1], len(lines)] == [True, True, 2]
 
 
 def test_a_dispute_does_not_lapse_without_a_word(evening):
@@ -91,3 +91,63 @@ def test_nor_does_a_charmed_failure(evening, ending):
             evening.type("2")
     (warning,) = warnings(evening)
     assert "Soot's Big & Strong was never answered" in warning
+
+
+BY_COLOR = """
+name = "Reds"
+[outcomes]
+hit = { when = "count(color == 'red') > 0", success = true }
+miss = {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("game", "line"),
+    [
+        ("underfoot", "Soot rolled 2, 4 and 5 for Big & Strong, Climbing: Success."),
+        ("liars", "Someone bid one 4 among 3 dice, and the dice showed 2, 4 and 5: The bid"),
+        ("total", "Someone rolled 2, 4 and 5 for Total: Total 11."),
+        ("reds", "Someone rolled red 2, blue 4 and green 5 for Reds: Hit."),
+        ("plain", "Someone rolled 2, 4 and 5, for a total of 11."),
+    ],
+)
+def test_a_color_is_named_only_where_it_matters(evening, game, line):
+    match game:
+        case "underfoot":
+            evening.underfoot(skill="Climbing")
+        case "liars":
+            evening.liars(1, "4", 3)
+        case "total":
+            evening.by_rule("total")
+        case "reds":
+            evening.by_rule("total")
+            evening.do("rules.choose", rule="reds", text=BY_COLOR)
+    evening.throw("red:2 blue:4 green:5")
+    assert evening.view.log[0].text.startswith(line)
+
+
+def test_questions_and_corrections_name_a_color_only_where_it_matters(evening):
+    evening.underfoot()
+    evening.throw("red:5?cocked")
+    assert evening.questions[0].text.startswith("The 5 looks cocked.")
+    evening.correct(0, face="2")
+    evening.correct(0, color="blue")
+    assert [entry.text for entry in evening.view.log if entry.kind == "correction"] == [
+        "The red 2 was misread: it is a blue 2.",
+        "The 5 was misread: it is a 2.",
+    ]
+    evening.blood()
+    evening.throw("red:2?cocked blue:3")
+    assert evening.questions[0].text.startswith("The red 2 looks cocked.")
+
+
+@pytest.mark.parametrize(
+    ("dice", "line"),
+    [
+        ("red:1 blue:2 green:3 4 5 6 " * 10, "Someone rolled 60 dice, for a total of 210."),
+        ("d20/18", "Someone rolled an 18 (d20)."),
+        ("2 3?face", "Someone rolled 2 and 3, for a total of 5, but the tray is unsure."),
+    ],
+)
+def test_a_plain_roll_takes_one_short_line(evening, dice, line):
+    assert evening.throw(dice).log[0].text == line

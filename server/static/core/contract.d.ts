@@ -7,6 +7,7 @@ export interface Action {
   color: string | null;
   shape: Shape;
   primary: boolean;
+  is_fix: boolean;
   for_gm: boolean;
 }
 
@@ -275,6 +276,7 @@ export interface ColorReport {
   symbols: number;
   symbol_counts_as: CharmOn;
   shared: boolean;
+  shape: Shape;
   chi_square: number | null;
   chance: number | null;
   finding: "too_few" | "undecided" | "fair" | "suspect" | "uneven" | "mixed";
@@ -571,6 +573,8 @@ export interface Entry {
   verdict: string | null;
   details: string[];
   success: boolean | null;
+  is_contest: boolean;
+  minds_color: boolean;
   outcome: string | null;
   tallies: Record<string, boolean | number>;
   dice: DieFact[];
@@ -1297,6 +1301,7 @@ export interface SettledRoll {
   verdict: string | null;
   outcome: string | null;
   tallies: Record<string, boolean | number>;
+  total: number | null;
   text: string;
   notes: string[];
   dice: CountedDie[];
@@ -1516,6 +1521,7 @@ export interface TypeReroll {
 export interface TypedDie {
   face: string;
   color?: string;
+  shape?: Shape;
 }
 
 export interface UnderfootCharacterView {

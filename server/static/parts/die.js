@@ -117,7 +117,7 @@ function marks(face, color, kind) {
       preserveAspectRatio: "none",
     });
   const letters = [...face].slice(0, MOST_LETTERS);
-  return lettering(letters.join(""), 50, Math.min(66, 140 / letters.length));
+  return lettering(letters.join(""), 50, Math.min(66, 160 / (letters.length + 1)));
 }
 
 /** The style sheet knows only the usual colors. @param {Color} color */

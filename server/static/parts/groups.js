@@ -8,7 +8,7 @@ import { dieName } from "./die.js";
 export const CROWD = 15;
 
 /**
- * Dice with the same shape, face and role, in the order of their faces.
+ * Dice with the same shape, face and role, in the order of their shapes and faces.
  * @template {Die & {role?: string}} T
  * @param {readonly T[]} dice
  * @param {(die: T) => boolean} [standsAlone]
@@ -21,8 +21,9 @@ export function groupsOf(dice, standsAlone = () => false) {
     const key = JSON.stringify([die.shape, die.face, die.role, standsAlone(die) && place]);
     groups.set(key, [...(groups.get(key) ?? []), die]);
   });
+  const order = (/** @type {T} */ { shape, face }) => `${shape} ${face}`;
   return [...groups.values()].sort(([a], [b]) =>
-    a.face.localeCompare(b.face, "en", { numeric: true }),
+    order(a).localeCompare(order(b), "en", { numeric: true }),
   );
 }
 

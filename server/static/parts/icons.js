@@ -7,6 +7,7 @@ const PATHS = {
   chart: "M4 20h16M7 16v-5M12 16V5M17 16V9",
   check: "M5 12.5l4.5 4.5L19 7.5",
   close: "M6 6l12 12M18 6L6 18",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   cup: "M6 20L8 4h8l2 16zM3.5 20h17M7.6 8h8.8",
   die: "M7 4h10a3 3 0 013 3v10a3 3 0 01-3 3H7a3 3 0 01-3-3V7a3 3 0 013-3zM8.5 8.5h.01M12 12h.01M15.5 15.5h.01",
   down: "M7 10l5 5 5-5",

@@ -45,7 +45,7 @@ export function faceKeys(label, { color, shape = "d6" }, choose, options = {}) {
       note: note ? h("small", note(face)) : isTaught && h("small.face-name", face),
     });
   }
-  return group(label, h("div.keys", faces.map(key)));
+  return group(label, h("div.keys", { class: shape !== "d6" && "tens" }, faces.map(key)));
 }
 
 /** @param {Shape} chosen @param {(shape: Shape) => unknown} choose */

@@ -10,6 +10,8 @@ import { COLORS, dieFace } from "../parts/die.js";
 const HEADROOM = 1.5;
 /** With more faces than this, the columns are narrow, and have numbers in place of dice. */
 const MOST_DRAWN = 8;
+/** Of the counts, side by side on a phone. More are turned on their sides. */
+const MOST_DIGITS = 32;
 
 export function openFairness() {
   const ask = query("fairnessByColor");
@@ -73,6 +75,7 @@ function colorCard({ report, throws, headline, text }) {
 function chart(report, throws) {
   const { color, kind, shape, faces, repeats, counts, symbols, symbol_counts_as } = report;
   const sides = repeats.reduce((sum, each) => sum + each);
+  const long = faces.length * String(Math.max(...counts)).length > MOST_DIGITS;
   const narrow = faces.length > MOST_DRAWN;
   // A face that is on several sides is drawn at its count for each, so that fair dice look level.
   const perSide = counts.map((count, index) => count / repeats[index]);
@@ -95,7 +98,7 @@ function chart(report, throws) {
   return h(
     "figure.chart",
     {
-      class: [COLORS.includes(color) && color, narrow && "narrow-columns"],
+      class: [COLORS.includes(color) && color, narrow && "narrow-columns", long && "long-counts"],
       vars: { even: even / top, faces: faces.length },
     },
     h("ol", counts.map(bar)),

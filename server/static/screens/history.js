@@ -3,13 +3,13 @@ import { h } from "../core/dom.js";
 import { recentCheck } from "../core/lookups.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
-import { questionCard } from "../parts/commands.js";
 import { button, chip, choice, downloadLink, dropdown, group } from "../parts/controls.js";
+import { copyButton } from "../parts/copy.js";
 import { foot } from "../parts/dialog.js";
 import { dieName } from "../parts/die.js";
 import { logLines } from "../table/log.js";
-import { checkView } from "../table/stage.js";
 import { markedPicture } from "../table/tray.js";
+import { openPastCheck } from "./fix.js";
 
 /** @import { Entry, HistoryPage, Mark, PicturedDie, View } from "../core/contract.js" */
 
@@ -107,6 +107,7 @@ function rolls({ entries, kept_pictures }, table) {
   }
   const tools = (/** @type {Entry} */ line) => [
     correctButton(line, table),
+    line.dice.length > 0 && line.status === "standing" && copyButton(line),
     thumbnail(line, kept_pictures),
   ];
   return days.map(({ heading, lines }) =>
@@ -118,21 +119,6 @@ function rolls({ entries, kept_pictures }, table) {
 function correctButton({ check, kind, status }, table) {
   if (kind !== "outcome" || status !== "standing" || !recentCheck(table, check)) return null;
   return button("Correct", () => openPastCheck(check), { class: "quiet", icon: "edit" });
-}
-
-/** @param {number | null} id */
-function openPastCheck(id) {
-  openDialog((state) => {
-    const check = recentCheck(state.table, id);
-    if (!check) return null;
-    // The table's other questions may be about another check, and would pass for this one's.
-    const disputes = state.table.questions.filter(({ kind }) => kind === "dispute");
-    return {
-      title: "Correct a check",
-      wide: true,
-      body: [disputes.map(questionCard), checkView(state, check)],
-    };
-  });
 }
 
 /** @param {Entry} line @param {string[]} kept */

@@ -1,7 +1,8 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog, showToast } from "../core/store.js";
+import { openDialog } from "../core/store.js";
 import { button, group } from "../parts/controls.js";
+import { copyText } from "../parts/copy.js";
 import { discordSection } from "./discord.js";
 
 /** @import { RemoteLinks } from "../core/contract.js" */
@@ -61,18 +62,10 @@ function linkField(label, link) {
 
 /** @param {string} label @param {string} text @param {...Child} more */
 function copyField(label, text, ...more) {
-  const id = label.replaceAll(" ", "-");
-  // Over plain http there is no `navigator.clipboard`.
-  function copy() {
-    const input = /** @type {HTMLInputElement} */ (document.getElementById(id));
-    input.focus();
-    input.setSelectionRange(0, text.length);
-    showToast(document.execCommand("copy") ? "Copied." : "It is selected: copy it by hand.");
-  }
   return group(
     label,
-    h("input", { id, readonly: true, value: text, "aria-label": label }),
-    button("Copy", copy),
+    h("input", { readonly: true, value: text, "aria-label": label }),
+    button("Copy", () => copyText(text)),
     ...more,
   );
 }

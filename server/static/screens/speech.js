@@ -6,6 +6,7 @@ import { prefer, prefers } from "../core/storage.js";
 import { onState, openDialog, showToast } from "../core/store.js";
 import { button, chip, group, notice } from "../parts/controls.js";
 import { FACES } from "../parts/die.js";
+import { CROWD } from "../parts/groups.js";
 
 /** @import { DieView, View } from "../core/contract.js" */
 
@@ -101,7 +102,7 @@ function spoken(roll) {
   );
   const total = `Total ${roll.total}`;
   return sentences([
-    [...counts, ...others.map(onItsShape)].join(", "),
+    [...counts, ...(others.length < CROWD ? others : []).map(onItsShape)].join(", "),
     roll.headline === total && total,
   ]);
 }

@@ -27,7 +27,7 @@ export function openSymbol() {
     const taught = ask(undefined, calibrationOf(state).revision);
     const sets = taught?.sets.filter(({ put_away }) => !put_away) ?? [];
     return {
-      title: "The symbol on your dice",
+      title: "The symbol",
       body: [
         h("p.muted", "Some dice have a symbol in place of a number. Which does it replace?"),
         choice("At this table", NUMBERS, table.charm_on, (charm_on) => send({ type, charm_on })),

@@ -5,14 +5,16 @@ import { h } from "../core/dom.js";
 import { gameOf } from "../games/index.js";
 import { actionButton, questionCard } from "../parts/commands.js";
 import { button, iconButton, notice } from "../parts/controls.js";
-import { smallDie } from "../parts/die.js";
+import { copyButton } from "../parts/copy.js";
 import { CROWD, groupName, groupsOf } from "../parts/groups.js";
 import { icon } from "../parts/icons.js";
 import { openDice } from "../screens/correction.js";
+import { fixButton } from "../screens/fix.js";
 import { adviceList, oddsSwitch } from "./advice.js";
 import { diceRow } from "./dice.js";
+import { smallDice } from "./log.js";
 
-/** @import { CheckView, DieView, PageState, PlainRollView, View } from "../core/contract.js" */
+/** @import { Action, CheckView, DieView, PageState, PlainRollView, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /** The exact odds of a full table of dice run to forty digits, which nobody reads across it. */
@@ -28,7 +30,7 @@ export function stage(state) {
     { "aria-label": "The check", class: settled && check.verdict?.tone },
     table.questions.map(questionCard),
     check && table.plain_roll && strayRoll(table.plain_roll),
-    check && checkView(state, check, repeatButton(table)),
+    check && checkView(state, check),
     roll && plainRollView(table, roll),
     !check && !roll && welcome(table),
   );
@@ -68,20 +70,24 @@ function diceInWords(dice) {
   return names.join("; ");
 }
 
-/** @param {PageState} state @param {CheckView} check @param {Child} [more] Beside its own actions. */
-export function checkView(state, check, more) {
+/** @param {PageState} state @param {CheckView} check */
+function checkView(state, check) {
+  const { table } = state;
   const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
-  const game = gameOf(state.table);
+  const game = gameOf(table);
   const advised = check.advice.length > 0;
-  const crowded = advised || check.questions.length > 0 || check !== state.table.check;
+  const crowded = advised || check.questions.length > 0;
+  const thrown = check.dice.length > 0;
+  const line = table.log.find((line) => line.kind === "outcome" && line.check === check.id);
   return h(
     "div.scene.stack.centered",
     { key: check.id, class: [advised && "advised", crowded && "crowded"] },
     h(
       "div.terms",
       h("p", check.character && [h("strong", check.character), " · "], check.title),
-      game.progress?.(state.table, check.terms),
-      iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
+      game.progress?.(table, check.terms),
+      !thrown && iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
+      check.stage === "settled" && copyButton(line),
     ),
     h(
       "div.result.stack.centered",
@@ -94,13 +100,17 @@ export function checkView(state, check, more) {
     h(
       "div.row.centered",
       oddsSwitch(check),
-      more,
-      check.actions.map((action) =>
-        actionButton(action, { class: action.primary ? "large" : "quiet" }),
+      repeatButton(table),
+      nextSteps(check).map((action) =>
+        actionButton(action, { class: action.primary ? "large" : !thrown && "quiet" }),
       ),
+      thrown && fixButton(check),
     ),
   );
 }
+
+/** @param {{actions: Action[]}} shown */
+const nextSteps = ({ actions }) => actions.filter((action) => !action.is_fix);
 
 /** @param {CheckView} check */
 function headline({ stage, verdict, prompt, chance }) {
@@ -138,10 +148,12 @@ function big(kind, text, tone) {
 /** @param {View} table @param {PlainRollView} roll */
 function plainRollView(table, roll) {
   const questions = [...roll.questions, ...(table.check?.questions ?? [])];
+  const uses = nextSteps(roll);
+  const line = table.log.find(({ dice }) => dice.some(({ id }) => id === roll.dice[0].id));
   return h(
     "div.scene.stack.centered",
     { key: roll.id, class: ["plain", questions.length > 0 && "crowded"] },
-    h("div.terms", h("p", "Plain roll")),
+    h("div.terms", h("p", "Plain roll"), roll.sure && copyButton(line)),
     h(
       "div.result.stack.centered",
       words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
@@ -151,9 +163,10 @@ function plainRollView(table, roll) {
     questions.map(questionCard),
     h(
       "div.row.centered",
-      roll.actions.map((action) => actionButton(action)),
+      uses.map((action) => actionButton(action)),
+      uses.length + questions.length === 0 && repeatButton(table),
+      fixButton(roll),
     ),
-    repeatButton(table),
   );
 }
 
@@ -165,7 +178,7 @@ function strayRoll({ id, dice, total, headline, notices, questions, actions }) {
     { key: id, role: "group", "aria-label": "Plain roll" },
     h(
       "div.row",
-      dice.map(smallDie),
+      smallDice(dice),
       h("p.muted.grow", `Plain roll of ${amount}, not counted`),
       actions.map((action) => actionButton(action)),
     ),

@@ -56,6 +56,10 @@ class BloodCheck(Check):
     chosen_loss: forms.Colors | None = None
 
     @property
+    def minds_color(self) -> bool:
+        return True
+
+    @property
     def character_id(self) -> int:
         return self.form.character
 

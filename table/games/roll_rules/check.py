@@ -1,5 +1,6 @@
 """One roll by a rule."""
 
+import re
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, Self
@@ -34,6 +35,14 @@ class RuleCheck(Check):
     @property
     def terms(self) -> Terms:
         return _terms(self.form.text, tuple(self.form.inputs.items()), self.pool.made)
+
+    @property
+    def minds_color(self) -> bool:
+        return re.search(r"\bcolor\b", self.form.text) is not None
+
+    @property
+    def is_contest(self) -> bool:
+        return len({outcome.success for outcome in self.terms.rule.outcomes}) > 1
 
     def counted(self, die: Die) -> Die:
         return with_charm_on(die, self.charms.on(die.color))

@@ -134,7 +134,7 @@ class BloodWords(GameWords[BloodCheck, BloodSheets]):
         if check.asset_used:
             details.append(f"Used {check.asset_used.name}")
         if lost:
-            details.append(f"Set aside {names(lost)}")
+            details.append(f"Set aside {names(lost, check)}")
             if len(lost) == len(check.blood):
                 details.append(f"{check.character} has no blood left, and must feed")
         else:
@@ -150,7 +150,7 @@ class BloodWords(GameWords[BloodCheck, BloodSheets]):
             return _about_colors(check, ask.dice) if ask.kind == "blood" else None
         answers = tuple(
             Action(
-                label=f"Lose {names(check.dice[position] for position in way)}",
+                label=f"Lose {names([check.dice[at] for at in way], check)}",
                 command=forms.ChooseLoss(check=check.id, dice=colors),
             )
             for colors, way in check.result(check.meanings())[1].items()
@@ -220,7 +220,8 @@ def _about_colors(check: BloodCheck, suspects: Dice) -> Question:
             f"{check.character} has {colors_text(check.blood)} left, "
             f"and this throw has {colors_text([color] * len(suspects))}."
         )
-        answers += [*map(leave_out, suspects), Action(label="Throw again", command=ThrowAgain())]
+        answers += [leave_out(die, check) for die in suspects]
+        answers += [Action(label="Throw again", command=ThrowAgain())]
     ids = tuple(die.id for die in suspects)
     return Question(kind="color", text=text, answers=tuple(answers), dice=ids)
 

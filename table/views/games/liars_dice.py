@@ -65,6 +65,11 @@ class LiarsWords(GameWords[Showdown, LiarsSheets]):
         by = (f", challenged by {one.name}" for one in check.players if one.id == form.challenger)
         return f"{bid} among {dice_count(check.policy.most)}{''.join(by)}"
 
+    @staticmethod
+    def story(who: str, title: str, dice: str | None) -> str:
+        bid = f"{who} bid {title[:1].lower()}{title[1:]}"
+        return f"{bid}, and the dice showed {dice}" if dice else bid
+
     def trouble(self, sheets: LiarsSheets, trouble: Trouble) -> str:
         name = sheets.player(parts_of(trouble.account)[1]).name
         return (

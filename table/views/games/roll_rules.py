@@ -13,7 +13,7 @@ from table.games.roll_rules import forms
 from table.games.roll_rules.check import RuleCheck
 from table.games.roll_rules.sheets import RuleSheets
 from table.gathering.throw import Dice, RecordedDie
-from table.grammar import counted, dice_count, listed
+from table.grammar import called, counted, dice_count, listed
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Verdict
@@ -84,7 +84,8 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
         if free:
             actions += [Action(label="Keep", command=forms.KeepDice(check=check.id))]
         if check.beside is not None and not check.pool.made:
-            actions += [Action(label="Add to the last roll", command=JoinCheck(check=check.id))]
+            join = JoinCheck(check=check.id)
+            actions += [Action(label="Add to the last roll", command=join, is_fix=True)]
         if check.policy.together:
             prompt = f"To {word}, throw {dice_count(len(free))} again"
         else:
@@ -109,7 +110,7 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
         if check.pool.made >= check.policy.rerolls:
             return f"No {self.reroll_name(check)} is left"
         barred = next((die for die in dice if not check.may_reroll(die)), dice[0])
-        return f"The {barred.name} may not be rerolled"
+        return f"The {called(barred, check)} may not be rerolled"
 
     def die(self, check: RuleCheck, die: RecordedDie, shown: DieView) -> DieView:
         rerolls, side = check.terms.rule.rerolls, check.counted(die.die).side

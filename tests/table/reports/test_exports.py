@@ -108,12 +108,25 @@ def test_the_recap_tells_what_stands_of_one_session(evening):
         "3 checks, from Friday 9 January 2026, 20:00 to 20:00.\n\n"
         "| Character | Checks | Succeeded | Failed |\n|---|--:|--:|--:|\n| Soot | 2 | 1 | 1 |\n\n"
         "## Underfoot\n\n"
-        "- *20:00* Soot's Big & Strong, with 2: **Success**.\n"
-        "- *20:00* Soot's Big & Strong, with 5: **Failure**. A setback. (typed)\n\n"
+        "- *20:00* Soot rolled a 2 for Big & Strong: **Success**.\n"
+        "- *20:00* Soot rolled a 5 for Big & Strong: **Failure**. A setback. (typed)\n\n"
         "## Liar's Dice\n\n"
-        "- *20:00* One 4 among 2 dice, with 4 and 3: **The bid stands**. "
+        "- *20:00* Someone bid one 4 among 2 dice, and the dice showed 4 and 3: "
+        "**The bid stands**. "
         "Counted 1 against a bid of 1. The bidder was right.\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "counts", "success"), [("total", "0 | 0", ""), ("highest", "1 | 0", "1")]
+)
+def test_a_roll_that_cannot_fail_is_no_success(evening, rule, counts, success):
+    evening.by_rule(rule)
+    evening.do("rules.players", players=["Ann"])
+    evening.do("rules.roller", player="Ann")
+    evening.throw("6 3")
+    assert f"| Ann | 1 | {counts} |" in recap.to_markdown(rolls_of(evening, session=1), "Fridays")
+    assert rows(spreadsheet.to_csv(rolls_of(evening)))[0]["success"] == success
 
 
 def test_the_recap_of_an_evening_without_checks(evening):
