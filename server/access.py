@@ -60,7 +60,8 @@ class Access:
     ) -> None:
         self._file = _file_in(data)
         self._clock = clock
-        self._wrong_guesses: dict[str, dict[int, float]] = {}
+        self._wrong_guesses: dict[tuple[str, int], float] = {}
+        """When each was first made, by its client and its hash."""
         try:
             saved = self._file.read()
             revoked = saved.revoked if saved else ()
@@ -99,24 +100,18 @@ class Access:
     def check_guess(self, guess: str, client: str) -> None:
         """Raise unless this is the code. After too many wrong ones, even the right one waits."""
         now = self._clock()
-        self._forget_guesses_before(now - limits.GUESS_WINDOW_S)
-        earlier = self._wrong_guesses.get(client, {})
+        since = now - limits.GUESS_WINDOW_S
+        self._wrong_guesses = {key: at for key, at in self._wrong_guesses.items() if at > since}
+        earlier = [at for (who, _), at in self._wrong_guesses.items() if who == client]
         if len(earlier) >= limits.WRONG_GUESSES:
-            wait = math.ceil(min(earlier.values()) + limits.GUESS_WINDOW_S - now)
+            wait = math.ceil(min(earlier) - since)
             message = f"Too many wrong codes came from this device: try again in {wait} seconds."
             raise RequestError(429, "wait", message, {"Retry-After": str(wait)})
         if not _same(plain(guess), plain(self.code)):
             # A script that keeps sending the old code is making one guess, not many.
-            self._wrong_guesses.setdefault(client, {}).setdefault(hash(plain(guess)), now)
+            self._wrong_guesses.setdefault((client, hash(plain(guess))), now)
             message = "That is not the table code: a paired device shows it, as the server did."
             raise RequestError(401, "wrong", message)
-
-    def _forget_guesses_before(self, moment: float) -> None:
-        recent = {
-            client: {guess: when for guess, when in guesses.items() if when > moment}
-            for client, guesses in self._wrong_guesses.items()
-        }
-        self._wrong_guesses = {client: guesses for client, guesses in recent.items() if guesses}
 
 
 def _file_in(data: Path) -> SmallFile[_Saved]:
