@@ -2,14 +2,17 @@
 
 import itertools
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from hardware import damage
 from hardware.files import ANYONE, write_atomically
 from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
+from station.rule_spares import RuleSpares
 from table.errors import RefusedError, StaleError, StorageError
 from table.limits import MAX_ID_LENGTH
 
@@ -38,6 +41,11 @@ class RuleFiles:
         self.folder = folder
         self._read: dict[str, tuple[object, RuleEntry]] = {}
         """By id: what its file's size and times were, and what it held."""
+        self._spares = RuleSpares(folder.with_name("rule-spares.json"))
+        for name in self._names()[:MAX_FILES]:
+            if (entry := self.entry(name)) and entry.problem and entry.playable:
+                told = f"The rule file {name} has a mistake, so its last good text is played."
+                damage.report(folder / name, told)
 
     def entries(self) -> list[RuleEntry]:
         presets = [_playable(rule_id, preset(rule_id).source, own=False) for rule_id in PRESETS]
@@ -58,8 +66,9 @@ class RuleFiles:
                 return before
             text = read_text(path)
             entry = _playable(rule_id, text)
+            self._spares.note(rule_id, text, self._names())
         except (RuleError, OSError) as error:
-            last = before or RuleEntry(id=rule_id, own=True, name=path.stem, text="", playable=None)
+            last = before or self._spare(rule_id)
             problem = str(error)
             if isinstance(error, OSError):
                 problem = f"It cannot be read ({error.strerror}): check its owner and permissions."
@@ -83,6 +92,7 @@ class RuleFiles:
         try:
             self.folder.mkdir(exist_ok=True)
             write_atomically(path, text.encode(), mode=ANYONE)
+            self._spares.note(path.name, text, self._names())
         except OSError as error:
             raise StorageError(
                 f"The rule was not saved ({error.strerror}): check the disk, and try again."
@@ -98,6 +108,11 @@ class RuleFiles:
                 f"The rule was not deleted ({error.strerror}): check the disk, and try again."
             ) from error
         self._read.pop(rule_id, None)
+
+    def _spare(self, rule_id: str) -> RuleEntry:
+        with suppress(KeyError, RuleError):
+            return _playable(rule_id, self._spares.texts[rule_id])
+        return RuleEntry(id=rule_id, own=True, name=Path(rule_id).stem, text="", playable=None)
 
     def _names(self) -> list[str]:
         # A Mac leaves a hidden "._" file beside each one that it copies.

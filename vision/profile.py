@@ -33,6 +33,8 @@ MAX_EXAMPLES = 2000
 MAX_CROP_BYTES = 20_000
 # More than the most examples take, and far less than a video given by mistake.
 MAX_PROFILE_BYTES = 64 * 1024 * 1024
+# Each takes hundreds of bytes to parse and find fault with.
+MAX_PROFILE_VALUES = 550_000
 # Of the frame. Corners that enclose less were dragged together by accident.
 LEAST_TRAY_SHARE = 0.01
 
@@ -204,9 +206,12 @@ def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
 def load_profile(path: Path) -> Profile:
     try:
         with path.open("rb") as file:
-            return parse_profile(file.read(MAX_PROFILE_BYTES), path)
+            content = file.read(MAX_PROFILE_BYTES)
     except OSError as error:
         raise unusable(path, error) from error
+    if content.count(b",") + content.count(b"{") > MAX_PROFILE_VALUES:
+        raise unusable(path, ValueError("it holds too much"))
+    return parse_profile(content, path)
 
 
 def parse_profile(content: bytes | str, path: Path) -> Profile:

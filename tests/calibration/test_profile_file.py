@@ -57,6 +57,7 @@ def test_a_reader_refuses_a_changed_profile_and_the_tray_mends_it(profile, tmp_p
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "[1]", "damaged"),
+        (lambda text: text.replace('"sets":[', '"sets":[' + '{"name":"a"},' * 300_000), "damaged"),
         (lambda text: '{"version": 1, "port": 8000}', "no profile"),
         (lambda text: text.replace('"die_px":', '"die_px":-'), "damaged"),
         (lambda text: text.replace('"sides":[', '"sides":[{"face":"7"},'), "damaged"),

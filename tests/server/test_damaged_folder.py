@@ -93,6 +93,7 @@ def started(data, receiver):
             "https": (bool(tray.https.opened()), (data / "https.pem").read_bytes()),
             "profile": station.calibrator.own.profile,
             "demo-profile": station.calibrator.demo.profile,
+            "rules": [each.playable for each in RuleFiles(data / "rules").entries()],
             "camera": tray.choice.id,
             "discord": "discord" in station.state.parts,
             "pictures": [
@@ -126,6 +127,9 @@ def test_the_tray_starts_loses_nothing_in_silence_and_lets_nobody_new_in(
             assert all(each in whole["pictures"] for each in has["pictures"]), name
             # One size is also missing where it has made room for newer pictures.
             assert "set aside" in said or (harm is delete and name.suffix == ".jpg"), name
+        elif name.parent == Path("rules"):
+            # What is deleted, or is still a rule, may have been meant.
+            assert lost <= {"rules"} and bool(lost) != ("last good text" in said), name
         elif harm is delete and name.suffix == ".json" and name.stem != "access":
             assert lost <= {name.stem} and f"{name} was deleted" in said, name
             assert (data / f"{name.stem}-old-1.json").read_bytes() == (used / name).read_bytes()
@@ -133,6 +137,15 @@ def test_the_tray_starts_loses_nothing_in_silence_and_lets_nobody_new_in(
             assert lost == set(), name
             if name.suffix in (".json", ".pem", ".copy"):
                 assert name.name.removesuffix(".copy") in said, name
+
+
+def test_a_rule_that_is_damaged_between_two_starts_can_still_be_played(tmp_path):
+    text = preset("total").source
+    path = tmp_path / "rules" / RuleFiles(tmp_path / "rules").save(text)
+    path.write_bytes(b"\xff" + path.read_bytes()[:20])
+    with rigged(tmp_path) as rig:
+        assert "last good text is played" in str(rig.client.state()["notices"])
+    assert RuleFiles(path.parent).entry(path.name).playable == text
 
 
 def test_writes_that_were_cut_short_are_cleared_away(tmp_path):
