@@ -33,24 +33,27 @@ class Contents:
         )
 
 
-def of_backup(held: Contents, backup: Connection, made: float, *, all_seen: bool) -> Iterator[str]:
+def of_backup(held: Contents, backup: Connection, *, all_seen: bool) -> Iterator[str]:
     """Without `all_seen`, the journal had more changes than `held` shows."""
     kept = Contents.of(backup)
     if all_seen and kept.revision == held.revision:
-        yield f"The backup of {_in_words(made)} holds all that was played, so nothing is lost."
+        yield "The latest sound backup holds all that was played, so nothing is lost."
         return
+    # Not by the file's date: it may only just have been made, from what a crash left.
+    times = [time for each in kept.names if (time := _last_time(backup, each)) is not None]
+    when = f"{_in_words(max(times))}, by the tray's clock" if times else "before the first roll"
     yield (
-        f"Play goes back to the backup of {_in_words(made)}, by the tray's clock. "
+        f"Play goes back to the backup, which ends {when}. "
         "Whatever was played since is lost, with any campaign that was begun since."
     )
     for campaign, name in kept.names.items():
         lost = held.lines[campaign] - kept.lines[campaign]
         if campaign in held.deleted:
-            yield f"“{name}” was deleted since, and comes back."
+            yield f"“{name}” was deleted since, and comes back without its pictures."
         elif lost > 0:
             yield f"“{name}” loses {counted(lost, 'line')} of its log, {_end(backup, campaign)}."
         else:
-            yield f"“{name}” is kept, {_end(backup, campaign)}."
+            yield f"“{name}” is as it was then, {_end(backup, campaign)}."
     yield from _whole_campaigns(held, kept)
 
 
@@ -85,17 +88,19 @@ def _whole_campaigns(held: Contents, kept: Contents) -> Iterator[str]:
         yield f"The names of {counted(len(nameless), 'lost campaign')} cannot be read."
 
 
-def _end(db: Connection, campaign: int) -> str:
+def _last_time(db: Connection, campaign: int) -> float | None:
     clauses = "WHERE campaign = ? ORDER BY id DESC LIMIT 1"
-    for (time,) in db.execute(
-        f"SELECT json_extract(entry, '$.time') FROM entries {clauses}", (campaign,)
-    ):
-        return f"and its play ends on {_in_words(time)}"
-    return "and its log is empty"
+    query = f"SELECT json_extract(entry, '$.time') FROM entries {clauses}"
+    return next((time for (time,) in db.execute(query, (campaign,))), None)
+
+
+def _end(db: Connection, campaign: int) -> str:
+    time = _last_time(db, campaign)
+    return "and its log is empty" if time is None else f"and its play ends {_in_words(time)}"
 
 
 def _in_words(time: float) -> str:
     with suppress(OverflowError, OSError, ValueError):
         moment = datetime.fromtimestamp(time).astimezone()
-        return f"{moment.day} {moment:%B %Y at %H:%M}"
-    return "an unknown day"
+        return f"on {moment.day} {moment:%B %Y at %H:%M}"
+    return "on an unknown day"

@@ -63,9 +63,7 @@ def _plan(folder: Path, salvaged: Path, try_out: TryOut) -> Plan:
                 return Plan(None, [*losses.of_salvage(held, new)])
     all_seen = files.RevisionNote(folder).read() in (None, held.revision)
     with closing(connect_read_only(backup)) as db:
-        return Plan(
-            backup, [*losses.of_backup(held, db, backup.stat().st_mtime, all_seen=all_seen)]
-        )
+        return Plan(backup, [*losses.of_backup(held, db, all_seen=all_seen)])
 
 
 @contextmanager

@@ -182,7 +182,9 @@ def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
         server.client.post("/ui/recovery", json={}).raise_for_status()
         wait_for(lambda: server.output.count("Table code") == 2)
         assert server.client.state()["table"]["log"] == before
-        assert "Play goes back to the backup of" in str(server.client.state()["notices"])
+        assert "Play goes back to the backup, which ends on" in str(
+            server.client.state()["notices"]
+        )
         assert server.client.get(f"https://127.0.0.1:{https_port}/ui/state").is_success
         [kept] = server.data.glob("damaged-*/journal.sqlite3")
         assert kept.read_bytes() == b"damage" * 1000
