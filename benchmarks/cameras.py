@@ -13,7 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import mean
@@ -33,10 +33,10 @@ from tests.hardware.streams import MjpegServer
 from tests.phone import camera_arguments, chromium
 from tests.rig import CODE, rigged
 from tests.serving import wait_for
-from vision.evaluation.videos import SLACK_S, RestVerdict, Throw, VideoSet, judge_video
+from vision.evaluation.videos import SLACK_S, RestVerdict, VideoSet, judge_video
 from vision.labels import load_labels
 from vision.labels.records import LabelledVideo
-from vision.roll import PicturedRoll
+from vision.roll import PicturedRoll, WatchedRoll
 
 FPS = 30
 PHONE_ARGUMENTS = (
@@ -71,15 +71,8 @@ NOTE_FIRST_LIGHT = """
 """
 
 
-@dataclass(frozen=True)
-class ShownThrow(Throw):
-    """Its `time` is that of the frame which decided it."""
-
-    shown_after_s: float
-
-
 Item = TypeVar("Item")
-Playing = tuple[float, list[ShownThrow]]
+Playing = tuple[float, list[WatchedRoll]]
 """When the black ended, and the throws, by `time.monotonic()`."""
 Way = Callable[[list[bytes], Path], Playing]
 """Plays the JPEGs to a tray."""
@@ -97,13 +90,13 @@ def as_jpegs(video: Path) -> list[bytes]:
     return [jpeg(black)] * BLACK_S * FPS + jpegs[:1] * STILL_S * FPS + jpegs + jpegs[-1:] * FPS
 
 
-def throws_at(station: Station) -> list[ShownThrow]:
-    throws: list[ShownThrow] = []
+def throws_at(station: Station) -> list[WatchedRoll]:
+    throws: list[WatchedRoll] = []
 
     def note(pictured: PicturedRoll) -> None:
         roll = pictured.roll
         if roll.thrown:
-            throws.append(ShownThrow(roll.time, roll.thrown, time.monotonic() - roll.time))
+            throws.append(WatchedRoll(time.monotonic(), roll.thrown, roll.unclear, roll.time))
 
     station.rolls.add(note)
     return throws
@@ -199,17 +192,18 @@ WAYS: dict[str, Way] = {"direct": directly, "stream": by_stream, "phone": by_pho
 def play(way: Way, video: LabelledVideo, jpegs: list[bytes]) -> list[RestVerdict]:
     with tempfile.TemporaryDirectory() as scratch:
         first_light, throws = way(jpegs, Path(scratch))
-    timed = [replace(each, time=each.time - first_light - STILL_S) for each in throws]
+    start = first_light + STILL_S
+    timed = [replace(each, time=each.time - start, rested=each.rested - start) for each in throws]
     length_s = len(jpegs) / FPS - BLACK_S - STILL_S
-    during = [each for each in timed if 0 < each.time < length_s]
+    during = [each for each in timed if 0 < each.rested < length_s]
     return judge_video(video.path, video.rests, during)
 
 
 def describe(verdicts: list[RestVerdict]) -> str:
     figures, delays_s, late = VideoSet("", verdicts).figures, [], 0
     for verdict in verdicts:
-        if verdict.rest and isinstance(verdict.throw, ShownThrow):
-            shown_at = verdict.throw.time + verdict.throw.shown_after_s
+        if verdict.rest and verdict.throw:
+            shown_at = verdict.throw.time
             delays_s.append(shown_at - verdict.rest.start)
             late += shown_at > verdict.rest.end + SLACK_S
     rolls = f"{figures.rolls_right} of {figures.rolls} rolls right, {figures.extra_rolls} extra"

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import chain
 from os import PathLike, fspath
 from pathlib import Path
@@ -12,40 +11,14 @@ from hardware.demo import DemoDie, DemoTray
 from hardware.selection import Device, find_device
 from hardware.source import CameraError, FrameSource
 from hardware.video import VideoFile
-from rules.dice import Reading
 from vision.reader import Reader
+from vision.roll import WatchedRoll
 from vision.seen import Image
 from vision.watcher import Watcher, watch_live, watch_video
 
 DEMO_DICE = tuple(DemoDie(color=color) for color in ("red", "green", "blue"))
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class WatchedRoll:
-    time: float
-    """When it was decided, in seconds since the first frame."""
-    dice: tuple[Reading, ...]
-    """The thrown dice, left to right."""
-    unclear: tuple[Reading, ...]
-    """Dice that may have been thrown with them, or only knocked."""
-    rested: float
-    """The second of the frame that was read."""
-
-    def __str__(self) -> str:
-        kinds = {"": self.dice, "thrown or only moved? ": self.unclear}
-        lines = (words + ", ".join(map(str, dice)) for words, dice in kinds.items() if dice)
-        return "\n".join(f"{self.time:7.2f} s  {line}" for line in lines)
-
-    def to_json(self) -> dict[str, object]:
-        """A line of `replay --json`."""
-        return {
-            "time": self.time,
-            "rested": self.rested,
-            "dice": [die.to_json() for die in self.dice],
-            "unclear": [die.to_json() for die in self.unclear],
-        }
 
 
 def watch(

@@ -38,7 +38,7 @@ def evaluate(
     from vision.evaluation.photos import PhotoSet, ScoredPhoto
     from vision.evaluation.report import render_report
     from vision.evaluation.tables import records, sentences
-    from vision.evaluation.videos import Throw, VideoSet, judge_video
+    from vision.evaluation.videos import VideoSet, judge_video
     from vision.labels import LabelledPhoto
     from vision.labels.classes import is_left_out, unscored_classes
 
@@ -55,9 +55,7 @@ def evaluate(
             if isinstance(each, LabelledPhoto):
                 photos.append(ScoredPhoto.of(each, reader.read(each.path)))
             else:
-                rolls = throws_in_video(each.path, reader)
-                throws = [Throw(roll.time, roll.dice, roll.rested) for roll in rolls if roll.dice]
-                rests += judge_video(each.path, each.rests, throws)
+                rests += judge_video(each.path, each.rests, throws_in_video(each.path, reader))
         if photos:
             photo_sets.append(PhotoSet(name, photos, unscored_classes(labelled)))
         if len(photos) < len(usable):

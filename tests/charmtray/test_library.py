@@ -10,13 +10,13 @@ from PIL import Image, ImageCms
 
 import charmtray
 from charmtray.cli import run
-from charmtray.watching import WatchedRoll
 from hardware.demo import DemoDie, DemoTray
 from hardware.selection import Device
 from hardware.source import CameraError, FrameSource, Traits
 from rules.dice import Doubt, Reading
 from tests.calibration.trays import thrown
 from tests.manual import examples
+from vision.roll import WatchedRoll
 
 READING, WATCHING = examples("docs/python.md", "python")
 

@@ -11,8 +11,9 @@ from rules.dice import Doubt
 from tests.vision.stage import Cube
 from vision.evaluation.photos import DiceFigures, PhotoSet, ScoredPhoto, judge_photo
 from vision.evaluation.report import render_report
-from vision.evaluation.videos import RollFigures, Throw, VideoSet, judge_video
+from vision.evaluation.videos import RollFigures, VideoSet, judge_video
 from vision.labels import LabelledDie, Rest
+from vision.roll import WatchedRoll
 
 UNSURE = (Doubt.FACE,)
 
@@ -91,10 +92,10 @@ def test_labels_that_a_person_confirmed_are_counted_apart():
 def test_a_rest_takes_its_first_roll_and_any_other_is_extra():
     rests = [Rest(start=t, end=t + 1, faces=["3"], colors=["red"]) for t in (1, 3, 5)]
     throws = [
-        Throw(1.2, [seen(doubts=UNSURE)]),
-        Throw(1.8, [seen()]),
-        Throw(3.4, [seen(color="blue")]),
-        Throw(7.0, [seen()]),
+        WatchedRoll(1.2, [seen(doubts=UNSURE)], (), 1.2),
+        WatchedRoll(1.8, [seen()], (), 1.8),
+        WatchedRoll(3.4, [seen(color="blue")], (), 3.4),
+        WatchedRoll(7.0, [seen()], (), 7.0),
     ]
     videos = VideoSet("evening", judge_video(Path("a.mp4"), rests, throws))
     assert videos.figures == RollFigures(3, 1, extra_rolls=2, asked=1, mean_delay_ms=300)

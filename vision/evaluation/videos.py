@@ -1,27 +1,14 @@
 """Scores the rolls found in videos against their labelled rests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rules.dice import Reading
 from vision.labels import Rest
+from vision.roll import WatchedRoll
 
 # A rest's ends are labelled only to a frame or two.
 SLACK_S = 0.1
-
-
-@dataclass(frozen=True)
-class Throw:
-    time: float
-    """When it was decided."""
-    dice: Sequence[Reading]
-    rested: float | None = None
-    """The second of the frame that was read, if that is an earlier one."""
-
-    def lies_in(self, rest: Rest) -> bool:
-        time = self.time if self.rested is None else self.rested
-        return rest.start - SLACK_S <= time <= rest.end + SLACK_S
 
 
 @dataclass(frozen=True)
@@ -30,7 +17,7 @@ class RestVerdict:
 
     video: Path
     rest: Rest | None
-    throw: Throw | None
+    throw: WatchedRoll | None
 
     @property
     def right(self) -> bool:
@@ -68,11 +55,13 @@ class VideoSet:
         )
 
 
-def judge_video(video: Path, rests: Sequence[Rest], throws: Sequence[Throw]) -> list[RestVerdict]:
+def judge_video(
+    video: Path, rests: Sequence[Rest], throws: Iterable[WatchedRoll]
+) -> list[RestVerdict]:
     """Each rest takes the first roll that was read from one of its frames."""
-    spare, verdicts = list(throws), []
+    spare, verdicts = [throw for throw in throws if throw.dice], []
     for rest in rests:
-        during = [throw for throw in spare if throw.lies_in(rest)]
+        during = [it for it in spare if rest.start - SLACK_S <= it.rested <= rest.end + SLACK_S]
         verdicts.append(RestVerdict(video, rest, during[0] if during else None))
         if during:
             spare.remove(during[0])
