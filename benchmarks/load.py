@@ -38,7 +38,7 @@ PHOTOS = ((4000, 3000), (8000, 6000))
 
 
 def reach(folder: Path, rolls: int = 200) -> None:
-    """From the watcher's decision, through the picture and the journal, to the slowest client."""
+    """From the watcher's decision, through the journal, to the slowest client."""
     decided: list[float] = []
     ours, theirs = multiprocessing.Pipe()
     demo = Demo()

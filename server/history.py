@@ -44,7 +44,7 @@ class Fairness(BaseModel):
 
 
 def attach(site: Site) -> None:
-    table, pictures = site.station.table, site.station.pictures
+    table = site.station.table
 
     @site.router.get("/ui/history")
     def history(
@@ -63,6 +63,7 @@ def attach(site: Site) -> None:
             session=session,
         )
         entries = found[:PAGE_ENTRIES]
+        pictures = site.station.shown_pictures()
         pictured = {entry.picture_id for entry in entries if entry.picture_id}
         return HistoryPage(
             entries=entries,

@@ -67,7 +67,7 @@ def _attach_state(site: Site) -> None:
 
 
 def _attach_pictures(site: Site) -> None:
-    pictures = site.station.pictures
+    pictures = site.station.shown_pictures
 
     def photo(file: IO[bytes], id: str) -> None:
         site.station.take_photo(file.read, id)
@@ -83,15 +83,15 @@ def _attach_pictures(site: Site) -> None:
 
     @site.router.get("/ui/rolls/{roll}.jpg", response_class=Response)
     def roll_jpeg(roll: str) -> Response:
-        return picture(pictures.jpeg(roll))
+        return picture(pictures().jpeg(roll))
 
     @site.router.get("/ui/rolls/{roll}/{index}.jpg", response_class=Response)
     def die_jpeg(roll: str, index: int) -> Response:
-        return picture(pictures.close_up(roll, index))
+        return picture(pictures().close_up(roll, index))
 
     @site.router.get("/ui/rolls/{roll}")
     def roll_picture(roll: str) -> Picture:
-        kept = pictures.picture(roll)
+        kept = pictures().picture(roll)
         if kept is None:
             raise NotFoundError("That roll's picture is no longer kept.")
         return kept

@@ -190,6 +190,11 @@ class Station:
         memory.give_back()
         return self._photos.run(lambda: use(decode_photo(content())))
 
+    def shown_pictures(self) -> Pictures:
+        """The store, once it holds the picture of every roll that a page has heard of."""
+        self.catch_up()
+        return self.pictures
+
     def live_jpeg(self) -> bytes | None:
         """The newest frame, encoded once however many pages ask for it."""
         frame, live = self.camera.latest, self._live
@@ -235,8 +240,7 @@ class Station:
 
     def _take_from_tray(self, pictured: PicturedRoll, source: Source) -> None:
         roll = rolls.stamped(pictured.roll, source, pictured.image)
-        jpeg = to_jpeg(pictured.image) if roll.picture_id else None
-        self.run(self._hand_on, PicturedRoll(roll, pictured.image), jpeg)
+        self.run(self._hand_on, PicturedRoll(roll, pictured.image))
 
     # All that follows runs on the tray's thread.
 
@@ -248,7 +252,7 @@ class Station:
             # The table has not heard what became of the dice, and is told afresh.
             self._watching.start_afresh()
 
-    def _hand_on(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
+    def _hand_on(self, pictured: PicturedRoll) -> None:
         calibrator = self.calibrator
         self._shown.moving = self._watching.watcher.moving
         if self.mode.activity == "lesson" and calibrator.lesson:
@@ -256,19 +260,21 @@ class Station:
             calibrator.lesson.add_throw(calibrator.current, pictured, gains)
         elif self.mode.activity is None:
             try:
-                self._play(pictured, jpeg)
+                self._play(pictured)
             except TableError as error:
                 if pictured.roll.is_throw:
                     self.notify(ROLL_LOST, f"That throw was not counted. {error}", passing=True)
 
-    def _play(self, pictured: PicturedRoll, jpeg: bytes | None) -> None:
+    def _play(self, pictured: PicturedRoll, jpeg: bytes | None = None) -> None:
         rolls.check_count(pictured.roll)
-        # The picture comes first, so that a page which hears of the roll can fetch it.
-        if jpeg:
+        view = self.table.take_roll(pictured.roll)
+        # The pages are told first. One that asks for the picture meanwhile waits for this job.
+        self._publish()
+        if pictured.roll.picture_id:
             lost = "Pictures of rolls are not being kept: the disk is nearly full or read-only."
-            kept = self.pictures.keep(Picture.of(pictured, self.table.view().campaign.id), jpeg)
+            note = Picture.of(pictured, view.campaign.id)
+            kept = self.pictures.keep(note, jpeg or to_jpeg(pictured.image))
             self.notify(PICTURES_LOST, None if kept else lost)
-        self.table.take_roll(pictured.roll)
         self.post(self.rolls.tell, pictured)
 
     def _use_camera(self, source: FrameSource) -> Tray | None:

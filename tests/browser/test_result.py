@@ -39,9 +39,7 @@ def test_an_outcome_has_its_next_step_and_the_rest_is_behind_fix(tablet, server)
     expect(tablet.dialog).to_be_hidden()
     expect(tablet.headline).to_have_text("Failure")
     tablet.tap("Fix", "Cancel check")
-    expect(tablet.dice).to_have_count(0)
-
-    tablet.type_dice("3")
+    expect(tablet.stage).to_contain_text("Plain roll")
     tablet.tap("Fix", "Put away")
     expect(tablet.dice).to_have_count(0)
 

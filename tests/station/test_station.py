@@ -182,3 +182,23 @@ def test_listeners_hear_on_the_trays_thread_when_the_table_is_free_and_shown(tmp
         station.changes.add(hear)
         rig.client.command(typed("3"))
         assert heard == [("tray_0", True)]
+
+
+def test_pages_hear_of_a_roll_before_its_picture_is_kept_and_still_get_it(tmp_path, monkeypatch):
+    demo, asked = Demo(), threading.Event()
+    with rigged(tmp_path, demo) as rig:
+        keep, catch_up = rig.station.pictures.keep, rig.station.catch_up
+
+        def keep_once_asked_for(*picture):
+            assert asked.wait(PATIENCE_S)
+            return keep(*picture)
+
+        play_out(demo.tray)
+        monkeypatch.setattr(rig.station.pictures, "keep", keep_once_asked_for)
+        demo.tray.throw([DemoDie("3")])
+        roll = rig.client.wait_for(lambda state: state["table"]["plain_roll"])["table"][
+            "picture_id"
+        ]
+        assert rig.station.pictures.jpeg(roll) is None
+        monkeypatch.setattr(rig.station, "catch_up", lambda: (asked.set(), catch_up()))
+        assert rig.client.get(f"/ui/rolls/{roll}.jpg").content.startswith(b"\xff\xd8")
