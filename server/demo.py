@@ -6,6 +6,7 @@ from pydantic import Field
 
 from hardware.demo import DemoDie, DemoTray
 from hardware.demo.tray import MAX_DICE
+from rules.dice import Shape
 from server.site import Site
 from station.demo import DemoControls
 from table.model import Model, Token
@@ -20,6 +21,7 @@ class DieToThrow(Model):
     color: Token = DemoDie.color
     cocked: bool = False
     kind: Token = DemoDie.kind
+    shape: Shape = Shape.D6
 
 
 class DieToMove(Model):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pydantic import BaseModel
 
 from hardware.demo import COLORS, FRAME_SIZE, KINDS, DemoError, DemoTray
+from rules.dice import Shape
 from station.station import Station
 
 
@@ -12,6 +13,7 @@ class DemoDieView(BaseModel, frozen=True):
     id: int
     face: str
     color: str
+    shape: Shape
     x: float
     """A share of the picture's width, as `y` is of its height."""
     y: float
@@ -48,7 +50,14 @@ class DemoControls:
 def _state_of(tray: DemoTray) -> DemoState:
     width, height = FRAME_SIZE
     dice = [
-        DemoDieView(id=die.id, face=die.face, color=die.color, x=die.x / width, y=die.y / height)
+        DemoDieView(
+            id=die.id,
+            face=die.face,
+            color=die.color,
+            shape=Shape(die.shape),
+            x=die.x / width,
+            y=die.y / height,
+        )
         for die in tray.dice
     ]
     return DemoState(dice=dice, busy=tray.busy, kinds=KINDS, colors=COLORS)

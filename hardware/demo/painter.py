@@ -6,8 +6,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from hardware.demo import props
-from hardware.demo.scene import CENTER, COLORS, DIE_SIDE, FACES, SYMBOLS, LyingDie, Point, Scene
+from hardware.demo import props, solids
+from hardware.demo.scene import (
+    CENTER,
+    COLORS,
+    DIE_SIDE,
+    FACES,
+    SHAPES,
+    SYMBOLS,
+    LyingDie,
+    Point,
+    Scene,
+)
 from hardware.source import CameraError, Image
 
 # A BGRA atlas: a row for each of COLORS, and a column for each of SPRITE_COLUMNS.
@@ -60,8 +70,12 @@ class Painter:
 
     def _sprite(self, die: LyingDie) -> Image:
         top = COLORS.index(die.color) * CELL_PX
-        left = SPRITE_COLUMNS.index("cocked" if die.cocked else die.face) * CELL_PX
+        column = "blank" if die.shape in SHAPES else "cocked" if die.cocked else die.face
+        left = SPRITE_COLUMNS.index(column) * CELL_PX
         cell = self._atlas[top : top + CELL_PX, left : left + CELL_PX]
+        if die.shape in SHAPES:
+            body = tuple(map(int, cell[CELL_PX // 2, CELL_PX // 2, :3]))
+            cell = solids.draw(die.shape, die.face, body, die.cocked, CELL_PX)
         middle = (CELL_PX - 1) / 2
         turn = cv2.getRotationMatrix2D((middle, middle), -die.angle, die.side / DIE_SIDE)
         sprite = cv2.warpAffine(cell, turn, (CELL_PX, CELL_PX))

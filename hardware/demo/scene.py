@@ -26,6 +26,12 @@ KINDS: dict[str, tuple[str, ...]] = {
 }
 """The sides that chance picks from."""
 USUAL_KIND = "clover on the 6"
+SHAPES = {
+    **{f"d{sides}": tuple(map(str, range(1, sides + 1))) for sides in (4, 8, 12, 20)},
+    "d10": tuple("1234567890"),
+    "d%": tuple(f"{tens}0" for tens in "1234567890"),
+}
+"""The faces of those that are not d6s, and so have no kind."""
 
 Point = tuple[float, float]
 
@@ -38,6 +44,7 @@ class DemoDie:
     color: str = "other"
     cocked: bool = False
     kind: str = USUAL_KIND
+    shape: str = "d6"
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,13 @@ class LyingDie:
     """Degrees clockwise."""
     kind: str = USUAL_KIND
     side: int = DIE_SIDE
+    shape: str = "d6"
     smear: Point = (0.0, 0.0)
     """How far it travels while the shutter is open."""
+
+
+def sides_of(die: DemoDie | LyingDie) -> tuple[str, ...]:
+    return SHAPES.get(die.shape) or KINDS[die.kind]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,18 @@ from dataclasses import replace
 
 from hardware.demo import motion
 from hardware.demo.painter import Painter
-from hardware.demo.scene import CENTER, COLORS, DIE_SIDE, KINDS, DemoDie, LyingDie, Point, Scene
+from hardware.demo.scene import (
+    CENTER,
+    COLORS,
+    DIE_SIDE,
+    KINDS,
+    SHAPES,
+    DemoDie,
+    LyingDie,
+    Point,
+    Scene,
+    sides_of,
+)
 from hardware.source import Frame, FrameSource, Pacer, Traits
 
 MAX_DICE = 60
@@ -96,7 +107,10 @@ class DemoTray(FrameSource):
         """Lift the dice with these ids and throw them together, each onto the face given."""
         with self._acting():
             lifted = [self._lying(die_id) for die_id in faces]
-            dice = {die.id: DemoDie(faces[die.id], die.color, cocked, die.kind) for die in lifted}
+            dice = {
+                die.id: DemoDie(faces[die.id], die.color, cocked, die.kind, die.shape)
+                for die in lifted
+            }
             _check_throw(list(dice.values()), lying=0)
             self._queue(motion.pick_up(self._final, faces), rest=False)
             return self._land(dice, lifted[0].side, just_left=[(die.x, die.y) for die in lifted])
@@ -105,7 +119,7 @@ class DemoTray(FrameSource):
         """Shove a die a short way, and with `face`, tip it over onto that face."""
         with self._acting():
             before = self._lying(die_id)
-            _check_throw([DemoDie(face)], lying=0)
+            _check_throw([DemoDie(face, shape=before.shape)], lying=0)
             others = [(die.x, die.y) for die in self._final.dice if die is not before]
             x, y = motion.knocked_place(before, others)
             angle = before.angle + KNOCK_DEGREES
@@ -168,9 +182,11 @@ class DemoTray(FrameSource):
         for die_id, die in dice.items():
             (x, y), angle = motion.landing(side, taken, just_left, self._chance)
             taken.append((x, y))
-            face = die.face or self._chance.choice(KINDS[die.kind])
+            face = die.face or self._chance.choice(sides_of(die))
             landed.append(
-                LyingDie(die_id, face, die.color, die.cocked, x, y, angle, die.kind, side)
+                LyingDie(
+                    die_id, face, die.color, die.cocked, x, y, angle, die.kind, side, die.shape
+                )
             )
         open_tray = replace(self._final, hand=None, paper=False)
         self._queue(motion.tumble(open_tray, landed, self._chance))
@@ -195,8 +211,11 @@ def _check_throw(dice: Sequence[DemoDie], lying: int) -> None:
     if lying + len(dice) > MAX_DICE:
         raise DemoError(f"The demo tray holds {MAX_DICE} dice; throw fewer.")
     for die in dice:
-        if die.face is not None and die.face not in ALL_FACES:
-            raise DemoError(f"No die has the face {die.face!r}; use {', '.join(ALL_FACES)}.")
+        if die.shape not in (shapes := ("d6", *SHAPES)):
+            raise DemoError(f"The demo tray has no {die.shape!r} dice; use {', '.join(shapes)}.")
+        faces = SHAPES.get(die.shape, ALL_FACES)
+        if die.face is not None and die.face not in faces:
+            raise DemoError(f"No {die.shape} has the face {die.face!r}; use {', '.join(faces)}.")
         if die.kind not in KINDS:
             raise DemoError(f"The demo tray has no {die.kind!r} dice; use {', '.join(KINDS)}.")
         if die.color not in COLORS:

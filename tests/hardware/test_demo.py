@@ -1,13 +1,16 @@
 import itertools
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from hardware.demo import COLORS, DemoDie, DemoError, DemoTray, motion
-from hardware.demo.scene import DIE_SIDE, FACES, FLOOR, KINDS
+from hardware.demo.painter import Painter
+from hardware.demo.scene import DIE_SIDE, FACES, FLOOR, KINDS, SHAPES, Scene
 from hardware.demo.tray import ALL_FACES
+from rules.dice import Shape
 
 # More than the sensor's noise.
 VISIBLE_LEVELS = 12
@@ -62,6 +65,17 @@ def test_a_die_shows_the_faces_of_its_kind_when_thrown_and_rethrown(tray, kind):
     first = tray.throw([DemoDie(kind=kind)] * 30)
     again = tray.rethrow({die.id: None for die in first})
     assert {die.face for die in first + again} == set(KINDS[kind])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_another_shape_has_its_own_faces_and_stays_itself(tray, shape):
+    assert SHAPES[shape] == Shape(shape).faces
+    (die,) = tray.throw([DemoDie(color="red", shape=shape)])
+    (die,) = tray.rethrow({die.id: SHAPES[shape][-1]})
+    one, other = (
+        patch(Painter().paint(Scene((replace(die, face=face),))), die) for face in SHAPES[shape][:2]
+    )
+    assert die.shape == shape and differ(one, other)
 
 
 def test_every_die_looks_unlike_every_other():
@@ -145,6 +159,8 @@ def test_what_is_shown_can_be_taken_away(tray, do, undo):
         (lambda tray: tray.throw([DemoDie("7")]), "face '7'"),
         (lambda tray: tray.throw([DemoDie(color="pink")]), "no 'pink' dice"),
         (lambda tray: tray.throw([DemoDie(kind="d20")]), "no 'd20' dice"),
+        (lambda tray: tray.throw([DemoDie(shape="d7")]), "no 'd7' dice"),
+        (lambda tray: tray.throw([DemoDie("9", shape="d8")]), "No d8 has the face '9'"),
         (lambda tray: tray.add([DemoDie()] * 30), "holds 30"),
         (lambda tray: tray.throw([DemoDie()] * 61), "holds 60"),
         (lambda tray: tray.rethrow({1: "7"}), "face '7'"),
