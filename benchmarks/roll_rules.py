@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from rules.dice import NUMBERS, Reading, Roll
+from rules.dice import UNREAD, Die, Reading, Roll
 from rules.roll_rules import odds
 from rules.roll_rules.limits import MAX_DICE
 from rules.roll_rules.parser import parse
@@ -19,6 +19,7 @@ from table.play.envelope import Envelope
 from table.table import Table
 
 THROWS = 10
+HANDFUL = 20
 HARD = ("sum() > 210", "alike() > 15", "best(30) > 150")
 
 
@@ -42,7 +43,9 @@ def throws(rule_id: str, count: int) -> float:
         times = []
         for throw in range(THROWS):
             # Other colors each time, so that no throw can be a reroll of the last.
-            dice = (Reading(NUMBERS[at % 6], ("red", "green")[throw % 2]) for at in range(count))
+            color, check = ("red", "green")[throw % 2], table.view().check
+            shapes = preset(rule_id).throws[0].shapes_of((check and check.dice_wanted) or count)
+            dice = (Reading(one.faces[at % 6], color, shape=one) for at, one in enumerate(shapes))
             roll = Roll(id=str(throw), dice=tuple(dice))
             times.append(milliseconds(partial(table.take_roll, roll)))
         return max(times)
@@ -50,17 +53,21 @@ def throws(rule_id: str, count: int) -> float:
 
 def try_odds(text: str, count: int) -> None:
     with suppress(odds.NoOddsError):
-        odds.first_throw(parse(text).terms({}), count)
+        terms = parse(text).terms({})
+        dice = [Die(UNREAD, shape=shape) for shape in terms.rule.throws[0].shapes_of(count)]
+        odds.odds(terms, odds.dice_for(terms, dice), odds.first_tally(terms.rule))
 
 
 def main() -> None:
     for rule_id in PRESETS:
         rule = preset(rule_id)
-        count = rule.terms({}).dice[-1]
-        spent = milliseconds(partial(try_odds, rule.source, count))
-        print(
-            f"{rule_id}, {count} dice: outcome {throws(rule_id, count):.0f} ms, odds {spent:.0f} ms"
-        )
+        most = rule.terms({}).dice[-1]
+        for count in sorted({min(HANDFUL, most), most}):
+            spent = milliseconds(partial(try_odds, rule.source, count))
+            outcome = throws(rule_id, count)
+            print(
+                f"{rule_id}, {count} dice: throw {outcome:.0f} ms, odds or giving up {spent:.0f} ms"
+            )
     for when in HARD:
         text = f'name = "Hard"\n[outcomes]\nyes.when = "{when}"\nno = {{}}'
         spent = milliseconds(partial(try_odds, text, MAX_DICE))

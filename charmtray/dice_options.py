@@ -26,7 +26,7 @@ class CharmChoice(StrEnum):
 
 CharmOption = Annotated[CharmChoice, typer.Option(help="The number that a die's symbol replaces.")]
 DiceOption = Annotated[
-    str | None, typer.Option("--dice", metavar="DICE", help="Such as red:2,blue:charm,4.")
+    str | None, typer.Option("--dice", metavar="DICE", help="Such as red:2,charm,d20:17.")
 ]
 SizeOption = Annotated[int, typer.Option(help="The character's Size, 1 to 5.")]
 KindOption = Annotated[
@@ -37,6 +37,8 @@ CountOption = Annotated[int, typer.Option(help="How many dice are thrown.")]
 BidOption = Annotated[str, typer.Option("--bid", metavar="BID", help="5x4 is five 4s.")]
 
 BID = re.compile(r"([0-9]{1,9})\s*[x*\N{MULTIPLICATION SIGN}\s]\s*([1-6]|charm|wild)(?:'?s)?")
+AS_PRINTED = {(Shape.D10, "10"): "0", (Shape.PERCENT, "0"): "00"}
+"""Faces that people write as the number that they stand for."""
 
 
 def require_within(option: str, value: int, allowed: range) -> None:
@@ -51,14 +53,15 @@ def parse_dice(text: str, vocabulary: Vocabulary = UNTAUGHT) -> list[Die]:
     shapes = _any_of(Shape)
     # People part a color from its face in many ways: red:2, red 2, red=2 or red2.
     colored = rf"(?:({_any_of(colors)})\s*[:=]?\s*)?"
-    die = rf"(?:({shapes}):)?{colored}({_any_of(faces)}|[0-9]+)(?![^\s,;])"
+    die = rf"(?:({shapes})\s*[:=\s]\s*)?{colored}({_any_of(faces)}|[0-9]+)(?![^\s,;])"
     dice = []
     for found in re.finditer(rf"{die}|[^\s,;]+", _plain(text)):
         shape, color, face = Shape(found[1] or Shape.D6), found[2], faces.get(found[3], found[3])
+        face = AS_PRINTED.get((shape, face), face)
         if face not in vocabulary.faces_of(shape):
             raise InputError(
                 f"{found[0]!r} is not a die: write a face ({', '.join(vocabulary.faces_of(shape))})"
-                f", after its color ({', '.join(colors)}) if it has one, as in red:2,blue:charm,4."
+                f", after its color ({', '.join(colors)}) if it has one, as in red:2,charm,d20:17."
             )
         dice.append(vocabulary.turned(Die(face, colors.get(color, OTHER), shape=shape), face))
     return dice

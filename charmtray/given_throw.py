@@ -1,7 +1,7 @@
 """The dice that `check` is given, in a photo or typed, and how it reports on them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +25,10 @@ class GivenThrow:
     vocabulary: Vocabulary = UNTAUGHT
     trimmed: bool = False
     """Whether doubtful objects were left out: unread ones, or more than the game allows."""
+
+    def then(self, typed: list[Die]) -> "GivenThrow":
+        """With the dice of a later throw."""
+        return replace(self, dice=[*self.dice, *(Reading(**vars(die)) for die in typed)])
 
     def is_sure(
         self, meaning: Callable[[int, Die], Meaning], outcome: Callable[[list[Meaning]], Hashable]

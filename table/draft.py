@@ -77,6 +77,20 @@ class Draft:
             step = UndoStep(label=told[0] if told else label, patch=back, entries=ids)
             records.push_step(self.db, campaign, step)
 
+    def merge_last_steps(self) -> None:
+        """Makes the last step of undo part of the one before, so that nobody is offered it."""
+        campaign, now = self.head.campaign, self.state.stored().as_json()
+        earlier = self.state.stored().as_json()
+        steps: list[UndoStep] = []
+        while len(steps) < 2 and (step := records.last_step(self.db, campaign)):
+            records.drop_last_step(self.db, campaign)
+            patch.apply(step.patch, earlier)
+            steps.append(step)
+        if len(steps) == 2:
+            last, step = steps
+            entries, back = (*step.entries, *last.entries), patch.difference(now, earlier)
+            records.push_step(self.db, campaign, step.but(patch=back, entries=entries))
+
     def undo(self) -> None:
         campaign = self.head.campaign
         step = records.last_step(self.db, campaign)

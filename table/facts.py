@@ -36,6 +36,8 @@ class DieFact(Model):
     origin: Origin
     source: Source
     rerolled_from: str | None = None
+    step: str | None = None
+    """Which throw it is of, such as "Wound", in a roll whose throws call for throws."""
     shape: Shape = Shape.D6
     read_shape: Shape = Shape.D6
 

@@ -85,7 +85,9 @@ class Table:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
-    def submit(self, envelope: Envelope) -> View:
+    def submit(self, envelope: Envelope, *, own_step: bool = True) -> View:
+        """A change that follows from something outside the campaign has no `own_step` of undo."""
+
         def perform(draft: Draft) -> None:
             if not draft.is_as_seen(envelope.version, envelope.command):
                 raise StaleError("The table changed just before that tap: look, and tap again.")
@@ -104,6 +106,8 @@ class Table:
                     typed = isinstance(command, commands.TypeDice)
                     draft.record(turn, "the typed dice" if typed else "the last tap", self._clock())
                     draft.note_joining(command)
+                    if not own_step and draft.head.version != envelope.version:
+                        draft.merge_last_steps()
 
         return self._commit(f"command {envelope.id}", perform)
 

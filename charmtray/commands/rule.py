@@ -1,21 +1,27 @@
-"""`charmtray check rule` and `charmtray odds rule`: any d6 game, by a roll rule."""
+"""`charmtray check rule` and `charmtray odds rule`: any dice game, by a roll rule."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from charmtray.dice_options import CharmChoice, CharmOption, CountOption, DiceOption, require_within
+from charmtray.dice_options import CharmChoice, CharmOption, DiceOption, parse_dice, require_within
 from charmtray.given_throw import PhotoOption, given_throw
-from charmtray.output import InputError, JsonFlag, print_json
+from charmtray.output import InputError, JsonFlag, UsageError, print_json
 from charmtray.reading import ProfileOption, open_vocabulary
-from rules.dice import FATE, Die, Doubt, Kind, Shape, Side, Vocabulary
+from rules.charm import CharmOn
+from rules.dice import FATE, OTHER, UNREAD, Die, Doubt, Kind, Shape, Side, Vocabulary
 from rules.roll_rules.document import RuleError, read_text
+from rules.roll_rules.limits import MAX_DICE
 from rules.roll_rules.parser import parse
+from rules.roll_rules.parts import Input, SettingError, Step
 from rules.roll_rules.presets import PRESETS, preset
-from rules.roll_rules.rule import REROLLS, Input, Rule, Scores, SettingError, Terms, with_charm_on
+from rules.roll_rules.rule import FIRST, REROLLS, Call, Rule, Scores, Terms, with_charm_on
+from rules.roll_rules.saying import label_of
 
 RuleArgument = Annotated[
     str, typer.Argument(metavar="RULE", help=f"A rule's file, or one of {', '.join(PRESETS)}.")
@@ -28,6 +34,16 @@ ColorOption = Annotated[
     list[str] | None,
     typer.Option("--color", metavar="NAME=COUNT", help="So many of the dice have this color."),
 ]
+ShapeOption = Annotated[
+    list[str] | None,
+    typer.Option("--shape", metavar="SHAPE=COUNT", help="So many of the dice have this shape."),
+]
+ThenOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--then", metavar="DICE", help="The next throw that it calls for. May be repeated."
+    ),
+]
 
 
 def check_rule(
@@ -35,34 +51,40 @@ def check_rule(
     settings: SetOption = None,
     photo: PhotoOption = None,
     dice: DiceOption = None,
+    then: ThenOption = None,
     charm_on: CharmOption = CharmChoice.SIX,
     profile: ProfileOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Resolve a roll by a rule, from its final dice."""
-    terms = _terms(rule, settings)
-    vocabulary = open_vocabulary(profile)
-    if dice is not None:
-        vocabulary = _with_the_rules_names(vocabulary, terms, dice)
-    throw = given_throw(photo, dice, profile, terms.dice[-1], vocabulary)
+    """Resolve a roll by a rule, from the dice of each of its throws after any rerolls."""
+    terms, vocabulary = _terms(rule, settings), open_vocabulary(profile)
+    typed = _with_the_rules_names(vocabulary, terms, " ".join([dice or "", *(then or ())]))
+    throw = given_throw(photo, dice, profile, terms.dice[-1], vocabulary if photo else typed)
     if len(throw.dice) not in terms.dice:
         raise InputError(
             f"{terms.rule.name} takes {terms.dice_in_words}, not {len(throw.dice)}: give them all."
         )
-
-    def meaning(_: int, die: Die) -> Scores:
-        return terms.scores(with_charm_on(die, charm_on.on))
-
-    for die in throw.dice:
-        if die.shape is not Shape.D6 and not terms.rule.can_count(die):
-            raise InputError(f"This rule is for d6s: leave the {die.name} out.")
-        if not terms.rule.can_count(with_charm_on(die, charm_on.on)):
-            raise InputError(
-                f"The {die.name} has no value in this rule: "
-                "leave that die out, or give it one under [values]."
-            )
-    result = terms.judge_scores(throw.meanings(meaning))
+    _require_countable(throw.dice, terms, terms.rule.throws[0], charm_on.on)
     sure_dice = sum(Doubt.DIE not in die.doubts for die in throw.dice)
+    places = [FIRST] * len(throw.dice)
+
+    def meaning(position: int, die: Die) -> Scores:
+        return terms.scores(with_charm_on(die, charm_on.on), places[position])
+
+    result = terms.judge_scores(throw.meanings(meaning))
+    for text in then or ():
+        more, call = parse_dice(text, typed), result.call
+        if call is None:
+            raise InputError(f"The roll has ended before --then {text}: leave that out.")
+        if len(more) != call.dice:
+            raise InputError(
+                f"{_calling(call)}, and --then {text} has {len(more)}: give that many."
+            )
+        _require_countable(more, terms, call.step, charm_on.on)
+        throw, places = throw.then(more), [*places, *[call.place] * len(more)]
+        result = terms.judge_scores(throw.meanings(meaning))
+    if result.call and not result.call.optional:
+        raise InputError(f"{_calling(result.call)}: give that throw with --then.")
     throw.report(
         as_json,
         " ".join(re.sub(r"(?<![.!?])$", ".", part) for part in (result.headline, *result.details)),
@@ -73,34 +95,82 @@ def check_rule(
     )
 
 
+def _calling(call: Call) -> str:
+    dice = f"{call.dice} {'dice' if call.dice > 1 else 'die'}"
+    return f"The rule now calls for {dice} ({call.step.name})"
+
+
+def _require_countable(dice: Sequence[Die], terms: Terms, step: Step, on: CharmOn) -> None:
+    if not step.takes([die.shape for die in dice]):
+        example = ",".join(f"{shape}:{shape.faces[2]}" for shape in step.shapes_of(len(dice)))
+        raise InputError(f"This throw is of {step.shapes_in_words}: give it as in {example}.")
+    for die in dice:
+        if die.shape is not Shape.D6 and not terms.rule.can_count(die):
+            raise InputError(f"This rule is for d6s: leave the {die.name} out.")
+        if not terms.rule.can_count(with_charm_on(die, on)):
+            raise InputError(
+                f"The {die.name} has no value in this rule: "
+                "leave that die out, or give it one under [values]."
+            )
+
+
 def rule_odds(
     rule: RuleArgument,
-    count: CountOption,
+    count: Annotated[int | None, typer.Option(help="How many dice the first throw has.")] = None,
     settings: SetOption = None,
     colors: ColorOption = None,
+    shapes: ShapeOption = None,
+    spread: Annotated[bool, typer.Option("--spread", help="Also of its first tally.")] = False,
     profile: ProfileOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """The chance of each of a rule's outcomes, on the first throw."""
+    """The chance of each of a rule's outcomes, over every throw that it requires."""
     # icepool takes a while to import, which the other commands need not wait for.
     from rules.roll_rules import odds
 
     terms = _terms(rule, settings)
-    require_within("--count", count, terms.dice)
+    dice = _first_throw(terms, count, colors, shapes)
+    tally = odds.first_tally(terms.rule) if spread else None
+    if spread and not tally:
+        raise InputError(f"{terms.rule.name} has no tally that is a number: leave --spread out.")
     try:
-        chances = odds.first_throw(
-            terms, count, _colors(colors, count), open_vocabulary(profile).kinds
-        )
+        dice = odds.dice_for(terms, dice, open_vocabulary(profile).kinds, colored=bool(colors))
+        found = odds.odds(terms, dice, tally)
     except odds.ColorsNeededError as error:
         raise InputError(f"{str(error)[:-1]}: give them, as in --color red=2.") from None
     except odds.NoOddsError as error:
         raise InputError(str(error)) from None
     if as_json:
-        print_json({"chances": {outcome: str(chance) for outcome, chance in chances.items()}})
+        more = {"spread": _fractions(found.spread), "bound": found.bound and str(found.bound)}
+        print_json({"chances": _fractions(found.outcomes), **{k: v for k, v in more.items() if v}})
         return
-    for outcome in terms.rule.outcomes:
-        if chance := chances.get(outcome.id):
-            print(f"{outcome.label}: {chance} ({float(chance):.2%})")
+    lines = [(one.label, found.outcomes.get(one.id)) for one in terms.rule.outcomes]
+    lines += [(f"{label_of(tally or '')} {value}", one) for value, one in found.spread.items()]
+    for label, chance in lines:
+        if chance:
+            print(f"{label}: {chance} ({float(chance):.2%})")
+    if found.bound:
+        print(f"This roll can go on and on, so each chance is right to within {found.bound}.")
+
+
+def _fractions(chances: Mapping[str, Fraction] | Mapping[int, Fraction]) -> dict[str, str]:
+    return {str(key): str(chance) for key, chance in chances.items()}
+
+
+def _first_throw(
+    terms: Terms, count: int | None, colors: list[str] | None, shapes: list[str] | None
+) -> list[Die]:
+    """The colors and the shapes that are given are those of the first dice."""
+    shaped = _repeated("--shape", shapes, "d20=2", count or MAX_DICE)
+    if odd := set(shaped) - set(Shape):
+        raise InputError(f"No die is a {min(odd)}: use one of {', '.join(Shape)}.")
+    if count is None and not shaped and len(terms.dice) > 1:
+        raise UsageError("Say how many dice are thrown, as in --count 3.")
+    count = len(shaped) or terms.dice[0] if count is None else count
+    require_within("--count", count, terms.dice)
+    usual = terms.rule.throws[0].shapes_of(count)[len(shaped) :]
+    colored = [*_repeated("--color", colors, "red=2", count), *[OTHER] * count]
+    return [Die(UNREAD, colored[at], shape=Shape(one)) for at, one in enumerate([*shaped, *usual])]
 
 
 def _open(name: str) -> Rule:
@@ -138,23 +208,22 @@ def _terms(name: str, settings: list[str] | None) -> Terms:
         raise InputError(f"{error}.") from None
 
 
-def _colors(texts: list[str] | None, count: int) -> list[str]:
-    colors: list[str] = []
-    for color, number in _pairs("--color", texts, "red=2").items():
+def _repeated(option: str, texts: list[str] | None, example: str, most: int) -> list[str]:
+    """Each name, as often as its pair says."""
+    names: list[str] = []
+    for name, number in _pairs(option, texts, example).items():
         try:
-            colors += [color] * int(
-                Input(color, "", "number", 0, 1, count - len(colors)).accept(number)
-            )
+            names += [name] * int(Input(name, "", "number", 0, 1, most - len(names)).accept(number))
         except SettingError as error:
-            raise InputError(f"--color {error}, since --count is {count}.") from None
-    return colors
+            raise InputError(f"{option} {error}, to make at most {most} dice.") from None
+    return names
 
 
 def _with_the_rules_names(taught: Vocabulary, terms: Terms, typed: str) -> Vocabulary:
     """Typed dice may have any face or color that the rule speaks of, taught or not."""
     rule, faces, colors = terms.rule, terms.rule.faces, set(terms.colors)
     if rule.tally_each:
-        d6s = re.sub(rf"\b({'|'.join(Shape)}):[^\s,;]+", "", typed.casefold())
+        d6s = re.sub(rf"\b({'|'.join(Shape)})[:=\s][^,;]*?[0-9]+", "", typed.casefold())
         for color, face in re.findall(r"(?:([^\s,;:]+):)?([^\s,;:]+)", d6s):
             colors |= {color} - {""}
             faces |= {face} - taught.colors.keys() - colors

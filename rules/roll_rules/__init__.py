@@ -1,1 +1,1 @@
-"""Rules for any d6 game, each written as a short TOML file."""
+"""Rules for any dice game, each written as a short TOML file."""

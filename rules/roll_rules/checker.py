@@ -7,17 +7,33 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from math import prod
 
-from rules.roll_rules.formula import FUNCTIONS, OPERATORS, WORDS, Formula, Measure, Sort, Type
-from rules.roll_rules.limits import MAX_DICE, MAX_MEASURES, MAX_NUMBER, MAX_RESULT, MAX_TERMS
-from rules.roll_rules.measures import FOLDS, KEEPS, keeping
+from rules.dice import Shape
+from rules.roll_rules.formula import (
+    ADDED,
+    BEATS,
+    FUNCTIONS,
+    OPERATORS,
+    WORDS,
+    Formula,
+    Measure,
+    Sort,
+    Type,
+)
+from rules.roll_rules.limits import (
+    MAX_DICE,
+    MAX_MEASURES,
+    MAX_NUMBER,
+    MAX_RESULT,
+    MAX_TERMS,
+    MAX_THROWS,
+)
+from rules.roll_rules.measures import FOLDS, IN_ORDER, KEEPS, Fold, keeping
+from rules.roll_rules.rule import DICE
 
 Scope = Mapping[str, Type]
 Checked = tuple[ast.expr, Type]
 
 TRUTH = Type(Sort.TRUTH)
-DIE_NAMES = ("value", "face", "color", "kind")
-ALL_DICE = "dice"
-"""Short for `count()`."""
 
 AS_TYPED = str.maketrans(
     {
@@ -57,19 +73,28 @@ class Checker:
     """Checks the formulas of one rule, and gathers the measures that they take of the dice."""
 
     def __init__(
-        self, given: Scope, faces: tuple[str, ...], words: Mapping[str, int] | None = None
+        self,
+        given: Scope,
+        faces: tuple[str, ...] = (),
+        throws: tuple[str, ...] = (),
+        words: Mapping[str, int] | None = None,
     ) -> None:
         """`given` is what is known before the throw. `faces` are all there can be, or none.
         `words` stand for numbers."""
         self.words = {**WORDS, **(words or {})}
+        self.most_throws = MAX_THROWS if len(throws) > 1 else 1
         self.die_scope = {
-            **given,
             "value": Type(Sort.WHOLE, MAX_NUMBER),
             "face": Type(Sort.TEXT, choices=faces),
             "color": Type(Sort.TEXT),
             "kind": Type(Sort.TEXT),
+            "shape": Type(Sort.TEXT, choices=tuple(Shape)),
+            "throw": Type(Sort.TEXT, choices=throws),
+            "latest": TRUTH,
+            **given,
         }
         self.measures: dict[str, Measure] = {}
+        self.sums: dict[str, Formula] = {}
         self.named: dict[str, set[str]] = {"face": set(), "color": set()}
         """The faces and colors that formulas ask about."""
 
@@ -116,8 +141,7 @@ class Checker:
                 either = a if a == b else _number_type([a, b], max(a.largest, b.largest))
                 return ast.IfExp(self._condition(node.test, scope), body, orelse), either
             case ast.Call(func=ast.Name(id=name), keywords=[]):
-                call = self._function if name in FUNCTIONS else self._measure
-                return call(name, node.args, scope)
+                return self._call(name, node.args, scope)
             case ast.Call(func=ast.Name()):
                 raise FormulaError(f"{ast.unparse(node)} has a single =: {COMPARE}")
         raise FormulaError(
@@ -136,13 +160,13 @@ class Checker:
                 f"a die has nothing called {name}: {suggestion(name, scope)}, "
                 f"or put a face or color in quotes, as in '{name}'"
             )
-        if name == ALL_DICE:
-            return self._measure("count", [], scope)
-        if name in DIE_NAMES:
+        if name == DICE:
+            return self._call("count", [], scope)
+        if name in self.die_scope:
             raise FormulaError(f"{name} is about one die: use it inside count(…), sum(…) or such")
         if name in FOLDS:
             raise FormulaError(f"{name} needs brackets: write {name}()")
-        cure = suggestion(name, [*scope, ALL_DICE])
+        cure = suggestion(name, [*scope, DICE])
         raise FormulaError(f"{name} is neither an input nor an earlier tally: {cure}")
 
     def _condition(self, node: ast.expr, scope: Scope) -> ast.expr:
@@ -209,6 +233,22 @@ class Checker:
                 if isinstance(tree, ast.Name) and tree.id in self.named:
                     self.named[tree.id].add(name)
 
+    def _call(self, name: str, arguments: list[ast.expr], scope: Scope) -> Checked:
+        key = ast.unparse(ast.Call(ast.Name(name), arguments, []))
+        known = [*FOLDS, *KEEPS, BEATS, ADDED, *FUNCTIONS]
+        if name not in known:
+            raise FormulaError(f"there is no function {name}: {suggestion(name, known)}")
+        if name in FUNCTIONS:
+            return self._function(name, arguments, scope)
+        if scope is self.die_scope:
+            raise FormulaError(
+                f"{key} is about all the dice, and here only one is looked at: "
+                "use its value, face, color, kind or shape"
+            )
+        if name == ADDED:
+            return self._added(key, arguments, scope)
+        return self._beats(key, arguments) if name == BEATS else self._of_dice(name, key, arguments)
+
     def _function(self, name: str, arguments: list[ast.expr], scope: Scope) -> Checked:
         takes_several = name in ("min", "max")
         if not arguments or (len(arguments) > 1) != takes_several:
@@ -222,16 +262,24 @@ class Checker:
         found = _number_type([] if name in ("floor", "ceil") else types, largest)
         return ast.Call(ast.Name(name), list(trees), []), found
 
-    def _measure(self, name: str, arguments: list[ast.expr], scope: Scope) -> Checked:
-        key = ast.unparse(ast.Call(ast.Name(name), arguments, []))
-        if name not in FOLDS and name not in KEEPS:
-            cure = suggestion(name, [*FOLDS, *KEEPS, *FUNCTIONS])
-            raise FormulaError(f"there is no function {name}: {cure}")
-        if scope is self.die_scope:
+    def _added(self, key: str, arguments: list[ast.expr], scope: Scope) -> Checked:
+        if len(arguments) != 1:
+            raise FormulaError(f"{key} takes one number: write it as in added(highest(latest))")
+        latest, found = self._number(arguments[0], scope)
+        tree = ast.BinOp(ast.Name(key), ast.Add(), latest)
+        self.sums[key] = Formula(tree, _number_type([found], self.most_throws * found.largest))
+        self._require_few_measures()
+        return tree, self.sums[key].type
+
+    def _beats(self, key: str, arguments: list[ast.expr]) -> Checked:
+        if len(arguments) != 2:
             raise FormulaError(
-                f"{key} is about all the dice, and here only one is looked at: "
-                "use its value, face, color or kind"
+                f"{key} needs two sides: write it as in beats(color == 'red', color == 'blue')"
             )
+        sides = [self._measure(f"side({ast.unparse(one)})", IN_ORDER, [one]) for one in arguments]
+        return ast.Call(ast.Name(BEATS), sides, []), Type(Sort.WHOLE, MAX_DICE)
+
+    def _of_dice(self, name: str, key: str, arguments: list[ast.expr]) -> Checked:
         match arguments:
             case [ast.Constant(value=int(most)), *arguments] if name in KEEPS and most > 0:
                 fold = keeping(most, highest=KEEPS[name])
@@ -244,14 +292,21 @@ class Checker:
                 f"{key} should only say which dice to look at: write {name}() for all of them, "
                 f"or a condition, as in {name}(color == 'red' and value > 3)"
             )
-        among = [Formula(self._condition(one, self.die_scope), TRUTH) for one in arguments]
+        each = MAX_NUMBER if fold.scores in ("value", "amount") else 1
+        largest = self.most_throws * MAX_DICE * each
+        return self._measure(key, fold, arguments), Type(Sort.WHOLE, largest)
+
+    def _measure(self, key: str, fold: Fold, conditions: list[ast.expr]) -> ast.expr:
+        among = [Formula(self._condition(one, self.die_scope), TRUTH) for one in conditions]
         self.measures[key] = Measure(fold, *among)
-        if len(self.measures) > MAX_MEASURES:
+        self._require_few_measures()
+        return ast.Name(key)
+
+    def _require_few_measures(self) -> None:
+        if len(self.measures) + len(self.sums) > MAX_MEASURES:
             raise FormulaError(
                 f"a rule looks at its dice in at most {MAX_MEASURES} ways: use fewer"
             )
-        largest = MAX_DICE * (MAX_NUMBER if fold.scores == "value" else 1)
-        return ast.Name(key), Type(Sort.WHOLE, largest)
 
 
 def _number_type(parts: Iterable[Type], largest: int) -> Type:

@@ -12,11 +12,12 @@ from typing import Any
 
 from simpleeval import EvalWithCompoundTypes
 
-from rules.roll_rules.measures import Fold
+from rules.roll_rules.measures import Fold, beats
 
 Value = int | bool | str
 
 FUNCTIONS = {"min": min, "max": max, "abs": abs, "floor": math.floor, "ceil": math.ceil}
+BEATS, ADDED = "beats", "added"
 WORDS = {"true": True, "yes": True, "false": False, "no": False}
 OPERATORS = {
     ast.Add: operator.add,
@@ -60,7 +61,8 @@ class _PerThread(threading.local):
     """An evaluator holds the names of the formula at hand, so threads cannot share one."""
 
     def __init__(self) -> None:
-        self.evaluator = EvalWithCompoundTypes(OPERATORS, dict(FUNCTIONS), {}, allowed_attrs={})
+        functions = {**FUNCTIONS, BEATS: beats}
+        self.evaluator = EvalWithCompoundTypes(OPERATORS, functions, {}, allowed_attrs={})
 
 
 _thread = _PerThread()

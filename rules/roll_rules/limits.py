@@ -1,6 +1,12 @@
 """How large a rule may be. Together these bound the work of reading one and of judging a throw."""
 
 MAX_DICE = 60
+"""In one throw."""
+
+MAX_THROWS = 30
+"""In one roll. A rule that calls for more is stopped, and its dice are judged as they stand."""
+
+MAX_SCORE = 10**9
 
 MAX_LENGTH = 8000
 """Characters in a rule's file."""
@@ -11,7 +17,7 @@ MAX_TEXT = 80
 """Characters in a name, a label or what an outcome says."""
 
 MAX_ENTRIES = 24
-"""Inputs, tallies or outcomes, of each."""
+"""Inputs, tallies, throws or outcomes, of each."""
 
 MAX_TERMS = 80
 """Numbers, names, operators and calls in one formula."""

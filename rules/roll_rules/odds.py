@@ -1,15 +1,35 @@
-"""A rule's exact odds on the first throw, worked out by icepool within a limit on work."""
+"""A rule's exact odds over every throw that it requires, within a limit on work."""
 
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import icepool
 
-from rules.dice import FATE, NUMBERED, OTHER, SYMBOL_ON_SIX, Die, Kind
-from rules.roll_rules.formula import Formula, Measure
-from rules.roll_rules.limits import MAX_ODDS_STEPS
-from rules.roll_rules.rule import Rule, Scores, Terms
+from rules.dice import FATE, NUMBERED, SYMBOL_ON_SIX, Die, Kind, Shape
+from rules.roll_rules.checker import Checker
+from rules.roll_rules.formula import Formula, Sort
+from rules.roll_rules.limits import MAX_ODDS_STEPS, MAX_THROWS
+from rules.roll_rules.parts import Step
+from rules.roll_rules.rule import (
+    EACH,
+    FIRST,
+    Place,
+    Progress,
+    Rule,
+    Scores,
+    States,
+    Terms,
+    limit_reached,
+)
+
+NEGLIGIBLE = Fraction(1, 10**12)
+"""A way to repeat a throw that is less likely than this is not followed further."""
+
+Chances = defaultdict[Any, Fraction]
 
 
 class NoOddsError(Exception):
@@ -20,46 +40,64 @@ class ColorsNeededError(NoOddsError):
     pass
 
 
-def chances(terms: Terms, dice: Sequence[tuple[str, Kind]]) -> dict[str, Fraction]:
-    """Of each outcome that dice of these colors and kinds can have, in the rule's order."""
-    tallies, measures = _needed(terms.rule)
-    sides = {
-        (color, kind): [
-            terms.measure(Die(side.face, color, kind), measures.values()) for side in kind.sides
-        ]
-        for color, kind in dict.fromkeys(dice)
-    }
-    evaluator = _Evaluator(terms, tallies, measures, sides.values())
-    pool = icepool.Pool(
-        [icepool.Die(list(map(evaluator.scores.index, sides[die]))) for die in dice]
-    )
-    found = evaluator.evaluate(pool)
-    return {one.id: found.probability(one.id) for one in terms.rule.outcomes if one.id in found}
+class TooManyError(NoOddsError):
+    pass
 
 
-def first_throw(
-    terms: Terms, count: int, colors: Sequence[str] = (), taught: Iterable[Kind] = ()
-) -> dict[str, Fraction]:
-    """The chances of so many dice of the rule's own kind. `colors` are those of the first ones."""
-    if count not in terms.dice:
-        raise NoOddsError(f"{terms.rule.name} takes {terms.dice_in_words}: give that many.")
-    _, measures = _needed(terms.rule)
-    asked = {name for one in measures.values() if one.among for name in one.among.names}
+@dataclass(frozen=True)
+class Odds:
+    outcomes: dict[str, Fraction]
+    """Of each that can happen, in the rule's order."""
+    spread: dict[int, Fraction]
+    """Of each value of the tally that was asked for, in order."""
+    bound: Fraction
+    """No chance is out by more than this power of ten. It is 0 where they are exact."""
+
+
+def odds(terms: Terms, dice: Sequence[Die], tally: str | None = None) -> Odds:
+    """For a first throw of these dice, whose faces are ignored. Each d6 needs its kind.
+
+    Rerolls and optional throws are the player's choice, and so are left out.
+    """
+    return _Work(replace(terms, rule=_trimmed(terms.rule, tally)), dice, tally).odds()
+
+
+def dice_for(
+    terms: Terms, dice: Sequence[Die], taught: Iterable[Kind] = (), *, colored: bool = False
+) -> list[Die]:
+    """These dice, where a d6 of no known kind is of the rule's. `colored` if colors were given."""
+    rule = terms.rule
+    if len(dice) not in terms.dice:
+        raise NoOddsError(f"{rule.name} takes {terms.dice_in_words}: give that many.")
+    shapes = [die.shape for die in dice]
+    countable = all(rule.can_count(Die(shape.faces[0], shape=shape)) for shape in shapes)
+    if not countable or not rule.throws[0].takes(shapes):
+        raise NoOddsError(
+            f"{rule.name} is played with {rule.throws[0].shapes_in_words}: give those."
+        )
+    needed = _trimmed(rule, None).measures.values()
+    asked = {name for one in needed if one.among for name in one.among.names}
     if "kind" in asked:
         raise NoOddsError("The odds depend on the dice's kinds, which their number does not give.")
-    if "color" in asked and not colors:
+    if "color" in asked and not colored:
         raise ColorsNeededError("The odds depend on the dice's colors.")
-    kind = kind_for(terms.rule, taught)
-    return chances(terms, [(color, kind) for color in [*colors, *[OTHER] * count][:count]])
+    return [
+        replace(die, kind=rule.kind or die.kind or kind_for(rule, taught))
+        if die.shape is Shape.D6
+        else replace(die, kind=None)
+        for die in dice
+    ]
 
 
 def kind_for(rule: Rule, taught: Iterable[Kind] = ()) -> Kind:
-    """The kind of die that the rule is written for."""
+    """The kind of d6 that the rule is written for."""
     if rule.kind:
         return rule.kind
+    of_other_shapes = {face for shape in Shape for face in shape.faces} - set(NUMBERED.faces)
     for kind in (NUMBERED, SYMBOL_ON_SIX, *taught, FATE):
         faces = {face.casefold() for face in kind.faces}
-        if rule.named_faces <= faces and (not rule.values or faces & rule.values.keys()):
+        has_all = rule.named_faces - of_other_shapes <= faces
+        if has_all and (not rule.values or faces & rule.values.keys()):
             return kind
     raise NoOddsError(
         "The odds depend on the dice's faces: list all six in the rule, as in "
@@ -67,55 +105,164 @@ def kind_for(rule: Rule, taught: Iterable[Kind] = ()) -> Kind:
     )
 
 
-def _needed(rule: Rule) -> tuple[dict[str, Formula], dict[str, Measure]]:
-    """Only what the outcome depends on. The rest would multiply the work."""
-    names = {name for one in rule.outcomes if one.when for name in one.when.names}
+def first_tally(rule: Rule) -> str | None:
+    """The first that is a number, and so has a spread."""
+    return next((name for name, one in rule.tallies.items() if one.type.sort is Sort.WHOLE), None)
+
+
+def tallying(terms: Terms, face: str) -> Terms:
+    """With the count of one face, as `tally_each` gives it, as the tally `EACH`."""
+    checker, rule = Checker({}), terms.rule
+    formula = checker.tally(f"count(face == {face.casefold()!a})", {})
+    tallies, measures = {**rule.tallies, EACH: formula}, {**rule.measures, **checker.measures}
+    return replace(terms, rule=replace(rule, tallies=tallies, measures=measures))
+
+
+def _needed(rule: Rule, tally: str | None, steps: Iterable[Step]) -> set[str]:
+    """The names that the outcome, the tally and these throws depend on."""
+    formulas = [*(one.when for one in rule.outcomes), *(one.dice for one in steps)]
+    names = {name for one in formulas if one for name in one.names} | {tally or ""}
     for name, formula in reversed(list(rule.tallies.items())):
         if name in names:
             names |= formula.names
-    return (
-        {name: one for name, one in rule.tallies.items() if name in names},
-        {name: one for name, one in rule.measures.items() if name in names},
+    return names
+
+
+def _trimmed(rule: Rule, tally: str | None) -> Rule:
+    """What nothing depends on would multiply the work."""
+    names = _needed(rule, tally, rule.throws)
+
+    def kept(parts: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: one for name, one in parts.items() if name in names}
+
+    return replace(
+        rule,
+        tallies=kept(rule.tallies),
+        measures=kept(rule.measures),
+        sums=kept(rule.sums),
+        tally_each=None,
     )
+
+
+class _Work:
+    """Follows all rolls together, throw by throw, and merges those that stand alike."""
+
+    def __init__(self, terms: Terms, dice: Sequence[Die], tally: str | None) -> None:
+        self.terms, self.dice, self.tally, rule = terms, dice, tally, terms.rule
+        formulas: list[Formula | None] = [*rule.tallies.values(), *rule.sums.values()]
+        formulas += [*(one.when for one in rule.outcomes), *(one.dice for one in rule.throws)]
+        self.steps_to_decide = sum(one.size for one in formulas if one) // 4 + 1
+        self.steps_to_join = max(1, sum(fold.cost for fold in rule.folds))
+        self.steps = 0
+        self.needed = [_needed(rule, tally, rule.throws[at:]) for at in range(len(rule.throws))]
+        self.throws: dict[tuple[int, int], Chances] = {}
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_ODDS_STEPS:
+            raise TooManyError("That is too many to work out: try fewer dice.")
+
+    def odds(self) -> Odds:
+        terms, throws, cut_short = self.terms, self.terms.rule.throws, Fraction(0)
+        outcomes: Chances = defaultdict(Fraction)
+        spread: Chances = defaultdict(Fraction)
+        going = {(FIRST, len(self.dice), terms.start): Fraction(1)}
+        for made in range(1, MAX_THROWS + 1):
+            thrown, going = self._thrown(going), defaultdict(Fraction)
+            for (place, states, sums), chance in thrown.items():
+                self.spend(self.steps_to_decide)
+                names, progress = terms.evaluate(states, sums)
+                at, count = terms.next_throw(place, names) or (FIRST, 0)
+                if count and not throws[at.step].optional and not limit_reached(made, count):
+                    if not at.repeats or chance > NEGLIGIBLE:
+                        going[at, count, self._still_needed(progress, at)] += chance
+                        continue
+                    cut_short += chance
+                outcomes[terms.outcome(names).id] += chance
+                if self.tally:
+                    spread[names[self.tally]] += chance
+        return Odds(
+            {one.id: outcomes[one.id] for one in terms.rule.outcomes if one.id in outcomes},
+            dict(sorted(spread.items())),
+            cut_short and Fraction(1, 10 ** (len(str(int(1 / cut_short))) - 1)),
+        )
+
+    def _thrown(self, going: Mapping[tuple[Place, int, Progress], Fraction]) -> Chances:
+        thrown: Chances = defaultdict(Fraction)
+        for (place, count, progress), chance in going.items():
+            if (place.step, count) not in self.throws:
+                self.throws[place.step, count] = self._throw(place, count)
+            throw, so_far = self.throws[place.step, count], self.terms.so_far(progress)
+            # The first throw has nothing to be joined to, and icepool has charged for its states.
+            self.spend(0 if place == FIRST else 2 * len(throw))
+            for states, share in throw.items():
+                thrown[place, self.terms.joined(so_far, states), progress.sums] += chance * share
+        return thrown
+
+    def _still_needed(self, progress: Progress, place: Place) -> Progress:
+        """Rolls that differ only in what no later formula looks at are the same from here on."""
+        states = zip(
+            self.terms.rule.measures, progress.states, self.terms.start.states, strict=True
+        )
+        kept = (state if key in self.needed[place.step] else start for key, state, start in states)
+        return Progress(tuple(kept), progress.sums)
+
+    def _throw(self, place: Place, count: int) -> Chances:
+        """The chance of each of the states that one throw can have by itself."""
+        dice = self.dice if place == FIRST else self._following(place, count)
+        sides = {die: self._sides(die, place) for die in dict.fromkeys(dice)}
+        # icepool is quickest with many dice of few sides, so the others are added one by one.
+        has_few = {die: len(set(scores)) <= len(NUMBERED.sides) for die, scores in sides.items()}
+        evaluator = _Evaluator(self, [sides[die] for die in dice if has_few[die]])
+        ways = evaluator.ways()
+        for die in itertools.filterfalse(has_few.get, dice):
+            self.spend(len(ways) * len(sides[die]) * self.steps_to_join)
+            before, ways = ways, Counter()
+            for (states, number), side in itertools.product(before.items(), sides[die]):
+                ways[self.terms.adding(states, side, 1)] += number
+        total = ways.total()
+        return defaultdict(Fraction, {key: Fraction(number, total) for key, number in ways.items()})
+
+    def _sides(self, die: Die, place: Place) -> list[Scores]:
+        faces = [side.face for side in die.kind.sides] if die.kind else die.shape.faces
+        return [self.terms.scores(replace(die, face=face), place) for face in faces]
+
+    def _following(self, place: Place, count: int) -> list[Die]:
+        """A later throw is of the shapes that it lists, or else of dice like the first."""
+        rule, first = self.terms.rule, self.dice[0]
+        if rule.throws[place.step].shapes:
+            kind = first.kind or kind_for(rule)
+            return [
+                replace(first, shape=shape, kind=kind if shape is Shape.D6 else None)
+                for shape in rule.throws[place.step].shapes_of(count)
+            ]
+        if len({frozenset(Counter(self._sides(die, place)).items()) for die in self.dice}) > 1:
+            raise NoOddsError(
+                "The odds depend on which dice are thrown next: give dice of one sort."
+            )
+        return [first] * count
 
 
 class _Evaluator(icepool.MultisetEvaluator):  # type: ignore[misc]
     """icepool tells it how many dice have each set of scores, and merges equal states."""
 
-    def __init__(
-        self,
-        terms: Terms,
-        tallies: Mapping[str, Formula],
-        measures: Mapping[str, Measure],
-        dice: Iterable[list[Scores]],
-    ) -> None:
-        self.terms, self.tallies, self.measures = terms, tallies, measures
+    def __init__(self, work: _Work, dice: Sequence[list[Scores]]) -> None:
+        self.work, self.dice = work, dice
         self.scores = list(dict.fromkeys(side for sides in dice for side in sides))
-        self.folds = [measure.fold for measure in measures.values()]
-        conditions = [one.when for one in terms.rule.outcomes if one.when]
-        self.steps_to_decide = sum(one.size for one in [*tallies.values(), *conditions]) // 4 + 1
-        self.steps_to_add = max(1, sum(fold.cost for fold in self.folds))
-        self.steps = 0
+        self.found: dict[States, int] = {}
+        """The last states, numbered, since icepool wants outcomes that it can sort."""
 
-    def _spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MAX_ODDS_STEPS:
-            raise NoOddsError("That is too many to work out: try fewer dice.")
+    def ways(self) -> Counter[States]:
+        pool = icepool.Pool([icepool.Die(list(map(self.scores.index, one))) for one in self.dice])
+        ways = self.evaluate(pool)
+        return Counter({states: ways.quantity(number) for states, number in self.found.items()})
 
     def initial_state(self, *_: object) -> Hashable:
-        return tuple(fold.start for fold in self.folds)
+        return tuple(fold.start for fold in self.work.terms.rule.folds)
 
-    def next_state(self, state: tuple[Any, ...], _: object, outcome: int, count: int) -> Hashable:
-        self._spend(self.steps_to_add)
-        return tuple(
-            fold.add(part, score, count) if count and score is not None else part
-            for fold, part, score in zip(self.folds, state, self.scores[outcome], strict=True)
-        )
+    def next_state(self, state: States, _: object, outcome: int, count: int) -> Hashable:
+        self.work.spend(self.work.steps_to_join)
+        return self.work.terms.adding(state, self.scores[outcome], count) if count else state
 
-    def final_outcome(self, state: tuple[Any, ...], *_: object) -> str:
-        self._spend(self.steps_to_decide)
-        results = (fold.result(part) for fold, part in zip(self.folds, state, strict=True))
-        outcome, _names = self.terms.decide(
-            dict(zip(self.measures, results, strict=True)), self.tallies
-        )
-        return outcome.id
+    def final_outcome(self, state: States, *_: object) -> int:
+        return self.found.setdefault(state, len(self.found))

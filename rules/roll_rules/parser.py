@@ -1,33 +1,28 @@
 """Reads a rule from its TOML text, and refuses one that could not be played."""
 
 import keyword
+import re
 import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import lru_cache
 
-from rules.dice import Kind, Side
-from rules.roll_rules.checker import ALL_DICE, DIE_NAMES, Checker, FormulaError, Scope, suggestion
+from rules.dice import Kind, Shape, Side
+from rules.roll_rules.checker import Checker, FormulaError, Scope, suggestion
 from rules.roll_rules.document import Section
 from rules.roll_rules.formula import FUNCTIONS, WORDS, Formula, Sort, Type
-from rules.roll_rules.limits import MAX_DICE, MAX_NUMBER, MAX_REROLLS, MAX_TEXT
-from rules.roll_rules.rule import (
-    BLANK_TO_FILL,
-    EACH,
-    REROLLS,
-    Input,
-    Outcome,
-    RerollRule,
-    Rule,
-    SettingError,
-    label_of,
-)
+from rules.roll_rules.limits import MAX_DICE, MAX_NUMBER, MAX_REROLLS, MAX_SCORE, MAX_TEXT
+from rules.roll_rules.parts import Input, Outcome, RerollRule, Scoring, SettingError, Step
+from rules.roll_rules.rule import DICE, EACH, REROLLS, Rule
+from rules.roll_rules.saying import BLANK_TO_FILL, label_of
 
-SETTINGS = ("name", "about", "dice", "faces", "tally_each", "carry")
-SECTIONS = ("inputs", "values", "tallies", "rerolls", "outcomes")
+SETTINGS = ("name", "about", "dice", "faces", "shapes", "tally_each", "carry")
+SECTIONS = ("inputs", "values", "tallies", "throws", "rerolls", "score", "outcomes")
 ANY = "any"
 """In `dice`, any number of them."""
-TAKEN = {*DIE_NAMES, *WORDS, *FUNCTIONS, *keyword.kwlist, ALL_DICE, ANY, EACH, REROLLS}
+DIE_NAMES = ("value", "face", "color", "kind")
+TAKEN = {*DIE_NAMES, *WORDS, *FUNCTIONS, *keyword.kwlist, DICE, ANY, EACH, REROLLS}
+"""Add none: a rule that somebody has written may have that name as its own."""
 MAX_ABOUT = 300
 
 
@@ -43,7 +38,8 @@ def parse(text: str) -> Rule:
     inputs = _inputs(top.section("inputs", "[inputs]"))
     before_throw = {one.name: _type_of(one) for one in inputs.values()}
     scope = before_throw | {REROLLS: Type(Sort.WHOLE, MAX_REROLLS)}
-    checker = Checker(scope, kind.faces if kind else ())
+    first, later = _throws(top)
+    checker = Checker(scope, kind.faces if kind else (), (first.name, *later))
 
     tallies = {}
     section = top.section("tallies", "[tallies]")
@@ -52,12 +48,13 @@ def parse(text: str) -> Rule:
         tallies[key] = _formula(section, key, checker.tally, scope, "count(value >= 5)")
         scope[key] = tallies[key].type
 
-    each = _one_of(top, "tally_each", ("face", "color", "kind"))
+    each = _one_of(top, "tally_each", ("face", "color", "kind", "shape"))
     return Rule(
         source=text,
         name=name,
         about=top.text("about", "", "What it is for", MAX_ABOUT),
-        dice=_count(top, "dice", before_throw, MAX_DICE),
+        dice=_first_dice(top, before_throw),
+        throws=(first, *(_step(*one, top, checker, scope) for one in later.items())),
         kind=kind,
         values=_values(top.section("values", "[values]"), kind),
         inputs=inputs,
@@ -65,8 +62,10 @@ def parse(text: str) -> Rule:
         tally_each=each,
         rerolls=_rerolls(top, checker, before_throw),
         outcomes=_outcomes(top, checker, scope, [*scope, *([EACH] if each else [])]),
+        score=_score(top, checker, before_throw, scope, tallies),
         carry=_one_of(top, "carry", tallies),
         measures=checker.measures,
+        sums=checker.sums,
         named_faces=frozenset(checker.named["face"]),
         named_colors=frozenset(checker.named["color"]),
     )
@@ -90,12 +89,24 @@ def _count(section: Section, key: str, inputs: Scope, most: int) -> Formula | No
     if key not in section.entries:
         return None
     found = section.entries[key]
-    checker = Checker({}, (), words={ANY: 0} if key == "dice" else {})
+    checker = Checker({}, words={ANY: 0} if key == "dice" else {})
     if isinstance(found, str) or (type(found) is int and 1 <= found <= most):
         formula = _formula(section, key, checker.tally, inputs, "2")
-        if not checker.measures:
+        if not checker.measures and not checker.sums:
             return formula
     raise section.error(key, f"{key} cannot be that: give 1 to {most}, or a formula of the inputs")
+
+
+def _first_dice(top: Section, inputs: Scope) -> Formula | range:
+    between = re.fullmatch(r"\s*([0-9]{1,9})\s+to\s+([0-9]{1,9})\s*", _name(top.entries.get(DICE)))
+    if not between:
+        return _count(top, DICE, inputs, MAX_DICE) or range(1, MAX_DICE + 1)
+    least, most = map(int, between.groups())
+    if not 1 <= least <= most <= MAX_DICE:
+        raise top.error(
+            DICE, f'dice cannot be that: keep within "1 to {MAX_DICE}", the least first'
+        )
+    return range(least, most + 1)
 
 
 def _one_of(section: Section, key: str, choices: Collection[str]) -> str | None:
@@ -204,6 +215,78 @@ def _rerolls(top: Section, checker: Checker, inputs: Scope) -> RerollRule | None
     )
 
 
+def _throws(top: Section) -> tuple[Step, dict[str, Section]]:
+    """The first throw, and by name the lines of those that may follow it."""
+    section = top.section("throws", "[throws]")
+    lines = {}
+    for key in section.entries:
+        if not key or key != _name(key) or not key.isprintable():
+            raise section.error(key, "a throw's name has only small letters: rename it")
+        lines[key] = section.section(key, f'{key} = {{ dice = "count(value == 6)" }}')
+    name = next(iter(lines), None)
+    if name and DICE not in lines[name].entries:
+        line = lines.pop(name)
+        if line.entries.keys() & {"say", "repeat", "optional"}:
+            raise line.error(None, f"{name} does not say how many dice: add dice = 1, or a formula")
+        line.allow(["by", DICE])
+        return Step(name, _shapes(top), by=line.text("by", "", "Attacker")), lines
+    if "first" in lines:
+        raise section.error("first", "first is the name of the first throw: remove its dice")
+    return Step("first", _shapes(top)), lines
+
+
+def _step(name: str, line: Section, top: Section, checker: Checker, scope: Scope) -> Step:
+    line.allow([DICE, "say", "by", "shapes", "repeat", "optional"])
+    dice = line.entries.get(DICE, 0)
+    if not isinstance(dice, str) and (type(dice) is not int or not 1 <= dice <= MAX_DICE):
+        raise line.error(
+            DICE, f"{name} needs dice: give it 1 to {MAX_DICE} or a formula, as in dice = 2"
+        )
+    return Step(
+        name=name,
+        shapes=_shapes(line) or _shapes(top),
+        by=line.text("by", "", "Defender"),
+        dice=_formula(line, DICE, checker.tally, scope, "count(value == 6)"),
+        say=_say(line, "", "Throw {dice} to wound", [*scope, DICE]),
+        repeat=line.get("repeat", bool, False, "true"),
+        optional=line.get("optional", bool, False, "true"),
+    )
+
+
+def _shapes(section: Section) -> tuple[Shape, ...]:
+    names = [_name(one) for one in section.get("shapes", list, [], '["d20"]')]
+    for name in names:
+        if name not in list(Shape):
+            raise section.error("shapes", f"no die is a {name!r}: use one of {', '.join(Shape)}")
+    return tuple(map(Shape, names))
+
+
+def _score(
+    top: Section, checker: Checker, inputs: Scope, scope: Scope, tallies: Collection[str]
+) -> Scoring | None:
+    if "score" not in top.entries:
+        return None
+    section = top.section("score", '[score], with tally = "points" on the next line')
+    section.allow(["tally", "goal", "pass"])
+    if not tallies or not (tally := _one_of(section, "tally", tallies)):
+        raise section.error(
+            "tally", 'a score adds up one of the [tallies]: name it, as in tally = "points"'
+        )
+    passes = checker.condition("true", {})
+    if "pass" in section.entries:
+        passes = _formula(section, "pass", checker.condition, scope, "alike() < 2")
+    return Scoring(tally, _count(section, "goal", inputs, MAX_SCORE), passes)
+
+
+def _say(section: Section, default: str, example: str, blanks: Collection[str]) -> str:
+    say = section.text("say", default, example)
+    for blank in BLANK_TO_FILL.findall(say):
+        if blank not in blanks:
+            cure = suggestion(blank, blanks)
+            raise section.error("say", f"{blank} is neither an input nor a tally: {cure}")
+    return say
+
+
 def _outcomes(
     top: Section, checker: Checker, scope: Scope, blanks: Collection[str]
 ) -> tuple[Outcome, ...]:
@@ -230,10 +313,6 @@ def _outcomes(
             raise section.error(
                 key, f"{key} always holds, and hides those below: give it a when, or put it last"
             )
-        say = one.text("say", label_of(key), "{hits} hit(s)")
-        for blank in BLANK_TO_FILL.findall(say):
-            if blank not in blanks:
-                cure = suggestion(blank, blanks)
-                raise one.error("say", f"{blank} is neither an input nor a tally: {cure}")
+        say = _say(one, label_of(key), "{hits} hit(s)", blanks)
         outcomes.append(Outcome(key, one.get("success", bool, False, "true"), say, when))
     return tuple(outcomes)

@@ -1,34 +1,59 @@
 """A roll rule, and what it makes of dice."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from rules.charm import CharmOn, charm_number
 from rules.dice import BLANK, NUMBERED, UNREAD, Die, Kind, Shape
-from rules.roll_rules.formula import WORDS, Formula, Measure, Value
-from rules.roll_rules.limits import MAX_DICE, MAX_NUMBER, MAX_REROLLS, MAX_TEXT
+from rules.roll_rules.formula import Formula, Measure, Value
+from rules.roll_rules.limits import MAX_DICE, MAX_REROLLS, MAX_TEXT, MAX_THROWS
+from rules.roll_rules.measures import Fold, amount
+from rules.roll_rules.parts import Input, Outcome, RerollRule, Scoring, SettingError, Step
+from rules.roll_rules.saying import BLANK_TO_FILL, filled, label_of
 
 REROLLS = "rerolls"
 """In formulas, how many rerolls have been made."""
 EACH = "each"
 """In what an outcome says, the counts that `tally_each` asks for."""
-BLANK_TO_FILL = re.compile(r"\{\s*([^{}]*?)\s*\}")
+DICE = "dice"
+"""In formulas, short for `count()`. In what a throw says, how many it calls for."""
 
-Scores = tuple[Hashable, ...]
-"""All that a rule sees of one die."""
-
-
-class SettingError(Exception):
-    """An input that the rule lacks, or a value that it cannot have."""
+States = tuple[Any, ...]
+"""One for each of a rule's `folds`."""
 
 
-def label_of(name: str) -> str:
-    words = re.sub("[-_]", " ", name)
-    return words[:1].upper() + words[1:]
+class Place(NamedTuple):
+    """One throw of a roll."""
+
+    step: int = 0
+    """Its position among the rule's `throws`."""
+    repeats: int = 0
+    """How often that one was thrown before."""
+
+
+FIRST = Place()
+
+
+class Scores(NamedTuple):
+    """All that a rule sees of one die."""
+
+    place: Place
+    measured: tuple[Hashable, ...]
+    """Its score in each of the rule's `folds`, or None where that leaves it out."""
+    each: str | None
+    """What `tally_each` counts it as."""
+
+
+class Progress(NamedTuple):
+    """All that later formulas can see of the throws made so far."""
+
+    states: States
+    """One for each measure."""
+    sums: tuple[int, ...]
 
 
 def with_charm_on(die: Die, on: CharmOn) -> Die:
@@ -39,90 +64,41 @@ def with_charm_on(die: Die, on: CharmOn) -> Die:
     return Die(die.face, die.color, Kind(die.kind.name, kind.sides) if die.kind else kind)
 
 
-@dataclass(frozen=True)
-class Input:
-    name: str
-    label: str
-    type: Literal["number", "switch", "color", "choice"]
-    default: Value
-    min: int = -MAX_NUMBER
-    max: int = MAX_NUMBER
-    choices: tuple[str, ...] = ()
-
-    def set_to(self, value: Value) -> str:
-        """Such as "hits needed 2"."""
-        label = self.label[:1].lower() + self.label[1:]
-        return f"{label} {value}" if self.type != "switch" else label if value else f"{label} off"
-
-    def accept(self, given: Value) -> Value:
-        """The value, which may be given as people type it."""
-        text = str(given).strip().casefold().replace("\N{MINUS SIGN}", "-")
-        match self.type:
-            case "number":
-                if re.fullmatch(r"[+-]?[0-9]{1,9}", text) and self.min <= int(text) <= self.max:
-                    return int(text)
-                cure = f"a whole number from {self.min} to {self.max}"
-            case "switch":
-                words = WORDS | {"on": True, "1": True, "off": False, "0": False}
-                if text in words:
-                    return words[text]
-                cure = "yes or no"
-            case "choice":
-                if text in self.choices:
-                    return text
-                cure = f"one of {', '.join(self.choices)}"
-            case "color":
-                if isinstance(given, str) and 0 < len(text) <= MAX_TEXT:
-                    return text
-                cure = "the name of a color"
-        raise SettingError(f"{self.name} cannot be {str(given)[:MAX_TEXT]!r}: give {cure}")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    id: str
-    success: bool
-    say: str
-    """With blanks such as {hits}."""
-    when: Formula | None
-
-    @property
-    def label(self) -> str:
-        """Its name before any dice are thrown."""
-        return label_of(self.id) if BLANK_TO_FILL.search(self.say) else self.say
-
-
-@dataclass(frozen=True)
-class RerollRule:
-    name: str
-    times: Formula
-    which: Formula | None
-    """The dice that may be thrown again. None for any."""
-    all: bool
-    """Whether all of those go together, or the player picks among them."""
-
-
 @dataclass(frozen=True, eq=False)
 class Rule:
     source: str
     name: str
     about: str
-    dice: Formula | None
-    """How many it takes. None, or a result of 0, is any number."""
+    dice: Formula | range
+    """How many its first throw takes. A result of 0 is any number."""
+    throws: tuple[Step, ...]
     kind: Kind | None
     """The faces of its dice, if it lists them."""
     values: Mapping[str, int]
     inputs: Mapping[str, Input]
     measures: Mapping[str, Measure]
+    sums: Mapping[str, Formula]
+    """Each `added(…)`. Its formula has the sum over the earlier throws as a name."""
     tallies: Mapping[str, Formula]
     tally_each: str | None
     rerolls: RerollRule | None
     outcomes: tuple[Outcome, ...]
+    score: Scoring | None
     carry: str | None
     """The tally that may become the next roll's number of dice."""
     named_faces: frozenset[str]
     """Those that its formulas ask about."""
     named_colors: frozenset[str]
+
+    @property
+    def has_follow_ups(self) -> bool:
+        return len(self.throws) > 1
+
+    @cached_property
+    def folds(self) -> list[Fold]:
+        """Each measure's for the latest throw. Where others may follow, then each again for that
+        throw as an earlier one."""
+        return [one.fold for one in self.measures.values()] * (1 + self.has_follow_ups)
 
     @property
     def faces(self) -> set[str]:
@@ -149,14 +125,15 @@ class Rule:
 
     def can_count(self, die: Die) -> bool:
         """False for a symbol that it never mentions, if it goes by the dice's values, and for
-        other shapes if it says what a d6's faces are or are worth."""
-        if die.face == UNREAD or (die.shape is not Shape.D6 and (self.kind or self.values)):
+        shapes that it does not take. To say what the faces are, or are worth, is to take d6s."""
+        usual = [Shape.D6] if self.kind or self.values else list(Shape)
+        if die.face == UNREAD or not any(die.shape in (one.shapes or usual) for one in self.throws):
             return False
         if die.side.number is not None:
             return True
         mentioned = {BLANK, *self.faces, *(self.kind.faces if self.kind else ())}
         by_value = any(
-            one.fold.scores == "value" or (one.among and "value" in one.among.names)
+            one.fold.scores in ("value", "amount") or (one.among and "value" in one.among.names)
             for one in self.measures.values()
         )
         return not by_value or die.face.casefold() in mentioned
@@ -172,13 +149,39 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Call:
+    """The throw that a roll's result so far calls for."""
+
+    place: Place
+    step: Step
+    dice: int
+    thrown: int
+    """How many of those it already has."""
+    say: str
+    after: Progress
+
+    @property
+    def optional(self) -> bool:
+        return self.step.optional and not self.thrown
+
+
+@dataclass(frozen=True)
 class Result:
+    """While there is a `call`, the roll as it stands."""
+
     outcome: Outcome
     tallies: Mapping[str, int]
     """A yes or no is a bool."""
     headline: str
     details: tuple[str, ...]
     """The tallies that came to something, and that the headline leaves out."""
+    counted: Mapping[Place, int]
+    """How many dice count of each throw that is made. A correction may leave others over."""
+    call: Call | None
+    points: int
+    """What it adds to its player's score."""
+    passes: bool
+    """Whether the turn passes when the roll ends."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,113 +210,188 @@ class Terms:
 
     @property
     def dice(self) -> range:
-        """How many it takes."""
-        count = min(self.rule.dice.evaluate(self.given), MAX_DICE) if self.rule.dice else 0
+        """How many its first throw takes."""
+        if isinstance(self.rule.dice, range):
+            return self.rule.dice
+        count = min(self.rule.dice.evaluate(self.given), MAX_DICE)
         return range(count, count + 1) if count > 0 else range(1, MAX_DICE + 1)
 
     @property
     def dice_in_words(self) -> str:
         least, most = self.dice[0], self.dice[-1]
-        return f"1 to {most} dice" if least < most else f"{most} {'dice' if most > 1 else 'die'}"
+        return f"{f'{least} to ' * (least < most)}{most} {'dice' if most > 1 else 'die'}"
+
+    @property
+    def goal(self) -> int | None:
+        goal = self.rule.score and self.rule.score.goal
+        return max(0, int(goal.evaluate(self.given))) or None if goal else None
 
     @property
     def rerolls_left(self) -> int:
         times = self.rule.rerolls.times.evaluate(self.given) if self.rule.rerolls else 0
         return max(0, min(int(times), MAX_REROLLS) - int(self.given[REROLLS]))
 
-    def may_reroll(self, die: Die) -> bool:
+    def may_reroll(self, die: Die, place: Place = FIRST, *, latest: bool = True) -> bool:
         rerolls = self.rule.rerolls
         if not rerolls or not self.rerolls_left:
             return False
-        return rerolls.which is None or bool(rerolls.which.evaluate(self._about(die)))
+        return not rerolls.which or bool(rerolls.which.evaluate(self._about(die, place, latest)))
 
-    def is_counted(self, die: Die) -> bool | None:
-        """Whether the first tally counts this die. None unless that tally is a `count(…)`."""
-        first = next(iter(self.rule.tallies.values()), None)
-        measure = self.rule.measures.get(first.only_name or "") if first else None
-        if measure is None or measure.among is None or measure.fold.scores != "one":
-            return None
-        return bool(measure.among.evaluate(self._about(die)))
+    def is_counted(self, die: Die, place: Place = FIRST, *, latest: bool = True) -> bool | None:
+        """Whether the first tally counts this die or, over several throws, any tally does. None
+        unless there is such a tally that is just a `count(…)`."""
+        tallies = list(self.rule.tallies.values())[: None if self.rule.has_follow_ups else 1]
+        measures = (self.rule.measures.get(one.only_name or "") for one in tallies)
+        counts = [one.among for one in measures if one and one.among and one.fold.scores == "one"]
+        about = self._about(die, place, latest)
+        return any(among.evaluate(about) for among in counts) if counts else None
 
-    def _about(self, die: Die) -> dict[str, Value]:
+    def _about(self, die: Die, place: Place, latest: bool) -> dict[str, Value]:
         folded = {key: name.casefold() for key, name in _names(die).items()}
-        return {**self.given, **folded, "value": self.rule.value(die)}
+        value, throw = self.rule.value(die), self.rule.throws[place.step].name
+        # An input may be called shape, throw or latest, and then keeps that name.
+        return {**folded, "value": value, "throw": throw, "latest": latest, **self.given}
 
-    def measure(self, die: Die, measures: Iterable[Measure]) -> Scores:
-        """The die's score in each measure, or None where the measure leaves it out."""
-        about, number = self._about(die), die.side.number
-        likeness = about["face"] if number is None else number
-        scores = {"one": 1, "value": about["value"], "likeness": likeness}
-        return tuple(
-            scores[one.fold.scores] if one.among is None or one.among.evaluate(about) else None
-            for one in measures
-        )
-
-    def scores(self, die: Die) -> Scores:
+    def scores(self, die: Die, place: Place = FIRST) -> Scores:
         """Dice with the same scores are the same to the outcome and to every tally."""
-        each = _names(die).get(self.rule.tally_each or "")
-        return (*self.measure(die, self.rule.measures.values()), each)
+        value, number = self.rule.value(die), die.side.number
+        likeness = die.face.casefold() if number is None else number
+        scores = {
+            "one": 1,
+            "value": value,
+            "amount": amount(die.shape, value),
+            "likeness": likeness,
+        }
+        measured = []
+        for latest in (True, False) if self.rule.has_follow_ups else (True,):
+            about = self._about(die, place, latest)
+            measured += [
+                scores[one.fold.scores] if one.among is None or one.among.evaluate(about) else None
+                for one in self.rule.measures.values()
+            ]
+        return Scores(place, tuple(measured), _names(die).get(self.rule.tally_each or ""))
 
     def judge(self, dice: Iterable[Die]) -> Result:
+        """A first throw."""
         return self.judge_scores(map(self.scores, dice))
 
     def judge_scores(self, dice: Iterable[Scores]) -> Result:
-        counted = Counter(dice)
-        measured = {}
-        for place, (key, measure) in enumerate(self.rule.measures.items()):
-            state = measure.fold.start
-            for scores, count in counted.items():
-                if scores[place] is not None:
-                    state = measure.fold.add(state, scores[place], count)
-            measured[key] = measure.fold.result(state)
-        outcome, names = self.decide(measured, self.rule.tallies)
-        tallies = {name: names[name] for name in self.rule.tallies}
-        each = Counter(str(scores[-1]) for scores in counted.elements() if scores[-1] is not None)
-        return _result(outcome, names, tallies, dict(sorted(each.items())))
+        """Goes through the throws that the rule calls for, as far as these dice reach."""
+        thrown: defaultdict[Place, list[Scores]] = defaultdict(list)
+        for die in dice:
+            thrown[die.place].append(die)
+        counted: list[Scores] = []
+        progress, place, count, call, notes = self.start, FIRST, len(thrown[FIRST]), None, []
+        for made in range(1, MAX_THROWS + 1):
+            counted += thrown[place][:count]
+            names, progress = self.after(progress, self._states_of(thrown[place][:count]))
+            if not (following := self.next_throw(place, names)):
+                break
+            place, count = following
+            if limit := limit_reached(made, count):
+                notes = [f"Stopped at the limit of {limit}"]
+                break
+            if len(thrown[place]) < count:
+                step = self.rule.throws[place.step]
+                say = filled(step.say, names | {DICE: count})
+                call = Call(place, step, count, len(thrown[place]), say, progress)
+                break
+        return self._result(names, counted, call, notes)
 
-    def decide(
-        self, measured: Mapping[str, int], tallies: Mapping[str, Formula]
-    ) -> tuple[Outcome, dict[str, Value]]:
-        """The first outcome that holds, and the value of every name."""
-        names = {**self.given, **measured}
-        for name, formula in tallies.items():
+    @property
+    def start(self) -> Progress:
+        states = tuple(one.fold.start for one in self.rule.measures.values())
+        return Progress(states, (0,) * len(self.rule.sums))
+
+    def _states_of(self, dice: Iterable[Scores]) -> States:
+        states = tuple(fold.start for fold in self.rule.folds)
+        for scores, count in Counter(dice).items():
+            states = self.adding(states, scores, count)
+        return states
+
+    def adding(self, states: States, scores: Scores, count: int) -> States:
+        """Those of one throw, with so many more such dice."""
+        return tuple(
+            fold.join(state, fold.of(score, count)) if score is not None else state
+            for fold, state, score in zip(self.rule.folds, states, scores.measured, strict=True)
+        )
+
+    def joined(self, first: States, second: States) -> States:
+        both = zip(self.rule.folds, first, second, strict=True)
+        return tuple([fold.join(one, other) for fold, one, other in both])
+
+    def so_far(self, progress: Progress) -> States:
+        """The states that the next throw's are joined to."""
+        return progress.states * (1 + self.rule.has_follow_ups)
+
+    def after(self, progress: Progress, throw: States) -> tuple[dict[str, Value], Progress]:
+        return self.evaluate(self.joined(self.so_far(progress), throw), progress.sums)
+
+    def evaluate(self, states: States, sums: tuple[int, ...]) -> tuple[dict[str, Value], Progress]:
+        """The value of every name after a throw, and what the next one starts from."""
+        rule = self.rule
+        names = {**self.given, **dict(zip(rule.sums, sums, strict=True))}
+        for (key, measure), state in zip(rule.measures.items(), states, strict=False):
+            names[key] = measure.fold.result(state)
+        for name, formula in rule.tallies.items():
             names[name] = formula.evaluate(names)
-        holding = (one for one in self.rule.outcomes if not one.when or one.when.evaluate(names))
-        return next(holding), names
+        sums = tuple(formula.evaluate(names) for formula in rule.sums.values())
+        return names, Progress(states[len(rule.measures) :], sums)
+
+    def next_throw(self, last: Place, names: Mapping[str, Value]) -> tuple[Place, int] | None:
+        """The first that calls for any dice, and how many."""
+        throws = self.rule.throws
+        for at in range(last.step + (not throws[last.step].repeat), len(throws)):
+            if (dice := throws[at].dice) and (count := int(dice.evaluate(names))) > 0:
+                return Place(at, last.repeats + 1 if at == last.step else 0), count
+        return None
+
+    def outcome(self, names: Mapping[str, Value]) -> Outcome:
+        return next(one for one in self.rule.outcomes if not one.when or one.when.evaluate(names))
 
     def what_matters(self, dice: Iterable[Scores]) -> Hashable:
         """All that hangs on the dice. A doubt is worth asking about if it could change this."""
         result = self.judge_scores(dice)
-        return result.outcome.id, tuple(result.tallies.items())
+        return result.outcome.id, tuple(result.tallies.items()), result.call, result.passes
+
+    def _result(
+        self, names: dict[str, Value], dice: list[Scores], call: Call | None, notes: list[str]
+    ) -> Result:
+        outcome, score = self.outcome(names), self.rule.score
+        tallies = {
+            name: tally for name in self.rule.tallies if isinstance(tally := names[name], int)
+        }
+        each = dict(sorted(Counter(die.each for die in dice if die.each is not None).items()))
+        counts = ", ".join(
+            f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in each.items()
+        )
+        said = set(BLANK_TO_FILL.findall(outcome.say))
+        details = [
+            label_of(name) if tally is True else f"{label_of(name)} {tally}"
+            for name, tally in tallies.items()
+            if tally and name not in said
+        ]
+        if each and EACH not in said:
+            details.append(counts)
+        return Result(
+            outcome=outcome,
+            tallies=each | tallies,
+            headline=filled(outcome.say, names | {EACH: counts}),
+            details=(*details, *notes),
+            counted=Counter(die.place for die in dice),
+            call=call,
+            points=int(names[score.tally]) if score else 0,
+            passes=bool(score and score.passes.evaluate(names)),
+        )
+
+
+def limit_reached(throws: int, dice: int) -> str | None:
+    """The one that ends a roll of so many throws, though it calls for so many more dice."""
+    if throws >= MAX_THROWS:
+        return f"{MAX_THROWS} throws"
+    return f"{MAX_DICE} dice in a throw" if dice > MAX_DICE else None
 
 
 def _names(die: Die) -> dict[str, str]:
-    return {"face": die.face, "color": die.color, "kind": (die.kind or NUMBERED).name}
-
-
-def _result(
-    outcome: Outcome, names: Mapping[str, Value], tallies: Mapping[str, Value], each: dict[str, int]
-) -> Result:
-    counts = ", ".join(f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in each.items())
-    said = set(BLANK_TO_FILL.findall(outcome.say))
-    filled = {**names, EACH: counts}
-    headline = BLANK_TO_FILL.sub(lambda blank: _text(filled[blank[1]]), outcome.say)
-    details = [
-        label_of(name) if tally is True else f"{label_of(name)} {tally}"
-        for name, tally in tallies.items()
-        if tally and name not in said
-    ]
-    if each and EACH not in said:
-        details.append(counts)
-    numbers = {name: tally for name, tally in tallies.items() if isinstance(tally, int)}
-    return Result(outcome, each | numbers, _with_plurals(headline), tuple(details))
-
-
-def _text(value: Value) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
-
-
-def _with_plurals(text: str) -> str:
-    """An (s) or (es) is kept unless the number before it is 1."""
-    plural = r"(\d+)(\D*?)\((e?s)\)"
-    return re.sub(plural, lambda m: m[1] + m[2] + ("" if m[1] == "1" else m[3]), text)
+    kind = (die.kind or NUMBERED).name
+    return {"face": die.face, "color": die.color, "kind": kind, "shape": die.shape.value}

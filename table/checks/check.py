@@ -105,6 +105,10 @@ class Check(Model, ABC):
         """Drops the choices that were made before these dice came."""
         return self
 
+    def steps(self) -> dict[str, str]:
+        """Where throws call for throws: by each die's id, what its throw is called."""
+        return {}
+
     def may_reroll(self, die: RecordedDie) -> bool:
         """Whether the game lets such a die be rerolled, if a reroll is left."""
         return False

@@ -20,6 +20,9 @@ class Policy(Model):
     stands at once, and a throw of any number of dice uses one of the `rerolls`."""
     together: bool = False
     """A reroll is of all the dice that may be rerolled, and not the player's pick."""
+    follow_up: bool = False
+    """Its dice so far call for another throw, which `least` and `most` take in. That may be of
+    dice that are lifted again, which still count as they were."""
     whole_tray: bool = False
     """What lies in the tray counts, rather than what was thrown, and may come cup by cup."""
 
@@ -59,6 +62,9 @@ class Pool(Model):
 
     def adding(self, dice: Iterable[RecordedDie], *, same_batch: bool = False) -> Self:
         batch = max((die.batch for die in self.dice), default=0) + (not same_batch)
+        return self.adding_to(batch, dice)
+
+    def adding_to(self, batch: int, dice: Iterable[RecordedDie]) -> Self:
         return self.but(dice=(*self.dice, *(die.but(batch=batch) for die in dice)))
 
     def banking(self, dice: Dice) -> Self:

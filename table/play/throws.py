@@ -309,7 +309,7 @@ def disown(turn: Turn, command: commands.DisownThrow) -> None:
         raise RefusedError("That check has no such throw to give up: correct a die, or cancel it.")
     dice = check.pool.last_throw
     turn.tell(Done(command, check, dice))
-    check = check.but(pool=check.pool.without_last_throw())
+    check = check.but(pool=check.pool.without_last_throw()).tidied()
     rolls = tuple(roll for roll in check.pool.rolls if roll != dice[0].roll_id)
     # Someone else has thrown, so play has moved on.
     turn.update(check.but(pool=check.pool.but(rolls=rolls), closed=not check.is_short))

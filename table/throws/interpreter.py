@@ -38,6 +38,10 @@ def interpret(throw: Throw, checks: Sequence[Check], *, untapped: bool) -> Ask |
     if ask := _about_the_dice(throw, checks, found):
         return ask
     plausible = [meaning for meaning in found if meaning.fit]
+    follows = check.policy.follow_up and [meaning.place for meaning in plausible] == ["more"]
+    if pending and follows:
+        # The answer may change how many dice are called for, or end the roll.
+        return pending
     if not plausible and not _awaits_rerolls(check):
         return pending or [NEW_ROLL]
     if [meaning.fit for meaning in plausible] == [Fit.EVIDENT]:
@@ -125,9 +129,12 @@ def _for_check(throw: Throw, check: Check) -> Iterable[Meaning]:
     if check.policy.per_die:
         return _while_deciding(throw, check, gone)
     cocked = [die for die in pool.dice if die.to_throw_again or (die.is_cocked and die in gone)]
+    if check.policy.follow_up and not _is_in_question(cocked, check):
+        return _called_for(throw, check)
     others_lifted = any(throw.lifted(die) for die in pool.dice if die not in cocked)
     only_cocked = len(throw.thrown) == len(cocked) and not others_lifted
-    if cocked and (only_cocked or check.is_short or any(die.to_throw_again for die in cocked)):
+    wants_dice = check.lacks_dice or check.policy.follow_up
+    if cocked and (only_cocked or wants_dice):
         return _after_cocked(throw, check, cocked)
     if check.is_short:
         rivals = _seen_again(throw, check, pool.dice)
@@ -143,9 +150,8 @@ def _for_check(throw: Throw, check: Check) -> Iterable[Meaning]:
 
 def _joining(place: Placement, fit: Fit, throw: Throw, check: Check, kept: Pool) -> Meaning:
     """The thrown dice count, beside those that are kept."""
-    said_to_be_part = place == "more" and fit is not Fit.EVIDENT
-    same_batch = said_to_be_part or (place == "again" and not check.is_short)
-    pool = kept.adding(throw.thrown, same_batch=same_batch)
+    said_to_be_part = place == "more" and fit is not Fit.EVIDENT and not check.policy.follow_up
+    pool = kept.adding(throw.thrown, same_batch=said_to_be_part)
     return Meaning(place, fit, check.with_pool(pool))
 
 
@@ -161,6 +167,26 @@ def _seen_again(throw: Throw, check: Check, dice: Dice) -> list[Meaning]:
     return [afresh, _instead(Fit.POSSIBLE, throw, check)]
 
 
+def _is_in_question(cocked: Dice, check: Check) -> bool:
+    """A cocked die whose face makes no difference is lifted like any other."""
+    asked = bool(cocked) and standing_of(check).stage == "ask"
+    return asked or any(die.to_throw_again for die in cocked)
+
+
+def _called_for(throw: Throw, check: Check) -> list[Meaning]:
+    """It is the throw that the game calls for, unless it may be a lawful reroll or the last one
+    seen again."""
+    last, thrown = check.pool.last_batch, throw.thrown
+    fits = len(check.dice) + len(thrown) == check.policy.most
+    looks_the_same = sorted(die.face for die in last) == sorted(die.face for die in thrown)
+    rivals = _seen_again(throw, check, last) if looks_the_same or not fits else []
+    rivals += [one for one in rerolls.explain(throw, check) if one.lawful and one.fit]
+    if any(one.fit is Fit.EVIDENT for one in rivals) and not fits:
+        return rivals
+    fit = Fit.POSSIBLE if rivals else Fit.EVIDENT
+    return [_joining("more", fit, throw, check, check.pool.losing_sight_by(throw)), *rivals]
+
+
 def _after_too_many(throw: Throw, check: Check) -> list[Meaning]:
     kept = check.pool.without_last_batch(check.policy.most).dice
     still_lying = any(throw.stayed(die) for die in check.dice if die not in kept)
@@ -174,16 +200,20 @@ def _after_cocked(throw: Throw, check: Check, cocked: Dice) -> Iterator[Meaning]
     rest, thrown = check.pool.without(cocked), throw.thrown
     mixed_up = any(map(throw.lifted, rest.dice)) and any(map(throw.stayed, cocked))
     asked_for = all(die.to_throw_again for die in cocked) and not mixed_up
-    watched = all(map(throw.lifted, cocked)) and all(map(throw.stayed, rest.dice))
+    # Of a roll's earlier throws, the dice that were lifted again are no longer followed.
+    followed = [die for die in rest.dice if die.tray_id]
+    watched = all(map(throw.lifted, cocked)) and all(map(throw.stayed, followed))
     alike = all(any(new.could_be(die) for die in cocked) for new in thrown)
-    fits = len(thrown) <= len(cocked) + max(0, check.policy.least - len(check.dice))
+    missing = 0 if check.policy.follow_up else max(0, check.policy.least - len(check.dice))
+    fits = len(thrown) <= len(cocked) + missing
     evident = fits and (asked_for or (watched and alike))
     if len(thrown) > len(cocked):
         yield from _seen_again(throw, check, rest.dice)
     if fits:
-        yield _joining("again", Fit.EVIDENT if evident else Fit.POSSIBLE, throw, check, rest)
+        pool = rest.adding(thrown) if missing else rest.adding_to(cocked[-1].batch, thrown)
+        yield Meaning("again", Fit.EVIDENT if evident else Fit.POSSIBLE, check.with_pool(pool))
     if not evident:
-        if check.is_short:
+        if check.is_short or check.policy.follow_up:
             yield _joining("more", Fit.POSSIBLE, throw, check, check.pool)
         yield _instead(Fit.POSSIBLE, throw, check)
 

@@ -32,12 +32,13 @@ def show_check(
     offer = _offer(check, standing)
     question = asking[1] if asking else standing.ask and question_of(standing.ask, check)
     asked = question.dice if question else ()
-    typable = typable_rerolls(check)
+    typable, steps = typable_rerolls(check), check.steps()
     dice = []
     for at, die in enumerate(check.dice):
         role: Role = outcome.roles[at] if outcome else "plain"
         role = "waiting" if die.to_throw_again or die.id in asked else role
         shown = _check_die(check.but(outcome=None) if asking else check, die, role, showing)
+        shown = shown.but(step=steps.get(die.id))
         dice.append(shown.but(actions=_typed_rerolls(check, die)) if die in typable else shown)
     for die in asking[0].arrived if asking else ():
         dice.append(show_die(die, "waiting").but(notes=("Not counted yet",)))

@@ -61,7 +61,9 @@ def entries_of(turn: Turn) -> list[NewEntry]:
 
 def outcome_parts(outcome: Entry) -> tuple[str, str, str]:
     """What leads up to the verdict, the verdict, and what follows it."""
-    dice = dice_text(outcome.dice, outcome)
+    steps = dict.fromkeys(die.step for die in outcome.dice)
+    throws = ([die for die in outcome.dice if die.step == step] for step in steps)
+    dice = ", then ".join(dice_text(throw, outcome) for throw in throws)
     story = WORDS.get(outcome.game, GameWords).story
     verdict, after = outcome.verdict or "", ""
     for detail in (*outcome.details, ""):
@@ -223,7 +225,10 @@ def _outcome(check: Check, state: Campaign) -> Entry | None:
     if check.outcome is None:
         return None
     verdict = WORDS[check.game].verdict(check, check.outcome)
-    entry = _with_dice(_entry(state, "", check, "outcome"), check.dice, check.charms).but(
+    entry = _with_dice(_entry(state, "", check, "outcome"), check.dice, check.charms)
+    steps = check.steps()
+    entry = entry.but(
+        dice=tuple(die.but(step=steps.get(die.id or "")) for die in entry.dice),
         title=title_of(check),
         verdict=verdict.headline,
         details=verdict.details,

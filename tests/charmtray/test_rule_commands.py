@@ -58,6 +58,10 @@ def ask(capsys, tmp_path, monkeypatch):
             "failure",
             {"sixes": 0, "damage": 1, "wear": 2},
         ),
+        ("total --dice 'D20 17, d10:10, d4=red:2'", "total", {"total": 29}),
+        ("percent --dice d%:00,d10:0", "failure", {"result": 100}),
+        ("exploding --dice 6,6,1 --then 6,2 --then 4", "success", {"hits": 4}),
+        ("bank --dice 4 --then 5", "points", {"points": 9}),
         ("duel.toml --dice 'red:3, purple double axe'", "won", {"axes": 1}),
     ],
 )
@@ -98,6 +102,10 @@ def test_odds(ask):
     chances = {"strong": "5/18", "weak": "4/9", "miss": "5/18"}
     assert ask("odds rule two-dice --count 2 --set modifier=1") == {"chances": chances}
     assert ask("odds rule plain.toml --count 2 --color red=1")["chances"]["won"] == "5/12"
+    assert ask("odds rule d20 --set keep=higher")["chances"]["critical"] == "39/400"
+    assert ask("odds rule total --count 2 --shape d4=1 --spread")["spread"]["10"] == "1/24"
+    endless = ask("odds rule exploding --count 4 --set obstacle=3")
+    assert endless["chances"]["success"] == "125/288" and endless["bound"].startswith("1/1000000")
 
 
 @pytest.mark.parametrize(
@@ -119,6 +127,13 @@ def test_odds(ask):
         ("check rule total --dice 1 --set modifier", "as in --set modifier=1"),
         ("check rule total --dice 1 --set modifier=1.5", "whole number"),
         ("check rule push --dice 1 --set rerolls=2", "from 0 to 1"),
+        ("check rule attack --dice 3,4", "calls for 2 dice (wound): give that throw with --then"),
+        ("check rule attack --dice 3,4 --then 5", "--then 5 has 1"),
+        ("check rule attack --dice 1 --then 5", "has ended before --then 5"),
+        ("check rule d20 --dice 4", "as in d20:3"),
+        ("check rule percent --dice d10:4,d10:1", "as in d%:30,d10:3"),
+        ("odds rule total --shape d7=1", "use one of d4"),
+        ("odds rule d20 --shape d8=1", "played with d20s"),
         ("odds rule sets --count 4", "give 5"),
         ("odds rule plain.toml --count 2", "--color red=2"),
         ("odds rule plain.toml --count 2 --color red=3", "from 1 to 2"),

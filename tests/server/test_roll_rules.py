@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from rules.roll_rules.presets import PRESETS
+from rules.roll_rules.presets import PRESETS, preset
 from tests.rig import rigged
 from tests.serving import typed
 
@@ -76,12 +76,24 @@ def test_a_file_is_followed_and_its_last_good_version_plays_on(tray, tmp_path):
     file.write_text(RULE.replace(" even", " lucky"))
     look()
     assert client.state()["notices"] == [] and roll(client, "2") == "1 lucky"
-    for _ in range(2):
-        client.command({"type": "undo"})
-    look()
     file.unlink()
     look()
-    assert roll(client, "2") == "1 even"
+    assert roll(client, "2") == "1 lucky"
+
+
+def test_undo_never_leaves_one_text_in_play_and_another_in_the_list(tray):
+    client, _ = tray
+    client.do("rule_file.save", text=RULE).raise_for_status()
+    roll(client, "2")
+    roll(client, "4")
+    edited = RULE.replace(" even", " pair")
+    client.do("rule_file.save", rule="evens.toml", replacing=RULE, text=edited).raise_for_status()
+    for rolls_left in (1, 0):
+        table = client.command({"type": "undo"}).json()["table"]
+        standing = [one for one in table["log"] if one["verdict"] and one["status"] == "standing"]
+        assert len(standing) == rolls_left
+        assert table["sheets"]["text"] == own(client)[0]["text"] == edited
+    assert client.command({"type": "undo"}).json()["table"]["sheets"]["rule"] == "total"
 
 
 def test_a_trial_and_odds_change_nothing(tray):
@@ -94,9 +106,41 @@ def test_a_trial_and_odds_change_nothing(tray):
     ]
     assert trial["verdict"]["headline"] == "2 even"
     assert client.post("/ui/rules/try", json={"text": "name = x"}).json()["line"] == 1
-    odds = client.post("/ui/rules/odds", json={"text": RULE, "count": 2}).json()["outcomes"]
+    odds = client.post("/ui/rules/odds", json={"text": RULE, "dice": [{}, {}]}).json()["outcomes"]
     assert [(one["label"], one["chance"]["fraction"]) for one in odds] == [
         ("Even", "3/4"),
         ("Odd", "1/4"),
     ]
     assert client.state()["table"] == before
+
+
+def test_the_odds_give_the_spread_of_the_first_tally_or_of_one_face(tray):
+    client, _ = tray
+
+    def spread(rule, dice, **more):
+        request = {"text": preset(rule).source, "dice": dice, **more}
+        found = client.post("/ui/rules/odds", json=request).json()["spread"]
+        return (
+            found["label"],
+            found["mean"],
+            {one["value"]: one["at_least"] for one in found["bars"]},
+        )
+
+    label, mean, at_least = spread("total", [{}, {"shape": "d4"}], inputs={"modifier": 1})
+    assert (label, mean, at_least[3], at_least[7], at_least[11]) == (
+        "Total",
+        7,
+        "100%",
+        "58%",
+        "4%",
+    )
+    assert spread("target", [{}, {}]) == ("Hits", 1, {0: "100%", 1: "75%", 2: "25%"})
+    label, mean, at_least = spread("symbols", [{"kind": "symbol on the 6"}] * 6, face="charm")
+    assert (label, mean, at_least[1]) == ("Charm", 1, "67%")
+
+
+def test_the_list_warns_of_a_rule_that_counts_what_no_die_shows(tray):
+    client, _ = tray
+    client.do("rule_file.save", text=RULE.replace("value % 2 == 0", "face == 'axe'"))
+    warnings = client.get("/ui/rules").json()["warnings"]
+    assert list(warnings) == ["evens.toml"] and "the face axe" in warnings["evens.toml"]

@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from rules.roll_rules.presets import preset
 from tests.table.evening import SAVED, Evening
 
 
@@ -25,3 +26,17 @@ def upgraded(tmp_path):
     (tmp_path / "journal.sqlite3").write_bytes(journal)
     with Evening(tmp_path) as evening:
         yield evening
+
+
+@pytest.fixture
+def play(evening):
+    """Chooses a roll rule, with its inputs."""
+
+    def choosing(rule, text=None, **inputs):
+        evening.do("choose_game", game="roll-rules")
+        evening.do("rules.choose", rule=rule, text=text or preset(rule).source)
+        for name, value in inputs.items():
+            evening.do("rules.set", name=name, value=value)
+        return evening
+
+    return choosing

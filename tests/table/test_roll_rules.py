@@ -10,18 +10,6 @@ from rules.roll_rules.presets import preset
 from table.errors import RefusedError
 
 
-@pytest.fixture
-def play(evening):
-    def choosing(rule, text=None, **inputs):
-        evening.do("choose_game", game="roll-rules")
-        evening.do("rules.choose", rule=rule, text=text or preset(rule).source)
-        for name, value in inputs.items():
-            evening.do("rules.set", name=name, value=value)
-        return evening
-
-    return choosing
-
-
 def told(evening):
     verdict = evening.check.verdict
     return verdict and ", ".join([verdict.headline, *verdict.details])

@@ -5,7 +5,10 @@ from pathlib import Path
 from rules.roll_rules.parser import parse
 from rules.roll_rules.rule import Rule
 
-PRESETS = ("total", "two-dice", "highest", "hits", "push", "target", "fate", "sets", "symbols")
+PRESETS = (
+    "total", "two-dice", "highest", "hits", "push", "target", "fate", "sets", "symbols",
+    "d20", "percent", "exploding", "aces", "battle", "attack", "bank",
+)  # fmt: skip
 
 
 def preset(rule_id: str) -> Rule:

@@ -66,6 +66,12 @@ export interface BankCup {
   check: number;
 }
 
+export interface Bar {
+  value: number;
+  chance: number;
+  at_least: string;
+}
+
 export interface BloodAndBileCharacterView {
   id: number;
   name: string;
@@ -195,6 +201,7 @@ export type CheckCommand =
   | BankCup
   | ChooseLoss
   | ChooseWay
+  | JoinThrows
   | Keep
   | KeepDice
   | Reconsider
@@ -377,6 +384,7 @@ export interface DemoDieView {
   id: number;
   face: string;
   color: string;
+  shape: Shape;
   x: number;
   y: number;
 }
@@ -437,6 +445,13 @@ export interface DiceInPhoto {
   dice: PublicDie[];
 }
 
+export interface Die {
+  face: string;
+  color: string;
+  kind: Kind | null;
+  shape: Shape;
+}
+
 export interface DieFact {
   id: string | null;
   face: string;
@@ -448,6 +463,7 @@ export interface DieFact {
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
   source: Source;
   rerolled_from: string | null;
+  step: string | null;
   shape: Shape;
   read_shape: Shape;
 }
@@ -467,6 +483,13 @@ export interface DieToThrow {
   color?: string;
   cocked?: boolean;
   kind?: string;
+  shape?: Shape;
+}
+
+export interface DieToWeigh {
+  shape?: Shape;
+  color?: string | null;
+  kind?: string | null;
 }
 
 export interface DieView {
@@ -480,6 +503,7 @@ export interface DieView {
   origin: "read" | "typed" | "confirmed" | "misread" | "count_as";
   source: Source;
   rerolled_from: string | null;
+  step: string | null;
   shape: Shape;
   read_shape: Shape;
   label: string;
@@ -590,7 +614,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
 }
 
 export interface FaceGroupView {
@@ -706,6 +730,11 @@ export interface JoinRoll {
   joins: boolean;
 }
 
+export interface JoinThrows {
+  type: "rules.join";
+  check: number;
+}
+
 export interface Keep {
   type: "blood.keep";
   check: number;
@@ -729,6 +758,11 @@ export interface Label {
   is_die: boolean;
   kind: string | null;
   shape: Shape;
+}
+
+export interface LastRoll {
+  dice: Die[];
+  tallies: Record<string, boolean | number> | null;
 }
 
 export interface LessonBegin {
@@ -855,6 +889,10 @@ export interface NewCampaign {
   name: string;
 }
 
+export interface NewGame {
+  type: "rules.new_game";
+}
+
 export interface NewSession {
   type: "new_session";
   number?: number | null;
@@ -868,8 +906,8 @@ export interface Notice {
 export interface OddsRequest {
   text: string;
   inputs?: Record<string, boolean | number | string>;
-  count: number;
-  colors?: string[];
+  dice: DieToWeigh[];
+  face?: string | null;
 }
 
 export interface OpenCampaign {
@@ -1000,7 +1038,7 @@ export interface Preview {
 }
 
 export interface PreviewRequest {
-  command: AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CorrectDie | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
+  command: AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CorrectDie | DeleteCampaign | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | PickDice | PlaceRoll | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick;
 }
 
 export interface PublicCheck {
@@ -1174,11 +1212,15 @@ export interface RuleFileSave {
 export interface RuleList {
   rules: RuleEntry[];
   folder: string;
+  warnings: Record<string, string>;
 }
 
 export interface RuleOdds {
   count: number;
+  caption: string;
   outcomes: OutcomeChance[];
+  spread: Spread | null;
+  faces: string[];
   note: string | null;
 }
 
@@ -1192,11 +1234,16 @@ export interface RuleSheetsView {
   name: string;
   about: string;
   text: string;
-  count: number | null;
+  least_dice: number;
   most_dice: number;
+  shapes: Shape[];
+  awaited: Shape[];
   inputs: InputView[];
   players: string[];
   roller: string | null;
+  scoreboard: ScoreboardView | null;
+  last_roll: LastRoll | null;
+  warning: string | null;
 }
 
 export interface RunnerUp {
@@ -1230,6 +1277,17 @@ export interface SceneView {
   id: string;
   ratio: number;
   found: number[][];
+}
+
+export interface ScoreView {
+  name: string;
+  score: number;
+}
+
+export interface ScoreboardView {
+  seats: ScoreView[];
+  goal: number | null;
+  winner: string | null;
 }
 
 export interface SetBlood {
@@ -1277,6 +1335,11 @@ export interface SetScene {
   difficulty?: number;
   dangerous?: boolean;
   challenge?: number | null;
+}
+
+export interface SetScores {
+  type: "rules.scores";
+  scores: Record<string, number>;
 }
 
 export interface SetTrait {
@@ -1371,6 +1434,7 @@ export type SheetCommand =
   | ChooseRule
   | Feed
   | MarkAsset
+  | NewGame
   | SaveChallenge
   | SaveSpecies
   | SetBlood
@@ -1380,6 +1444,7 @@ export type SheetCommand =
   | SetPoints
   | SetRoller
   | SetScene
+  | SetScores
   | StartGame
   | UnderfootSaveCharacter
   | UseTrick;
@@ -1402,6 +1467,13 @@ export type Source =
   | "typed"
   | "simulated"
   | "video";
+
+export interface Spread {
+  tally: string;
+  label: string;
+  mean: number;
+  bars: Bar[];
+}
 
 export interface Square {
   x: number;
@@ -1479,9 +1551,12 @@ export interface TraySummary {
 export interface Trial {
   problem: string | null;
   line: number | null;
+  warning: string | null;
   text: string;
   inputs: InputView[];
-  any_count: boolean;
+  least_dice: number;
+  most_dice: number;
+  count: number;
   dice: DieView[];
   verdict: Verdict | null;
 }

@@ -5,7 +5,7 @@ import { liarsDice } from "./liars-dice/index.js";
 import { rollRules } from "./roll-rules/index.js";
 import { underfoot } from "./underfoot/index.js";
 
-/** @import { OpenCheck, View } from "../core/contract.js" */
+/** @import { OpenCheck, Shape, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /**
@@ -18,7 +18,7 @@ import { underfoot } from "./underfoot/index.js";
  * @property {(table: View, terms: OpenCheck) => Child} [progress] Of what a check counts toward.
  * @property {(table: View) => Partial<Record<import("../parts/die.js").Color, string>>} [colorMeanings]
  * @property {number} [groupFrom] From this many on, dice are grouped by face.
- * @property {(table: View) => number | null} [diceToThrow] If a throw needs no check to be opened.
+ * @property {(table: View, usual: number) => Shape[]} [diceToThrow] If a throw needs no check to be opened.
  */
 
 /** By the table's ids. @type {Record<string, Game>} */

@@ -7,7 +7,7 @@ import { gameOf } from "../games/index.js";
 import { button, chip, choice, group, stepper } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
-import { countOfDice, diceEntry } from "../parts/keypad.js";
+import { countOfDice, diceEntry, shapeKeys } from "../parts/keypad.js";
 
 /** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Advice, BloodAndBileSheetsView, DemoDieView, DemoState, DieToThrow, PageState, UnderfootSheetsView, View } from "../core/contract.js" */
@@ -65,9 +65,15 @@ const plainThrow = (count = hand.count) =>
 function awaitedThrow(state) {
   const { table } = state;
   const { check } = table;
-  const fixed = gameOf(table).diceToThrow?.(table);
-  if (check?.stage !== "throw") return throwOf(table, plainThrow(fixed ?? hand.count));
-  const cocked = check.dice.filter(({ role }) => role === "waiting");
+  const isAwaited = check?.stage === "throw";
+  const cocked = isAwaited ? check.dice.filter(({ role }) => role === "waiting") : [];
+  const shapes = gameOf(table).diceToThrow?.(table, (isAwaited && check.dice_wanted) || hand.count);
+  if (shapes && cocked.length === 0) {
+    const awaited = isAwaited ? shapes.slice(-check.dice_wanted) : shapes;
+    const dice = plainThrow(awaited.length).map((die, at) => ({ ...die, shape: awaited[at] }));
+    return throwOf(table, dice);
+  }
+  if (!isAwaited) return throwOf(table, plainThrow());
   const lying = cocked.flatMap(({ id }) => demoDieOf(state, id) ?? []);
   if (lying.length > 0) return rethrowOf(lying.map(({ id }) => id));
   const colors =
@@ -108,12 +114,15 @@ function openDemoTray() {
     const dice = draft.dice.map((die, at) => ({ ...die, cocked: draft.cocked && at === last }));
     const disabled = dice.length === 0;
     const throwThem = (/** @type {boolean} */ clear) => sendAndClose(throwOf(table, dice, clear));
-    const faces = hand.kind === USUAL ? FACES : [...new Set(demo.kinds[hand.kind])];
+    const shape = draft.shape ?? "d6";
+    const ofKind = hand.kind === USUAL ? FACES : [...new Set(demo.kinds[hand.kind])];
+    const faces = shape === "d6" ? ofKind : table.shapes[shape];
     const colors = [...new Set([...COLORS, ...demo.colors])];
     return {
       title: "Arrange the demo tray",
       body: [
-        kindChoice(demo),
+        shapeKeys(shape, (shape) => Object.assign(draft, { shape })),
+        shape === "d6" && kindChoice(demo),
         diceEntry(draft, gameOf(table).colorMeanings?.(table), { faces, colors }),
         group(
           "By chance",
@@ -122,7 +131,12 @@ function openDemoTray() {
             max: MOST_DICE,
           }),
           button(`Roll ${countOfDice(hand.count)}`, () =>
-            sendAndClose(throwOf(table, plainThrow())),
+            sendAndClose(
+              throwOf(
+                table,
+                plainThrow().map((die) => ({ ...die, shape })),
+              ),
+            ),
           ),
         ),
         group(

@@ -13,8 +13,11 @@ const openForm = defineForm("typed dice", keypad);
 
 /** @typedef {{id: number, name: string} | null} Target The check that typed dice would go to. */
 
-export const openTypedDice = () =>
-  openForm({ dice: [], target: store.state && targetAt(store.state.table) });
+export function openTypedDice() {
+  const table = store.state?.table;
+  const shape = table && gameOf(table).diceToThrow?.(table, 1)[0];
+  openForm({ dice: [], shape, target: table ? targetAt(table) : null });
+}
 
 /** @param {View} table @returns {Target} */
 function targetAt({ check }) {

@@ -29,7 +29,21 @@ export const MANY = 7;
  * @param {{open?: (dice: DieView[]) => void, awaited?: number, groupFrom?: number}} [options]
  *   `open` is for a tap on a die or a group.
  */
-export function diceRow(dice, { open, awaited = 0, groupFrom = CROWD } = {}) {
+export function diceRow(dice, options = {}) {
+  if (!dice.some(({ step }) => step)) return oneThrow(dice, options);
+  // Dice that are awaited, or not placed yet, come last and have no caption.
+  const steps = [...new Set([...dice.flatMap(({ step }) => step ?? []), null])];
+  const drawn = steps.map((step) => {
+    const own = dice.filter((die) => (die.step ?? null) === step);
+    const row = oneThrow(own, { ...options, awaited: step ? 0 : options.awaited });
+    return row && h("div.step", { key: step ?? "" }, h("p.caption", step), row);
+  });
+  const all = Math.min(dice.length + (options.awaited ?? 0), CROWD);
+  return h("div.steps", { vars: { all } }, drawn);
+}
+
+/** @param {DieView[]} dice @param {NonNullable<Parameters<typeof diceRow>[1]>} options */
+function oneThrow(dice, { open, awaited = 0, groupFrom = CROWD }) {
   // A throw that is not counted yet stays apart from the dice that are.
   const parts = [dice.filter((die) => !isHeld(die)), dice.filter(isHeld)];
   const grouped =

@@ -1,1 +1,1 @@
-"""Any d6 game at the table, by a roll rule."""
+"""Any dice game at the table, by a roll rule."""

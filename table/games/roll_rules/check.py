@@ -1,40 +1,139 @@
-"""One roll by a rule."""
+"""One roll by a rule, which may take several throws."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, Self
 
+from pydantic import Field
+
 from rules.dice import Die
-from rules.roll_rules.formula import Value
-from rules.roll_rules.parser import parse
-from rules.roll_rules.rule import Result, Scores, Terms, with_charm_on
+from rules.roll_rules.parts import Step
+from rules.roll_rules.rule import FIRST, Call, Place, Result, Scores, Terms, with_charm_on
 from table.checks.asks import Ask, about_doubts
 from table.checks.check import Check, Outcome, Standing
+from table.checks.ledger import Effects
 from table.commands import CheckCommand
 from table.facts import Role
-from table.games.roll_rules.forms import RollByRule
+from table.games.roll_rules.forms import JoinThrows, KeepDice, RollByRule, terms_of
+from table.games.roll_rules.scores import NOBODY, Stake, account
 from table.gathering.throw import Dice, RecordedDie
 
-
-# A check is judged several times over, and most of its dice are alike.
-@lru_cache(maxsize=32)
-def _terms(text: str, inputs: tuple[tuple[str, Value], ...], rerolls: int) -> Terms:
-    return parse(text).terms_where_valid(dict(inputs), rerolls)
+NOWHERE = Place(0, 1)
+"""No rule calls for this throw, so a die that is put here does not count."""
 
 
+# Most of a check's dice are alike.
 @lru_cache(maxsize=1024)
-def _scores(terms: Terms, die: Die) -> Scores:
-    return terms.scores(die)
+def _scores(terms: Terms, die: Die, place: Place) -> Scores:
+    return terms.scores(die, place)
 
 
 class RuleCheck(Check):
     game: Literal["roll-rules"] = "roll-rules"
     form: RollByRule
+    places: dict[str, Place] = Field(default_factory=dict)
+    """Where throws call for throws, the one that each die is of, by its ids. Dice that came as too
+    many have none yet."""
+    others: tuple[str, ...] = ()
+    """The other players, in the order of their turns."""
+    stake: Stake | None = None
+    """None unless the rule keeps a score."""
 
     @property
     def terms(self) -> Terms:
-        return _terms(self.form.text, tuple(self.form.inputs.items()), self.pool.made)
+        return terms_of(self.form.text, tuple(self.form.inputs.items()), self.pool.made)
+
+    @property
+    def result(self) -> Result:
+        return self.terms.judge_scores(self.meanings())
+
+    @property
+    def call(self) -> Call | None:
+        """The throw that it waits for, or that its player may still choose to make."""
+        if not self.terms.rule.has_follow_ups or len(self.dice_of(FIRST)) < self.form.dice[0]:
+            return None
+        call = self.result.call
+        return None if call and call.optional and self.closed else call
+
+    def place_of(self, die: RecordedDie) -> Place:
+        return self.places.get(die.id, NOWHERE) if self.terms.rule.has_follow_ups else FIRST
+
+    def dice_of(self, place: Place) -> list[RecordedDie]:
+        return [die for die in self.dice if self.place_of(die) == place]
+
+    def thrower(self, step: Step) -> str:
+        """Who makes a throw that is not its player's: by name, if only one other is playing."""
+        return self.others[0] if len(self.others) == 1 and step.dice else step.by
+
+    def steps(self) -> dict[str, str]:
+        throws, over = self.terms.rule.throws, {die.id for die in self.left_over}
+
+        def caption(step: Step) -> str:
+            return f"{step.label} by {self.thrower(step)}" if step.by else step.label
+
+        return {
+            key: "Not counted" if key in over else caption(throws[place.step])
+            for key, place in self.places.items()
+        }
+
+    @property
+    def left_over(self) -> list[RecordedDie]:
+        """The dice that a correction has left uncalled for. Another may bring them back."""
+        if not self.terms.rule.has_follow_ups:
+            return []
+        result = self.result
+        room = Counter(result.counted) + Counter(
+            {result.call.place: result.call.thrown} if result.call else {}
+        )
+        thrown = {place: self.dice_of(place) for place in set(self.places.values())}
+        over = (die for place, dice in thrown.items() for die in dice[room[place] :])
+        return [die for die in over if die.id in self.places]
+
+    def tidied(self) -> Self:
+        """Puts new dice in their throw, and works out how many the roll now takes."""
+        check = self._placing() if self.terms.rule.has_follow_ups else self.but(places={})
+        least, most, call = self.form.dice[0], self.form.dice[-1], check.call
+        first = len(check.dice_of(FIRST))
+        placed = len(self.dice) - len(check._unplaced)
+        if first not in self.form.dice or check._is_of_first or (first == placed and not call):
+            least, most, call = least + placed - first, most + placed - first, None
+        elif call:
+            most = placed + call.dice - call.thrown
+            least = placed if call.optional else most
+        else:
+            most = placed
+        return check.but(policy=self.policy.but(least=least, most=most, follow_up=bool(call)))
+
+    @property
+    def _unplaced(self) -> list[RecordedDie]:
+        has_places = self.terms.rule.has_follow_ups
+        return [die for die in self.dice if has_places and die.id not in self.places]
+
+    @property
+    def _is_of_first(self) -> bool:
+        """Whether the new dice were said to be part of the first throw."""
+        batches = {die.batch for die in self.dice_of(FIRST)}
+        return any(die.batch in batches for die in self._unplaced)
+
+    def _placing(self) -> Self:
+        steps = len(self.terms.rule.throws)
+        places = {
+            one: place if place.step < steps else NOWHERE
+            for die in self.dice
+            for place in filter(None, map(self.places.get, die.ids))
+            for one in sorted(die.ids)
+        }
+        check = self.but(places=places)
+        new, first = check._unplaced, len(check.dice_of(FIRST))
+        if first < self.form.dice[0] or check._is_of_first:
+            place, room = FIRST, self.form.dice[-1] - first
+        elif call := check.result.call:
+            place, room = call.place, call.dice - call.thrown
+        else:
+            place, room = NOWHERE, len(new)
+        return check if len(new) > room else check.but(places=places | {d.id: place for d in new})
 
     @property
     def minds_color(self) -> bool:
@@ -51,36 +150,74 @@ class RuleCheck(Check):
         return self.terms.rule.can_count(self.counted(die))
 
     def meaning(self, position: int, die: Die) -> Scores:
-        return _scores(self.terms, self.counted(die))
+        return _scores(self.terms, self.counted(die), self.place_of(self.dice[position]))
 
     def result_of(self, meanings: list[Scores]) -> Hashable:
         return self.terms.what_matters(meanings) if meanings else None
 
+    def objection(self) -> Ask | None:
+        throws = self.terms.rule.throws
+        if any(step.shapes for step in throws) and len(self.dice_of(FIRST)) in self.form.dice:
+            for place, count in self.result.counted.items():
+                dice = self.dice_of(place)[:count]
+                if not throws[place.step].takes([die.shape for die in dice]):
+                    return Ask("shapes", dice)
+        return None
+
     def may_reroll(self, die: RecordedDie) -> bool:
-        return self.terms.may_reroll(self.counted(die.die))
+        latest = self._is_latest(die)
+        return self.terms.may_reroll(self.counted(die.die), self.place_of(die), latest=latest)
+
+    def role_of(self, die: RecordedDie) -> Role:
+        return role_of(self.terms, self.counted(die.die), self.place_of(die), self._is_latest(die))
+
+    def _is_latest(self, die: RecordedDie) -> bool:
+        return self.place_of(die) >= max(self.places.values(), default=FIRST)
 
     def ask_before_reroll(self, lifted: Dice) -> Ask | None:
         barred = [die for die in lifted if self.terms.rerolls_left and not self.may_reroll(die)]
         return about_doubts([(die, doubt) for die in barred for doubt in die.doubts])
 
-    @property
-    def result(self) -> Result:
-        return self.terms.judge_scores(self.meanings())
-
     def judge(self) -> Standing:
-        terms, result = self.terms, self.result
+        result, over = self.result, {die.id for die in self.left_over}
         outcome = Outcome(
             success=result.outcome.success,
-            roles=tuple(role_of(terms, self.counted(die.die)) for die in self.dice),
+            roles=tuple("ignored" if die.id in over else self.role_of(die) for die in self.dice),
             id=result.outcome.id,
             tallies=dict(result.tallies),
         )
-        return Standing("settled", outcome=outcome)
+        if self.policy.follow_up:
+            return Standing("decide", outcome=outcome)
+        return Standing("settled", outcome=outcome, effects=self._effects(result))
+
+    def _effects(self, result: Result) -> Effects:
+        if self.stake is None:
+            return {}
+        whose = (self.stake.rule, self.stake.game, self.character or NOBODY)
+        return {
+            account("score", *whose): result.points,
+            account("pass", *whose): int(result.passes),
+        }
+
+    @property
+    def may_join_throws(self) -> bool:
+        """Whether the latest dice could instead be a second handful of the first throw."""
+        first, last = self.dice_of(FIRST), self.pool.last_batch
+        is_second = (
+            bool(first) and len(first) + len(last) == len(self.dice) and last[0] not in first
+        )
+        return is_second and not self.closed and len(self.dice) in self.form.dice
 
     def play(self, command: CheckCommand) -> Self:
-        return self.but(closed=True) if self.outcome else super().play(command)
+        if isinstance(command, JoinThrows) and self.may_join_throws:
+            last = self.pool.last_batch
+            pool = self.pool.dropping(last).adding(last, same_batch=True)
+            return self.but(pool=pool, places={})
+        if isinstance(command, KeepDice) and (self.outcome or (self.call and self.call.optional)):
+            return self.but(closed=True)
+        return super().play(command)
 
 
-def role_of(terms: Terms, die: Die) -> Role:
-    counted = terms.is_counted(die)
+def role_of(terms: Terms, die: Die, place: Place, latest: bool) -> Role:
+    counted = terms.is_counted(die, place, latest=latest)
     return "plain" if counted is None else "hit" if counted else "miss"

@@ -1,4 +1,4 @@
-"""What stays chosen between rolls: the rule, its inputs and who is rolling."""
+"""What stays between rolls: the rule, its inputs, who is rolling and the scores."""
 
 from collections.abc import Mapping
 from typing import Literal, Self
@@ -6,16 +6,20 @@ from typing import Literal, Self
 from pydantic import Field
 
 from rules.roll_rules.formula import Value
+from rules.roll_rules.limits import MAX_SCORE
 from rules.roll_rules.parser import parse
+from rules.roll_rules.parts import SettingError
 from rules.roll_rules.presets import PRESETS
-from rules.roll_rules.rule import Rule, SettingError, Terms
+from rules.roll_rules.rule import Rule, Terms
 from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import NewId, Sheets, refuse_repeats
+from table.checks.ledger import Account, Effects, Posted
 from table.commands import OpenCheck, SheetCommand
 from table.errors import RefusedError
 from table.games.roll_rules import forms
 from table.games.roll_rules.check import RuleCheck
+from table.games.roll_rules.scores import NOBODY, Scoreboard, Stake, account
 from table.gathering.pool import Policy
 from table.limits import MAX_SHEETS
 
@@ -28,10 +32,27 @@ class RuleSheets(Sheets):
     """As last set, by rule."""
     players: tuple[str, ...] = ()
     roller: str | None = None
+    boards: dict[str, Scoreboard] = Field(default_factory=dict)
+    """By rule, for each that keeps a score and has been chosen."""
 
     @property
     def terms(self) -> Terms:
         return parse(self.text).terms_where_valid(self.inputs.get(self.rule, {}))
+
+    @property
+    def board(self) -> Scoreboard | None:
+        return self.boards.get(self.rule) if parse(self.text).score else None
+
+    @property
+    def scorers(self) -> tuple[str, ...]:
+        return self.players or (NOBODY,)
+
+    def after(self, player: str | None) -> tuple[str, ...]:
+        """The other players, in the order of their turns."""
+        if player not in self.players:
+            return ()
+        seat = self.players.index(player)
+        return (*self.players[seat + 1 :], *self.players[:seat])
 
     def selected_check(self) -> forms.RollByRule:
         return forms.RollByRule(text=self.text, player=self.roller, inputs=self.terms.inputs)
@@ -41,21 +62,87 @@ class RuleSheets(Sheets):
         if amended is None:
             form = self.selected_check().but(count=form.count)
         terms = _valid(form.rule, form.inputs)
-        dice = [form.count] if form.count and form.count in terms.dice else terms.dice
         rerolls = terms.rule.rerolls
         return RuleCheck(
             form=form.but(inputs=terms.inputs),
             character=form.player,
+            others=self.after(form.player),
+            stake=self._stake(form, amended if isinstance(amended, RuleCheck) else None),
             charms=charms,
             policy=Policy(
-                least=dice[0],
-                most=dice[-1],
+                least=form.dice[0],
+                most=form.dice[-1],
                 rerolls=terms.rerolls_left,
                 together=bool(rerolls and rerolls.all),
             ),
         )
 
+    def _stake(self, form: forms.RollByRule, amended: RuleCheck | None) -> Stake | None:
+        """A roll stays in the game that it was thrown in, unless it is given another rule."""
+        was = amended.stake if amended and amended.dice and amended.form.text == form.text else None
+        rule = was.rule if was else self.rule
+        board = self.boards.get(rule)
+        if board is None or not form.rule.score:
+            return None
+        if amended and was and was.game != board.game:
+            if amended.outcome is None:
+                raise RefusedError("That roll is of a game that is over: cancel it.")
+            return was
+        if amended and was and amended.is_past and amended.character == form.player:
+            return was
+        score = board.scores.get(form.player or NOBODY, 0)
+        goal = (self.terms if rule == self.rule else form.rule.terms(form.inputs)).goal
+        to_win = goal - score if goal and board.winner is None else None
+        return Stake(rule=rule, game=board.game, score=score, to_win=to_win)
+
+    def accounts(self) -> dict[str, Account]:
+        # The ledger knows no debts, so a score is counted from the lowest that there can be.
+        accounts = {
+            key: Account(self.boards[rule].scores.get(player, 0) + MAX_SCORE, 2 * MAX_SCORE)
+            for key, (rule, player) in self._scores().items()
+        }
+        for key, player in self._passes().items():
+            accounts[key] = Account(int(self.roller == self.after(player)[0]), 1)
+        return accounts
+
+    def with_balance(self, account: str, value: int) -> Self:
+        if player := self._passes().get(account):
+            there = (player, self.after(player)[0])
+            return self.but(roller=there[value]) if self.roller in there else self
+        rule, player = self._scores()[account]
+        return self._scoring(rule, {player: value - MAX_SCORE})._settled()
+
+    def _scores(self) -> dict[str, tuple[str, str]]:
+        """The rule and the player of each score's account."""
+        return {
+            account("score", rule, board.game, player): (rule, player)
+            for rule, board in self.boards.items()
+            for player in self.scorers
+        }
+
+    def _passes(self) -> dict[str, str]:
+        """The player of each account of passing the turn."""
+        if (board := self.board) is None or len(self.players) < 2:
+            return {}
+        return {account("pass", self.rule, board.game, player): player for player in self.players}
+
+    def _scoring(self, rule: str, scores: Mapping[str, int]) -> Self:
+        board = self.boards[rule]
+        return self.but(boards=self.boards | {rule: board.but(scores={**board.scores, **scores})})
+
+    def _settled(self) -> Self:
+        """A rule that keeps a score has a scoreboard, somebody's turn and perhaps a winner."""
+        terms = self.terms
+        if terms.rule.score is None:
+            return self
+        board = self.boards.get(self.rule, Scoreboard()).crowned(self.scorers, terms.goal)
+        roller = self.roller or next(iter(self.players), None)
+        return self.but(boards=self.boards | {self.rule: board}, roller=roller)
+
     def edit(self, command: SheetCommand, new_id: NewId) -> Self:
+        return self._edited(command, new_id)._settled()
+
+    def _edited(self, command: SheetCommand, new_id: NewId) -> Self:
         match command:
             case forms.ChooseRule():
                 return self.but(rule=command.rule, text=command.text)
@@ -65,21 +152,72 @@ class RuleSheets(Sheets):
                 return self.but(inputs=dict([*others[-MAX_SHEETS:], (self.rule, terms.inputs)]))
             case forms.SetPlayers(players=players):
                 refuse_repeats(players, "a player")
-                roller = self.roller if self.roller in players else None
-                return self.but(players=players, roller=roller)
+                return self._seating(players)
             case forms.SetRoller(player=player):
-                if player is not None and player not in self.players:
-                    raise RefusedError(f"{player} is no longer among the players: choose another.")
+                _require_among(self.players, [player] if player else [])
                 return self.but(roller=player)
+            case forms.SetScores() | forms.NewGame() if self.board is None:
+                raise RefusedError("This rule keeps no score: choose one that does, such as Bank.")
+            case forms.SetScores(scores=scores):
+                _require_among(self.scorers, list(scores))
+                return self._scoring(self.rule, scores)
+            case forms.NewGame():
+                board = Scoreboard(game=self.boards[self.rule].game + 1)
+                return self.but(boards=self.boards | {self.rule: board})
         return super().edit(command, new_id)
+
+    def _seating(self, players: tuple[str, ...]) -> Self:
+        """A player keeps their scores under a new name. One who leaves passes the turn."""
+        names = _renamed(self.players, players)
+        boards = {
+            rule: board.but(
+                scores=board.scores | {new: board.scores.get(old, 0) for old, new in names.items()},
+                winner=names.get(board.winner or "", board.winner),
+            )
+            for rule, board in self.boards.items()
+        }
+        boards = {
+            rule: board.but(scores={k: v for k, v in board.scores.items() if k in players})
+            for rule, board in boards.items()
+        }
+        in_turn = [self.roller or "", *(self.after(self.roller) if self.board else ())]
+        roller = next((new for old in in_turn if (new := names.get(old, old)) in players), None)
+        return self.but(players=players, roller=roller, boards=boards)
 
     def following(self, before: Self, check: Check) -> Check:
         if not isinstance(check, RuleCheck) or self == before:
             return check
         if not check.dice:
             return check.but(form=self.selected_check().but(count=check.form.count))
-        moved_on = (self.rule, self.roller) != (before.rule, before.roller)
+        names = _renamed(before.players, self.players)
+        roller = names.get(before.roller or "", before.roller)
+        moved_on = (self.rule, self.roller) != (before.rule, roller) or self.has_left_behind(check)
+        check = _under_name(check, names[check.character]) if check.character in names else check
         return check.but(moved_on=True) if moved_on else check
+
+    def has_left_behind(self, check: Check) -> bool:
+        stake = check.stake if isinstance(check, RuleCheck) else None
+        return stake is not None and stake.game != self.boards[stake.rule].game
+
+
+def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
+    """Where one name has taken the place of another in a list that is as long as it was."""
+    seats = zip(before, after, strict=True) if len(before) == len(after) else ()
+    return {old: new for old, new in seats if old not in after and new not in before}
+
+
+def _under_name(check: RuleCheck, name: str) -> RuleCheck:
+    def moved(effects: Effects) -> Effects:
+        return {key.removesuffix(check.character or "") + name: one for key, one in effects.items()}
+
+    posted = Posted(applied=moved(check.posted.applied), waived=moved(check.posted.waived))
+    return check.but(character=name, form=check.form.but(player=name), posted=posted)
+
+
+def _require_among(players: tuple[str, ...], names: list[str]) -> None:
+    for name in names:
+        if name not in players:
+            raise RefusedError(f"{name} is no longer among the players: choose another.")
 
 
 def _valid(rule: Rule, inputs: Mapping[str, Value]) -> Terms:

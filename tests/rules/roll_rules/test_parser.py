@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rules.dice import Die
 from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.parser import parse
+from rules.roll_rules.parts import SettingError
 from rules.roll_rules.presets import PRESETS, preset
-from rules.roll_rules.rule import SettingError
 
 RULE = """\
 name = "Mine"

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from rules.dice import FATE, NUMBERED, OTHER, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Die
-from rules.roll_rules.odds import NoOddsError, chances, first_throw
+from rules.roll_rules.odds import NoOddsError, dice_for, odds
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
 
@@ -15,6 +15,15 @@ from rules.roll_rules.presets import PRESETS, preset
 def dice(text, kind=None):
     words = (word.rpartition(":") for word in text.split())
     return [Die(face, color or OTHER, kind) for color, _, face in words]
+
+
+def first_throw(terms, count, colors=()):
+    dice = [Die("", color) for color in [*colors, *[OTHER] * count][:count]]
+    return odds(terms, dice_for(terms, dice, colored=bool(colors))).outcomes
+
+
+def chances(terms, pool):
+    return odds(terms, [Die("", color, kind) for color, kind in pool]).outcomes
 
 
 @pytest.mark.parametrize(
@@ -128,6 +137,11 @@ def test_how_many_dice_and_rerolls():
             "five-alike 1/1296, long-run 5/162, four-alike 25/1296, full-house 25/648, "
             "short-run 10/81, three-alike 25/162, nothing 205/324",
         ),
+        ("exploding", {"obstacle": 3}, 4, "success 125/288, failure 163/288"),
+        ("aces", {}, 2, "fumble 1/36, raise 335/1296, success 637/1296, failure 2/9"),
+        ("battle", {}, 3, "attacker 1445/3888, split 2611/7776, defender 2275/7776"),
+        ("attack", {}, 3, "wounds 386/729, none 343/729"),
+        ("bank", {}, 1, "bust 1/6, points 5/6"),
         ("target", {"need": 6}, 60, f"hits {6**60 - 5**60}/{6**60}, none {5**60}/{6**60}"),
     ],
 )
@@ -142,7 +156,9 @@ def by_brute_force(terms, pool):
     return {outcome: Fraction(count, 6 ** len(pool)) for outcome, count in counts.items()}
 
 
-@pytest.mark.parametrize("rule", PRESETS)
+@pytest.mark.parametrize(
+    "rule", [one for one in PRESETS if preset(one).throws == preset("total").throws]
+)
 def test_odds_agree_with_brute_force(rule):
     terms = preset(rule).terms({})
     pool = [(OTHER, NUMBERED)] * (3 if 3 in terms.dice else terms.dice[0])

@@ -2,8 +2,8 @@ import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { openDialog } from "../../core/store.js";
-import { iconButton } from "../../parts/controls.js";
-import { openEditor } from "./editor.js";
+import { button, iconButton } from "../../parts/controls.js";
+import { openEditor, openNewRule } from "./editor.js";
 import { sheetsOf } from "./sheets.js";
 
 /** @import { RuleEntry } from "../../core/contract.js" */
@@ -12,13 +12,20 @@ export function openChooser() {
   const ask = query("rules");
   openDialog(({ table, seq }) => {
     const list = ask(undefined, seq);
+    const { rule: chosen, name, text } = sheetsOf(table);
+    // An import or an undo can bring back a rule that has no file here.
+    const about = "It has no file on this tray. Tap the pencil to save one.";
+    const unfiled = { id: chosen, own: false, name, about, text, playable: text, problem: null };
+    const isListed = list?.rules.some(({ id }) => id === chosen);
+    const rules = list && (isListed ? list.rules : [unfiled, ...list.rules]);
     return {
       title: "Choose a rule",
       wide: true,
       body: [
+        h("div.row", button("New rule", openNewRule, { icon: "plus" })),
         h(
           "div.rule-list",
-          list?.rules.map((rule) => entry(rule, rule.id === sheetsOf(table).rule)),
+          rules?.map((rule) => entry(rule, rule.id === chosen, list?.warnings[rule.id])),
         ),
         list &&
           h(
@@ -31,9 +38,10 @@ export function openChooser() {
   });
 }
 
-/** @param {RuleEntry} rule @param {boolean} current */
-function entry(rule, current) {
-  const { id, own, name, about, playable, problem } = rule;
+/** @param {RuleEntry} rule @param {boolean} current @param {string} [warning] */
+function entry(rule, current, warning) {
+  const { id, own, name, about, playable } = rule;
+  const problem = rule.problem ?? warning;
   const edit = () => openEditor(rule);
   const onclick = () =>
     playable === null ? edit() : sendAndClose({ type: "rules.choose", rule: id, text: playable });

@@ -9,14 +9,30 @@ import { confirmFirst, foot } from "../../parts/dialog.js";
 import { dieFace, dieName } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { inputControls } from "./inputs.js";
-import { oddsList, valuesOf } from "./odds.js";
-import { sheetsOf } from "./sheets.js";
+import { namePicker } from "./names.js";
+import { oddsList, toWeigh, valuesOf } from "./odds.js";
 
 /** @import { InputView, PageState, RuleEntry, Trial } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
 const FIRST_COUNT = 4;
-const SIDES = 6;
+/** Every shape's number of sides goes into this. */
+const SIDES = 120;
+/** Dice beyond these use the same sides again. */
+const SAMPLE_DICE = 60;
+
+const NEW_RULE = `name = "My rule"
+
+[inputs]
+needed = 2
+
+[tallies]
+hits = "count(value >= 5)"
+
+[outcomes]
+success = { when = "hits >= needed", success = true }
+failure = {}
+`;
 
 /** @typedef {{id: string, own: boolean, name: string, saved: string, text: string}} Draft */
 
@@ -29,10 +45,14 @@ export function openEditor({ id, own, name, text }) {
   openForm({ id, own, name, saved: text, text: own ? text : renamed });
 }
 
+export function openNewRule() {
+  openForm({ id: "", own: false, name: "", saved: "", text: NEW_RULE });
+}
+
 /** @param {PageState} state @param {Form<Draft>} filling */
 function editorForm({ table }, { draft, finish }) {
   const { id, own, name, saved } = draft;
-  const { trial, view } = preview(draft.text, sheetsOf(table).most_dice);
+  const { trial, view } = preview(draft.text);
 
   /** @param {boolean} asCopy */
   async function save(asCopy) {
@@ -50,10 +70,14 @@ function editorForm({ table }, { draft, finish }) {
   }
 
   return {
-    title: own ? `Edit ${name}` : `A copy of ${name}`,
+    title: id ? `${own ? "Edit" : "A copy of"} ${name}` : "New rule",
     wide: true,
     body: [
-      h("div.rule-editor", h("div.stack", textArea(draft, trial?.line), HELP), view),
+      h(
+        "div.rule-editor",
+        h("div.stack", textArea(draft, trial?.line), namePicker(table), HELP),
+        view,
+      ),
       foot(
         own && [
           button("Delete", remove, { class: "danger" }),
@@ -98,9 +122,9 @@ function previewer() {
   /** @type {{sides: number[], count: number, inputs: Record<string, InputView["value"]>}} */
   const sample = { sides: [], count: FIRST_COUNT, inputs: {} };
 
-  return (/** @type {string} */ text, /** @type {number} */ mostDice) => {
+  return (/** @type {string} */ text) => {
     const shake = () => {
-      sample.sides = Array.from({ length: mostDice }, () => Math.floor(Math.random() * SIDES));
+      sample.sides = Array.from({ length: SAMPLE_DICE }, () => Math.floor(Math.random() * SIDES));
     };
     if (sample.sides.length === 0) shake();
     const trial = ask({ text, ...sample });
@@ -109,17 +133,22 @@ function previewer() {
       "section.rule-trial.stack",
       { "aria-label": "Preview" },
       trial?.problem && notice("warning", trial.problem),
+      trial?.warning && notice("info", trial.warning),
       trial?.verdict && [
         h("h3", { class: trial.verdict.tone }, trial.verdict.headline),
         h("p.muted", trial.verdict.details.join(" · ")),
         h(
           "div.row",
-          trial.dice.map((die, place) => sampleDie(die, () => sample.sides[place]++)),
+          trial.dice.map((die, place, dice) => [
+            die.step && die.step !== dice[place - 1]?.step && h("p.caption", die.step),
+            sampleDie(die, () => sample.sides[place % SAMPLE_DICE]++),
+          ]),
         ),
         h(
           "div.row",
           button("Other dice", shake, { icon: "repeat" }),
-          trial.any_count && stepper("Dice", sample.count, recount, { min: 1, max: mostDice }),
+          trial.least_dice < trial.most_dice &&
+            stepper("Dice", trial.count, recount, { min: trial.least_dice, max: trial.most_dice }),
         ),
         h(
           "div.row.inputs",
@@ -130,8 +159,7 @@ function previewer() {
         odds({
           text: trial.text,
           inputs: valuesOf(trial.inputs),
-          count: trial.dice.length,
-          colors: trial.dice.map(({ color }) => color),
+          dice: trial.dice.slice(0, trial.count).map(toWeigh),
         }),
       ],
     );
@@ -154,7 +182,7 @@ const HELP = h(
   h(
     "dl.rule-help",
     [
-      ["count(value >= 5)", "How many such dice. Each has a value, face, color and kind"],
+      ["count(value >= 5)", "How many such dice. Each has a value, face, color, kind and shape"],
       ["sum(), highest(), lowest()", "Of all dice, or of some: sum(color == 'red')"],
       ["best(2), worst(2)", "The sum of the two highest or lowest"],
       [
@@ -164,6 +192,14 @@ const HELP = h(
       ["dice, rerolls", "How many dice there are, and how many rerolls were made"],
       ["+ - * / == != < <= > >=", "With and, or, not, in [5, 6], and A if B else C"],
       ["min, max, abs, floor, ceil", "Of numbers, as in max(0, hits - 1)"],
+      [
+        `[throws]\nextra = { dice = "count(latest and value == 6)", repeat = true }`,
+        "A throw that the result so far calls for. It may have say, by, shapes and optional",
+      ],
+      ["throw == 'extra', latest", "Of a die: which throw it is of, and whether that is the last"],
+      ["added(highest(latest))", "A number after each throw, added up"],
+      ["beats(throw == 'first', throw == 'extra')", "The pairs that one side wins, die by die"],
+      [`[score]\ntally = "points"\ngoal = 100`, "Keeps a score, and passes the turn"],
     ].map(([code, meaning]) => [h("dt", code), h("dd", meaning)]),
   ),
 );

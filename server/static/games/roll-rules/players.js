@@ -11,8 +11,14 @@ import { isFilled, nameList } from "../../parts/forms.js";
 const openPlayers = defineForm("players", playersForm);
 
 /** @param {RuleSheetsView} sheets */
-export function rollerChoice({ players, roller }) {
-  const edit = () => openPlayers({ names: players.length > 0 ? [...players] : [""] });
+export function editPlayers({ players }) {
+  openPlayers({ names: players.length > 0 ? [...players] : [""] });
+}
+
+/** @param {RuleSheetsView} sheets */
+export function rollerChoice(sheets) {
+  const { players, roller } = sheets;
+  const edit = () => editPlayers(sheets);
   if (players.length === 0) return button("Players", edit, { class: "quiet", icon: "plus" });
   return h(
     "div.row",
