@@ -1,7 +1,7 @@
 """Measures cocked dice, and reading with a tray that is set up, for docs/calibration.md.
 
 It renders dice, so run it from the repository's root with the training environment's Python:
-python -m benchmarks.calibration CHECK_PHOTOS BASELINE.onnx [--only PART...]
+python -m benchmarks.calibration PHOTOS BASELINE.onnx [--only PART...]
 """
 
 import argparse
@@ -22,11 +22,13 @@ COCKED_TABLES = 12
 COCKED_THROWS = 14
 
 
-def measure_flat(reader: Reader, check: Path) -> None:
-    folders = (folder for folder in sorted(check.iterdir()) if folder.is_dir())
-    found = [verdict for folder in folders for verdict in verdicts(photos_in(folder), reader)[0]]
-    flagged = [Doubt.COCKED in each.seen.doubts for each in found if each.label and each.seen]
-    print(f"Real flat dice flagged as cocked: {rate(flagged)}")
+def measure_flat(reader: Reader, photos: Path) -> None:
+    for sets in ("check/*/", "symbols/block/test/", "mistaken/steep/"):
+        found = [
+            it for folder in photos.glob(sets) for it in verdicts(photos_in(folder), reader)[0]
+        ]
+        flagged = [Doubt.COCKED in each.seen.doubts for each in found if each.label and each.seen]
+        print(f"Real flat dice of {sets} flagged as cocked: {rate(flagged)}")
 
 
 def _printed(match: Match) -> bool:
@@ -82,12 +84,14 @@ def measure_speed(baseline_file: Path) -> None:
 
 def main() -> None:
     parts = {
-        "flat": lambda: measure_flat(reader, arguments.check),
+        "flat": lambda: measure_flat(reader, arguments.photos),
         "cocked": lambda: measure_cocked(reader),
         "speed": lambda: measure_speed(arguments.baseline),
     }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", type=Path, help="the folder that holds the sets of check photos")
+    parser.add_argument(
+        "photos", type=Path, help="the folder that holds check, mistaken and symbols"
+    )
     parser.add_argument("baseline", type=Path, help="YOLO11n, as an ONNX file")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments, reader = parser.parse_args(), Reader(threads=1)

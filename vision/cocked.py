@@ -18,9 +18,9 @@ Complexes = NDArray[np.complex128]
 
 # Leans are sines, and positions are shares of the picture's diagonal from its middle. The rest are
 # standard deviations along one axis, unless they say otherwise.
-# Most cameras hang over the tray, some look from a side, and some from a chair. For each: its
-# share, its usual slant, and how far that varies.
-CAMERAS = ((0.55, 0j, 0.08), (0.2, 0j, 0.3), (0.25, -0.62j, 0.12))
+# Cameras hang over the tray, look from a side, are tipped a little forward, or look from a chair.
+# For each: its share, its usual slant, and how far that varies.
+CAMERAS = ((0.4, 0j, 0.08), (0.15, 0j, 0.3), (0.25, -0.35j, 0.15), (0.2, -0.62j, 0.12))
 # From a long lens to a wide one.
 USUAL_SPREAD = 1.0
 SPREAD_DEVIATION = 0.4
@@ -31,7 +31,7 @@ COCKED_LEAN = 0.5
 COCKED_LEAN_DEVIATION = 0.13
 # The odds of being cocked from which a die is flagged. They start from the classifier's, which
 # met far more cocked dice than a table does. docs/calibration.md has the outcome.
-TELLING_ODDS = 0.2
+TELLING_ODDS = 0.3
 
 
 def flat_die(detection: Detection, shape: tuple[int, ...]) -> FlatDie:

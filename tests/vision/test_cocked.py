@@ -43,6 +43,13 @@ def test_flat_dice_are_not_flagged_together_or_alone(camera):
     assert not any(find_cocked([die], SHAPE)[0] for die in dice)
 
 
+@pytest.mark.parametrize("lean", [0.2 - 0.42j, -0.2 - 0.42j, 0.1 - 0.3j])
+def test_a_lone_die_under_a_camera_that_is_tipped_forward_is_not_flagged(lean):
+    """The classifier has its doubts about any die that shows so much of its side."""
+    die = replace(lying("overhead")[2], lean=lean, cocked=0.2)
+    assert find_cocked([die], SHAPE) == [False]
+
+
 @pytest.mark.parametrize("camera", ["overhead", "far above", "from the side"])
 @pytest.mark.parametrize("bearing", range(6))
 def test_a_tilted_die_is_told_by_the_others_or_by_those_of_the_set_up(camera, bearing):
