@@ -1,20 +1,30 @@
-"""The tray's two profiles, the set-up and the lesson in hand, and the readers that they give."""
+"""The tray's two profiles, the activities in hand, and the readers that they give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from calibration.drift import Drift, DriftWatch
 from calibration.lessons.lesson import Lesson
+from calibration.lessons.stored import StoredLesson
 from calibration.lessons.views import LessonView
 from calibration.my_dice import Looks, ProfileName, looks_of
 from calibration.profile_file import ProfileFile
+from calibration.scene import Scene
 from calibration.tray_setup import TraySetup
+from calibration.trial.offer import Offer
+from calibration.trial.trial import Trial
+from calibration.trial.views import TrialView
 from calibration.views import ActivityName, CalibrationState, TraySummary
+from hardware.small_file import SmallFile
 from hardware.source import Frame, FrameSource
-from rules.dice import UNTAUGHT
-from vision.profile import NEUTRAL, Bgr, Profile
+from rules.dice import UNTAUGHT, Reading, Source
+from vision.jpeg import encode_jpeg
+from vision.profile import NEUTRAL, Bgr, DiceSet, Profile
 from vision.reader import Reader
+from vision.roll import PicturedRoll
+from vision.seen import Image
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,12 @@ class Calibrator:
         self.current = self.demo if simulated else self.own
         """The one for the camera's frames. Photos are always of the table's own dice."""
         self.setup: TraySetup | None = None
+        self.lesson_file = SmallFile(data / "lesson.json", StoredLesson.model_validate_json)
         self.lesson: Lesson | None = None
+        if stored := self.lesson_file.load("the unfinished lesson is lost"):
+            self.lesson = Lesson(self.files[stored.profile], stored.draft, stored.edits)
+        self.trial: Trial | None = None
+        self.offer = Offer(data / "trial.json")
         self.readers = Readers(reader, Profile(), Profile(), in_lesson=False)
         self.vocabulary = UNTAUGHT
         self._looks = Looks()
@@ -67,7 +82,25 @@ class Calibrator:
         return self._drift_watch.drift if self._drift_watch else None
 
     def has(self, activity: ActivityName) -> bool:
-        return (self.setup if activity == "setup" else self.lesson) is not None
+        return bool({"setup": self.setup, "lesson": self.lesson, "trial": self.trial}[activity])
+
+    def file_for(self, source: Source) -> ProfileFile:
+        return self.demo if source is Source.SIMULATED else self.own
+
+    def profile_for(self, source: Source) -> Profile:
+        """What a picture from there is now read with."""
+        return self.readers.for_photos if source is Source.PHOTO else self.readers.for_frames
+
+    def scene_of(self, source: Source, image: Image, dice: Sequence[Reading]) -> Scene:
+        size, jpeg = (image.shape[1], image.shape[0]), encode_jpeg(image)
+        return Scene(source, self.file_for(source), self.profile_for(source), jpeg, size, [*dice])
+
+    def add_throw(self, activity: ActivityName, pictured: PicturedRoll) -> None:
+        roll, image = pictured
+        if activity == "lesson" and self.lesson:
+            self.lesson.add_throw(self.scene_of(roll.source, image, roll.dice), image)
+        elif activity == "trial" and self.trial and roll.is_throw:
+            self.trial.add_throw(self.scene_of(roll.source, image, roll.dice))
 
     def profiles_in_use(self) -> dict[ProfileName, Profile]:
         in_use = (self.own, self.current)
@@ -106,17 +139,26 @@ class Calibrator:
         tray = None if self.drift is Drift.MOVED else profile.tray
         readers = Readers(
             self.readers.plain,
-            for_frames=profile.model_copy(update={"tray": tray}),
+            for_frames=Profile.model_construct(tray=tray, sets=self._sets_for_frames()),
             for_photos=self.own.profile.model_copy(update={"tray": None}),
             in_lesson=in_lesson,
         )
         if self._revision and readers == self.readers:
             return False
-        sets = (each for profile in self.profiles_in_use().values() for each in profile.sets)
-        taught = Profile(sets=tuple(sets))
+        taught = readers.for_frames
         self.readers, self.vocabulary, self._looks = readers, taught.vocabulary, looks_of(taught)
         self._revision += 1
         return True
+
+    def _sets_for_frames(self) -> tuple[DiceSet, ...]:
+        """The demo tray is read with the table's own sets too, so that an import shows there."""
+        own = self.own.profile.sets
+        if self.current is self.own:
+            return own
+        # A correction on the demo tray may be of one of their dice.
+        kinds = tuple(kind for dice in self.own.profile.sets_in_use for kind in dice.kinds)
+        demo = self.demo.profile.sets
+        return (*own, *(dice.model_copy(update={"kinds": (*dice.kinds, *kinds)}) for dice in demo))
 
     def view(self, running: ActivityName | None) -> CalibrationState:
         tray = self.current.profile.tray
@@ -126,5 +168,7 @@ class Calibrator:
             running=running,
             setup=self.setup.view() if self.setup else None,
             lesson=LessonView.of(self.lesson) if self.lesson else None,
+            trial=TrialView.of(self.trial) if self.trial else None,
+            offers_trial=self.offer.is_open and self.current is self.own,
             looks=self._looks,
         )

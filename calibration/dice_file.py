@@ -1,17 +1,18 @@
 """One set of dice as a file of its own, to take to another tray."""
 
-import itertools
 import json
-import secrets
 from typing import Literal
 
 from calibration.errors import CalibrationError
-from calibration.teaching import with_changed_set, with_set
-from vision.profile import MAX_NAME_LENGTH, DiceSet, Profile, Record
+from calibration.scene import new_id
+from calibration.teaching import numbered, with_changed_set, with_set
+from vision.profile import MAX_EXAMPLES, DiceSet, Profile, Record
 
 VERSION = 1
 # More than a set with the most pictures takes.
 MAX_DICE_FILE_BYTES = 16 * 1024 * 1024
+# Also more than that set has. A value costs far more to refuse than its few bytes suggest.
+MAX_VALUES = 60_000
 DAMAGED = "That file is damaged or is no dice file: export the dice again, from My dice."
 
 
@@ -32,10 +33,9 @@ def import_set(profile: Profile, content: bytes) -> Profile:
     for held in profile.sets:
         if _contents(held) == _contents(dice):
             return with_changed_set(profile, held.name, put_away=False)
-    numbered = (f"{dice.name[: MAX_NAME_LENGTH - 5]} {number}" for number in itertools.count(2))
-    name = next(n for n in itertools.chain([dice.name], numbered) if not profile.set_named(n))
+    name = next(each for each in numbered(dice.name) if not profile.set_named(each))
     # Forgetting a picture goes by its id, and must not reach into another set.
-    examples = tuple(e.model_copy(update={"id": secrets.token_hex(8)}) for e in dice.examples)
+    examples = tuple(e.model_copy(update={"id": new_id()}) for e in dice.examples)
     return with_set(profile, dice.model_copy(update={"name": name, "examples": examples}))
 
 
@@ -47,6 +47,11 @@ def _parse(content: bytes) -> DiceSet:
     if len(content) > MAX_DICE_FILE_BYTES:
         raise CalibrationError(
             f"A dice file has at most {MAX_DICE_FILE_BYTES >> 20} MB: choose one from My dice."
+        )
+    if content.count(b",") > MAX_VALUES:
+        raise CalibrationError(
+            f"A dice file holds at most {MAX_EXAMPLES:,} pictures and {MAX_VALUES:,} values: "
+            "choose one that My dice exported."
         )
     try:
         # Unlike pydantic, `json` takes whatever encoding an editor saved the file in.

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from calibration.errors import CalibrationError
-from rules.dice import BLANK, OTHER
+from rules.dice import BLANK, NUMBERS, OTHER
 from vision.crops import CROP_PX, FACE_PX
 from vision.crops import crop as network_crop
 from vision.examples import KEPT_PLACE, face_in, pixels_of, template_of
-from vision.face_match import Gallery
+from vision.face_match import Gallery, Template
 from vision.profile import MAX_EXAMPLES, Example
 from vision.seen import Floats
 from vision.shades import SAME_SHADE, SHADE_LEAD, distances, shades_in
@@ -41,8 +41,13 @@ def _shades(pictures: Sequence[bytes]) -> Floats:
     return shades_in(np.array([face_in(picture) for picture in pictures]))
 
 
+def _template(picture: bytes) -> Template:
+    # Spelled as the reader spells it, so that both find it in the one cache.
+    return template_of(picture, by_color=False)
+
+
 def _matches(gallery: Gallery, picture: bytes) -> list[tuple[int, float]]:
-    return gallery.likeliest(template_of(picture).pattern[None])[0]
+    return gallery.likeliest(_template(picture).pattern[None])[0]
 
 
 @functools.lru_cache(MAX_EXAMPLES)
@@ -87,7 +92,7 @@ def same_face_as(crop: bytes, others: Sequence[bytes]) -> int | None:
     alike = [at for at, other in enumerate(others) if looks_blank(other) == looks_blank(crop)]
     if looks_blank(crop):
         return alike[0] if alike else None
-    matches = _matches(Gallery([template_of(others[at]) for at in alike], alike), crop)
+    matches = _matches(Gallery([_template(others[at]) for at in alike], alike), crop)
     return alike[matches[0][0]] if matches and matches[0][1] >= SAME_FACE else None
 
 
@@ -115,12 +120,13 @@ def face_warnings(examples: Sequence[Example]) -> list[str]:
     """A sentence for each two faces that cannot be told apart."""
     printed = [each for each in examples if each.face and each.face != BLANK]
     names = [str(each.face) for each in printed]
-    gallery = Gallery([template_of(each.crop) for each in printed], names)
+    gallery = Gallery([_template(each.crop) for each in printed], names)
     twins = {
         tuple(sorted((name, names[other])))
         for name, example in zip(names, printed, strict=True)
         for other, score in _matches(gallery, example.crop)
-        if names[other] != name and score >= TWIN_FACES
+        # The pips of a 4 match those of a 5, but the network tells numbers apart.
+        if names[other] != name and score >= TWIN_FACES and not {name, names[other]} <= {*NUMBERS}
     }
     return [
         f"The faces “{one}” and “{other}” cannot be told apart, whichever way up they lie: "

@@ -91,7 +91,7 @@ def _place(label: LabelledDie, seen: Reading | None, image: Image, reader: Reade
 
 def with_folder(profile: Profile, examples: Iterable[Example], set_name: str) -> Profile:
     """Labels say nothing of kinds, but plus, minus and blank together are known as Fate dice."""
-    profile = with_examples(profile, examples, set_name)
+    profile = with_changed_set(with_examples(profile, examples, set_name), set_name, put_away=False)
     dice = set_in(profile, set_name)
     if {each.face for each in dice.examples if dice.kind_of(each) is None} >= {*FATE.faces}:
         return with_changed_set(profile, set_name, kinds=(*dice.kinds, FATE))

@@ -87,14 +87,16 @@ def measure_tray(
     frame, settings = next(frames), settings or CameraSettings()
     floor = outline(corners, frame.shape)
     found = recognizer.recognize(balanced(frame, gains))
-    cubes = (die for die in found if die.shape is Shape.D6 and die.die >= SURE_DIE)
-    dice = [die for die in cubes if holds(floor, die.place)]
+    sure = [die for die in found if die.die >= SURE_DIE and holds(floor, die.place)]
+    # Only a d6 shows how it leans, and sizes are a d6's where there is one.
+    cubes = [die for die in sure if die.shape is Shape.D6]
+    dice = cubes or sure
     advice = advise(frame, frames, floor, [die.place for die in dice], settings.gain)
     if not dice:
         raise CalibrationError(
             " ".join(["No dice were found between the corners: throw a handful in.", *advice])
         )
-    cocked = find_cocked(dice, frame.shape)
+    cocked = find_cocked(cubes, frame.shape)
     tray = Tray(
         camera=camera,
         frame_size=(frame.shape[1], frame.shape[0]),
@@ -103,11 +105,13 @@ def measure_tray(
         white_gains=gains,
         settings=LockedSettings(**asdict(settings)),
         flat_dice=tuple(
-            flat_die(die, frame.shape) for die, leans in zip(dice, cocked, strict=True) if not leans
+            flat_die(die, frame.shape)
+            for die, leans in zip(cubes, cocked, strict=True)
+            if not leans
         ),
     )
     walls = tuple(sample_walls(frame, tray).round().astype(int).ravel().tolist())
-    return Measurement(tray.model_copy(update={"walls": walls}), len(dice), advice)
+    return Measurement(tray.model_copy(update={"walls": walls}), len(sure), advice)
 
 
 def camera_settings(tray: Tray | None) -> CameraSettings:

@@ -1,14 +1,16 @@
 """What has been taught, as the page shows it."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import cv2
 from pydantic import BaseModel
 
 from calibration.faces import color_warnings, face_warnings
-from rules.dice import COLORS, FACES, OTHER, Kind, Side, Trait
+from calibration.teaching import colors_of
+from rules.dice import COLORS, FACES, Kind, Side, Trait
 from vision.examples import KEPT_FACE_PX, KEPT_PLACE, face_in, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import DiceSet, Example, Origin, Profile
@@ -53,7 +55,10 @@ class TaughtSet(BaseModel, frozen=True):
 
 class MyDice(BaseModel, frozen=True):
     sets: list[TaughtSet]
-    warnings: list[str]
+
+
+class DiceWarnings(BaseModel, frozen=True):
+    sentences: list[str]
 
 
 class FaceLook(BaseModel, frozen=True):
@@ -78,24 +83,25 @@ class Looks(BaseModel, frozen=True):
 
 
 def my_dice(profiles: dict[ProfileName, Profile]) -> MyDice:
-    return MyDice(
-        sets=[_set(name, each) for name, profile in profiles.items() for each in profile.sets],
-        warnings=[
-            warning
-            for profile in profiles.values()
-            for warning in (*face_warnings(profile.examples), *color_warnings(profile.examples))
-        ],
-    )
+    sets = [_set(name, each) for name, profile in profiles.items() for each in profile.sets]
+    return MyDice(sets=sets)
+
+
+@functools.lru_cache(len(get_args(ProfileName)))
+def warnings_about(examples: tuple[Example, ...]) -> list[str]:
+    """Each picture is compared with all the others, which can take seconds."""
+    return [*face_warnings(examples), *color_warnings(examples)]
 
 
 def _set(profile: ProfileName, dice_set: DiceSet) -> TaughtSet:
     named = {kind.name for kind in dice_set.kinds}
+    pictures = {(each.kind, each.face): each.id for each in reversed(dice_set.examples)}
     return TaughtSet(
         profile=profile,
         name=dice_set.name,
         put_away=dice_set.put_away,
-        dice=[_die(kind, dice_set.examples) for kind in dice_set.kinds],
-        colors=_colors(dice_set),
+        dice=[_die(kind, pictures) for kind in dice_set.kinds],
+        colors=colors_of(dice_set),
         examples=[
             TaughtExample.model_validate(example, from_attributes=True)
             for example in dice_set.examples
@@ -104,15 +110,13 @@ def _set(profile: ProfileName, dice_set: DiceSet) -> TaughtSet:
     )
 
 
-def _colors(dice_set: DiceSet) -> dict[str, Trait | None]:
-    seen = {each.color: COLORS.get(each.color) for each in dice_set.examples if each.color}
-    return {name: trait for name, trait in (seen | dice_set.colors).items() if name != OTHER}
-
-
-def _die(kind: Kind, examples: Sequence[Example]) -> TaughtDie:
-    pictures = {each.face: each.id for each in reversed(examples) if each.kind == kind.name}
+def _die(kind: Kind, pictures: Mapping[tuple[str | None, str | None], str]) -> TaughtDie:
     faces = [
-        TaughtFace(**vars(side), repeats=kind.sides.count(side), picture=pictures.get(side.face))
+        TaughtFace(
+            **vars(side),
+            repeats=kind.sides.count(side),
+            picture=pictures.get((kind.name, side.face)),
+        )
         for side in dict.fromkeys(kind.sides)
     ]
     return TaughtDie(name=kind.name, faces=faces)
@@ -127,7 +131,7 @@ def looks_of(profile: Profile) -> Looks:
             if each.face and each.face not in FACES and (each.face, each.kind) not in faces:
                 look = FaceLook(face=each.face, kind=each.kind, picture=each.id, color=each.color)
                 faces[each.face, each.kind] = look
-        for color in _colors(dice_set).keys() - colors.keys() - COLORS.keys():
+        for color in colors_of(dice_set).keys() - colors.keys() - COLORS.keys():
             example = next((each for each in dice_set.examples if each.color == color), None)
             body = _css_color(example.crop) if example else None
             colors[color] = ColorLook(color=color, body=body)

@@ -4,8 +4,9 @@ Lessons, corrections and labelled photos all go one way: `picture_of` cuts a die
 it, `example_of` adds what was said of it, and `with_examples` teaches it.
 """
 
+import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NewType
 
@@ -13,7 +14,7 @@ from pydantic import ValidationError
 
 from calibration.errors import CalibrationError, OutdatedError
 from calibration.faces import check_picture, face_warnings
-from rules.dice import FACES, Kind, Shape, Square, Trait
+from rules.dice import COLORS, FACES, OTHER, Kind, Shape, Square, Trait
 from vision.examples import cut_out
 from vision.profile import (
     DEFAULT_SET,
@@ -50,6 +51,10 @@ class Label:
     def can_be_taught(self) -> bool:
         """A profile knows only d6s, and things that are no dice."""
         return self.shape is Shape.D6 or not self.is_die
+
+    @property
+    def teaches(self) -> bool:
+        return self.can_be_taught and bool(self.face or self.color or not self.is_die)
 
 
 def picture_of(image: Image, place: Square, white_gains: Bgr) -> Crop:
@@ -101,9 +106,9 @@ def with_changed_set(profile: Profile, set_name: str, **changes: object) -> Prof
 def with_examples(
     profile: Profile, examples: Iterable[Example], set_name: str | None = None
 ) -> Profile:
-    """Each replaces any of the set's that has its id. A set that was put away comes back.
+    """Each replaces any of the set's that has its id. A set that is put away stays so.
 
-    With no set named, each joins the one in use that has its face, to be put away with those dice.
+    With no set named, each joins its `home_of`, or else the `usual_set`.
     """
     if set_name is not None:
         return _added(profile, examples, set_name)
@@ -111,16 +116,44 @@ def with_examples(
     for example in examples:
         # A photo that is sent and corrected twice is no second opinion.
         twins = [other.id for other in profile.examples if other.crop == example.crop]
-        homes[_home_of(example, profile)].append(example)
+        homes[home_of(example, profile) or usual_set(profile)].append(example)
         profile = without_examples(profile, twins)
     for home, joining in homes.items():
         profile = _added(profile, joining, home)
     return profile
 
 
-def _home_of(example: Example, profile: Profile) -> str:
-    having = (dice for dice in profile.sets_in_use if example.face in face_counts(dice.examples))
-    return next((dice.name for dice in having if example.face not in FACES), DEFAULT_SET)
+def home_of(example: Example, profile: Profile) -> str | None:
+    """The set that taught its face or else its color, so that it is put away with those dice."""
+    sets = sorted(profile.sets, key=lambda dice: dice.put_away)
+    homes = []
+    if example.face not in (None, *FACES):
+        homes += [dice for dice in sets if example.face in _faces_in(dice)]
+    if example.color not in (None, *COLORS):
+        homes += [dice for dice in sets if example.color in colors_of(dice)]
+    return homes[0].name if homes else None
+
+
+def _faces_in(dice: DiceSet) -> set[str]:
+    return {*face_counts(dice.examples), *(face for kind in dice.kinds for face in kind.faces)}
+
+
+def colors_of(dice: DiceSet) -> dict[str, Trait | None]:
+    """With what each stands for."""
+    seen = {each.color: COLORS.get(each.color) for each in dice.examples if each.color}
+    return {name: trait for name, trait in (seen | dice.colors).items() if name != OTHER}
+
+
+def usual_set(profile: Profile) -> str:
+    """The set for what is taught with none named. It is never one that is put away."""
+    put_away = {dice.name for dice in profile.sets if dice.put_away}
+    return next(name for name in numbered(DEFAULT_SET) if name not in put_away)
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then others like it."""
+    yield name
+    yield from (f"{name[: MAX_NAME_LENGTH - 5]} {number}" for number in itertools.count(2))
 
 
 def _added(profile: Profile, examples: Iterable[Example], set_name: str) -> Profile:
@@ -130,7 +163,7 @@ def _added(profile: Profile, examples: Iterable[Example], set_name: str) -> Prof
         alike[example.face, example.color, example.kind, example.is_die].append(example)
     spare = {example.id for like in alike.values() for example in _spare(like)}
     kept = tuple(example for example in by_id.values() if example.id not in spare)
-    return with_changed_set(profile, set_name, examples=kept, put_away=False)
+    return with_changed_set(profile, set_name, examples=kept)
 
 
 def _spare(alike: Sequence[Example]) -> list[Example]:
@@ -162,9 +195,7 @@ def with_kind(profile: Profile, set_name: str, kind: Kind, examples: Iterable[Ex
 
 def without_kind(profile: Profile, set_name: str, kind_name: str) -> Profile:
     """Its pictures go with it."""
-    dice = profile.set_named(set_name)
-    if dice is None:
-        return profile
+    dice = set_in(profile, set_name)
     kinds = tuple(kind for kind in dice.kinds if kind.name != kind_name)
     examples = tuple(example for example in dice.examples if example.kind != kind_name)
     return with_changed_set(profile, set_name, kinds=kinds, examples=examples)

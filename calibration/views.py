@@ -1,4 +1,4 @@
-"""What the page is told of the set-up, the lesson and the profile."""
+"""What the page is told of the set-up, the lesson, the trial and the profile."""
 
 from typing import Literal
 
@@ -6,9 +6,10 @@ from pydantic import BaseModel
 
 from calibration.lessons.views import LessonView
 from calibration.my_dice import Looks
+from calibration.trial.views import TrialView
 from vision.profile import Point, Tray
 
-ActivityName = Literal["setup", "lesson"]
+ActivityName = Literal["setup", "lesson", "trial"]
 SetupStep = Literal["corners", "paper", "dice", "review"]
 
 
@@ -49,7 +50,10 @@ class CalibrationState(BaseModel, frozen=True):
     """Rises whenever a profile changes."""
     tray: TraySummary | None
     running: ActivityName | None
-    """Which of `setup` and `lesson` takes the tray's throws. The other may be waiting, paused."""
+    """Which of the next three takes the tray's throws. The others may be waiting, paused."""
     setup: SetupView | None
     lesson: LessonView | None
+    trial: TrialView | None
+    offers_trial: bool
+    """The camera is a real one, and nobody has yet checked their dice or declined to."""
     looks: Looks

@@ -32,6 +32,7 @@ from server import (
     overlay,
     recovery,
     roll_rules,
+    trial,
 )
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
@@ -179,6 +180,7 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
         calibration.attach,
         my_dice.attach,
         partial(machine.attach, options.wifi),
+        trial.attach,
         partial(camera.attach, CameraControls(station, choice), https),
     ]
     return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)

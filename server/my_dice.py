@@ -1,13 +1,20 @@
 """My dice: the sets that were taught, and lessons."""
 
+import threading
 from functools import partial
 from typing import IO
 
 from fastapi import Response
 
 from calibration.dice_file import MAX_DICE_FILE_BYTES, export_set, import_set
-from calibration.my_dice import MyDice, ProfileName, face_picture, my_dice
-from calibration.set_edits import SetEdit, with_edit
+from calibration.my_dice import (
+    DiceWarnings,
+    MyDice,
+    ProfileName,
+    face_picture,
+    my_dice,
+    warnings_about,
+)
 from calibration.teaching import set_in
 from server import overlay
 from server.downloads import download, picture
@@ -26,18 +33,25 @@ def attach(site: Site) -> None:
 def _attach_sets(site: Site) -> None:
     station, calibrator = site.station, site.station.calibrator
 
-    def edit_set(edit: SetEdit) -> None:
-        station.change_profile(edit.profile, partial(with_edit, edit=edit))
+    comparing = threading.Lock()
 
     def import_dice(file: IO[bytes], _: str) -> None:
         station.change_profile("own", lambda old: import_set(old, file.read()))
 
-    site.commands.add("dice.edit", edit_set)
+    site.commands.add("dice.edit", partial(lesson_actions.edit_set, station))
     take_files(site, "/ui/dice/import", MAX_DICE_FILE_BYTES, import_dice)
 
     @site.router.get("/ui/dice")
     def taught_dice() -> MyDice:
         return my_dice(calibrator.profiles_in_use())
+
+    @site.router.get("/ui/dice/warnings")
+    def dice_warnings() -> DiceWarnings:
+        # A page that asks again waits for the first answer, and does not work it out twice.
+        with comparing:
+            profiles = calibrator.profiles_in_use().values()
+            found = [warning for each in profiles for warning in warnings_about(each.examples)]
+            return DiceWarnings(sentences=found)
 
     @site.router.get("/ui/dice/export", response_class=Response)
     def export_dice(profile: ProfileName, set_name: Name) -> Response:
@@ -62,6 +76,8 @@ def _face(crop: bytes | None) -> Response:
 def _attach_lessons(site: Site) -> None:
     station = site.station
 
+    lesson_actions.keep_on_disk(station)
+
     def lesson_photo(file: IO[bytes], _: str) -> None:
         lesson_actions.add_photo(station, file.read)
 
@@ -73,6 +89,7 @@ def _attach_lessons(site: Site) -> None:
     add("lesson.begin", partial(lesson_actions.begin, station))
     add("lesson.reopen", partial(lesson_actions.begin_editing, station))
     add("lesson.edit", partial(lesson_actions.edit, station), is_entry=True)
+    add("lesson.look", partial(lesson_actions.look, station))
     add("lesson.tap", partial(lesson_actions.add_die_at, station))
     add("lesson.finish", partial(lesson_actions.finish, station))
     add("lesson.discard", partial(lesson_actions.discard, station))

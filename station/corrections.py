@@ -1,46 +1,74 @@
 """Teaches the profile what players say of misread dice, and takes it back on Undo."""
 
+from dataclasses import replace
+from functools import partial
+
 from calibration.errors import CalibrationError
-from calibration.teaching import Crop, example_of, picture_of, with_examples, without_examples
+from calibration.teaching import (
+    Crop,
+    Label,
+    example_of,
+    home_of,
+    picture_of,
+    with_examples,
+    without_examples,
+)
 from rules.dice import Source
-from station.recordings import corrected_labels
+from station.labels import key_of, labels_of, standing_corrections
 from station.station import Station
-from table.facts import Change, Correction
+from table.facts import Change, Correction, Entry
 from vision.jpeg import decode_jpeg
 from vision.profile import NEUTRAL, Profile, ProfileError
+
+# Far more than are made of the dice that can still be corrected.
+RECENT_CORRECTIONS = 500
 
 
 def teach_corrections(station: Station) -> None:
     def table_changed(change: Change) -> None:
         for entry in (*change.added, *change.undone):
-            said = entry.correction
-            if said and said.kind == "misread" and said.source is not Source.TYPED:
+            if said := entry.correction:
                 # The throw's picture is recorded by an earlier chore.
-                station.chores.post(_teach, station, entry.campaign, said, entry in change.undone)
+                station.chores.post(_teach, station, entry, said, entry in change.undone)
 
     station.changes.add(table_changed)
 
 
-def _teach(station: Station, campaign: int, said: Correction, undone: bool) -> None:
-    """Make the die's example agree with whatever corrections of it still stand."""
-    file = station.calibrator.files["demo" if said.source is Source.SIMULATED else "own"]
-    example_id, trouble = f"{said.roll_id}-{said.index}", None
-    words = corrected_labels(station.table, campaign)
-    word = words.get((said.roll_id, said.index))
-
-    def taught(profile: Profile) -> Profile:
-        # An undo must not bring back an example that has been forgotten.
-        forgotten = undone and all(each.id != example_id for each in profile.examples)
-        crop = _crop(station, said) if word and word.can_be_taught and not forgotten else None
-        examples = [example_of(example_id, "correction", word, crop)] if word and crop else []
-        return with_examples(without_examples(profile, [example_id]), examples)
-
-    try:
-        if file.is_readable:
-            file.change(taught)
-    except (CalibrationError, ProfileError) as error:
-        trouble = f"The correction counts, but nothing was learned from it. {error}"
+def _teach(station: Station, entry: Entry, said: Correction, undone: bool) -> None:
+    """Change the example of each die whose label this correction changes."""
+    earlier = standing_corrections(station.table, entry.campaign, entry.id, RECENT_CORRECTIONS)
+    without, with_it = labels_of(earlier), labels_of([*earlier, said])
+    before, after = (with_it, without) if undone else (without, with_it)
+    trouble = None
+    for key, about in {key_of(each): each for each in (*earlier, said)}.items():
+        old, new = before.get(key, Label()), after.get(key, Label())
+        said_now = about is said and said.kind == "misread" and not undone
+        file = station.calibrator.file_for(about.source)
+        if (said_now or old != new) and about.source is not Source.TYPED and file.is_readable:
+            # Only a new word brings back an example that has been forgotten.
+            may_add = said_now or not old.teaches
+            try:
+                file.change(partial(_relabelled, station, about, old, new, may_add))
+            except (CalibrationError, ProfileError) as error:
+                trouble = f"The correction counts, but nothing was learned from it. {error}"
     station.notify("not-learned", trouble, passing=True)
+
+
+def _relabelled(
+    station: Station, about: Correction, old: Label, new: Label, may_add: bool, profile: Profile
+) -> Profile:
+    example_id = f"{about.roll_id}-{about.index}"
+    held = [(dice, it) for dice in profile.sets for it in dice.examples if it.id == example_id]
+    profile = without_examples(profile, [example_id])
+    for dice, was in held:
+        # Its color may have been renamed or removed since.
+        label = replace(new, color=was.color) if new.color == old.color and was.is_die else new
+        if label.teaches:
+            example = example_of(example_id, "correction", label, Crop(was.crop))
+            return with_examples(profile, [example], home_of(example, profile) or dice.name)
+    if not held and may_add and new.teaches and (crop := _crop(station, about)):
+        return with_examples(profile, [example_of(example_id, "correction", new, crop)])
+    return profile
 
 
 def _crop(station: Station, said: Correction) -> Crop | None:

@@ -1,14 +1,19 @@
-"""What players can do in a lesson. All may raise `CalibrationError`."""
+"""What players can do in a lesson, and to a set of dice. All may raise `CalibrationError`."""
 
 from collections.abc import Callable
+from functools import partial
 
 from calibration.errors import CalibrationError, OutdatedError
 from calibration.lessons.edits import LessonEdit
 from calibration.lessons.lesson import Lesson
-from calibration.lessons.scene import Scene
+from calibration.lessons.stored import StoredLesson
 from calibration.my_dice import ProfileName
+from calibration.scene import Scene
+from calibration.set_edits import SetEdit, follow_in_lesson, spare_lesson, with_edit
+from rules.dice import Source
 from station.pictures import to_jpeg
-from station.recordings import record_lesson
+from station.recordings import record_scene
+from station.setup_actions import live_picture
 from station.station import Station
 from station.worker import on_tray
 from table.model import Token
@@ -27,7 +32,8 @@ def begin(station: Station) -> None:
 @on_tray
 def begin_editing(station: Station, profile: ProfileName, set_name: Name, name: Name) -> None:
     file, lesson = station.calibrator.files[profile], station.calibrator.lesson
-    if not (lesson and lesson.file is file and lesson.edits == (set_name, name)):
+    old = lesson.edits if lesson and lesson.file is file else None
+    if not old or (old.set_name, old.name) != (set_name, name):
         if lesson and not lesson.is_blank:
             raise CalibrationError("Another die is being taught: finish or discard it first.")
         station.calibrator.lesson = Lesson.editing(file, set_name, name)
@@ -46,15 +52,21 @@ def add_photo(station: Station, content: Callable[[], bytes]) -> None:
     def add(image: Image) -> None:
         readers = station.calibrator.readers
         dice = readers.plain.fitted(readers.for_photos, blanks=True).read(image)
-        scene = Scene.of(station.calibrator.own, image, dice)
+        scene = station.calibrator.scene_of(Source.PHOTO, image, dice)
         station.run(lambda: _lesson(station).add_photo(scene, image))
 
     station.with_photo(content, add)
 
 
-def add_die_at(station: Station, picture: Token | None, x: Share, y: Share) -> None:
-    """Add the die that was tapped, at these shares of the lesson's picture or of the live one."""
-    scene = _scene(station, picture) if picture else _live_scene(station)
+@on_tray
+def look(station: Station) -> None:
+    """A throw in which nothing was found leaves no picture, so the tray itself can be tapped."""
+    _lesson(station).show(station.calibrator.scene_of(*live_picture(station), ()))
+
+
+def add_die_at(station: Station, picture: Token, x: Share, y: Share) -> None:
+    """Add the die that was tapped, at these shares of the lesson's picture."""
+    scene = _scene(station, picture)
     if scene is None:
         raise OutdatedError("That picture has been replaced: look, and tap again.")
 
@@ -76,12 +88,60 @@ def finish(station: Station) -> None:
     lesson = _lesson(station)
     lesson.file.change(lesson.added_to)
     discard(station)
-    station.chores.post(record_lesson, station, lesson)
+    for scene, words in lesson.labelled_throws():
+        station.chores.post(record_scene, station, scene, words)
 
 
 @on_tray
 def discard(station: Station) -> None:
     station.calibrator.lesson = None
+
+
+def edit_set(station: Station, edit: SetEdit) -> None:
+    """An unfinished lesson for the same profile is kept in step."""
+    lesson = station.calibrator.lesson
+    if lesson and lesson.file is not station.calibrator.files[edit.profile]:
+        lesson = None
+    if lesson:
+        spare_lesson(lesson, edit)
+    station.change_profile(edit.profile, partial(with_edit, edit=edit))
+    if lesson:
+        station.run(follow_in_lesson, lesson, edit)
+
+
+def keep_on_disk(station: Station) -> None:
+    """Saves the unfinished lesson after each change, so that it survives a restart."""
+    calibrator = station.calibrator
+
+    def present() -> StoredLesson | None:
+        lesson = calibrator.lesson
+        if lesson is None or lesson.is_blank:
+            return None
+        return StoredLesson.of(lesson, "demo" if lesson.file is calibrator.demo else "own")
+
+    latest = station.run(present)
+
+    def look_for_changes(_: object) -> None:
+        nonlocal latest
+        if (now := present()) != latest:
+            latest = now
+            station.chores.post(save, now)
+
+    def save(stored: StoredLesson | None) -> None:
+        # Typing is quicker than an SD card, so only the latest of several changes is written.
+        if stored is not latest:
+            return
+        trouble = None
+        try:
+            if stored:
+                calibrator.lesson_file.write(stored)
+            else:
+                calibrator.lesson_file.delete()
+        except OSError as error:
+            trouble = f"The lesson is not being saved ({error.strerror}): check the disk."
+        station.post(station.notify, "lesson-unsaved", trouble)
+
+    station.states.add(look_for_changes)
 
 
 def _lesson(station: Station) -> Lesson:
@@ -95,10 +155,3 @@ def _scene(station: Station, id: str) -> Scene | None:
     lesson = station.calibrator.lesson
     scene = lesson.scene if lesson else None
     return scene if scene and scene.id == id else None
-
-
-def _live_scene(station: Station) -> Scene:
-    frame, calibrator = station.camera.latest, station.calibrator
-    if frame is None:
-        raise CalibrationError("The camera has no picture: add a photo, and tap the die in that.")
-    return Scene.of(calibrator.current, frame.image, (), calibrator.readers.white_gains)

@@ -1,4 +1,4 @@
-"""Whose the tray's throws are: the table's, the set-up's or the lesson's."""
+"""Whose the tray's throws are: the table's, the set-up's, the lesson's or the trial's."""
 
 from dataclasses import dataclass, field
 
@@ -7,6 +7,7 @@ from calibration.views import ActivityName
 NOTICES: dict[ActivityName, str] = {
     "setup": "The tray is being set up, so throws do not count. See “Camera” in the menu.",
     "lesson": "A die is being taught, so throws do not count. See “My dice” in the menu.",
+    "trial": "Dice are being checked, so throws do not count. See “Check my dice” in the menu.",
 }
 # An activity whose tablet has gone to sleep must not swallow the evening's throws.
 IDLE_S = 300.0
@@ -14,7 +15,7 @@ IDLE_S = 300.0
 
 @dataclass
 class Mode:
-    """When it ends, the set-up or the lesson is only paused: all that was entered is kept."""
+    """When it ends, its activity is only paused: all that was entered is kept."""
 
     activity: ActivityName | None = None
     """None in play."""

@@ -1,9 +1,8 @@
 """Keeps each throw at full size, and exports them as folders that `eval` and other tools read.
 
-A die's label is its reading, with what was said of it in a lesson or in the journal.
+A die's label is its reading, with what was said of it in a lesson, a trial or the journal.
 """
 
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -12,13 +11,13 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from calibration.lessons.lesson import Lesson
+from calibration.scene import Scene
 from calibration.teaching import Label
 from rules.dice import Motion, Source, Square
 from station.archive import Member, zipped
+from station.labels import DieKey, labels_of, standing_corrections
 from station.pictures import FULL, Picture, PicturedDie, Pictures, shrunk
 from station.station import Station
-from table.table import Table
 from vision.jpeg import encode_jpeg
 from vision.labels import LabelledDie, SizedPhoto, label_files
 from vision.roll import PicturedRoll
@@ -32,8 +31,6 @@ PAGES_FIRST_S = 0.05
 # A die that is this near to where it was, in sides, was not touched in between.
 SAME_PLACE_SIDES = 0.1
 
-DieKey = tuple[str, int]
-"""A roll's id, and a die's position in it."""
 Placed = list[tuple[Square | None, LabelledDie | None]]
 
 
@@ -59,14 +56,17 @@ def record_throws(station: Station) -> None:
     show_count(station)
 
 
-def record_lesson(station: Station, lesson: Lesson) -> None:
-    """The journal does not hear of a lesson, so its labels are kept with the pictures."""
-    source = Source.SIMULATED if lesson.file is station.calibrator.demo else Source.CAMERA
-    for scene, words in lesson.labelled_throws():
-        dice = [PicturedDie.of(die, words.get(at)) for at, die in enumerate(scene.dice)]
-        width, height = scene.size
-        picture = Picture(roll=scene.id, source=source, width=width, height=height, dice=dice)
-        _keep(station, picture, scene.jpeg)
+def record_scene(station: Station, scene: Scene, words: Mapping[int, Label]) -> None:
+    """The journal does not hear of a lesson or a trial, so their labels stay with the pictures."""
+    dice = [PicturedDie.of(die, words.get(at)) for at, die in enumerate(scene.dice)]
+    width, height = scene.size
+    picture = Picture(roll=scene.id, source=scene.source, width=width, height=height, dice=dice)
+    _keep(station, picture, scene.jpeg)
+
+
+def forget_scene(station: Station, scene: Scene) -> None:
+    station.pictures.forget(scene.id, FULL)
+    show_count(station)
 
 
 def _keep(station: Station, picture: Picture, jpeg: bytes) -> None:
@@ -78,28 +78,10 @@ def show_count(station: Station) -> None:
     station.show("recordings", RecordingsState(count=len(station.pictures.rolls(FULL))))
 
 
-def corrected_labels(table: Table, campaign: int) -> dict[DieKey, Label]:
-    """What players have said that dice really showed. A "count it as" says nothing of that."""
-    entries = table.history.entries(
-        campaign, limit=sys.maxsize, kinds=["correction"], standing_only=True
-    )
-    words: dict[DieKey, Label] = {}
-    for entry in reversed(entries):
-        if (said := entry.correction) and said.kind == "misread":
-            key = (said.roll_id, said.index)
-            earlier = words.get(key, Label())
-            face = said.face or (earlier.face if said.shape is earlier.shape else None)
-            color = said.color or earlier.color
-            kind = said.die_kind.name if said.face and said.die_kind else None
-            kind = kind if said.face else earlier.kind
-            words[key] = Label(face, color, not said.removed, kind, said.shape)
-    return words
-
-
 def export(station: Station) -> Iterator[bytes]:
     said = defaultdict(set)
     for campaign in station.table.view().campaigns:
-        for key, word in corrected_labels(station.table, campaign.id).items():
+        for key, word in labels_of(standing_corrections(station.table, campaign.id)).items():
             said[key].add(word)
     # A campaign and its imported copy can disagree on a die, and then neither is evidence.
     words = {key: each.pop() for key, each in said.items() if len(each) == 1}

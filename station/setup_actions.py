@@ -8,6 +8,7 @@ from calibration.errors import CalibrationError
 from calibration.tray_setup import TraySetup
 from calibration.views import SetupStep
 from hardware.source import FrameSource
+from rules.dice import Source
 from station.station import Station
 from station.worker import on_tray
 from vision.profile import Corners, Point, Tray
@@ -71,6 +72,11 @@ def forget(station: Station) -> None:
 def _set_tray(station: Station, tray: Tray | None) -> None:
     station.calibrator.current.change(lambda profile: profile.model_copy(update={"tray": tray}))
     discard(station)
+
+
+def live_picture(station: Station) -> tuple[Source, Image]:
+    camera, frame = _camera(station)
+    return Source.SIMULATED if camera.traits.simulated else Source.CAMERA, frame
 
 
 def _camera(station: Station) -> tuple[FrameSource, Image]:

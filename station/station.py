@@ -142,7 +142,7 @@ class Station:
 
     @on_tray
     def enter(self, activity: ActivityName, screen: str | None = None) -> None:
-        """Give the tray's throws to the set-up or the lesson, if there is one."""
+        """Give the tray's throws to the set-up, the lesson or the trial, if there is one."""
         if self.mode.activity != activity and self.calibrator.has(activity):
             self._return_to_play()
             self.mode = Mode(activity)
@@ -253,12 +253,10 @@ class Station:
             self._watching.start_afresh()
 
     def _hand_on(self, pictured: PicturedRoll) -> None:
-        calibrator = self.calibrator
         self._shown.moving = self._watching.watcher.moving
-        if self.mode.activity == "lesson" and calibrator.lesson:
-            gains = calibrator.readers.white_gains
-            calibrator.lesson.add_throw(calibrator.current, pictured, gains)
-        elif self.mode.activity is None:
+        if self.mode.activity:
+            self.calibrator.add_throw(self.mode.activity, pictured)
+        else:
             try:
                 self._play(pictured)
             except TableError as error:

@@ -72,6 +72,8 @@ class Correction(Model):
     """Its shape, after this correction."""
     removed: bool = False
     """With `misread`: it was no die."""
+    other_throws: tuple[str, ...] = ()
+    """The same die's id before its reroll, or after one that was ruled out."""
 
 
 class Entry(Model):

@@ -1,12 +1,14 @@
 """A profile: what is known of one tray and one table's dice. `calibration/` works it out."""
 
 import hashlib
+import io
 import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import cv2
 import numpy as np
+from PIL.JpegImagePlugin import JpegImageFile
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -116,8 +118,12 @@ class Tray(Record):
 
 
 def _whole_picture(crop: bytes) -> bytes:
-    pixels = decode_jpeg(crop) if len(crop) <= MAX_CROP_BYTES else None
-    if pixels is None or pixels.shape != (KEPT_PX, KEPT_PX, 3):
+    try:
+        # A few bytes can claim a size that fills the memory, so the header is looked at first.
+        size = JpegImageFile(io.BytesIO(crop)).size if len(crop) <= MAX_CROP_BYTES else None
+    except (OSError, SyntaxError):
+        size = None
+    if size != (KEPT_PX, KEPT_PX) or decode_jpeg(crop) is None:
         raise ValueError("a picture is damaged")
     return crop
 

@@ -1,11 +1,11 @@
 """A die as far as a lesson has got with it: its pictures, and what players have said of them."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from calibration.errors import CalibrationError, OutdatedError
+from calibration.scene import new_id
 from calibration.teaching import Crop
 from rules.dice import BLANK, CHARM, FATE, NUMBERED, NUMBERS, Kind, Side, Trait, one_line
 from vision.profile import DEFAULT_SET, SIDES
@@ -15,8 +15,8 @@ Pattern = Literal["own", "numbered", "fate"]
 READY_MADE: dict[Pattern, Kind] = {"numbered": NUMBERED, "fate": FATE}
 
 
-def new_id() -> str:
-    return secrets.token_hex(8)
+def color_name(typed: str) -> str | None:
+    return one_line(typed).lower() or None
 
 
 @dataclass
@@ -43,7 +43,7 @@ class ColorGroup:
 
     @property
     def color(self) -> str | None:
-        return one_line(self.name).lower() or None
+        return color_name(self.name)
 
 
 @dataclass
@@ -66,6 +66,15 @@ class DieDraft:
     pattern: Pattern = "own"
     pictures: list[FacePicture] = field(default_factory=list)
     """A face is shown by the first of its own."""
+
+    def __post_init__(self) -> None:
+        # A draft that was stored comes back with a copy of each group in each of its pictures.
+        faces, colors = (
+            {each.id: each for each in self.faces},
+            {each.id: each for each in self.colors},
+        )
+        for picture in self.pictures:
+            picture.face, picture.color = faces[picture.face.id], colors[picture.color.id]
 
     @property
     def faces(self) -> list[FaceGroup]:

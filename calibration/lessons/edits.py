@@ -13,11 +13,12 @@ from calibration.lessons.draft import (
     FaceGroup,
     FacePicture,
     Pattern,
+    color_name,
     find,
-    new_id,
 )
+from calibration.scene import new_id
 from calibration.teaching import Crop
-from rules.dice import FATE, Trait, one_line
+from rules.dice import FATE, Trait
 from vision.examples import JPEG_QUALITY, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import SIDES
@@ -77,8 +78,8 @@ class EditColor(_Edit, frozen=True):
 
     def apply(self, draft: DieDraft, traits: ColorTraits) -> None:
         group = find(draft.colors, self.id)
-        if self.name and (group.suggested or one_line(self.name).lower() in traits):
-            group.trait = traits.get(one_line(self.name).lower())
+        if (color := color_name(self.name)) and (group.suggested or color in traits):
+            group.trait = traits.get(color)
         group.suggested = False
         self._copy_to(group)
 

@@ -14,25 +14,19 @@ MOST_PICTURES = 120
 
 
 def add_picture(
-    draft: DieDraft, crop: Crop, reading: Reading, traits: Mapping[str, Trait | None]
+    draft: DieDraft,
+    crop: Crop,
+    reading: Reading,
+    traits: Mapping[str, Trait | None],
+    face: FaceGroup | None = None,
 ) -> FacePicture | None:
     """None if there are enough like it. A new group is named as the reader suggests."""
     if len(draft.pictures) >= MOST_PICTURES:
         raise CalibrationError(
             f"A lesson holds {MOST_PICTURES} pictures: finish it, or remove some."
         )
-    sure_face = not reading.unconfirmed and not {Doubt.FACE, Doubt.DIE} & set(reading.doubts)
-    number = reading.face if sure_face and reading.face in NUMBERS else None
-
-    rivals = [each for each in draft.pictures if not number or each.read_number in (None, number)]
-    if (like := same_face_as(crop, [each.crop for each in rivals])) is not None:
-        face = rivals[like].face
-    elif reading.face == BLANK or looks_blank(crop):
-        face = FaceGroup(BLANK)
-    elif sure_face:
-        face = FaceGroup(reading.face, reading.side.number, reading.side.charm, suggested=True)
-    else:
-        face = FaceGroup()
+    number = reading.face if _is_sure_of_face(reading) and reading.face in NUMBERS else None
+    face = face or _face_of(draft, crop, reading, number)
 
     if (like := same_color_as(crop, [each.crop for each in draft.pictures])) is not None:
         color = draft.pictures[like].color
@@ -45,3 +39,18 @@ def add_picture(
         return None
     draft.pictures.append(FacePicture(crop, face, color, number))
     return draft.pictures[-1]
+
+
+def _face_of(draft: DieDraft, crop: Crop, reading: Reading, number: str | None) -> FaceGroup:
+    rivals = [each for each in draft.pictures if not number or each.read_number in (None, number)]
+    if (like := same_face_as(crop, [each.crop for each in rivals])) is not None:
+        return rivals[like].face
+    if reading.face == BLANK or looks_blank(crop):
+        return FaceGroup(BLANK)
+    if _is_sure_of_face(reading):
+        return FaceGroup(reading.face, reading.side.number, reading.side.charm, suggested=True)
+    return FaceGroup()
+
+
+def _is_sure_of_face(reading: Reading) -> bool:
+    return not reading.unconfirmed and not {Doubt.FACE, Doubt.DIE} & set(reading.doubts)

@@ -1,7 +1,7 @@
 """A lesson: throws and photos become a draft of a die, which is then added to a profile."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 from calibration.errors import CalibrationError, OutdatedError
@@ -13,42 +13,57 @@ from calibration.lessons.draft import (
     FacePicture,
 )
 from calibration.lessons.grouping import add_picture
-from calibration.lessons.scene import Scene
 from calibration.profile_file import ProfileFile
+from calibration.scene import Scene
 from calibration.teaching import (
     Crop,
     Label,
     example_of,
     picture_of,
     set_in,
+    usual_set,
     with_color,
     with_kind,
     without_kind,
 )
-from rules.dice import Doubt, Motion, Reading, Shape, one_line
-from vision.profile import Bgr, Profile
-from vision.roll import PicturedRoll
+from rules.dice import UNREAD, Die, Doubt, Motion, Reading, Shape, one_line
+from vision.profile import Profile
 from vision.seen import Image
 
 NOT_FOUND = "No dice were found in the photo: tap each one in it, or take it closer, from above."
 COCKED = "A die looks cocked and was left out: throw it again."
 OTHER_SHAPE = "A die does not look like a d6 and was left out. If it is one, tap it in the picture."
 
+Taken = dict[int, FacePicture | None]
+"""By position in a scene. None for a die of which the lesson had pictures enough."""
+
+
+@dataclass(frozen=True)
+class TaughtBefore:
+    """The die that a lesson will replace."""
+
+    set_name: str
+    name: str
+    pictures: frozenset[str]
+    """The ids of its examples when the lesson began."""
+
 
 class Lesson:
     """Nothing reaches a profile before `added_to`."""
 
-    def __init__(self, file: ProfileFile, draft: DieDraft | None = None) -> None:
+    def __init__(
+        self, file: ProfileFile, draft: DieDraft | None = None, edits: TaughtBefore | None = None
+    ) -> None:
         self.file = file
         """The profile of the dice in its pictures. While it has none, it may be any."""
-        self.draft = draft or DieDraft()
-        self.edits = (draft.set_name, draft.name) if draft else None
-        """The set and the name of the die that it will replace."""
+        self.draft = draft or DieDraft(set_name=usual_set(file.profile))
+        self.edits = edits
         self.trouble: str | None = None
         """Why a die of the last throw or photo was left out."""
         self.scene: Scene | None = None
         """The last throw or photo."""
-        self._throws: list[Scene] = []
+        self.taken: Taken = {}
+        self._throws: list[tuple[Scene, Taken]] = []
 
     @classmethod
     def editing(cls, file: ProfileFile, set_name: str, name: str) -> Self:
@@ -65,49 +80,66 @@ class Lesson:
         names = {each.color or "" for each in examples}
         colors = {name: ColorGroup(name, traits.get(name)) for name in names}
         pictures = [
-            FacePicture(Crop(each.crop), faces[each.face], colors[each.color or ""])
+            FacePicture(Crop(each.crop), faces[each.face], colors[each.color or ""], id=each.id)
             for each in examples
             if each.face in faces
         ]
         draft = DieDraft(kind.name, dice_set.name, "own", pictures)
+        edits = TaughtBefore(set_name, name, frozenset(each.id for each in examples))
         for pattern in READY_MADE:
             patterned = replace(draft, pattern=pattern)
             if not patterned.unfinished() and patterned.kind() == kind:
-                return cls(file, patterned)
-        return cls(file, draft)
+                return cls(file, patterned, edits)
+        return cls(file, draft, edits)
 
     @property
     def is_blank(self) -> bool:
         return not (self.draft.pictures or self.draft.name)
 
-    def add_throw(self, file: ProfileFile, pictured: PicturedRoll, white_gains: Bgr) -> None:
-        roll, image = pictured
+    def add_throw(self, scene: Scene, image: Image) -> None:
         # A die that was turned by hand shows a new face too.
-        new = [at for at, die in enumerate(roll.dice) if die.motion is not Motion.LYING]
-        flat = [at for at in new if Doubt.COCKED not in roll.dice[at].doubts]
-        if new:
-            scene = Scene.of(file, image, roll.dice, white_gains)
-            self._add(replace(scene, is_throw=True), image, flat)
-        if flat != new:
-            self.trouble = COCKED
+        new = [at for at, die in enumerate(scene.dice) if die.motion is not Motion.LYING]
+        flat = [at for at in new if Doubt.COCKED not in scene.dice[at].doubts]
+        if new and self.show(scene):
+            self._take(scene, image, flat)
+            self.trouble = COCKED if flat != new else self.trouble
+            if any(self.taken.values()):
+                self._throws.append((scene, self.taken))
 
     def add_photo(self, scene: Scene, image: Image) -> None:
         """Dice that look cocked are kept: they were laid out by hand, and seen at a slant."""
-        self._add(scene, image, range(len(scene.dice)))
-        if not scene.dice:
-            self.trouble = self.trouble or NOT_FOUND
+        if self.show(scene):
+            self._take(scene, image, range(len(scene.dice)))
+            self.trouble = self.trouble if scene.dice else NOT_FOUND
 
     def add_tapped(self, scene: Scene, image: Image, die: Reading) -> None:
-        at = scene.place(die)
-        if at in scene.taken and scene.taken[at] in (None, *self.draft.pictures):
+        """What a person taps is a d6, whatever it looks like."""
+        if scene is not self.scene:
+            raise OutdatedError("That picture has been replaced: look, and tap again.")
+        if die.shape is not Shape.D6:
+            die = replace(die, shape=Shape.D6, face=UNREAD, doubts=(*die.doubts, Doubt.FACE))
+        at = scene.position_of(die)
+        if at in self.taken and self.taken[at] in (None, *self.draft.pictures):
             raise CalibrationError("The lesson has that die already: tap one that was missed.")
-        self._add(scene, image, [at])
+        scene.dice[at], self.trouble = die, None
+        self._take(scene, image, [at])
 
-    def _add(self, scene: Scene, image: Image, positions: Iterable[int]) -> None:
+    def add_named(self, file: ProfileFile, crop: Crop, die: Die) -> None:
+        """A picture from elsewhere, whose face a person has named already."""
+        self.file, colors = file, file.profile.vocabulary.colors
+        named = (group for group in self.draft.faces if group.name == die.face)
+        face = next(named, FaceGroup(die.face))
+        add_picture(self.draft, crop, Reading(die.face, die.color), colors, face)
+
+    def show(self, scene: Scene) -> bool:
+        """Make it the picture in which dice can be tapped, if its dice can join the others."""
         if self.draft.pictures and scene.file is not self.file:
             self.trouble = "One die cannot be taught from both the demo tray and real dice."
-            return
-        self.file, self.scene, self.trouble = scene.file, scene, None
+            return False
+        self.file, self.scene, self.taken, self.trouble = scene.file, scene, {}, None
+        return True
+
+    def _take(self, scene: Scene, image: Image, positions: Iterable[int]) -> None:
         colors = self.file.profile.vocabulary.colors
         for at in positions:
             die = scene.dice[at]
@@ -115,19 +147,15 @@ class Lesson:
                 if die.shape is not Shape.D6:
                     raise CalibrationError(OTHER_SHAPE)
                 crop = picture_of(image, die.square, scene.white_gains)
-                scene.taken[at] = add_picture(self.draft, crop, die, colors)
+                self.taken[at] = add_picture(self.draft, crop, die, colors)
             except CalibrationError as error:
                 self.trouble = str(error)
-        if scene.is_throw and any(scene.taken.values()) and scene not in self._throws:
-            self._throws.append(scene)
 
     def added_to(self, profile: Profile) -> Profile:
         """Raises `CalibrationError` if the die is unfinished or could not be read."""
         kind, set_name = self.draft.kind(), one_line(self.draft.set_name)
         if not set_name:
             raise CalibrationError("Give the set a name.")
-        if self.edits:
-            profile = without_kind(profile, *self.edits)
         for group in self.draft.colors:
             if group.color:
                 profile = with_color(profile, set_name, group.color, group.trait)
@@ -135,12 +163,17 @@ class Lesson:
             example_of(picture.id, "lesson", self._label(picture), picture.crop)
             for picture in self.draft.pictures
         ]
+        if (old := self.edits) and (old_set := profile.set_named(old.set_name)):
+            # Play may have corrected the die while the lesson was paused.
+            late = (e for e in old_set.examples if e.kind == old.name and e.id not in old.pictures)
+            examples += [example for example in late if example.face in kind.faces]
+            profile = without_kind(profile, old.set_name, old.name)
         return with_kind(profile, set_name, kind, examples)
 
     def labelled_throws(self) -> Iterator[tuple[Scene, dict[int, Label]]]:
         """With what was said of each die, by its position."""
-        for scene in self._throws:
-            kept = ((at, each) for at, each in scene.taken.items() if each in self.draft.pictures)
+        for scene, taken in self._throws:
+            kept = ((at, each) for at, each in taken.items() if each in self.draft.pictures)
             if labels := {at: self._label(each) for at, each in kept if each}:
                 yield scene, labels
 

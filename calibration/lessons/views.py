@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from calibration.lessons.draft import ColorGroup, DieDraft, FaceGroup, Pattern
 from calibration.lessons.lesson import Lesson
-from calibration.lessons.scene import Scene
-from rules.dice import NUMBERS
+from calibration.scene import SceneView
+from rules.dice import NUMBERS, one_line
 
 
 @dataclass(kw_only=True)
@@ -38,20 +38,6 @@ class ColorGroupView(ColorGroup):
     pictures: list[str]
 
 
-class SceneView(BaseModel, frozen=True):
-    id: str
-    ratio: float
-    """The picture's width over its height."""
-    found: list[tuple[float, ...]]
-    """Left, top, right and bottom of each die that the lesson took, as shares of the picture."""
-
-    @classmethod
-    def of(cls, scene: Scene) -> "SceneView":
-        boxes = (zip(scene.dice[at].square.box, 2 * scene.size, strict=True) for at in scene.taken)
-        found = [tuple(edge / side for edge, side in box) for box in boxes]
-        return cls(id=scene.id, ratio=scene.size[0] / scene.size[1], found=found)
-
-
 class LessonView(BaseModel, frozen=True):
     name: str
     set_name: str
@@ -61,6 +47,8 @@ class LessonView(BaseModel, frozen=True):
     faces: list[FaceGroupView]
     colors: list[ColorGroupView]
     set_names: list[str]
+    put_away: bool
+    """Whether the set that it is for is."""
     unfinished: str | None
     """The next thing to do, until the die can be saved."""
     trouble: str | None
@@ -70,6 +58,7 @@ class LessonView(BaseModel, frozen=True):
     @classmethod
     def of(cls, lesson: Lesson) -> "LessonView":
         draft = lesson.draft
+        its_set = lesson.file.profile.set_named(one_line(draft.set_name))
         return cls(
             name=draft.name,
             set_name=draft.set_name,
@@ -84,7 +73,8 @@ class LessonView(BaseModel, frozen=True):
                 for group in draft.colors
             ],
             set_names=[dice_set.name for dice_set in lesson.file.profile.sets],
+            put_away=bool(its_set and its_set.put_away),
             unfinished=draft.unfinished(),
             trouble=lesson.trouble,
-            picture=SceneView.of(lesson.scene) if lesson.scene else None,
+            picture=lesson.scene.view([*lesson.taken]) if lesson.scene else None,
         )

@@ -161,6 +161,7 @@ class RecordedDie(Model):
             die_kind=None if command.remove else self.kind,
             shape=self.shape,
             removed=command.remove,
+            other_throws=tuple(sorted(self.ids - {self.id})),
         )
 
     def fact(self) -> DieFact:

@@ -1,13 +1,18 @@
+import base64
 import json
+import struct
+import subprocess
+import sys
 
 import cv2
 import pytest
 
-from calibration.dice_file import MAX_DICE_FILE_BYTES, export_set, import_set
+from calibration.dice_file import MAX_DICE_FILE_BYTES, MAX_VALUES, export_set, import_set
 from calibration.errors import CalibrationError
 from calibration.faces import (
     check_picture,
     color_warnings,
+    face_warnings,
     grouped,
     looks_blank,
     same_color_as,
@@ -17,6 +22,7 @@ from calibration.teaching import (
     MOST_ALIKE,
     Label,
     example_of,
+    with_changed_set,
     with_color,
     with_examples,
     with_kind,
@@ -82,6 +88,11 @@ def test_a_name_that_could_not_be_stored_is_refused(face, set_name):
         with_examples(Profile(), examples("red:bolt", lambda _: [face]), set_name)
 
 
+def test_two_numbers_are_never_twins_however_well_their_pips_match():
+    names = iter("45")
+    assert face_warnings(examples("red:5 red:5", lambda _: [next(names)])) == []
+
+
 def test_colors_that_look_alike_are_warned_of():
     assert color_warnings(examples(MIXED, lambda die: (None, die.color))) == []
     colors = iter(["red", "blue"] * 3)
@@ -102,6 +113,18 @@ def test_a_correction_joins_the_set_that_has_its_face(profile):
         profile = with_examples(profile, [example])
     faces = {dice.name: sorted(each.face for each in dice.examples) for dice in profile.sets}
     assert faces == {"Ada's": ["minus", "plus", "plus"], DEFAULT_SET: ["4"]}
+
+
+def test_no_correction_brings_back_a_set_or_its_faces_and_colors(profile):
+    def put_away(profile, name):
+        return with_changed_set(profile, name, put_away=True)
+
+    profile = put_away(put_away(with_examples(profile, examples("red:4")), DEFAULT_SET), "Ada's")
+    said = iter([Label("plus"), Label("3", "purple"), Label("charm")])
+    profile = with_examples(profile, examples("red:3 " * 3, lambda _: next(said), seed=101))
+    assert profile.vocabulary == Profile().vocabulary
+    sets = {dice.name: (dice.put_away, len(dice.examples)) for dice in profile.sets}
+    assert sets == {"Ada's": (True, 4), DEFAULT_SET: (True, 1), "My dice 2": (False, 1)}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -134,3 +157,43 @@ def test_an_imported_set_never_replaces_one_of_its_name(profile):
 def test_a_dice_file_that_cannot_be_used_says_why(profile, spoil, cause):
     with pytest.raises(CalibrationError, match=cause):
         import_set(profile, spoil(export_set(profile.sets[0])))
+
+
+IMPORT_WITH_LITTLE_MEMORY = """
+import resource, sys
+from pathlib import Path
+from calibration.dice_file import import_set
+from calibration.errors import CalibrationError
+from vision.profile import Profile
+
+in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 200 * 2**20,) * 2)
+for path in sys.argv[1:]:
+    try:
+        import_set(Profile(), Path(path).read_bytes())
+    except CalibrationError as error:
+        print(error)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="It caps memory as Linux does.")
+def test_a_small_file_that_would_fill_the_memory_is_refused(profile, tmp_path):
+    crop, example = profile.examples[0].crop, json.loads(profile.examples[0].model_dump_json())
+    size_at = crop.index(b"\xff\xc0") + 5
+    huge = crop[:size_at] + struct.pack(">HH", 20_000, 20_000) + crop[size_at + 4 :]
+    sets = [
+        {"examples": [{}] * 700_000},
+        {"kinds": [{"name": "a", "sides": [{}] * 700_000}]},
+        {"examples": [{}] * (MAX_VALUES - 9)},
+        {"kinds": [{}] * (MAX_VALUES - 9)},
+        {"examples": [example | {"crop": base64.urlsafe_b64encode(huge).decode()}]},
+    ]
+    paths = [tmp_path / f"{number}.json" for number in range(len(sets))]
+    for path, fields in zip(paths, sets, strict=True):
+        file = {"format": "charmtray dice", "version": 1, "dice": {"name": "a", **fields}}
+        path.write_text(json.dumps(file))
+    command = [sys.executable, "-c", IMPORT_WITH_LITTLE_MEMORY, *paths]
+    refusals = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    limited = ["at most 2,000 pictures" in line for line in refusals.splitlines()]
+    assert limited == [True, True, False, False, False]

@@ -66,6 +66,9 @@ def used(tmp_path_factory, receiver):
             do(rig, "new_campaign", name=name)
             rig.client.post("/ui/https", json={}).raise_for_status()
             photo(rig)
+            do(rig, "trial.decline")
+            do(rig, "lesson.begin")
+            do(rig, "lesson.edit", edit={"type": "die", "name": name})
             rig.client.wait_for(lambda state: not state["parts"]["discord"]["delivery"]["waiting"])
     return data
 
@@ -94,6 +97,8 @@ def started(data, receiver):
             "profile": station.calibrator.own.profile,
             "demo-profile": station.calibrator.demo.profile,
             "rules": [each.playable for each in RuleFiles(data / "rules").entries()],
+            "lesson": station.calibrator.lesson and station.calibrator.lesson.draft,
+            "trial": station.calibrator.offer.is_open,
             "camera": tray.choice.id,
             "discord": "discord" in station.state.parts,
             "pictures": [

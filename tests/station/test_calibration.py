@@ -99,6 +99,57 @@ def test_a_correction_that_changes_nothing_can_be_undone_too(rig, first):
     assert examples(rig) == []
 
 
+@pytest.mark.parametrize(("kind", "left"), [("misread", [(None, "green")]), ("count_as", [])])
+@pytest.mark.slow
+def test_a_color_that_is_put_back_after_a_reroll_does_not_stay_taught(rig, kind, left):
+    def first_die():
+        return next(
+            die for die in rig.client.state()["table"]["check"]["dice"] if die["face"] in "12"
+        )
+
+    command(rig, "choose_game", game="blood-and-bile")
+    command(rig, "add_samples")
+    character = rig.client.state()["table"]["sheets"]["characters"][0]["id"]
+    command(rig, "blood.check", character=character, trait="reflexes", difficulty=5)
+    rig.client.demo("throw", dice=[{"face": "2", "color": "green"}, {"face": "3", "color": "blue"}])
+    command(rig, "correct_die", die=first_die()["id"], kind="misread", color="red")
+    assert examples(rig) == [(None, "red")]
+    command(rig, **first_die()["actions"][0]["command"])
+    command(rig, "correct_die", die=first_die()["id"], kind=kind, color="green")
+    assert examples(rig) == left
+    command(rig, "undo")
+    assert examples(rig) == [(None, "red")]
+
+
+def test_count_it_as_takes_back_a_misread_only_by_putting_the_die_back(rig):
+    [die] = throw(rig, "green:3")
+    command(rig, "correct_die", die=die["id"], kind="misread", color="red", face="5")
+    command(rig, "correct_die", die=die["id"], kind="count_as", color="blue", face="6")
+    assert examples(rig) == [("5", "red")]
+    command(rig, "correct_die", die=die["id"], kind="count_as", color="green")
+    assert examples(rig) == [("5", None)]
+    command(rig, "correct_die", die=die["id"], kind="count_as", face="3")
+    assert examples(rig) == []
+
+
+def test_undo_leaves_a_picture_in_its_set_and_with_its_colors_new_name(rig):
+    def edit(type, **fields):
+        tap(
+            rig,
+            "dice.edit",
+            edit={"type": type, "profile": "demo", "set_name": "My dice", **fields},
+        )
+
+    [die] = throw(rig, "purple:3")
+    command(rig, "correct_die", die=die["id"], kind="misread", color="red")
+    command(rig, "correct_die", die=die["id"], kind="misread", face="5")
+    edit("rename_color", color="red", name="plum")
+    edit("put_away", put_away=True)
+    command(rig, "undo")
+    assert examples(rig) == [(None, "plum")]
+    assert [each["put_away"] for each in rig.client.get("/ui/dice").json()["sets"]] == [True]
+
+
 def test_undo_does_not_bring_back_what_was_forgotten(rig):
     [die] = throw(rig, "red:3")
     command(rig, "correct_die", die=die["id"], kind="misread", color="blue")

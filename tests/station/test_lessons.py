@@ -9,6 +9,7 @@ import cv2
 import pytest
 from PIL import Image
 
+from calibration.dice_file import export_set
 from hardware.demo.scene import SYMBOLS
 from rules.dice import Shape
 from tests.calibration.trays import demo_dice, save_profile, taught, thrown
@@ -43,6 +44,17 @@ class Teacher:
 
     def edit(self, type, **fields):
         self.do("lesson.edit", edit={"type": type, **fields})
+
+    def edit_set(self, type, set_name="My dice", **fields):
+        edit = {"type": type, "profile": "own", "set_name": set_name, **fields}
+        return self.client.do("dice.edit", edit=edit)
+
+    def teach_purple_crowns(self, **die):
+        self.begin(name="Crowns", **die)
+        self.show("purple:crown")
+        self.say("crown", repeats=6)
+        self.edit("color", id=self.lesson["colors"][0]["id"], name="purple", trait="guile")
+        self.do("lesson.finish")
 
     def throw(self, dice):
         wanted = [{"face": die.face, "color": die.color} for die in demo_dice(dice)]
@@ -209,10 +221,10 @@ def test_a_die_that_was_not_found_is_tapped_in_the_photo(teacher, monkeypatch):
     at = {"x": (die.x + 9) / image.shape[1], "y": (die.y - 7) / image.shape[0]}
     teacher.do("lesson.tap", picture=picture["id"], **at)
     [(left, top, right, bottom)] = teacher.lesson["picture"]["found"]
-    assert left < at["x"] < right and top < at["y"] < bottom
+    assert left < die.x < right and top < die.y < bottom
     assert "already" in teacher.client.do("lesson.tap", picture=picture["id"], **at).text
     assert teacher.client.do("lesson.tap", picture="gone", **at).status_code == 409
-    assert "no picture" in teacher.client.do("lesson.tap", picture=None, **at).text
+    assert "no picture" in teacher.client.do("lesson.look").text
 
     teacher.edit("face", id=teacher.lesson["faces"][0]["id"], name="crown", repeats=6)
     teacher.do("lesson.finish")
@@ -236,7 +248,8 @@ def test_another_shape_is_left_out_unless_somebody_taps_it(teacher, monkeypatch)
 def test_a_die_is_tapped_in_the_live_picture(demo):
     [die] = demo.throw("red:4")["demo"]["dice"]
     demo.begin(name="Red", pattern="numbered")
-    demo.do("lesson.tap", picture=None, x=die["x"], y=die["y"])
+    demo.do("lesson.look")
+    demo.do("lesson.tap", picture=demo.lesson["picture"]["id"], x=die["x"], y=die["y"])
     assert [face["face"] for face in demo.lesson["faces"]] == ["4"]
 
 
@@ -327,3 +340,79 @@ def test_fate_dice_are_taught_by_a_throw_and_their_blanks_count(demo):
     roll = demo.throw("blue:blank green:plus red:minus red:plus")["table"]["plain_roll"]
     assert names(roll) == ["blue blank", "green plus", "red minus", "red plus"]
     assert (roll["total"], roll["sure"]) == (1, True)
+
+
+CROWNS = {"profile": "own", "set_name": "My dice", "name": "Crowns"}
+
+
+@pytest.mark.slow
+def test_an_unfinished_lesson_survives_a_restart_and_a_finished_one_is_gone(tmp_path):
+    with rigged(tmp_path) as rig:
+        teacher = Teacher(rig)
+        teacher.teach_purple_crowns()
+        teacher.do("lesson.reopen", **CROWNS)
+        teacher.show("purple:anchor purple:anchor")
+        teacher.say("crown", repeats=5, number=2)
+        before = teacher.lesson
+    with rigged(tmp_path) as rig:
+        teacher = Teacher(rig)
+        assert teacher.lesson == before | {"picture": None}
+        assert teacher.state["running"] is None
+        teacher.say("anchor", name="hook")
+        teacher.do("lesson.finish")
+        [die] = teacher.sets[0]["dice"]
+        assert [face["face"] for face in die["faces"]] == ["crown", "hook"]
+    with rigged(tmp_path) as rig:
+        assert Teacher(rig).lesson is None
+
+
+def test_a_damaged_lesson_is_told_of_and_the_tray_starts(tmp_path):
+    (tmp_path / "lesson.json").write_text("{")
+    with rigged(tmp_path) as rig:
+        assert Teacher(rig).lesson is None
+        rig.client.wait_for(lambda state: "unfinished lesson" in str(state["notices"]))
+
+
+def test_a_lesson_keeps_in_step_with_what_is_done_to_its_set(teacher):
+    teacher.teach_purple_crowns()
+    teacher.do("lesson.reopen", **CROWNS)
+    assert "is being changed" in teacher.edit_set("remove_die", name="Crowns").text
+    assert "is being changed" in teacher.edit_set("remove_set").text
+    teacher.edit_set("rename_color", color="purple", name="Plum")
+    teacher.edit_set("trait", color="plum", trait="brawn")
+    teacher.edit_set("put_away", put_away=True)
+    teacher.edit_set("rename", name="Ada's")
+    assert teacher.lesson["put_away"]
+    teacher.do("lesson.finish")
+    [only] = teacher.sets
+    assert (only["name"], only["put_away"], only["colors"]) == ("Ada's", True, {"plum": "brawn"})
+    assert [die["name"] for die in only["dice"]] == ["Crowns"]
+
+
+def test_a_new_die_does_not_bring_back_the_set_that_is_put_away(teacher):
+    teacher.teach_purple_crowns()
+    teacher.edit_set("put_away", put_away=True)
+    teacher.teach_purple_crowns()
+    sets = [(each["name"], each["put_away"]) for each in teacher.sets]
+    assert sets == [("My dice", True), ("My dice 2", False)]
+
+
+def test_a_color_is_renamed_and_removed(teacher):
+    teacher.teach_purple_crowns()
+    assert teacher.edit_set("rename_color", color="purple", name=" ").status_code == 422
+    teacher.edit_set("rename_color", color="purple", name=" Royal\tPlum ")
+    colors = teacher.client.state()["table"]["colors"]
+    assert colors["royal plum"] == "guile" and "purple" not in colors
+    assert names(teacher.play("purple:crown")) == ["royal plum crown"]
+    assert teacher.edit_set("remove_color", color="purple").status_code == 409
+    teacher.edit_set("remove_color", color="royal plum")
+    assert "royal plum" not in teacher.client.state()["table"]["colors"]
+    assert [die["label"] for die in teacher.play("purple:crown")["dice"]] == ["crown"]
+
+
+@pytest.mark.slow
+def test_a_set_that_is_imported_on_the_demo_tray_is_read_there_and_is_the_tables_own(demo):
+    [dice] = taught(["red:crown"], lambda die: [die.face]).sets
+    demo.client.post("/ui/dice/import", content=export_set(dice)).raise_for_status()
+    assert names(demo.throw("red:crown")["table"]["plain_roll"]) == ["red crown"]
+    assert [each["profile"] for each in demo.sets] == ["own"]

@@ -43,7 +43,7 @@ export function enter(entry, command) {
 /** An entry that is on its way, and so is newer than the state. @param {string} entry @returns {any} */
 export const entered = (entry) => outbox.find((each) => each.entry === entry)?.envelope.command;
 
-/** @param {"photo" | "lessonPhoto" | "importCampaign" | "importDice"} route @param {Blob} file */
+/** @param {"photo" | "lessonPhoto" | "trialPhoto" | "importCampaign" | "importDice"} route @param {Blob} file */
 export function sendFile(route, file) {
   const id = randomId();
   return tap(() => deliver(() => call(route, { id }, file)));

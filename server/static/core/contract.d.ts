@@ -13,12 +13,12 @@ export interface Action {
 
 export interface ActivityPause {
   type: "activity.pause";
-  name: "setup" | "lesson";
+  name: "setup" | "lesson" | "trial";
 }
 
 export interface ActivityVisit {
   type: "activity.visit";
-  activity: "setup" | "lesson";
+  activity: "setup" | "lesson" | "trial";
   screen: string;
   open: boolean;
 }
@@ -126,9 +126,11 @@ export interface BloodDie {
 export interface CalibrationState {
   revision: number;
   tray: TraySummary | null;
-  running: "lesson" | "setup" | null;
+  running: "lesson" | "setup" | "trial" | null;
   setup: SetupView | null;
   lesson: LessonView | null;
+  trial: TrialView | null;
+  offers_trial: boolean;
   looks: Looks;
 }
 
@@ -324,6 +326,13 @@ export interface CommandsState {
   version: string;
 }
 
+export interface Comparison {
+  about: string;
+  before: Tally;
+  after: Tally;
+  finding: string;
+}
+
 export interface CorrectDie {
   type: "correct_die";
   die: string;
@@ -350,6 +359,7 @@ export interface Correction {
   die_kind: Kind | null;
   shape: Shape;
   removed: boolean;
+  other_throws: string[];
 }
 
 export interface CountedDie {
@@ -362,6 +372,11 @@ export interface CountedDie {
   doubts: Doubt[];
   number: number | null;
   d6: number | null;
+}
+
+export interface Cure {
+  text: string;
+  leads_to: "lesson" | "setup" | "teach" | null;
 }
 
 export interface DeleteCampaign {
@@ -438,11 +453,15 @@ export interface DemoThrow {
 
 export interface DiceEdit {
   type: "dice.edit";
-  edit: ForgetExamples | MoveSymbol | PutAway | RemoveKind | RemoveSet | RenameSet | SetTrait;
+  edit: ForgetExamples | MoveSymbol | PutAway | RemoveColor | RemoveKind | RemoveSet | RenameColor | RenameSet | SetTrait;
 }
 
 export interface DiceInPhoto {
   dice: PublicDie[];
+}
+
+export interface DiceWarnings {
+  sentences: string[];
 }
 
 export interface Die {
@@ -614,7 +633,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonLook | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TrialBegin | TrialConclude | TrialConfirm | TrialCorrect | TrialDecline | TrialEnd | TrialForget | TrialGoOn | TrialLesson | TrialLook | TrialRepeat | TrialSkip | TrialTakeBack | TrialTap | TrialTeach | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
 }
 
 export interface FaceGroupView {
@@ -782,6 +801,10 @@ export interface LessonFinish {
   type: "lesson.finish";
 }
 
+export interface LessonLook {
+  type: "lesson.look";
+}
+
 export interface LessonReopen {
   type: "lesson.reopen";
   profile: "own" | "demo";
@@ -791,7 +814,7 @@ export interface LessonReopen {
 
 export interface LessonTap {
   type: "lesson.tap";
-  picture: string | null;
+  picture: string;
   x: number;
   y: number;
 }
@@ -804,6 +827,7 @@ export interface LessonView {
   faces: FaceGroupView[];
   colors: ColorGroupView[];
   set_names: string[];
+  put_away: boolean;
   unfinished: string | null;
   trouble: string | null;
   picture: SceneView | null;
@@ -881,7 +905,6 @@ export interface MoveSymbol {
 
 export interface MyDice {
   sets: TaughtSet[];
-  warnings: string[];
 }
 
 export interface NewCampaign {
@@ -1137,6 +1160,13 @@ export interface RemoteLinks {
   origins: string[];
 }
 
+export interface RemoveColor {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "remove_color";
+  color: string;
+}
+
 export interface RemoveKind {
   profile: "own" | "demo";
   set_name: string;
@@ -1162,6 +1192,14 @@ export interface RemoveSheet {
 
 export interface RenameCampaign {
   type: "rename_campaign";
+  name: string;
+}
+
+export interface RenameColor {
+  profile: "own" | "demo";
+  set_name: string;
+  type: "rename_color";
+  color: string;
   name: string;
 }
 
@@ -1275,8 +1313,8 @@ export interface SayThrown {
 
 export interface SceneView {
   id: string;
-  ratio: number;
-  found: number[][];
+  size: [number, number];
+  found: [number, number, number, number][];
 }
 
 export interface ScoreView {
@@ -1488,6 +1526,12 @@ export interface StartGame {
   dice?: number;
 }
 
+export interface Tally {
+  right: number;
+  asked: number;
+  wrong: number;
+}
+
 export interface TaughtDie {
   name: string;
   faces: TaughtFace[];
@@ -1561,11 +1605,110 @@ export interface Trial {
   verdict: Verdict | null;
 }
 
+export interface TrialBegin {
+  type: "trial.begin";
+}
+
+export interface TrialConclude {
+  type: "trial.conclude";
+}
+
+export interface TrialConfirm {
+  type: "trial.confirm";
+  picture: string;
+}
+
+export interface TrialCorrect {
+  type: "trial.correct";
+  picture: string;
+  at: number;
+  shape: Shape;
+  face: string;
+  color: string;
+  status: "die" | "no die" | "left out";
+}
+
+export interface TrialDecline {
+  type: "trial.decline";
+}
+
+export interface TrialDieView {
+  at: number;
+  scene: string;
+  size: [number, number];
+  box: [number, number, number, number];
+  shape: Shape;
+  face: string;
+  color: string;
+  status: "die" | "no die" | "left out";
+  outcome: "asked" | "right" | "wrong" | null;
+  note: string;
+}
+
+export interface TrialEnd {
+  type: "trial.end";
+}
+
+export interface TrialForget {
+  type: "trial.forget";
+}
+
+export interface TrialGoOn {
+  type: "trial.go_on";
+}
+
+export interface TrialLesson {
+  type: "trial.lesson";
+}
+
+export interface TrialLook {
+  type: "trial.look";
+}
+
+export interface TrialRepeat {
+  type: "trial.repeat";
+}
+
 export interface TrialRequest {
   text: string;
   inputs?: Record<string, boolean | number | string>;
   sides?: number[];
   count?: number;
+}
+
+export interface TrialSkip {
+  type: "trial.skip";
+  picture: string;
+}
+
+export interface TrialTakeBack {
+  type: "trial.take_back";
+}
+
+export interface TrialTap {
+  type: "trial.tap";
+  picture: string;
+  x: number;
+  y: number;
+}
+
+export interface TrialTeach {
+  type: "trial.teach";
+}
+
+export interface TrialThrowView {
+  picture: SceneView;
+  dice: TrialDieView[];
+  unfinished: string | null;
+}
+
+export interface TrialView {
+  confirmed: number;
+  wanted: number;
+  waiting: number;
+  throw: TrialThrowView | null;
+  verdict: VerdictView | null;
+  trouble: string | null;
 }
 
 export interface TrickView {
@@ -1667,6 +1810,17 @@ export interface Verdict {
   details: string[];
 }
 
+export interface VerdictView {
+  headline: string;
+  tally: Tally;
+  remarks: string[];
+  misses: TrialDieView[];
+  cures: Cure[];
+  comparison: Comparison | null;
+  comparing: boolean;
+  learned: number;
+}
+
 export interface Version {
   table: number;
   tray: string;
@@ -1736,6 +1890,7 @@ export interface Routes {
   cameras: { takes: undefined; gives: CameraOption[] };
   card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
+  diceWarnings: { takes: undefined; gives: DiceWarnings };
   dieJpeg: { takes: { roll: string; index: number }; gives: null };
   events: { takes: undefined; gives: null };
   exportCampaign: { takes: { campaign: number }; gives: null };
@@ -1767,5 +1922,7 @@ export interface Routes {
   sessionRecap: { takes: { session: number; character?: string | null; zone?: string | null }; gives: null };
   state: { takes: undefined; gives: PageState };
   taughtDice: { takes: undefined; gives: MyDice };
+  trialJpeg: { takes: { id: string }; gives: null };
+  trialPhoto: { takes: { id?: string | null }; gives: PageState };
   tryRule: { takes: TrialRequest; gives: Trial };
 }

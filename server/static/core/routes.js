@@ -4,6 +4,7 @@ export const ROUTES = {
   cameras: ["GET", "/ui/camera/options"],
   card: ["GET", "/ui/card"],
   command: ["POST", "/ui/commands"],
+  diceWarnings: ["GET", "/ui/dice/warnings"],
   dieJpeg: ["GET", "/ui/rolls/{roll}/{index}.jpg"],
   events: ["GET", "/ui/events"],
   exportCampaign: ["GET", "/ui/campaigns/{campaign}/export"],
@@ -35,5 +36,7 @@ export const ROUTES = {
   sessionRecap: ["GET", "/ui/recap.md"],
   state: ["GET", "/ui/state"],
   taughtDice: ["GET", "/ui/dice"],
+  trialJpeg: ["GET", "/ui/trial/pictures/{id}.jpg"],
+  trialPhoto: ["POST", "/ui/trial/photo"],
   tryRule: ["POST", "/ui/rules/try"],
 };

@@ -1,14 +1,15 @@
 // Teaching one die: show the tray its faces, and name each of them once.
 
-import { send, sendFile } from "../core/actions.js";
+import { send } from "../core/actions.js";
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { closeAllDialogs, showToast } from "../core/store.js";
-import { button, choice, filesButton, notice, textField, tile } from "../parts/controls.js";
+import { closeAllDialogs, closeDialog, openDialog, showToast } from "../core/store.js";
+import { button, choice, notice, textField, tile } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
-import { activityDialog, askFirst, demoHand } from "./calibration.js";
+import { activityDialog, askFirst, calibrationOf, demoHand, photosButton } from "./calibration.js";
 import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
-import { openMissedDie } from "./missed-die.js";
+import { missedDie } from "./missed-die.js";
 
 /** @import { LessonView, PageState } from "../core/contract.js" */
 
@@ -75,6 +76,7 @@ function aboutTheDie(lesson) {
       textField("In the set", ...entry(die, lesson, "set_name"), { ...NAME_INPUT, list: "sets" }),
       h("datalist", { id: "sets" }, sets),
     ),
+    lesson.put_away && notice("info", "That set is put away. Bring it back to play with this die."),
     choice("Kind of die", PATTERNS, ...entry(die, lesson, "pattern")),
   );
 }
@@ -86,21 +88,26 @@ function sources(state, { pattern, picture }) {
     "div.lesson-sources",
     state.camera.state === "ok" && h("div.activity-picture", livePicture()),
     demoHand(state, "Throw a handful", { type: "demo.throw", dice }),
-    filesButton("camera", "Add photos", addPhotos, { accept: "image/*" }),
-    (picture || state.camera.state === "ok") && button("A die was missed", openMissedDie),
+    photosButton("lessonPhoto"),
+    (picture || state.camera.state === "ok") &&
+      button("A die was missed", () => pointOutDie(picture)),
   );
 }
 
-/** @param {File[]} photos */
-async function addPhotos(photos) {
-  const left = [];
-  for (const photo of photos) {
-    if (!(await sendFile("lessonPhoto", photo))) left.push(photo.name);
-  }
-  // A single photo's refusal is on screen already, with its reason.
-  if (left.length > 0 && photos.length > 1) {
-    showToast(`No dice could be read in ${left.join(", ")}.`, "warning");
-  }
+/** @param {LessonView["picture"]} last A throw in which nothing was found leaves none. */
+async function pointOutDie(last) {
+  const look = () => send({ type: "lesson.look" });
+  if (!last && !(await look())) return;
+  const picker = missedDie((tap) => send({ type: "lesson.tap", ...tap }));
+  openDialog((state) => {
+    const { picture, trouble } = calibrationOf(state).lesson ?? {};
+    if (!picture) return null;
+    return picker(address("lessonJpeg", { id: picture.id }), picture, [
+      h("p.refused.grow", { role: "status" }, trouble),
+      state.camera.state === "ok" && button("Use the tray as it is", look),
+      button("Done", closeDialog, { class: "primary" }),
+    ]);
+  });
 }
 
 /** @param {PageState} state */

@@ -13,6 +13,7 @@ import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
 import { openSpeech } from "./speech.js";
 import { openSymbol } from "./symbol.js";
+import { openTrial } from "./trial.js";
 import { openWifi } from "./wifi.js";
 
 /** @import { PageState } from "../core/contract.js" */
@@ -34,6 +35,7 @@ const SCREENS = [
   { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
   { label: "Remote players", hint: "Overlay and chat", icon: "screen", open: openRemote },
   { label: "Camera", hint: "Choose it, set up the tray", icon: "camera", open: openCamera },
+  { label: "Check my dice", hint: "How well are they read?", icon: "check", open: openTrial },
   { label: "My dice", hint: "Symbols, colors and sets", icon: "die", open: openMyDice },
   { label: "The symbol", hint: "Is it the 6 or the 1?", icon: "star", open: openSymbol },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },

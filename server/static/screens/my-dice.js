@@ -11,6 +11,7 @@ import {
   dropdown,
   fileButton,
   form,
+  iconButton,
   notice,
   submit,
   textField,
@@ -20,17 +21,26 @@ import { dieFace, dieName, facePicture } from "../parts/die.js";
 import { askFirst, calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
+import { openTrial } from "./trial.js";
 
 /** @import { DiceEdit, TaughtDie, TaughtExample, TaughtFace, TaughtSet } from "../core/contract.js" */
+/** @import { Leaf } from "../core/dom.js" */
 
 const ORIGINS = {
   lesson: "In a lesson",
-  correction: "In play",
+  correction: "In play or in Check my dice",
   folder: "From labelled photos",
 };
 
+/** A set's newest loose pictures are shown at first, and this many more at each tap. */
+const PICTURES_A_PAGE = 24;
+
 export function openMyDice() {
   const ask = query("taughtDice");
+  // Comparing many pictures takes seconds, which the sets do not wait for.
+  const askWarnings = query("diceWarnings");
+  /** By set. @type {Map<string, number>} */
+  const shown = new Map();
   openDialog((state) => {
     const { revision, lesson } = calibrationOf(state);
     const taught = ask(undefined, revision);
@@ -43,12 +53,14 @@ export function openMyDice() {
           h(
             "p.muted",
             "Numbered dice need no teaching. Add a die that has symbols, letters or blank faces, ",
-            "one whose color should have a name, or one that is often misread.",
+            "or one whose color should have a name. If a die is often misread, check your dice.",
           ),
         lesson && notice("info", `“${lesson.name.trim() || "A new die"}” is not finished yet.`),
-        taught?.warnings.map((text) => notice("warning", text)),
-        taught?.sets.map(setSection),
+        taught &&
+          askWarnings(undefined, revision)?.sentences.map((text) => notice("warning", text)),
+        taught?.sets.map((set) => setSection(set, shown)),
         foot(
+          button("Check my dice", openTrial, { class: "quiet", icon: "check" }),
           fileButton("folder", "Import a set", importSet),
           button(lesson ? "Go on with it" : "Add a die", begin, { class: "primary", icon: "die" }),
         ),
@@ -68,12 +80,14 @@ const where = ({ profile, name }) => ({ profile, set_name: name });
 /** @param {DiceEdit["edit"]} edit @returns {DiceEdit} */
 const editing = (edit) => ({ type: "dice.edit", edit });
 
-/** @param {TaughtSet} set */
-function setSection(set) {
-  const { profile, name, put_away } = set;
+/** @param {TaughtSet} set @param {Map<string, number>} shown */
+function setSection(set, shown) {
+  const { profile, name, put_away, examples } = set;
+  const key = `${profile} ${name}`;
+  const count = shown.get(key) ?? PICTURES_A_PAGE;
   return h(
     "section.dice-set",
-    { key: `${profile} ${name}`, "aria-label": profile === "demo" ? `${name}, demo tray` : name },
+    { key, "aria-label": profile === "demo" ? `${name}, demo tray` : name },
     h(
       "div.row",
       h(
@@ -94,12 +108,17 @@ function setSection(set) {
         { key: "colors" },
         Object.entries(set.colors).map(([color, trait]) => colorRow(set, color, trait)),
       ),
-      set.examples.length > 0 && [
+      examples.length > 0 && [
         h("p.muted.small", "Confirmed symbols and corrections. Tap a picture to forget it."),
         h(
           "div.crops",
-          set.examples.map((example) => exampleKey(set, example)),
+          examples
+            .slice(-count)
+            .reverse()
+            .map((example) => exampleKey(set, example)),
         ),
+        examples.length > count &&
+          button(`Show more of ${examples.length}`, () => shown.set(key, count + PICTURES_A_PAGE)),
       ],
     ],
   );
@@ -138,7 +157,7 @@ function faceTile({ face, number, charm, repeats, picture }) {
   return h(
     "li.crop",
     { key: face },
-    picture ? h("img", { src: facePicture(picture), alt: "" }) : dieFace({ face }),
+    picture ? h("img", { loading: "lazy", src: facePicture(picture), alt: "" }) : dieFace({ face }),
     h("span", face),
     notes.map((note) => note && h("small.muted", note)),
   );
@@ -154,6 +173,7 @@ function colorRow(set, color, trait) {
     dropdown(`What ${color} stands for`, TRAITS, trait, (trait) =>
       send(editing({ type: "trait", ...where(set), color, trait })),
     ),
+    iconButton("edit", `Rename or remove ${color}`, () => openColor(set, color)),
   );
 }
 
@@ -171,43 +191,55 @@ function exampleKey(set, example) {
   return h(
     "button.crop",
     { key: example.id, onclick: askFirst("Forget this?", about, "Forget", forget) },
-    h("img", { src: facePicture(example.id), alt: "", loading: "lazy" }),
+    h("img", { loading: "lazy", src: facePicture(example.id), alt: "" }),
     h("small", taughtAs(example)),
   );
 }
 
 /** @param {TaughtSet} set */
 function openSet(set) {
-  let { name } = set;
+  openNamed("set", set.name, {
+    about: "An export holds the set's dice, colors and pictures, for another tray to import.",
+    loss: "All that it was taught is lost. To keep that, put it away instead.",
+    rename: (name) => ({ type: "rename", ...where(set), name }),
+    remove: { type: "remove_set", ...where(set) },
+    link: downloadLink("Export", address("exportDice", where(set))),
+  });
+}
+
+/** @param {TaughtSet} set @param {string} color */
+function openColor(set, color) {
+  openNamed("color", color, {
+    about: "Past rolls keep the old name. Giving it another color's name makes them one.",
+    loss: "This set's dice are no longer known by that color. Their faces are kept.",
+    rename: (name) => ({ type: "rename_color", ...where(set), color, name }),
+    remove: { type: "remove_color", ...where(set), color },
+  });
+}
+
+/**
+ * Renames or removes something.
+ * @param {string} what @param {string} title
+ * @param {{about: string, loss: string, rename: (name: string) => DiceEdit["edit"], remove: DiceEdit["edit"], link?: Leaf}} options
+ */
+function openNamed(what, title, { about, loss, rename, remove, link }) {
+  let name = title;
+  const typed = (/** @type {string} */ text) => {
+    name = text;
+  };
+  const askToRemove = () =>
+    confirmFirst(`Remove “${title}”?`, loss, "Remove", async () => {
+      if (await sendAndClose(editing(remove))) closeDialog(dialog);
+    });
   /** @type {Parameters<typeof openDialog>[0]} */
   const dialog = () => ({
-    title: set.name,
+    title,
     body: form(
-      () => sendAndClose(editing({ type: "rename", ...where(set), name })),
-      textField(
-        "Name of the set",
-        name,
-        (typed) => {
-          name = typed;
-        },
-        NAME_INPUT,
-      ),
-      h(
-        "p.muted",
-        "An export holds the set's dice, colors and pictures, for another tray to import.",
-      ),
-      foot(
-        button("Remove", askToRemove, { class: "danger" }),
-        downloadLink("Export", address("exportDice", where(set))),
-        submit("Rename"),
-      ),
+      () => sendAndClose(editing(rename(name))),
+      textField(`Name of the ${what}`, name, typed, NAME_INPUT),
+      h("p.muted", about),
+      foot(button("Remove", askToRemove, { class: "danger" }), link, submit("Rename")),
     ),
   });
-  function askToRemove() {
-    const warning = "All that it was taught is lost. To keep that, put it away instead.";
-    confirmFirst(`Remove “${set.name}”?`, warning, "Remove", async () => {
-      if (await sendAndClose(editing({ type: "remove_set", ...where(set) }))) closeDialog(dialog);
-    });
-  }
   openDialog(dialog);
 }

@@ -5,28 +5,28 @@ import { button, choice, notice } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import { activityDialog, askFirst, calibrationOf, demoHand } from "./calibration.js";
+import {
+  activityDialog,
+  arrowKeys,
+  askFirst,
+  calibrationOf,
+  demoHand,
+  withinPicture,
+} from "./calibration.js";
 
 /** @import { PageState, SetupDrag, SetupView, TraySummary } from "../core/contract.js" */
 /** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Child } from "../core/dom.js" */
-/** @typedef {SetupDrag["corners"][number]} Corner */
+/** @import { Point } from "./calibration.js" */
 
 const TITLE = "Set up the tray";
-const STEPS = { corners: "Corners", paper: "White", dice: "Dice", review: "Check" };
+const STEPS = { corners: "Corners", paper: "White", dice: "Dice", review: "Review" };
 const CORNER_NAMES = ["Top left", "Top right", "Bottom right", "Bottom left"];
 /** @type {{value: SetupDrag["mains_hz"], label: string}[]} */
 const MAINS = [
   { value: 50, label: "50 Hz" },
   { value: 60, label: "60 Hz (Americas)" },
 ];
-/** How far an arrow key moves a corner, as a share of the picture. @type {Record<string, Corner>} */
-const NUDGES = {
-  ArrowLeft: [-0.01, 0],
-  ArrowRight: [0.01, 0],
-  ArrowUp: [0, -0.01],
-  ArrowDown: [0, 0.01],
-};
 const DEMO_HANDFUL = Array(8).fill({});
 
 const askToRemove = askFirst(
@@ -47,12 +47,13 @@ export function openTraySetup(state) {
   const { tray, setup } = calibrationOf(state);
   if (setup) openSteps();
   else if (tray) openPresentSetup();
-  else begin();
+  else beginSetup();
 }
 
-async function begin() {
+/** @param {{over?: boolean}} [options] Whether the dialogs that are open come back afterwards. */
+export async function beginSetup({ over = false } = {}) {
   if (!(await send({ type: "setup.begin" }))) return;
-  closeAllDialogs();
+  if (!over) closeAllDialogs();
   openSteps();
 }
 
@@ -67,7 +68,7 @@ function openPresentSetup() {
         h("p.muted", "Set it up again when the camera, the tray or the lamp has moved."),
         foot(
           button("Remove the set-up", askToRemove, { class: "danger" }),
-          button("Set up again", begin, { class: "primary" }),
+          button("Set up again", beginSetup, { class: "primary" }),
         ),
       ],
     };
@@ -193,11 +194,10 @@ function picture(setup, draft) {
 /** @param {SetupDrag} draft @param {number} index */
 function handle(draft, index) {
   const [x, y] = draft.corners[index];
-  const within = (/** @type {number} */ share) => Math.min(1, Math.max(0, share));
-  /** @param {number} across @param {number} down */
-  function move(across, down) {
+  /** @param {Point} to */
+  function move(to) {
     const corners = [...draft.corners];
-    corners[index] = [within(across), within(down)];
+    corners[index] = to;
     enter("corners", { ...draft, corners });
   }
   /** @typedef {PointerEvent & {currentTarget: HTMLElement}} Touch */
@@ -209,13 +209,8 @@ function handle(draft, index) {
     onpointermove(/** @type {Touch} */ { currentTarget, pointerId, clientX, clientY }) {
       const area = currentTarget.parentElement?.getBoundingClientRect();
       if (!area || !currentTarget.hasPointerCapture(pointerId)) return;
-      move((clientX - area.left) / area.width, (clientY - area.top) / area.height);
+      move(withinPicture([(clientX - area.left) / area.width, (clientY - area.top) / area.height]));
     },
-    onkeydown(/** @type {KeyboardEvent} */ event) {
-      const nudge = NUDGES[event.key];
-      if (!nudge) return;
-      event.preventDefault();
-      move(x + nudge[0], y + nudge[1]);
-    },
+    onkeydown: arrowKeys([x, y], move),
   });
 }

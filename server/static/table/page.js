@@ -7,6 +7,7 @@ import { icon } from "../parts/icons.js";
 import { openGames } from "../screens/games.js";
 import { openHistory } from "../screens/history.js";
 import { openMenu } from "../screens/menu.js";
+import { trialOffer } from "../screens/trial.js";
 import { logLines } from "./log.js";
 import { announcement, stage } from "./stage.js";
 import { tray } from "./tray.js";
@@ -26,6 +27,7 @@ export function page(state) {
     h(
       "div.banners",
       warnings(state).map((text) => notice("warning", text)),
+      trialOffer(state),
     ),
     h(
       "main.board",

@@ -1,0 +1,1 @@
+"""Check my dice: throws that people confirm or correct, and what those say of the reading."""

@@ -1,0 +1,97 @@
+// One die in Check my dice: its picture beside what was read, and the keys that correct it.
+
+import { send, sendAndClose } from "../core/actions.js";
+import { address } from "../core/client.js";
+import { h } from "../core/dom.js";
+import { closeDialog, openDialog } from "../core/store.js";
+import { button, textInput } from "../parts/controls.js";
+import { foot } from "../parts/dialog.js";
+import { dieFace, dieName } from "../parts/die.js";
+import { colorKeys, faceKeys, shapeKeys } from "../parts/keypad.js";
+import { calibrationOf } from "./calibration.js";
+import { NAME_INPUT } from "./lesson-cards.js";
+
+/** @import { Shape, TrialCorrect, TrialDieView } from "../core/contract.js" */
+
+/** A close-up's side, in sides of the top face's box. Other shapes reach further beyond theirs. */
+const CLOSE_UP_BOXES = { d6: 1.4, other: 2 };
+
+/** @param {TrialDieView} die */
+function closeUp({ scene, size: [width, height], box: [left, top, right, bottom], shape }) {
+  const side = (right - left) * CLOSE_UP_BOXES[shape === "d6" ? "d6" : "other"];
+  const viewBox = [(left + right - side) / 2, (top + bottom - side) / 2, side, side].join(" ");
+  return h(
+    "svg.close-up",
+    { viewBox, "aria-hidden": true },
+    h("image", { href: address("trialJpeg", { id: scene }), width, height }),
+  );
+}
+
+/** @param {TrialDieView} die */
+const nameOf = (die) =>
+  ({ die: dieName(die), "no die": "No die", "left out": "Unclear" })[die.status];
+
+/** @param {TrialDieView} die @param {() => unknown} [onclick] */
+export function dieCard(die, onclick) {
+  return h(
+    onclick ? "button.card.trial-die" : "div.card.trial-die",
+    { key: `${die.scene} ${die.at}`, class: die.outcome, onclick },
+    closeUp(die),
+    die.status === "die" && dieFace(die),
+    h("strong", nameOf(die)),
+    die.note && [" ", h("small", die.note)],
+  );
+}
+
+/** @param {string} picture @param {number} at */
+export function openTrialDie(picture, at) {
+  let symbol = "";
+  openDialog((state) => {
+    const dice = calibrationOf(state).trial?.throw?.dice;
+    const die = dice?.find((each) => each.scene === picture && each.at === at);
+    if (!die) return null;
+    const { shapes, faces } = state.table;
+    const { shape, face, color } = die;
+    const facesOf = (/** @type {Shape} */ shape) => (shape === "d6" ? faces : shapes[shape]);
+    /** @param {Partial<TrialCorrect>} change @returns {TrialCorrect} */
+    const saying = (change) => {
+      return { type: "trial.correct", picture, at, shape, face, color, status: "die", ...change };
+    };
+    const reshape = (/** @type {Shape} */ shape) =>
+      send(saying({ shape, face: facesOf(shape).includes(face) ? face : "" }));
+    const nameSymbol = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (symbol.trim()) sendAndClose(saying({ face: symbol }));
+    };
+    const typed = (/** @type {string} */ text) => {
+      symbol = text;
+    };
+    return {
+      title: "What does it show?",
+      body: [
+        dieCard(die),
+        shapeKeys(shape, reshape),
+        colorKeys(color, (color) => send(saying({ color }))),
+        faceKeys("Face", die, (face) => sendAndClose(saying({ face })), {
+          chosen: face,
+          faces: facesOf(shape),
+        }),
+        shape === "d6" &&
+          h(
+            "form.row.line",
+            { onsubmit: nameSymbol },
+            textInput("Another symbol", symbol, typed, {
+              ...NAME_INPUT,
+              placeholder: "Another symbol",
+            }),
+            h("button.button", { type: "submit" }, "Name it"),
+          ),
+        foot(
+          button("No die", () => sendAndClose(saying({ status: "no die" })), { class: "danger" }),
+          button("I cannot tell", () => sendAndClose(saying({ status: "left out" }))),
+          button("Done", closeDialog, { class: "primary" }),
+        ),
+      ],
+    };
+  });
+}
