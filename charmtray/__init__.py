@@ -3,12 +3,16 @@
 `Reader`, `watch` and `CameraError` are the public Python names.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from charmtray.watching import watch
     from hardware.source import CameraError
     from vision.reader import Reader
+
+# Unless this is set before it is imported, OpenCV may take a minute to open a webcam on Windows.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 
 __version__ = "0.2.0"
 __all__ = ["CameraError", "Reader", "watch"]

@@ -30,8 +30,11 @@ environment() {
         /usr/bin/python3 -I "$root/scripts/environment.py" "$folder" --system "$@" || exit
         return
     fi
-    for python in "$bin/python" ${PYTHON:+"$PYTHON"} \
-        python3 python3.13 python3.12 python3.11 python3.14 python; do
+    finished=
+    [ ! -e "$folder/installed-charmtray" ] || finished=$bin/python
+    # The newest Python may have no wheels of onnxruntime and OpenCV yet, so it comes last.
+    for python in ${PYTHON:+"$PYTHON"} ${finished:+"$finished"} \
+        python3.13 python3.12 python3.11 python3.14 python3 python; do
         if is_recent_python "$python"; then
             "$python" -I "$root/scripts/environment.py" "$folder" "$@" || exit
             return

@@ -1,5 +1,6 @@
 """Puts the routes together behind the guard."""
 
+import mimetypes
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,6 +14,10 @@ from server.site import STATIC, BaseSite, Site
 
 Part = Callable[[Site], None]
 """Adds the routes and commands of an optional part. They need the table code like any other."""
+
+# Windows takes these from its registry, where other programs leave types that browsers refuse.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
 
 
 class _PageFiles(StaticFiles):

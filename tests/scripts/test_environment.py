@@ -4,12 +4,16 @@ import importlib.metadata
 import shutil
 import subprocess
 import sys
+import threading
 import venv
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from scripts import environment
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
 
 ROOT = Path(__file__).parents[2]
 PYPROJECT = '[project]\nname = "charmtray"\ndependencies = ["numpy"]\n'
@@ -79,6 +83,54 @@ def test_run_names_the_cure_when_there_is_no_recent_python(checkout, tmp_path):
     )
     assert (done.returncode, done.stdout) == (1, "")
     assert "needs Python 3.11 or newer and found none; install it" in done.stderr
+
+
+def test_run_prefers_a_python_that_has_wheels_and_obeys_the_variable(checkout, tmp_path):
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    (tools / "dirname").symlink_to(shutil.which("dirname"))
+    (checkout / ".venv/bin").mkdir(parents=True)
+    for python in (
+        *(tools / name for name in ("python3", "python3.12", "mine")),
+        checkout / ".venv/bin/python",
+    ):
+        python.write_text('#!/bin/sh\n[ "$2" = -S ] || { echo "${0##*/}"; exit 1; }\n')
+        python.chmod(0o755)
+
+    def chosen(**variables):
+        variables["PATH"] = str(tools)
+        return subprocess.run([checkout / "scripts/run"], env=variables, capture_output=True).stdout
+
+    assert (chosen(), chosen(PYTHON="mine")) == (b"python3.12\n", b"mine\n")
+    (checkout / ".venv/installed-charmtray").touch()
+    assert (chosen(), chosen(PYTHON="mine")) == (b"python\n", b"mine\n")
+
+
+def test_another_python_makes_it_anew_and_one_that_is_too_new_is_named(
+    checkout, set_up, monkeypatch
+):
+    set_up()
+    (checkout / ".venv/a package").touch()
+    (checkout / "offline").touch()
+    other = SimpleNamespace(**vars(sys) | {"version_info": (3, 99)})
+    monkeypatch.setattr(environment, "sys", other)
+    with pytest.raises(SystemExit, match="so new a Python"):
+        set_up()
+    assert not (checkout / ".venv/a package").exists()
+
+
+def test_a_second_script_waits_for_the_first(tmp_path):
+    def second():
+        with environment.locked(tmp_path / "lock"):
+            order.append("second")
+
+    order, thread = [], threading.Thread(target=second)
+    with environment.locked(tmp_path / "lock"):
+        thread.start()
+        thread.join(0.2)
+        order.append("first")
+    thread.join()
+    assert order == ["first", "second"]
 
 
 def test_extras_are_installed_once_and_do_not_undo_each_other(set_up):
