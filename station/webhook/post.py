@@ -16,6 +16,10 @@ LONGEST_WAIT_S = 3600
 PASSING_REFUSALS = (408, 425, 429)
 # Discord answers so once a webhook is deleted, and bars a sender that keeps trying.
 GONE_FROM_DISCORD = (401, 404)
+FORUM_NEEDS_THREAD = 220001
+
+UNREACHABLE = "cannot be reached"
+NO_THREAD = "needs a thread in a forum channel"
 
 
 class Answer(NamedTuple):
@@ -46,27 +50,34 @@ def post(client: httpx.Client, target: Target, message: Message, jpeg: bytes | N
     try:
         # As a stream, so that an endless answer is not read.
         with client.stream("POST", target.url, **body) as response:
-            status, wait_s = response.status_code, _wait_asked(response)
-    except httpx.TimeoutException:
-        return Answer("does not answer", may_pass=True)
+            status, refusal = response.status_code, _refusal(response)
+    except (httpx.ConnectError, httpx.ConnectTimeout):
+        return Answer(UNREACHABLE, may_pass=True)
     except httpx.HTTPError:
-        return Answer("cannot be reached", may_pass=True)
+        return Answer("does not answer", may_pass=True)
+    wait_s = _wait_asked(response.headers, refusal)
     if response.is_success:
         return Answer(None, wait_s=wait_s)
+    if refusal.get("code") == FORUM_NEEDS_THREAD:
+        return Answer(NO_THREAD, wait_s=wait_s)
     may_pass = response.is_server_error or status in PASSING_REFUSALS
     gone = target.is_discord and status in GONE_FROM_DISCORD
     return Answer(f"answers with status {status}", may_pass, wait_s, gone)
 
 
-def _wait_asked(response: httpx.Response) -> float:
-    headers = response.headers
-    asked = [headers.get("Retry-After")]
+def _refusal(response: httpx.Response) -> dict[str, object]:
+    """Discord explains these two in JSON."""
+    if response.status_code in (400, 429):
+        with suppress(ValueError, TypeError, RecursionError):
+            return dict(json.loads(next(response.iter_bytes(), b"")))
+    return {}
+
+
+def _wait_asked(headers: httpx.Headers, refusal: dict[str, object]) -> float:
+    asked = [headers.get("Retry-After"), refusal.get("retry_after")]
     # Discord says when its allowance is used up, before it has to refuse.
     if headers.get("X-RateLimit-Remaining") == "0":
         asked.append(headers.get("X-RateLimit-Reset-After"))
-    if response.status_code == 429:
-        with suppress(ValueError, KeyError, TypeError, RecursionError):
-            asked.append(json.loads(next(response.iter_bytes(), b""))["retry_after"])
     return max(map(_seconds, asked))
 
 

@@ -13,7 +13,7 @@ from station.news import news_of
 from station.pictures import Pictures
 from station.webhook.outbox import Message, Outbox
 from station.webhook.payloads import as_json, for_discord
-from station.webhook.post import Answer, client_for, post
+from station.webhook.post import NO_THREAD, UNREACHABLE, Answer, client_for, post
 from station.webhook.target import Target
 from table.facts import Change
 from table.table import Table
@@ -21,6 +21,7 @@ from table.table import Table
 log = logging.getLogger(__name__)
 
 # The pauses between tries of one message. After the last, a quarter of an hour on, it is dropped.
+# But it waits for as long as there is no connection at all, as on the Pi's own Wi-Fi.
 BACK_OFF_S = (1, 2, 4, 8, 16, 32, *[60] * 14)
 # A hiccup is not worth a notice at the table.
 QUIET_TRIES = 2
@@ -28,6 +29,8 @@ QUIET_TRIES = 2
 FAREWELL_S = 0.5
 
 GONE = "Discord no longer knows the webhook, so nothing is posted there: make a new one."
+CHECK_ADDRESS = "check the tray's network and the webhook's address"
+NAME_A_THREAD = "connect again, with ?thread_id= and the ID of a post at the end of the address"
 
 
 @dataclass(frozen=True)
@@ -117,9 +120,10 @@ class Webhook:
     def _deliver(self, client: httpx.Client, message: Message) -> Answer | None:
         """The last answer, or None if closing cut a pause short."""
         answer = self._post(client, message)
-        for tries, back_off_s in enumerate(BACK_OFF_S, 1):
-            if not answer.may_pass:
-                break
+        tries = 0
+        while answer.may_pass and (tries < len(BACK_OFF_S) or answer.trouble == UNREACHABLE):
+            back_off_s = BACK_OFF_S[min(tries, len(BACK_OFF_S) - 1)]
+            tries += 1
             if tries > QUIET_TRIES:
                 self._tell(f"Messages are waiting for {self._name}, which {answer.trouble}.")
             if not self._rest(max(back_off_s, answer.wait_s)):
@@ -133,9 +137,9 @@ class Webhook:
         return post(client, self.target, message, jpeg)
 
     def _finish(self, answer: Answer) -> None:
+        cure = NAME_A_THREAD if answer.trouble == NO_THREAD else CHECK_ADDRESS
         lost = answer.trouble and (
-            f"A message was not posted, since {self._name} {answer.trouble}: "
-            "check the tray's network and the webhook's address."
+            f"A message was not posted, since {self._name} {answer.trouble}: {cure}."
         )
         if lost:
             log.warning(lost)

@@ -3,6 +3,7 @@ import re
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from charmtray.cli import run
@@ -232,6 +233,27 @@ def test_discord_is_sent_nothing_more_after_a_404(hook, evening, receiver):
     settle(evening, "3")
     assert (seen.notices, seen.waiting, len(receiver.paths)) == ([sender.GONE], 0, 1)
     assert re.fullmatch(r"DiscordBot \(https://\S+, [\d.]+\)", *receiver.agents)
+
+
+def test_a_forum_channel_is_said_to_need_a_thread(hook, evening, receiver):
+    seen = hook("discord")
+    receiver.answers.append((400, {}, b'{"message": "Webhooks posted to...", "code": 220001}'))
+    settle(evening, "1")
+    wait_for(lambda: "needs a thread in a forum channel: connect again" in str(seen.notices))
+
+
+def test_messages_wait_for_as_long_as_there_is_no_connection(hook, evening, receiver, monkeypatch):
+    outage, stream = [httpx.ConnectError("no route")] * 3 * len(BACK_OFF_S), httpx.Client.stream
+
+    def stream_after_outage(*request, **body):
+        if outage:
+            raise outage.pop()
+        return stream(*request, **body)
+
+    monkeypatch.setattr(httpx.Client, "stream", stream_after_outage)
+    hook()
+    settle(evening, "1", "2")
+    assert faces_in(receiver.take(2)) == ["1", "2"]
 
 
 def test_discord_hears_of_roll_rules_and_taught_faces(hook, evening, receiver):

@@ -23,7 +23,8 @@ export function discordSection() {
       h(
         "p.muted",
         "To post rolls in a channel, open its settings in Discord, then Integrations and Webhooks. ",
-        "Make a webhook, choose Copy Webhook URL, and paste it here. It is never shown again.",
+        "Make a webhook, choose Copy Webhook URL, and paste it here. It is never shown again. ",
+        "A forum channel needs a thread: add ?thread_id= and the ID of one of its posts.",
       ),
       textField(
         "Discord webhook address",
