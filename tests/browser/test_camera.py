@@ -31,6 +31,22 @@ LOCKABLE_CAMERA = """
     CanvasRenderingContext2D.prototype.getImageData = () => blank;
 """
 WAKE_LOCK = "navigator.wakeLock.request = async () => (window.awake = {released: false})"
+# As an iPhone, with two lenses, and a wake lock only within a tap on a control.
+IPHONE = """
+    navigator.wakeLock.request = async () => {
+        if (!window.event?.target?.closest?.("button")) throw new Error("NotAllowedError");
+        return {released: false};
+    };
+    const devices = navigator.mediaDevices;
+    const open = devices.getUserMedia.bind(devices);
+    devices.enumerateDevices = async () =>
+        ["Wide", "Ultra Wide"].map((label) => ({kind: "videoinput", deviceId: label, label}));
+    devices.getUserMedia = async ({video: {deviceId, ...video}}) => {
+        const stream = await open({video});
+        stream.getVideoTracks()[0].getSettings = () => ({deviceId: deviceId?.exact ?? "Wide"});
+        return stream;
+    };
+"""
 SLEEP_AND_WAKE = """() => {
     for (const value of [true, false]) {
         Object.defineProperty(document, "hidden", {value, configurable: true});
@@ -132,6 +148,20 @@ def test_after_a_new_code_the_phone_asks_for_it_and_goes_back(new_tablet, server
     phone.get_by_label("Table code").fill(saved_code(tmp_path))
     phone.get_by_role("button", name="Join").click()
     phone.wait_for_url(re.compile("/phone$"))
+
+
+def test_an_iphone_is_kept_awake_by_a_button_and_takes_another_lens(new_tablet, server):
+    link = server.client.post("/ui/https", json={}).json()["phone"]["link"]
+    phone = new_tablet("phone", paired=False, ignore_https_errors=True)
+    phone.page.add_init_script(IPHONE)
+    phone.page.goto(link)
+    phone.page.get_by_label("Lens", exact=True).select_option(label="Ultra Wide")
+    phone.page.evaluate(SLEEP_AND_WAKE)
+    expect(phone.page.locator("option:checked")).to_have_text("Ultra Wide")
+    phone.tap("Keep the screen on")
+    server.client.wait_for(
+        lambda state: (state["parts"]["camera"]["phone"] or {}).get("kept_awake")
+    )
 
 
 def test_a_phone_sends_15_frames_a_second_from_any_camera_that_has_them(new_tablet):

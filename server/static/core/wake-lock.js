@@ -3,14 +3,15 @@ let held = null;
 
 export const isKeptAwake = () => held !== null && !held.released;
 
+export async function askToStayAwake() {
+  if (isKeptAwake() || document.hidden) return;
+  held = (await navigator.wakeLock?.request("screen").catch(() => null)) ?? held;
+}
+
 /** Keeps the screen on while the page is in front. Browsers allow that only over https. */
 export function keepAwake() {
-  async function ask() {
-    if (isKeptAwake() || document.hidden) return;
-    held = (await navigator.wakeLock?.request("screen").catch(() => null)) ?? held;
-  }
-  document.addEventListener("visibilitychange", ask);
+  document.addEventListener("visibilitychange", askToStayAwake);
   // Safari may grant it only within a tap.
-  addEventListener("click", ask);
-  ask();
+  addEventListener("click", askToStayAwake);
+  askToStayAwake();
 }

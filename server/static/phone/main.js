@@ -3,21 +3,17 @@
 import { enter } from "../core/actions.js";
 import { call } from "../core/client.js";
 import { h, patch } from "../core/dom.js";
-import { isKeptAwake, keepAwake } from "../core/wake-lock.js";
-import { button, notice } from "../parts/controls.js";
+import { keep, recall } from "../core/storage.js";
+import { askToStayAwake, isKeptAwake, keepAwake } from "../core/wake-lock.js";
+import { button, dropdown, group, notice } from "../parts/controls.js";
 import { FrameSender } from "./frames.js";
 import { lockCamera } from "./lock.js";
 
 /** @import { PhoneReport } from "../core/contract.js" */
 
-/** The rear camera, with its whole view: most sensors are 4:3. */
-const WANTED = {
-  facingMode: "environment",
-  width: 1280,
-  height: 960,
-  frameRate: 30,
-  resizeMode: "none",
-};
+/** The camera's whole view: most sensors are 4:3. */
+const WANTED = { width: 1280, height: 960, frameRate: 30, resizeMode: "none" };
+const LENS = "lens";
 const TICK_MS = 1000;
 /** A camera that has given nothing for so many ticks is started again. */
 const STALLED_TICKS = 3;
@@ -42,6 +38,8 @@ const sender = new FrameSender(video);
 let run = freshRun();
 /** @type {string | null} */
 let trouble = null;
+/** @type {MediaDeviceInfo[]} */
+let lenses = [];
 /** @type {{charging: boolean, level: number} | undefined} */
 let battery;
 // A browser that reloads an old tab must not take the camera from another.
@@ -63,7 +61,7 @@ async function restart() {
   const mine = run;
   if (document.hidden) return;
   try {
-    const stream = await navigator.mediaDevices.getUserMedia({ video: WANTED });
+    const stream = await openLens();
     [mine.track] = stream.getVideoTracks();
     if (mine !== run) return mine.track.stop();
     video.srcObject = stream;
@@ -72,12 +70,50 @@ async function restart() {
     sender.start();
     if (wantsToBeChosen) enter("camera", { type: "camera.choose", id: "browser" });
     wantsToBeChosen = false;
+    // They have names only once the camera is allowed.
+    const devices = await navigator.mediaDevices.enumerateDevices();
+    lenses = devices.filter(({ kind }) => kind === "videoinput");
   } catch (error) {
     if (mine !== run) return;
     mine.stalled = 0;
     trouble = /** @type {Error} */ (error).name === "NotAllowedError" ? NOT_ALLOWED : NO_CAMERA;
   }
   draw();
+}
+
+/** The one that was chosen, if it opens. Otherwise the browser picks any on the back. */
+async function openLens() {
+  const open = (/** @type {MediaTrackConstraints} */ which) =>
+    navigator.mediaDevices.getUserMedia({ video: { ...WANTED, ...which } });
+  const any = () => open({ facingMode: "environment" });
+  const chosen = recall(LENS, "localStorage");
+  return chosen ? open({ deviceId: { exact: chosen } }).catch(any) : any();
+}
+
+function lensChoice() {
+  if (lenses.length < 2) return null;
+  const options = lenses.map(({ deviceId, label }, index) => ({
+    value: deviceId,
+    label: label || `Camera ${index + 1}`,
+  }));
+  function choose(/** @type {string | undefined} */ deviceId) {
+    keep(LENS, deviceId, "localStorage");
+    restart();
+  }
+  const inUse = run.track?.getSettings().deviceId;
+  return group(
+    "If the dice are blurred, try another lens",
+    dropdown("Lens", options, inUse, choose),
+  );
+}
+
+/** iOS grants a first wake lock only within a tap, and only a control tells the page of one. */
+function awakeChoice() {
+  if (!navigator.wakeLock) return notice("info", "Switch Auto-Lock off, or the screen will sleep.");
+  return [
+    button("Keep the screen on", () => askToStayAwake().then(() => draw()), { class: "primary" }),
+    h("p.muted", "If that button stays, switch Low Power Mode or Auto-Lock off."),
+  ];
 }
 
 function tick() {
@@ -130,14 +166,17 @@ function status() {
     ];
   }
   if (sender.refusal) return notice("warning", sender.refusal.error);
-  if (!isSending()) return h("h1", "Starting the camera…");
+  if (!isSending()) return [h("h1", "Starting the camera…"), lensChoice()];
   const locked = run.locked?.length ? ` Locked: ${run.locked.join(", ")}.` : "";
   return [
     h("h1", "This phone is the camera"),
-    h("p", "Stand it over the tray, looking straight down. Leave this page in front."),
+    h(
+      "p",
+      "Stand it at least 20 cm over the tray, looking straight down. Leave this page in front.",
+    ),
     h("p.muted", `Pictures a second: ${framesPerSecond()}.${locked}`),
-    !isKeptAwake() &&
-      notice("info", "Tap here to keep the screen on. If this stays, switch Auto-Lock off."),
+    !isKeptAwake() && awakeChoice(),
+    lensChoice(),
     locked && button("Focus again", restart),
   ];
 }

@@ -30,7 +30,7 @@ export function openPhoneSteps(hasOne = false) {
   const steps = linkAndSteps(
     "phone",
     "Allow the camera.",
-    "Stand the phone about 25 cm over the tray, looking straight down, and plug it in.",
+    "Stand the phone over the tray, looking straight down, and plug it in. Give it 20 cm at least, or it cannot focus.",
   );
   openDialog((state) =>
     phoneWorks(state) && !hasOne ? null : { title: "Use a phone", wide: true, body: steps() },
