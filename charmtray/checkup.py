@@ -3,6 +3,7 @@
 import os
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError
 from hardware.demo import DemoDie, DemoTray
 from hardware.machine.wifi import WifiState
 from hardware.pi import CABLE_CURE
-from hardware.source import CameraError, NotStartedError
+from hardware.source import CameraError, NotStartedError, too_small
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
 from server.page_state import Notice
@@ -147,12 +148,14 @@ def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:
 def _check_camera(camera: str, data: Path) -> Finding:
     try:
         with CameraChoice(camera, data, trial=True).open() as source:
-            source.read()
+            frame = source.read()
     except NotStartedError:
         return Finding("camera", "note", "A phone is the camera; it joins while Charmtray runs.")
     except CameraError as error:
         return Finding("camera", "fault", str(error))
     remark = None if source.traits.has_picture else NO_CAMERA
+    if frame and source.traits.live:
+        remark = too_small(frame.image)
     return _camera_finding(CameraStatus(source.traits, source.name, "ok", remark))
 
 
@@ -194,7 +197,7 @@ def _check_port(host: str, port: int) -> Finding:
 @contextmanager
 def _as_owner_of(data: Path) -> Iterator[None]:
     """Under sudo, see the folder as the service does, and leave no file in it that root owns."""
-    if os.geteuid() != 0 or not os.access(data, os.F_OK):
+    if sys.platform == "win32" or os.geteuid() != 0 or not os.access(data, os.F_OK):
         yield
         return
     owner, group = data.stat(), os.getegid()

@@ -1,7 +1,9 @@
-"""What webcams and network streams share: an OpenCV capture that a thread keeps drained."""
+"""What webcams and network streams share: a queue of frames that a thread keeps drained."""
 
 import threading
 import time
+from abc import abstractmethod
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -15,19 +17,16 @@ START_TIMEOUT_S = 6.0
 CLOSE_TIMEOUT_S = 0.5
 
 
-class LiveCapture(FrameSource):
-    """A thread empties the capture's queue, so that `read` is never stale and never blocks long."""
+class LiveSource(FrameSource):
+    """A thread empties the queue, so that `read` is never stale and never blocks long."""
 
     traits = Traits(live=True)
 
-    def __init__(self, capture: cv2.VideoCapture, stopped: str) -> None:
+    def __init__(self, stopped: str) -> None:
         """`stopped` is the error to give when no more frames come."""
-        self._capture = capture
-        self._gives_jpegs = False
-        """Whether the capture has been told to leave its frames undecoded."""
         self._stopped_message = stopped
-        self._capture_guard = threading.Lock()
-        """Held to use the capture's controls, so that it is not released meanwhile."""
+        self._refusal: str | None = None
+        """Why we take no more frames, though they come."""
         self._changed = threading.Condition()
         self._newest: Frame | None = None
         self._readers_waiting = 0
@@ -37,7 +36,7 @@ class LiveCapture(FrameSource):
     def read(self) -> Frame:
         frame = self._next_frame(FRAME_TIMEOUT_S)
         if frame is None:
-            raise CameraError(self._stopped_message)
+            raise CameraError(self._refusal or self._stopped_message)
         return frame
 
     def close(self) -> None:
@@ -49,23 +48,18 @@ class LiveCapture(FrameSource):
         self._grabber.start()
         if self._next_frame(START_TIMEOUT_S) is None:
             self.close()
-            raise failure
+            raise CameraError(self._refusal) if self._refusal else failure
 
+    @abstractmethod
     def _grab(self) -> bool:
         """Take the next frame off the queue. False when there will be no more."""
-        return self._capture.grab()
 
-    def _retrieve(self) -> Image | None:
-        """Decode the frame that was grabbed. `None` if it is garbled."""
-        try:
-            retrieved, data = self._capture.retrieve()
-            if not retrieved:
-                return None
-            return (
-                decode_quietly(data.tobytes()) if self._gives_jpegs else np.asarray(data, np.uint8)
-            )
-        except (cv2.error, JpegError):
-            return None
+    @abstractmethod
+    def _decode(self) -> Image | None:
+        """The frame that was grabbed. If it is garbled, `None` or a `JpegError`."""
+
+    @abstractmethod
+    def _release(self) -> None: ...
 
     def _next_frame(self, timeout_s: float) -> Frame | None:
         with self._changed:
@@ -80,7 +74,7 @@ class LiveCapture(FrameSource):
             while not self._stopped and self._grab():
                 grabbed_at = time.monotonic()
                 # Decoding is the costly half, so frames that nobody waits for are not decoded.
-                if not self._readers_waiting or (image := self._retrieve()) is None:
+                if not self._readers_waiting or (image := self._sound_image()) is None:
                     continue
                 if self._newest and image.shape != self._newest.image.shape:
                     # The camera was set anew. Opening it again starts the watch afresh.
@@ -88,9 +82,40 @@ class LiveCapture(FrameSource):
                 with self._changed:
                     self._newest = Frame(image, grabbed_at)
                     self._changed.notify_all()
+        except CameraError as error:
+            self._refusal = str(error)
         finally:
             with self._changed:
                 self._stopped = True
                 self._changed.notify_all()
-            with self._capture_guard:
-                self._capture.release()
+            self._release()
+
+    def _sound_image(self) -> Image | None:
+        with suppress(cv2.error, JpegError):
+            return self._decode()
+        return None
+
+
+class LiveCapture(LiveSource):
+    """One that OpenCV has opened."""
+
+    def __init__(self, capture: cv2.VideoCapture, stopped: str) -> None:
+        super().__init__(stopped)
+        self._capture = capture
+        self._gives_jpegs = False
+        """Whether the capture has been told to leave its frames undecoded."""
+        self._capture_guard = threading.Lock()
+        """Held to use the capture's controls, so that it is not released meanwhile."""
+
+    def _grab(self) -> bool:
+        return self._capture.grab()
+
+    def _decode(self) -> Image | None:
+        retrieved, data = self._capture.retrieve()
+        if not retrieved:
+            return None
+        return decode_quietly(data.tobytes()) if self._gives_jpegs else np.asarray(data, np.uint8)
+
+    def _release(self) -> None:
+        with self._capture_guard:
+            self._capture.release()

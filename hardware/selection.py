@@ -3,20 +3,25 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from hardware import pi, usb
+from hardware.capture import LiveSource
 from hardware.demo import DemoTray
 from hardware.phone import PhoneCamera, PhoneFeed
 from hardware.source import CameraError, FrameSource, NoCamera, Traits
-from hardware.stream import StreamAddress, StreamCamera
+from hardware.stream import open_stream
+from hardware.stream_address import StreamAddress
 from hardware.video import VideoFile
 
 PHONE, DEMO, NONE = "browser", "demo", "none"
 GIVEN = "given"
-"""The id of a stream or a video. The page never learns an address or a path, nor sends one."""
+"""The id of the stream or video that `--camera` names. The page never learns where that is."""
+STREAM = "stream"
+"""The id of the stream whose address was typed on the page."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Device:
     """A source that is not open yet, and can be opened again after it has failed."""
 
     id: str
-    """What `--camera` takes for it, or `GIVEN`."""
+    """What `--camera` takes for it, or `GIVEN` or `STREAM`."""
     name: str
     traits: Traits
     open: Callable[[], FrameSource]
@@ -34,13 +39,14 @@ def find_device(choice: str, *, paced: bool = True, phone: PhoneFeed | None = No
     """`auto` is settled here, once, so that a camera that is unplugged never turns into the demo.
 
     Unpaced, a video or the demo runs flat out. Raises `CameraError` for what waiting cannot cure:
-    a choice that names nothing, a file that is no video, or a picamera2 that will not import.
+    a choice that names nothing, a file that is no video, or `pi` with no working picamera2.
     """
     word = choice.strip().lower()
+    if word == "pi":
+        pi.import_picamera2()
     if word == "auto":
         word = first_camera() or DEMO
     if word == "pi":
-        pi.import_picamera2()
         return Device(word, "Pi camera", pi.PiCamera.traits, pi.PiCamera)
     if word == "usb":
         return Device(word, "USB camera", usb.UsbCamera.traits, usb.open_first)
@@ -55,8 +61,7 @@ def find_device(choice: str, *, paced: bool = True, phone: PhoneFeed | None = No
             raise CameraError("A phone can be the camera only for `charmtray serve`.")
         return Device(word, PhoneCamera.name, PhoneCamera.traits, partial(PhoneCamera, phone))
     if "://" in choice:
-        address = StreamAddress.parse(choice)
-        return Device(GIVEN, address.name, StreamCamera.traits, partial(StreamCamera, address))
+        return stream_device(GIVEN, choice)
     if not os.path.exists(choice):  # noqa: PTH110 (Path takes "" for ".", and raises on long names)
         # It may be an address that lacks its http://, with a password before an @ or after a ?.
         shown = choice.rpartition("@")[2].partition("?")[0]
@@ -70,16 +75,26 @@ def find_device(choice: str, *, paced: bool = True, phone: PhoneFeed | None = No
         )
 
 
+def stream_device(id: str, address: str) -> Device:
+    stream = StreamAddress.parse(address)
+    return Device(id, stream.name, LiveSource.traits, partial(open_stream, stream))
+
+
 def first_camera() -> str | None:
     """The id of the Pi camera, else of a USB camera, if either is connected."""
-    if pi.on_a_pi() and pi.pi_cameras():
-        return "pi"
-    return None if usb.first_number() is None else "usb"
+    webcam = None if usb.first_number() is None else "usb"
+    try:
+        return "pi" if pi.on_a_pi() and pi.pi_cameras() else webcam
+    except CameraError:
+        # picamera2 does not work. If there is no webcam, opening the Pi camera will say so.
+        return webcam or "pi"
 
 
 def connected_devices() -> list[Device]:
-    """Every camera that is plugged into this machine."""
-    modules = [find_device("pi")] if pi.on_a_pi() and pi.pi_cameras() else []
+    """Every camera that is plugged into this machine, and that it has the means to use."""
+    modules = []
+    with suppress(CameraError):
+        modules = [find_device("pi")] if pi.on_a_pi() and pi.pi_cameras() else []
     return [*modules, *map(_usb_device, usb.usb_cameras())]
 
 

@@ -1,7 +1,6 @@
 """A USB camera, through OpenCV."""
 
 import contextlib
-import fcntl
 import itertools
 import os
 import struct
@@ -16,6 +15,7 @@ import numpy as np
 
 from hardware.capture import MJPEG, START_TIMEOUT_S, LiveCapture
 from hardware.mains import local_mains_hz
+from hardware.pi import on_a_pi
 from hardware.source import CameraError, CameraSettings, Traits
 from hardware.video import silence_opencv
 
@@ -25,7 +25,13 @@ ON_LINUX = sys.platform == "linux"
 
 # The driver picks the nearest size that it has. Most cameras reach this one only with MJPEG.
 WANTED_SIZE = (1920, 1080)
+# A Pi 4 cannot decode frames of that size as fast as they come.
+WANTED_SIZE_ON_A_PI = (1280, 720)
+# On Windows, OpenCV's other choice never waits for a frame, so draining it would take a whole core.
+BACKEND = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_MSMF}.get(sys.platform, cv2.CAP_ANY)
 RETRY_S = 0.1
+# macOS refuses at once while it asks the user for permission. Windows does not ask.
+PERMISSION_S = 0 if sys.platform == "win32" else START_TIMEOUT_S
 SETTLING_FRAMES = 30
 CONTROL_DELAY_FRAMES = 10
 # Brightness, color and sharpness wander by less than this in a steady scene.
@@ -56,7 +62,7 @@ def usb_cameras() -> list[int]:
 
 def first_number() -> int | None:
     if not ON_LINUX:
-        return 0 if _answers(0, START_TIMEOUT_S) else None
+        return 0 if _answers(0, PERMISSION_S) else None
     return min(usb_cameras(), default=None)
 
 
@@ -168,21 +174,21 @@ def _open_capture(number: int) -> cv2.VideoCapture:
             f"This user may not open {device}; "
             "run `sudo usermod -aG video $USER`, then log in again."
         )
-    capture = _try_to_open(number, 0 if ON_LINUX else START_TIMEOUT_S)
+    capture = _try_to_open(number, 0 if ON_LINUX else PERMISSION_S)
     if capture is None:
         raise _will_not_start(number)
+    width, height = WANTED_SIZE_ON_A_PI if on_a_pi() else WANTED_SIZE
     capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
     return capture
 
 
 def _try_to_open(number: int, patience_s: float) -> cv2.VideoCapture | None:
-    """macOS refuses at once while it asks the user for permission, so that takes patience."""
     silence_opencv()
     deadline = time.monotonic() + patience_s
     while True:
-        capture = cv2.VideoCapture(number, cv2.CAP_V4L2 if ON_LINUX else cv2.CAP_ANY)
+        capture = cv2.VideoCapture(number, BACKEND)
         if capture.isOpened():
             return capture
         if time.monotonic() >= deadline:
@@ -198,6 +204,8 @@ def _answers(number: int, patience_s: float = 0) -> bool:
 
 
 def _set_power_line(device: Path, mains_hz: int) -> None:
+    import fcntl  # Windows has no such module.
+
     control = struct.pack("Ii", POWER_LINE_CONTROL, POWER_LINE_VALUES.get(mains_hz, 0))
     # Not every camera has this control.
     with contextlib.suppress(OSError), device.open("r+b", buffering=0) as file:

@@ -30,6 +30,7 @@ class HttpsLinks(BaseModel):
 
 def attach(controls: CameraControls, https: HttpsPort, site: Site) -> None:
     site.commands.add("camera.choose", controls.choose, is_entry=True)
+    site.commands.add("camera.stream", controls.use_stream, is_entry=True)
     site.commands.add("camera.mirror", controls.mirror, is_entry=True)
     frames = uploads.Uploads()
     site.uploads["/ui/camera/frame"] = limits.FRAME_BYTES

@@ -8,6 +8,7 @@ from starlette.requests import Request
 
 from server.access import Access
 from server.errors import RequestError
+from table.errors import RefusedError
 
 READ_ONLY = "read-only"
 """The purpose of the token that reads rolls."""
@@ -20,7 +21,7 @@ PREFLIGHT_HEADERS = {
 }
 
 
-class OriginError(Exception):
+class OriginError(RefusedError):
     """The message names the cause and the cure."""
 
 
@@ -30,9 +31,7 @@ def origin_of(address: str) -> str:
         url = httpx.URL(address.strip().lower())
         if url.scheme in ("http", "https") and url.host and "*" not in address:
             return f"{url.scheme}://{url.netloc.decode()}"
-    raise OriginError(
-        f"'--allow-origin {address}' names no one site: write it like http://localhost:30000."
-    )
+    raise OriginError(f"“{address}” names no one site: write it like http://localhost:30000.")
 
 
 def is_foreign(request: Request) -> bool:
@@ -62,6 +61,6 @@ def has_read_token(request: Request, access: Access, *, invited: bool) -> bool:
     if not readable:
         raise RequestError(403, "read-only", "This token only reads rolls: use the table code.")
     if is_foreign(request) and not invited:
-        message = "This site may not read rolls: start Charmtray with --allow-origin for it."
+        message = "This site may not read rolls: allow it under Remote players."
         raise RequestError(403, "foreign-origin", message)
     return True

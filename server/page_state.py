@@ -40,6 +40,8 @@ class Parts(TypedDict, total=False):
     camera: CameraChoiceState
     recordings: RecordingsState
     discord: DiscordState
+    origins: list[str]
+    """The sites that were allowed on the page."""
     wifi: WifiState
 
 

@@ -14,6 +14,7 @@ from hardware.source import (
     FrameSource,
     NotStartedError,
     Traits,
+    too_small,
 )
 from station.choice import CameraChoice
 from station.listeners import Listeners
@@ -190,7 +191,8 @@ class Camera:
                 self.latest = frame
                 self.frames.tell(frame)
             if not attempt.over.is_set():
-                self._report("ok", name=source.name)
+                remark = too_small(frame.image) if frame and source.traits.live else None
+                self._report("ok", remark, source.name)
 
     def _report(self, state: Condition, message: str | None = None, name: str = "") -> None:
         self._tell(CameraStatus(self.status.traits, name or self.status.name, state, message))

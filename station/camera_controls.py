@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -14,7 +14,7 @@ from station.station import Station
 from station.worker import on_tray
 from vision.roll import PicturedRoll
 
-PHONE_NOTICE = "phone"
+NOTICE = "camera"
 SLOW = (
     "The phone sends few pictures, so throws may be missed. "
     "Add light, switch its battery saver off, or move it nearer the router."
@@ -71,6 +71,10 @@ class CameraControls:
             # Looking for cameras is slow, and a driver may hang, so the tray does not wait for it.
             self._change(partial(self._choice.choose, self._choice.device(id)))
 
+    def use_stream(self, address: Annotated[str, Field(max_length=500)]) -> None:
+        """Raises `CameraError` if it is no address. Whether a camera is there shows later."""
+        self._change(partial(self._choice.choose_stream, address))
+
     def mirror(self, on: bool) -> None:
         # Mirroring opens the source anew, which would play a video's rolls again.
         if self._choice.traits.live and on != self._choice.mirrored:
@@ -124,4 +128,5 @@ class CameraControls:
         )
         self._station.show("camera", state)
         trouble = report and (LOW_BATTERY if report.low_battery else report.slow and SLOW)
-        self._station.notify(PHONE_NOTICE, trouble or None)
+        status = self._station.camera.status
+        self._station.notify(NOTICE, trouble or (status.message if status.state == "ok" else None))

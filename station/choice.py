@@ -15,10 +15,12 @@ from hardware.selection import (
     GIVEN,
     NONE,
     PHONE,
+    STREAM,
     Device,
     connected_devices,
     find_device,
     first_camera,
+    stream_device,
 )
 from hardware.small_file import SmallFile
 from hardware.source import CameraError, FrameSource, Traits
@@ -31,9 +33,11 @@ LOOK_AGAIN_S = 3.0
 class Remembered(BaseModel):
     version: Literal[1] = 1
     camera: str | None = Field(
-        default=None, pattern=rf"^(pi|usb(:[0-9]{{1,3}})?|{PHONE}|{DEMO}|{NONE})$"
+        default=None, pattern=rf"^(pi|usb(:[0-9]{{1,3}})?|{PHONE}|{DEMO}|{NONE}|{STREAM})$"
     )
     """What `auto` now means."""
+    stream: str = Field(default="", repr=False)
+    """The address that was last typed on the page. It may hold a password."""
     mirrored: set[str] = set()
     has_seen_dice: bool = False
 
@@ -97,10 +101,8 @@ class CameraChoice:
 
     def devices(self) -> dict[str, Device]:
         """All that the players can choose, by id. The one in use is there even while unplugged."""
-        connected = []
-        with suppress(CameraError):
-            connected = connected_devices()
-        found = {each.id: each for each in (*connected, *map(self._find, (PHONE, DEMO, NONE)))}
+        others = (STREAM, PHONE, DEMO, NONE) if self._remembered.stream else (PHONE, DEMO, NONE)
+        found = {each.id: each for each in (*connected_devices(), *map(self._find, others))}
         # A video is not offered once it has been left, since its rolls would count again.
         kept = [self._first] if self._first.id == GIVEN and self._first.traits.reopens else []
         lacking = {_listed_id(each): each for each in (*kept, self._device)}
@@ -118,6 +120,12 @@ class CameraChoice:
     def choose(self, device: Device) -> None:
         self._remember(camera=None if device.id == GIVEN else device.id)
         self._chosen, self._automatic = device, False
+
+    def choose_stream(self, address: str) -> None:
+        """Raises `CameraError` for what is no stream's address, such as a file's path."""
+        device = stream_device(STREAM, address)
+        self._remember(stream=address)
+        self.choose(device)
 
     def mirror(self, on: bool) -> None:
         others = self._remembered.mirrored - {self._mirror_key}
@@ -149,9 +157,11 @@ class CameraChoice:
 
     @property
     def _mirror_key(self) -> str:
-        return self.name if self._device.id == GIVEN else self.id
+        return self.name if self._device.id in (GIVEN, STREAM) else self.id
 
     def _find(self, choice: str) -> Device:
+        if choice == STREAM and self._remembered.stream:
+            return stream_device(STREAM, self._remembered.stream)
         return find_device(choice, phone=self.phone)
 
     def _remember(self, **changes: object) -> None:

@@ -31,7 +31,7 @@ app = typer.Typer()
 
 def data_folder(given: Path | None) -> Path:
     try:
-        return (given or platformdirs.user_data_path("charmtray")).expanduser()
+        return (given or platformdirs.user_data_path("charmtray", appauthor=False)).expanduser()
     except RuntimeError as error:
         raise InputError(
             f"There is no home folder for {given or 'this user'}: give --data a full path."
@@ -105,7 +105,9 @@ def serve(
         target = None
         if webhook is not None:
             target = Target.of(webhook, webhook_format, plain_rolls=webhook_rolls)
-    except (OriginError, TargetError) as error:
+    except OriginError as error:
+        raise UsageError(f"--allow-origin {error}") from error
+    except TargetError as error:
         raise UsageError(str(error)) from error
     serving.serve(
         serving.Options(

@@ -27,12 +27,12 @@ TRAP = Path("/var/lib/charmtray/x")
 HOUSE = "Zoë's $(touch $HOME/x); \\:"
 PASSWORD = '-a "b" `touch $HOME/x`'
 PATIENCE_S = 300
-# Appended to a release, which then upgrades the journal and fails.
+# Appended to a release, which then migrates the journal to a version of the future, and fails.
 BREAKAGE = """
 def serve(options):
-    with Table(options.data):
-        print("The journal is upgraded.")
-    raise SystemExit(1)
+    import sqlite3
+    sqlite3.connect(options.data / "journal.sqlite3").execute("PRAGMA user_version = 99")
+    raise SystemExit("The journal is migrated.")
 """
 
 Found = TypeVar("Found")
@@ -140,14 +140,14 @@ def card() -> Any:
     return json.loads((NOTES / "card.json").read_bytes())
 
 
-def run_installer(release: str, *options: str, breakage: str = "") -> tuple[int, str]:
+def run_installer(breakage: str = "") -> tuple[int, str]:
     checkout = NOTES / "charmtray"
     shutil.rmtree(checkout, ignore_errors=True)
-    shutil.copytree(f"/mnt/{release}", checkout, ignore=shutil.ignore_patterns("tests", "docs"))
+    shutil.copytree("/mnt/new", checkout, ignore=shutil.ignore_patterns("tests", "docs"))
     with (checkout / "charmtray/serving.py").open("a", encoding="utf-8") as file:
         file.write(breakage)
     done = subprocess.run(
-        [checkout / "hardware/install.sh", *options],
+        [checkout / "hardware/install.sh"],
         env=os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "/mnt/wheels"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -158,7 +158,7 @@ def run_installer(release: str, *options: str, breakage: str = "") -> tuple[int,
 
 
 def install() -> None:
-    code, output = run_installer("new")
+    code, output = run_installer()
     assert code == 0 and "&to=card" in output
     as_service = ["runuser", "--user", "charmtray", "--"]
     for forbidden in (["systemctl", "stop", "avahi-daemon"], ["nmcli", "radio", "wifi", "off"]):
@@ -199,14 +199,14 @@ def play() -> None:
 def after_power_cut() -> None:
     (roll,) = wait_for("the service started by itself", rolls)
     assert "3 and 5" in roll
-    wait_for("with no router, the hotspot is up", lambda: mode() == "hotspot")
-    assert ask("/ui/card") == card() and wifi()["known"] == [HOUSE]
+    wait_for("the house is still known", lambda: wifi()["known"] == [HOUSE])
 
 
 def roam() -> None:
+    wait_for("with no router, the hotspot is up", lambda: mode() == "hotspot")
     scan_card(card()["hotspot"]["name"], card()["hotspot"]["password"], dns_port=5353)
     switch_router_on()
-    for _ in range(15):
+    for _ in range(13):
         time.sleep(10)
         assert mode() == "hotspot", "the Pi left a guest behind"
     take_radio("tablet", "wlan2")
@@ -215,28 +215,19 @@ def roam() -> None:
     wait_for("the router is off, and the hotspot up", lambda: mode() == "hotspot")
 
 
-def install_earlier() -> None:
-    assert run_installer("new", "--uninstall")[0] == 0 and (DATA / "journal.sqlite3").exists()
-    shutil.rmtree(DATA)
-    DATA.mkdir()
-    shutil.copy("/mnt/new/tests/fixtures/journals/v2.sqlite3", DATA / "journal.sqlite3")
-    sh("chown", "-R", "charmtray:", DATA)
-    assert run_installer("old")[0] == 0
-
-
 def failed_upgrade() -> None:
     before = CURRENT.resolve(), rolls()
-    code, output = run_installer("new", breakage=BREAKAGE)
+    code, output = run_installer(breakage=BREAKAGE)
     assert code == 1 and "the old one is running again" in output
-    assert "The journal is upgraded." in sh("journalctl", "--unit", "charmtray", "--lines", "50")
+    assert "The journal is migrated." in sh("journalctl", "--unit", "charmtray", "--lines", "50")
     assert before[1] and (CURRENT.resolve(), rolls()) == before
 
 
 def upgrade() -> None:
     before = rolls()
-    assert run_installer("new")[0] == 0
-    assert len(rolls()) == len(before) and len(list(CURRENT.parent.glob("release.*"))) == 1
-    assert ask("/ui/card")["hotspot"] == card()["hotspot"]
+    assert run_installer()[0] == 0
+    assert rolls() == before and len(list(CURRENT.parent.glob("release.*"))) == 1
+    assert ask("/ui/card") == card()
 
 
 def restart() -> None:

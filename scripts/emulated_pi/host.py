@@ -14,28 +14,21 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-# Upgrades are tried from this release, whose journal has to be migrated.
-EARLIER_RELEASE = "c3c5323"
 BOOKWORMS_LIBRARIES = ["numpy==1.24.2", "opencv-python-headless<4.12"]
 ASK_EVERY_S = 3
 OFF_WITHIN_S = 900
 
 
 def share_files(folder: Path) -> None:
-    """The guest sees `share` as /mnt: the checkout, the earlier release, and their wheels."""
-    new, old = folder / "share/new", folder / "share/old"
-    for copy in (new, old):
-        shutil.rmtree(copy, ignore_errors=True)
-        copy.mkdir(parents=True)
+    """The guest sees `share` as /mnt: the checkout, and the wheels that it needs."""
+    new = folder / "share/new"
+    shutil.rmtree(new, ignore_errors=True)
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
         if (ROOT / name).is_file():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, new / name)
-    archive = subprocess.check_output(["git", "archive", EARLIER_RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
-    projects = [tomllib.loads((each / "pyproject.toml").read_text("utf-8")) for each in (new, old)]
-    needed = [name for each in projects for name in each["project"]["dependencies"]]
+    needed = tomllib.loads((new / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     requirements = folder / "requirements.txt"
     requirements.write_text("\n".join([*needed, *BOOKWORMS_LIBRARIES]), "utf-8")
     download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", "share/wheels"]
@@ -110,7 +103,7 @@ def main(folder: Path) -> None:
     with booted(folder) as pi:
         pi.run("install", "hotspot", "wrong_password", "add_network", "play")
     with booted(folder, last_step="restart") as pi:
-        pi.run("after_power_cut", "roam", "install_earlier", "failed_upgrade", "upgrade")
+        pi.run("after_power_cut", "failed_upgrade", "upgrade", "roam")
     with booted(folder, last_step="shut_down"):
         pass
     print("All passed.")

@@ -14,7 +14,7 @@ function paper({ hotspot, table, address, code }) {
     h(
       "div.codes",
       hotspot &&
-        step("Join its Wi-Fi", "Only if the tray is not on the house's.", hotspot, {
+        step("Join its Wi-Fi", "Where the tray knows no other network.", hotspot, {
           Network: hotspot.name,
           Password: hotspot.password,
         }),

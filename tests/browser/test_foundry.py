@@ -1,5 +1,6 @@
 """The Foundry module, on another origin than a real `serve`, with a stand-in for Foundry."""
 
+import itertools
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -102,20 +103,43 @@ def test_each_settled_die_fills_a_waiting_roll_once(page, server):
     do(typed("1"))
     expect_results(2, 6, 1)
     corrected, spare, missed = page.evaluate("warnings")
-    assert "sent as a 2 has been corrected to a 5" in corrected
-    assert "only 1 of the 2 dice" in spare and "Throw again" in missed
+    assert "a 2 on a d6 was sent, and is now corrected to a 5" in corrected
+    assert "did not use a 1 on a d6" in spare and "Throw again" in missed
 
 
-def test_a_die_of_another_shape_is_never_sent_as_a_d6(page, origin, tmp_path):
-    with rigged(tmp_path, origins=[origin]) as rig:
+def test_every_shape_is_sent_as_itself_and_further_dice_wait_their_turn(page, origin, tmp_path):
+    def throw(dice, expected):
+        rig.take_roll(Roll(id=f"r{next(numbers)}", dice=tuple(map(rolled, dice.split()))))
+        page.wait_for_function(f"roll.results.length >= {len(expected)}")
+        assert page.evaluate("roll.results") == expected
+
+    numbers = itertools.count()
+    with rigged(tmp_path) as rig:
+        rig.client.do("origins.allow", address=origin).raise_for_status()
         token = rig.client.get("/ui/remote").json()["token"]
         page.evaluate("token => game.settings.set('charmtray', 'token', token)", token)
         page.evaluate(f"game.settings.set('charmtray', 'address', '127.0.0.1:{rig.site.port}')")
         expect(page.get_by_role("status")).to_have_text("Charmtray is connected")
-        page.evaluate("startRoll(2)")
-        rig.take_roll(Roll(id="a", dice=(rolled("d8/3"), rolled("5"))))
-        rig.client.do("correct_die", die="a:1", kind="misread", shape="d12").raise_for_status()
+
+        page.evaluate("startRoll(['d6', 'd4', 'd8', 'd10', 'd12', 'd20'])")
+        throw("d8/3 5 d4/4 d10/0 d12/11 d20/17", [3, 5, 4, 10, 11, 17])
+        rig.client.do("correct_die", die="r0:1", kind="misread", shape="d12").raise_for_status()
+        page.wait_for_function("warnings.length === 1")
+
+        page.evaluate("startRoll(['d100', 'd100', 'd100'])")
+        throw("d10/0 d%/00", [100])
+        throw("d%/00 d10/7 d%/40", [100, 7])
+        throw("d10/0", [100, 7, 40])
+
+        page.evaluate("startRoll(2, true)")
+        throw("6 2 d20/6 6 3 1", [6, 2, 6, 3])
         page.wait_for_function("warnings.length === 2")
-    assert page.evaluate("roll.results") == [5]
-    left_out, corrected = page.evaluate("warnings")
-    assert "is no d6" in left_out and "corrected to a d12" in corrected
+
+        # What is left of one roll's throw never goes to the next.
+        page.evaluate("startRoll(['d8', 'd20'])")
+        throw("4 d8/2", [2])
+        page.evaluate("Roll.RESOLVERS.clear(); startRoll(1)")
+        throw("5", [5])
+    corrected, spare, left = page.evaluate("warnings")
+    assert "corrected to a 5 on a d12" in corrected and "did not use a 4 on a d6" in left
+    assert "did not use a 6 on a d20 and a 1 on a d6" in spare

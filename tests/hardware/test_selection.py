@@ -64,6 +64,12 @@ def test_a_broken_picamera2_on_a_pi_names_its_cure(pi_board, tmp_path, monkeypat
         open_source("auto")
 
 
+def test_a_pi_without_picamera2_finds_and_offers_a_webcam(pi_board, webcam, monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    assert find_device("auto").id == "usb"
+    assert [device.id for device in connected_devices()] == ["usb:2"]
+
+
 @pytest.mark.parametrize("choice", ["usb:2", " USB:2", "usb"])
 def test_a_webcam_by_name(webcam, choice):
     with open_source(choice) as source:

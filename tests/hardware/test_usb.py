@@ -1,11 +1,9 @@
-import fcntl
 import os
 import struct
 import time
 
 import cv2
 import pytest
-import videodev2
 
 from hardware import capture, usb
 from hardware.source import CameraError, CameraSettings
@@ -58,6 +56,7 @@ def test_opening_clears_what_the_last_program_locked(webcam):
 
 
 def test_the_camera_is_told_the_mains_frequency(webcam, monkeypatch):
+    fcntl, videodev2 = map(pytest.importorskip, ("fcntl", "videodev2"))
     told = []
     monkeypatch.setattr(
         fcntl, "ioctl", lambda _, call, control: told.append((call, *struct.unpack("Ii", control)))
@@ -67,6 +66,16 @@ def test_the_camera_is_told_the_mains_frequency(webcam, monkeypatch):
     control = (videodev2.VIDIOC_S_CTRL % 2**32, videodev2.V4L2_CID_POWER_LINE_FREQUENCY)
     assert told[0] == (*control, videodev2.V4L2_CID_POWER_LINE_FREQUENCY_50HZ)
     assert set(told[1:]) == {(*control, videodev2.V4L2_CID_POWER_LINE_FREQUENCY_60HZ)}
+
+
+def test_a_pi_asks_for_smaller_frames(webcam, request):
+    heights = []
+    for _ in range(2):
+        webcam.controls[cv2.CAP_PROP_FRAME_HEIGHT] = 0
+        usb.UsbCamera(2).close()
+        heights.append(webcam.controls[cv2.CAP_PROP_FRAME_HEIGHT])
+        request.getfixturevalue("pi_board")
+    assert heights == [1080, 720]
 
 
 def test_jpegs_with_stray_bytes_print_no_warning(webcam, capfd):

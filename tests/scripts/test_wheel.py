@@ -62,6 +62,7 @@ def test_the_wheel_is_one_typed_package_that_needs_no_other_name(tmp_path):
     assert f"charmtray-{charmtray.__version__}.dist-info/METADATA" in names
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {"charmtray"}
     assert {"charmtray/py.typed", "charmtray/server/static/index.html"} <= set(names)
+    assert "charmtray/integrations/foundry/charmtray/module.json" in names
     assert not [name for name in names if name.endswith((".pyc", ".sh"))]
 
     for package in ROOT.glob("*/__init__.py"):

@@ -67,7 +67,7 @@ def test_a_choice_takes_effect_at_once_and_is_what_auto_means_from_then_on(tmp_p
         assert tray.choice.id == "demo"
 
 
-def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(tmp_path):
+def test_the_password_of_a_stream_from_the_command_line_stays_there(tmp_path):
     with streams.MjpegServer(login="me:hunter2") as camera:
         url = camera.url.replace("://", "://me:hunter2@")
         with started(tmp_path, url) as tray:
@@ -81,6 +81,21 @@ def test_a_stream_comes_only_from_the_command_line_and_its_password_stays_there(
             assert choose(tray, "given").is_success
             tray.client.wait_for(lambda state: state["camera"]["name"].endswith(", mirrored"))
     assert "hunter2" not in (tmp_path / "camera.json").read_text()
+
+
+def test_a_stream_from_the_page_is_remembered_but_never_shown_and_no_path_is_taken(tmp_path):
+    video = fakes.write_video(tmp_path / "throw.mp4", frames=2)
+    with streams.MjpegServer(login="me:hunter2") as camera:
+        with started(tmp_path, "none") as tray:
+            for address in (str(video), video.as_uri(), "demo", ""):
+                assert tray.client.do("camera.stream", address=address).status_code == 422
+            tray.client.do("camera.stream", address=camera.url.replace("://", "://me:hunter2@"))
+        with started(tmp_path, "auto") as tray:
+            state = tray.client.wait_for(lambda state: state["notices"])
+            assert "only 160 x 120, which is too small" in state["notices"][0]["text"]
+            assert state["camera"]["state"] == "ok" and "hunter2" not in str(state)
+            choose(tray, "none")
+            assert "stream" in options(tray) and choose(tray, "stream").is_success
 
 
 def test_a_video_is_mirrored_only_from_the_start_and_never_played_again(tmp_path):

@@ -39,7 +39,7 @@ def test_every_route_but_pairing_and_static_files_needs_the_code(rig):
             to_pairing = response.headers.get("location") in ("/pair", "/pair?to=phone")
             if response.status_code != 401 and not to_pairing:
                 answered.add(path)
-        assert answered == {"/pair", "/static"}
+        assert answered == {"/pair", "/static", "/foundry/module.json", "/foundry/charmtray.zip"}
 
 
 def test_every_write_refuses_a_foreign_origin(rig):

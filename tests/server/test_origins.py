@@ -1,5 +1,9 @@
 """The read-only token, and the pages on other sites that may use it."""
 
+import io
+import json
+import zipfile
+
 import pytest
 
 from server.origins import READABLE_PATHS, OriginError, origin_of
@@ -50,7 +54,7 @@ def test_other_pages_get_nothing(rig, token, origin):
 def test_the_token_opens_no_other_route_and_changes_nothing(rig, token, origin):
     before = rig.client.state()
     for method, path in routes_of(rig.app):
-        if path not in (*READABLE_PATHS, "/pair", "/static"):
+        if path not in (*READABLE_PATHS, "/pair", "/static") and "/foundry/" not in path:
             response = ask(rig, token, origin, method, f"{path}?token={token}")
             assert response.status_code in (401, 403), path
             assert SHARED not in response.headers
@@ -78,3 +82,24 @@ def test_an_origin_may_be_pasted_from_the_address_bar(address, origin):
 def test_what_names_no_one_site_is_refused(address):
     with pytest.raises(OriginError):
         origin_of(address)
+
+
+def test_a_site_is_allowed_and_removed_on_the_page_and_that_is_remembered(tmp_path):
+    other = "http://other.test"
+    with rigged(tmp_path) as rig:
+        token = rig.client.get("/ui/remote").json()["token"]
+        assert "names no one site" in rig.client.do("origins.allow", address="*").json()["error"]
+        rig.client.do("origins.allow", address=f" {FOUNDRY}/game")
+        assert ask(rig, token, FOUNDRY).status_code == 200
+    with rigged(tmp_path, origins=[other]) as rig:
+        assert rig.client.get("/ui/remote").json()["origins"] == [other, FOUNDRY]
+        rig.client.do("origins.remove", origin=FOUNDRY)
+        assert [ask(rig, token, each).status_code for each in (FOUNDRY, other)] == [403, 200]
+
+
+def test_foundry_can_install_the_module_from_the_tray(rig):
+    address = f"http://127.0.0.1:{rig.site.port}/foundry/module.json"
+    manifest = rig.stranger.get(address).json()
+    archive = zipfile.ZipFile(io.BytesIO(rig.stranger.get(manifest["download"]).content))
+    assert json.loads(archive.read("module.json")) == manifest and manifest["manifest"] == address
+    assert {*manifest["esmodules"], *manifest["styles"], "dice.js"} <= set(archive.namelist())

@@ -42,7 +42,7 @@ def test_the_link_opens_no_other_route_and_changes_nothing(rig, link):
             response = rig.stranger.request(method, path, headers=headers, json={})
             to_pairing = response.headers.get("location") in ("/pair", "/pair?to=phone")
             refused = response.status_code == 401 or to_pairing
-            assert refused or path in ("/pair", "/static")
+            assert refused or path.startswith(("/pair", "/static", "/foundry/"))
     assert rig.stranger.post("/pair", json={"code": token}).status_code == 401
     assert rig.stranger.post(link, json={}).status_code == 405
     assert rig.client.state() == before

@@ -11,7 +11,7 @@ from station.camera import HUNG_READ_S, Camera
 from station.choice import CameraChoice
 from tests.serving import PATIENCE_S, wait_for
 
-FRAME = Frame(np.zeros((2, 2, 3), np.uint8), 0.0)
+FRAME = Frame(np.zeros((2, 640, 3), np.uint8), 0.0)
 LIVE = Traits(live=True)
 
 

@@ -22,7 +22,7 @@ const RETRY_MS = 1500;
 export function followTray(origin, token, listener) {
   const url = (/** @type {string} */ route) =>
     `${origin}/api/v1/${route}?${new URLSearchParams({ token })}`;
-  const unreachable = `the tray is offline, or was started without --allow-origin ${location.origin}`;
+  const unreachable = `the tray is offline, or ${location.origin} is not allowed under its Remote players`;
   let connection = new AbortController();
   let timer = 0;
   /** @type {string | undefined} */

@@ -160,6 +160,11 @@ export interface CameraOption {
   name: string;
 }
 
+export interface CameraStream {
+  type: "camera.stream";
+  address: string;
+}
+
 export interface CameraView {
   traits: Traits;
   name: string;
@@ -633,7 +638,7 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonLook | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TrialBegin | TrialConclude | TrialConfirm | TrialCorrect | TrialDecline | TrialEnd | TrialForget | TrialGoOn | TrialLesson | TrialLook | TrialRepeat | TrialSkip | TrialTakeBack | TrialTap | TrialTeach | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
+  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CameraStream | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonLook | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | OriginsAllow | OriginsRemove | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TrialBegin | TrialConclude | TrialConfirm | TrialCorrect | TrialDecline | TrialEnd | TrialForget | TrialGoOn | TrialLesson | TrialLook | TrialRepeat | TrialSkip | TrialTakeBack | TrialTap | TrialTeach | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
 }
 
 export interface FaceGroupView {
@@ -943,6 +948,16 @@ export type OpenCheck =
   | LiarsDiceOpen
   | RollByRule;
 
+export interface OriginsAllow {
+  type: "origins.allow";
+  address: string;
+}
+
+export interface OriginsRemove {
+  type: "origins.remove";
+  origin: string;
+}
+
 export interface OutcomeChance {
   label: string;
   success: boolean;
@@ -981,6 +996,7 @@ export interface Parts {
   camera: CameraChoiceState;
   recordings: RecordingsState;
   discord: DiscordState;
+  origins: string[];
   wifi: WifiState;
 }
 

@@ -1,10 +1,11 @@
 // The Camera screen: what the camera sees, which camera that is, and all that is done with it.
 
-import { send } from "../core/actions.js";
+import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
-import { button, chip, choice, group, notice } from "../parts/controls.js";
+import { button, chip, choice, form, group, notice, submit, textField } from "../parts/controls.js";
+import { foot } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { livePicture } from "../parts/live-picture.js";
 import { openFixtures } from "./fixtures.js";
@@ -15,6 +16,7 @@ import { openTraySetup } from "./tray-setup.js";
 
 const PHONE = "browser";
 const DEMO = "demo";
+const STREAM = "stream";
 
 /** @type {Record<PageState["camera"]["state"], string>} */
 const CONDITIONS = {
@@ -36,7 +38,11 @@ export function openCamera() {
   openDialog((state) => {
     const { camera } = state;
     const chosen = state.parts.camera;
-    const offered = options(undefined, [looks, chosen?.chosen]);
+    const offered = options(undefined, [
+      looks,
+      chosen?.chosen,
+      chosen?.chosen === STREAM && camera.name,
+    ]);
     const working = camera.state === "ok";
     return {
       title: "Camera",
@@ -58,6 +64,7 @@ export function openCamera() {
           h(
             "div.row",
             button("Look again", () => looks++, { class: "quiet", icon: "repeat" }),
+            button("Network camera", openStream, { class: "quiet", icon: "plus" }),
             chosen && chosen.mirrored !== null && chip("Mirror", chosen.mirrored, mirror),
           ),
           group(
@@ -83,6 +90,33 @@ function cameraChoice(cameras, chosen, working) {
     // The camera in use plays on until a phone is ready, and the phone then takes over by itself.
     (id) => (id === PHONE ? openPhoneSteps(chosen === PHONE && working) : use(id)),
   );
+}
+
+function openStream() {
+  // It may hold a password, so it is in no draft.
+  let address = "";
+  const typed = (/** @type {string} */ text) => {
+    address = text;
+  };
+  openDialog(() => ({
+    title: "Network camera",
+    body: form(
+      () => sendAndClose({ type: "camera.stream", address }),
+      textField("The stream's address", address, typed, {
+        inputmode: "url",
+        autocapitalize: "off",
+        spellcheck: "false",
+        required: true,
+        autofocus: true,
+      }),
+      h(
+        "p.muted",
+        "Such as http://192.168.1.50:81/stream, or rtsp://USER:PASSWORD@192.168.1.60/live. ",
+        "The tray keeps it, and shows only its host and port from then on.",
+      ),
+      foot(submit("Use it")),
+    ),
+  }));
 }
 
 /** @param {PhoneReport} phone */

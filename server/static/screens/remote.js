@@ -1,7 +1,8 @@
+import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog } from "../core/store.js";
-import { button, group } from "../parts/controls.js";
+import { openDialog, redraw } from "../core/store.js";
+import { button, form, group, textField } from "../parts/controls.js";
 import { copyText } from "../parts/copy.js";
 import { discordSection } from "./discord.js";
 
@@ -11,11 +12,15 @@ import { discordSection } from "./discord.js";
 export function openRemote() {
   const ask = query("remoteLinks");
   const discord = discordSection();
+  const sites = sitesSection();
   openDialog(({ parts }) => {
-    const links = ask();
+    const links = ask(undefined, parts.commands.version);
     return {
       title: "Remote players",
-      body: [discord(parts), links && [overlay(links), otherPrograms(links)]],
+      body: [
+        discord(parts),
+        links && [overlay(links), otherPrograms(links), sites(links.origins, parts.origins)],
+      ],
     };
   });
 }
@@ -35,23 +40,52 @@ function overlay({ overlay: link }) {
 }
 
 /** @param {RemoteLinks} links */
-function otherPrograms({ address, token, origins }) {
+function otherPrograms({ address, token }) {
   return [
     h("h3", "Foundry VTT and other programs"),
-    h(
-      "p.muted",
-      "With this address and token, a program can read your rolls and change nothing. ",
-      origins.length > 0
-        ? `Web pages may use them only from ${origins.join(" or ")}.`
-        : [
-            "For a web page such as Foundry, the tray must first be started with ",
-            h("code", "--allow-origin"),
-            " and that page's address.",
-          ],
-    ),
+    h("p.muted", "With this address and token, a program can read your rolls and change nothing."),
     copyField("The tray's address", address),
     copyField("Read-only token", token),
+    copyField("Manifest URL, for Foundry's Install Module", `${address}/foundry/module.json`),
   ];
+}
+
+/** The sites whose pages may use the token. Make one for each opening, and call it while drawing. */
+function sitesSection() {
+  let address = "";
+  const typed = (/** @type {string} */ text) => {
+    address = text;
+  };
+  async function allow() {
+    if (await send({ type: "origins.allow", address })) address = "";
+    redraw();
+  }
+  const remove = (/** @type {string} */ origin) =>
+    button("Remove", () => send({ type: "origins.remove", origin }), {
+      class: "quiet danger",
+      "aria-label": `Remove ${origin}`,
+    });
+
+  /** @param {string[]} all @param {string[]} [removable] Those that `serve` was not given. */
+  return (all, removable = []) =>
+    form(
+      allow,
+      all.map((origin) =>
+        h(
+          "div.row",
+          h("span.grow", `Allowed: ${origin}`),
+          removable.includes(origin) && remove(origin),
+        ),
+      ),
+      textField("Foundry's address, to let it read rolls", address, typed, {
+        placeholder: "http://localhost:30000",
+        inputmode: "url",
+        autocapitalize: "off",
+        spellcheck: "false",
+        required: true,
+      }),
+      h("div.row", h("button.button", { type: "submit" }, "Allow")),
+    );
 }
 
 /** @param {string} label @param {string} link */

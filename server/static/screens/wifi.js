@@ -113,7 +113,7 @@ function openAdd(card) {
         nearby.length > 0 && choice("Nearby", offered, login.name, set("name")),
         textField("Network's name", login.name, set("name"), { ...AS_TYPED, required: true }),
         textField("Password, if it has one", login.password, set("password"), AS_TYPED),
-        h("p.muted", toOther(card), " It keeps the network if you do so within five minutes."),
+        h("p.muted", toOther(card), " Unless you do so within five minutes, the Pi comes back."),
         foot(submit("Join")),
       ),
     };
@@ -122,7 +122,7 @@ function openAdd(card) {
 
 /** @param {Card} card */
 const toOther = ({ address }) =>
-  "If the Pi cannot join, it comes back here within two minutes. Otherwise put this device on " +
+  "If the Pi cannot join, this page is back within two minutes. If it can, put this device on " +
   `that network too, and scan the card or open ${address}.`;
 
 /** @param {Card} card */
