@@ -141,9 +141,10 @@ class Die:
     @property
     def side(self) -> Side:
         """The side that is up."""
-        sides = self.kind.sides if self.kind else ()
-        up = next((side for side in sides if side.face == self.face), None)
-        return up or Side.usual(self.face, self.shape)
+        for side in self.kind.sides if self.kind else ():
+            if side.face == self.face:
+                return side
+        return Side.usual(self.face, self.shape)
 
 
 @dataclass(frozen=True)

@@ -107,18 +107,21 @@ class Campaign(Model):
         return campaign.but(game=game, vocabulary=self.vocabulary, unknown=unknown)
 
     def stored(self, last: tuple["Campaign", StoredCampaign] | None = None) -> StoredCampaign:
-        """Checks that are as in the `last` state stored keep their JSON, which is most of it."""
-        checks = {
-            str(key): last[1].checks[str(key)]
-            if last and last[0].checks.get(key) is check
-            else check.model_dump(mode="json")
-            for key, check in self.checks.items()
-        }
-        rest = self.model_dump(mode="json", exclude={"checks"})
-        known = StoredCampaign.model_validate(rest | {"checks": {}})
+        """Checks and rolls that are as in the `last` state stored keep their JSON."""
+
+        def as_json(field: str) -> dict[str, Json]:
+            was, kept = (getattr(each, field) for each in last) if last else ({}, {})
+            return {
+                str(key): kept[str(key)] if was.get(key) is one else one.model_dump(mode="json")
+                for key, one in getattr(self, field).items()
+            }
+
+        rest = self.model_dump(mode="json", exclude={"checks", "corrected_rolls"})
+        known = StoredCampaign.model_validate(rest | {"checks": {}, "corrected_rolls": {}})
         return known.but(
             sheets=self.unknown.sheets | known.sheets,
-            checks=self.unknown.checks | checks,
+            checks=self.unknown.checks | as_json("checks"),
+            corrected_rolls=as_json("corrected_rolls"),
             queue=(*self.unknown.queue, *known.queue),
             dispute=known.dispute or self.unknown.dispute,
         )

@@ -194,7 +194,7 @@ def see(turn: Turn, roll: Roll) -> None:
 
 def _queue(turn: Turn, throw: Throw) -> None:
     check = turn.state.open_check
-    if check and check.policy.whole_tray:
+    if check and check.policy.whole_tray and any(map(throw.stayed, throw.dice)):
         throw = _as_recorded(turn, throw, check)
     turn.state = turn.state.but(waiting=(*turn.state.waiting, throw))
 

@@ -39,7 +39,7 @@ from table.views.queue import group_of, next_step, uses_of
 GAME_VIEWS = tuple(GameView(id=name, title=game.title) for name, game in GAMES.items())
 SHAPES = {shape: shape.faces for shape in Shape}
 
-Shown = dict[int, tuple[Check, list[str | None], CheckView]]
+Shown = dict[int, tuple[Check, list[str], CheckView]]
 """By id, each check as it was last shown, with the faces that its dice then had in the tray."""
 
 
@@ -105,7 +105,7 @@ def show_checks(state: Campaign, tray: TrayMemory, last_shown: Shown) -> list[Ch
         if not views and (asking := _about_waiting(state, check)):
             views.append(show_check(check, showing, asking))
             continue
-        faces = [showing.get(die.tray_id or "") for die in check.dice]
+        faces = [showing.get(die.tray_id or "", die.face) for die in check.dice]
         last = known.get(check.id)
         if last is None or last[0] is not check or last[1] != faces:
             last = check, faces, show_check(check, showing)
