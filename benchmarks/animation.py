@@ -63,7 +63,7 @@ def film(page: Page, rig: Rig, tray: HeldDemo.Tray) -> Iterator[Image.Image]:
 
     page.goto(f"http://127.0.0.1:{rig.site.port}/pair?code={CODE}")
     tablet = Tablet(page, rig)
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
+    tablet.tap("Use sample characters", "Check for Soot", "Climbing", "Big & Strong")
     page.mouse.move(0, 0)
     yield shot()
     tray.throw(DICE)

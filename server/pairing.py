@@ -67,14 +67,16 @@ def change_code(site: Site) -> None:
         site.station.notify("phone-unpaired", PHONE_UNPAIRED, passing=True)
 
 
-def invite(site: BaseSite, request: Request) -> Invite:
+def invite(site: BaseSite, request: Request, seat: int | None = None) -> Invite:
     addresses = page_addresses(site.host, site.port)
     # The interface by which this device came is one that the next can reach too.
     came_by = request.scope["server"][0]
     if site.host in EVERY_INTERFACE and not is_loopback(came_by):
         addresses.sort(key=lambda address: f"//{came_by}:" not in address)
     code = site.access.code
-    return Invite(code=code, link=pairing_link(addresses[0], code), addresses=addresses)
+    # A browser keeps the fragment through the redirect, and the page reads it.
+    link = pairing_link(addresses[0], code) + (f"#seat={seat}" if seat else "")
+    return Invite(code=code, link=link, addresses=addresses)
 
 
 def routes(site: BaseSite) -> APIRouter:
@@ -99,8 +101,8 @@ def routes(site: BaseSite) -> APIRouter:
         return pair(request, Response(status_code=204), site.access)
 
     @router.get("/ui/invite")
-    def invitation(request: Request) -> Invite:
-        return invite(site, request)
+    def invitation(request: Request, seat: int | None = None) -> Invite:
+        return invite(site, request, seat)
 
     return router
 

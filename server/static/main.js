@@ -10,6 +10,7 @@ import { dialogsAndToast } from "./parts/dialog.js";
 import { useLooks } from "./parts/die.js";
 import { guardDownloads } from "./parts/downloads.js";
 import { noteOpenForms, reopenForms } from "./parts/drafts.js";
+import { takeLinkedSeat } from "./screens/seats.js";
 import { applyTheme } from "./screens/settings.js";
 import { startSpeech } from "./screens/speech.js";
 import { page, waitingPage } from "./table/page.js";
@@ -79,6 +80,7 @@ function pointOutWarnings({ table }, previous) {
 }
 
 drawWith(drawSoon);
+onState(takeLinkedSeat);
 onState(pointOutWarnings);
 onState(({ table }, previous) => {
   hasNews ||= previous !== null && announcement(table) !== announcement(previous.table);

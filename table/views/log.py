@@ -162,8 +162,8 @@ def _correction(event: Corrected) -> str:
 
 
 def _of_plain_roll(event: Rolled, state: Campaign) -> Iterator[NewEntry]:
-    throw, dice = event.throw, event.throw.thrown
-    replaced = frozenset(die.id for die in (event.instead_of.thrown if event.instead_of else ()))
+    throw, dice = event.throw, event.throw.arrived
+    replaced = frozenset(die.id for die in (event.instead_of.arrived if event.instead_of else ()))
     if not dice:
         if replaced:
             emptied = _entry(state, "No die is left of that plain roll.")
@@ -175,7 +175,9 @@ def _of_plain_roll(event: Rolled, state: Campaign) -> Iterator[NewEntry]:
     has_total = total is not None and any(has_number(die.die) for die in dice)
     if has_total and [die.face for die in dice] != [str(total)]:
         text += f", for a total of {total}"
-    if not settled:
+    if throw.unclear:
+        text += f", unless {names(throw.unclear, None)} only got knocked"
+    elif not settled:
         text += ", but the tray is unsure"
     entry = _entry(state, f"{text}.", kind="roll").but(settled=settled)
     yield NewEntry(_with_dice(entry, dice, state.charms), replaces_roll_of=replaced)

@@ -9,7 +9,7 @@ from table.grammar import listed
 from table.play import queue
 from table.play.campaign import Campaign, Queued
 from table.play.events import Dropped, Lined
-from table.views.games import WORDS, describe
+from table.views.games import WORDS, describe, title_of
 from table.views.models import Action, GroupView
 
 LIKELY_CHECKS = 3
@@ -28,7 +28,11 @@ def line_of(event: Lined | Dropped) -> str:
         case commands.OpenCheck(amends=int()):
             return f"A check in the queue is now {checks}."
         case commands.CallGroup():
-            return f"The GM called a group check: {checks}."
+            titles = set(map(title_of, event.checks))
+            who = listed(check.character or "" for check in event.checks)
+            return (
+                f"The GM called for {f'{titles.pop()} from {who}' if len(titles) == 1 else checks}."
+            )
     return f"{checks} joined the queue."
 
 

@@ -21,7 +21,7 @@ def test_an_evening(tablet):
     tablet.tap("Use sample characters")
 
     # At best: three dice and two rerolls, 1 - (2/3)^5.
-    tablet.tap("Check for Mircalla", "Guile", "5", "Dangerous", "Start")
+    tablet.tap("Check for Mircalla", "5", "Dangerous", "Guile")
     expect(tablet.options).to_have_count(3)
     expect(tablet.stage).not_to_contain_text("%")
     tablet.tap("Odds")
@@ -65,7 +65,7 @@ def test_an_evening(tablet):
     expect_blood(tablet, "Mircalla", 5)
 
     # A short throw: the third die comes late. Then an asset wins the check.
-    tablet.tap("Check for Varney", "Brawn", "5", "Start")
+    tablet.tap("Check for Varney", "Dangerous", "Brawn")
     tablet.throw("blue:1 red:2")
     tablet.throw("green:4", clear=False)
     tablet.tap("Part of that throw")
@@ -95,7 +95,7 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
     tablet.tap("Save", "New challenge")
     tablet.fill("Name", "The vault")
     tablet.fill("Successes needed", "3")
-    tablet.tap("Save", "Check for Ruthven", "Reflexes", "4", "The vault", "Start")
+    tablet.tap("Save", "Check for Ruthven", "4", "Toward The vault", "Reflexes")
     tablet.type_dice("blue:5 green:5")
     tablet.tap("Lose the green 5")
     expect(tablet.button("The vault")).to_contain_text("2 of 3")
@@ -109,7 +109,7 @@ def test_a_new_vampire_bleeds_through_a_challenge_and_feeds(tablet):
 def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
     tablet.tap("Use sample characters", "New challenge")
     tablet.fill("Name", "The vault")
-    tablet.tap("Save", "Check for Varney", "Guile", "4", "The vault", "Start", "The vault")
+    tablet.tap("Save", "Check for Varney", "4", "Toward The vault", "Guile", "The vault")
     tablet.fill("Name", "The crypt")
     dice = [{"face": "6", "color": "blue"}]
     tablet.server.client.command({"type": "type_dice", "dice": dice})
@@ -119,7 +119,7 @@ def test_renaming_a_challenge_keeps_the_progress_made_meanwhile(tablet):
 
 
 def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
-    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "6", "Brawn")
     tablet.type_dice("2")
     expect(tablet.headline.filter(has_text=re.compile("Success|Failure"))).to_have_count(0)
     tablet.tap(re.compile("blue", re.IGNORECASE))
@@ -130,7 +130,7 @@ def test_a_missing_color_is_questioned_and_a_reroll_can_be_typed(tablet):
 
 
 def test_the_demo_tray_throws_what_the_advice_names(tablet):
-    tablet.tap("Use sample characters", "Check for Varney", "Brawn", "6", "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "6", "Brawn")
     tablet.move("Throw 1 blue die")
     expect(tablet.dice).to_have_text([re.compile("brawn")])
     tablet.tap("Undo")
@@ -141,7 +141,7 @@ def test_the_demo_tray_throws_what_the_advice_names(tablet):
 
 @pytest.mark.parametrize(("danger", "blood"), [([], 5), (["Dangerous"], 4)])
 def test_only_a_dangerous_failure_costs_blood(tablet, danger, blood):
-    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", *danger, "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "5", *danger, "Guile")
     tablet.type_dice("blue:2")
     expect(tablet.headline).to_have_text("Failure")
     expect_blood(tablet, "Varney", blood)
@@ -150,7 +150,7 @@ def test_only_a_dangerous_failure_costs_blood(tablet, danger, blood):
 def test_many_assets_are_chosen_from_a_list(tablet):
     tablet.tap("Use sample characters", "Sheet of Varney", "Edit character", "Add asset")
     tablet.fill("Asset 3", "A silver-topped cane")
-    tablet.tap("Save", "Close", "Check for Varney", "Guile", "5", "Start")
+    tablet.tap("Save", "Close", "Check for Varney", "5", "Guile")
     tablet.type_dice("blue:4")
     tablet.tap("Asset on the blue 4", "A silver-topped cane")
     expect(tablet.dialog).to_have_count(0)
@@ -159,7 +159,7 @@ def test_many_assets_are_chosen_from_a_list(tablet):
 
 def test_every_button_of_a_decision_is_in_view_on_a_small_phone(tablet):
     tablet.page.set_viewport_size({"width": 390, "height": 720})
-    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Dangerous", "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "5", "Dangerous", "Guile")
     tablet.throw("green:2 blue:4 red:1")
     expect(tablet.options).to_have_count(3)
     expect(tablet.button("Fix")).to_be_in_viewport(ratio=1)

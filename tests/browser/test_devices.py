@@ -7,7 +7,7 @@ from tests.serving import typed
 
 pytestmark = pytest.mark.slow
 
-OPEN_A_CHECK = ("Use sample characters", "Check for Soot", "Big & Strong", "Start")
+OPEN_A_CHECK = ("Use sample characters", "Check for Soot", "Big & Strong")
 
 
 def join(tablet, code):
@@ -127,9 +127,8 @@ def test_typed_dice_stay_with_their_check_when_another_device_starts_one(tablet,
     phone = new_tablet("phone")
     tablet.tap(*OPEN_A_CHECK, "Type dice")
     tablet.choose("Face", "2")
-    phone.tap("Check for Borin", "Big & Strong", "Start")
-    expect(phone.stage).to_contain_text("Soot's Big & Strong is still waiting for dice")
-    phone.tap("Yes, cancel it")
+    phone.tap("Check for Borin", "Big & Strong")
+    phone.tap("Change the queue", "Sooner: Borin", "Close")
     expect(tablet.button("Count")).to_be_disabled()
     tablet.tap("These are for Borin", "Count")
     expect(phone.headline).to_have_text("Success")

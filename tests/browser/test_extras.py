@@ -20,7 +20,7 @@ from tests.table.evening import rolled
 
 pytestmark = pytest.mark.slow
 
-SOOTS_CHECK = ("Check for Soot", "Big & Strong", "Start")
+SOOTS_CHECK = ("Check for Soot", "Big & Strong")
 
 
 @pytest.fixture
@@ -171,7 +171,7 @@ def test_the_overlay_follows_play_on_a_clear_background(tablet, new_tablet, serv
     tablet.tap("Use sample characters")
     species = server.client.state()["table"]["sheets"]["species"][0]["id"]
     server.client.command({"type": "underfoot.character", "name": "<b>Ann", "species": species})
-    tablet.tap("Check for <b>Ann", "Small", "Start")
+    tablet.tap("Check for <b>Ann", "Small")
     headline = broadcast.get_by_role("heading")
     expect(headline).to_contain_text("Throw")
     camera_reads(server, "3?face")

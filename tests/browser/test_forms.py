@@ -40,7 +40,7 @@ def test_two_edits_of_a_character_are_merged_and_a_clash_is_asked_about(tablet, 
 
 
 def test_setting_points_keeps_those_earned_meanwhile(tablet, server):
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Start", "Sheet of Soot")
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Sheet of Soot")
     before = soot(server)["points"]
     tablet.fill("Charm points", str(before + 3))
     server.client.command(typed("charm"))

@@ -80,9 +80,9 @@ def test_teaching_a_symbol_die_and_playing_with_it(tablet, new_tablet, server):
     tablet.tap("History")
     expect_pictures(tablet.dialog, 4)
 
-    tablet.tap("Close", "Use sample characters", "Check for Soot", "Big & Strong", "Start")
+    tablet.tap("Close", "Use sample characters", "Check for Soot", "Big & Strong")
     tablet.type_dice("anchor anchor")
-    tablet.tap("Fix", "Cancel check", "Check for Soot", "Big & Strong", "Start")
+    tablet.tap("Fix", "Cancel check", "Check for Soot", "Big & Strong")
     expect(tablet.stage).to_contain_text("Plain roll of 2 anchor, not counted")
 
 

@@ -15,13 +15,13 @@ def test_a_throw_in_the_demo_tray_gives_the_outcome_in_each_game(tablet):
     assert not tablet.page.evaluate("isSecureContext")
     expect(tablet.page.get_by_text("Demo tray, simulated")).to_be_visible()
 
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
+    tablet.tap("Use sample characters", "Check for Soot", "Climbing", "Big & Strong")
     tablet.throw("2 4 5")
     expect(tablet.headline).to_have_text("Success")
     expect(tablet.page.get_by_role("button", name="In the picture")).to_have_count(3)
 
     tablet.play("Blood & Bile")
-    tablet.tap("Use sample characters", "Check for Varney", "Guile", "5", "Dangerous", "Start")
+    tablet.tap("Use sample characters", "Check for Varney", "5", "Dangerous", "Guile")
     tablet.throw("blue:2 red:3")
     expect(tablet.headline).to_have_text("Failure")
     expect(tablet.stage).to_contain_text("Set aside the blue 2")
@@ -34,7 +34,7 @@ def test_a_throw_in_the_demo_tray_gives_the_outcome_in_each_game(tablet):
 
 @pytest.mark.slow
 def test_the_page_says_it_is_offline_and_resumes_the_check_after_a_restart(tablet, server):
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Climbing", "Start")
+    tablet.tap("Use sample characters", "Check for Soot", "Climbing", "Big & Strong")
     tablet.type_dice("4 5")
     server.stop(signal.SIGKILL)
     expect(tablet.page.get_by_text("Offline")).to_be_visible()
@@ -52,7 +52,7 @@ def test_the_page_says_it_is_offline_and_resumes_the_check_after_a_restart(table
 @pytest.mark.slow
 def test_a_damaged_journal_is_restored_from_one_device_for_all(tablet, new_tablet, server):
     phone = new_tablet("phone")
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Start")
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong")
     server.stop()
     (server.data / "journal.sqlite3").write_bytes(b"damaged" * 1000)
     server.launch()

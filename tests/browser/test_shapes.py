@@ -101,7 +101,7 @@ def test_a_shape_is_corrected_and_the_overlay_follows(tablet, new_tablet, server
 
 
 def test_a_game_of_d6s_asks_before_it_leaves_another_shape_out(tablet, server):
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Start")
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong")
     photograph(server, "1 d8/?face")
     expect(tablet.stage).to_contain_text("this looks like a d8")
     tablet.expect_all_in_view()

@@ -10,7 +10,7 @@ from tests.serving import typed
 
 pytestmark = pytest.mark.slow
 
-OPEN_A_CHECK = ("Use sample characters", "Check for Soot", "Big & Strong", "Start")
+OPEN_A_CHECK = ("Use sample characters", "Check for Soot", "Big & Strong")
 
 
 def middle(control):
@@ -63,13 +63,13 @@ def test_nothing_that_has_just_appeared_takes_a_tap(new_tablet):
 
     tap(phone.button("Check for Soot"), after_ms=500)
     tap(in_dialog("Climbing"), after_ms=150)
-    tap(in_dialog("Big & Strong"), after_ms=500)
-    expect(in_dialog("Big & Strong")).to_have_attribute("aria-pressed", "true")
+    tap(in_dialog("Night eyes"), after_ms=500)
+    expect(in_dialog("Night eyes")).to_have_attribute("aria-pressed", "true")
     expect(in_dialog("Climbing")).to_have_attribute("aria-pressed", "false")
-    tap(in_dialog("Start"), after_ms=500)
+    tap(in_dialog("Big & Strong"), after_ms=500)
     expect(phone.dialog).to_be_hidden()
 
-    client.command(typed("5"))
+    client.command(typed("5", "4"))
     expect(phone.headline).to_have_text("Failure")
     tap(phone.die("5"), after_ms=150)
     expect(phone.dialog).to_be_hidden()

@@ -12,7 +12,7 @@ from tests.rig import Socket
 
 pytestmark = pytest.mark.slow
 
-CHECK = ("Use sample characters", "Check for Soot", "Big & Strong")
+CHECK = ("Use sample characters", "Check for Soot")
 
 
 def send_photo(tablet, content):
@@ -25,7 +25,7 @@ def test_a_plain_roll_changes_no_sheet_until_it_is_applied(tablet):
     tablet.throw("6")
     expect(tablet.headline).to_have_text("Total 6")
     expect(tablet.character("Soot").get_by_role("img")).to_have_text("1")
-    tablet.tap("Check for Soot", "Big & Strong", "Use these dice")
+    tablet.tap("Check for Soot", "Use these dice", "Big & Strong")
     expect(tablet.headline).to_have_text("Charmed failure")
     expect(tablet.character("Soot").get_by_role("img")).to_have_text("2")
 
@@ -39,13 +39,13 @@ def test_a_plain_roll_changes_no_sheet_until_it_is_applied(tablet):
 def test_a_throw_before_there_are_characters_leaves_the_samples_in_reach(tablet):
     tablet.type_dice("2")
     expect(tablet.button("Create a character")).to_be_visible()
-    tablet.tap(*CHECK, "Use these dice")
+    tablet.tap(*CHECK, "Use these dice", "Big & Strong")
     expect(tablet.headline).to_have_text("Success")
     expect(tablet.button("Use sample characters")).to_have_count(0)
 
 
 def test_a_cocked_die_is_thrown_again(tablet):
-    tablet.tap(*CHECK, "Climbing", "Start", "Arrange")
+    tablet.tap(*CHECK, "Climbing", "Big & Strong", "Arrange")
     tablet.enter("4 5 green:1")
     tablet.tap("The last die lands cocked")
     tablet.move("Throw these")
@@ -74,7 +74,7 @@ def test_the_demo_throws_the_symbol_where_the_table_has_it_and_rethrows_chosen_d
 
 
 def test_a_photo_counts_as_a_throw_and_a_file_that_is_none_is_refused(tablet):
-    tablet.tap(*CHECK, "Climbing", "Start")
+    tablet.tap(*CHECK, "Climbing", "Big & Strong")
     send_photo(tablet, b"not a picture")
     expect(tablet.alert).to_contain_text("JPEG")
 
@@ -89,7 +89,7 @@ def test_a_photo_counts_as_a_throw_and_a_file_that_is_none_is_refused(tablet):
 
 
 def test_a_doubt_that_could_change_the_outcome_waits_for_a_tap(tablet):
-    tablet.tap(*CHECK, "Start")
+    tablet.tap(*CHECK, "Big & Strong")
     unsure = Reading(face="3", doubts=("face",), runner_up_face="5")
     tablet.server.table.take_roll(Roll(id="unsure", source="camera", dice=(unsure,)))
     question = tablet.stage.get_by_role("group", name="What does this die show?")
@@ -103,7 +103,7 @@ def test_a_doubt_that_could_change_the_outcome_waits_for_a_tap(tablet):
 def test_without_its_camera_the_page_says_so_and_typed_dice_work(tablet, camera):
     warning = tablet.page.get_by_text("No USB camera was found; plug it in.")
     expect(warning).to_be_visible()
-    tablet.tap(*CHECK, "Start")
+    tablet.tap(*CHECK, "Big & Strong")
     tablet.type_dice("3")
     expect(tablet.headline).to_have_text("Success")
     tablet.tap("History")

@@ -12,10 +12,9 @@ def expect_points(tablet, name, points):
 def test_an_evening(tablet):
     tablet.tap("Use sample characters")
 
-    # A check in four taps. Soot is Size 3, and one die falls off the table.
-    tablet.tap("Check for Soot", "Big & Strong", "Climbing")
-    expect(tablet.dialog).to_contain_text("3 dice · 88% 7/8")
-    tablet.tap("Start")
+    # Soot is Size 3, and one die falls off the table.
+    tablet.tap("Check for Soot", "Climbing", "Big & Strong")
+    expect(tablet.stage).to_contain_text("88% chance 7/8")
     expect(tablet.headline).to_have_text("Throw 3 dice")
     tablet.throw("4 5")
     expect(tablet.headline).to_contain_text("1 die more")
@@ -48,11 +47,12 @@ def test_an_evening(tablet):
     tablet.tap("Fix", "Correct the check", "Small & Quick", "Correct")
     expect(tablet.headline).to_have_text("Success")
 
-    # A trick with a bought die is paid for at once, and repaid when the check is cancelled.
-    tablet.tap("Check for Soot", "Small & Quick", "Nine lives", "Dice bought: more", "Start")
+    # A trick with a bought die is paid for as the dice land, and repaid on a cancel.
+    tablet.tap("Check for Soot", "Nine lives", "Dice bought: more", "Small & Quick")
     expect(tablet.headline).to_have_text("Throw 2 dice")
-    expect_points(tablet, "Soot", 0)
+    expect_points(tablet, "Soot", 2)
     tablet.throw("1 2 3")
+    expect_points(tablet, "Soot", 0)
     expect(tablet.stage).to_contain_text("That makes 3 dice")
     tablet.tap("Fix", "Cancel check")
     expect_points(tablet, "Soot", 2)
@@ -84,26 +84,30 @@ def test_a_character_is_created_within_the_budget(tablet):
     # A row left empty is no mistake.
     tablet.tap("Skill 1 points: less", "Add skill", "Save")
     expect(tablet.character("Nib")).to_contain_text("Goblin, Size 2")
-    tablet.tap("Check for Nib", "Big & Strong", "Sneaking")
-    expect(tablet.dialog).to_contain_text("5 dice")
+    tablet.tap("Check for Nib", "Sneaking")
     expect(tablet.dialog.get_by_role("group", name="Ability helps")).to_be_hidden()
+    tablet.tap("Big & Strong")
+    expect(tablet.headline).to_have_text("Throw 5 dice")
 
 
 def test_a_six_counts_as_one_when_the_charm_is_on_the_one(tablet):
     tablet.open("The symbol")
     tablet.choose("At this table", "The 1")
-    tablet.tap("Close", "Use sample characters", "Check for Thistle", "Big & Strong", "Start")
+    tablet.tap("Close", "Use sample characters", "Check for Thistle", "Big & Strong")
     tablet.type_dice("6")
     expect(tablet.headline).to_have_text("Success")
     expect(tablet.die("6")).to_contain_text("6 counts as 1")
 
 
 def test_an_earlier_check_is_corrected_from_the_log_and_the_gm_rules_on_spent_points(tablet):
-    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong", "Start")
+    tablet.tap("Use sample characters", "Check for Soot", "Big & Strong")
     tablet.type_dice("charm")
-    tablet.tap("Check for Soot", "Big & Strong", "Nine lives", "Dice bought: more", "Start")
+    tablet.tap("Check for Soot", "Nine lives", "Dice bought: more", "Big & Strong")
+    tablet.type_dice("4 5")
     expect_points(tablet, "Soot", 0)
-    tablet.tap("History", "Correct", "charm")
+    tablet.tap("History")
+    tablet.dialog.get_by_role("button", name="Correct").last.click()
+    tablet.tap("charm")
     tablet.choose("Face", "2")
     expect(tablet.dialog).to_contain_text("already spent")
     tablet.tap("Go ahead")

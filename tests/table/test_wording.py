@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.dice import Motion
 from table.limits import RECENT_CHECKS
 from table.reports import recap
 from table.reports.rolls import Rolls
@@ -47,6 +48,24 @@ def test_using_a_plain_roll_says_which_check_it_is_for(evening):
     evening.throw("2")
     evening.throw("5")
     assert evening.view.plain_roll.actions[0].label == "For Soot's Big & Strong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "lines"),
+    [
+        (None, ["Someone rolled a 4, unless the 4 only got knocked."]),
+        ("Thrown", ["Someone rolled a 4."]),
+        ("Only knocked", []),
+    ],
+)
+def test_an_unclear_plain_roll_stays_in_the_log_until_it_is_answered(evening, answer, lines):
+    evening.add("4", motion=Motion.UNCLEAR)
+    if answer:
+        evening.tap(answer)
+    evening.throw("5")
+    rolls = [one for one in evening.view.log if one.kind == "roll" and one.status == "standing"]
+    assert [one.text for one in rolls] == ["Someone rolled a 5.", *lines]
+    assert rolls[-1].settled == bool(answer)
 
 
 def test_a_cancelled_check_is_called_so(evening):

@@ -1918,7 +1918,7 @@ export interface Routes {
   httpsLinks: { takes: undefined; gives: HttpsLinks };
   importCampaign: { takes: { id?: string | null }; gives: PageState };
   importDice: { takes: { id?: string | null }; gives: PageState };
-  invitation: { takes: undefined; gives: Invite };
+  invitation: { takes: { seat?: number | null }; gives: Invite };
   lessonJpeg: { takes: { id: string }; gives: null };
   lessonPhoto: { takes: { id?: string | null }; gives: PageState };
   liveJpeg: { takes: undefined; gives: null };

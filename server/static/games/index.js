@@ -14,6 +14,7 @@ import { underfoot } from "./underfoot/index.js";
  * @property {string} blurb
  * @property {(table: View) => {title: string, text: string, actions?: Child}} welcome
  * @property {(table: View) => Child} dock Where checks start, along the foot of the page.
+ * @property {(table: View) => Child} [scene] The GM's terms for the checks to come.
  * @property {(terms: any) => void} openCheck Opens the check form on the game's own `OpenCheck`.
  * @property {(table: View, terms: OpenCheck) => Child} [progress] Of what a check counts toward.
  * @property {(table: View) => Partial<Record<import("../parts/die.js").Color, string>>} [colorMeanings]

@@ -2,15 +2,19 @@
 
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { awaitedCheck, characters } from "../core/lookups.js";
+import { characterOf, seatOf } from "../core/seat.js";
 import { button, iconButton } from "../parts/controls.js";
 
-/** @import { View } from "../core/contract.js" */
+/** @import { QuickCheck, View } from "../core/contract.js" */
 /** @import { Child } from "../core/dom.js" */
 
 /** @param {View} table @param {string} title @param {() => void} create */
 export function partyWelcome(table, title, create) {
-  if ("characters" in table.sheets && table.sheets.characters.length > 0) {
-    return { title, text: "Tap a character to set up a check, or just throw some dice." };
+  const seat = seatOf(table);
+  if (seat) return { title: seat.name, text: "Tap one of your checks below, and throw." };
+  if (characters(table).length > 0) {
+    return { title, text: "Tap a check, or a character to set one up. Or just throw some dice." };
   }
   return {
     title: "Gather your party",
@@ -25,25 +29,64 @@ export function partyWelcome(table, title, create) {
 }
 
 /**
- * A card in the dock. A tap on it starts a check; the button beside it opens the sheet.
- * @param {View} table
- * @param {{id: number, name: string}} character
- * @param {{summary: Child, check: () => void, sheet: () => void}} parts
+ * Every character with the GM's tools, or on a seated device its own character alone.
+ * @template {{id: number}} T
+ * @param {View} table @param {T[]} party @param {(table: View, character: T) => Child} card
+ * @param {(table: View) => void} openGroup @param {Child} more
  */
-export function characterCard(table, { id, name }, { summary, check, sheet }) {
-  const terms = table.check?.stage !== "settled" && table.check?.terms;
-  const rolling = terms && "character" in terms && terms.character === id;
+export function partyDock(table, party, card, openGroup, more) {
+  const own = party.find(({ id }) => id === seatOf(table)?.id);
+  if (own) return card(table, own);
+  const props = { class: "quiet add", icon: /** @type {const} */ ("group") };
+  return h(
+    "div.party",
+    party.length > 1 &&
+      button("Group", () => openGroup(table), { ...props, "aria-label": "Group check" }),
+    party.map((character) => card(table, character)),
+    party.length > 0 && more,
+  );
+}
+
+/**
+ * @typedef {object} CardParts
+ * @property {() => void} check Sets up a check, which a tap on the name does.
+ * @property {() => void} sheet
+ * @property {Child} badge Beside the name.
+ * @property {string} summary
+ * @property {string} details For the character's own player, who has the room.
+ * @property {string} [unable] Why the character has no checks, when that is so.
+ */
+
+/** @param {View} table @param {{id: number, name: string, checks: QuickCheck[]}} character @param {CardParts} parts */
+export function characterCard(table, { id, name, checks }, parts) {
+  const awaited = awaitedCheck(table);
+  const rolling = awaited && characterOf(awaited) === id;
+  const quick = (/** @type {QuickCheck} */ check) =>
+    h(
+      "button.chip.quick",
+      {
+        key: check.name,
+        "aria-label": `${name}: ${check.name}`,
+        onclick: () => send(check.command),
+      },
+      check.label,
+      check.note && h("small", check.note),
+    );
   return h(
     "div.character",
     { key: id, class: rolling && "rolling", role: "group", "aria-label": name },
     h(
       "button.character-main",
-      { onclick: check },
-      h("span.unseen", "Check for "),
-      h("strong", name),
-      summary,
+      { onclick: parts.check },
+      h("span.name", h("span.unseen", "Check for "), h("strong", name), parts.badge),
+      h("small", parts.summary),
+      seatOf(table) && h("small.in-full", parts.details),
     ),
-    iconButton("sheet", `Sheet of ${name}`, sheet),
+    iconButton("sheet", `Sheet of ${name}`, parts.sheet),
+    h(
+      "div.checks",
+      checks.length > 0 ? checks.map(quick) : button(parts.unable, parts.sheet, { class: "quick" }),
+    ),
   );
 }
 

@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 import { drawNotingGaps } from "../core/query.js";
-import { closeDialog, dismissToast, openDialog, store } from "../core/store.js";
+import { closeDialog, dismissToast, openDialog, showToast, store } from "../core/store.js";
 import { button, iconButton, notice } from "./controls.js";
 
 /** @import { PageState } from "../core/contract.js" */
@@ -70,8 +70,21 @@ function toast() {
  * @param {string} title @param {string} warning @param {string} label @param {() => unknown} act
  */
 export function confirmFirst(title, warning, label, act) {
-  const buttons = [button("Not now", closeDialog), button(label, act, { class: "primary" })];
-  openDialog(() => ({ title, body: [h("p", warning), foot(buttons)] }));
+  // The lesson or the set that it is about may be another by the time of the tap.
+  const seen = store.state?.parts.commands.version;
+  let tapped = false;
+  function confirm() {
+    tapped = true;
+    return act();
+  }
+  const buttons = [button("Not now", closeDialog), button(label, confirm, { class: "primary" })];
+  openDialog(({ parts }) => {
+    if (tapped || parts.commands.version === seen) {
+      return { title, body: [h("p", warning), foot(buttons)] };
+    }
+    showToast("Another device has just changed the tray. Look, and tap again.", "warning");
+    return null;
+  });
 }
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */

@@ -28,8 +28,11 @@ import { button, notice } from "./controls.js";
  * For a form that edits something which other devices can change too.
  * @template T
  * @typedef {object} Shared
- * @property {(table: View, draft: T) => T | undefined} saved It as it now stands at the table.
+ * @property {(table: View, draft: T) => T | undefined} [saved] It as it now stands at the table.
  * @property {Record<string, FieldWords>} [words] By field, for asking about a clash.
+ * @property {(table: View, draft: T) => unknown} [restsOn] For a form that does something rather
+ *   than edit it. If this changes, its tap would act on what was not seen, so the form closes.
+ * @property {string} [overtaken] What is said then.
  */
 
 /** @type {Map<string, (initial: any) => void>} */
@@ -53,11 +56,20 @@ const NO_PREVIEW = { refusal: null, text: null, check: null };
 export function defineForm(name, draw, shared) {
   if (openers.has(name)) throw new Error(`Two forms are called "${name}".`);
   /** @param {T} initial @param {() => void} [onSaved] */
-  function open(initial, onSaved) {
+  function open(initial, onSaved, isReopened = false) {
     const subject = initial.id ?? initial.amends ?? initial.character;
     const key = `draft ${store.state && playing(store.state)} ${name} ${subject}`;
-    /** @type {{base: T, draft: T} | null} */
+    const basis = () =>
+      JSON.stringify(store.state && shared?.restsOn?.(store.state.table, initial));
+    /** @type {{base: T, draft: T, seen?: string} | null} */
     let restored = recall(key);
+    const seen = basis();
+    if (restored && restored.seen !== seen) {
+      restored = null;
+      keep(key, null);
+      if (isReopened) return;
+    }
+    let saving = false;
     let base = restored?.base ?? structuredClone(initial);
     const draft = restored?.draft ?? structuredClone(initial);
     let undecided = false;
@@ -74,7 +86,9 @@ export function defineForm(name, draw, shared) {
           document.querySelector(".clash")?.scrollIntoView();
           return false;
         }
-        if (!(await send(command, key))) return false;
+        saving = true;
+        saving = await send(command, key);
+        if (!saving) return false;
         form.finish();
         onSaved?.();
         return true;
@@ -100,14 +114,19 @@ export function defineForm(name, draw, shared) {
 
     /** @type {Dialog} */
     function dialog(state) {
-      const theirs = shared?.saved(state.table, draft);
+      if (!saving && basis() !== seen) {
+        keep(key, null);
+        showToast(shared?.overtaken ?? "", "warning");
+        return null;
+      }
+      const theirs = shared?.saved?.(state.table, draft);
       // While it is being saved, what changes at the table may be this very draft.
       const clashes = theirs && !store.busy ? catchUp(theirs) : [];
       undecided = clashes.length > 0;
-      const removed = shared && !theirs && initial.id;
+      const removed = shared?.saved && !theirs && initial.id;
       if (removed) Object.assign(draft, { id: null });
       const changed = !same(draft, base);
-      keep(key, changed ? { base, draft } : null);
+      keep(key, changed ? { base, draft, seen } : null);
       if (changed) halfFilled.set(dialog, { key, name, initial });
       else halfFilled.delete(dialog);
       if (!changed) restored = null;
@@ -127,7 +146,7 @@ export function defineForm(name, draw, shared) {
     }
     openDialog(dialog);
   }
-  openers.set(name, open);
+  openers.set(name, (initial) => open(initial, undefined, true));
   return open;
 }
 

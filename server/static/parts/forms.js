@@ -3,7 +3,7 @@
 import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { recentCheck } from "../core/lookups.js";
-import { button, chip, choice, group, iconButton, submit, textInput } from "./controls.js";
+import { button, chip, group, iconButton, submit, textInput } from "./controls.js";
 import { confirmFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
@@ -59,14 +59,6 @@ export function optionalChips(noun, things, chosen, choose) {
   return [...things, ...(removed ? [{ id: chosen, name: `The removed ${noun}` }] : [])].map(
     ({ id, name }) => chip(name, id === chosen, (on) => choose(on ? id : null)),
   );
-}
-
-/** @param {{id: number, name: string}[]} characters @param {number} chosen @param {(id: number) => unknown} choose */
-export function characterChoice(characters, chosen, choose) {
-  const options = characters.map(({ id, name }) => ({ value: id, label: name }));
-  if (!characters.some(({ id }) => id === chosen))
-    options.push({ value: chosen, label: "The removed character" });
-  return choice("Character", options, chosen, choose);
 }
 
 /**
@@ -136,11 +128,6 @@ export function removeButton({ draft: { id, name }, finish }) {
 export function savedTerms(table, { amends }) {
   return /** @type {T | undefined} */ (recentCheck(table, amends)?.terms);
 }
-
-/** @type {import("./clashes.js").FieldWords} */
-export const CHARACTER_WORDS = {
-  say: (id, { sheets }) => nameOf("characters" in sheets ? sheets.characters : [], id),
-};
 
 /** @param {{id: number | null, name: string}[]} sheets @param {number | null} id */
 export const nameOf = (sheets, id) => sheets.find((sheet) => sheet.id === id)?.name ?? "none";

@@ -2,6 +2,7 @@
 
 import { send, sendAndClose } from "../core/actions.js";
 import { recentDice } from "../core/lookups.js";
+import { seatOf } from "../core/seat.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, choice, tile } from "../parts/controls.js";
@@ -11,10 +12,8 @@ import { diceRow } from "../table/dice.js";
 
 /** @import { Command, CorrectDie, DieView, View } from "../core/contract.js" */
 
-const CORRECTIONS = [
-  tile("misread", "Misread", "It really shows something else"),
-  tile("count_as", "Count it as", "Read right, but the GM overrules it"),
-];
+const MISREAD = tile("misread", "Misread", "It really shows something else");
+const COUNT_AS = tile("count_as", "Count it as", "Read right, but the GM overrules it");
 const REROLL = tile("reroll", "Rerolled", "Thrown again, away from the camera");
 
 /** A group's dice are first shown one by one, as they are now. @param {DieView[]} group */
@@ -32,7 +31,11 @@ export function openCorrection(id, kind = "misread") {
   openDialog(({ table }) => {
     const die = recentDice(table).find((one) => one.id === id);
     if (!die || (kind === "reroll" && die.actions.length === 0)) return null;
-    const reasons = die.actions.length > 0 ? [...CORRECTIONS, REROLL] : CORRECTIONS;
+    const reasons = [
+      MISREAD,
+      ...(seatOf(table) ? [] : [COUNT_AS]),
+      ...(die.actions[0] ? [REROLL] : []),
+    ];
     return {
       title: `This die: ${die.label}`,
       body: [

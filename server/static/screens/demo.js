@@ -2,6 +2,7 @@
 
 import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { awaitedCheck } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, chip, choice, group, stepper } from "../parts/controls.js";
@@ -48,7 +49,9 @@ function throwOf(table, dice, clear = true) {
 const rethrowOf = (ids) => ({ type: "demo.rethrow", dice: ids.map((id) => ({ id })) });
 
 /** @param {View} table @param {string} color */
-function symbolOn({ check, sheets, charm_on, charm_on_by_color }, color) {
+function symbolOn(table, color) {
+  const { sheets, charm_on, charm_on_by_color } = table;
+  const check = awaitedCheck(table);
   const { characters } = /** @type {Partial<UnderfootSheetsView | BloodAndBileSheetsView>} */ (
     sheets
   );
@@ -64,7 +67,7 @@ const plainThrow = (count = hand.count) =>
 /** Of what the open check is waiting for. @param {PageState} state @returns {AnyCommand} */
 function awaitedThrow(state) {
   const { table } = state;
-  const { check } = table;
+  const check = awaitedCheck(table);
   const isAwaited = check?.stage === "throw";
   const cocked = isAwaited ? check.dice.filter(({ role }) => role === "waiting") : [];
   const shapes = gameOf(table).diceToThrow?.(table, (isAwaited && check.dice_wanted) || hand.count);

@@ -2,6 +2,7 @@ import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { recentCheck } from "../core/lookups.js";
 import { query } from "../core/query.js";
+import { mayChange } from "../core/seat.js";
 import { openDialog } from "../core/store.js";
 import { button, chip, choice, downloadLink, dropdown, group } from "../parts/controls.js";
 import { copyButton } from "../parts/copy.js";
@@ -117,7 +118,8 @@ function rolls({ entries, kept_pictures }, table) {
 
 /** @param {Entry} line @param {View} table */
 function correctButton({ check, kind, status }, table) {
-  if (kind !== "outcome" || status !== "standing" || !recentCheck(table, check)) return null;
+  const recent = kind === "outcome" && status === "standing" && recentCheck(table, check);
+  if (!recent || !mayChange(table, recent)) return null;
   return button("Correct", () => openPastCheck(check), { class: "quiet", icon: "edit" });
 }
 

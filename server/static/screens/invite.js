@@ -6,7 +6,10 @@ import { button } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialog.js";
 import { openAwakeSteps } from "./https.js";
 
-export function openInvite() {
+export const openInvite = () => inviteTo(null);
+
+/** @param {{id: number, name: string} | null} seat The character whose seat the new device takes. */
+export function inviteTo(seat) {
   const invite = query("invitation");
   const askToChange = () =>
     confirmFirst(
@@ -17,9 +20,9 @@ export function openInvite() {
     );
 
   openDialog(({ parts }) => {
-    const invitation = invite(undefined, parts.commands.version);
+    const invitation = invite({ seat: seat?.id }, parts.commands.version);
     return {
-      title: "Add a device",
+      title: seat ? `${seat.name}’s seat` : "Add a device",
       body: invitation && [
         h("img.qr", { src: invitation.qr_code, alt: "QR code of the pairing link" }),
         h(
@@ -27,11 +30,12 @@ export function openInvite() {
           `Scan this on the same Wi-Fi, or open ${invitation.addresses.join(" or ")} and type:`,
         ),
         h("p.code", invitation.code),
-        h(
-          "div.row.centered",
-          button("Keep a screen on", openAwakeSteps, { class: "quiet" }),
-          button("Change the code", askToChange, { class: "quiet" }),
-        ),
+        !seat &&
+          h(
+            "div.row.centered",
+            button("Keep a screen on", openAwakeSteps, { class: "quiet" }),
+            button("Change the code", askToChange, { class: "quiet" }),
+          ),
       ],
     };
   });

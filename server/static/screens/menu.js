@@ -1,6 +1,7 @@
 // To add a screen, write a module that opens a dialog and list it here.
 
 import { h } from "../core/dom.js";
+import { seatOf } from "../core/seat.js";
 import { closeDialog, openDialog } from "../core/store.js";
 import { icon } from "../parts/icons.js";
 import { openCamera } from "./camera.js";
@@ -9,6 +10,7 @@ import { openFairness } from "./fairness.js";
 import { openInvite } from "./invite.js";
 import { openMyDice } from "./my-dice.js";
 import { openRemote } from "./remote.js";
+import { openSeats } from "./seats.js";
 import { openSession } from "./session.js";
 import { openSettings } from "./settings.js";
 import { openSpeech } from "./speech.js";
@@ -30,6 +32,7 @@ import { openWifi } from "./wifi.js";
 /** @type {Screen[]} */
 const SCREENS = [
   { label: "Game session", hint: "Begin the next evening", icon: "sun", open: openSession },
+  { label: "Seats", hint: "Give a phone to a character", icon: "group", open: openSeats },
   { label: "Campaigns", hint: "Switch, export, import", icon: "folder", open: openCampaigns },
   { label: "Are my dice fair?", hint: "Counts of each face", icon: "chart", open: openFairness },
   { label: "Speech", hint: "Hear each outcome", icon: "sound", open: openSpeech },
@@ -49,17 +52,22 @@ const SCREENS = [
   },
 ];
 
+/** The others are the GM's. @type {Screen["open"][]} */
+const FOR_PLAYERS = [openSeats, openFairness, openSpeech, openSettings];
+
 export function openMenu() {
   openDialog((state) => ({
     title: "Menu",
     body: h(
       "div.cards",
-      SCREENS.filter(({ needs }) => !needs || state.parts[needs]).map((screen) =>
-        entry(state, screen),
-      ),
+      SCREENS.filter((screen) => isOffered(state, screen)).map((screen) => entry(state, screen)),
     ),
   }));
 }
+
+/** @param {PageState} state @param {Screen} screen */
+const isOffered = ({ table, parts }, { needs, open }) =>
+  (!needs || parts[needs]) && (!seatOf(table) || FOR_PLAYERS.includes(open));
 
 /** @param {PageState} state @param {Screen} screen */
 function entry(state, screen) {

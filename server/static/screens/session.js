@@ -6,7 +6,10 @@ import { defineForm } from "../parts/drafts.js";
 /** @import { NewSession, PageState } from "../core/contract.js" */
 /** @import { Form } from "../parts/drafts.js" */
 
-const openForm = defineForm("session", sessionForm);
+const openForm = defineForm("session", sessionForm, {
+  restsOn: (table) => table.session,
+  overtaken: "Another device has just changed the game session.",
+});
 
 /** @param {PageState} state */
 export const openSession = ({ table }) =>

@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { awaitedCheck } from "../core/lookups.js";
 import { store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, form, questionBox, submit } from "../parts/controls.js";
@@ -20,15 +21,17 @@ export function openTypedDice() {
 }
 
 /** @param {View} table @returns {Target} */
-function targetAt({ check }) {
-  if (!check || check.stage === "settled") return null;
+function targetAt(table) {
+  const check = awaitedCheck(table);
+  if (!check) return null;
   return { id: check.id, name: [check.character, check.title].filter(Boolean).join("'s ") };
 }
 
 /** @param {PageState} state @param {Form<Parameters<typeof diceEntry>[0] & {target: Target}>} filling */
 function keypad({ table }, { draft, set, save }) {
   const { dice } = draft;
-  const prompt = table.check?.stage === "throw" && table.check.prompt;
+  const awaited = awaitedCheck(table);
+  const prompt = awaited?.stage === "throw" && awaited.prompt;
   const target = targetAt(table);
   // While the dice are being saved, it is they that end the check.
   const strayed = target?.id !== draft.target?.id && !store.busy;

@@ -1,5 +1,7 @@
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { characters } from "../core/lookups.js";
+import { seatOf, seenFromSeat } from "../core/seat.js";
 import { showToast, store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { button, iconButton, notice } from "../parts/controls.js";
@@ -9,6 +11,7 @@ import { openHistory } from "../screens/history.js";
 import { openMenu } from "../screens/menu.js";
 import { trialOffer } from "../screens/trial.js";
 import { logLines } from "./log.js";
+import { queueStrip, turnLine } from "./queue.js";
 import { announcement, stage } from "./stage.js";
 import { tray } from "./tray.js";
 
@@ -32,13 +35,28 @@ export function page(state) {
     h(
       "main.board",
       { class: !store.online && "offline", "aria-busy": store.busy },
-      stage(state),
+      h(
+        "div.middle",
+        turnLine(table),
+        stage({ ...state, table: seenFromSeat(table) }),
+        queueStrip(table),
+      ),
       tray(state),
-      h("section.recent", { "aria-label": "Lately" }, logLines(table.log.slice(0, RECENT_LINES))),
+      h(
+        "div.side",
+        scene(table),
+        h("section.recent", { "aria-label": "Lately" }, logLines(table.log.slice(0, RECENT_LINES))),
+      ),
       dock(table),
       h("p.unseen", { role: "status" }, announcement(table)),
     ),
   ];
+}
+
+/** @param {View} table */
+function scene(table) {
+  const controls = characters(table).length > 0 && !seatOf(table) && gameOf(table).scene?.(table);
+  return controls && h("section.setting", { "aria-label": "The scene" }, controls);
 }
 
 /** @param {View} table */
@@ -48,7 +66,7 @@ function dock(table) {
   const firstSteps = table.focus !== "none" && game.welcome(table).actions;
   return h(
     "section.dock",
-    { "aria-label": "Start a check" },
+    { "aria-label": "Start a check", class: seatOf(table) && "seated" },
     game.dock(table),
     firstSteps && h("div.row.centered.grow", firstSteps),
   );
@@ -70,25 +88,29 @@ function warnings({ camera, notices }) {
 function topBar(table) {
   const { undo } = table;
   const title = table.games.find(({ id }) => id === table.game)?.title;
+  const name = [icon(gameOf(table).icon), title];
+  const seat = seatOf(table);
   return h(
     "header.top",
     h(
       "h1",
-      h(
-        "button.game-name",
-        { "aria-label": `${title}: change the game`, onclick: openGames },
-        icon(gameOf(table).icon),
-        title,
-        icon("down"),
-      ),
+      seat
+        ? h("span.game-name", name)
+        : h(
+            "button.game-name",
+            { "aria-label": `${title}: change the game`, onclick: openGames },
+            name,
+            icon("down"),
+          ),
     ),
     h("p.campaign.grow", `${table.campaign.name} · Session ${table.session}`),
-    button("Undo", () => undo && stepBack(undo), {
-      class: "quiet",
-      icon: "undo",
-      title: undo?.label,
-      "aria-disabled": !undo,
-    }),
+    !seat &&
+      button("Undo", () => undo && stepBack(undo), {
+        class: "quiet",
+        icon: "undo",
+        title: undo?.label,
+        "aria-disabled": !undo,
+      }),
     button("History", openHistory, { class: "quiet", icon: "list" }),
     iconButton("menu", "Menu", openMenu),
   );

@@ -2,6 +2,7 @@
 
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
+import { mayChange } from "../core/seat.js";
 import { gameOf } from "../games/index.js";
 import { actionButton, questionCard } from "../parts/commands.js";
 import { button, iconButton, notice } from "../parts/controls.js";
@@ -76,8 +77,9 @@ function checkView(state, check) {
   const awaited = check.stage === "throw" && check.exact ? check.dice_wanted : 0;
   const game = gameOf(table);
   const advised = check.advice.length > 0;
-  const crowded = advised || check.questions.length > 0;
+  const crowded = advised || check.questions.length + table.questions.length > 0;
   const thrown = check.dice.length > 0;
+  const isOwn = mayChange(table, check);
   const line = table.log.find((line) => line.kind === "outcome" && line.check === check.id);
   return h(
     "div.scene.stack.centered",
@@ -86,7 +88,9 @@ function checkView(state, check) {
       "div.terms",
       h("p", check.character && [h("strong", check.character), " · "], check.title),
       game.progress?.(table, check.terms),
-      !thrown && iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
+      isOwn &&
+        !thrown &&
+        iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
       check.stage === "settled" && copyButton(line),
     ),
     h(
@@ -104,7 +108,7 @@ function checkView(state, check) {
       nextSteps(check).map((action) =>
         actionButton(action, { class: action.primary ? "large" : !thrown && "quiet" }),
       ),
-      thrown && fixButton(check),
+      isOwn && thrown && fixButton(check),
     ),
   );
 }
@@ -152,7 +156,7 @@ function plainRollView(table, roll) {
   const line = table.log.find(({ dice }) => dice.some(({ id }) => id === roll.dice[0].id));
   return h(
     "div.scene.stack.centered",
-    { key: roll.id, class: ["plain", questions.length > 0 && "crowded"] },
+    { key: roll.id, class: ["plain", questions.length + table.questions.length > 0 && "crowded"] },
     h("div.terms", h("p", "Plain roll"), roll.sure && copyButton(line)),
     h(
       "div.result.stack.centered",

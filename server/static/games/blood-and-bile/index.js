@@ -1,8 +1,9 @@
 import { h } from "../../core/dom.js";
+import { seatOf } from "../../core/seat.js";
 import { meter } from "../../parts/controls.js";
 import { letteredDie } from "../../parts/die.js";
-import { addButton, characterCard, partyWelcome } from "../party.js";
-import { openCheck } from "./check.js";
+import { addButton, characterCard, partyDock, partyWelcome } from "../party.js";
+import { openCheck, openGroup, openScene, sceneControls, sceneInWords } from "./check.js";
 import { createChallenge, createCharacter, editChallenge, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
@@ -24,18 +25,31 @@ export const bloodAndBile = {
     const challenge = challenges.find(({ id }) => "challenge" in terms && id === terms.challenge);
     return challenge && h("span.progress", standing(challenge));
   },
+  scene: sceneControls,
   dock(table) {
     const { characters, challenges } = sheetsOf(table);
-    return [
-      characters.map((character) => card(table, character)),
+    const more = [
       challenges.map(track),
-      characters.length > 0 && [
-        addButton("Character", createCharacter),
-        addButton("Challenge", createChallenge),
-      ],
+      addButton("Character", createCharacter),
+      addButton("Challenge", createChallenge),
+    ];
+    return [
+      characters.length > 0 && !seatOf(table) && sceneButton(table),
+      partyDock(table, characters, card, openGroup, more),
     ];
   },
 };
+
+/** On a phone, which has no room for the scene's own controls. @param {View} table */
+function sceneButton(table) {
+  const { difficulty, dangerous } = sheetsOf(table).scene;
+  return h(
+    "button.button.add.scene-button",
+    { "aria-label": `The scene: ${sceneInWords(table)}`, onclick: openScene },
+    h("strong", difficulty),
+    dangerous ? "Danger" : "Scene",
+  );
+}
 
 /** @param {View} table @param {BloodAndBileCharacterView} character */
 function card(table, character) {
@@ -43,18 +57,18 @@ function card(table, character) {
   const left = dice.filter(({ lost }) => !lost).map(({ trait }) => trait);
   const unused = assets.filter(({ used }) => !used).map(({ name }) => name);
   return characterCard(table, character, {
-    check: () => openCheck({ type: "blood.check", character: id }),
+    check: () => openCheck({ character: id }),
     sheet: () => openSheet(id),
-    summary: [
-      h(
-        "span.blood",
-        { role: "img", "aria-label": `Blood ${blood}: ${left.join(", ")}` },
-        dice.map(({ color, trait, lost }) =>
-          h("span", { class: lost && "spent" }, letteredDie(trait, color)),
-        ),
+    badge: h(
+      "span.blood",
+      { role: "img", "aria-label": `Blood ${blood}: ${left.join(", ")}` },
+      dice.map(({ color, trait, lost }) =>
+        h("span", { class: lost && "spent" }, letteredDie(trait, color)),
       ),
-      h("small", unused.join(", ") || "No assets to use"),
-    ],
+    ),
+    summary: unused.join(", ") || "No assets to use",
+    details: sceneInWords(table),
+    unable: "Must feed",
   });
 }
 

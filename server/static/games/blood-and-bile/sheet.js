@@ -1,11 +1,13 @@
 import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
+import { seatOf } from "../../core/seat.js";
 import { openDialog } from "../../core/store.js";
 import { button, chip, form, group, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { countOfDice } from "../../parts/keypad.js";
+import { seatButtons } from "../../screens/seats.js";
 import { editCharacter, sheetsOf } from "./creation.js";
 
 /** @import { AssetView, BloodDie, PageState, View } from "../../core/contract.js" */
@@ -23,9 +25,14 @@ export function openSheet(id) {
     return {
       title: name,
       body: [
-        group("Blood", dice.map(bloodDie)),
-        assets.length > 0 && group("Assets", assets.map(asset)),
+        h(
+          "fieldset.stack",
+          { disabled: Boolean(seatOf(table)) },
+          group("Blood", dice.map(bloodDie)),
+          assets.length > 0 && group("Assets", assets.map(asset)),
+        ),
         h("p.muted.small", "Checks keep these up to date. The GM can tap one to change it."),
+        h("div.row", seatButtons(table, character)),
         foot(
           button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
           button("Feed", () => openFeeding({ character: id, picked: [] }), {
@@ -55,7 +62,10 @@ function asset({ name, used, toggle }) {
   return button(label, () => send(toggle), { key: name, class: used && "spent" });
 }
 
-const openFeeding = defineForm("feeding", feedingForm);
+const openFeeding = defineForm("feeding", feedingForm, {
+  restsOn: (table, { character }) => findCharacter(table, character)?.blood,
+  overtaken: "That character’s blood has changed meanwhile. Look before you feed.",
+});
 
 /** `picked` is by position among the character's dice.
  * @param {PageState} state @param {Form<{character: number, picked: number[]}>} filling */

@@ -9,7 +9,11 @@ import { faceKeys, handful } from "../../parts/keypad.js";
 /** @import { Form } from "../../parts/drafts.js" */
 /** @import { Die } from "../../parts/die.js" */
 
-const openForm = defineForm("bid", bidForm, { saved: savedTerms });
+const openForm = defineForm("bid", bidForm, {
+  saved: savedTerms,
+  restsOn: ({ check }, { amends }) => amends || check?.id,
+  overtaken: "A bid was called or cancelled on another device. Look before you call one.",
+});
 
 /** Stays on this device: it goes into the preview, and not into the check. @type {Die[]} */
 let hand = [];

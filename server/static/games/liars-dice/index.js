@@ -2,7 +2,7 @@ import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { button } from "../../parts/controls.js";
 import { openCheck } from "./bid.js";
-import { openPlayers, seat } from "./players.js";
+import { openPlayers, playerButton } from "./players.js";
 
 /** @import { LiarsDiceSheetsView, View } from "../../core/contract.js" */
 
@@ -16,10 +16,14 @@ const sheetsOf = (table) => /** @type {LiarsDiceSheetsView} */ (table.sheets);
 export const liarsDice = {
   icon: "cup",
   blurb: "Bid, bluff, and let the tray count the showdown.",
-  welcome: () => ({
-    title: "Someone is lying",
-    text: "When a bid is challenged, enter it and slide the dice into the tray.",
-  }),
+  welcome(table) {
+    const { winner } = sheetsOf(table);
+    if (winner) return { title: `${winner} wins the game!`, text: "Nobody else has a die left." };
+    return {
+      title: "Someone is lying",
+      text: "When a bid is challenged, enter it and slide the dice into the tray.",
+    };
+  },
   openCheck,
   dock(table) {
     const { players, winner, again } = sheetsOf(table);
@@ -31,9 +35,9 @@ export const liarsDice = {
         ? button("Play again", () => send(again), { ...large, key: "again" })
         : button("Call a bid", call, { ...large, key: "call" }),
       h(
-        "div.seats",
-        { key: "seats" },
-        players.map((player) => seat(player, player.name === winner)),
+        "div.players",
+        { key: "seated" },
+        players.map((player) => playerButton(player, player.name === winner)),
         button(players.length > 0 ? "New game" : "Name the players", () => openPlayers(again), {
           key: "players",
           class: "quiet",

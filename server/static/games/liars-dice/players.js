@@ -8,12 +8,16 @@ import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { formSummary, isFilled, nameList } from "../../parts/forms.js";
+import { icon } from "../../parts/icons.js";
 import { countOfDice } from "../../parts/keypad.js";
 
 /** @import { LiarsDiceSheetsView, PageState, Player, StartGame } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
-const openForm = defineForm("liars players", playersForm);
+const openForm = defineForm("liars players", playersForm, {
+  restsOn: ({ sheets }) => /** @type {LiarsDiceSheetsView} */ (sheets).players.map(({ id }) => id),
+  overtaken: "Another device has just begun a game.",
+});
 
 /** @param {StartGame} last */
 export const openPlayers = (last) =>
@@ -44,17 +48,17 @@ function playersForm({ table }, { draft, set, save, preview }) {
 }
 
 /** A player in the dock. A tap puts their number of dice right. @param {Player} player @param {boolean} wins */
-export function seat({ id, name, dice }, wins) {
+export function playerButton({ id, name, dice }, wins) {
   const standing = wins ? "wins" : dice === 0 && "out";
   return h(
-    "button.seat",
+    "button.player",
     {
       key: id,
       class: standing,
       "aria-label": `${name}: ${standing || countOfDice(dice)}`,
       onclick: () => openDiceLeft(id),
     },
-    dice > 0 && dieFace({ face: String(dice) }),
+    wins ? icon("crown") : dice > 0 && dieFace({ face: String(dice) }),
     h("strong", name),
     standing && h("small", standing),
   );

@@ -8,7 +8,10 @@ import { isFilled, nameList } from "../../parts/forms.js";
 /** @import { PageState, RuleSheetsView } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
-const openPlayers = defineForm("players", playersForm);
+const openPlayers = defineForm("players", playersForm, {
+  restsOn: ({ sheets }) => "players" in sheets && sheets.players,
+  overtaken: "The players were just changed on another device.",
+});
 
 /** @param {RuleSheetsView} sheets */
 export function editPlayers({ players }) {

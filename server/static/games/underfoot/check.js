@@ -1,58 +1,27 @@
 import { h } from "../../core/dom.js";
-import { button, chip, choice, form, group, numberField, tile } from "../../parts/controls.js";
-import { defineForm } from "../../parts/drafts.js";
-import {
-  CHARACTER_WORDS,
-  characterChoice,
-  checkFoot,
-  optionalChips,
-  savedTerms,
-} from "../../parts/forms.js";
+import { seatOf } from "../../core/seat.js";
+import { button, chip, group, numberField, tile } from "../../parts/controls.js";
+import { optionalChips } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
-import { sheetsOf } from "./creation.js";
+import { defineCheckForm, defineGroupForm } from "../check-form.js";
+import { findCharacter, sheetsOf } from "./creation.js";
 
-/** @import { CheckView, PageState, UnderfootCharacterView, UnderfootOpen } from "../../core/contract.js" */
+/** @import { UnderfootCharacterView, UnderfootOpen, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
-/** What a check has of a character's own, before anything is chosen. */
 const UNAIDED = { skill: null, ability: false, trick: null, bought: 0 };
 
-const openForm = defineForm("underfoot check", checkForm, {
-  saved: savedTerms,
-  words: { character: CHARACTER_WORDS },
-});
-
-/** @param {Partial<UnderfootOpen>} terms */
-export function openCheck(terms) {
-  openForm(/** @type {Required<UnderfootOpen>} */ ({ ...UNAIDED, extra_dice: 0, ...terms }));
-}
-
-/** @param {PageState} state @param {Form<Required<UnderfootOpen>>} filling */
-function checkForm({ table }, filling) {
-  const { draft, set, preview, save } = filling;
-  const amending = Boolean(draft.amends);
-  const { characters, kinds } = sheetsOf(table);
-  const character = characters.find(({ id }) => id === draft.character);
-  if (!character && !amending) return null;
-  const result = draft.kind ? preview(table, draft) : "Choose the kind of check.";
-  const kindOptions = kinds.map(({ id, label, hint }) => tile(id, label, hint));
-  return {
-    title: amending ? "Correct the check" : `Check for ${character?.name}`,
-    body: form(
-      () => save(draft),
-      amending &&
-        characterChoice(
-          characters,
-          draft.character,
-          (id) => id !== draft.character && set({ ...UNAIDED, character: id }),
-        ),
-      choice(
-        character ? `Kind · Size ${character.size}` : "Kind",
-        kindOptions,
-        draft.kind,
-        (kind) => set({ kind }),
-      ),
-      character && [skillChoice(character, filling), trickChoice(character, filling)],
+/** @type {import("../check-form.js").CheckParts<Required<UnderfootOpen>>} */
+const parts = {
+  blank: { type: "underfoot.check", ...UNAIDED, extra_dice: 0 },
+  unaided: UNAIDED,
+  controls(table, filling) {
+    const { draft, set } = filling;
+    const character = findCharacter(table, draft.character);
+    const skills = skillChips(table, draft);
+    return [
+      skills.length > 0 && group("Skill", skills),
+      character && trickChoice(character, filling),
       h(
         "div.columns",
         character?.bonus_die &&
@@ -60,20 +29,33 @@ function checkForm({ table }, filling) {
             "Ability helps",
             chip(character.ability, draft.ability, (ability) => set({ ability })),
           ),
-        numberField("GM’s extra dice", draft.extra_dice, (extra_dice) => set({ extra_dice }), {
-          min: Number.NEGATIVE_INFINITY,
-        }),
+        !seatOf(table) &&
+          numberField("GM’s extra dice", draft.extra_dice, (extra_dice) => set({ extra_dice }), {
+            min: Number.NEGATIVE_INFINITY,
+          }),
       ),
-      checkFoot(table, filling, result, odds),
-    ),
-  };
-}
+    ];
+  },
+  last(table, id) {
+    const character = findCharacter(table, id);
+    const options = sheetsOf(table).kinds.map(({ id, label, hint }) => tile(id, label, hint));
+    return { label: character ? `Kind · Size ${character.size}` : "Kind", field: "kind", options };
+  },
+  odds: ({ chance, dice_wanted }) =>
+    chance && [
+      h("strong", `${countOfDice(dice_wanted)} · ${chance.percent}`),
+      ` ${chance.fraction}`,
+    ],
+};
 
-/** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
-function skillChoice({ skills }, { draft, set }) {
+export const openCheck = defineCheckForm("underfoot check", parts);
+export const openGroup = defineGroupForm("underfoot.group", parts, { own: skillChips });
+
+/** @param {View} table @param {Required<UnderfootOpen>} terms */
+function skillChips(table, terms) {
+  const skills = findCharacter(table, terms.character)?.skills ?? [];
   const named = skills.map(({ id, name, points }) => ({ id, name: `${name} ${points}` }));
-  const chips = optionalChips("skill", named, draft.skill, (skill) => set({ skill }));
-  return chips.length > 0 && group("Skill", chips);
+  return optionalChips("skill", named, terms.skill, (skill) => Object.assign(terms, { skill }));
 }
 
 /** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
@@ -100,7 +82,3 @@ function trickChoice({ tricks, points }, { draft, set, save }) {
     ],
   );
 }
-
-/** @param {CheckView} check */
-const odds = ({ chance, dice_wanted }) =>
-  chance && [h("strong", `${countOfDice(dice_wanted)} · ${chance.percent}`), ` ${chance.fraction}`];

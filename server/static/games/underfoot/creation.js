@@ -54,8 +54,11 @@ export function createCharacter(table) {
 export const sheetsOf = (/** @type {View} */ table) =>
   /** @type {UnderfootSheetsView} */ (table.sheets);
 
+/** @param {View} table @param {number | null | undefined} id */
+export const findCharacter = (table, id) => sheetsOf(table).characters.find((one) => one.id === id);
+
 export const editCharacter = defineForm("underfoot character", characterForm, {
-  saved: (table, { id }) => sheetsOf(table).characters.find((one) => one.id === id)?.form,
+  saved: (table, { id }) => findCharacter(table, id)?.form,
   words: {
     species: { say: (id, table) => nameOf(sheetsOf(table).species, id) },
     size_shift: {

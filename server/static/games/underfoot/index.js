@@ -1,7 +1,7 @@
 import { h } from "../../core/dom.js";
 import { icon } from "../../parts/icons.js";
-import { addButton, characterCard, partyWelcome } from "../party.js";
-import { openCheck } from "./check.js";
+import { addButton, characterCard, partyDock, partyWelcome } from "../party.js";
+import { openCheck, openGroup } from "./check.js";
 import { createCharacter, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
@@ -13,30 +13,28 @@ export const underfoot = {
   blurb: "Fairy folk and their familiars. By James Mullen.",
   welcome: (table) => partyWelcome(table, "Mischief awaits", () => createCharacter(table)),
   openCheck,
-  dock(table) {
-    const sheets = sheetsOf(table);
-    return [
-      sheets.characters.map((character) => card(table, character)),
-      sheets.characters.length > 0 && addButton("Character", () => createCharacter(table)),
-    ];
-  },
+  dock: (table) =>
+    partyDock(table, sheetsOf(table).characters, card, openGroup, [
+      addButton("Character", () => createCharacter(table)),
+    ]),
 };
 
 /** @param {View} table @param {UnderfootCharacterView} character */
 function card(table, character) {
-  const { id, species, size, points } = character;
+  const { id, species, size, points, ability, skills, tricks } = character;
   return characterCard(table, character, {
-    check: () => openCheck({ type: "underfoot.check", character: id }),
+    check: () => openCheck({ character: id }),
     sheet: () => openSheet(character),
-    summary: h(
-      "span.summary",
-      h(
-        "span.points",
-        { role: "img", "aria-label": `Charm points: ${points}` },
-        icon("star"),
-        points,
-      ),
-      h("small", `${species}, Size ${size}`),
+    badge: h(
+      "span.points",
+      { role: "img", "aria-label": `Charm points: ${points}` },
+      icon("star"),
+      points,
     ),
+    summary: `${species}, Size ${size}`,
+    details: [
+      ...skills.map(({ name, points }) => `${name} ${points}`),
+      ...new Set([ability, ...tricks.map(({ name }) => name)]),
+    ].join(" · "),
   });
 }

@@ -1,15 +1,14 @@
 import { sendAndClose } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
+import { seatOf } from "../../core/seat.js";
 import { button, form, group, numberField, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { defineForm } from "../../parts/drafts.js";
-import { editCharacter, sheetsOf } from "./creation.js";
+import { seatButtons } from "../../screens/seats.js";
+import { editCharacter, findCharacter } from "./creation.js";
 
-/** @import { PageState, SetPoints, TrickView, UnderfootCharacterView, View } from "../../core/contract.js" */
+/** @import { PageState, SetPoints, TrickView, UnderfootCharacterView } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
-
-/** @param {View} table @param {number} id */
-const findCharacter = (table, id) => sheetsOf(table).characters.find((one) => one.id === id);
 
 /** @param {UnderfootCharacterView} character @returns {SetPoints} */
 const pointsOf = ({ id, points }) => ({ type: "underfoot.points", character: id, points });
@@ -31,6 +30,7 @@ function sheet({ table }, { draft, set, save }) {
   if (!character) return null;
   const { name, species, size, ability, skills, tricks } = character;
   const { points } = draft;
+  const isSeated = Boolean(seatOf(table));
   return {
     title: name,
     body: form(
@@ -40,16 +40,19 @@ function sheet({ table }, { draft, set, save }) {
         `${species}, Size ${size}. Ability: ${ability}`,
         character.bonus_die ? "." : ", without its bonus die.",
       ),
-      numberField("Charm points", points, (points) => set({ points })),
+      isSeated
+        ? h("p", `Charm points: ${character.points}`)
+        : numberField("Charm points", points, (points) => set({ points })),
       skills.length > 0 &&
         group(
           "Skills",
           skills.map((skill) => h("span.card", skill.name, h("strong", skill.points))),
         ),
       tricks.length > 0 && group("Tricks", tricks.map(trickLine)),
+      h("div.row", seatButtons(table, character)),
       foot(
         button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
-        submit("Set points", { disabled: points === character.points }),
+        !isSeated && submit("Set points", { disabled: points === character.points }),
       ),
     ),
   };
