@@ -113,7 +113,7 @@ def _catch_up(turn: Turn, placed: Throw) -> None:
     before, sheets = state.sheets_when(placed), state.sheets_when(next(iter(state.waiting), None))
     if sheets != before:
         turn.follow(before, sheets)
-        if (check := turn.state.open_check) and not check.dice:
+        if (check := turn.state.open_check) and (not check.dice or check.policy.follow_up):
             turn.update(turn.amended(check, check.form))
     ids = {throw.id for throw in _unplaced(turn)}
     turn.state = turn.state.but(

@@ -191,6 +191,9 @@ class Turn:
         self.state = self.state.but(checks=self.state.checks | {check.id: check})
 
     def _repost(self, check: Check, effects: Effects) -> Check:
+        # A throw that waits goes by sheets of its own, in which the turn must pass too.
+        chosen = {key: _post(one, check, effects)[0] for key, one in self.state.chosen.items()}
+        self.state = self.state.but(chosen=chosen)
         sheets, check, troubles = _post(self.state.sheets_of(check.game), check, effects)
         self.troubles += troubles
         self.set_sheets(sheets)

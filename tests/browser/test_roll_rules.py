@@ -92,3 +92,53 @@ def test_counts_of_faces_are_spoken_without_their_sign(tablet):
     tablet.type_dice("charm charm")
     expect(tablet.headline).to_have_text("2 \u00d7 charm")
     assert tablet.page.evaluate("said") == "2 charm."
+
+
+def test_throws_that_call_for_throws_and_a_score(tablet):
+    tablet.play("Roll rules")
+    choose_rule(tablet, "Aces")
+    tablet.throw("red:5 blue:2")
+    tablet.tap("red 5")
+    tablet.choose("Face", "6")
+    expect(tablet.headline).to_have_text("6 so far: throw 1 again")
+    rethrow(tablet, {"red:5": "3"})
+    expect(tablet.headline).to_have_text("Raise")
+    expect(tablet.stage.locator(".step > .caption")).to_have_text(["First throw", "Ace"])
+    tablet.expect_to_fit()
+    tablet.tap("Odds")
+    expect(tablet.dialog).to_contain_text(re.compile("At least 9: 21%.*Last roll 9"))
+    tablet.expect_to_fit()
+    tablet.tap("Close")
+
+    choose_rule(tablet, "Bank")
+    tablet.tap("Players")
+    tablet.fill("Player 1", "Ana")
+    tablet.tap("Save", "Change the scores")
+    tablet.fill("Ana", "97")
+    tablet.tap("Save")
+    tablet.throw("4")
+    tablet.expect_all_in_view()
+    tablet.tap("Bank 4")
+    expect(tablet.headline).to_have_text("Ana wins!")
+    expect(tablet.button("Ana 101, the winner")).to_be_visible()
+
+
+def test_a_new_rule_has_its_names_picked_and_its_inputs_fit_a_phone(new_tablet):
+    phone = new_tablet("phone")
+    phone.play("Roll rules")
+    choose_rule(phone, "New rule")
+    area = phone.dialog.get_by_label("The rule")
+    inputs = "needed = 2\nfirst_bonus = 0\nsecond_bonus = 0\ntint = 'red'\nbold = true"
+    phone.fill("The rule", area.input_value().replace("needed = 2", inputs))
+    area.evaluate("one => { one.selectionStart = one.selectionEnd = one.value.indexOf('5)') + 1 }")
+    phone.tap("green", "d20")
+    expect(area).to_have_value(re.compile("value >= 5 and color == 'green' and shape == 'd20'"))
+    phone.tap("Save and play")
+    expect(phone.page.get_by_role("combobox", name="Tint")).to_be_visible()
+    boxes = phone.page.locator(".dock, .rule-dock, .rule-inputs")
+    assert boxes.evaluate_all("all => all.every((one) => one.scrollWidth <= one.clientWidth)")
+    phone.tap("Arrange")
+    phone.choose("Shape", "d20")
+    phone.enter("green:17")
+    phone.move("Throw these")
+    assert [die["shape"] for die in phone.server.client.state()["demo"]["dice"]] == ["d20"]

@@ -82,6 +82,15 @@ def test_corrected_inputs_redo_the_later_throws(attack):
     assert (told(attack), steps(attack).keys()) == ("Total 31", {None})
 
 
+def test_an_input_that_is_changed_between_throws_holds_for_that_roll(play):
+    evening = play("battle")
+    evening.throw("6 2")
+    evening.do("rules.set", name="defenders", value=1)
+    evening.throw("5")
+    evening.do("rules.set", name="defenders", value=2)
+    assert (outcomes(evening), evening.check.title) == (["Attacker wins"], "Battle, defenders 1")
+
+
 def test_too_few_dice_are_waited_for_and_too_many_asked_about(play):
     evening = play("attack")
     evening.throw("3 4 5")
@@ -213,6 +222,14 @@ def test_corrections_redo_the_score_and_the_turn(pig):
     assert scores(pig) == (0, 0, 0, "Bo")
 
 
+def test_a_throw_that_waits_behind_a_bust_is_the_next_players(pig):
+    pig.throw("1?face")
+    pig.throw("4")
+    pig.do("rules.set", name="goal", value=30)
+    pig.tap("1")
+    assert (pig.check.character, pig.faces, pig.asked) == ("Bo", ["4"], [])
+
+
 def test_a_player_who_forgot_to_bank_loses_nothing(pig):
     pig.throw("6")
     pig.throw("1")
@@ -257,7 +274,7 @@ def test_a_score_needs_no_players_and_a_rule_says_when_the_turn_passes(play):
 def test_a_rule_asks_about_dice_that_are_not_of_its_shapes(play):
     evening = play("d20")
     evening.throw("4")
-    assert evening.questions[0].text == "This throw is of d20s, and that looks like a d6."
+    assert evening.questions[0].text == "This rule calls for d20s, and that looks like a d6."
     evening.tap("The 4 is a d20")
     assert told(evening) == "Failure, Total 4"
     play("percent")

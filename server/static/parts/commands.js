@@ -34,7 +34,7 @@ const dieOf = ({ face, color, shape }) => ({
 });
 
 /** The shape that an answer gives a die, if it says nothing else. @param {Action} answer */
-const shapeIn = ({ command }) => command.type === "correct_die" && !command.face && command.shape;
+const shapeIn = ({ command, face }) => command.type === "correct_die" && !face && command.shape;
 
 /** Beside the die's own picture, or when they are many, faces are bare keys. @param {Question} question */
 export function questionCard({ text, answers, blocking, kind, picture }) {

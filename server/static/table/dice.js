@@ -30,10 +30,10 @@ export const MANY = 7;
  *   `open` is for a tap on a die or a group.
  */
 export function diceRow(dice, options = {}) {
-  if (!dice.some(({ step }) => step)) return oneThrow(dice, options);
+  const steps = new Set(dice.flatMap(({ step }) => step ?? []));
+  if (steps.size < (options.awaited ? 1 : 2)) return oneThrow(dice, options);
   // Dice that are awaited, or not placed yet, come last and have no caption.
-  const steps = [...new Set([...dice.flatMap(({ step }) => step ?? []), null])];
-  const drawn = steps.map((step) => {
+  const drawn = [...steps, null].map((step) => {
     const own = dice.filter((die) => (die.step ?? null) === step);
     const row = oneThrow(own, { ...options, awaited: step ? 0 : options.awaited });
     return row && h("div.step", { key: step ?? "" }, h("p.caption", step), row);

@@ -189,6 +189,11 @@ class RuleSheets(Sheets):
             return check
         if not check.dice:
             return check.but(form=self.selected_check().but(count=check.form.count))
+        is_under_way = check.policy.follow_up and not check.moved_on
+        if is_under_way and check.form.text == self.text == before.text:
+            # A defender may choose their dice only once the attacker has thrown.
+            changed = dict(self.terms.inputs.items() - before.terms.inputs.items())
+            check = check.but(form=check.form.but(inputs=check.form.inputs | changed))
         names = _renamed(before.players, self.players)
         roller = names.get(before.roller or "", before.roller)
         moved_on = (self.rule, self.roller) != (before.rule, roller) or self.has_left_behind(check)

@@ -56,6 +56,9 @@ def about_shapes(check: RuleCheck, dice: Dice, step: Step) -> Question:
         Action(
             label=f"The {called(die, check)} is a {shape}",
             command=CorrectDie(die=die.id, kind="misread", shape=shape),
+            face=die.face or "?",
+            color=die.color,
+            shape=shape,
         )
         for die in suspects
         for shape in dict.fromkeys(step.shapes)
@@ -64,7 +67,7 @@ def about_shapes(check: RuleCheck, dice: Dice, step: Step) -> Question:
     again = [questions.THROW_AGAIN] if dice[0] in check.pool.last_batch else []
     return Question(
         kind="uncountable",
-        text=f"This throw is of {step.shapes_in_words}, "
+        text=f"This rule calls for {step.shapes_in_words}, "
         f"and that looks like {listed(f'a {die.shape}' for die in odd or dice)}.",
         answers=(*again, *answers, *_leaving_out(suspects, check)),
         dice=tuple(die.id for die in suspects),

@@ -1,6 +1,7 @@
 // Puts a face, color or shape into a rule's text, so that nobody has to spell it.
 
 import { h } from "../../core/dom.js";
+import { showToast } from "../../core/store.js";
 import { button, group } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
 
@@ -40,6 +41,10 @@ function insert(word, name) {
   const area = /** @type {HTMLTextAreaElement} */ (document.querySelector(".rule-text textarea"));
   const { value, selectionStart, selectionEnd } = area;
   const line = value.slice(0, selectionStart).split("\n").pop() ?? "";
+  if (area !== document.activeElement && [0, value.length].includes(selectionStart)) {
+    showToast("First tap the place in the rule where the name should go.");
+    return;
+  }
   const inFormula = line.split('"').length % 2 === 0;
   const inName = inFormula && line.split("'").length % 2 === 0;
   // Quotes in a name must get through both the file and the formula.
@@ -52,10 +57,17 @@ function insert(word, name) {
     const start = value.lastIndexOf("'", selectionStart - 1) + 1;
     area.setRangeText(bare, start, selectionEnd + rest.length, "end");
   } else {
-    const comparison = /(==|!=|\[|',)\s*$/.test(line) ? "" : `${word} == `;
-    const text = inFormula ? `${comparison}'${bare}'` : JSON.stringify(name);
+    const text = inFormula ? `${leadIn(word, line)}'${bare}'` : JSON.stringify(name);
     area.setRangeText(text, selectionStart, selectionEnd, "end");
   }
   area.dispatchEvent(new Event("input", { bubbles: true }));
   area.focus({ preventScroll: true });
+}
+
+/** What a formula that so far reads `line` needs before a name. @param {string} word @param {string} line */
+function leadIn(word, line) {
+  const space = /[\s(["]$/.test(line) ? "" : " ";
+  if (/(==|!=|\[|',)\s*$/.test(line)) return space;
+  const startsCondition = /([(,"]|\b(and|or|not|if))\s*$/.test(line);
+  return `${space}${startsCondition ? "" : "and "}${word} == `;
 }
