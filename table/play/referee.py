@@ -163,9 +163,8 @@ def _start(turn: Turn, command: OpenCheck, form: OpenCheck) -> Check:
     game = _turn_to(turn, command)
     if isinstance(form, commands.CharacterCheck):
         return queue.join(turn, command, [form])[0]
-    if turn.state.open_check:
+    if turn.state.open_check or turn.state.waiting:
         raise unfinished()
-    throws.release_waiting(turn)
     check = turn.open(form, game)
     turn.tell(Done(command, check))
     return check
@@ -198,7 +197,7 @@ def _leave_checks(turn: Turn) -> None:
     for check in turn.state.game_checks[:1]:
         if check.dice and (check.outcome is None or turn.state.waiting):
             raise RefusedError("The open check is not settled: finish or cancel it first.")
-    throws.release_waiting(turn)
+    throws.make_plain(turn)
     turn.close_checks()
     for queued in turn.state.queue:
         queue.cancel(turn, queued)

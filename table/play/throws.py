@@ -14,7 +14,7 @@ from table.gathering.tray_memory import RECENT_THROWS
 from table.play import plain_rolls, queue
 from table.play.campaign import Campaign
 from table.play.events import Done, Rolled
-from table.play.turn import MOST_WAITING, Turn, unfinished
+from table.play.turn import MOST_WAITING, Turn
 from table.throws.interpreter import NEW_ROLL, interpret, may_be_part_of
 from table.throws.meanings import Meaning
 
@@ -228,27 +228,15 @@ def answer(turn: Turn, command: commands.PlaceRoll) -> None:
     raise RefusedError("The tray is not asking about that roll: see what it asks now.")
 
 
-def release_waiting(turn: Turn) -> None:
-    """Play moves on, which says whose a throw was unless it looks like part of the last check."""
-    state = turn.state
-    if state.waiting and state.game_checks and (check := state.game_checks[0]).dice:
-        throw = state.waiting[0]
-        all_or_none_stayed = len(set(map(throw.stayed, check.dice))) == 1
-        asks_whose = not isinstance(meanings_of(throw, state), Ask)
-        if not (asks_whose and all_or_none_stayed) or any(map(throw.may_repeat, check.dice)):
-            raise unfinished()
-    _make_plain(turn)
-
-
 def cancel(turn: Turn, check: Check) -> None:
     if turn.state.is_asking_for(check):
-        _make_plain(turn)
+        make_plain(turn)
     turn.cancel(check)
     if turn.state.queue and check.outcome is None:
         queue.open_next(turn)
 
 
-def _make_plain(turn: Turn) -> None:
+def make_plain(turn: Turn) -> None:
     waiting, turn.state = turn.state.waiting, turn.state.but(waiting=(), chosen={})
     for throw in waiting:
         turn.roll_plain(throw)
