@@ -66,9 +66,10 @@ def _leave_out_other_shapes(turn: Turn) -> bool:
         return False
     rest = throw.but(dice=tuple(die for die in throw.dice if die not in odd))
     thrown = tuple(die.die for die in throw.thrown if die in odd)
-    turn.state = turn.state.but(waiting=(rest, *later) if rest.arrived else tuple(later))
+    is_all = bool(throw.arrived) and not rest.arrived
+    turn.state = turn.state.but(waiting=tuple(later) if is_all else (rest, *later))
     turn.update(check.but(left_out=thrown or check.left_out))
-    if throw.arrived and not rest.arrived:
+    if is_all:
         turn.roll_plain(throw)
     return True
 

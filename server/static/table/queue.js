@@ -23,7 +23,7 @@ export function queueStrip(table) {
   return h(
     "section.queue.row.line",
     { "aria-label": "The queue" },
-    group?.summary && h("strong.tally", group.summary),
+    group?.summary && h("strong.group-result", group.summary),
     h(
       "ol.grow",
       [...new Set(ahead), ...queue].map((one) => place(table, one)),
