@@ -4,7 +4,8 @@ import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
-import { button, chip, choice, form, group, notice, submit, textField } from "../parts/controls.js";
+import { addressForm } from "../parts/address-form.js";
+import { button, chip, choice, group, notice, submit } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { livePicture } from "../parts/live-picture.js";
@@ -93,29 +94,14 @@ function cameraChoice(cameras, chosen, working) {
 }
 
 function openStream() {
-  // It may hold a password, so it is in no draft.
-  let address = "";
-  const typed = (/** @type {string} */ text) => {
-    address = text;
-  };
+  const give = (/** @type {string} */ address) => sendAndClose({ type: "camera.stream", address });
+  const newStream = addressForm("The stream's address", give, { autofocus: true });
+  const hint =
+    "Give it like http://192.168.1.50:81/stream, or rtsp://USER:PASSWORD@192.168.1.60/live. " +
+    "The tray keeps it, and shows only its host and port from then on.";
   openDialog(() => ({
     title: "Network camera",
-    body: form(
-      () => sendAndClose({ type: "camera.stream", address }),
-      textField("The stream's address", address, typed, {
-        inputmode: "url",
-        autocapitalize: "off",
-        spellcheck: "false",
-        required: true,
-        autofocus: true,
-      }),
-      h(
-        "p.muted",
-        "Such as http://192.168.1.50:81/stream, or rtsp://USER:PASSWORD@192.168.1.60/live. ",
-        "The tray keeps it, and shows only its host and port from then on.",
-      ),
-      foot(submit("Use it")),
-    ),
+    body: newStream(h("p.muted", hint), foot(submit("Use it"))),
   }));
 }
 

@@ -1,47 +1,29 @@
 import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { redraw } from "../core/store.js";
-import { button, chip, form, group, notice, textField } from "../parts/controls.js";
+import { addressForm } from "../parts/address-form.js";
+import { button, chip, group, notice } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialog.js";
 import { isOffline, OFFLINE } from "./wifi.js";
 
 /** @import { Delivery, DiscordState, PageState } from "../core/contract.js" */
 
+const STEPS =
+  "To post rolls in a channel, open its settings in Discord, then Integrations and Webhooks. " +
+  "Make a webhook, choose Copy Webhook URL, and paste it here. It is never shown again. " +
+  "A forum channel needs a thread: add ?thread_id= and the ID of one of its posts.";
+
 /** The Discord part of Remote players. Make one for each opening, and call it while drawing. */
 export function discordSection() {
-  // A secret: it is in no draft, and this tab keeps it only until the tray has it.
-  let address = "";
-
-  async function connect() {
-    if (await send({ type: "discord.connect", address })) address = "";
-    redraw();
-  }
-
-  const addressForm = () =>
-    form(
-      connect,
-      h(
-        "p.muted",
-        "To post rolls in a channel, open its settings in Discord, then Integrations and Webhooks. ",
-        "Make a webhook, choose Copy Webhook URL, and paste it here. It is never shown again. ",
-        "A forum channel needs a thread: add ?thread_id= and the ID of one of its posts.",
-      ),
-      textField(
-        "Discord webhook address",
-        address,
-        (typed) => {
-          address = typed;
-        },
-        { inputmode: "url", spellcheck: "false", required: true },
-      ),
-      h("div.row", h("button.button.primary", { type: "submit" }, "Connect")),
-    );
+  const newChannel = addressForm("Discord webhook address", (address) =>
+    send({ type: "discord.connect", address }),
+  );
+  const connect = () => h("div.row", h("button.button.primary", { type: "submit" }, "Connect"));
 
   return (/** @type {PageState["parts"]} */ { discord, wifi }) => [
     h("h3", "Discord"),
     isOffline(wifi) && notice("info", OFFLINE),
     discord && status(discord.delivery),
-    discord && !discord.delivery.gone ? connected(discord) : addressForm(),
+    discord && !discord.delivery.gone ? connected(discord) : newChannel(h("p.muted", STEPS), connect()),
     discord &&
       h(
         "div.row",

@@ -1,8 +1,9 @@
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog, redraw } from "../core/store.js";
-import { button, form, group, textField } from "../parts/controls.js";
+import { openDialog } from "../core/store.js";
+import { addressForm } from "../parts/address-form.js";
+import { button, group } from "../parts/controls.js";
 import { copyText } from "../parts/copy.js";
 import { discordSection } from "./discord.js";
 
@@ -12,14 +13,20 @@ import { discordSection } from "./discord.js";
 export function openRemote() {
   const ask = query("remoteLinks");
   const discord = discordSection();
-  const sites = sitesSection();
+  const newSite = addressForm(
+    "Foundry's address, to let it read rolls",
+    (address) => send({ type: "origins.allow", address }),
+    { placeholder: "http://localhost:30000" },
+  );
   openDialog(({ parts }) => {
     const links = ask(undefined, parts.commands.version);
     return {
       title: "Remote players",
       body: [
         discord(parts),
-        links && [overlay(links), otherPrograms(links), sites(links.origins, parts.origins)],
+        links && [overlay(links), otherPrograms(links), newSite(
+links.origins.map((origin) => allowedSite(origin, parts.origins?.includes(origin))),
+h("div.row", h("button.button", { type: "submit" }, "Allow")))],
       ],
     };
   });
@@ -50,42 +57,14 @@ function otherPrograms({ address, token }) {
   ];
 }
 
-/** The sites whose pages may use the token. Make one for each opening, and call it while drawing. */
-function sitesSection() {
-  let address = "";
-  const typed = (/** @type {string} */ text) => {
-    address = text;
-  };
-  async function allow() {
-    if (await send({ type: "origins.allow", address })) address = "";
-    redraw();
-  }
-  const remove = (/** @type {string} */ origin) =>
-    button("Remove", () => send({ type: "origins.remove", origin }), {
-      class: "quiet danger",
-      "aria-label": `Remove ${origin}`,
-    });
-
-  /** @param {string[]} all @param {string[]} [removable] Those that `serve` was not given. */
-  return (all, removable = []) =>
-    form(
-      allow,
-      all.map((origin) =>
-        h(
-          "div.row",
-          h("span.grow", `Allowed: ${origin}`),
-          removable.includes(origin) && remove(origin),
-        ),
-      ),
-      textField("Foundry's address, to let it read rolls", address, typed, {
-        placeholder: "http://localhost:30000",
-        inputmode: "url",
-        autocapitalize: "off",
-        spellcheck: "false",
-        required: true,
-      }),
-      h("div.row", h("button.button", { type: "submit" }, "Allow")),
-    );
+/** @param {string} origin @param {boolean} [removable] One that `serve` was given is not. */
+function allowedSite(origin, removable) {
+  const remove = () => send({ type: "origins.remove", origin });
+  return h(
+    "div.row",
+    h("span.grow", `Allowed: ${origin}`),
+    removable && button("Remove", remove, { class: "quiet danger", "aria-label": `Remove ${origin}` }),
+  );
 }
 
 /** @param {string} label @param {string} link */

@@ -1,0 +1,25 @@
+import { redraw } from "../core/store.js";
+import { form, textField } from "./controls.js";
+
+/** @import { Child, Props } from "../core/dom.js" */
+
+const AN_ADDRESS = { inputmode: "url", autocapitalize: "off", spellcheck: "false", required: true };
+
+/**
+ * A form for an address. That may hold a secret, so it is in no draft, and this tab keeps it only
+ * until the tray has it. Make one for each opening, and call it while drawing.
+ * @param {string} label @param {(address: string) => Promise<boolean>} give @param {Props} [props]
+ * @returns {(before: Child, after: Child) => Child}
+ */
+export function addressForm(label, give, props) {
+  let address = "";
+  function type(/** @type {string} */ text) {
+    address = text;
+  }
+  async function submit() {
+    if (await give(address)) address = "";
+    redraw();
+  }
+  return (before, after) =>
+    form(submit, before, textField(label, address, type, { ...AN_ADDRESS, ...props }), after);
+}
