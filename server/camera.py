@@ -19,6 +19,10 @@ from table.model import Token
 Count = Annotated[int, Query(ge=0, lt=2**53)]
 
 
+class CameraOptions(BaseModel):
+    cameras: list[CameraOption]
+
+
 class PhoneSettings(BaseModel):
     lock: bool
 
@@ -40,8 +44,8 @@ def attach(controls: CameraControls, https: HttpsPort, site: Site) -> None:
         return FileResponse(STATIC / "phone.html")
 
     @site.router.get("/ui/camera/options")
-    def cameras() -> list[CameraOption]:
-        return controls.options()
+    def cameras() -> CameraOptions:
+        return CameraOptions(cameras=controls.options())
 
     @site.router.post("/ui/https")
     def https_links(request: Request) -> HttpsLinks:

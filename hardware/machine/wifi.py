@@ -27,6 +27,8 @@ TRIAL_S = 300.0
 # The answer to a tap must get out before the Wi-Fi changes.
 ANSWER_S = 1.0
 
+UNFORESEEN = "The Pi's Wi-Fi cannot be managed at the moment: if this lasts, restart the Pi."
+
 MOST_NAME_BYTES = 32
 PASSWORD_BYTES = range(8, 64)
 RAW_KEY = re.compile(r"[0-9a-fA-F]{64}")
@@ -113,10 +115,13 @@ class WifiKeeper:
             else:
                 self._carry_out(self._orders.get())
             self._look()
-        except MachineError as error:
-            if self.state.fault != str(error):
-                log.warning("%s", error)
-            self.state = replace(self.state, fault=str(error))
+        except Exception as error:
+            # Whatever it was, the thread must go on: without it the Pi may be out of reach.
+            is_foreseen = isinstance(error, MachineError)
+            fault = str(error) if is_foreseen else UNFORESEEN
+            if self.state.fault != fault:
+                log.warning("%s", fault, exc_info=not is_foreseen)
+            self.state = replace(self.state, fault=fault)
 
     def _run(self) -> None:
         looked_at = -LOOK_EVERY_S

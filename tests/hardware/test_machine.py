@@ -123,7 +123,9 @@ def test_a_fault_of_the_radio_is_told_until_it_passes():
     assert pi.after(2 * SEARCH_S) is None
     with pytest.raises(MachineError, match="blocked"):
         pi.wifi.start_hotspot()
-    pi.radio.fault = None
+    pi.radio.fault, pi.radio.known = None, {}.popitem
+    assert pi.after() is None and "cannot be managed" in pi.wifi.state.fault
+    del pi.radio.known
     assert pi.after() == "hotspot" and pi.wifi.state.fault is None
 
 

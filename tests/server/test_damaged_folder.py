@@ -62,6 +62,7 @@ def used(tmp_path_factory, receiver):
     for name in ("Fridays", "Tuesdays"):
         with rigged(data, read=one_die, webhook=Target.of(receiver.url, plain_rolls=True)) as rig:
             do(rig, "discord.connect", address=ADDRESS)
+            do(rig, "origins.allow", address="http://foundry.test")
             do(rig, "camera.choose", id="none")
             do(rig, "new_campaign", name=name)
             rig.client.post("/ui/https", json={}).raise_for_status()
@@ -100,6 +101,7 @@ def started(data, receiver):
             "lesson": station.calibrator.lesson and station.calibrator.lesson.draft,
             "trial": station.calibrator.offer.is_open,
             "camera": tray.choice.id,
+            "origins": tray.site.origins,
             "discord": "discord" in station.state.parts,
             "pictures": [
                 *pictures.each(pictures.rolls(PAGE)),

@@ -160,6 +160,10 @@ export interface CameraOption {
   name: string;
 }
 
+export interface CameraOptions {
+  cameras: CameraOption[];
+}
+
 export interface CameraStream {
   type: "camera.stream";
   address: string;
@@ -1903,7 +1907,7 @@ export interface WifiState {
 }
 
 export interface Routes {
-  cameras: { takes: undefined; gives: CameraOption[] };
+  cameras: { takes: undefined; gives: CameraOptions };
   card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
   diceWarnings: { takes: undefined; gives: DiceWarnings };

@@ -9,7 +9,7 @@ const AN_ADDRESS = { inputmode: "url", autocapitalize: "off", spellcheck: "false
  * A form for an address. That may hold a secret, so it is in no draft, and this tab keeps it only
  * until the tray has it. Make one for each opening, and call it while drawing.
  * @param {string} label @param {(address: string) => Promise<boolean>} give @param {Props} [props]
- * @returns {(before: Child, after: Child) => Child}
+ * @returns {(before: Child, after: Child) => ReturnType<typeof form>}
  */
 export function addressForm(label, give, props) {
   let address = "";

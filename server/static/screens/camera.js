@@ -13,7 +13,7 @@ import { openFixtures } from "./fixtures.js";
 import { openPhoneSteps } from "./https.js";
 import { openTraySetup } from "./tray-setup.js";
 
-/** @import { CameraOption, PageState, PhoneReport } from "../core/contract.js" */
+/** @import { CameraOptions, PageState, PhoneReport } from "../core/contract.js" */
 
 const PHONE = "browser";
 const DEMO = "demo";
@@ -79,8 +79,8 @@ export function openCamera() {
   });
 }
 
-/** @param {CameraOption[]} cameras @param {string} chosen @param {boolean} working */
-function cameraChoice(cameras, chosen, working) {
+/** @param {CameraOptions} options @param {string} chosen @param {boolean} working */
+function cameraChoice({ cameras }, chosen, working) {
   return choice(
     "Use",
     cameras.map(({ id, name }) => ({

@@ -23,7 +23,9 @@ export function discordSection() {
     h("h3", "Discord"),
     isOffline(wifi) && notice("info", OFFLINE),
     discord && status(discord.delivery),
-    discord && !discord.delivery.gone ? connected(discord) : newChannel(h("p.muted", STEPS), connect()),
+    discord && !discord.delivery.gone
+      ? connected(discord)
+      : newChannel(h("p.muted", STEPS), connect()),
     discord &&
       h(
         "div.row",

@@ -24,9 +24,14 @@ export function openRemote() {
       title: "Remote players",
       body: [
         discord(parts),
-        links && [overlay(links), otherPrograms(links), newSite(
-links.origins.map((origin) => allowedSite(origin, parts.origins?.includes(origin))),
-h("div.row", h("button.button", { type: "submit" }, "Allow")))],
+        links && [
+          overlay(links),
+          otherPrograms(links),
+          newSite(
+            links.origins.map((origin) => allowedSite(origin, parts.origins?.includes(origin))),
+            h("div.row", h("button.button", { type: "submit" }, "Allow")),
+          ),
+        ],
       ],
     };
   });
@@ -63,7 +68,8 @@ function allowedSite(origin, removable) {
   return h(
     "div.row",
     h("span.grow", `Allowed: ${origin}`),
-    removable && button("Remove", remove, { class: "quiet danger", "aria-label": `Remove ${origin}` }),
+    removable &&
+      button("Remove", remove, { class: "quiet danger", "aria-label": `Remove ${origin}` }),
   );
 }
 
