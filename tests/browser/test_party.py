@@ -115,6 +115,7 @@ def test_seated_phones_get_their_turns_and_choices(tablet, new_tablet, server):
     expect(queue_of(soot).get_by_role("listitem")).to_have_text(
         ["Thistle Success at a price", "Soot Failure"]
     )
+    expect(queue_of(soot).get_by_role("listitem").last).to_be_in_viewport(ratio=1)
     soot.expect_to_fit()
     soot.tap("Menu", "Seats", "Leave this seat")
     expect(soot.button("Undo")).to_be_visible()

@@ -6,6 +6,7 @@ after each step of undo from there back to the start.
 
 import gzip
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -37,7 +38,9 @@ def assert_plays_as_it_did(evening, saved, open_campaign):
         stored = len(seen[0]["log"])
         # A check that was held back by the question `displaces` now waits in the queue.
         asked = ([kind for kind in step["asked"] if kind != "displaces"] for step in seen)
-        return [step | {"log": step["log"][-stored:], "asked": next(asked)} for step in seen]
+        steps = [step | {"log": step["log"][-stored:], "asked": next(asked)} for step in seen]
+        # A note now names a misread die's color only if that was misread too.
+        return json.loads(re.sub(r"Read as (red|green|blue) ", "Read as ", json.dumps(steps)))
 
     for name, then in json.loads(gzip.decompress((saved / "seen.json.gz").read_bytes())).items():
         open_campaign(name)
