@@ -1,7 +1,7 @@
 """Says what is likeliest to cure a trial's misses."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -15,7 +15,7 @@ SET_UP = (
     "Set the tray up. It then knows your lamp's color, the size of your dice and where to look."
 )
 TEACH = "Teach the tray these dice. It learns from half of your throws, and is tried on the rest."
-NEW_PHOTOS = "Take the photos from straight above and in even light, and check again."
+NO_CAUSE = "No cause stands out. Try even light, with the camera closer and straight above."
 
 
 class Cure(BaseModel, frozen=True):
@@ -29,20 +29,22 @@ def has_new_face(throw: TrialThrow, die: TrialDie) -> bool:
     return die.status == "die" and die.truth.face not in known
 
 
-def cures_for(throws: Sequence[TrialThrow]) -> Iterator[Cure]:
+def cures_for(throws: Sequence[TrialThrow]) -> list[Cure]:
     """The likeliest first. Teaching comes late, since it cannot mend a poor picture."""
     troubled = [throw for throw in throws if throw.misses]
     misses = [(throw, die) for throw in troubled for die in throw.misses.values()]
     from_camera = [throw for throw in throws if throw.scene.source is not Source.PHOTO]
 
+    cures = []
     if new := sorted({die.truth.face for throw, die in misses if has_new_face(throw, die)}):
         faces = ", ".join(f"“{face}”" for face in new)
-        yield Cure(text=f"The tray had never seen {faces}. Teach it that die.", leads_to="lesson")
+        text = f"The tray had never seen {faces}. Teach it that die."
+        cures.append(Cure(text=text, leads_to="lesson"))
 
     advice = Counter(sentence for throw in troubled for sentence in throw.advice)
     for sentence, count in advice.items():
         if 2 * count >= len(troubled):
-            yield Cure(text=sentence, leads_to="setup" if from_camera else None)
+            cures.append(Cure(text=sentence, leads_to="setup" if from_camera else None))
 
     lacks_setup = any(throw.scene.read_with.tray is None for throw in from_camera)
     for_setup = sum(bool((die.faults | die.doubts) & CURED_BY_SETUP) for _, die in misses)
@@ -52,6 +54,4 @@ def cures_for(throws: Sequence[TrialThrow]) -> Iterator[Cure]:
     if lacks_setup and (misses or not all(throw.noticed for throw in throws)):
         place = 0 if 2 * for_setup > len(misses) else len(last)
         last.insert(place, Cure(text=SET_UP, leads_to="setup"))
-    if misses and not from_camera:
-        last.append(Cure(text=NEW_PHOTOS))
-    yield from last
+    return [*cures, *last] or ([Cure(text=NO_CAUSE)] if misses else [])

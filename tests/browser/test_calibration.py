@@ -1,21 +1,13 @@
 """Setting the tray up, from the menu to the next throw."""
 
 import zipfile
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.tablet import SIZES
-from tests.rig import CODE, rigged
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def server(tmp_path, camera):
-    with rigged(tmp_path, camera) as rig:
-        yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
 
 
 def play(tablet, label):

@@ -1,7 +1,6 @@
 """Teaching a symbol die on the page, and playing with it."""
 
 import re
-from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -9,18 +8,11 @@ from playwright.sync_api import expect
 
 from hardware.demo.scene import SYMBOLS
 from tests.calibration.trays import thrown
-from tests.rig import CODE, rigged
 from vision.reader import Reader
 
 pytestmark = pytest.mark.slow
 
 MARKUP = "<b>moon"
-
-
-@pytest.fixture
-def server(tmp_path, camera):
-    with rigged(tmp_path, camera) as rig:
-        yield SimpleNamespace(port=rig.site.port, code=CODE, client=rig.client)
 
 
 def throw(server, faces, color="red", **options):

@@ -7,7 +7,7 @@ import pytest
 from calibration.advice import GLARE, TOO_DARK
 from calibration.errors import CalibrationError
 from calibration.scene import Scene
-from calibration.trial.cures import SET_UP, TEACH, cures_for
+from calibration.trial.cures import NO_CAUSE, SET_UP, TEACH, cures_for
 from calibration.trial.tally import Comparison, Tally
 from calibration.trial.throws import TrialDie, TrialThrow
 from calibration.trial.trial import MOST_THROWS, WANTED_THROWS, Trial
@@ -103,7 +103,7 @@ def test_the_likeliest_cure_comes_first():
     dark = [throw("5", advice=[TOO_DARK]), throw("5", advice=[TOO_DARK, GLARE]), throw("5")]
     assert cures(*dark) == [TOO_DARK, TEACH, SET_UP]
     assert "never seen “crown”" in cures(throw(" Crown"), throw())[0]
-    assert SET_UP not in cures(throw("5", source=Source.PHOTO))
+    assert cures(throw("5", source=Source.PHOTO)) == [NO_CAUSE]
 
 
 def test_ten_confirmed_throws_give_the_verdict_and_no_throw_is_left_out_in_silence():

@@ -13,8 +13,8 @@ export function openFixtures() {
         h("p", `Throws kept, each with its picture and what its dice showed: ${recorded}.`),
         h(
           "p.muted",
-          "The oldest make room for new ones. To see how well your dice are read, unpack the ",
-          "export and give its folder to ",
+          "The oldest make room for new ones. Check my dice, in the menu, adds confirmed throws. ",
+          "To score another profile on them, unpack the export and give its folder to ",
           h("code", "charmtray eval"),
           ".",
         ),
