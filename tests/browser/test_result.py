@@ -47,8 +47,9 @@ def test_an_outcome_has_its_next_step_and_the_rest_is_behind_fix(tablet, server)
 def test_one_tap_copies_a_result_over_plain_http(tablet, server):
     assert tablet.page.evaluate("isSecureContext") is False
     settle(server, "2")
-    expect(tablet.headline).to_have_text("Success")
-    tablet.tap("Copy the result")
+    tablet.die("2").click()
+    tablet.choose("Face", "5")
+    tablet.tap("Undo", "Copy the result")
     assert pasted(tablet) == "Soot rolled a 2 for Big & Strong: Success."
     tablet.type_dice("3 4")
     tablet.tap("History", "Copy the result", "Close")

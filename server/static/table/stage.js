@@ -80,7 +80,6 @@ function checkView(state, check) {
   const crowded = advised || check.questions.length + table.questions.length > 0;
   const thrown = check.dice.length > 0;
   const isOwn = mayChange(table, check);
-  const line = table.log.find((line) => line.kind === "outcome" && line.check === check.id);
   return h(
     "div.scene.stack.centered",
     { key: check.id, class: [advised && "advised", crowded && "crowded"] },
@@ -91,7 +90,7 @@ function checkView(state, check) {
       isOwn &&
         !thrown &&
         iconButton("edit", "Correct the check", () => game.openCheck(check.terms)),
-      check.stage === "settled" && copyButton(line),
+      check.stage === "settled" && copyButton(lineOf(table, check)),
     ),
     h(
       "div.result.stack.centered",
@@ -111,6 +110,14 @@ function checkView(state, check) {
       isOwn && thrown && fixButton(check),
     ),
   );
+}
+
+/** The line of the log that now tells of it. @param {View} table @param {CheckView | PlainRollView} shown */
+function lineOf({ log }, shown) {
+  const kind = "terms" in shown ? "outcome" : "roll";
+  const ids = shown.dice.map(({ id }) => id);
+  const standing = log.filter((line) => line.kind === kind && line.status === "standing");
+  return standing.find(({ dice }) => dice.some(({ id }) => id && ids.includes(id)));
 }
 
 /** @param {{actions: Action[]}} shown */
@@ -153,11 +160,10 @@ function big(kind, text, tone) {
 function plainRollView(table, roll) {
   const questions = [...roll.questions, ...(table.check?.questions ?? [])];
   const uses = nextSteps(roll);
-  const line = table.log.find(({ dice }) => dice.some(({ id }) => id === roll.dice[0].id));
   return h(
     "div.scene.stack.centered",
     { key: roll.id, class: ["plain", questions.length + table.questions.length > 0 && "crowded"] },
-    h("div.terms", h("p", "Plain roll"), roll.sure && copyButton(line)),
+    h("div.terms", h("p", "Plain roll"), roll.sure && copyButton(lineOf(table, roll))),
     h(
       "div.result.stack.centered",
       words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
