@@ -18,7 +18,7 @@ def row(faces, y, shape=Shape.D6):
 
 def motions(old, new, went=Went.UNDER_A_STAYING_HAND, came=Came.FROM_UNDER_A_HAND):
     departures, arrivals = [Departure(it, went) for it in old], [Arrival(it, came) for it in new]
-    verdicts = weigh(departures, arrivals, others_stayed=False)
+    verdicts = weigh(departures, arrivals, others_stayed=False, swayed=False)
     origins = [origin for _, origin in verdicts if origin is not None]
     assert len(origins) == len(set(origins))
     return {motion for motion, _ in verdicts}
@@ -27,6 +27,30 @@ def motions(old, new, went=Went.UNDER_A_STAYING_HAND, came=Came.FROM_UNDER_A_HAN
 def test_the_faces_tell_a_slide_from_a_cup_when_the_hand_hid_both():
     assert motions(row("1335", 0), row("3513", 400)) == {Motion.MOVED}
     assert motions(row("1335", 0), row("2466", 400)) == {Motion.THROWN}
+
+
+def test_a_die_that_was_out_of_the_tray_is_never_only_moved():
+    (slid, carried), (slid_to, brought) = row("35", 0), row("32", 400)
+    old = [Departure(slid, Went.UNDER_A_PASSING_HAND), Departure(carried, Went.OUT_OF_THE_PICTURE)]
+    new = [Arrival(slid_to, Came.FROM_UNDER_A_HAND), Arrival(brought, Came.AT_A_JUMP)]
+    verdicts = weigh(old, new, others_stayed=True, swayed=False)
+    assert [motion for motion, _ in verdicts] == [Motion.MOVED, Motion.UNCLEAR]
+
+
+def test_a_die_may_be_struck_and_turned_over_while_the_throwing_hand_passes():
+    (lying,), (struck,), (thrown,) = row("3", 0), row("5", 60), row("2", 400)
+    new = [Arrival(it, Came.IN_THE_OPEN) for it in (struck, thrown)]
+    old = [Departure(lying, Went.UNDER_A_PASSING_HAND)]
+    verdicts = weigh(old, new, others_stayed=True, swayed=False)
+    assert verdicts == [(Motion.MOVED, 0), (Motion.THROWN, None)]
+
+
+def test_a_tray_that_swung_was_shaken_though_its_rim_passed_for_a_hand():
+    wents = [Went.BY_ITSELF, Went.UNDER_A_STAYING_HAND, Went.UNDER_A_STAYING_HAND]
+    old = [Departure(it, went) for it, went in zip(row("123", 0), wents, strict=True)]
+    new = [Arrival(it, Came.IN_THE_OPEN) for it in row("456", 60)]
+    verdicts = weigh(old, new, others_stayed=False, swayed=True)
+    assert {motion for motion, _ in verdicts} == {Motion.THROWN}
 
 
 def test_a_die_of_another_shape_is_another_die():

@@ -23,7 +23,11 @@ class Changes:
         self, memory: Memory, since: Sequence[Thumbnail], now: TrayRead, watched: Mask, side: float
     ) -> None:
         """`since` are the frames after the last rest, ending with this one."""
-        self.before, frames, self._move = memory.seen_from(now, since, side)
+        self.before, frames, moves = memory.seen_from(now, since, side)
+        self._move = moves[-1]
+        shifts = [min(abs(it.shift), abs(it.shift - self._move.shift)) for it in moves]
+        self.swayed = max(shifts) > side / 2
+        """Whether the picture has been well away from where it is at both rests."""
         self._now, rest = now, self.before.rest
         self._survey(side)
         hands = self.cover.mask ^ self.before.covered

@@ -1,7 +1,7 @@
 """What a player may do between two rests, what that does to each die, and the clues that it leaves.
 
 Each clue is a scale. A fate names the values that fit it, and every step away from them divides its
-weight by the same amount. So all the weights are powers of one number.
+weight by the same amount. So the odds are all powers of one number.
 """
 
 from collections.abc import Collection
@@ -11,6 +11,8 @@ from enum import IntEnum, auto
 # The odds of an unusual thing against the usual one, and of a rare one.
 SELDOM = 0.07
 RARELY = SELDOM**2
+# The chance that a die tumbles when a thrown one hits it.
+TUMBLES = 0.3
 
 
 class Came(IntEnum):
@@ -64,6 +66,8 @@ class Gesture:
     """How the dice come that it throws into the tray."""
     rolls_all: bool = False
     """Whether it throws all the dice that are in the tray."""
+    sways: bool = False
+    """Whether it may swing the whole picture out and back."""
 
 
 def _gestures() -> list[Gesture]:
@@ -71,9 +75,10 @@ def _gestures() -> list[Gesture]:
     rolling, by_hand = [Came.IN_THE_OPEN], [Came.FROM_UNDER_A_HAND]
     untouched, unseen = [*rolling, Came.AT_A_JUMP], [*by_hand, Came.AT_A_JUMP]
 
-    covered = Fate(RARELY, [itself, passing, staying], unseen, Lies.AS_IT_LAY)
+    covered = Fate(SELDOM, [itself, passing, staying], unseen, Lies.AS_IT_LAY)
     nudged = Fate(SELDOM, [itself, passing], untouched, Lies.CLOSE, turns=SELDOM)
     knocked = Fate(RARELY, [itself], untouched, turns=SELDOM)
+    struck = Fate(SELDOM, [itself, passing], untouched, Lies.NEAR, turns=TUMBLES)
     jolted = Fate(1, [itself], untouched)
     slid = Fate(1, [passing, staying], by_hand)
     turned = Fate(SELDOM, [passing, staying], by_hand, Lies.CLOSE, turns=1)
@@ -82,11 +87,11 @@ def _gestures() -> list[Gesture]:
     shaken = Fate(1, [itself, passing, staying], rolling, turns=1)
     swirled = Fate(1, [passing, staying], by_hand, turns=1)
 
-    throw = Gesture(1, [covered, nudged, knocked], brings=rolling)
+    throw = Gesture(1, [covered, nudged, struck], brings=rolling)
     pour = Gesture(SELDOM, [covered], brings=by_hand)
     handling = Gesture(1, [covered, nudged, knocked, slid, turned, carried])
-    jolt = Gesture(RARELY, [covered, jolted])
-    shake = Gesture(SELDOM, [shaken], rolls_all=True)
+    jolt = Gesture(RARELY, [covered, jolted], sways=True)
+    shake = Gesture(SELDOM, [shaken], rolls_all=True, sways=True)
     swirl_under_a_cup = Gesture(RARELY, [swirled], rolls_all=True)
     return [throw, pour, handling, jolt, shake, swirl_under_a_cup]
 

@@ -81,10 +81,10 @@ class Memory:
 
     def seen_from(
         self, now: TrayRead, since: Sequence[Thumbnail], side: float
-    ) -> tuple["Memory", list[Thumbnail], CameraMove]:
+    ) -> tuple["Memory", list[Thumbnail], list[CameraMove]]:
         """This and the frames since, as the camera would have seen them from where it is now.
 
-        Also gives how it has moved.
+        Also gives how it had moved by each frame.
         """
         guesses = moves_between([die.reading for die in self.dice], now.dice)
         moves = Landmarks(self.rest.thumbnail, side).follow(since, guesses)
@@ -94,7 +94,7 @@ class Memory:
             for frame, so_far in zip(since, moves, strict=True)
         ]
         if move == NO_MOVE:
-            return self, frames, move
+            return self, frames, moves
         image = move.picture(self.rest.image, now.image)
         rest = TrayRead(image, move.thumbnail(self.rest.thumbnail, now.thumbnail), [])
         places = [die.square for die in now.dice]
@@ -105,4 +105,4 @@ class Memory:
             taken=[replace(each, die=each.die.after(move, rest)) for each in self.taken],
             floor=self.floor and self.floor.after(move, now.thumbnail, places),
         )
-        return moved, frames, move
+        return moved, frames, moves

@@ -106,7 +106,8 @@ class Tracker:
         if not changes.arrivals:
             return []
         ids, departures, arrivals = changes.candidates()
-        verdicts = weigh(departures, arrivals, others_stayed=bool(changes.stayed))
+        stayed = bool(changes.stayed)
+        verdicts = weigh(departures, arrivals, others_stayed=stayed, swayed=changes.swayed)
         dice = []
         for arrival, (motion, origin) in zip(arrivals, verdicts, strict=True):
             die_id = None if origin is None else ids[origin]

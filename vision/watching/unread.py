@@ -7,8 +7,8 @@ import numpy as np
 
 from rules.dice import UNREAD, Doubt, Reading, Square
 from vision.seen import Image
-from vision.watching.floor import DIE_RADIUS, LEAST_WIDTH
-from vision.watching.light import DETAIL_LEVELS, gaps_between
+from vision.watching.floor import DIE_RADIUS, LEAST_WIDTH, SURROUND_RADIUS
+from vision.watching.light import DETAIL_LEVELS, foreign, gaps_between
 from vision.watching.reads import TrayRead, close_up
 from vision.watching.thumbnail import Mask
 
@@ -24,6 +24,9 @@ def unread_things(
     thumbnail = now.thumbnail
     new = gaps_between(thumbnail.pixels, before.thumbnail.pixels) > DETAIL_LEVELS
     new &= within & ~thumbnail.discs(dice, DIE_RADIUS)
+    # A hard shadow's corner would pass for a mark.
+    shade = ~foreign(thumbnail.pixels, before.thumbnail.pixels)
+    new &= ~(shade & thumbnail.discs(dice, SURROUND_RADIUS))
     joint = np.ones((round(side * thumbnail.scale / 4) * 2 + 1,) * 2, np.uint8)
     joined = cv2.morphologyEx(new.astype(np.uint8), cv2.MORPH_CLOSE, joint)
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

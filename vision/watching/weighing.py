@@ -51,9 +51,14 @@ Verdict = tuple[Motion, int | None]
 
 
 def weigh(
-    old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool
+    old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool, swayed: bool
 ) -> list[Verdict]:
-    listed = (_explain(gesture, old, new, others_stayed=others_stayed) for gesture in GESTURES)
+    """`swayed` is whether the tray or the camera swung about in between."""
+    listed = []
+    for gesture in GESTURES:
+        stays = RARELY**2 if others_stayed and gesture.rolls_all else 1
+        sways = RARELY if swayed and not gesture.sways else 1
+        listed.append(_explain(gesture, gesture.odds * stays * sways, old, new))
     logs, origins, thrown = (np.concatenate(part) for part in zip(*listed, strict=True))
     shares = np.exp(logs - logs.max())
     shares /= shares.sum()
@@ -71,10 +76,12 @@ def weigh(
         i = chosen.get(j)
         if thrown_share[j] >= SURE:
             motion = Motion.THROWN
-        elif i is None or moved[j].sum() < SURE or _toppled(old[i], arrival):
+        elif i is None or moved[j].sum() < SURE:
             motion = Motion.UNCLEAR
+        elif arrival.as_lay == i:
+            motion = Motion.LYING
         else:
-            motion = Motion.LYING if arrival.as_lay == i else Motion.MOVED
+            motion = Motion.MOVED if _keeps_its_value(old[i], arrival) else Motion.UNCLEAR
         verdicts.append((motion, i))
     return verdicts
 
@@ -101,12 +108,14 @@ def lies(old: Reading, new: Reading) -> Lies:
     return Lies.CLOSE if area < 1 else Lies.NEAR if area < 1 / SELDOM else Lies.FAR
 
 
-def _toppled(old: Departure, new: Arrival) -> bool:
-    return not old.settled and old.reading.face != new.reading.face
+def _keeps_its_value(old: Departure, new: Arrival) -> bool:
+    """Only the players can say so of a die that left the tray, or toppled just after its roll."""
+    toppled = not old.settled and old.reading.face != new.reading.face
+    return not toppled and old.went is not Went.OUT_OF_THE_PICTURE
 
 
 def _explain(
-    gesture: Gesture, old: Sequence[Departure], new: Sequence[Arrival], *, others_stayed: bool
+    gesture: Gesture, odds: float, old: Sequence[Departure], new: Sequence[Arrival]
 ) -> tuple[Weights, NDArray[np.intp], NDArray[np.bool_]]:
     """Each explanation's log weight, and for each arrival its origin and whether it was thrown."""
     taken = np.array([_weight_as_taken(gesture, die) for die in old])
@@ -118,7 +127,6 @@ def _explain(
             moved = _weight_as_one_die(gesture, departure, arrival, as_it_lay=arrival.as_lay == i)
             weights[j, i] = moved / taken[i]
     logs, origins = _heaviest_pairings(weights)
-    odds = gesture.odds * (RARELY**2 if gesture.rolls_all and others_stayed else 1)
     logs += np.log(odds) + np.log(taken).sum()
     brought = origins == len(old)
     if not gesture.brings:
