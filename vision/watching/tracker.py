@@ -72,7 +72,7 @@ class Tracker:
         self.held_since = min(self.held_since, now.time) if waits and changes.arrivals else math.inf
         if waits:
             # Dice that never rolled may only have been shown in a hand, so nothing is asked.
-            if last and len(changes.arrivals) > len(changes.gone) + len(changes.hidden):
+            if last and len(now.dice) > len(changes.before.dice):
                 self.missed_at = self._frames[-1].time
             return None
         arrived = self._explain(changes, now)
