@@ -21,7 +21,7 @@ from hardware.small_file import SmallFile
 from hardware.source import Frame, FrameSource
 from rules.dice import UNTAUGHT, Reading, Source
 from vision.jpeg import encode_jpeg
-from vision.profile import NEUTRAL, Bgr, DiceSet, Profile
+from vision.profile import DiceSet, Profile
 from vision.reader import Reader
 from vision.roll import PicturedRoll
 from vision.seen import Image
@@ -43,11 +43,6 @@ class Readers:
     @cached_property
     def photos(self) -> Reader:
         return self.plain.fitted(self.for_photos)
-
-    @property
-    def white_gains(self) -> Bgr:
-        """Those that the camera's frames are read with."""
-        return self.for_frames.tray.white_gains if self.for_frames.tray else NEUTRAL
 
 
 class Calibrator:

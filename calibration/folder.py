@@ -19,7 +19,7 @@ from rules.dice import FATE, Doubt, Reading, Square
 from vision.evaluation.photos import judge_photo
 from vision.labels import LabelledDie, LabelledPhoto
 from vision.photo import load_photo
-from vision.profile import NEUTRAL, Example, Profile
+from vision.profile import Example, Profile
 from vision.reader import Reader
 from vision.seen import Image
 
@@ -70,7 +70,7 @@ def examples_in(
             try:
                 if not said.can_be_taught:
                     raise CalibrationError(f"Only a d6 can be taught, and this is a {said.shape}.")
-                crop = picture_of(image, place, tray.white_gains if tray else NEUTRAL)
+                crop = picture_of(image, place, tray)
                 found.examples.append(
                     example_of(f"{name}-{left:.0f}-{top:.0f}", "folder", said, crop)
                 )

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from calibration.profile_file import ProfileFile
 from rules.dice import Box, Doubt, Reading, Source
-from vision.profile import NEUTRAL, Bgr, Profile
+from vision.profile import Profile
 from vision.reader import Reader
 from vision.seen import Image
 
@@ -37,10 +37,6 @@ class Scene:
     size: tuple[int, int]
     dice: list[Reading]
     id: str = field(default_factory=new_id)
-
-    @property
-    def white_gains(self) -> Bgr:
-        return self.read_with.tray.white_gains if self.read_with.tray else NEUTRAL
 
     def die_near(self, reader: Reader, image: Image, x: float, y: float) -> Reading:
         """At these shares of the picture."""

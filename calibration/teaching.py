@@ -20,11 +20,12 @@ from vision.profile import (
     DEFAULT_SET,
     MAX_EXAMPLES,
     MAX_NAME_LENGTH,
-    Bgr,
+    NEUTRAL,
     DiceSet,
     Example,
     Origin,
     Profile,
+    Tray,
 )
 from vision.seen import Image
 
@@ -57,8 +58,9 @@ class Label:
         return self.can_be_taught and bool(self.face or self.color or not self.is_die)
 
 
-def picture_of(image: Image, place: Square, white_gains: Bgr) -> Crop:
-    crop = cut_out(image, place, white_gains)
+def picture_of(image: Image, place: Square, tray: Tray | None) -> Crop:
+    """`tray` is the set-up that the image was read with."""
+    crop = cut_out(image, place, tray.white_gains if tray else NEUTRAL)
     check_picture(crop, place.side)
     return Crop(crop)
 

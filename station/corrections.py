@@ -18,7 +18,7 @@ from station.labels import key_of, labels_of, standing_corrections
 from station.station import Station
 from table.facts import Change, Correction, Entry
 from vision.jpeg import decode_jpeg
-from vision.profile import NEUTRAL, Profile, ProfileError
+from vision.profile import Profile, ProfileError
 
 # Far more than are made of the dice that can still be corrected.
 RECENT_CORRECTIONS = 500
@@ -76,7 +76,5 @@ def _crop(station: Station, said: Correction) -> Crop | None:
     for picture, jpeg in station.pictures.recorded([said.roll_id]):
         places = [die.place for die in picture.dice[said.index :]]
         if places and places[0] and (image := decode_jpeg(jpeg)) is not None:
-            from_photo = said.source is Source.PHOTO
-            gains = NEUTRAL if from_photo else station.calibrator.readers.white_gains
-            return picture_of(image, places[0], gains)
+            return picture_of(image, places[0], station.calibrator.profile_for(said.source).tray)
     return None

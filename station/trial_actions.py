@@ -187,7 +187,7 @@ def _pictures(throws: Iterable[TrialThrow]) -> Iterator[tuple[TrialThrow, int, T
                         throw,
                         at,
                         die,
-                        picture_of(image, scene.dice[at].square, scene.white_gains),
+                        picture_of(image, scene.dice[at].square, scene.read_with.tray),
                     )
 
 

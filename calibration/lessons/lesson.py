@@ -146,7 +146,7 @@ class Lesson:
             try:
                 if die.shape is not Shape.D6:
                     raise CalibrationError(OTHER_SHAPE)
-                crop = picture_of(image, die.square, scene.white_gains)
+                crop = picture_of(image, die.square, scene.read_with.tray)
                 self.taken[at] = add_picture(self.draft, crop, die, colors)
             except CalibrationError as error:
                 self.trouble = str(error)
