@@ -32,7 +32,7 @@ def test_a_plain_roll_changes_no_sheet_until_it_is_applied(tablet):
     # Fidgeting hides no open question, and one tap makes it the same check again.
     tablet.throw("2")
     expect(tablet.button("A disaster")).to_be_visible()
-    tablet.tap("Use for")
+    tablet.tap("For Soot")
     expect(tablet.headline).to_have_text("Success")
 
 

@@ -29,7 +29,7 @@ RELEASES = pytest.mark.parametrize(
         for version in range(1, VERSION + 1)
     ],
 )
-RENAMED = {"Use for": "For Soot"}
+RENAMED = {"Use for": "For Soot", "Leave out the red": "Leave out the 5"}
 
 
 def assert_plays_as_it_did(evening, saved, open_campaign):
