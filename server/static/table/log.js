@@ -35,7 +35,7 @@ export function smallDice(dice) {
   const byFace = groupsOf(dice.map((die) => ({ ...die, role: undefined })));
   const byShape = groupsOf(dice.map((die) => ({ ...die, role: undefined, face: die.shape })));
   return (byFace.length <= MOST_GROUPS ? byFace : byShape).map((group) =>
-    h("span.row.tally", smallDie(oneOf(group)), h("small", `×${group.length}`)),
+    h("span.row.counted-dice", smallDie(oneOf(group)), h("small", `×${group.length}`)),
   );
 }
 
