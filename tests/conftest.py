@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,5 +31,16 @@ def patient_watchdog(monkeypatch):
 def private_data_folder(tmp_path_factory):
     """A command that is given no --data must never reach the developer's own campaigns."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data-home")))
+        for variable in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            patch.setenv(variable, str(tmp_path_factory.mktemp("data-home")))
         yield
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def no_links(monkeypatch):
+    def skip(link, *_):
+        # pytest makes one for each temporary folder, and can do without.
+        if not link.name.endswith("current"):
+            pytest.skip("on Windows, links take special rights")
+
+    monkeypatch.setattr("pathlib.Path.symlink_to", skip)

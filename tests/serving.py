@@ -25,6 +25,10 @@ def wait_for(look, what="the condition"):
     return found
 
 
+# Windows has no other way to end a process than at once.
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+
+
 class Client(httpx.Client):
     """A script that knows the table code."""
 

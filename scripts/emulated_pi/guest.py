@@ -224,9 +224,13 @@ def failed_upgrade() -> None:
 
 
 def upgrade() -> None:
-    before = rolls()
+    """With a journal as an earlier release left it."""
+    sh("systemctl", "stop", "charmtray")
+    sh("find", DATA, "-name", "journal*", "-delete")
+    shutil.copy("/mnt/new/tests/fixtures/journals/v2.sqlite3", DATA / "journal.sqlite3")
+    shutil.chown(DATA / "journal.sqlite3", "charmtray", "charmtray")
     assert run_installer()[0] == 0
-    assert rolls() == before and len(list(CURRENT.parent.glob("release.*"))) == 1
+    assert rolls() and len(list(CURRENT.parent.glob("release.*"))) == 1
     assert ask("/ui/card") == card()
 
 

@@ -2,7 +2,6 @@ import errno
 import json
 import os
 import shutil
-import signal
 import socket
 import tempfile
 from pathlib import Path
@@ -17,7 +16,7 @@ from charmtray.commands import doctor as command
 from charmtray.output import qr_code
 from server.access import Access, saved_code
 from server.running import announce
-from tests.serving import serving
+from tests.serving import KILL, serving
 from vision import network
 
 NOBODY = 65534
@@ -116,7 +115,7 @@ def test_a_running_server_is_asked_and_a_killed_one_is_not(doctor, tmp_path):
         assert report.camera.startswith("note: The demo tray")
         assert report.port == f"ok: Charmtray is running at http://127.0.0.1:{server.port}."
 
-        server.stop(by=signal.SIGKILL)
+        server.stop(by=KILL)
         report = doctor(*options)
         assert report.camera.startswith("fault")
         assert "is not running" in report.port
@@ -136,7 +135,9 @@ def test_a_folder_that_only_the_service_may_read_asks_for_sudo(doctor, data, mon
     assert "sudo charmtray doctor" in doctor().storage
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.skipif(
+    os.name != "posix" or os.geteuid() != 0, reason="only root can act as another user"
+)
 def test_under_sudo_the_services_folder_stays_its_own(doctor):
     # The first run loads every module, from wherever only root may read them.
     doctor()

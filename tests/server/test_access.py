@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -19,7 +20,7 @@ def test_the_code_is_random_private_and_kept(tmp_path):
     assert saved_code(tmp_path) is None
     first = Access(tmp_path)
     assert re.fullmatch(r"[2-9A-Z]{4}-[2-9A-Z]{4}", first.code)
-    assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0
+    assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0 or os.name != "posix"
     again = Access(tmp_path)
     assert again.code == saved_code(tmp_path) == first.code
     assert again.is_token("browser", first.token("browser"))

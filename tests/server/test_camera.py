@@ -1,5 +1,6 @@
 """Choosing a camera on the page, and a phone that posts frames."""
 
+import os
 import ssl
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -164,7 +165,7 @@ def test_https_is_opened_on_first_use_and_keeps_its_certificate(tmp_path):
         assert not tray.https.opened() and not certificate.exists()
         assert urlsplit(str(https_answer(tray, tmp_path, "phone").url)).path == "/phone"
         first = certificate.read_bytes()
-        assert certificate.stat().st_mode & 0o077 == 0
+        assert certificate.stat().st_mode & 0o077 == 0 or os.name != "posix"
     with started(tmp_path, "none") as tray:
         assert tray.https.opened()
         assert urlsplit(str(https_answer(tray, tmp_path, "tablet").url)).path == "/"

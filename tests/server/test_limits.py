@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import resource
 import sys
 import zipfile
 from pathlib import Path
@@ -48,6 +47,7 @@ def greedy_campaigns(records):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process")
 @pytest.mark.slow
 def test_uploads_and_stored_files_are_refused_within_a_cap_on_memory(tmp_path):
+    resource = pytest.importorskip("resource")
     with serving(tmp_path, camera="none") as server:
         client, pid = server.client, server.process.pid
         exported = zipfile.ZipFile(io.BytesIO(client.get("/ui/campaigns/1/export").content))

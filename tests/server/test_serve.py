@@ -1,6 +1,5 @@
 """`charmtray serve` as a process: what it prints, what it refuses, and how it ends."""
 
-import resource
 import signal
 import socket
 import subprocess
@@ -12,7 +11,7 @@ import pytest
 
 from charmtray.checkup import check_up
 from server.running import running_address
-from tests.serving import LIARS_DICE, PATIENCE_S, Client, bid, serving, typed, wait_for
+from tests.serving import KILL, LIARS_DICE, PATIENCE_S, Client, bid, serving, typed, wait_for
 
 BLOCKS = {" ": (0, 0), "\u2580": (255, 0), "\u2584": (0, 255), "\u2588": (255, 255)}
 
@@ -90,6 +89,7 @@ def test_an_absent_camera_is_reported_and_never_replaced_by_the_demo(tmp_path):
         assert server.client.command(typed("3")).status_code == 200
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.slow
 def test_a_signal_ends_it_cleanly_with_streams_open_and_an_upload_stalled(tmp_path, stop):
@@ -107,6 +107,7 @@ def test_a_signal_ends_it_cleanly_with_streams_open_and_an_upload_stalled(tmp_pa
         assert running_address(server.data) is None
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no signals")
 @pytest.mark.slow
 def test_it_ends_cleanly_in_the_middle_of_a_slow_frame(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(ENDLESS_FRAME)
@@ -121,7 +122,7 @@ def test_after_a_kill_the_check_resumes_and_a_retry_still_acts_once(tmp_path):
             version = server.client.command(command).json()["table"]["version"]
         before = server.client.command(typed("4"), id="tap", version=version).json()
         code = server.code
-        server.stop(signal.SIGKILL)
+        server.stop(KILL)
         server.start()
         after = server.client.command(typed("4"), id="tap", version=version).json()
         assert (server.code, after["table"]["check"]) == (code, before["table"]["check"])
@@ -131,6 +132,7 @@ def test_after_a_kill_the_check_resumes_and_a_retry_still_acts_once(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process")
 @pytest.mark.slow
 def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp_path):
+    resource = pytest.importorskip("resource")
     with serving(tmp_path) as server:
         server.client.command(LIARS_DICE)
         before = server.client.command(bid(1, "4", 1)).json()["table"]["check"]

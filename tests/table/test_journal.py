@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-import resource
 import shlex
 import shutil
 import sqlite3
@@ -50,6 +49,7 @@ def test_kills_lose_nothing_acknowledged(tmp_path):
 
 @contextmanager
 def no_file_can_grow(_):
+    resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
     try:
@@ -82,7 +82,7 @@ def test_what_cannot_be_saved_is_refused_and_not_shown(played, fault):
 
 def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(StorageError, match="file/data is a folder that can be written"):
+    with pytest.raises(StorageError, match=r"file.data is a folder that can be written"):
         Table(tmp_path / "file" / "data")
 
 
