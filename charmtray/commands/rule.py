@@ -129,12 +129,12 @@ def rule_odds(
     from rules.roll_rules import odds
 
     terms = _terms(rule, settings)
-    dice = _first_throw(terms, count, colors, shapes)
+    dice, taught = _first_throw(terms, count, colors, shapes), open_vocabulary(profile).kinds
     tally = odds.first_tally(terms.rule) if spread else None
     if spread and not tally:
         raise InputError(f"{terms.rule.name} has no tally that is a number: leave --spread out.")
     try:
-        dice = odds.dice_for(terms, dice, open_vocabulary(profile).kinds, colored=bool(colors))
+        dice = odds.dice_for(terms, dice, taught, tally, colored=bool(colors))
         found = odds.odds(terms, dice, tally)
     except odds.ColorsNeededError as error:
         raise InputError(f"{str(error)[:-1]}: give them, as in --color red=2.") from None

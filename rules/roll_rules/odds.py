@@ -40,10 +40,6 @@ class ColorsNeededError(NoOddsError):
     pass
 
 
-class TooManyError(NoOddsError):
-    pass
-
-
 @dataclass(frozen=True)
 class Odds:
     outcomes: dict[str, Fraction]
@@ -63,7 +59,12 @@ def odds(terms: Terms, dice: Sequence[Die], tally: str | None = None) -> Odds:
 
 
 def dice_for(
-    terms: Terms, dice: Sequence[Die], taught: Iterable[Kind] = (), *, colored: bool = False
+    terms: Terms,
+    dice: Sequence[Die],
+    taught: Iterable[Kind] = (),
+    tally: str | None = None,
+    *,
+    colored: bool = False,
 ) -> list[Die]:
     """These dice, where a d6 of no known kind is of the rule's. `colored` if colors were given."""
     rule = terms.rule
@@ -75,7 +76,7 @@ def dice_for(
         raise NoOddsError(
             f"{rule.name} is played with {rule.throws[0].shapes_in_words}: give those."
         )
-    needed = _trimmed(rule, None).measures.values()
+    needed = _trimmed(rule, tally).measures.values()
     asked = {name for one in needed if one.among for name in one.among.names}
     if "kind" in asked:
         raise NoOddsError("The odds depend on the dice's kinds, which their number does not give.")
@@ -160,7 +161,7 @@ class _Work:
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > MAX_ODDS_STEPS:
-            raise TooManyError("That is too many to work out: try fewer dice.")
+            raise NoOddsError("That is too many to work out: try fewer dice.")
 
     def odds(self) -> Odds:
         terms, throws, cut_short = self.terms, self.terms.rule.throws, Fraction(0)
@@ -229,18 +230,24 @@ class _Work:
 
     def _following(self, place: Place, count: int) -> list[Die]:
         """A later throw is of the shapes that it lists, or else of dice like the first."""
-        rule, first = self.terms.rule, self.dice[0]
-        if rule.throws[place.step].shapes:
-            kind = first.kind or kind_for(rule)
-            return [
-                replace(first, shape=shape, kind=kind if shape is Shape.D6 else None)
-                for shape in rule.throws[place.step].shapes_of(count)
-            ]
-        if len({frozenset(Counter(self._sides(die, place)).items()) for die in self.dice}) > 1:
-            raise NoOddsError(
-                "The odds depend on which dice are thrown next: give dice of one sort."
+        rule, step = self.terms.rule, self.terms.rule.throws[place.step]
+
+        def like(die: Die, shape: Shape) -> Die:
+            kind = die.kind or kind_for(rule) if shape is Shape.D6 else None
+            return replace(die, shape=shape, kind=kind)
+
+        def throw_like(die: Die) -> list[Die]:
+            return (
+                [like(die, one) for one in step.shapes_of(count)] if step.shapes else [die] * count
             )
-        return [first] * count
+
+        def looks(throw: list[Die]) -> list[Counter[Scores]]:
+            return [Counter(self._sides(die, place)) for die in dict.fromkeys(throw)]
+
+        first, *others = map(throw_like, dict.fromkeys(self.dice))
+        if any(looks(other) != looks(first) for other in others):
+            raise NoOddsError("The odds depend on which dice are thrown next: give dice alike.")
+        return first
 
 
 class _Evaluator(icepool.MultisetEvaluator):  # type: ignore[misc]

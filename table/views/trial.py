@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
@@ -96,7 +95,7 @@ def odds_of(
             faces = tuple(dict.fromkeys(itertools.chain(*sides)))
             face = face if face and face in faces else faces[0]
             terms, tally = odds.tallying(terms, face), EACH
-        found, notes = _with_spread_if_possible(terms, thrown, tally)
+        found, notes = _with_spread_if_possible(terms, thrown, tally, colored)
     except odds.ColorsNeededError as error:
         note = f"{error} Throw them once, and the odds are those of the same dice."
         return RuleOdds(count=len(dice), note=note)
@@ -122,11 +121,12 @@ def odds_of(
 
 
 def _with_spread_if_possible(
-    terms: Terms, dice: Sequence[Die], tally: str | None
+    terms: Terms, dice: Sequence[Die], tally: str | None, colored: bool
 ) -> tuple[odds.Odds, list[str]]:
-    with suppress(odds.NoOddsError):
-        return odds.odds(terms, dice, tally), []
-    return odds.odds(terms, dice), ["The spread is too much to work out for these dice."]
+    try:
+        return odds.odds(terms, odds.dice_for(terms, dice, (), tally, colored=colored), tally), []
+    except odds.NoOddsError as error:
+        return odds.odds(terms, dice), [f"There is no chart. {error}"]
 
 
 def _caption(rule: Rule) -> str:

@@ -85,7 +85,7 @@ def among_the_files_it_speaks_of(page, tmp_path, monkeypatch):
     labels = tmp_path / "my-photos/labels.jsonl"
     labels.write_text(labels.read_text().splitlines()[0])
     shutil.copy("my-photos/000.jpg", "dice.jpg")
-    (tmp_path / "skirmish.toml").write_text(*examples("docs/roll-rules.md", "toml"))
+    (tmp_path / "skirmish.toml").write_text(examples("docs/roll-rules.md", "toml")[0])
     frame, _ = thrown()
     if "unzip" in text(page):
         with rigged(tmp_path / "data") as rig:

@@ -144,3 +144,12 @@ def test_the_list_warns_of_a_rule_that_counts_what_no_die_shows(tray):
     client.do("rule_file.save", text=RULE.replace("value % 2 == 0", "face == 'axe'"))
     warnings = client.get("/ui/rules").json()["warnings"]
     assert list(warnings) == ["evens.toml"] and "the face axe" in warnings["evens.toml"]
+
+
+def test_a_tally_of_colors_has_no_chart_until_they_are_known(tray):
+    client, _ = tray
+    text = preset("total").source.replace("sum()", "sum(color == 'red')")
+    found = client.post("/ui/rules/odds", json={"text": text, "dice": [{}]}).json()
+    assert found["spread"] is None and "colors" in found["note"]
+    found = client.post("/ui/rules/odds", json={"text": text, "dice": [{"color": "red"}]}).json()
+    assert found["spread"]["mean"] == 3.5

@@ -54,6 +54,30 @@ def test_each_throw_is_called_for_and_taken_with_no_tap(play, way):
     assert (outcomes(evening), evening.asked) == (["1 wound", "No wounds"], [])
 
 
+@pytest.mark.parametrize(
+    ("rule", "throws", "before", "face", "after"),
+    [
+        ("exploding", ["6 1", "2"], "Success", "3", "Failure"),
+        ("aces", ["6 1", "2"], "Raise", "1", "Fumble"),
+        ("battle", ["6", "5 1"], "Attacker wins", "5", "Defender wins"),
+        ("attack", ["6", "5", "1"], "1 wound", "2", "No wounds"),
+        ("bank", ["6", "5"], "11 points", "1", "Bust"),
+        ("d20", ["d20/20"], "Critical", "9", "Failure"),
+        ("percent", ["d%/00 d10/0"], "Failure", "10", "Extreme success"),
+    ],
+)
+def test_a_roll_is_corrected_and_undone_across_restarts(play, rule, throws, before, face, after):
+    evening = play(rule)
+    for dice in throws:
+        evening.throw(dice)
+        evening.restart()
+    assert evening.check.verdict.headline == before
+    evening.correct(0, face=face)
+    evening.restart()
+    assert outcomes(evening) == [after]
+    assert evening.tap("Undo").check.verdict.headline == before
+
+
 def test_a_correction_asks_for_the_dice_that_are_now_missing(attack):
     attack.correct(3, face="6")
     assert (attack.check.prompt, outcomes(attack)) == ("Wound: throw 1 die more", [])

@@ -84,9 +84,9 @@ class RuleCheck(Check):
         if not self.terms.rule.has_follow_ups:
             return []
         result = self.result
-        room = Counter(result.counted) + Counter(
-            {result.call.place: result.call.thrown} if result.call else {}
-        )
+        room = Counter(result.counted)
+        if result.call:
+            room[result.call.place] = result.call.thrown
         thrown = {place: self.dice_of(place) for place in set(self.places.values())}
         over = (die for place, dice in thrown.items() for die in dice[room[place] :])
         return [die for die in over if die.id in self.places]
@@ -98,11 +98,13 @@ class RuleCheck(Check):
         first = len(check.dice_of(FIRST))
         placed = len(self.dice) - len(check._unplaced)
         if first not in self.form.dice or check._is_of_first or (first == placed and not call):
+            # It is still the first throw that has dice missing, too many, or room for more.
             least, most, call = least + placed - first, most + placed - first, None
         elif call:
             most = placed + call.dice - call.thrown
             least = placed if call.optional else most
         else:
+            # The roll is whole. `least` stays, to tell whether a throw is enough for a new one.
             most = placed
         return check.but(policy=self.policy.but(least=least, most=most, follow_up=bool(call)))
 
@@ -203,9 +205,7 @@ class RuleCheck(Check):
     def may_join_throws(self) -> bool:
         """Whether the latest dice could instead be a second handful of the first throw."""
         first, last = self.dice_of(FIRST), self.pool.last_batch
-        is_second = (
-            bool(first) and len(first) + len(last) == len(self.dice) and last[0] not in first
-        )
+        is_second = bool(first) and [die for die in self.dice if die not in first] == last
         return is_second and not self.closed and len(self.dice) in self.form.dice
 
     def play(self, command: CheckCommand) -> Self:

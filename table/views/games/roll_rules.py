@@ -55,12 +55,9 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
     def before_throw(self, check: RuleCheck) -> Offer:
         if call := check.call:
             return Offer(calling(check, call), actions=joining(check))
-        shapes, is_fixed = (
-            check.terms.rule.throws[0].shapes,
-            check.policy.most == check.policy.least,
-        )
-        if shapes and is_fixed and not check.dice:
-            return Offer(f"Throw {shapes_text(check.terms.rule.throws[0], check.policy.most)}")
+        first, is_fixed = check.terms.rule.throws[0], check.policy.most == check.policy.least
+        if first.shapes and is_fixed and not check.dice:
+            return Offer(f"Throw {shapes_text(first, check.policy.most)}")
         return Offer(None if is_fixed or check.dice else "Throw")
 
     def after_throw(self, check: RuleCheck) -> Offer:
@@ -142,10 +139,8 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
             shown = shown.but(notes=(*shown.notes, self.reroll_name(check).capitalize()))
         if check.terms.rule.has_follow_ups and shown.role == "plain" and die.id in check.places:
             shown = shown.but(role=check.role_of(die))
-        is_pair = sorted(one.shape for one in check.dice if one.shape in PERCENTILE) == [
-            *PERCENTILE
-        ]
-        converted = side.charm or (die.face == "0" and not is_pair)
+        pair = tuple(sorted(one.shape for one in check.dice if one.shape in PERCENTILE))
+        converted = side.charm or (die.face == "0" and pair != PERCENTILE)
         return shown.but(conversion=f"{die.face} counts as {side.number}" if converted else None)
 
 

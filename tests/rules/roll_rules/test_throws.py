@@ -162,6 +162,14 @@ def test_there_are_no_odds_where_it_is_not_known_which_dice_follow():
         odds(terms, dice_for(terms, dice("1 d8:1")))
 
 
+def test_nor_where_the_colors_of_the_later_dice_matter():
+    terms = parse(preset("aces").source.replace("(latest)", "(latest and color == 'red')")).terms(
+        {}
+    )
+    with pytest.raises(NoOddsError, match="which dice are thrown next"):
+        odds(terms, dice_for(terms, [Die("", "red"), Die("", "blue")], colored=True))
+
+
 def test_a_formula_can_ask_for_a_shape():
     rule = parse("name='x'\ntally_each='shape'\ntallies.x = \"sum(shape == 'D8')\"\noutcomes.a={}")
     assert judged(rule.terms({}), "d8:7 3 d8:1").tallies == {"d6": 1, "d8": 2, "x": 8}
