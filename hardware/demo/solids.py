@@ -47,7 +47,7 @@ SOLIDS = {
     "d4": Solid([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], 0.25, 0.5, rise=0.15),
     "d8": Solid(_signed(1, 1, 1), 0.43, 0.62),
     "d10": Solid(KITES, 0.48, 0.56, rise=-0.07),
-    "d%": Solid(KITES, 0.48, 0.52, rise=-0.07),
+    "d%": Solid(KITES, 0.48, 0.68, rise=0.02),
     "d12": Solid(_signed(0, 1, GOLDEN), 0.56, 0.6, rise=0),
     "d20": Solid(_signed(1, 1, 1) + _signed(0, 1 / GOLDEN, GOLDEN), 0.57, 0.44, rise=0),
 }
@@ -71,7 +71,9 @@ def draw(shape: str, face: str, body: tuple[int, ...], cocked: bool, size: int) 
         # A d4 shows its number three times, around its apex.
         number = face if shape == "d4" else faces[(faces.index(face) + 7 * at) % len(faces)]
         center = distance * normals[at] + rise * tops[at]
-        axes = np.array([np.cross(normals[at], tops[at]), -tops[at]])[:, :2].T * room / GLYPH_PX
+        # Two digits fit only along a kite.
+        top = np.cross(normals[at], tops[at]) if shape == "d%" else tops[at]
+        axes = np.array([np.cross(normals[at], top), -top])[:, :2].T * room / GLYPH_PX
         place = np.column_stack([axes, middle + center[:2] - axes.sum(axis=1) * GLYPH_PX / 2])
         ink += cv2.warpAffine(_glyph(number, len(faces)), place, x.shape) / 255 * (showing == at)
     paint = (1 - ink[..., None]) * body + ink[..., None] * (20 if min(body) > 150 else 245)

@@ -100,7 +100,8 @@ class Step:
 
     @property
     def shapes_in_words(self) -> str:
-        return " and ".join(f"{shape}s" for shape in dict.fromkeys(self.shapes or [Shape.D6]))
+        shapes = list(dict.fromkeys(self.shapes or [Shape.D6]))
+        return " and ".join(f"a {one}" for one in shapes) if shapes[1:] else f"{shapes[0]}s"
 
     def shapes_of(self, count: int) -> list[Shape]:
         """Those of so many dice, if nobody says otherwise."""

@@ -114,7 +114,7 @@ def odds_of(
             for one in rule.outcomes
             if (chance := found.outcomes.get(one.id))
         ),
-        spread=_spread(name, found.spread),
+        spread=_spread(name, f"Showing {face}" if faces else label_of(name), found.spread),
         faces=faces,
         note=" ".join(notes) or None,
     )
@@ -136,7 +136,7 @@ def _caption(rule: Rule) -> str:
     return "Over the throws that must be made" if chosen else "Over the whole roll"
 
 
-def _spread(tally: str, chances: Mapping[int, Fraction]) -> Spread | None:
+def _spread(tally: str, label: str, chances: Mapping[int, Fraction]) -> Spread | None:
     bars, at_least = [], Fraction(1)
     for value, chance in chances.items():
         if at_least > TAIL and at_least - chance < 1 - TAIL:
@@ -147,7 +147,7 @@ def _spread(tally: str, chances: Mapping[int, Fraction]) -> Spread | None:
     if not 0 < len(bars) <= MOST_BARS:
         return None
     mean = float(sum(value * chance for value, chance in chances.items()))
-    return Spread(tally=tally, label=label_of(tally), mean=mean, bars=tuple(bars))
+    return Spread(tally=tally, label=label, mean=mean, bars=tuple(bars))
 
 
 def try_out(

@@ -136,7 +136,7 @@ def test_the_odds_give_the_spread_of_the_first_tally_or_of_one_face(tray):
     )
     assert spread("target", [{}, {}]) == ("Hits", 1, {0: "100%", 1: "75%", 2: "25%"})
     label, mean, at_least = spread("symbols", [{"kind": "symbol on the 6"}] * 6, face="charm")
-    assert (label, mean, at_least[1]) == ("Charm", 1, "67%")
+    assert (label, mean, at_least[1]) == ("Showing charm", 1, "67%")
 
 
 def test_the_list_warns_of_a_rule_that_counts_what_no_die_shows(tray):

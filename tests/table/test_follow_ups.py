@@ -48,7 +48,7 @@ def test_each_throw_is_called_for_and_taken_with_no_tap(play, way):
     getattr(evening, way)("4 2 6")
     assert evening.check.prompt == "Defender, 2 wounds: throw 2 to save"
     getattr(evening, way)("1 5")
-    assert steps(evening) == {"Hit": "3 4 5 1", "Wound": "4 2 6", "Save by Defender": "1 5"}
+    assert steps(evening) == {"Hit": "3 4 5 1", "Wound": "4 2 6", "Save": "1 5"}
     assert "then 4, 2 and 6, then 1 and 5" in evening.view.log[0].text
     getattr(evening, way)("2")
     assert (outcomes(evening), evening.asked) == (["1 wound", "No wounds"], [])

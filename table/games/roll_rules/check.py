@@ -71,7 +71,8 @@ class RuleCheck(Check):
         throws, over = self.terms.rule.throws, {die.id for die in self.left_over}
 
         def caption(step: Step) -> str:
-            return f"{step.label} by {self.thrower(step)}" if step.by else step.label
+            is_named = step.by and self.thrower(step) != step.by
+            return f"{step.label} by {self.thrower(step)}" if is_named else step.label
 
         return {
             key: "Not counted" if key in over else caption(throws[place.step])

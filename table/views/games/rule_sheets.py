@@ -128,5 +128,5 @@ def unknown_names(terms: Terms, taught: Vocabulary) -> str | None:
         return None
     return (
         f"{terms.rule.name} counts {listed(unknown)}, which none of the dice in use has. "
-        "If that was renamed, give the rule the new name. Otherwise teach it under My dice."
+        "Correct the name in the rule, or teach it."
     )
