@@ -516,6 +516,17 @@ def test_a_doubtful_thing_put_down_by_hand_is_no_roll_but_may_have_been_a_die():
     assert changes(stage) == [] and stage.watcher.trouble is Trouble.UNREAD
 
 
+def test_a_doubtful_thing_beside_slid_dice_does_not_make_them_poured():
+    stage = Stage(a=A, b=B)
+    stage.tamper = lambda dice: [die for die in dice if die.color != "other"]
+    stage.reach((A.x, A.y))
+    stage.fiddle(0.6)
+    stage.reach((250, 220))
+    stage.dice |= {"a": replace(A, x=230, y=220), "fingertip": Cube(280, 240, 6, "other")}
+    stage.withdraw()
+    assert changes(stage) == [([("moved", 3, A_ID)], ())]
+
+
 def test_a_die_that_the_reader_overlooks_stays(stage):
     stage.tamper = lambda dice: dice[1:]
     stage.throw(d=Cube(200, 230, 6))

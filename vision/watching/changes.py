@@ -1,5 +1,6 @@
 """Sets a rest beside the last one: which dice stayed, are hidden, have gone and have come."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -128,12 +129,15 @@ class Changes:
                 arrivals.append(each)
             elif Doubt.DIE not in each.reading.doubts:
                 self.found.append(each.reading)
-        if all(a.came is not Came.IN_THE_OPEN and Doubt.DIE in a.reading.doubts for a in arrivals):
-            # Something was put down, and unless a die has gone, it is probably no die.
-            arrivals = [each for each in arrivals if each.reading.face != UNREAD]
-            if not self.gone:
-                self._passed_over, arrivals = [each.reading for each in arrivals], []
-        return arrivals
+        if any(each.came is Came.IN_THE_OPEN for each in arrivals):
+            return arrivals
+        plain = [each for each in arrivals if Doubt.DIE not in each.reading.doubts]
+        with_face = [each for each in arrivals if each.reading.face != UNREAD]
+        if Counter(it.reading.face for it in plain) == Counter(it.reading.face for it in self.gone):
+            # With every die accounted for, a doubtful thing is probably a finger or a coin.
+            self._passed_over = [each.reading for each in with_face if each not in plain]
+            return plain
+        return arrivals if plain else with_face
 
     def _was_there(self, place: Square, *, any_rolled: bool) -> bool:
         now = self._now
