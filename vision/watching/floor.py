@@ -68,10 +68,11 @@ def _is_the_rim(part: Mask, pixels: Image, floor: Image, side_px: float) -> bool
     It is then long and thin, and has the colors that the floor had close by.
     """
     changed, die = part & differs(pixels, floor), np.ones((int(side_px) | 1,) * 2, np.uint8)
-    long = max(_share(part.any(axis)) for axis in (0, 1)) > MOSTLY
+    long = max(part.any(axis).mean() for axis in (0, 1)) > MOSTLY
     if not long or cv2.erode(changed.astype(np.uint8), die, borderValue=(0,)).any():
         return False
-    likest = pixels.clip(cv2.erode(floor, die, iterations=2), cv2.dilate(floor, die, iterations=2))
+    darkest, lightest = (spread(floor, die, iterations=2) for spread in (cv2.erode, cv2.dilate))
+    likest = np.asarray(pixels.clip(darkest, lightest), np.uint8)
     return _share(differs(pixels, likest)[changed]) < UNCOVERED_SHARE
 
 

@@ -12,6 +12,8 @@ from vision.watching.light import DETAIL_LEVELS, foreign, gaps_between
 from vision.watching.reads import TrayRead, close_up
 from vision.watching.thumbnail import Mask
 
+# A large die with its shadow, in sides of the other dice.
+MOST_WIDTH = 2.4
 # Pips and numerals stand out by this much, out of 255. A shadow or a coin has nothing so fine.
 MARK_LEVELS = 25
 _WIDER_THAN_A_MARK = np.ones((7, 7), np.uint8)
@@ -38,7 +40,7 @@ def unread_things(
         apart = all(place.sides_apart(die) > DIE_RADIUS + LEAST_WIDTH / 2 for die in dice)
         # And what only just shows at the picture's edge is a fingertip.
         inside = place.sides_from_edge(now.image.shape) > LEAST_WIDTH
-        if not apart or not inside or not LEAST_WIDTH <= width <= 2 * DIE_RADIUS:
+        if not apart or not inside or not LEAST_WIDTH <= width <= MOST_WIDTH:
             continue
         if _marks(now.image, place) > _marks(before.image, place) + MARK_LEVELS:
             doubts = (Doubt.FACE, Doubt.COLOR, Doubt.DIE)
