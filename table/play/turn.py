@@ -108,7 +108,6 @@ class Turn:
 
     def put_back(self, check: Check) -> None:
         """The open check, which has no dice, goes back to the head of the queue."""
-        self._repost(check, {})
         self.withdraw(check)
         queued = Queued(id=check.id, form=check.form, group=check.group)
         self.state = self.state.but(queue=(queued, *self.state.queue))
@@ -134,7 +133,6 @@ class Turn:
 
     def cancel(self, check: Check) -> None:
         """Its dice become one plain roll, with their rerolls and corrections."""
-        self._repost(check, {})
         rolls = [roll for roll in self.tray.throws if roll.id in check.pool.rolls]
         if check.dice and rolls:
             dice = (die.but(motion=Motion.THROWN, to_throw_again=False) for die in check.dice)
@@ -143,6 +141,8 @@ class Turn:
         self.tell(Done(CancelCheck(check=check.id), check))
 
     def withdraw(self, check: Check) -> None:
+        """Takes a check away, and with it what it did to the sheets."""
+        self._repost(check, {})
         checks = {key: one for key, one in self.state.checks.items() if key != check.id}
         self.state = self.state.but(checks=checks)
 
