@@ -105,6 +105,10 @@ class Check(Model, ABC):
         """Drops the choices that were made before these dice came."""
         return self
 
+    def shifted(self, change: Effects) -> Self:
+        """As it would be, had an earlier check done this much more to the sheets."""
+        return self
+
     def steps(self) -> dict[str, str]:
         """Where throws call for throws: by each die's id, what its throw is called."""
         return {}

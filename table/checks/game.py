@@ -55,6 +55,14 @@ class Sheets(Model, ABC):
         """The sheets once this check has been thrown, apart from its accounts."""
         return self
 
+    def passing(self, before: Check, after: Check | None) -> Self:
+        """Where players take turns: the sheets once the latest check has changed, or is gone."""
+        return self
+
+    def with_names_of(self, later: Self) -> Self:
+        """These sheets, with their players called as they are in the later ones."""
+        return self
+
     def edit(self, command: SheetCommand, new_id: NewId) -> Self:
         """The sheets after one of the game's own commands."""
         raise RefusedError("This game has no sheets to change.")

@@ -96,10 +96,13 @@ def _apply(turn: Turn, meaning: Meaning) -> None:
 def note_edit(turn: Turn, before: Sheets, sheets: Sheets) -> None:
     """Where throws open checks, a new choice takes its turn behind those that wait."""
     state = turn.state
-    if untapped := state.selected_check and before.game == state.game:
-        turn.state = state.but(chosen={one.id: state.sheets_when(one) for one in _unplaced(turn)})
-    if not (untapped and state.waiting):
-        turn.follow(before, sheets)
+    if state.selected_check and before.game == state.game:
+        # A new name is no choice, and holds at once: the scores go by it.
+        chosen = {one.id: state.sheets_when(one).with_names_of(sheets) for one in _unplaced(turn)}
+        turn.state = state.but(chosen=chosen)
+        for throw in state.waiting[:1]:
+            before, sheets = state.sheets_when(throw), chosen[throw.id]
+    turn.follow(before, sheets)
 
 
 def _unplaced(turn: Turn) -> list[Throw]:

@@ -145,6 +145,7 @@ class Turn:
         self._repost(check, {})
         checks = {key: one for key, one in self.state.checks.items() if key != check.id}
         self.state = self.state.but(checks=checks)
+        self._carry_forward(check, None)
 
     def update(self, check: Check) -> Check:
         """Judges a changed check, stores it, and redoes its consequences."""
@@ -171,7 +172,22 @@ class Turn:
         if check.outcome and not (as_before == before and check.has_dice_of(before)):
             latest = self.tray.throws[-1].id if self.tray.throws else None
             self.state = self.state.but(throw_before_outcome=latest)
+        self._carry_forward(before, check)
         return check
+
+    def _carry_forward(self, before: Check, after: Check | None) -> None:
+        """The latest check says whose turn it is. A change to an earlier one reaches the others."""
+        checks = sorted(self.state.checks.values(), key=lambda one: one.order)
+        later = [one for one in checks if one.game == before.game and one.order > before.order]
+        if not later:
+            chosen = {key: one.passing(before, after) for key, one in self.state.chosen.items()}
+            self.state = self.state.but(chosen=chosen)
+            self.set_sheets(self.state.sheets_of(before.game).passing(before, after))
+        taken_back = {account: -change for account, change in before.posted.applied.items()}
+        change = ledger.combined(after.posted.applied if after else {}, taken_back)
+        for one in later:
+            if one.outcome and (shifted := one.shifted(change)) != one:
+                self.update(shifted)
 
     def _make_way_for(self, check: Check) -> None:
         """Only one check can be open."""
@@ -191,7 +207,7 @@ class Turn:
         self.state = self.state.but(checks=self.state.checks | {check.id: check})
 
     def _repost(self, check: Check, effects: Effects) -> Check:
-        # A throw that waits goes by sheets of its own, in which the turn must pass too.
+        # A throw that waits goes by sheets of its own, which must keep the score too.
         chosen = {key: _post(one, check, effects)[0] for key, one in self.state.chosen.items()}
         self.state = self.state.but(chosen=chosen)
         sheets, check, troubles = _post(self.state.sheets_of(check.game), check, effects)

@@ -240,7 +240,6 @@ def test_corrections_redo_the_score_and_the_turn(pig):
     assert scores(pig) == (9, 0, 0, "Bo")
     pig.tap("Bank 2")
     pig.do("cancel_check", check=first.id)
-    pig.tap("Go ahead")
     assert scores(pig) == (0, 2, 0, "Cy")
     pig.tap("Cancel")
     assert scores(pig) == (0, 0, 0, "Bo")

@@ -128,6 +128,7 @@ class RuleCheck(Check):
             for place in filter(None, map(self.places.get, die.ids))
             for one in sorted(die.ids)
         }
+        places = self._closing_up(places)
         check = self.but(places=places)
         new, first = check._unplaced, len(check.dice_of(FIRST))
         if first < self.form.dice[0] or check._is_of_first:
@@ -137,6 +138,16 @@ class RuleCheck(Check):
         else:
             place, room = NOWHERE, len(new)
         return check if len(new) > room else check.but(places=places | {d.id: place for d in new})
+
+    def _closing_up(self, places: dict[str, Place]) -> dict[str, Place]:
+        """A throw that was the player's choice is not missed if a correction takes it away."""
+        throws, made = self.terms.rule.throws, sorted(set(places.values()))
+        moved = {
+            place: Place(place.step, sum(one.step == place.step for one in made[:at]))
+            for at, place in enumerate(made)
+            if throws[place.step].optional
+        }
+        return {key: moved.get(place, place) for key, place in places.items()}
 
     @property
     def minds_color(self) -> bool:
@@ -194,13 +205,17 @@ class RuleCheck(Check):
         return Standing("settled", outcome=outcome, effects=self._effects(result))
 
     def _effects(self, result: Result) -> Effects:
-        if self.stake is None:
-            return {}
-        whose = (self.stake.rule, self.stake.game, self.character or NOBODY)
-        return {
-            account("score", *whose): result.points,
-            account("pass", *whose): int(result.passes),
-        }
+        return {self._account(self.stake): result.points} if self.stake else {}
+
+    def _account(self, stake: Stake) -> str:
+        return account(stake.rule, stake.game, self.character or NOBODY)
+
+    def shifted(self, change: Effects) -> Self:
+        stake = self.stake
+        if stake is None or not (more := change.get(self._account(stake))):
+            return self
+        to_win = None if stake.to_win is None else stake.to_win - more
+        return self.but(stake=stake.but(score=stake.score + more, to_win=to_win))
 
     @property
     def may_join_throws(self) -> bool:

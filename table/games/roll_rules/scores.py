@@ -1,6 +1,6 @@
 """The scores of a game that a rule keeps, and the ledger's names for them."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field
 
@@ -30,9 +30,8 @@ class Stake(Model):
     game: int
     score: int
     to_win: int | None
-    """None if there is no goal, or the game is won already."""
+    """None if there is no goal, or another player has won."""
 
 
-def account(kind: Literal["score", "pass"], rule: str, game: int, player: str) -> str:
-    """That of a pass is 1 for as long as the turn is with the player after this one."""
-    return f"{kind}/{game}/{rule}/{player}"
+def account(rule: str, game: int, player: str) -> str:
+    return f"score/{game}/{rule}/{player}"

@@ -90,41 +90,45 @@ class RuleSheets(Sheets):
             return was
         if amended and was and amended.is_past and amended.character == form.player:
             return was
-        score = board.scores.get(form.player or NOBODY, 0)
+        player = form.player or NOBODY
+        score = board.scores.get(player, 0)
         goal = (self.terms if rule == self.rule else form.rule.terms(form.inputs)).goal
-        to_win = goal - score if goal and board.winner is None else None
+        to_win = goal - score if goal and board.winner in (None, player) else None
         return Stake(rule=rule, game=board.game, score=score, to_win=to_win)
 
     def accounts(self) -> dict[str, Account]:
         # The ledger knows no debts, so a score is counted from the lowest that there can be.
-        accounts = {
+        return {
             key: Account(self.boards[rule].scores.get(player, 0) + MAX_SCORE, 2 * MAX_SCORE)
             for key, (rule, player) in self._scores().items()
         }
-        for key, player in self._passes().items():
-            accounts[key] = Account(int(self.roller == self.after(player)[0]), 1)
-        return accounts
 
     def with_balance(self, account: str, value: int) -> Self:
-        if player := self._passes().get(account):
-            there = (player, self.after(player)[0])
-            return self.but(roller=there[value]) if self.roller in there else self
         rule, player = self._scores()[account]
         return self._scoring(rule, {player: value - MAX_SCORE})._settled()
 
     def _scores(self) -> dict[str, tuple[str, str]]:
         """The rule and the player of each score's account."""
         return {
-            account("score", rule, board.game, player): (rule, player)
+            account(rule, board.game, player): (rule, player)
             for rule, board in self.boards.items()
             for player in self.scorers
         }
 
-    def _passes(self) -> dict[str, str]:
-        """The player of each account of passing the turn."""
-        if (board := self.board) is None or len(self.players) < 2:
-            return {}
-        return {account("pass", self.rule, board.game, player): player for player in self.players}
+    def passing(self, before: Check, after: Check | None) -> Self:
+        """A turn that was given to somebody by hand stays with them."""
+        assert isinstance(before, RuleCheck)
+        assert after is None or isinstance(after, RuleCheck)
+        stake, board = before.stake or (after.stake if after else None), self.board
+        is_this_game = stake and board and (stake.rule, stake.game) == (self.rule, board.game)
+        if not is_this_game or self.roller != self._turn_after(before):
+            return self
+        roller = self._turn_after(after) if after else before.character
+        return self.but(roller=roller) if roller in self.players else self
+
+    def _turn_after(self, check: RuleCheck) -> str | None:
+        others = self.after(check.character)
+        return others[0] if others and check.outcome and check.result.passes else check.character
 
     def _scoring(self, rule: str, scores: Mapping[str, int]) -> Self:
         board = self.boards[rule]
@@ -184,6 +188,10 @@ class RuleSheets(Sheets):
         roller = next((new for old in in_turn if (new := names.get(old, old)) in players), None)
         return self.but(players=players, roller=roller, boards=boards)
 
+    def with_names_of(self, later: Self) -> Self:
+        names = _renamed(self.players, later.players)
+        return self._seating(tuple(names.get(one, one) for one in self.players)) if names else self
+
     def following(self, before: Self, check: Check) -> Check:
         if not isinstance(check, RuleCheck) or self == before:
             return check
@@ -197,6 +205,7 @@ class RuleSheets(Sheets):
         names = _renamed(before.players, self.players)
         roller = names.get(before.roller or "", before.roller)
         moved_on = (self.rule, self.roller) != (before.rule, roller) or self.has_left_behind(check)
+        check = check.but(others=tuple(names.get(one, one) for one in check.others))
         check = _under_name(check, names[check.character]) if check.character in names else check
         return check.but(moved_on=True) if moved_on else check
 

@@ -6,7 +6,6 @@ from rules.dice import PERCENTILE
 from rules.roll_rules.rule import FIRST, Result
 from table.checks.asks import Ask
 from table.checks.check import Outcome
-from table.checks.ledger import Trouble
 from table.commands import Command, JoinCheck
 from table.games.roll_rules import forms
 from table.games.roll_rules.check import RuleCheck
@@ -106,9 +105,6 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
             return Verdict(headline=headline, tone="success", details=(verdict.headline, *details))
         return verdict.but(details=tuple(details))
 
-    def trouble(self, sheets: RuleSheets, trouble: Trouble) -> str:
-        return "Other turns have been taken since, so the turn stays where it is."
-
     def question(self, check: RuleCheck, ask: Ask) -> Question | None:
         call, throws = check.call, check.terms.rule.throws
         if ask.kind == "too_many" and call and check.policy.follow_up:
@@ -146,7 +142,7 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
 
 def _wins(check: RuleCheck) -> bool:
     to_win = check.stake.to_win if check.stake else None
-    return to_win is not None and not check.call and check.result.points >= to_win
+    return to_win is not None and not check.call and 0 < to_win <= check.result.points
 
 
 def _scores_set(before: RuleSheets, after: RuleSheets) -> str:
