@@ -48,12 +48,22 @@ def place_waiting(turn: Turn) -> None:
     while turn.state.waiting:
         if turn.state.queue and queue.takes_no_throw(turn.state.open_check):
             queue.open_next(turn)
-        if _leave_out_other_shapes(turn):
+        if _has_lost_its_check(turn) or _leave_out_other_shapes(turn):
             continue
         meanings = meanings_of(turn.state.waiting[0], turn.state)
         if isinstance(meanings, Ask) or len(meanings) > 1:
             return
         _apply(turn, meanings[0])
+
+
+def _has_lost_its_check(turn: Turn) -> bool:
+    """If the first throw's check has left the queue, it is a plain roll and not the next one's."""
+    state, (throw, *later) = turn.state, turn.state.waiting
+    if throw.owner is None or throw.owner in state.checks or queue.find(state, throw.owner):
+        return False
+    turn.state = state.but(waiting=tuple(later))
+    turn.roll_plain(throw)
+    return True
 
 
 def _leave_out_other_shapes(turn: Turn) -> bool:

@@ -101,9 +101,10 @@ class Turn:
         order = earlier[-1].order + 1 if earlier else 0
         check = check.but(order=order, pool=Pool(ignored=ignored))
         # A group's results stand together, however large it is.
-        groups = {check.group, *(queued.group for queued in self.state.queue)} - {None}
-        kept = [*(one for one in earlier if one.group in groups), *earlier[1 - RECENT_CHECKS :]]
-        self.state = self.state.but(game=check.game, checks={one.id: one for one in (*kept, check)})
+        recent = [*earlier[1 - RECENT_CHECKS :], check]
+        groups = {one.group for one in recent} | {queued.group for queued in self.state.queue}
+        kept = [*(one for one in earlier if one.group and one.group in groups), *recent]
+        self.state = self.state.but(game=check.game, checks={one.id: one for one in kept})
         return self.update(check)
 
     def put_back(self, check: Check) -> None:

@@ -194,3 +194,22 @@ def test_a_plain_roll_is_offered_to_the_checks_that_it_fits(evening):
     evening.do("choose_game", game="blood-and-bile")
     evening.do("add_samples")
     assert evening.throw("blue:1 blue:2").plain_roll.actions[0].label == "For Varney's Brawn 4"
+
+
+def test_a_waiting_throw_is_not_given_to_another_once_its_check_has_left(party):
+    party.throw("2?face")
+    party.throw("3")
+    party.send(party.view.queue[0].actions[-1].command)
+    party.tap("1")
+    assert (waiting(party), party.view.plain_roll.total) == (["Borin"], 3)
+
+
+def test_a_group_is_summed_up_whole_for_as_long_as_it_can_be_corrected(party):
+    for _ in PARTY:
+        party.throw("1")
+    last = party.check
+    for _ in range(RECENT_CHECKS - 2):
+        party.underfoot()
+        party.throw("1")
+    party.do("correct_die", die=last.dice[0].id, kind="misread", face="6")
+    assert party.view.log[0].text.startswith("Of the group, 2 of 3 succeeded.")
