@@ -83,3 +83,17 @@ def test_the_next_player_is_called_by_their_new_name(pig):
     bank(pig, "4")
     pig.do("rules.players", players=["Ana", "Bob", "Cy"])
     assert pig.check.prompt == "Bob is next"
+
+
+def test_a_roll_that_began_before_players_were_named_is_the_first_players(play):
+    evening = play("bank")
+    evening.throw("6")
+    evening.do("rules.players", players=["Ana", "Bo"])
+    bank(evening, "2")
+    assert scores(evening) == (8, 0, "Bo")
+
+
+def test_a_score_outlasts_a_new_name_that_comes_with_a_new_player(pig):
+    bank(pig, "4")
+    pig.do("rules.players", players=["Anna", "Bo", "Cy", "Di"])
+    assert scores(pig) == (4, 0, 0, 0, "Bo")

@@ -202,6 +202,9 @@ class RuleSheets(Sheets):
             # A defender may choose their dice only once the attacker has thrown.
             changed = dict(self.terms.inputs.items() - before.terms.inputs.items())
             check = check.but(form=check.form.but(inputs=check.form.inputs | changed))
+        if self.roller and check.stake and not (check.outcome or before.players):
+            # The table's score has just gone, so these points would be nobody's.
+            return _under_name(check, self.roller)
         names = _renamed(before.players, self.players)
         roller = names.get(before.roller or "", before.roller)
         moved_on = (self.rule, self.roller) != (before.rule, roller) or self.has_left_behind(check)
@@ -215,8 +218,8 @@ class RuleSheets(Sheets):
 
 
 def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
-    """Where one name has taken the place of another in a list that is as long as it was."""
-    seats = zip(before, after, strict=True) if len(before) == len(after) else ()
+    """Where one name has taken the place of another in a list that is no shorter than it was."""
+    seats = zip(before, after, strict=False) if len(before) <= len(after) else ()
     return {old: new for old, new in seats if old not in after and new not in before}
 
 
