@@ -75,7 +75,7 @@ def test_a_command_from_before_a_restart_is_not_made_again(tmp_path):
 def test_only_files_and_questions_are_posted_outside_the_envelope(client):
     paths = client.get("/openapi.json").json()["paths"]
     posted = {path for path in paths if "post" in paths[path] and path.startswith("/ui/")}
-    files = {"photo", "lesson/photo", "dice/import", "campaigns/import"}
+    files = {"photo", "lesson/photo", "trial/photo", "dice/import", "campaigns/import"}
     phone = {"camera/frame", "camera/phone"}
     questions = {"preview", "rules/try", "rules/odds", "https"}
     assert posted == {f"/ui/{name}" for name in {"commands", *files, *phone, *questions}}
