@@ -221,7 +221,8 @@ def test_a_damaged_outbox_stops_no_later_message(hook, evening, receiver, tmp_pa
     (tmp_path / "outbox.json").write_text("{")
     hook()
     settle(evening, "1")
-    assert faces_in(receiver.take(1)) == ["1"] and "cannot be read" in caplog.text
+    assert faces_in(receiver.take(1)) == ["1"]
+    assert "outbox.json is damaged" in caplog.text and "will not be posted" in caplog.text
 
 
 def test_discord_is_sent_nothing_more_after_a_404(hook, evening, receiver):
