@@ -17,10 +17,10 @@ THREADS = 2
 WARM_UP_ROUNDS = 3
 
 
-def pi_frames(dice: int, count: int = 10) -> list[Image]:
+def pi_frames(dice: int | list[DemoDie], count: int = 10) -> list[Image]:
     """A still demo tray. Ten frames are more than the processor's caches hold, as from a camera."""
     tray = DemoTray(seed=1)
-    tray.throw([DemoDie()] * dice)
+    tray.throw([DemoDie()] * dice if isinstance(dice, int) else dice)
     for _ in tray.play():
         pass
     return [np.asarray(cv2.resize(tray.read().image, PI_FRAME), np.uint8) for _ in range(count)]

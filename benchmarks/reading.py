@@ -11,6 +11,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.baseline import THREADS, pi_frames, race
+from hardware.demo import DemoDie
+from rules.dice import Shape
 from vision.labels import LabelledPhoto, load_labels
 from vision.photo import load_photo
 from vision.reader import Reader
@@ -49,6 +51,8 @@ def main() -> None:
     options = parser.parse_args()
     for dice in (5, 30):
         time_reading(f"{dice} dice", pi_frames(dice), options.baseline)
+    mixed = [DemoDie(shape=shape) for shape in Shape]
+    time_reading("7 mixed dice", pi_frames(mixed), options.baseline)
     # No chance is above 1, so every die gets all the looks that a doubtful one does.
     with patch("vision.looks.CLEAR", 1):
         time_reading("30 doubtful dice", pi_frames(30), options.baseline)

@@ -118,7 +118,7 @@ def grouped(
 
 def face_warnings(examples: Sequence[Example]) -> list[str]:
     """A sentence for each two faces that cannot be told apart."""
-    printed = [each for each in examples if each.face and each.face != BLANK]
+    printed = [each for each in examples if each.face not in (None, BLANK) and not each.is_numeral]
     names = [str(each.face) for each in printed]
     gallery = Gallery([_template(each.crop) for each in printed], names)
     twins = {

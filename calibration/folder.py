@@ -15,7 +15,7 @@ from calibration.teaching import (
     with_changed_set,
     with_examples,
 )
-from rules.dice import FATE, Doubt, Reading, Square
+from rules.dice import FATE, Doubt, Reading, Shape, Square
 from vision.evaluation.photos import judge_photo
 from vision.labels import LabelledDie, LabelledPhoto
 from vision.photo import load_photo
@@ -68,8 +68,10 @@ def examples_in(
                 continue
             left, top = (label.box if label else place.box)[:2]
             try:
-                if not said.can_be_taught:
-                    raise CalibrationError(f"Only a d6 can be taught, and this is a {said.shape}.")
+                if said.shape is not Shape.D6 and said.face not in said.shape.faces:
+                    raise CalibrationError(
+                        f"Label a {said.shape} with the number that it counts as."
+                    )
                 crop = picture_of(image, place, tray)
                 found.examples.append(
                     example_of(f"{name}-{left:.0f}-{top:.0f}", "folder", said, crop)

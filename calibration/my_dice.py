@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from calibration.faces import color_warnings, face_warnings
 from calibration.teaching import colors_of
-from rules.dice import COLORS, FACES, Kind, Side, Trait
+from rules.dice import COLORS, FACES, Kind, Shape, Side, Trait
 from vision.examples import KEPT_FACE_PX, KEPT_PLACE, face_in, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import DiceSet, Example, Origin, Profile
@@ -41,6 +41,7 @@ class TaughtExample(BaseModel, frozen=True):
     color: str | None
     is_die: bool
     kind: str | None
+    shape: Shape
 
 
 class TaughtSet(BaseModel, frozen=True):
@@ -128,7 +129,8 @@ def looks_of(profile: Profile) -> Looks:
     colors: dict[str, ColorLook] = {}
     for dice_set in sets:
         for each in dice_set.examples:
-            if each.face and each.face not in FACES and (each.face, each.kind) not in faces:
+            is_symbol = each.face not in FACES and not each.is_numeral
+            if each.face and is_symbol and (each.face, each.kind) not in faces:
                 look = FaceLook(face=each.face, kind=each.kind, picture=each.id, color=each.color)
                 faces[each.face, each.kind] = look
         for color in colors_of(dice_set).keys() - colors.keys() - COLORS.keys():

@@ -49,13 +49,8 @@ class Label:
     shape: Shape = Shape.D6
 
     @property
-    def can_be_taught(self) -> bool:
-        """A profile knows only d6s, and things that are no dice."""
-        return self.shape is Shape.D6 or not self.is_die
-
-    @property
     def teaches(self) -> bool:
-        return self.can_be_taught and bool(self.face or self.color or not self.is_die)
+        return bool(self.face or self.color or not self.is_die)
 
 
 def picture_of(image: Image, place: Square, tray: Tray | None) -> Crop:
@@ -68,7 +63,7 @@ def picture_of(image: Image, place: Square, tray: Tray | None) -> Crop:
 def example_of(example_id: str, origin: Origin, label: Label, crop: Crop) -> Example:
     said: dict[str, Any] = {"is_die": label.is_die}
     if label.is_die:
-        said |= {"face": label.face, "color": label.color, "kind": label.kind}
+        said |= {"face": label.face, "color": label.color, "kind": label.kind, "shape": label.shape}
     try:
         return Example(id=example_id, origin=origin, crop=crop, **said)
     except ValidationError as error:
@@ -162,7 +157,9 @@ def _added(profile: Profile, examples: Iterable[Example], set_name: str) -> Prof
     by_id = {example.id: example for example in (*_set(profile, set_name).examples, *examples)}
     alike = defaultdict(list)
     for example in by_id.values():
-        alike[example.face, example.color, example.kind, example.is_die].append(example)
+        alike[example.shape, example.face, example.color, example.kind, example.is_die].append(
+            example
+        )
     spare = {example.id for like in alike.values() for example in _spare(like)}
     kept = tuple(example for example in by_id.values() if example.id not in spare)
     return with_changed_set(profile, set_name, examples=kept)
@@ -210,5 +207,6 @@ def with_color(profile: Profile, set_name: str, name: str, trait: Trait | None) 
 
 
 def face_counts(examples: Sequence[Example]) -> dict[str, int]:
-    """Of the faces that have any."""
-    return dict(Counter(example.face for example in examples if example.face))
+    """Of the faces that have any. Those of other shapes are named as in "d20:17"."""
+    faces = (f"{it.shape}:{it.face}" if it.is_numeral else it.face for it in examples)
+    return dict(Counter(filter(None, faces)))

@@ -181,14 +181,8 @@ def _pictures(throws: Iterable[TrialThrow]) -> Iterator[tuple[TrialThrow, int, T
     for throw in throws:
         scene, image = throw.scene, pixels_of(throw.scene.jpeg)
         for at, die in throw.counted.items():
-            if die.label.can_be_taught:
-                with suppress(CalibrationError):
-                    yield (
-                        throw,
-                        at,
-                        die,
-                        picture_of(image, scene.dice[at].square, scene.read_with.tray),
-                    )
+            with suppress(CalibrationError):
+                yield throw, at, die, picture_of(image, scene.dice[at].square, scene.read_with.tray)
 
 
 def compare_after_teaching(station: Station) -> None:

@@ -24,22 +24,23 @@ def train(
     photos: Annotated[Path | None, typer.Option(help="Holds folders of labelled photos.")] = None,
     start: Annotated[Path, typer.Option(help="Holds the models to start from.")] = MODELS,
     from_scratch: Annotated[bool, typer.Option("--from-scratch", help="Ignore --start.")] = False,
-    shards: Annotated[int, typer.Option(min=1, help="About 1,300 dice each.")] = 100,
+    shards: Annotated[int, typer.Option(min=1, help="About 1,800 dice each.")] = 100,
     classifier_steps: Annotated[int, typer.Option(min=0)] = 3000,
     detector_steps: Annotated[int, typer.Option(min=0)] = 2500,
+    numeral_steps: Annotated[int, typer.Option(min=0)] = 3000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     threads: Annotated[int, typer.Option(min=1)] = 1,
     bfloat16: Annotated[bool, typer.Option("--bfloat16", help="Faster on some CPUs.")] = False,
 ) -> None:
-    """Render dice, train both networks and export them to ONNX."""
+    """Render dice, train the networks and export them to ONNX."""
     if context.invoked_subcommand:
         return
     from training import run
 
     folder = CACHE / "runs" / name
     origin = None if from_scratch else start
-    steps = (detector_steps, classifier_steps)
-    run.train(run.Plan(CACHE, folder, origin, photos, shards, *steps, seed, threads, bfloat16))
+    steps = {"detector": detector_steps, "classifier": classifier_steps, "numerals": numeral_steps}
+    run.train(run.Plan(CACHE, folder, origin, photos, shards, steps, seed, threads, bfloat16))
     print(f"The models are in {folder}. Compare them with `scripts/train measure`.")
 
 

@@ -63,6 +63,22 @@ def wear(rng: Random, image: Image, *, recolor: bool) -> Image:
     return np.asarray(cv2.LUT(image, curve))
 
 
+def vary_camera(rng: Random, image: Image) -> Image:
+    """For a network that need not know the color: other hues, none, and any contrast."""
+    if happens(rng, 0.12):
+        gray = image[..., rng.integers(3)] if happens(rng, 0.3) else image.mean(axis=2)
+        image = np.dstack([gray.astype(np.uint8)] * 3)
+    elif happens(rng, 0.5):
+        image = image[..., rng.permutation(3)]
+    if not happens(rng, 0.25):
+        return image
+    # The harshest leaves white numerals on black, with no outline to go by.
+    middle, gain = float(np.median(image[::4, ::4])), log_uniform(rng, 0.35, 3)
+    level = middle * rng.uniform(0, 1.2) if gain > 1 else rng.uniform(40, 130)
+    curve = ((np.arange(256) - middle) * gain + level).clip(0, 255).astype(np.uint8)
+    return np.asarray(cv2.LUT(np.ascontiguousarray(image), curve), np.uint8)
+
+
 def off_red(rng: Random, image: Image) -> Image:
     """A red die as an orange, brown or pink one, so that nothing but color tells them apart."""
     hsv = np.asarray(cv2.cvtColor(image.astype(np.float32) / 255, cv2.COLOR_BGR2HSV))

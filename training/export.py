@@ -25,7 +25,7 @@ def export(network: Network | ScoreNetwork, path: Path) -> None:
         example = (torch.zeros(2, len(network.mean)),)
     else:
         free = {0: torch.export.Dim("crops")}
-        example = (torch.zeros(2, 3, CROP_PX, CROP_PX), torch.zeros(2, 2))
+        example = (torch.zeros(2, 3, CROP_PX, CROP_PX), torch.zeros(2, network.hints))
     program = torch.onnx.export(
         network.to(memory_format=torch.contiguous_format).eval(),  # type: ignore[call-overload]
         example,

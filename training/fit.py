@@ -11,6 +11,9 @@ from training.classifier_task import ClassifierTask
 from training.detector_task import DetectorTask
 from training.muon import Muon
 from training.networks import Network
+from training.numeral_task import NumeralTask
+
+Task = ClassifierTask | DetectorTask | NumeralTask
 
 MUON_RATE = 0.02
 ADAM_RATE = 0.003
@@ -20,7 +23,7 @@ CHECKPOINT_STEPS = 200
 
 def fit(
     network: Network,
-    task: ClassifierTask | DetectorTask,
+    task: Task,
     checkpoint: Path,
     steps: int,
     seed: int,

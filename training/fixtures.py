@@ -10,13 +10,13 @@ import cv2
 import numpy as np
 
 from rules.dice import BLANK
-from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
+from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, face_of, place_of
 from training.render.chance import log_uniform, pick
 from training.render.glyphs import Glyphs, load_glyphs
 from training.render.scene import Recipe, render
 from training.render.view import random_camera
 from training.trials import FRAME, STEEPEST_DEGREES, TRIAL_SEEDS, trial_scenes
-from vision.classes import COLORS, D6, FACES, SHAPES
+from vision.classes import COLORS, FACES, SHAPES
 
 IMAGES = 36
 FIXTURE_SEEDS = 2 * TRIAL_SEEDS
@@ -70,5 +70,5 @@ def _write(folder: Path, scenes: Iterable[Scene]) -> None:
 def _describe(die: Any) -> dict[str, object]:
     agreed = die["colors"].max() >= AGREED_COLOR
     color = COLORS[die["colors"].argmax()] if agreed else None
-    face = FACES[die["face"]] if die["shape"] == D6 else None
+    face = face_of(die) or None
     return {"box": place_of(die).box, "face": face, "color": color, "shape": SHAPES[die["shape"]]}

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rules.dice import Square
-from vision.classes import D6
+from rules.dice import UNREAD, Square
+from vision.classes import D6, FACES, NUMERALS, SYMBOL
 from vision.seen import Image
 
 # A color that fewer players than this would agree on is not scored.
@@ -33,6 +33,8 @@ LABEL = np.dtype(
         ("lean", "f4", 2),  # As `Detection.lean`.
         ("tilt", "f4"),  # Degrees from lying flat.
         ("visible", "f4"),  # The share of the top face that nothing hides.
+        ("numeral", "i4"),  # What another shape shows: its index in NUMERALS; negative if unknown.
+        ("top", "f4", 3),  # That numeral's x, y and angle. The angle is NaN if unknown.
         ("exact", "?"),  # False where place and lean are a model's estimate.
     ]
 )
@@ -49,6 +51,14 @@ def place_of(label: Any) -> Square:
     return Square(*(float(label[key]) for key in ("x", "y", "side", "angle")))
 
 
+def face_of(label: Any) -> str:
+    """As a reading gives it."""
+    if label["shape"] == D6:
+        return FACES[int(label["face"])]
+    numeral = NUMERALS[int(label["numeral"])]
+    return UNREAD if numeral == SYMBOL else numeral
+
+
 def place_within(box: Sequence[float], share: float = OUTLINE_SHARE) -> Square:
     left, top, right, bottom = box
     extent = ((right - left) * (bottom - top)) ** 0.5
@@ -57,7 +67,8 @@ def place_within(box: Sequence[float], share: float = OUTLINE_SHARE) -> Square:
 
 def make_label(place: Square, face: int, **known: Any) -> Labels:
     label = np.zeros(1, LABEL)
-    fields = {**vars(place), "face": face, "shape": D6, "design": -1, "visible": 1, **known}
+    usual = {"shape": D6, "design": -1, "numeral": -1, "visible": 1}
+    fields = {**vars(place), "face": face, **usual, **known}
     for key, value in fields.items():
         label[key] = value
     return label

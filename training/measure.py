@@ -12,11 +12,11 @@ from rich import print as show
 from rich.table import Table
 
 from rules.dice import BLANK, Doubt, Reading
-from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, place_of
+from training.labels import AGREED_COLOR, NOT_A_DIE, Scene, face_of, place_of
 from training.render.glyphs import load_glyphs
 from training.render.marks import FIRST_EMBLEM_DESIGN, FIRST_NUMERAL_DESIGN
 from training.trials import TRIALS, trial_scenes
-from vision.classes import COLORS, D6, FACES, SHAPES
+from vision.classes import COLORS, FACES, SHAPES
 from vision.judging import Guesses, judge
 from vision.recognizer import Detection, Recognizer
 
@@ -42,10 +42,9 @@ class Match:
 
     @property
     def face_right(self) -> bool:
-        """Of another shape, only that is asked."""
         if not self.seen or not self.label or self.seen.shape != SHAPES[self.label["shape"]]:
             return False
-        return bool(self.label["shape"] != D6 or self.seen.face == FACES[self.label["face"]])
+        return self.seen.face == face_of(self.label)
 
     @property
     def right(self) -> bool:

@@ -4,13 +4,17 @@ Widths are multiples of 16, the block that CPU convolution kernels work in.
 """
 
 from collections.abc import Callable
+from typing import ClassVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.classes import COLORS, FACES, SHAPES
+from vision.classes import COLORS, FACES, NUMERALS, SHAPES
+from vision.classifier import CLASSIFIER_FILE
 from vision.crops import CROP_PX
+from vision.numerals import NUMERALS_FILE
+from vision.tops import SPOTS, TURNS
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -35,6 +39,7 @@ class DetectorNetwork(nn.Module):
 
     inputs = ("pixels",)
     outputs = ("cells",)
+    weights = file = "detector.onnx"
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,18 +59,21 @@ class DetectorNetwork(nn.Module):
         return (functional.pixel_shuffle(self.head(merged), 2),)
 
 
-class ClassifierNetwork(nn.Module):
-    """`up` points to the top of the picture. From a chair, that tells a top face from a side."""
+class CropNetwork(nn.Module):
+    """Takes a crop, and hints at how it lies in its picture."""
 
-    inputs = ("pixels", "up")
-    outputs = ("faces", "colors", "die", "cocked", "pose", "lean", "hidden", "shapes")
-    _widths = (len(FACES), len(COLORS), 1, 1, 5, 2, 1, len(SHAPES))
+    weights: str
+    """The file that keeps it at full precision, for training. `file` is what the reader runs."""
+    file: str
+    inputs: tuple[str, str]
+    hints: int
+    widths: ClassVar[dict[str, int]]
 
     def __init__(self) -> None:
         super().__init__()
         self.stem = nn.Sequential(_conv(3, 32, 2), _conv(32, 48, 2))
         self.early = nn.Sequential(_Residual(48), _conv(48, 96, 2))
-        self.bearing = nn.Linear(2, 96, bias=False)
+        self.bearing = nn.Linear(self.hints, 96, bias=False)
         self.late = nn.Sequential(
             _Residual(96),
             _conv(96, 128, 2),
@@ -77,14 +85,47 @@ class ClassifierNetwork(nn.Module):
             nn.BatchNorm1d(192),
             nn.ReLU(inplace=True),
         )
-        self.head = nn.Linear(192, sum(self._widths))
+        self.head = nn.Linear(192, sum(self.widths.values()))
+        self.outputs = tuple(self.widths)
 
-    def forward(self, pixels: Tensor, up: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, pixels: Tensor, hints: Tensor) -> tuple[Tensor, ...]:
         # Dividing by brightness removes exposure, and leaves hue and saturation.
         brightness = pixels.mean(dim=(1, 2, 3), keepdim=True) + 25
         early = self.early(self.stem((pixels / brightness + 0.03).sqrt() * 4 - 3.5))
-        features = self.late(early + self.bearing(up)[:, :, None, None])
-        return tuple(self.head(features).split(self._widths, dim=1))
+        features = self.late(early + self.bearing(hints)[:, :, None, None])
+        return tuple(self.head(features).split(list(self.widths.values()), dim=1))
+
+
+class ClassifierNetwork(CropNetwork):
+    """`up` points to the top of the picture. From a chair, that tells a top face from a side."""
+
+    weights, file = "full/classifier.onnx", CLASSIFIER_FILE
+    inputs, hints = ("pixels", "up"), 2
+    widths: ClassVar = {
+        "faces": len(FACES),
+        "colors": len(COLORS),
+        "die": 1,
+        "cocked": 1,
+        "pose": 5,
+        "lean": 2,
+        "hidden": 1,
+        "shapes": len(SHAPES),
+    }
+
+
+class NumeralNetwork(CropNetwork):
+    """Reads the other shapes. `vision.tops` explains its bearings, spots and turns."""
+
+    weights, file = "full/numerals.onnx", NUMERALS_FILE
+    inputs, hints = ("pixels", "bearings"), 4
+    widths: ClassVar = {
+        "shapes": len(SHAPES),
+        "numerals": len(NUMERALS),
+        "spots": len(SPOTS),
+        "turns": len(TURNS),
+        "pose": 3,
+        "steepness": 1,
+    }
 
 
 class ScoreNetwork(nn.Module):
@@ -106,5 +147,5 @@ class ScoreNetwork(nn.Module):
         return ((self.direct(scaled) + self.outer(self.inner(scaled).tanh()))[:, 0],)
 
 
-Network = DetectorNetwork | ClassifierNetwork
+Network = DetectorNetwork | CropNetwork
 Forward = Callable[..., tuple[Tensor, ...]]

@@ -18,11 +18,13 @@ from training.labels import (
     place_within,
 )
 from training.photos import Photo
-from vision.classes import COLORS, FACES, SHAPES
+from vision.classes import COLORS, FACES, NUMERALS, SHAPES
 from vision.classifier import Classifier
 from vision.detector import Detector
 from vision.labels import LabelledDie
-from vision.looks import look_at
+from vision.looks import CLEAR, look_at
+from vision.numerals import NumeralReader
+from vision.recognizer import Recognizer
 from vision.seen import Image
 
 # The top face's side, as a share of a label's loose box round the whole die.
@@ -37,8 +39,14 @@ UNLABELLED_LOGIT = 2
 FOOLED_LOGIT = -1.5
 
 
-def locate_dice(detector: Detector, classifier: Classifier, photo: Photo) -> Scene:
-    labels = [_label(classifier, photo.image, die) for die in photo.dice]
+def locate_dice(recognizer: Recognizer, photo: Photo) -> Scene:
+    detector, classifier = recognizer.detector, recognizer.classifier
+    labels = [
+        _label_d6(classifier, photo.image, die)
+        if die.shape is Shape.D6
+        else _label_other_shape(recognizer.numerals, photo.image, die)
+        for die in photo.dice
+    ]
     known = join_labels(labels)
     looks = (find.look for find in look_at(classifier, photo.image, detector.find(photo.image)))
     labels += [
@@ -50,12 +58,28 @@ def locate_dice(detector: Detector, classifier: Classifier, photo: Photo) -> Sce
     return Scene(photo.image, join_labels(labels))
 
 
-def _label(classifier: Classifier, image: Image, die: LabelledDie) -> Labels:
+def _colors(die: LabelledDie) -> list[bool]:
+    return [color == die.color for color in COLORS]
+
+
+def _label_other_shape(reader: NumeralReader, image: Image, die: LabelledDie) -> Labels:
+    """Its numeral is learned from only if it is found on top, and its turn only if it is read."""
+    place = place_within(die.box, OUTLINE_SHARE / LOOSENESS)
+    [top] = reader.read(image, [place])
+    label = make_label(
+        top.outline, UNKNOWN_FACE, shape=SHAPES.index(die.shape), colors=_colors(die)
+    )
+    if die.face in NUMERALS:
+        numeral = NUMERALS.index(die.face)
+        read = top.numerals.argmax() == numeral
+        if read or (top.chance > CLEAR and top.numerals.max() < CLEAR):
+            turn = top.place.angle if read and die.shape is not Shape.D4 else np.nan
+            label["numeral"], label["top"] = numeral, (top.place.x, top.place.y, turn)
+    return label
+
+
+def _label_d6(classifier: Classifier, image: Image, die: LabelledDie) -> Labels:
     """Labels give faces and loose boxes; the classifier finds the top face within each."""
-    colors = np.array([color == die.color for color in COLORS], float)
-    if die.shape is not Shape.D6:
-        place = place_within(die.box, OUTLINE_SHARE / LOOSENESS)
-        return make_label(place, UNKNOWN_FACE, shape=SHAPES.index(die.shape), colors=colors)
     face = UNKNOWN_FACE if die.face is None else FACES.index(die.face)
     guess = place_within(die.box, USUAL_SIDE_SHARE)
     places = [guess, replace(guess, y=guess.y - RAISED_SIDES * guess.side, side=guess.side * 0.8)]
@@ -66,7 +90,7 @@ def _label(classifier: Classifier, image: Image, die: LabelledDie) -> Labels:
     fitting = [it for it in looks if _is_in(it.place, die) and smallest < it.place.side < largest]
     # A side face shows another number.
     best = max(fitting, key=lambda it: it.face_chances[face] if face >= 0 else it.die, default=None)
-    return make_label(best.place if best else guess, face, colors=colors)
+    return make_label(best.place if best else guess, face, colors=_colors(die))
 
 
 def false_alarms(

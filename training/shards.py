@@ -9,7 +9,7 @@ import numpy as np
 
 from rules.dice import Square
 from training.labels import Scene, join_labels
-from training.render.chance import Random, happens, log_uniform, pick
+from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.render.glyphs import Glyphs
 from training.render.scene import Recipe, render
 from training.render.view import aim_camera, chair_camera
@@ -28,6 +28,7 @@ class Scenes:
 
     close: list[Scene]
     wide: list[Scene]
+    portraits: list[Scene] = field(default_factory=list)
     real: list[Scene] = field(default_factory=list)
     unseen: list[Scene] = field(default_factory=list)
     """Kept from the networks, so that the scores learn how far to trust them."""
@@ -90,7 +91,33 @@ def wide_shot(rng: Random) -> Recipe:
     return Recipe(size, side_px, dice, distractions, other_dice=others, hand_chance=0.25)
 
 
-RECIPES: dict[str, Callable[[Random], Recipe]] = {"close": close_up, "wide": wide_shot}
+def portrait(rng: Random) -> Recipe:
+    """One die of another shape, large enough to read. A few are d6s, to tell them apart."""
+    size, side_px = (128, 128), rng.uniform(48, 72)
+    bearing, roll = rng.uniform(0, 360, 2)
+    if happens(rng, 0.17):  # From a chair.
+        tilt, roll = rng.uniform(16, 48), bearing + rng.normal(0, 12)
+    else:
+        tilt = rng.uniform(12, 32) if happens(rng, 0.12) else min(rng.rayleigh(8), 26)
+    others = pick_weighted(rng, {0: 7, 1: 73, 2: 15, 3: 5})
+    return Recipe(
+        size,
+        side_px,
+        dice=int(not others or happens(rng, 0.07)),
+        other_dice=others,
+        distractions=int(happens(rng, 0.05)),
+        dark_dice=happens(rng, 0.08),
+        good_light=happens(rng, 0.2),
+        camera=aim_camera(size, side_px, log_uniform(rng, 6, 40), tilt, bearing, roll),
+        portrait=True,
+    )
+
+
+RECIPES: dict[str, Callable[[Random], Recipe]] = {
+    "close": close_up,
+    "wide": wide_shot,
+    "portrait": portrait,
+}
 
 
 def render_shard(

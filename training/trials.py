@@ -46,6 +46,13 @@ def _cocked(rng: Random) -> Recipe:
     return Recipe(FRAME, 44, int(rng.integers(1, 7)), cocked_chance=0.25, camera=camera)
 
 
+def _other_shapes(rng: Random, tilt: float) -> Recipe:
+    """About 90 px wide. The picture's edges are seen 12° further aside than its middle."""
+    bearing = rng.uniform(0, 360)
+    camera = aim_camera(FRAME, 64, 24, tilt, bearing, bearing)
+    return Recipe(FRAME, 64, 0, other_dice=7, camera=camera)
+
+
 def _filling(rng: Random) -> Recipe:
     side_px = rng.uniform(100, 160)
     camera = aim_camera((240, 240), side_px, 12, rng.uniform(0, 20), *rng.uniform(0, 360, 2))
@@ -65,13 +72,15 @@ TRIALS: dict[str, tuple[int, Callable[[Random], Recipe]]] = {
     "filling the picture": (100, _filling),
     "partly hidden": (300, lambda rng: replace(_frame(rng, 48, 1, (240, 180)), cover_chance=1)),
     "55° from a chair": (50, _from_a_chair),
-    "other shapes": (60, lambda rng: replace(_frame(rng, 48, 0), other_dice=7)),
+    "other shapes": (100, lambda rng: _other_shapes(rng, rng.uniform(0, 8))),
     "beside a glossy wall": (
         100,
         lambda rng: replace(_frame(rng, 48, 3, (320, 240)), glossy_wall=True),
     ),
     "in a cup or a tray": (100, lambda rng: replace(_frame(rng, 56, 1), container=0.8)),
     "with a flash or a ring light": (60, _flashed),
+    "other shapes from 40°": (40, lambda rng: _other_shapes(rng, 40)),
+    "one other shape from 40°": (200, lambda rng: replace(_other_shapes(rng, 40), other_dice=1)),
 }
 
 

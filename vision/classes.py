@@ -1,4 +1,4 @@
-"""The classifier's classes, in the order of its outputs. Players' own names are no part of them."""
+"""The networks' classes, in the order of their outputs. Players' own names are no part of them."""
 
 import json
 from pathlib import Path
@@ -10,3 +10,6 @@ FACES: tuple[str, ...] = tuple(_CLASSES["faces"])
 COLORS: tuple[str, ...] = tuple(_CLASSES["colors"])
 SHAPES = tuple(map(Shape, _CLASSES["shapes"]))
 D6 = SHAPES.index(Shape.D6)
+NUMERALS: tuple[str, ...] = tuple(_CLASSES["numerals"])
+"""What the other shapes may show."""
+SYMBOL = "symbol"

@@ -18,7 +18,7 @@ from vision.network import Network, to_planes
 from vision.poses import decode_pose, up_in
 from vision.seen import Floats, Image
 
-# Made from classifier.onnx, which keeps the full weights for training.
+# Made from full/classifier.onnx, which keeps the weights for training.
 CLASSIFIER_FILE = "classifier-int8.onnx"
 # Larger batches run no faster, and the runtime keeps the memory that they took.
 BATCH = 16

@@ -50,11 +50,11 @@ def pixels_of(picture: bytes) -> Image:
     return pixels
 
 
-def face_in(picture: bytes) -> Image:
+def face_in(picture: bytes, place: Square = KEPT_PLACE) -> Image:
     """The part of a kept picture that is compared with other dice."""
-    return crop(pixels_of(picture), KEPT_PLACE, PATTERN_PX)
+    return crop(pixels_of(picture), place, PATTERN_PX)
 
 
 @functools.lru_cache(2 * MAX_EXAMPLES)
-def template_of(picture: bytes, *, by_color: bool = False) -> Template:
-    return Template(patterns_in(face_in(picture)[None], by_color=by_color)[0])
+def template_of(picture: bytes, place: Square = KEPT_PLACE, *, by_color: bool = False) -> Template:
+    return Template(patterns_in(face_in(picture, place)[None], by_color=by_color)[0])

@@ -18,7 +18,7 @@ from pydantic import (
     TypeAdapter,
 )
 
-from rules.dice import COLORS, FACES, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Kind, Trait, Vocabulary
+from rules.dice import COLORS, FACES, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Kind, Shape, Trait, Vocabulary
 from vision.jpeg import decode_jpeg
 
 VERSION = 2
@@ -138,8 +138,14 @@ class Example(Record):
     is_die: bool = True
     kind: Name | None = None
     """The name of one of its set's kinds, or of one of `SYMBOL_KINDS`."""
+    shape: Shape = Shape.D6
     crop: Annotated[bytes, AfterValidator(_whole_picture)] = Field(repr=False)
     """A JPEG from `vision.examples.cut_out`. No model's opinion of it is stored."""
+
+    @property
+    def is_numeral(self) -> bool:
+        """Whether it shows one of the numbers of a die that is no d6."""
+        return self.shape is not Shape.D6 and self.face in self.shape.faces
 
 
 def _whole_kind(kind: Kind) -> Kind:
@@ -194,7 +200,8 @@ class Profile(Record):
         for dice in sets:
             colors |= dice.colors
         known = Vocabulary(kinds).faces
-        other_faces = dict.fromkeys(e.face for e in examples if e.face and e.face not in known)
+        faces = (e.face for e in examples if e.face and e.shape is Shape.D6)
+        other_faces = dict.fromkeys(face for face in faces if face not in known)
         return Vocabulary(kinds, colors, tuple(other_faces))
 
     def set_named(self, name: str) -> DiceSet | None:

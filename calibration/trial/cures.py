@@ -49,7 +49,7 @@ def cures_for(throws: Sequence[TrialThrow]) -> list[Cure]:
     lacks_setup = any(throw.scene.read_with.tray is None for throw in from_camera)
     for_setup = sum(bool((die.faults | die.doubts) & CURED_BY_SETUP) for _, die in misses)
     last = []
-    if len(throws) > 1 and not new and any(die.label.can_be_taught for _, die in misses):
+    if len(throws) > 1 and not new and misses:
         last.append(Cure(text=TEACH, leads_to="teach"))
     if lacks_setup and (misses or not all(throw.noticed for throw in throws)):
         place = 0 if 2 * for_setup > len(misses) else len(last)

@@ -80,13 +80,13 @@ def test_faces_that_cannot_be_told_apart_are_warned_of(tmp_path, capsys):
     assert "cannot be told apart" in warning
 
 
-def test_every_boxed_d6_is_taught_and_no_other_shape(tmp_path, capsys, monkeypatch):
+def test_every_boxed_die_is_taught_as_its_shape(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("vision.reader.Reader.read", lambda *_: [])
     labels = labelled(tmp_path, "red:bolt red:3", lambda die: (die.face, None)) / "labels.jsonl"
     labels.write_text(labels.read_text().replace('"face": "3"', '"shape": "d8", "face": "3"'))
     report = answer(capsys, "teach", tmp_path, "--profile", tmp_path / "profile.json")
-    assert (report["dice"], report["faces"]["bolt"], report["faces"]["3"]) == (1, 1, 0)
-    assert "this is a d8" in report["warnings"][0]
+    assert (report["dice"], report["faces"]["bolt"], report["faces"]["3"]) == (2, 1, 0)
+    assert report["faces"]["d8:3"] == 1
 
 
 def test_two_runs_at_once_lose_nothing(tmp_path, monkeypatch):

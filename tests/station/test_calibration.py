@@ -225,10 +225,10 @@ def test_a_correction_of_a_blurred_die_counts_but_teaches_nothing(tmp_path):
         assert examples(rig, "own") == [] and "too blurred" in notices(rig)
 
 
-def test_another_shape_is_never_taught_or_exported_as_a_d6(tmp_path):
+def test_another_shape_is_taught_and_exported_as_that_shape(tmp_path):
     with photographed(tmp_path, thrown("red:3")[0], shape=Shape.D8) as (rig, die):
         command(rig, "correct_die", die=die, kind="misread", face="5")
-        assert examples(rig, "own") == []
+        assert [(it["shape"], it["face"]) for it in taught_in(rig, "own")] == [("d8", "5")]
         export = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
     [label] = json.loads(export.read("fixtures/labels.jsonl"))["dice"]
     assert (label["shape"], label["face"], label["confirmed"]) == ("d8", "5", True)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from rules.dice import Shape
-from training.labels import NOT_A_DIE
+from rules.dice import UNREAD, Shape
+from training.labels import NOT_A_DIE, face_of
 from training.render.backdrops import busy_backdrops
 from training.render.colors import color_shares, from_hsv
 from training.render.fonts import font_files
@@ -94,6 +94,17 @@ def test_dice_of_other_shapes_are_labelled_with_their_shape(glyphs):
     labels = draw(glyphs, 0, Recipe((700, 700), 30, dice=0, other_dice=50)).labels
     assert {SHAPES[it] for it in labels["shape"]} == set(Shape) - {Shape.D6}
     assert np.median(labels["visible"]) == 1
+
+
+def test_a_portrait_gives_the_place_and_turn_of_the_numeral_that_is_up(glyphs):
+    camera = aim_camera((128, 128), 60, 30, 0, 0, 0)
+    recipe = Recipe((128, 128), 60, 0, other_dice=1, camera=camera, portrait=True)
+    for seed in range(20):
+        [label] = draw(glyphs, seed, recipe).labels
+        shape, (x, y, angle) = SHAPES[label["shape"]], label["top"]
+        assert face_of(label) in (*shape.faces, UNREAD)
+        assert (x, y) == pytest.approx((63.5, 63.5), abs=1)
+        assert np.isnan(angle) == (shape is Shape.D4)
 
 
 def test_from_a_chair_top_faces_lean_toward_the_top_of_the_picture(glyphs):

@@ -13,16 +13,16 @@ from training.detector_task import DetectorTask
 from training.export import export, load_weights
 from training.fit import fit
 from training.labels import place_of
-from training.networks import ClassifierNetwork, DetectorNetwork
+from training.networks import ClassifierNetwork, DetectorNetwork, NumeralNetwork
+from training.numeral_task import NumeralTask
 from training.photos import backdrops, load_photos
-from training.quantize import quantize_classifier
+from training.quantize import quantize
 from training.real_scenes import locate_dice
 from training.scores.dice import die_cases
 from training.scores.fitting import Case, fit_score
 from training.scores.lessons import lesson_cases, render_lesson
-from training.shards import Scenes, load_shards, render_shard
-from vision.classifier import CLASSIFIER_FILE, Classifier, inputs_for
-from vision.detector import Detector
+from training.shards import RECIPES, Scenes, load_shards, render_shard
+from vision.classifier import inputs_for
 from vision.looks import look_at
 from vision.network import MODELS, Network, to_planes
 from vision.recognizer import Recognizer
@@ -31,20 +31,22 @@ from vision.scores import Score, score_file
 NETWORKS = [
     ("classifier", ClassifierNetwork, ClassifierTask, (3, 64, 64, 3)),
     ("detector", DetectorNetwork, DetectorTask, (1, 80, 144, 3)),
+    ("numerals", NumeralNetwork, NumeralTask, (3, 64, 64, 3)),
 ]
 
 
 @pytest.fixture(scope="module")
 def scenes(tmp_path_factory, glyphs):
     folder = tmp_path_factory.mktemp("renders")
-    for kind in ("close", "wide"):
+    for kind in RECIPES:
         render_shard(folder, kind, 0, glyphs, backdrops=[], scenes=12)
-    return Scenes(load_shards(folder, "close"), load_shards(folder, "wide"))
+    return Scenes(*(load_shards(folder, kind) for kind in RECIPES))
 
 
 def assert_agree(network, model, shape):
     images = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
     given = {"pixels": to_planes(images), "up": np.full((len(images), 2), 0.7, np.float32)}
+    given["bearings"] = np.tile(given["up"], 2)
     inputs = {name: given[name] for name in network.inputs}
     with torch.no_grad():
         expected = network.eval()(*map(torch.from_numpy, inputs.values()))
@@ -72,29 +74,36 @@ def test_onnx_agrees_with_pytorch_after_training(
 @pytest.mark.parametrize(("name", "network_type", "task_type", "shape"), NETWORKS)
 def test_training_can_start_from_the_committed_models(name, network_type, task_type, shape):
     network = network_type()
-    load_weights(network, MODELS / f"{name}.onnx")
-    assert_agree(network, MODELS / f"{name}.onnx", shape)
+    load_weights(network, MODELS / network.weights)
+    assert_agree(network, MODELS / network.weights, shape)
 
 
-@pytest.mark.parametrize("name", ["classifier", "detector"])
-def test_convolutions_take_constant_weights_so_that_the_runtime_can_fuse_them(name):
-    graph = onnx.load(MODELS / f"{name}.onnx").graph
+@pytest.mark.parametrize("network", [ClassifierNetwork, DetectorNetwork, NumeralNetwork])
+def test_convolutions_take_constant_weights_so_that_the_runtime_can_fuse_them(network):
+    graph = onnx.load(MODELS / network.weights).graph
     taken = {each for node in graph.node if node.op_type == "Conv" for each in node.input[1:]}
     assert taken
     assert taken <= {tensor.name for tensor in graph.initializer}
 
 
-def test_the_8_bit_classifier_agrees_with_the_full_one(scenes, tmp_path):
-    shutil.copy(MODELS / "classifier.onnx", tmp_path)
-    quantize_classifier(tmp_path, scenes.close)
+@pytest.mark.parametrize(
+    ("network_type", "task_type"),
+    [(ClassifierNetwork, ClassifierTask), (NumeralNetwork, NumeralTask)],
+)
+def test_an_8_bit_network_agrees_with_the_full_one(scenes, tmp_path, network_type, task_type):
+    network = network_type()
+    shutil.copytree(MODELS / "full", tmp_path / "full")
+    quantize(network, task_type(scenes), tmp_path)
     dice = [(s, label) for s in scenes.close for label in s.labels if label["face"] >= 0]
     each = [inputs_for(scene.image, [place_of(label)]) for scene, label in dice]
-    crops = {name: np.concatenate([it[name] for it in each]) for name in each[0]}
-    full = Network(MODELS / "classifier.onnx", threads=1).run(**crops)[0]
+    given = {name: np.concatenate([it[name] for it in each]) for name in each[0]}
+    given["bearings"] = np.tile(given["up"], 2)
+    crops = {name: given[name] for name in network.inputs}
+    full = Network(MODELS / network.weights, threads=1).run(**crops)[0]
 
     # The committed one too, which shows that it was made from the committed weights.
     for folder in (tmp_path, MODELS):
-        small = Network(folder / CLASSIFIER_FILE, threads=1).run(**crops)[0]
+        small = Network(folder / network.file, threads=1).run(**crops)[0]
         assert np.abs(small - full).mean() < 0.15
 
 
@@ -135,7 +144,7 @@ def test_a_loose_box_is_narrowed_to_the_top_face(tmp_path):
     (tmp_path / "set" / "labels.jsonl").write_text(json.dumps({"image": "a.png", "dice": [die]}))
 
     [photo] = load_photos(tmp_path)
-    [label] = locate_dice(Detector(MODELS, 1), Classifier(MODELS, 1), photo).labels
+    [label] = locate_dice(Recognizer(threads=1), photo).labels
 
     place = place_of(label)
     assert (place.x, place.y, place.side) == pytest.approx((120, 100, 96), abs=6)

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.dice import NUMBERS, UNREAD, Doubt, Shape
+from rules.dice import NUMBERS
 from tests.vision.sprites import shown, tray
-from vision.drawing import caption
 from vision.evaluation.photos import DiceFigures, judge_photo
 from vision.labels import load_labels
 from vision.reader import Reader
@@ -25,26 +24,6 @@ def reader():
 
 def photos(name):
     return [(cv2.imread(str(it.path)), it.dice) for it in load_labels(FIXTURES / name)]
-
-
-def test_dice_of_other_shapes_are_reported_unread_and_never_as_sure_d6s(reader):
-    pairs = [
-        (verdict.label.shape, verdict.seen)
-        for image, dice in photos("trials/shapes")
-        for verdict in judge_photo(
-            [it.model_copy(update={"face": "1"}) for it in dice], reader.read(image)
-        )
-        if verdict.label
-    ]
-    assert len(pairs) > 20
-    found = [(shape, seen) for shape, seen in pairs if seen]
-    # Two dice under what was measured, since OpenCV's versions resample a little differently.
-    assert len(found) >= 24
-    assert not any(seen.sure for _, seen in found)
-    assert sum(seen.shape is shape for shape, seen in found) >= 0.6 * len(pairs)
-    others = [seen for _, seen in found if seen.shape is not Shape.D6]
-    assert all(seen.face == UNREAD and Doubt.FACE in seen.doubts for seen in others)
-    assert caption(others[0]).endswith(f"{others[0].shape}?")
 
 
 @pytest.mark.parametrize(

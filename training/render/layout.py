@@ -31,11 +31,11 @@ from vision.classes import FACES
 FACE_WEIGHTS = dict.fromkeys(FACES, 1.0) | {"charm": 2.4, "blank": 0.45}
 SHAPE_WEIGHTS = {
     DieShape.D4: 2,
-    DieShape.D8: 4,
+    DieShape.D8: 3,
     DieShape.D10: 4,
-    DieShape.PERCENT: 2,
+    DieShape.PERCENT: 2.5,
     DieShape.D12: 3,
-    DieShape.D20: 5,
+    DieShape.D20: 8,
 }
 COCKED_DEGREES = (22, 42)
 PLACING_TRIES = 12
@@ -52,6 +52,8 @@ class Piece:
     """Degrees from lying flat."""
     shape: DieShape | None = None
     """None for anything but a die."""
+    numeral: tuple[str, float] | None = None
+    """What is uppermost on another shape, and its turn on the print."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ class Layout:
     """The chance that a piece is put against one that is already there."""
     spread: float = 0.9
     """The share of the picture, about its middle, that pieces lie in."""
+    reach: float = 1
+    """The share of it that they may lie in, when they are put against another."""
     pieces: list[Piece] = field(default_factory=list)
     _taken: list[tuple[Vectors, float, float]] = field(default_factory=list)
 
@@ -133,10 +137,13 @@ class Layout:
 
     def add_other_die(self, glyphs: Glyphs, material: Material) -> None:
         shape = pick_weighted(self.rng, SHAPE_WEIGHTS)
-        solid, prints = random_polyhedron(self.rng, shape, glyphs)
+        solid, prints, numeral, numeral_turn = random_polyhedron(self.rng, shape, glyphs)
         if found := self._claim(1.6 * float(np.hypot(*solid.corners[:, :2].T).max())):
             center, turn = found[0] + UP * solid.distances[0], rotation_about(UP, found[1])
-            self.pieces.append(Piece(Solid(solid, center, turn, prints), material, shape=shape))
+            placed = Solid(solid, center, turn, prints)
+            self.pieces.append(
+                Piece(placed, material, shape=shape, numeral=(numeral, numeral_turn))
+            )
 
     def add_impostor(self, glyphs: Glyphs) -> None:
         shape, prints, material = random_impostor(self.rng, glyphs)
@@ -186,7 +193,7 @@ class Layout:
                 spot = (
                     self.camera.point_at(middle * (1 + rng.uniform(-1, 1, 2) * self.spread), 1) - UP
                 )
-            in_view = (np.abs(self.camera.project(spot + UP) - middle) < middle).all()
+            in_view = (np.abs(self.camera.project(spot + UP) - middle) < middle * self.reach).all()
             if in_view and not any(_overlap((spot, size, turn), other) for other in self._taken):
                 self._taken.append((spot, size, turn))
                 return spot, turn

@@ -120,7 +120,7 @@ def _light(lamps: Lamps, up: Vector, normal: Vector, ray: Vector) -> Vector:
     from_lens = math.sqrt(max(0.0, 2 + 2 * _dot(mirrored, ray)))
     glint = power * max(0.0, 1 - ((from_lens - radius) / width) ** 2)
     shine += lamps.sheen * max(0.0, _dot(normal, up)) ** 8
-    return diffuse, shine + 0.5 * (1 + _dot(ray, normal)) ** 3, glint
+    return diffuse, shine + lamps.surroundings * (1 + _dot(ray, normal)) ** 3, glint
 
 
 @compiled

@@ -29,14 +29,23 @@ from training.render.optics import photograph
 from training.render.raycast import MISS, draw_solid
 from training.render.solids import UP, Vectors, heading, unit
 from training.render.surfaces import add_cover, add_rim, overlay, random_surface, scale_by, soften
-from training.render.view import NO_FLASH, Camera, Lamps, random_camera, random_flash, random_lamps
-from vision.classes import FACES, SHAPES
+from training.render.view import (
+    NO_FLASH,
+    Camera,
+    Lamps,
+    from_the_side,
+    random_camera,
+    random_flash,
+    random_lamps,
+)
+from vision.classes import FACES, NUMERALS, SHAPES
 from vision.seen import Floats, Image
 
 # Where a top face is probed to tell how much of it shows, in half sides from its middle.
 PROBES = np.array([[x, y, 1] for x in (-0.55, 0, 0.55) for y in (-0.55, 0, 0.55)])
 # Red dice on red felt.
 SAME_COLOR_SHARE = 0.15
+SIDE_LIGHT_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,8 @@ class Recipe:
     glossy_wall: bool = False
     flash: bool = False
     """A flash or a ring light, whatever the other lamps are."""
+    portrait: bool = False
+    """The first die of another shape lies in the middle, and the rest of the dice against it."""
 
 
 def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Image] = ()) -> Scene:
@@ -80,7 +91,11 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     if recipe.dark_dice:
         blue = rng.uniform(0.1, 0.6)
         lamps = lamps._replace(sheen=rng.uniform(0.1, 0.55), tint=(1.0, 1 - blue * 0.4, 1 - blue))
-    layout = _lay_out(rng, recipe, camera, glyphs)
+    if recipe.portrait and happens(rng, 0.2):
+        lamps = lamps._replace(surroundings=rng.uniform(2, 9))
+    if recipe.portrait and happens(rng, SIDE_LIGHT_SHARE):
+        lamps = from_the_side(rng, lamps)
+    layout = (_pose_for_portrait if recipe.portrait else _lay_out)(rng, recipe, camera, glyphs)
     same_color = layout.pieces and happens(rng, SAME_COLOR_SHARE)
     color = layout.pieces[0].material.body * rng.uniform(0.6, 1.05) if same_color else None
     picture = random_surface(rng, size, side_px, backdrops, color, recipe.backdrop_chance)
@@ -109,7 +124,9 @@ def render(rng: Random, recipe: Recipe, glyphs: Glyphs, backdrops: Sequence[Imag
     labels += [make_label(decoy, NOT_A_DIE) for decoy in decoys]
     if recipe.good_light:
         return Scene((picture.clip(0, 1) * 255).astype(np.uint8), join_labels(labels))
-    return Scene(photograph(rng, picture, side_px), join_labels(labels))
+    # A d20's numerals are half as tall as a d6's, and bear that much less blur.
+    detail_px = side_px / 2 if recipe.portrait else side_px
+    return Scene(photograph(rng, picture, detail_px), join_labels(labels))
 
 
 def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Layout:
@@ -138,6 +155,18 @@ def _lay_out(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Lay
         layout.add_other_die(glyphs, make.material if matching_set else material)
     for _ in range(rng.binomial(recipe.distractions, 0.25)):
         layout.add_impostor(glyphs)
+    return layout
+
+
+def _pose_for_portrait(rng: Random, recipe: Recipe, camera: Camera, glyphs: Glyphs) -> Layout:
+    layout = Layout(rng, camera, crowding=1, spread=0, reach=2)
+    for _ in range(recipe.other_dice):
+        material = dark_material(rng) if recipe.dark_dice else random_material(rng)
+        if happens(rng, 0.1):  # Polished, so that its outer faces mirror the room.
+            material = material._replace(gloss=rng.uniform(1.5, 3), bulge=rng.uniform(0, 0.1))
+        layout.add_other_die(glyphs, material)
+    for _ in range(recipe.dice):
+        layout.add_die(DieMake.random(rng, glyphs))
     return layout
 
 
@@ -205,18 +234,9 @@ def draw_pieces(
 
 def _label(piece: Piece, camera: Camera, depths: Floats) -> Labels:
     solid = piece.solid
+    if piece.numeral:
+        return _label_other_shape(piece, *piece.numeral, camera, depths)
     half = float(solid.shape.distances[0])
-    if piece.shape not in (None, Shape.D6):
-        corners = solid.shape.corners
-        outline = camera.project(solid.to_world(corners))
-        highest = corners[corners[:, 2] > corners[:, 2].max() - 0.01]
-        return make_label(
-            place_within((*outline.min(axis=0), *outline.max(axis=0))),
-            UNKNOWN_FACE,
-            shape=SHAPES.index(piece.shape),
-            colors=piece.material.color_shares(),
-            visible=_visible_share(solid.to_world(highest * 0.8), camera, depths),
-        )
     top = solid.to_world(np.array([[0, 0, 1], [1, 0, 1], [0, 1, 1]]) * half)
     middle, *ends = camera.project(top)
     first, second = (complex(*(end - middle)) for end in ends)
@@ -224,18 +244,46 @@ def _label(piece: Piece, camera: Camera, depths: Floats) -> Labels:
     place = Square(middle[0], middle[1], side, float(np.angle(first**4 + second**4, deg=True)) / 4)
     if piece.face is None:
         return make_label(place, NOT_A_DIE)
-    to_camera = unit(camera.position - top[0])
-    normal = solid.rotation[:, 2]
     return make_label(
         place,
         FACES.index(piece.face),
         colors=piece.material.color_shares(),
         design=piece.design,
-        lean=camera.axes[:2] @ (normal - to_camera * (normal @ to_camera)),
+        lean=_lean(solid.rotation[:, 2], top[0], camera),
         tilt=piece.tilt,
         visible=_visible_share(solid.to_world(PROBES * half), camera, depths),
         exact=True,
     )
+
+
+def _label_other_shape(
+    piece: Piece, numeral: str, turn: float, camera: Camera, depths: Floats
+) -> Labels:
+    solid, corners = piece.solid, piece.solid.shape.corners
+    outline = camera.project(solid.to_world(corners))
+    highest = corners[corners[:, 2] > corners[:, 2].max() - 0.01]
+    normal, right, down = solid.shape.axes[0]
+    # A d4 is read at its apex, round which its number stands three ways.
+    has_top = piece.shape is not Shape.D4
+    top = normal * solid.shape.distances[0] if has_top else highest[0] * 0.7
+    along = right * math.cos(math.radians(turn)) + down * math.sin(math.radians(turn))
+    middle, ahead = camera.project(solid.to_world(np.array([top, top + along * 0.01])))
+    return make_label(
+        place_within((*outline.min(axis=0), *outline.max(axis=0))),
+        UNKNOWN_FACE,
+        shape=SHAPES.index(piece.shape),
+        colors=piece.material.color_shares(),
+        lean=_lean(UP, solid.center, camera),
+        visible=_visible_share(solid.to_world(highest * 0.8), camera, depths),
+        numeral=NUMERALS.index(numeral),
+        top=(*middle, np.angle(complex(*(ahead - middle)), deg=True) if has_top else np.nan),
+        exact=True,
+    )
+
+
+def _lean(normal: Vectors, point: Vectors, camera: Camera) -> Vectors:
+    to_camera = unit(camera.position - point)
+    return np.asarray(camera.axes[:2] @ (normal - to_camera * (normal @ to_camera)))
 
 
 def _visible_share(points: Vectors, camera: Camera, depths: Floats) -> float:

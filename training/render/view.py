@@ -46,6 +46,8 @@ class Lamps(NamedTuple):
     """The color of all reflections. Daylight is blue to a camera that is balanced for a lamp."""
     ring: tuple[float, float, float] = NO_FLASH
     """A light round the lens: its radius and width in radians, and its power."""
+    surroundings: float = 0.5
+    """What a face that is seen edge on mirrors of them. A white table can wash it out."""
 
 
 def aim_camera(
@@ -97,6 +99,19 @@ def random_lamps(rng: Random, camera: Camera) -> Lamps:
         (1 + min(0.0, cool), 1 - abs(cool) * 0.4, 1 - max(0.0, cool)),
         random_flash(rng) if happens(rng, 0.2) else NO_FLASH,
     )
+
+
+def from_the_side(rng: Random, lamps: Lamps) -> Lamps:
+    """A window or a low lamp, which shines on the faces beside a d20's top more than on that."""
+    directions, strengths, widths = (
+        lamps.directions.copy(),
+        lamps.strengths.copy(),
+        lamps.widths.copy(),
+    )
+    low = rng.integers(2)
+    directions[low] = unit(heading(rng.uniform(0, 360)) * log_uniform(rng, 2, 12) + UP)
+    strengths[low], widths[low] = rng.uniform(0.3, 1.5), rng.uniform(0.15, 0.6)
+    return lamps._replace(directions=directions, strengths=strengths, widths=widths, sheen=0.0)
 
 
 def random_flash(rng: Random) -> tuple[float, float, float]:

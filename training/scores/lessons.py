@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rules.dice import CHARM, NUMBERS
+from rules.dice import CHARM, NUMBERS, Shape
 from training.render.chance import Random, happens, log_uniform, pick, pick_weighted
 from training.render.glyphs import GLYPH_PX, Glyphs
 from training.render.layout import DieMake
@@ -18,8 +18,9 @@ from vision.recognizer import Detection, Recognizer
 from vision.shades import shades_in
 from vision.taught import faces_of
 from vision.taught.colors import Palette
-from vision.taught.faces import Prints
+from vision.taught.faces import d6_faces
 from vision.taught.known import Known, examine
+from vision.taught.prints import Prints
 
 # Apart from the seeds of the shards, the trials and the benchmarks.
 LESSON_SEEDS = 3000
@@ -85,9 +86,9 @@ def lesson_cases(recognizer: Recognizer, lesson: Lesson) -> Iterator[tuple[Case,
             if die:
                 crop, name = cut_out(throw.image, found.place), str(len(known))
                 example = Example(id=name, origin="lesson", face=_print_of(die), crop=crop)
-                known.append(Known(example, None, *examine(crop, recognizer.classifier)))
+                known.append(Known(example, None, *examine(crop, Shape.D6, recognizer)))
                 taught[name] = die
-    prints = Prints(known)
+    prints = Prints(known, [each.example.face for each in known], d6_faces)
     palette = Palette(known, [id(taught[each.example.id].material) for each in known])
     for throw, dice in lesson.played if known else ():
         if not (seen := _seen(recognizer, throw, dice)):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rules.dice import Shape
 from vision.crops import crop
 from vision.examples import balanced
 from vision.face_match import PATTERN_PX
@@ -20,6 +21,7 @@ from vision.shades import shades_in
 from vision.taught.colors import TaughtColors
 from vision.taught.faces import TaughtFaces
 from vision.taught.known import Known, examine
+from vision.taught.numerals import TaughtNumerals
 
 
 class Taught:
@@ -27,22 +29,26 @@ class Taught:
 
     def __init__(self, profile: Profile, recognizer: Recognizer) -> None:
         known = [
-            Known(example, dice.kind_of(example), *examine(example.crop, recognizer.classifier))
+            Known(example, dice.kind_of(example), *examine(example.crop, example.shape, recognizer))
             for dice in profile.sets_in_use
             for example in dice.examples
         ]
-        faces = [each for each in known if each.example.face or not each.example.is_die]
+        cubes = [each for each in known if each.example.shape is Shape.D6]
+        faces = [each for each in cubes if each.example.face or not each.example.is_die]
+        numerals = [each for each in known if each.example.is_numeral]
         face_score, color_score = (
             Score(recognizer.models, "face"),
             Score(recognizer.models, "color"),
         )
         self._faces = TaughtFaces(faces, face_score, color_score)
+        self._numerals = TaughtNumerals(numerals, face_score)
         self._colors = TaughtColors([each for each in known if each.example.color], color_score)
         self.has_blanks = self._faces.has_blanks
 
     def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:
         crops = faces_of([guesses.detection for guesses in found], image, white_gains)
         shades = shades_in(crops)
+        found = [self._numerals.amend(*pair, image) for pair in zip(found, shades, strict=True)]
         found = self._faces.amend(found, crops, shades)
         return [self._colors.amend(*pair) for pair in zip(found, shades, strict=True)]
 

@@ -1,24 +1,20 @@
 """Decides on a face, and on whether there is a die at all, by the pictures that it matches."""
 
-import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from rules.dice import BLANK, CHARM, NUMBERS, Shape
+from rules.dice import BLANK, CHARM, NUMBERS, UNREAD, Shape
 from vision.classes import FACES
-from vision.examples import template_of
-from vision.face_match import Gallery, patterns_in
 from vision.judging import Guess, Guesses
 from vision.recognizer import Detection
 from vision.scores import Score
 from vision.seen import Floats, Image
 from vision.shades import SAME_SHADE, distances
-from vision.taught.colors import FARTHEST_SHADE, Palette
+from vision.taught.colors import Palette
 from vision.taught.known import Known
+from vision.taught.prints import Prints, closeness
 from vision.taught.weighing import Claim, weigh
 
 # One face in twenty that the network learned from is blank, and one in three of a Fate die.
@@ -41,76 +37,20 @@ class Face(NamedTuple):
 
 
 NO_DIE = Face(None)
+OTHER_SHAPE = Face(UNREAD)
 
 
-def _closeness(scores: Sequence[float]) -> float:
-    """Of the best match. 0.99 is much better than 0.9, and 0.5 hardly better than 0.4."""
-    return -math.log(1.03 - max(scores, default=0))
-
-
-def _has_a_say(known: Known, closeness: float, shade: Floats, read: Guess) -> bool:
+def _has_a_say(known: Known, match: float, shade: Floats, read: Guess) -> bool:
     """Teaching one set of dice must not spoil the numbers that the network reads well on others."""
     if not read.sure or read.name not in NUMBERS or known.example.face == read.name:
         return True
     plain_number = known.is_sure_number and known.example.face == known.read.name
     same_die = distances(known.shade, shade) < SAME_SHADE
-    return not plain_number and bool(same_die or closeness > _closeness([STRONG_MATCH]))
+    return not plain_number and bool(same_die or match > closeness([STRONG_MATCH]))
 
 
-class Prints:
-    """Pictures to compare what is printed on a face with."""
-
-    def __init__(self, known: Sequence[Known]) -> None:
-        self._known, self._faces = known, [Face.of(each) for each in known]
-        self._galleries = {
-            by_color: Gallery(
-                [template_of(each.example.crop, by_color=by_color) for each in known], self._faces
-            )
-            for by_color in (False, True)
-        }
-
-    def nearest(
-        self, dice: Sequence[Detection], crops: Image, shades: Floats
-    ) -> list[tuple[list[Known], Floats]]:
-        """For each die, the best pictures of a few faces, and the evidence that it shows each."""
-        matches = self._galleries[False].likeliest(patterns_in(crops))
-        # Glare changes brightness more than color. Numbers are not worth the time.
-        symbols = [at for at, die in enumerate(dice) if FACES[die.faces.argmax()] not in NUMBERS]
-        by_color: list[list[tuple[int, float]]] = [[] for _ in dice]
-        if symbols:
-            again = self._galleries[True].likeliest(patterns_in(crops[symbols], by_color=True))
-            for at, scores in zip(symbols, again, strict=True):
-                by_color[at] = scores
-        return [self._evidence(*each) for each in zip(dice, shades, matches, by_color, strict=True)]
-
-    def _evidence(
-        self, die: Detection, shade: Floats, *matches: list[tuple[int, float]]
-    ) -> tuple[list[Known], Floats]:
-        best: dict[Face, Known] = {}
-        scores: dict[Face, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
-        for way, ranked in enumerate(matches):
-            for at, score in ranked:
-                best.setdefault(self._faces[at], self._known[at])
-                scores[self._faces[at]][way].append(score)
-        evidence, closest = [], _closeness([score for _, score in matches[0]])
-        for face, known in best.items():
-            (plain, by_color), its = scores[face], known.detection
-            ours, theirs = die.faces[: len(NUMBERS)], its.faces[: len(NUMBERS)]
-            evidence.append(
-                [
-                    _closeness(plain),
-                    _closeness(plain + by_color),
-                    _closeness(plain) - closest,
-                    min(distances(known.shade, shade).item(), FARTHEST_SHADE),
-                    np.minimum(its.faces, die.faces).sum(),
-                    ours.max(),
-                    theirs.max(),
-                    # That they are two different numbers, whose pips may well match.
-                    ours.sum() * theirs.sum() - ours @ theirs,
-                    max(0, its.die - die.die),
-                ]
-            )
-        return list(best.values()), np.array(evidence, np.float32)
+def d6_faces(die: Detection) -> tuple[Floats, Floats]:
+    return die.faces, die.faces[: len(NUMBERS)]
 
 
 class TaughtFaces:
@@ -123,7 +63,8 @@ class TaughtFaces:
         ]
         self.has_blanks = any(each.example.is_die for each in blanks)
         self._blanks = Palette(blanks, [Face.of(each) for each in blanks])
-        self._prints = Prints([each for each in known if not each.is_blank])
+        printed = [each for each in known if not each.is_blank]
+        self._prints = Prints(printed, [Face.of(each) for each in printed], d6_faces)
         self._face_score, self._color_score = face_score, color_score
         self._disputed = Counter(
             each.example.face
@@ -151,10 +92,11 @@ class TaughtFaces:
         ]
         chances = weigh(self._by_network(guesses, shade), claims)
         die = 1 - chances.pop(NO_DIE)
+        other_shape = chances.pop(OTHER_SHAPE)
+        if other_shape > die / 2:
+            return replace(guesses, die=die)
         best, *others = sorted(chances, key=chances.__getitem__, reverse=True)
         chance = chances[best] / max(die, 1e-6)
-        if guesses.shape is not Shape.D6 and chance < 0.5:
-            return guesses
         name = str(best.name)
         # Once the players have any symbol, one that matches none may be a new one.
         new = best == Face(CHARM) and self._knows_symbols
@@ -173,9 +115,9 @@ class TaughtFaces:
 
     def _by_network(self, guesses: Guesses, shade: Floats) -> dict[Face, float]:
         faces = guesses.detection.faces * guesses.die
-        chances = {NO_DIE: 1 - guesses.die} | dict(
-            zip(map(Face, FACES), faces.tolist(), strict=True)
-        )
+        other_shape = 0 if guesses.shape is Shape.D6 else guesses.die - faces.sum().item()
+        chances = {NO_DIE: 1 - guesses.die, OTHER_SHAPE: other_shape}
+        chances |= zip(map(Face, FACES), faces.tolist(), strict=True)
         if self.has_blanks:
             blank = chances.pop(Face(BLANK)) * BLANK_ODDS
             for face, share in self._whose_blank(guesses.detection, shade).items():

@@ -3,12 +3,12 @@
 import functools
 from dataclasses import dataclass, replace
 
-from rules.dice import BLANK, NUMBERS, Kind
-from vision.classifier import Classifier, Look
+from rules.dice import BLANK, NUMBERS, Kind, Shape, Square
+from vision.classifier import Look
 from vision.examples import KEPT_PLACE, face_in, pixels_of
 from vision.judging import Guess
 from vision.profile import MAX_EXAMPLES, Example
-from vision.recognizer import Detection
+from vision.recognizer import Detection, Recognizer
 from vision.seen import Floats
 from vision.shades import shades_in
 
@@ -21,6 +21,11 @@ class Known:
     kind: Kind | None
     detection: Detection
     shade: Floats
+
+    @property
+    def face_place(self) -> Square:
+        """Where its picture has the print."""
+        return self.detection.top.place if self.detection.top else KEPT_PLACE
 
     @functools.cached_property
     def read(self) -> Guess:
@@ -43,7 +48,10 @@ class Known:
 
 
 @functools.lru_cache(MAX_EXAMPLES)
-def examine(picture: bytes, classifier: Classifier) -> tuple[Detection, Floats]:
-    places = [KEPT_PLACE, replace(KEPT_PLACE, angle=90)]
-    look = Look.mean(classifier.look(pixels_of(picture), places))
-    return Detection.of(look, look.die_chance), shades_in(face_in(picture)[None])[0]
+def examine(picture: bytes, shape: Shape, recognizer: Recognizer) -> tuple[Detection, Floats]:
+    pixels, places = pixels_of(picture), [KEPT_PLACE, replace(KEPT_PLACE, angle=90)]
+    look = Look.mean(recognizer.classifier.look(pixels, places))
+    found = Detection.of(look, look.die_chance)
+    if shape is not Shape.D6:
+        found = found.with_top(recognizer.numerals.read(pixels, [KEPT_PLACE])[0])
+    return found, shades_in(face_in(picture)[None])[0]

@@ -1564,6 +1564,7 @@ export interface TaughtExample {
   color: string | null;
   is_die: boolean;
   kind: string | null;
+  shape: Shape;
 }
 
 export interface TaughtFace {

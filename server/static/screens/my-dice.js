@@ -178,10 +178,10 @@ function colorRow(set, color, trait) {
 }
 
 /** @param {TaughtExample} example */
-function taughtAs({ face, color, is_die, kind }) {
+function taughtAs({ face, color, is_die, kind, shape }) {
   if (!is_die) return "no die";
   if (!face) return color ?? "a die";
-  return dieName({ face: face === "charm" ? (kind ?? face) : face, color: color ?? "other" });
+  return dieName({ face: face === "charm" ? (kind ?? face) : face, color: color ?? "other", shape });
 }
 
 /** @param {TaughtSet} set @param {TaughtExample} example */

@@ -1,0 +1,65 @@
+"""How the numeral network is shown a die of another shape, and how it says where its top is.
+
+It looks in two ways. At the whole die, it gives a chance for each spot that the top face may be at,
+since two faces of a d20 can be about as likely. Close up, it gives one for each turn of the
+numeral, since an 8 stands upright both ways.
+"""
+
+import cmath
+import math
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules.dice import Shape, Square
+from vision.seen import Floats
+
+Spots = TypeVar("Spots", complex, NDArray[Any])
+
+_STEPS = np.linspace(-0.5, 0.5, 11)
+SPOTS = (_STEPS + 1j * _STEPS[:, None]).ravel()
+"""In sides from the crop's middle: x real, y imaginary."""
+TURNS = np.exp(1j * np.radians(np.arange(0, 360, 15)))
+# Turns this near together are one.
+SAME_TURN = 0.6
+# What a close look is given in place of bearings.
+CLOSE = (0.0, 0.0, 0.0, 0.0)
+
+
+def face_reach(outline: Square, shape: Shape) -> float:
+    """Halfway from the middle of its top face to that of the next."""
+    return outline.side * (0.2 if shape is Shape.D20 else 0.27)
+
+
+def close_side(outline: Square, shape: Shape) -> float:
+    """Of a close look, whose crop then holds the top face and a part of those around it."""
+    return outline.side * (0.42 if shape is Shape.D20 else 0.52)
+
+
+def bearings(place: Square, outward: complex) -> tuple[float, float, float, float]:
+    """Two hints at which way a die leans: the picture's top, and the way out from its middle."""
+    up, outward = (way / cmath.rect(1, math.radians(place.angle)) for way in (-1j, outward))
+    return up.real, up.imag, outward.real, outward.imag
+
+
+def outward_at(place: Square, shape: tuple[int, ...]) -> complex:
+    """From the picture's middle to the place. A corner is 1 away."""
+    middle = complex(shape[1], shape[0]) / 2
+    return (complex(place.x, place.y) - middle) / abs(middle)
+
+
+def spot_of(point: complex, place: Square) -> complex:
+    return (point - complex(place.x, place.y)) / cmath.rect(place.side, math.radians(place.angle))
+
+
+def point_at(spot: Spots, place: Square) -> Spots:
+    point: Spots = spot * cmath.rect(place.side, math.radians(place.angle))
+    point += complex(place.x, place.y)
+    return point
+
+
+def peak(chances: Floats, values: NDArray[Any], reach: float) -> complex:
+    """The mean of the values round the likeliest one."""
+    near = chances * (abs(values - values[chances.argmax()]) < reach)
+    return complex(near @ values / near.sum())
