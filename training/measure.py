@@ -112,6 +112,9 @@ def print_figures(models: Path, cache: Path) -> None:
             ("pips", "numerals", "emblems"), pairwise(starts), strict=True
         ):
             results[f"{light}: {kind}"] = [m for m in labelled if low <= m.label["design"] < high]
+    others = [match for match in results["other shapes"] if match.label]
+    for match in sorted(others, key=lambda match: int(match.label["shape"])):
+        results[f"other shapes: {SHAPES[match.label['shape']]}"].append(match)
     show(_accuracy(results), _calibration(results["any light"]))
     for name, chosen in (
         ("Cocked", [match for match in cocked if match.label["tilt"] >= CLEARLY_COCKED_DEGREES]),

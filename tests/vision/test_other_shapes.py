@@ -76,7 +76,7 @@ def test_renders_with_unseen_fonts_are_read_at_least_this_well():
     pairs = [(it.label, it.seen) for it in verdicts if it.label and it.seen]
     right = [(seen.shape, seen.face) == (label.shape, label.face) for label, seen in pairs]
     # Two dice under what was measured, since OpenCV's versions resample a little differently.
-    assert len(pairs) >= 24 and sum(right) >= 20
+    assert len(pairs) >= 26 and sum(right) >= 25
     assert all(is_right for is_right, (_, seen) in zip(right, pairs, strict=True) if seen.sure)
 
 
