@@ -181,7 +181,11 @@ function colorRow(set, color, trait) {
 function taughtAs({ face, color, is_die, kind, shape }) {
   if (!is_die) return "no die";
   if (!face) return color ?? "a die";
-  return dieName({ face: face === "charm" ? (kind ?? face) : face, color: color ?? "other", shape });
+  return dieName({
+    face: face === "charm" ? (kind ?? face) : face,
+    color: color ?? "other",
+    shape,
+  });
 }
 
 /** @param {TaughtSet} set @param {TaughtExample} example */
