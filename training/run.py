@@ -89,7 +89,8 @@ def _gather(plan: Plan, photos: list[Photo], progress: Progress) -> Scenes:
             render_shard(
                 renders, "portrait", number * PORTRAIT_SHARDS_PER_CLOSE + each, glyphs, patches
             )
-    scenes = Scenes(*(load_shards(renders, kind) for kind in RECIPES))
+    close, wide, portraits = (load_shards(renders, kind) for kind in RECIPES)
+    scenes = Scenes(close, wide, portraits)
     for kind, numbers in UNSEEN_SHARDS.items():
         for number in progress.track(numbers, description="render for the scores"):
             render_shard(renders / "unseen", kind, number, glyphs, patches)

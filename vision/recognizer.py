@@ -73,8 +73,8 @@ class Detection:
         own = np.log(self.shapes + 1e-6)
         shapes = softmax(top.shapes + CLASSIFIER_SAY * own)
         d6 = sigmoid((_log_odds_of_d6(own) + _log_odds_of_d6(top.shapes)) / 2)
+        faces = self.faces * min(1, d6 / (self.faces.sum() + 1e-9))
         if d6 > 0.5:
-            faces = self.faces * min(1, d6 / self.shapes[D6])
             return replace(self, shape=Shape.D6, faces=faces, top=top)
         both = np.outer(shapes, top.numerals) * CAN_SHOW
         both *= (1 - d6) / (both.sum() + AT_ODDS * (1 - shapes[D6]) + 1e-9)
@@ -86,6 +86,7 @@ class Detection:
             # Turned so that its box holds the whole die.
             place=replace(top.outline, angle=45),
             shape=shape,
+            faces=faces,
             hidden=0,
             top=top,
             numerals={face: numerals[face] for face in (*shape.faces, SYMBOL)},

@@ -87,7 +87,7 @@ class Numbering:
 
     def _set(self, number: str) -> Mask:
         """The digits side by side, with their mark."""
-        pieces = []
+        pieces: list[Mask] = []
         for digit in number:
             glyph = self.digits[DIGITS.index(digit)]
             if pieces:
@@ -96,7 +96,7 @@ class Numbering:
                 pieces.append(np.zeros((GLYPH_PX, self.gap_px + self.bolder_px), np.uint8))
             left, _, width, _ = cv2.boundingRect(glyph)
             pieces.append(glyph[:, left : left + width])
-        line = cv2.copyMakeBorder(np.hstack(pieces), *[MARGIN_PX] * 4, cv2.BORDER_CONSTANT)
+        line = np.pad(np.hstack(pieces), MARGIN_PX)
         left, right, foot = MARGIN_PX, line.shape[1] - MARGIN_PX, MARGIN_PX + GLYPH_PX
         gap = 7 + self.gap_px // 2
         if number in {"6", "9"}:

@@ -174,13 +174,14 @@ def _heaviest_pairings(weights: Weights) -> tuple[Weights, NDArray[np.intp]]:
     """Ways to give each row a column, of which only the last may be shared, with their logs."""
     rows, columns = weights.shape
     logs, chosen = np.zeros(1), np.full((1, rows), columns - 1)
-    # The plainest cases go first, so that no other die has taken their partner.
-    for row in np.argsort(-weights.max(axis=1) / weights[:, -1]):
+    # The plainest cases go first, so that no other die has taken their partner. Ties are many, and
+    # only a stable sort breaks them alike on every processor.
+    for row in np.argsort(-weights.max(axis=1) / weights[:, -1], kind="stable"):
         longer = logs[:, None] + np.log(weights[row])
         shared = longer[:, -1].copy()
         np.put_along_axis(longer, chosen, -np.inf, axis=1)
         longer[:, -1] = shared
-        best = np.argsort(-longer, axis=None)[:MOST_EXPLANATIONS]
+        best = np.argsort(-longer, axis=None, kind="stable")[:MOST_EXPLANATIONS]
         kept, column = np.divmod(best, columns)
         logs, chosen = longer[kept, column], chosen[kept]
         chosen[:, row] = column
