@@ -126,12 +126,12 @@ def test_a_profile_of_d6s_changes_no_other_shape():
     assert with_profile == plain
 
 
-def test_one_correction_casts_doubt_on_a_sure_number_and_several_teach_it():
-    frame, _ = handful("d20:17 d20:4", seed=5)
-    once, often = (taught("d20:17", lambda _: "12", seeds).read(frame) for seeds in ([1], range(4)))
+def test_one_correction_casts_doubt_on_a_sure_number_and_two_teach_it():
+    frame, _ = handful("d12:7 d12:4", seed=5)
+    once, twice = (taught("d12:7", lambda _: "12", seeds).read(frame) for seeds in ([1], [1, 2]))
     answers = {frozenset({die.face, die.runner_up_face}) for die in once}
-    assert answers == {frozenset({"17", "12"}), frozenset({"4", None})}
-    assert {(die.face, die.sure) for die in often} == {("12", True), ("4", True)}
+    assert answers == {frozenset({"7", "12"}), frozenset({"4", None})}
+    assert {(die.face, die.sure) for die in twice} == {("12", True), ("4", True)}
 
 
 def test_a_taught_number_keeps_its_shape_and_is_no_face_of_a_d6():

@@ -29,10 +29,9 @@ SIX_AND_NINE = [NUMERALS.index("6"), NUMERALS.index("9")]
 
 class TaughtNumerals:
     def __init__(self, known: Sequence[Known], score: Score) -> None:
-        # Where the top face is unclear, the person may have spoken of another than the one found.
-        self._known = [it for it in known if _top(it.detection).chance >= SURE_TOP]
-        self._prints = Prints(self._known, [it.example.face for it in self._known], _opinion)
-        self._disputed = Counter(it.example.face for it in self._known if _disputes(it))
+        self._known = known
+        self._prints = Prints(known, [it.example.face for it in known], _opinion)
+        self._disputed = Counter(it.example.face for it in known if _disputes(it))
         self._score = score
 
     def amend(self, guesses: Guesses, shade: Floats, image: Image) -> Guesses:
@@ -55,7 +54,10 @@ class TaughtNumerals:
         return Guesses.of(die.with_top(replace(top, numerals=chances)))
 
     def _may_be_slip(self, known: Known) -> bool:
-        face = known.example.face
+        face, top = known.example.face, _top(known.detection)
+        if top.chance < SURE_TOP:
+            # The person may have spoken of another face than the one that was found.
+            return NUMERALS[top.numerals.argmax()] != face
         return _disputes(known) and (self._disputed[face] == 1 or face in ("6", "9"))
 
 
@@ -72,4 +74,5 @@ def _opinion(die: Detection) -> tuple[Floats, Floats]:
 def _disputes(known: Known) -> bool:
     """A symbol disputes nothing: the network cannot know which number it stands for."""
     _, chances = _opinion(known.detection)
-    return bool(chances.max() > SURE_NUMERAL and NUMERALS[chances.argmax()] != known.example.face)
+    sure = chances.max() > SURE_NUMERAL and _top(known.detection).chance >= SURE_TOP
+    return bool(sure and NUMERALS[chances.argmax()] != known.example.face)
