@@ -75,7 +75,7 @@ class SmallFile(Generic[Value]):
             if spare and "checksum" not in fields and _checksum(spare) in fields.values():
                 raise DamagedError("The checksum's own name is damaged.")
             value = self._parse(json.dumps(fields))
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             if self._comes_back and self._copy.exists():
                 return self._restore(spare, DamagedError(f"{self.path} is missing."))
             self._set_copy_aside()
