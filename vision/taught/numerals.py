@@ -41,10 +41,11 @@ class TaughtNumerals:
         top = _top(die)
         crops = crop(image, top.place, PATTERN_PX)[None]
         [(nearest, evidence)] = self._prints.nearest([die], crops, shade[None])
+        # Only a likely match on a die of the same shade may dispute a sure number.
         claims = [
             Claim(NUMERALS.index(str(known.example.face)), logit, self._may_be_slip(known))
             for known, logit in zip(nearest, self._score.logits(evidence), strict=True)
-            if distances(known.shade, shade) < SAME_SHADE
+            if distances(known.shade, shade) < SAME_SHADE and (logit > 0 or not guesses.face.sure)
         ]
         weighed = weigh(dict(enumerate(top.numerals.tolist())), claims)
         chances = np.array(list(weighed.values()), np.float32)
