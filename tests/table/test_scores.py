@@ -97,3 +97,9 @@ def test_a_score_outlasts_a_new_name_that_comes_with_a_new_player(pig):
     bank(pig, "4")
     pig.do("rules.players", players=["Anna", "Bo", "Cy", "Di"])
     assert scores(pig) == (4, 0, 0, 0, "Bo")
+
+
+def test_a_score_outlasts_a_new_name_that_comes_as_another_player_leaves(pig):
+    bank(pig, "4")
+    pig.do("rules.players", players=["Anna", "Bo"])
+    assert scores(pig) == (4, 0, "Bo")

@@ -1,6 +1,7 @@
 """What stays between rolls: the rule, its inputs, who is rolling and the scores."""
 
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from typing import Literal, Self
 
 from pydantic import Field
@@ -218,8 +219,12 @@ class RuleSheets(Sheets):
 
 
 def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
-    """Where one name has taken the place of another in a list that is no shorter than it was."""
-    seats = zip(before, after, strict=False) if len(before) <= len(after) else ()
+    """Where one name has taken the place of another, and no name beside it has gone."""
+    changes = SequenceMatcher(None, before, after).get_opcodes()
+    runs = [(before[start:end], after[first:last]) for _, start, end, first, last in changes]
+    seats = (
+        seat for was, now in runs if len(was) <= len(now) for seat in zip(was, now, strict=False)
+    )
     return {old: new for old, new in seats if old not in after and new not in before}
 
 
