@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rules.dice import Square
-from vision.crops import FACE_PX, halve
+from vision.crops import halve
 from vision.examples import balanced
 from vision.profile import Point, Tray
 from vision.seen import Floats, Image
@@ -16,8 +16,8 @@ from vision.seen import Floats, Image
 OVERHANG_SIDES = 0.4
 # Room for the classifier to see all round such a die.
 MARGIN_SIDES = 1.4
-# Shrinking stops while a die a fifth smaller than usual still has all that the classifier sees.
-LEAST_DIE_PX = FACE_PX * 1.25
+# Shrinking stops while a d6 is this wide, and so a d8 or a d20 of its set still has 70 to 90 px.
+LEAST_DIE_PX = 60
 
 
 def outline(corners: tuple[Point, ...], shape: tuple[int, ...]) -> Floats:

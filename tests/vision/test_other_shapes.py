@@ -16,8 +16,9 @@ from vision.evaluation.photos import judge_photo
 from vision.judging import Guesses, judge
 from vision.labels import load_labels
 from vision.numerals import Top
-from vision.profile import FlatDie, Profile
+from vision.profile import FlatDie, Profile, Tray
 from vision.recognizer import Detection
+from vision.tray import TrayView
 
 SET = "d8:7 d10:0 d%:40 d12:11 d20:17 d6:3"
 FRAME = (480, 640, 3)
@@ -115,6 +116,14 @@ def test_a_d20_is_doubted_when_the_tray_was_set_up_under_a_slanted_camera():
     found = [Guesses.of(detection({"d20": 1}, {"17": 1}))]
     set_ups = ([FlatDie(position=(0, 0), lean=(0, up))] for up in (0.1, -0.6))
     assert [judge(found, FRAME, flat)[0].sure for flat in set_ups] == [True, False]
+
+
+def test_a_tray_that_is_set_up_keeps_enough_pixels_to_read_them():
+    frame, _ = handful(SET)
+    whole = ((0, 0), (1, 0), (1, 1), (0, 1))
+    tray = Tray(camera="demo", frame_size=frame.shape[1::-1], corners=whole, die_px=92)
+    assert TrayView.of(frame, tray).shrink == 1
+    assert sum(die.sure for die in reader().fitted(Profile(tray=tray)).read(frame)) >= 4
 
 
 def test_a_profile_of_d6s_changes_no_other_shape():
