@@ -20,9 +20,9 @@ from training.render.chance import Random, happens, log_uniform, pick
 from training.shards import Scenes
 from vision.classes import D6, NUMERALS, SHAPES
 from vision.crops import crop
-from vision.poses import encode_pose
+from vision.poses import encode_pose, spot_of
 from vision.seen import Image
-from vision.tops import CLOSE, SPOTS, TURNS, bearings, close_side, spot_of
+from vision.tops import CLOSE, SPOTS, TURNS, bearings, close_side
 
 BATCH = 128
 WHOLE_SHARE = 0.42

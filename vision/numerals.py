@@ -16,6 +16,7 @@ from vision.classes import D6, NUMERALS, SHAPES
 from vision.crops import crop
 from vision.looks import CENTERED_SIDES, CLEAR
 from vision.network import Network, to_planes
+from vision.poses import point_at
 from vision.seen import Floats, Image
 from vision.tops import (
     CLOSE,
@@ -27,7 +28,6 @@ from vision.tops import (
     face_reach,
     outward_at,
     peak,
-    point_at,
 )
 
 # Made from full/numerals.onnx, which keeps the weights for training.
@@ -145,6 +145,12 @@ class _Die:
         angle = last.shown.angle + math.degrees(cmath.phase(turn))
         return replace(last.place, side=side, angle=angle)
 
+    def top(self) -> Top:
+        place = self.upright
+        chance = self.chance_of_top(complex(place.x, place.y))
+        steepness = float(np.mean([look.steepness for look in self.whole]))
+        return Top(self.outline, place, chance, self.shapes, self.numerals, steepness)
+
 
 class NumeralReader:
     def __init__(self, models: Path, threads: int | None) -> None:
@@ -156,17 +162,7 @@ class NumeralReader:
             die.whole.append(look)
         for die, look in self._looks(image, dice, _Die.next_close, close=True):
             die.close.append(look)
-        return [
-            Top(
-                die.outline,
-                die.upright,
-                die.chance_of_top(complex(die.upright.x, die.upright.y)),
-                die.shapes,
-                die.numerals,
-                float(np.mean([look.steepness for look in die.whole])),
-            )
-            for die in dice
-        ]
+        return [die.top() for die in dice]
 
     def _looks(
         self,

@@ -2,9 +2,14 @@
 
 import cmath
 import math
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
 
 from rules.dice import Square
 from vision.seen import Floats
+
+Spots = TypeVar("Spots", complex, NDArray[Any])
 
 
 def encode_pose(place: Square, within: Square) -> tuple[float, float, float, float, float]:
@@ -12,17 +17,17 @@ def encode_pose(place: Square, within: Square) -> tuple[float, float, float, flo
 
     The angle is multiplied by four, so that a square's four alike turns are one point.
     """
-    offset = complex(place.x - within.x, place.y - within.y) / _frame(within)
+    offset = spot_of(complex(place.x, place.y), within)
     turn = cmath.rect(1, 4 * math.radians(place.angle - within.angle))
     return offset.real, offset.imag, math.log(place.side / within.side), turn.real, turn.imag
 
 
 def decode_pose(pose: Floats, within: Square) -> Square:
     right, down, log_size, cos, sin = pose.tolist()
-    offset = complex(right, down) * _frame(within)
+    point = point_at(complex(right, down), within)
     return Square(
-        within.x + offset.real,
-        within.y + offset.imag,
+        point.real,
+        point.imag,
         within.side * math.exp(log_size),
         within.angle + math.degrees(math.atan2(sin, cos)) / 4,
     )
@@ -30,8 +35,24 @@ def decode_pose(pose: Floats, within: Square) -> Square:
 
 def up_in(place: Square) -> tuple[float, float]:
     """The direction of the picture's top edge, in a crop of this place."""
-    turn = math.radians(place.angle)
-    return -math.sin(turn), -math.cos(turn)
+    return way_in(-1j, place)
+
+
+def way_in(way: complex, place: Square) -> tuple[float, float]:
+    """A direction in the picture, as a crop of this place shows it."""
+    turned = way / cmath.rect(1, math.radians(place.angle))
+    return turned.real, turned.imag
+
+
+def spot_of(point: complex, place: Square) -> complex:
+    """A point of the picture, in sides from the middle of this place. `point_at` goes back."""
+    return (point - complex(place.x, place.y)) / _frame(place)
+
+
+def point_at(spot: Spots, place: Square) -> Spots:
+    point: Spots = spot * _frame(place)
+    point += complex(place.x, place.y)
+    return point
 
 
 def _frame(place: Square) -> complex:

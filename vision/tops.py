@@ -5,17 +5,14 @@ since two faces of a d20 can be about as likely. Close up, it gives one for each
 numeral, since an 8 stands upright both ways.
 """
 
-import cmath
-import math
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rules.dice import Shape, Square
+from vision.poses import up_in, way_in
 from vision.seen import Floats
-
-Spots = TypeVar("Spots", complex, NDArray[Any])
 
 _STEPS = np.linspace(-0.5, 0.5, 11)
 SPOTS = (_STEPS + 1j * _STEPS[:, None]).ravel()
@@ -39,24 +36,13 @@ def close_side(outline: Square, shape: Shape) -> float:
 
 def bearings(place: Square, outward: complex) -> tuple[float, float, float, float]:
     """Two hints at which way a die leans: the picture's top, and the way out from its middle."""
-    up, outward = (way / cmath.rect(1, math.radians(place.angle)) for way in (-1j, outward))
-    return up.real, up.imag, outward.real, outward.imag
+    return *up_in(place), *way_in(outward, place)
 
 
 def outward_at(place: Square, shape: tuple[int, ...]) -> complex:
     """From the picture's middle to the place. A corner is 1 away."""
     middle = complex(shape[1], shape[0]) / 2
     return (complex(place.x, place.y) - middle) / abs(middle)
-
-
-def spot_of(point: complex, place: Square) -> complex:
-    return (point - complex(place.x, place.y)) / cmath.rect(place.side, math.radians(place.angle))
-
-
-def point_at(spot: Spots, place: Square) -> Spots:
-    point: Spots = spot * cmath.rect(place.side, math.radians(place.angle))
-    point += complex(place.x, place.y)
-    return point
 
 
 def peak(chances: Floats, values: NDArray[Any], reach: float) -> complex:
