@@ -21,7 +21,6 @@ from hardware.pi import CABLE_CURE
 from hardware.source import CameraError, NotStartedError, too_small
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
-from server.page_state import Notice
 from server.pairing import Invite
 from server.run import ListenError, listen
 from server.running import running_address
@@ -65,7 +64,7 @@ class _Shown(BaseModel):
     """As much of the page's state as tells of faults."""
 
     camera: CameraStatus
-    notices: list[Notice]
+    notices: dict[str, str]
     wifi: WifiState | None = Field(None, validation_alias=AliasPath("parts", "wifi"))
 
 
@@ -113,7 +112,7 @@ def _ask_server(data: Path) -> Checkup | None:
         return Checkup([Finding("port", "fault", cure)])
     except (httpx.HTTPError, httpx.InvalidURL, ValidationError):
         return None
-    lost = [notice.text for notice in state.notices if notice.key in (ROLL_LOST, PICTURES_LOST)]
+    lost = [text for about, text in state.notices.items() if about in (ROLL_LOST, PICTURES_LOST)]
     findings = [
         _camera_finding(state.camera),
         Finding("storage", "fault", lost[0]) if lost else _check_space(data),

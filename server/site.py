@@ -1,8 +1,6 @@
 """What every group of routes is given."""
 
-import secrets
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from fastapi import APIRouter
@@ -10,7 +8,6 @@ from pydantic import BaseModel
 
 from server.access import Access
 from server.commands import Commands
-from server.page_state import page_state
 from server.stream import Stream
 from station.state import State
 from station.station import Station
@@ -46,7 +43,7 @@ class Site(BaseSite):
         super().__init__(access, host, port, origins)
         self.station = station
         self.commands = Commands(station)
-        self.page = self.stream(partial(page_state, secrets.token_hex(8)), as_changes=True)
+        self.page = self.stream(lambda state: state, as_changes=True)
         """What the page draws. Its own routes answer with the latest of this."""
 
     def stream(self, view: Callable[[State], BaseModel], *, as_changes: bool = False) -> Stream:

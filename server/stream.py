@@ -74,7 +74,7 @@ class Stream:
         self._clients: set[_Client] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._sent: BaseModel | None = None
-        self._sent_number = -1
+        self._sent_seq = -1
         station.states.add(lambda state: self._on_loop(self._send_state, state))
 
     def announce(self, name: str, news: BaseModel) -> None:
@@ -112,10 +112,10 @@ class Stream:
 
     def _send_state(self, state: State) -> None:
         """One that has not changed is not sent again."""
-        if state.number <= self._sent_number:
+        if state.seq <= self._sent_seq:
             return
         old, new = self._sent, self._view(state)
-        self._sent, self._sent_number = new, state.number
+        self._sent, self._sent_seq = new, state.seq
         if new != old:
             event = _event("change", change(old, new)) if self._as_changes else _event("state", new)
             for client in self._clients:

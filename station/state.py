@@ -1,24 +1,26 @@
 """Everything that the running tray has to show at one moment, and how it is put together."""
 
+import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 from station.camera import CameraStatus
 from station.listeners import Listeners
+from table.model import Model
 from table.views.models import View
 
 
-@dataclass(frozen=True)
-class State:
+class State(Model):
+    """A page drops a state whose `seq` is lower than one that it has from the same `boot`."""
+
+    boot: str
+    seq: int = 0
     table: View
     camera: CameraStatus
     moving: bool = False
-    notices: Mapping[str, str] = field(default_factory=dict)
+    notices: Mapping[str, str] = {}
     """Sentences for the players, by what they are about."""
-    parts: Mapping[str, object] = field(default_factory=dict)
+    parts: Mapping[str, object] = {}
     """What optional parts want the page to have, by their names."""
-    number: int = field(default=0, compare=False)
-    """Rises with every change while the station runs."""
 
 
 def progress_of(view: View) -> object:
@@ -29,8 +31,8 @@ def progress_of(view: View) -> object:
 class Publisher:
     """Gathers what there is to show, and makes it a `State` when asked. For one thread."""
 
-    def __init__(self, first: State) -> None:
-        self.state = first
+    def __init__(self, view: View, camera: CameraStatus) -> None:
+        self.state = State(boot=secrets.token_hex(8), table=view, camera=camera)
         self.listeners: Listeners[State] = Listeners()
         self.moving = False
         self.notices: dict[str, str | None] = {}
@@ -44,7 +46,7 @@ class Publisher:
             del self.passing[about], self.notices[about]
         notices = {about: text for about, text in self.notices.items() if text}
         parts = {name: part for name, part in self.parts.items() if part is not None}
-        state = State(view, camera, self.moving, notices, parts)
-        if view is not old.table or state != old:
-            self.state = replace(state, number=old.number + 1)
+        new = old.but(table=view, camera=camera, moving=self.moving, notices=notices, parts=parts)
+        if view is not old.table or new != old:
+            self.state = new.but(seq=old.seq + 1)
             self.listeners.tell(self.state)

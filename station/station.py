@@ -56,7 +56,7 @@ class Station:
         self.pictures = Pictures(data / "pictures")
         self.calibrator = Calibrator(reader, data, simulated=camera.status.traits.simulated)
         self.mode = Mode()
-        self._shown = Publisher(State(table.view(), camera.status))
+        self._shown = Publisher(table.view(), camera.status)
 
         self.states = self._shown.listeners
         self.changes: Listeners[Change] = Listeners()

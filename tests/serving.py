@@ -63,7 +63,7 @@ class Client(httpx.Client):
     def demo(self, control, **body):
         """Use one of the demo tray's controls, and return the state once it has played out."""
         self.do(f"demo.{control}", **body).raise_for_status()
-        return self.wait_for(lambda state: not state["demo"]["busy"])
+        return self.wait_for(lambda state: not state["parts"]["demo"]["busy"])
 
     def wait_for(self, holds):
         """The first state of which this holds."""

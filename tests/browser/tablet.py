@@ -136,11 +136,11 @@ class Tablet:
 
     def lying(self, name):
         color, face = _parse(name)
-        dice = self.server.client.state()["demo"]["dice"]
+        dice = self.server.client.state()["parts"]["demo"]["dice"]
         return next(die["id"] for die in dice if (die["color"], die["face"]) == (color, face))
 
     def wait_for_tray(self):
-        self.server.client.wait_for(lambda state: not state["demo"]["busy"])
+        self.server.client.wait_for(lambda state: not state["parts"]["demo"]["busy"])
         throw = self.page.get_by_role("region", name="The tray").get_by_role("button", name="Throw")
         expect(throw).to_be_enabled()
 

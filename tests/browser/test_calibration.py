@@ -13,9 +13,9 @@ pytestmark = pytest.mark.slow
 def play(tablet, label):
     """Tap one of the demo's hands inside the set-up."""
     tablet.tap(label)
-    state = tablet.server.client.wait_for(lambda state: not state["demo"]["busy"])
+    state = tablet.server.client.wait_for(lambda state: not state["parts"]["demo"]["busy"])
     expect(tablet.button(label)).to_be_enabled()
-    return state["demo"]["dice"]
+    return state["parts"]["demo"]["dice"]
 
 
 def test_setting_the_tray_up(tablet, new_tablet, server):
@@ -57,7 +57,7 @@ def test_setting_the_tray_up(tablet, new_tablet, server):
     expect(tablet.dialog).to_have_count(0)
     assert server.table.view().roll is None
 
-    lying = server.client.demo("throw", dice=[{}] * 8)["demo"]["dice"]
+    lying = server.client.demo("throw", dice=[{}] * 8)["parts"]["demo"]["dice"]
     # A die counts until all of it is beyond the line.
     inside = [die for die in lying if die["x"] < 0.627]
     assert 0 < len(inside) < len(lying)

@@ -18,9 +18,8 @@ MARKUP = "<b>moon"
 def throw(server, faces, color="red", **options):
     """The faces that lie in the tray, from left to right."""
     dice = [{"face": face, "color": color} for face in faces]
-    return [
-        die["face"] for die in server.client.demo("throw", dice=dice, **options)["demo"]["dice"]
-    ]
+    state = server.client.demo("throw", dice=dice, **options)
+    return [die["face"] for die in state["parts"]["demo"]["dice"]]
 
 
 def card(tablet, name):

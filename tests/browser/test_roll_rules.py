@@ -141,4 +141,4 @@ def test_a_new_rule_has_its_names_picked_and_its_inputs_fit_a_phone(new_tablet):
     phone.choose("Shape", "d20")
     phone.enter("green:17")
     phone.move("Throw these")
-    assert [die["shape"] for die in phone.server.client.state()["demo"]["dice"]] == ["d20"]
+    assert [die["shape"] for die in phone.server.client.state()["parts"]["demo"]["dice"]] == ["d20"]

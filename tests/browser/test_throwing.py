@@ -63,13 +63,13 @@ def test_the_demo_throws_the_symbol_where_the_table_has_it_and_rethrows_chosen_d
     tablet.fill("How many dice", "40")
     tablet.expect_to_fit()
     tablet.move("Roll 40 dice")
-    before = server.client.state()["demo"]["dice"]
+    before = server.client.state()["parts"]["demo"]["dice"]
     assert {die["face"] for die in before} == {"charm", "2", "3", "4", "5", "6"}
     tablet.tap("Arrange")
     for index in (3, 20):
         tablet.dialog.get_by_role("group", name="Lying").get_by_role("button").nth(index).click()
     tablet.move("Rethrow")
-    after = server.client.state()["demo"]["dice"]
+    after = server.client.state()["parts"]["demo"]["dice"]
     assert [die for die in before if die not in after] == [before[3], before[20]]
 
 

@@ -57,11 +57,11 @@ def options(tray):
 
 def test_a_choice_takes_effect_at_once_and_is_what_auto_means_from_then_on(tmp_path):
     with started(tmp_path, "auto") as tray:
-        tray.client.wait_for(lambda state: state["demo"])
+        tray.client.wait_for(lambda state: "demo" in state["parts"])
         assert options(tray) == ["browser", "demo", "none"]
         assert choose(tray, "none").json()["parts"]["camera"]["chosen"] == "none"
         state = tray.client.wait_for(lambda state: state["camera"]["state"] == "none")
-        assert state["demo"] is None
+        assert "demo" not in state["parts"]
     with started(tmp_path, "auto") as tray:
         assert tray.choice.id == "none"
     with started(tmp_path, "demo") as tray:
@@ -93,7 +93,7 @@ def test_a_stream_from_the_page_is_remembered_but_never_shown_and_no_path_is_tak
             tray.client.do("camera.stream", address=camera.url.replace("://", "://me:hunter2@"))
         with started(tmp_path, "auto") as tray:
             state = tray.client.wait_for(lambda state: state["notices"])
-            assert "only 160 x 120, which is too small" in state["notices"][0]["text"]
+            assert "only 160 x 120, which is too small" in state["notices"]["camera"]
             assert state["camera"]["state"] == "ok" and "hunter2" not in str(state)
             choose(tray, "none")
             assert "stream" in options(tray) and choose(tray, "stream").is_success

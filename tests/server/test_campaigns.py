@@ -88,7 +88,7 @@ def test_a_campaign_moves_whole_to_another_tray(rig, other, save):
     assert there["table"]["picture_id"] == "counted"
     note = rig.station.pictures.picture("counted")
     assert other.station.pictures.picture("counted") == note.model_copy(update={"campaign": 2})
-    assert there["notices"] == []
+    assert there["notices"] == {}
     assert other.station.pictures.rolls() == ["plain", "counted"]
     assert export(other).content == file.content
 
@@ -100,16 +100,16 @@ def test_imported_pictures_push_out_none_of_the_trays_own(rig, other, monkeypatc
     size = pictures.CAP_BYTES[pictures.PAGE] - other.station.pictures.room_bytes()
     monkeypatch.setitem(pictures.CAP_BYTES, pictures.PAGE, int(size * 3.5))
 
-    [notice] = bring_in(other, export(rig).content).json()["notices"]
-    assert "no room for 1 picture" in notice["text"]
+    [notice] = bring_in(other, export(rig).content).json()["notices"].values()
+    assert "no room for 1 picture" in notice
     assert other.station.pictures.rolls() == ["theirs", "second", "third"]
-    assert other.client.command(typed("3")).json()["notices"] == []
+    assert other.client.command(typed("3")).json()["notices"] == {}
 
 
 def test_an_import_beside_its_original_shares_its_pictures(rig):
     throw(rig, "first")
     state = bring_in(rig, export(rig).content).json()
-    assert (state["table"]["picture_id"], state["notices"]) == ("first", [])
+    assert (state["table"]["picture_id"], state["notices"]) == ("first", {})
     assert rig.station.pictures.rolls() == ["first"]
 
 

@@ -36,7 +36,7 @@ def test_a_stalled_client_holds_up_nobody_and_later_catches_up(rig):
         next(states)
         for change in range(changes):
             rig.station.notify("test", f"{ballast} change {change}")
-            assert next(states)["notices"][0]["text"].endswith(f"change {change}")
+            assert next(states)["notices"]["test"].endswith(f"change {change}")
         assert rig.client.command(typed("3")).status_code == 200
 
         sleeper.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)

@@ -33,7 +33,7 @@ def test_a_repeated_command_acts_once(client):
     with ThreadPoolExecutor(4) as repeats:
         answers = list(repeats.map(lambda _: send(client, THROW, version, "tap"), range(4)))
     assert {answer.status_code for answer in answers} == {200}
-    assert len(client.state()["demo"]["dice"]) == 1
+    assert len(client.state()["parts"]["demo"]["dice"]) == 1
 
 
 def test_a_late_tap_does_not_discard_the_next_lesson(client):

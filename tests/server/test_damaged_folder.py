@@ -160,4 +160,4 @@ def test_writes_that_were_cut_short_are_cleared_away(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     with rigged(tmp_path) as rig:
-        assert (list(tmp_path.rglob("*.draft")), rig.client.state()["notices"]) == ([], [])
+        assert (list(tmp_path.rglob("*.draft")), rig.client.state()["notices"]) == ([], {})

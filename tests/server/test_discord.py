@@ -82,7 +82,7 @@ def test_a_deleted_webhook_is_told_of_until_another_is_pasted(tmp_path, receiver
         tap(rig, "test")
         rig.client.wait_for(lambda state: "make a new one" in str(state["notices"]))
         tap(rig, "test")
-        assert tap(rig, "connect", address=f"{ADDRESS}2").json()["notices"] == []
+        assert tap(rig, "connect", address=f"{ADDRESS}2").json()["notices"] == {}
         tap(rig, "test")
         assert delivered(rig)["parts"]["discord"]["delivery"]["posted"] == 1
     assert len(receiver.paths) == 2

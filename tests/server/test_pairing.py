@@ -68,8 +68,8 @@ def test_a_code_that_cannot_be_saved_is_not_changed(rig, tmp_path, monkeypatch):
 
 def test_a_new_code_says_what_became_of_the_camera_phone(tmp_path):
     with rigged(tmp_path, "browser") as rig:
-        [notice] = rig.client.do("code.change").json()["notices"]
-        assert "signed the camera phone out" in notice["text"]
+        [notice] = rig.client.do("code.change").json()["notices"].values()
+        assert "signed the camera phone out" in notice
         assert rig.stranger.get("/phone").headers["location"] == "/pair?to=phone"
         old_link = rig.stranger.get(f"/pair?code={CODE}&to=phone")
         assert old_link.headers["location"] == "/pair?error=wrong&to=phone"

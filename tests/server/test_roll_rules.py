@@ -68,14 +68,12 @@ def test_a_file_is_followed_and_its_last_good_version_plays_on(tray, tmp_path):
 
     file.write_text(RULE.replace("count", "cont"))
     look()
-    assert client.state()["notices"][0]["text"].startswith(
-        "Mine.TOML: Line 3: there is no function"
-    )
+    assert client.state()["notices"]["rule"].startswith("Mine.TOML: Line 3: there is no function")
     assert own(client)[0]["playable"] == RULE and roll(client, "2") == "1 even"
 
     file.write_text(RULE.replace(" even", " lucky"))
     look()
-    assert client.state()["notices"] == [] and roll(client, "2") == "1 lucky"
+    assert client.state()["notices"] == {} and roll(client, "2") == "1 lucky"
     file.unlink()
     look()
     assert roll(client, "2") == "1 lucky"

@@ -143,7 +143,7 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
         assert (refused.status_code, refused.json()["reason"]) == (507, "not-saved")
         state = server.client.demo("throw", dice=[{"face": "4"}])
         assert state["table"]["check"] == before
-        assert any("not counted" in notice["text"] for notice in state["notices"])
+        assert "not counted" in state["notices"]["roll-lost"]
         assert "not counted" in str(check_up("none", "127.0.0.1", 0, server.data))
         assert server.client.do("camera.choose", id="none").status_code == 507
         assert server.client.state()["parts"]["camera"]["chosen"] == "demo"
@@ -152,7 +152,7 @@ def test_on_a_full_disk_nothing_is_shown_as_saved_and_play_resumes_with_room(tmp
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
         state = server.client.demo("throw", dice=[{"face": "3"}])
         assert [die["face"] for die in state["table"]["check"]["dice"]] == ["3"]
-        assert state["notices"] == []
+        assert state["notices"] == {}
 
 
 @pytest.mark.slow

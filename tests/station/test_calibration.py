@@ -70,7 +70,7 @@ def forget_all(rig):
 
 
 def notices(rig):
-    return " ".join(notice["text"] for notice in rig.client.state()["notices"])
+    return " ".join(rig.client.state()["notices"].values())
 
 
 def test_a_misread_teaches_and_undo_unteaches_but_count_as_never_teaches(rig, tmp_path):
@@ -247,7 +247,7 @@ def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
         index = question["picture"]["index"]
         picture = rig.client.get(f"/ui/rolls/{question['picture']['picture_id']}/{index}.jpg")
         assert picture.headers["content-type"] == "image/jpeg"
-        is_skull = rig.client.state()["demo"]["dice"][index]["face"] == "skull"
+        is_skull = rig.client.state()["parts"]["demo"]["dice"][index]["face"] == "skull"
         command(rig, **question["answers"][is_skull]["command"])
     assert asked() == []
     kinds = {example["kind"] for example in taught_in(rig, "demo")}

@@ -246,7 +246,7 @@ def test_another_shape_is_left_out_unless_somebody_taps_it(teacher, monkeypatch)
 
 
 def test_a_die_is_tapped_in_the_live_picture(demo):
-    [die] = demo.throw("red:4")["demo"]["dice"]
+    [die] = demo.throw("red:4")["parts"]["demo"]["dice"]
     demo.begin(name="Red", pattern="numbered")
     demo.do("lesson.look")
     demo.do("lesson.tap", picture=demo.lesson["picture"]["id"], x=die["x"], y=die["y"])
@@ -332,7 +332,7 @@ def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost
 @pytest.mark.slow
 def test_fate_dice_are_taught_by_a_throw_and_their_blanks_count(demo):
     demo.begin(pattern="fate")
-    lying = demo.throw("other:plus other:minus other:blank")["demo"]["dice"]
+    lying = demo.throw("other:plus other:minus other:blank")["parts"]["demo"]["dice"]
     for face, die in zip(demo.lesson["faces"], lying, strict=True):
         assert (face["face"] == "blank") == (die["face"] == "blank")
         demo.edit("face", id=face["id"], name=die["face"])

@@ -43,7 +43,7 @@ def test_a_demo_throw_arrives_once_marked_as_simulated_with_its_picture(tmp_path
         roll = state["table"]["plain_roll"]
         assert [throw.id for throw in throws] == [roll["id"]] == [state["table"]["picture_id"]]
         assert roll["source"] == "simulated"
-        assert faces(roll["dice"]) == faces(state["demo"]["dice"]) == ["3", "5"]
+        assert faces(roll["dice"]) == faces(state["parts"]["demo"]["dice"]) == ["3", "5"]
         for path in (f"/ui/rolls/{roll['id']}.jpg", "/ui/live.jpg"):
             assert rig.client.get(path).content.startswith(b"\xff\xd8")
 
@@ -66,7 +66,7 @@ def test_the_demos_controls_change_what_lies_in_it(tmp_path):
     with rigged(tmp_path, Demo()) as rig:
 
         def lying(control, **body):
-            dice = rig.client.demo(control, **body)["demo"]["dice"]
+            dice = rig.client.demo(control, **body)["parts"]["demo"]["dice"]
             return {die["id"]: die["face"] for die in dice}
 
         assert lying("throw", dice=[{"face": "1"}]) == {1: "1"}
@@ -80,7 +80,7 @@ def test_the_demos_controls_change_what_lies_in_it(tmp_path):
 
 def test_a_real_camera_has_no_demo_controls(tmp_path):
     with rigged(tmp_path, Socket()) as rig:
-        assert rig.client.state()["demo"] is None
+        assert "demo" not in rig.client.state()["parts"]
         assert "under Camera" in rig.client.do("demo.clear").json()["error"]
 
 
@@ -138,8 +138,8 @@ def test_a_throw_that_cannot_be_saved_is_not_shown_and_the_page_says_so(tmp_path
         rig.station.table.take_roll = disk_full
         state = rig.client.demo("throw", dice=[{"face": "3"}])
         assert state["table"]["plain_roll"] is state["table"]["picture_id"] is None
-        assert state["notices"][0]["text"] == "That throw was not counted. The disk is full."
-        assert rig.client.command(typed("3")).json()["notices"] == []
+        assert state["notices"]["roll-lost"] == "That throw was not counted. The disk is full."
+        assert rig.client.command(typed("3")).json()["notices"] == {}
 
 
 def test_a_live_camera_goes_on_during_a_read_and_loses_no_throw(tmp_path):
@@ -164,7 +164,7 @@ def test_the_page_says_why_the_tray_cannot_come_to_rest(tmp_path, monkeypatch):
     monkeypatch.setattr(Watcher, "trouble", Trouble.LIGHT)
     with rigged(tmp_path, Socket()) as rig:
         wait_for(lambda: rig.client.state()["notices"])
-        assert "flickering" in rig.client.state()["notices"][0]["text"]
+        assert "flickering" in rig.client.state()["notices"]["no-rest"]
         monkeypatch.setattr(Watcher, "trouble", None)
         wait_for(lambda: not rig.client.state()["notices"])
 

@@ -164,17 +164,16 @@ export interface CameraOptions {
   cameras: CameraOption[];
 }
 
-export interface CameraStream {
-  type: "camera.stream";
-  address: string;
-}
-
-export interface CameraView {
+export interface CameraStatus {
   traits: Traits;
   name: string;
   state: "starting" | "ok" | "failed" | "ended" | "none";
   message: string | null;
-  moving: boolean;
+}
+
+export interface CameraStream {
+  type: "camera.stream";
+  address: string;
 }
 
 export interface CampaignView {
@@ -930,11 +929,6 @@ export interface NewSession {
   number?: number | null;
 }
 
-export interface Notice {
-  key: string;
-  text: string;
-}
-
 export interface OddsRequest {
   text: string;
   inputs?: Record<string, boolean | number | string>;
@@ -988,9 +982,9 @@ export interface PageState {
   boot: string;
   seq: number;
   table: View;
-  camera: CameraView;
-  demo: DemoState | null;
-  notices: Notice[];
+  camera: CameraStatus;
+  moving: boolean;
+  notices: Record<string, string>;
   parts: Parts;
 }
 
@@ -998,6 +992,7 @@ export interface Parts {
   commands: CommandsState;
   calibration: CalibrationState;
   camera: CameraChoiceState;
+  demo: DemoState;
   recordings: RecordingsState;
   discord: DiscordState;
   origins: string[];

@@ -131,7 +131,7 @@ export const arrowKeys =
  * What a hand would do in a real tray.
  * @param {PageState} state @param {string} label @param {DemoThrow | DemoPaper} move
  */
-export function demoHand({ demo }, label, move) {
+export function demoHand({ parts: { demo } }, label, move) {
   const props = { key: move.type, "aria-disabled": demo?.busy };
   return demo && button(label, () => demo.busy || send(move), props);
 }

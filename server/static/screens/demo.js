@@ -25,7 +25,7 @@ const hand = { kind: USUAL, count: PLAIN_THROW.length };
 
 /** @param {PageState} state */
 export function demoButtons(state) {
-  const { demo } = state;
+  const { demo } = state.parts;
   if (!demo) return null;
   return [
     button("Throw", () => demo.busy || send(awaitedThrow(state)), {
@@ -89,7 +89,7 @@ function awaitedThrow(state) {
 
 /** What throws the dice that `advice` is about, if they are the demo's. @param {PageState} state @param {Advice} advice */
 export function followInDemo(state, { colors, die }) {
-  if (!state.demo) return null;
+  if (!state.parts.demo) return null;
   const dice = colors.map((color) => ({ color }));
   if (dice.length > 0) return () => send(throwOf(state.table, dice));
   const id = die ? demoDieOf(state, die)?.id : undefined;
@@ -97,7 +97,7 @@ export function followInDemo(state, { colors, die }) {
 }
 
 /** The demo's die that lies where the picture marks this one. @param {PageState} state @param {string} die */
-function demoDieOf({ table, demo }, die) {
+function demoDieOf({ table, parts: { demo } }, die) {
   const box = table.marks.find((mark) => mark.die === die)?.box;
   if (!box || !table.picture_size) return undefined;
   const [width, height] = table.picture_size;
@@ -111,7 +111,7 @@ function demoDieOf({ table, demo }, die) {
 function openDemoTray() {
   /** @type {Parameters<typeof diceEntry>[0] & {cocked: boolean, chosen: Set<number>}} */
   const draft = { dice: [], cocked: false, chosen: new Set() };
-  openDialog(({ table, demo }) => {
+  openDialog(({ table, parts: { demo } }) => {
     if (!demo) return null;
     const last = draft.dice.length - 1;
     const dice = draft.dice.map((die, at) => ({ ...die, cocked: draft.cocked && at === last }));

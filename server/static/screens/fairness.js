@@ -15,13 +15,13 @@ const MOST_DIGITS = 32;
 
 export function openFairness() {
   const ask = query("fairnessByColor");
-  openDialog(({ table, demo }) => {
+  openDialog(({ table, parts }) => {
     const fairness = ask(undefined, [table.version, table.log[0]?.id]);
     return {
       title: "Are my dice fair?",
       wide: true,
       body: [
-        fairness?.colors.length === 0 && notice("info", nothingYet(demo !== null)),
+        fairness?.colors.length === 0 && notice("info", nothingYet("demo" in parts)),
         fairness &&
           fairness.colors.length > 0 &&
           h("div.cards.fairness", fairness.colors.map(colorCard)),

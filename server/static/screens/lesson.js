@@ -111,7 +111,7 @@ async function pointOutDie(last) {
 }
 
 /** @param {PageState} state */
-async function finish({ demo }) {
+async function finish({ parts: { demo } }) {
   if (!(await send({ type: "lesson.finish" }))) return;
   showToast(`The die is saved.${demo ? " The demo tray's dice are chosen under Arrange." : ""}`);
 }

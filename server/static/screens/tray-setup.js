@@ -117,7 +117,7 @@ function progress(setup) {
 function step(state, setup, draft) {
   /** @param {string} label @param {AnyCommand} command @param {string} [look] */
   function next(label, command, look = "primary") {
-    const waiting = setup.working || Boolean(state.demo?.busy);
+    const waiting = setup.working || Boolean(state.parts.demo?.busy);
     const go = () => waiting || send(command);
     return button(label, go, { key: label, class: look, "aria-disabled": waiting });
   }

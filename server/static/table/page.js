@@ -81,7 +81,7 @@ export function waitingPage() {
 function warnings({ camera, notices }) {
   if (!store.online) return [OFFLINE];
   const failed = camera.state === "failed" && `${camera.message} Typed dice and photos still work.`;
-  return [failed, ...notices.map(({ text }) => text)].filter(Boolean);
+  return [failed, ...Object.values(notices)].filter(Boolean);
 }
 
 /** @param {View} table */

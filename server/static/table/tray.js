@@ -32,9 +32,9 @@ export function tray(state) {
 }
 
 /** @param {PageState} state */
-function trayView({ table, camera, demo }) {
+function trayView({ table, camera, moving: seenMoving, parts }) {
   const working = camera.state === "ok";
-  const moving = working && (camera.moving || Boolean(demo?.busy));
+  const moving = working && (seenMoving || Boolean(parts.demo?.busy));
   const { picture_id: id, picture_size: size, marks } = table;
   return [
     icon("camera"),
