@@ -16,7 +16,6 @@ from table.commands import AddSamples, Command, Undo
 from table.games.underfoot.forms import Open
 from table.journal import records
 from table.journal.database import FILE_NAME, Database
-from table.play.envelope import Envelope
 from table.table import Table
 
 SIZES = (100, 100_000)
@@ -28,7 +27,7 @@ CHECK = Open(character=4, kind=Approach.BIG, skill="Climbing")
 
 
 def send(table: Table, command: Command) -> None:
-    table.submit(Envelope(id=uuid.uuid4().hex, version=table.view().version, command=command))
+    table.submit(command, uuid.uuid4().hex)
 
 
 def roll() -> Roll:

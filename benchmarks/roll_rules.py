@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -13,9 +12,8 @@ from rules.roll_rules import odds
 from rules.roll_rules.limits import MAX_DICE
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
-from table.commands import ChooseGame, Command
+from table.commands import ChooseGame
 from table.games.roll_rules.forms import ChooseRule
-from table.play.envelope import Envelope
 from table.table import Table
 
 THROWS = 10
@@ -32,14 +30,8 @@ def milliseconds(work: Callable[[], object]) -> float:
 def throws(rule_id: str, count: int) -> float:
     """The slowest, with the journal's write and the new view."""
     with tempfile.TemporaryDirectory() as folder, Table(Path(folder)) as table:
-
-        def send(command: Command) -> None:
-            table.submit(
-                Envelope(id=uuid.uuid4().hex, version=table.view().version, command=command)
-            )
-
-        send(ChooseGame(game="roll-rules"))
-        send(ChooseRule(rule=rule_id, text=preset(rule_id).source))
+        table.submit(ChooseGame(game="roll-rules"))
+        table.submit(ChooseRule(rule=rule_id, text=preset(rule_id).source))
         times = []
         for throw in range(THROWS):
             # Other colors each time, so that no throw can be a reroll of the last.

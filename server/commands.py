@@ -17,7 +17,7 @@ from station.station import Station
 from table.commands import Command
 from table.errors import StaleError
 from table.model import Model, Serial, Token
-from table.play import envelope as table_envelope
+from table.play.known_commands import AnyCommand
 
 # Far more than all devices send while one of them waits to repeat a command.
 KEPT_IDS = 1000
@@ -80,7 +80,7 @@ class Commands:
 
     def envelope(self) -> type[Envelope]:
         """The model of an envelope around any command that has been added, or the table's."""
-        known: Any = Union[(table_envelope.AnyCommand, *self._handlers)]
+        known: Any = Union[(AnyCommand, *self._handlers)]
         command = Annotated[known, Field(discriminator="type")]
         return create_model("Envelope", __base__=Envelope, command=command)
 
@@ -89,8 +89,7 @@ class Commands:
         if isinstance(command, Command):
             if version is None:
                 raise StaleError(STALE)
-            sent = table_envelope.Envelope(id=id, version=version.table, command=command)
-            self._station.submit(sent)
+            self._station.run(self._station.table.submit, command, id, version.table)
         else:
             self._once.do(id, lambda: self._perform(command, version))
 

@@ -16,7 +16,7 @@ from server.uploads import take_files
 from station import campaign_file
 from station.pictures import Picture
 from table.model import Model, Serial
-from table.play.envelope import AnyCommand
+from table.play.known_commands import AnyCommand
 from table.views.models import Preview
 from vision.photo import MAX_PHOTO_BYTES
 

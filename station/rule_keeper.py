@@ -1,7 +1,6 @@
 """Keeps the chosen rule in step with its file."""
 
 import logging
-import uuid
 
 from rules.roll_rules.presets import PRESETS, preset
 from station.rule_files import RuleFiles
@@ -9,7 +8,6 @@ from station.station import Station
 from station.worker import on_tray
 from table.errors import TableError
 from table.games.roll_rules.forms import ChooseRule
-from table.play.envelope import Envelope
 from table.views.games.rule_sheets import RuleSheetsView
 
 log = logging.getLogger(__name__)
@@ -61,6 +59,4 @@ class RuleKeeper:
             self._choose(entry.id, entry.playable, own_step=False)
 
     def _choose(self, rule_id: str, text: str, *, own_step: bool = True) -> None:
-        table, command = self._station.table, ChooseRule(rule=rule_id, text=text)
-        envelope = Envelope(id=uuid.uuid4().hex, version=table.view().version, command=command)
-        table.submit(envelope, own_step=own_step)
+        self._station.table.submit(ChooseRule(rule=rule_id, text=text), own_step=own_step)

@@ -26,7 +26,6 @@ from station.watching import Watching
 from station.worker import Worker, on_tray
 from table.errors import RefusedError, StorageError, TableError
 from table.facts import Change
-from table.play.envelope import Envelope
 from table.table import Table
 from vision.photo import decode_photo
 from vision.profile import Profile, Tray
@@ -83,7 +82,7 @@ class Station:
         """For slow work that play must not wait for. A job on the tray's thread may only post."""
         self._photos = Worker("photos", memory.give_back)
 
-        table.listen(self._table_changed)
+        table.on_change = self._table_changed
         camera.opened.add(self._camera_opened)
         camera.frames.add(self._watch)
         camera.changed.add(self._camera_changed)
@@ -134,11 +133,6 @@ class Station:
     def show(self, part: str, value: object) -> None:
         """Give every page a part's own state, or take it away with None."""
         self._shown.parts[part] = value
-
-    @on_tray
-    def submit(self, envelope: Envelope) -> None:
-        """Raises `TableError`."""
-        self.table.submit(envelope)
 
     @on_tray
     def enter(self, activity: ActivityName, screen: str | None = None) -> None:

@@ -1,6 +1,5 @@
 """The table: takes commands and rolls, saves what they do, and only then shows it."""
 
-import logging
 import threading
 import time
 import uuid
@@ -24,7 +23,6 @@ from table.journal.history import History
 from table.journal.stored import StoredCampaign, UndoStep
 from table.play import referee
 from table.play.campaign import Campaign
-from table.play.envelope import Envelope
 from table.views.games import troubles_in
 from table.views.log import entries_of
 from table.views.models import CampaignView, Preview, View
@@ -35,10 +33,6 @@ LOG_LINES = 30
 
 ROLL = TypeAdapter(Roll)
 
-Listener = Callable[[Change], None]
-
-log = logging.getLogger(__name__)
-
 
 class Table:
     """Any thread may call it. Changes block until they are on disk, and raise `TableError`."""
@@ -46,7 +40,8 @@ class Table:
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
         self._clock = clock
         self._lock = threading.Lock()
-        self._listeners: list[Listener] = []
+        self.on_change: Callable[[Change], object] = lambda _: None
+        """Hears of each change once it is on disk, and the lock is released."""
         self._shown: Shown = {}
         self._database = Database(folder)
         self.history = History(self._database)
@@ -80,18 +75,24 @@ class Table:
     def view(self) -> View:
         return self._view
 
-    def listen(self, listener: Listener) -> Callable[[], None]:
-        """Tells the listener of each change, once the lock is released. Returns how to stop."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
+    def submit(
+        self,
+        command: commands.Command,
+        id: str | None = None,
+        version: int | None = None,
+        *,
+        own_step: bool = True,
+    ) -> View:
+        """It acts once for each `id`, and only on the `View.version` that its sender saw.
 
-    def submit(self, envelope: Envelope, *, own_step: bool = True) -> View:
-        """A change that follows from something outside the campaign has no `own_step` of undo."""
+        A change that follows from something outside the campaign has no `own_step` of undo.
+        """
 
         def perform(draft: Draft) -> None:
-            if not draft.is_as_seen(envelope.version, envelope.command):
+            if version is not None and not draft.is_as_seen(version, command):
                 raise StaleError("The table changed just before that tap: look, and tap again.")
-            match command := envelope.command:
+            before = draft.head.version
+            match command:
                 case commands.Undo():
                     draft.undo()
                 case commands.NewCampaign():
@@ -106,10 +107,10 @@ class Table:
                     typed = isinstance(command, commands.TypeDice)
                     draft.record(turn, "the typed dice" if typed else "the last tap", self._clock())
                     draft.note_joining(command)
-                    if not own_step and draft.head.version != envelope.version:
+                    if not own_step and draft.head.version != before:
                         draft.merge_last_steps()
 
-        return self._commit(f"command {envelope.id}", perform)
+        return self._commit(id and f"command {id}", perform)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -190,11 +191,7 @@ class Table:
                 # Made before the commit, so that a state that cannot be shown is never saved.
                 view = _view_of(draft, self._shown)
             self._draft, self._view = draft, view
-        for listener in list(self._listeners):
-            try:
-                listener(draft.change)
-            except Exception:
-                log.exception("A listener failed; play goes on without what it does.")
+        self.on_change(draft.change)
         return view
 
 

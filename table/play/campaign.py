@@ -16,7 +16,7 @@ from table.gathering.tray_memory import TrayMemory
 from table.journal.patch import Json
 from table.journal.stored import StoredCampaign
 from table.model import Model, Name, Serial
-from table.play.envelope import COMMAND_TYPES, AnyCommand, AnyOpen
+from table.play.known_commands import COMMAND_TYPES, AnyCommand, AnyOpen
 
 if TYPE_CHECKING:
     AnySheets = Sheets

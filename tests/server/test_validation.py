@@ -1,8 +1,8 @@
 import pytest
 from pydantic import ValidationError
 
+from server.ui import PreviewRequest
 from server.validation import explain
-from table.play.envelope import Envelope
 
 PIXIE = {"type": "underfoot.character", "name": "Pix", "species": 1}
 
@@ -31,6 +31,6 @@ PIXIE = {"type": "underfoot.character", "name": "Pix", "species": 1}
 )
 def test_a_bad_request_is_explained_in_our_own_words(command, sentence):
     with pytest.raises(ValidationError) as refusal:
-        Envelope.model_validate({"id": "a", "version": 0, "command": command})
+        PreviewRequest.model_validate({"command": command})
     error = refusal.value.errors()[0]
     assert explain(error | {"loc": ("body", *error["loc"])}) == sentence

@@ -54,7 +54,7 @@ def hook(evening, receiver, tmp_path):
             file = tmp_path / "outbox.json"
             webhook = Webhook(evening.table, pictures, target, file, report, pause)
             stack.enter_context(webhook)
-            stack.callback(evening.table.listen(webhook.hear))
+            evening.table.on_change = webhook.hear
             return seen
 
         yield start

@@ -5,12 +5,15 @@ import uuid
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from rules.dice import Doubt, Motion, Reading, Roll, Shape, Source
 from rules.roll_rules.presets import preset
-from table.play.envelope import Envelope
+from table.play.known_commands import AnyCommand
 from table.table import Table
 
 SAVED = Path(__file__).parents[1] / "fixtures" / "journals"
+COMMAND = TypeAdapter(AnyCommand)
 
 
 def rolled(text, **fields):
@@ -75,10 +78,10 @@ class Evening:
     def envelope(self, command):
         """By way of JSON, as a page sends it."""
         sent = command if isinstance(command, dict) else command.model_dump(mode="json")
-        return Envelope(id=uuid.uuid4().hex, version=self.view.version, command=sent)
+        return COMMAND.validate_python(sent), uuid.uuid4().hex, self.view.version
 
     def send(self, command):
-        return self.table.submit(self.envelope(command))
+        return self.table.submit(*self.envelope(command))
 
     def do(self, type, **fields):
         return self.send({"type": type, **fields})

@@ -25,7 +25,7 @@ def play(folder, acknowledgements):
     backups.FIRST_AFTER_S = backups.INTERVAL_S = 0.05
     acknowledgements.send(0)
     with Evening(folder) as evening:
-        evening.table.listen(lambda _: acknowledgements.send(evening.view.revision))
+        evening.table.on_change = lambda _: acknowledgements.send(evening.view.revision)
         evening.do("add_samples")
         while True:
             evening.underfoot()

@@ -69,15 +69,15 @@ def read_only(evening):
 @pytest.mark.parametrize("fault", [no_file_can_grow, read_only])
 def test_what_cannot_be_saved_is_refused_and_not_shown(played, fault):
     before, heard = played.view, []
-    played.table.listen(heard.append)
+    played.table.on_change = heard.append
     keep = played.envelope(played.check.advice[0].actions[0].command)
     with fault(played):
         with pytest.raises(StorageError, match=r"not saved.*free space"):
-            played.table.submit(keep)
+            played.table.submit(*keep)
         with pytest.raises(StorageError, match="not saved"):
             played.photo("red:6")
     assert (played.view, heard) == (before, [])
-    assert played.table.submit(keep).check.stage == "settled"
+    assert played.table.submit(*keep).check.stage == "settled"
 
 
 def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from rules.dice import Motion
 from table.errors import RefusedError
-from tests.table.evening import rolled
+from tests.table.evening import COMMAND, rolled
 
 
 def test_the_showdown_lights_the_counted_dice(evening):
@@ -104,7 +104,7 @@ def test_a_doubt_is_asked_before_its_cup_is_banked(evening):
 def test_the_odds_of_a_bid_can_be_previewed(evening):
     bid = {"type": "liars.check", "count": 3, "face": "4", "in_play": 5, "hand": ["4", "6", "1"]}
     before = evening.view
-    assert evening.table.preview(evening.envelope(bid).command).check.chance.fraction == "5/9"
+    assert evening.table.preview(COMMAND.validate_python(bid)).check.chance.fraction == "5/9"
     assert evening.view == before
 
 

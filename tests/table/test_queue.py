@@ -140,15 +140,15 @@ def test_players_who_tap_at_the_same_time_all_join_but_nobody_twice(evening):
     *taps, again = (evening.envelope(check_of(evening, name)) for name in (*PARTY, "Soot"))
     undo = evening.envelope({"type": "undo"})
     for tap in taps:
-        evening.table.submit(tap)
+        evening.table.submit(*tap)
     for stale in (again, undo):
         with pytest.raises(StaleError):
-            evening.table.submit(stale)
+            evening.table.submit(*stale)
     assert waiting(evening) == PARTY
     late = evening.envelope(check_of(evening, "Soot"))
     evening.do("new_session")
     with pytest.raises(StaleError):
-        evening.table.submit(late)
+        evening.table.submit(*late)
 
 
 def test_a_session_does_not_begin_twice(evening):

@@ -120,7 +120,7 @@ def test_a_plain_roll_is_applied_with_one_tap_whatever_followed_it(climbing):
     use = climbing.throw("4 4 1").plain_roll.actions[0]
     tap = climbing.envelope(use.command)
     climbing.throw("5")
-    climbing.table.submit(tap)
+    climbing.table.submit(*tap)
     assert (climbing.faces, climbing.check.success) == (["4", "4", "1"], True)
 
 
@@ -145,9 +145,9 @@ def test_a_double_tap_and_a_repeated_roll_act_once(climbing):
     climbing.throw("4")
     climbing.table.take_roll(climbing.last_roll)
     tap = climbing.envelope({"type": "type_dice", "dice": [{"face": "5"}]})
-    climbing.table.submit(tap)
+    climbing.table.submit(*tap)
     climbing.restart()
-    climbing.table.submit(tap)
+    climbing.table.submit(*tap)
     assert climbing.faces == ["4", "5"]
 
 
@@ -156,17 +156,14 @@ def test_a_stale_tap_is_refused(climbing):
     climbing.throw("4")
     climbing.do("undo")
     with pytest.raises(StaleError):
-        climbing.table.submit(tap)
+        climbing.table.submit(*tap)
 
 
 def test_listeners_hear_of_outcomes_corrections_and_undos(climbing):
     heard = []
-    climbing.table.listen(lambda _: 1 / 0)
-    stop = climbing.table.listen(heard.append)
+    climbing.table.on_change = heard.append
     climbing.throw("4 5 4")
     climbing.correct(1, face="3")
-    climbing.do("undo")
-    stop()
     climbing.do("undo")
     (outcome,), (correction, corrected), () = (change.added for change in heard)
     assert (outcome.character, outcome.verdict, outcome.source) == ("Soot", "Failure", "camera")
@@ -234,11 +231,11 @@ def test_a_cancelled_check_hands_on_its_dice_though_one_was_knocked(climbing):
 
 def test_a_listener_may_use_the_table_from_another_thread(climbing):
     def rename(_):
-        stop()
+        climbing.table.on_change = lambda _: None
         with ThreadPoolExecutor() as pool:
             pool.submit(climbing.do, "rename_campaign", name="Heard").result()
 
-    stop = climbing.table.listen(rename)
+    climbing.table.on_change = rename
     climbing.throw("1 2 3")
     assert climbing.view.campaign.name == "Heard"
 

@@ -1,4 +1,4 @@
-"""A command as it arrives from a page."""
+"""Every command that the table knows, its games' included, told apart by its `type`."""
 
 from typing import TYPE_CHECKING, Annotated, Union
 
@@ -7,7 +7,6 @@ from pydantic import Field
 from table import commands
 from table.commands import Command, OpenCheck, commands_in
 from table.games import GAME_OF
-from table.model import Model, Serial, Token
 
 _ALL = (*commands_in(commands), *GAME_OF)
 COMMAND_TYPES = {command.model_fields["type"].default for command in _ALL}
@@ -19,11 +18,3 @@ else:
     AnyCommand = Annotated[Union[_ALL], Field(discriminator="type")]  # noqa: UP007
     _OPENERS = (command for command in _ALL if issubclass(command, OpenCheck))
     AnyOpen = Annotated[Union[*_OPENERS], Field(discriminator="type")]
-
-
-class Envelope(Model):
-    id: Token
-    """Made up by the sender for each tap. A command whose id was seen before does nothing."""
-    version: Serial
-    """The `View.version` that the sender was looking at."""
-    command: AnyCommand
