@@ -55,6 +55,10 @@ def entries_of(turn: Turn) -> list[NewEntry]:
                 withdrawn = check and check.outcome and check.id not in state.checks
                 entry = entry.but(game=GAME_OF.get(type(command), entry.game))
                 entries.append(NewEntry(entry, replaces_outcome=bool(withdrawn)))
+        match event:
+            case Dropped(check=Check() as gone) | Done(commands.CancelCheck(), Check() as gone):
+                # Its group may have waited for it alone.
+                entries += _of_group(gone, state)
     warnings = (_entry(turn.state, text).but(warning=True) for text in _lapses(turn))
     return [*entries, *map(NewEntry, warnings)]
 
@@ -215,8 +219,13 @@ def _of_judging(before: Check, check: Check, state: Campaign) -> Iterator[NewEnt
         yield NewEntry(reopened, replaces_outcome=True)
     elif now and not (was and was.text == now.text and _counts_the_same(before, check)):
         yield NewEntry(now, replaces_outcome=was is not None)
-        if (not was or was.verdict != now.verdict) and (results := group_line(state, check)):
-            yield NewEntry(_entry(state, results))
+        if not was or was.verdict != now.verdict:
+            yield from _of_group(check, state)
+
+
+def _of_group(check: Check, state: Campaign) -> Iterator[NewEntry]:
+    if results := group_line(state, check):
+        yield NewEntry(_entry(state, results))
 
 
 def _counts_the_same(one: Check, other: Check) -> bool:

@@ -204,6 +204,18 @@ def test_a_waiting_throw_is_not_given_to_another_once_its_check_has_left(party):
     assert (waiting(party), party.view.plain_roll.total) == (["Borin"], 3)
 
 
+@pytest.mark.parametrize("leaving", ["cancel_check", "remove_sheet"])
+def test_a_group_is_summed_up_when_the_last_who_was_waited_for_leaves(party, leaving):
+    party.throw("2")
+    party.throw("2")
+    if leaving == "cancel_check":
+        party.do(leaving, check=party.view.queue[0].id)
+    else:
+        party.do(leaving, id=party.character("Borin").id)
+    told = "Of the group, 1 of 2 succeeded. Thistle: Failure. Soot: Success."
+    assert party.view.log[0].text == told
+
+
 def test_a_group_is_summed_up_whole_for_as_long_as_it_can_be_corrected(party):
     for _ in PARTY:
         party.throw("1")
