@@ -154,7 +154,8 @@ def by_phone(jpegs: list[bytes], folder: Path) -> Playing:
         with sync_playwright() as playwright:
             page = playwright.chromium.connect_over_cdp(address).contexts[0].pages[0]
             page.add_init_script(NOTE_FIRST_LIGHT)
-            page.goto(f"https://127.0.0.1:{tray.https.open()}/pair?code={CODE}&to=phone")
+            port = tray.site.ports.open_https()
+            page.goto(f"https://127.0.0.1:{port}/pair?code={CODE}&to=phone")
             by_wall_clock = wait_for(lambda: page.evaluate("window.firstLight"), "the video")
         first_light = by_wall_clock - time.time() + time.monotonic()
         time.sleep(max(0, first_light + len(jpegs) / FPS - BLACK_S - time.monotonic()))

@@ -22,7 +22,7 @@ from hardware.source import CameraError, NotStartedError, too_small
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
 from server.pairing import Invite
-from server.run import ListenError, listen
+from server.ports import ListenError, listen
 from server.running import running_address
 from station.camera import NO_CAMERA, CameraStatus
 from station.choice import CameraChoice

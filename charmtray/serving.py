@@ -4,12 +4,10 @@ import atexit
 import gc
 import logging
 import os
-import socket
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -18,13 +16,14 @@ import cv2
 from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
-from charmtray.reading import open_reader
 from hardware.machine.wifi import WifiKeeper
 from hardware.selection import PHONE, Device
 from hardware.source import CameraError
 from server import (
+    api,
     calibration,
     camera,
+    demo,
     discord,
     foundry,
     history,
@@ -34,12 +33,13 @@ from server import (
     recovery,
     roll_rules,
     trial,
+    ui,
 )
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
-from server.app import Part, create_app, guarded_app
-from server.https import HttpsPort
-from server.run import ListenError, Server, listen
+from server.app import guarded_app
+from server.ports import ListenError, Ports
+from server.run import Server
 from server.running import announce
 from server.site import BaseSite, Site
 from station import memory
@@ -85,9 +85,7 @@ class Options:
 class Assembly(NamedTuple):
     site: Site
     app: FastAPI
-    listener: socket.socket
     choice: CameraChoice
-    https: HttpsPort
 
 
 def serve(options: Options) -> None:
@@ -99,53 +97,43 @@ def serve(options: Options) -> None:
             stack.enter_context(options.wifi)
         while True:
             try:
-                site, app, listener, choice, https = assemble(options, stack)
+                site, app, choice = assemble(options, stack)
                 break
             except StorageError as fault:
-                again = _serve_recovery(options, fault)
-                if again is None:
-                    return
-                options = again
-        station = site.station
+                options = _serve_recovery(options, fault)
+        station, ports = site.station, site.ports
         announcement = stack.enter_context(ExitStack())
         announcement.enter_context(announce(options.data, options.host, site.port))
         stack.enter_context(station.running())
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
         _print_invitation(site, options.data)
-        if choice.id == PHONE and https.opened():
-            _print_phone_invitation(site, https)
+        if choice.id == PHONE and ports.https:
+            _print_phone_invitation(site)
         # All that exists by now stays. Searching it for garbage only delays rolls and exit.
         gc.freeze()
-        Server(app, on_exit=lambda: _wind_down(site, announcement), https=https.opened).run(
-            [listener]
-        )
+        Server(app, ports, on_exit=lambda: _wind_down(site, announcement)).run([ports.http])
 
 
-def _serve_recovery(options: Options, fault: StorageError) -> Options | None:
+def _serve_recovery(options: Options, fault: StorageError) -> Options:
     """A tray with no screen must not just look offline. Gives the options to try again with."""
-    restarting = threading.Event()
 
     def restart() -> None:
-        restarting.set()
         server.should_exit = True
 
     with ExitStack() as stack:
         try:
-            access = Access(options.data, options.code)
-            listener = stack.enter_context(listen(options.host, options.port))
-            https = stack.enter_context(_https_port(options, for_phone=False))
+            access, ports = Access(options.data, options.code), _open_ports(options, stack)
         except (OSError, ListenError):
             raise InputError(str(fault)) from fault
-        site = BaseSite(access, options.host, listener.getsockname()[1], options.origins)
-        # Devices go on with the ports that they have, whichever those are.
-        https_port = https.open() if https.opened() else options.https_port
+        site = BaseSite(ports, access, options.origins)
         recovery.attach(site, options.data, fault, restart)
-        server = Server(guarded_app(site, options.host_names), site.end_streams, https.opened)
+        server = Server(guarded_app(site, options.host_names), ports, site.end_streams)
         print_error(str(fault))
         _print_invitation(site, options.data)
-        server.run([listener])
-    return replace(options, port=site.port, https_port=https_port) if restarting.is_set() else None
+        server.run([ports.http])
+    # Devices go on with the ports that they have, whichever those are.
+    return replace(options, port=ports.port, https_port=ports.https_port)
 
 
 def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -> Assembly:
@@ -157,35 +145,37 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
         choice = CameraChoice(options.camera, options.data, mirror=options.mirror)
         # The table locks the data folder, so it comes before all else that is kept there.
         table = stack.enter_context(Table(options.data))
-        listener = stack.enter_context(listen(options.host, options.port))
-        https = stack.enter_context(_https_port(options, for_phone=choice.id == PHONE))
+        ports = _open_ports(options, stack, for_phone=choice.id == PHONE)
     except (CameraError, JournalInUseError, ListenError) as error:
         raise InputError(str(error)) from error
     _delete_drafts(options.data)
-    port = listener.getsockname()[1]
     # Its pictures are small, and on a busy machine OpenCV's threads only wait for one another.
     cv2.setNumThreads(1)
-    station = Station(table, Camera(choice), reader or open_reader(), options.data)
+    station = Station(table, Camera(choice), reader or Reader(), options.data)
     stack.enter_context(station)
-    site = Site(station, Access(options.data, options.code), options.host, port, options.origins)
+    site = Site(ports, Access(options.data, options.code), options.origins, station)
     record_throws(station)
     teach_corrections(station)
     delete_pictures_with_campaigns(station)
     if options.webhook:
         _post_to(options.webhook, station, options.data, stack)
-    parts: list[Part] = [
-        partial(roll_rules.attach, RuleKeeper(station, RuleFiles(options.data / "rules"))),
-        history.attach,
-        overlay.attach,
-        partial(foundry.attach, options.data),
-        partial(discord.attach, stack.enter_context(Discord(station, options.data))),
-        calibration.attach,
-        my_dice.attach,
-        partial(machine.attach, options.wifi),
-        trial.attach,
-        partial(camera.attach, CameraControls(station, choice), https),
-    ]
-    return Assembly(site, create_app(site, parts, options.host_names), listener, choice, https)
+    api.attach(site)
+    demo.attach(site)
+    roll_rules.attach(RuleKeeper(station, RuleFiles(options.data / "rules")), site)
+    history.attach(site)
+    overlay.attach(site)
+    foundry.attach_module(site)
+    foundry.attach_origins(options.data, site)
+    discord.attach(stack.enter_context(Discord(station, options.data)), site)
+    calibration.attach(site)
+    my_dice.attach(site)
+    machine.attach(options.wifi, site)
+    trial.attach(site)
+    camera.attach(CameraControls(station, choice), site)
+    ui.attach_pictures(site)
+    ui.attach_campaigns(site)
+    ui.attach_table(site)
+    return Assembly(site, guarded_app(site, options.host_names), choice)
 
 
 def _delete_drafts(data: Path) -> None:
@@ -195,18 +185,17 @@ def _delete_drafts(data: Path) -> None:
             draft.unlink()
 
 
-def _https_port(options: Options, *, for_phone: bool) -> HttpsPort:
-    any_port = 0 if options.port == 0 else None
-    asked_for = options.https_port is not None
-    https = HttpsPort(options.data, options.host, options.https_port if asked_for else any_port)
-    if asked_for or for_phone or https.was_used:
+def _open_ports(options: Options, stack: ExitStack, *, for_phone: bool = False) -> Ports:
+    ports = Ports(options.data, options.host, options.port, options.https_port)
+    stack.callback(ports.close)
+    if options.https_port is not None:
+        ports.open_https()
+    elif for_phone or ports.https_was_used:
         try:
-            https.open()
+            ports.open_https()
         except ListenError as error:
-            if asked_for:
-                raise
             print_error(str(error))
-    return https
+    return ports
 
 
 def _post_to(target: Target, station: Station, data: Path, stack: ExitStack) -> None:
@@ -248,7 +237,7 @@ def _print_camera(status: CameraStatus, standing_in: bool = False) -> None:
 
 def _print_invitation(site: BaseSite, data: Path) -> None:
     code = site.access.code
-    best, *others = page_addresses(site.host, site.port)
+    best, *others = page_addresses(site.ports.host, site.port)
     link = pairing_link(best, code)
     if site.access.refused_code:
         print_error(
@@ -257,14 +246,14 @@ def _print_invitation(site: BaseSite, data: Path) -> None:
         )
     if len(plain(code)) < SOUND_CODE_CHARACTERS:
         print_error(f"This table code is easy to guess: give it {SOUND_CODE_CHARACTERS} letters.")
-    device = "this machine" if is_loopback(site.host) else "a tablet on the same network"
+    device = "this machine" if is_loopback(site.ports.host) else "a tablet on the same network"
     lines = [f"Data: {data}", qr_code(link), f"Scan this, or open on {device}:", f"  {link}"]
     lines += [f"  or {address}" for address in others]
     print(*lines, f"Table code: {code}", sep="\n", flush=True)
 
 
-def _print_phone_invitation(site: Site, https: HttpsPort) -> None:
-    address = as_https(page_addresses(site.host, site.port)[0], https.open())
+def _print_phone_invitation(site: Site) -> None:
+    address = as_https(page_addresses(site.ports.host, site.port)[0], site.ports.open_https())
     link = phone_link(address, site.access.code)
     lines = [
         qr_code(link),

@@ -149,7 +149,7 @@ def describe_server() -> Schema:
         wifi = WifiKeeper(Radio())
         options = Options("demo", "127.0.0.1", 0, Path(data), None, [], webhook=None, wifi=wifi)
         site, app, *_ = assemble(options, stack)
-        stand_in = BaseSite(site.access, site.host, site.port)
+        stand_in = BaseSite(site.ports, site.access, origins=())
         recovery.attach(stand_in, Path(data), StorageError(), restart=lambda: None)
         app.include_router(stand_in.router)
         return app.openapi()

@@ -6,7 +6,6 @@ import math
 import secrets
 import time
 import unicodedata
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -55,11 +54,8 @@ def saved_code(data: Path) -> str | None:
 class Access:
     """Keeps the code in the data folder. Raises OSError where it cannot."""
 
-    def __init__(
-        self, data: Path, code: str | None = None, clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, data: Path, code: str | None = None) -> None:
         self._file = _file_in(data)
-        self._clock = clock
         self._wrong_guesses: dict[tuple[str, int], float] = {}
         """When each was first made, by its client and its hash."""
         try:
@@ -99,7 +95,7 @@ class Access:
 
     def check_guess(self, guess: str, client: str) -> None:
         """Raise unless this is the code. After too many wrong ones, even the right one waits."""
-        now = self._clock()
+        now = time.monotonic()
         since = now - limits.GUESS_WINDOW_S
         self._wrong_guesses = {key: at for key, at in self._wrong_guesses.items() if at > since}
         earlier = [at for (who, _), at in self._wrong_guesses.items() if who == client]

@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from urllib.parse import quote
 
 import ifaddr
@@ -66,15 +66,8 @@ def as_https(address: str, port: int) -> str:
 class AllowedHosts:
     """The values of `Host` that mean this machine. Any other may be DNS rebinding."""
 
-    def __init__(
-        self,
-        names: Iterable[str] = (),
-        addresses: Callable[[], Iterable[str]] = own_addresses,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
+    def __init__(self, names: Iterable[str] = ()) -> None:
         self._names = {"localhost", *(name.lower().rstrip(".") for name in names)}
-        self._addresses = addresses
-        self._clock = clock
         self._read()
 
     def allows(self, header: str) -> bool:
@@ -82,11 +75,11 @@ class AllowedHosts:
         host = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         host = host.rstrip(".")
         # The router may have given us a new address since the last look.
-        if host not in self._known and self._clock() - self._read_at >= REREAD_INTERFACES_S:
+        if host not in self._known and time.monotonic() - self._read_at >= REREAD_INTERFACES_S:
             self._read()
         return host in self._known or is_loopback(host)
 
     def _read(self) -> None:
         machine = {own_name() + domain for domain in LOCAL_DOMAINS}
-        self._known = {*self._names, *machine, socket.gethostname().lower(), *self._addresses()}
-        self._read_at = self._clock()
+        self._known = {*self._names, *machine, socket.gethostname().lower(), *own_addresses()}
+        self._read_at = time.monotonic()

@@ -1,19 +1,16 @@
 """Puts the routes together behind the guard."""
 
 import mimetypes
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
-from server import api, demo, errors, pairing, ui
+from server import errors, pairing
 from server.addresses import AllowedHosts
 from server.guard import Guard
-from server.site import STATIC, BaseSite, Site
-
-Part = Callable[[Site], None]
-"""Adds the routes and commands of an optional part. They need the table code like any other."""
+from server.site import STATIC, BaseSite
 
 # Windows takes these from its registry, where other programs leave types that browsers refuse.
 mimetypes.add_type("text/javascript", ".js")
@@ -29,12 +26,6 @@ class _PageFiles(StaticFiles):
         return response
 
 
-def create_app(site: Site, parts: Iterable[Part] = (), host_names: Iterable[str] = ()) -> FastAPI:
-    for attach in (api.attach, demo.attach, *parts, ui.attach):
-        attach(site)
-    return guarded_app(site, host_names)
-
-
 def guarded_app(site: BaseSite, host_names: Iterable[str]) -> FastAPI:
     """The site's routes, with pairing and the page's files."""
     app = FastAPI(
@@ -46,9 +37,8 @@ def guarded_app(site: BaseSite, host_names: Iterable[str]) -> FastAPI:
         responses=errors.DESCRIPTIONS,
     )
     app.mount("/static", _PageFiles(directory=STATIC))
-    site.open_paths.append("/static")
     for router in (pairing.routes(site), site.router):
         app.include_router(router)
     errors.explain_errors(app)
-    app.add_middleware(Guard, site=site, hosts=AllowedHosts([site.host, *host_names]))
+    app.add_middleware(Guard, site=site, hosts=AllowedHosts([site.ports.host, *host_names]))
     return app

@@ -3,16 +3,14 @@
 from typing import Annotated
 
 from fastapi import Query, Request, Response
-from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from hardware.phone import MAX_FRAMES_PER_S, FrameLabel, OtherPhoneError, TooManyFramesError
 from server import limits, uploads
 from server.addresses import as_https, pairing_link, phone_link
 from server.errors import RequestError
-from server.https import HttpsPort
 from server.pairing import QrLink, invite
-from server.site import STATIC, Site
+from server.site import Site
 from station.camera_controls import CameraControls, CameraOption, PhoneReport
 from table.model import Token
 
@@ -32,16 +30,13 @@ class HttpsLinks(BaseModel):
     phone: QrLink
 
 
-def attach(controls: CameraControls, https: HttpsPort, site: Site) -> None:
+def attach(controls: CameraControls, site: Site) -> None:
     site.commands.add("camera.choose", controls.choose, is_entry=True)
     site.commands.add("camera.stream", controls.use_stream, is_entry=True)
     site.commands.add("camera.mirror", controls.mirror, is_entry=True)
     frames = uploads.Uploads()
     site.uploads["/ui/camera/frame"] = limits.FRAME_BYTES
-
-    @site.router.get("/phone", include_in_schema=False)
-    async def phone_page() -> Response:
-        return FileResponse(STATIC / "phone.html")
+    site.serve_page("/phone", "phone.html")
 
     @site.router.get("/ui/camera/options")
     def cameras() -> CameraOptions:
@@ -50,7 +45,8 @@ def attach(controls: CameraControls, https: HttpsPort, site: Site) -> None:
     @site.router.post("/ui/https")
     def https_links(request: Request) -> HttpsLinks:
         """Opens the https port, if it is not open yet."""
-        address = as_https(invite(site, request).addresses[0], site.station.run(https.open))
+        port = site.station.run(site.ports.open_https)
+        address = as_https(invite(site, request).addresses[0], port)
         return HttpsLinks(
             tablet=QrLink(link=pairing_link(address, site.access.code)),
             phone=QrLink(link=phone_link(address, site.access.code)),

@@ -8,7 +8,7 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, NamedTuple, Union
+from typing import Annotated, Any, Literal, Union
 
 from pydantic import Field, create_model
 
@@ -53,15 +53,11 @@ class Once:
                 self._done.append(id)
 
 
-class _Handler(NamedTuple):
-    act: Callable[..., object]
-    is_entry: bool
-
-
 class Commands:
     def __init__(self, station: Station) -> None:
         self._station = station
-        self._handlers: dict[type[Model], _Handler] = {}
+        self._acts: dict[type[Model], tuple[Callable[..., object], bool]] = {}
+        """Each with whether it is an entry."""
         self._once = Once()
         self._renew_version()
 
@@ -76,11 +72,16 @@ class Commands:
             default = ... if each.default is each.empty else each.default
             fields[each.name] = (each.annotation, default)
         title = name.title().replace(".", "").replace("_", "")
-        self._handlers[create_model(title, __base__=Model, **fields)] = _Handler(act, is_entry)
+        self._acts[create_model(title, __base__=Model, **fields)] = act, is_entry
+
+    def add_all(self, prefix: str, *acts: Callable[..., object]) -> None:
+        """Each is named after its function, as in `demo.throw`."""
+        for act in acts:
+            self.add(f"{prefix}.{act.__name__}", act)
 
     def envelope(self) -> type[Envelope]:
         """The model of an envelope around any command that has been added, or the table's."""
-        known: Any = Union[(AnyCommand, *self._handlers)]
+        known: Any = Union[(AnyCommand, *self._acts)]
         command = Annotated[known, Field(discriminator="type")]
         return create_model("Envelope", __base__=Envelope, command=command)
 
@@ -94,7 +95,7 @@ class Commands:
             self._once.do(id, lambda: self._perform(command, version))
 
     def _perform(self, command: Model, version: Version | None) -> None:
-        act, is_entry = self._handlers[type(command)]
+        act, is_entry = self._acts[type(command)]
         if not is_entry and (version and version.tray) != self._version:
             raise StaleError(STALE)
         act(**{name: value for name, value in command if name != "type"})

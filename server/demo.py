@@ -57,5 +57,4 @@ def attach(site: Site) -> None:
     def light(blue: Gain = 1, green: Gain = 1, red: Gain = 1) -> None:
         drive(lambda tray: tray.set_light(blue, green, red))
 
-    for move in (throw, rethrow, knock, remove, clear, hand, paper, light):
-        site.commands.add(f"demo.{move.__name__}", move)
+    site.commands.add_all("demo", throw, rethrow, knock, remove, clear, hand, paper, light)

@@ -15,10 +15,9 @@ from hardware.demo import DemoError
 from hardware.jpeg import JpegError
 from hardware.machine.bus import MachineError
 from hardware.source import CameraError
-from server import validation
-from server.run import ListenError
+from server.ports import ListenError
+from server.validation import explain
 from station.camera_controls import NotChosenError
-from station.webhook.target import TargetError
 from table.errors import RefusedError, StaleError, StorageError
 from vision.photo import PhotoError
 from vision.profile import ProfileError
@@ -40,7 +39,6 @@ REFUSALS: dict[type[Exception], tuple[int, str]] = {
     DemoError: (422, "refused"),
     CameraError: (422, "refused"),
     MachineError: (422, "refused"),
-    TargetError: (422, "refused"),
     ListenError: (503, "https"),
     ProfileError: (507, "not-saved"),
     StorageError: (507, "not-saved"),
@@ -91,7 +89,9 @@ def _as_request_error(error: Exception) -> RequestError:
         case RequestError():
             return error
         case RequestValidationError():
-            return RequestError(422, "invalid", _first_fault(error))
+            first = error.errors()[0]
+            is_json = first["type"] != "json_invalid"
+            return RequestError(422, "invalid", explain(first) if is_json else UNREADABLE[1])
         case OSError(strerror=cause):
             message = f"That was not done ({cause}): check the server's disk."
             return RequestError(507, "not-saved", message)
@@ -102,10 +102,3 @@ def _as_request_error(error: Exception) -> RequestError:
         if isinstance(error, kind):
             return RequestError(status, reason, str(error))
     return RequestError(400, *UNREADABLE)
-
-
-def _first_fault(error: RequestValidationError) -> str:
-    first = error.errors()[0]
-    if first["type"] == "json_invalid":
-        return UNREADABLE[1]
-    return validation.explain(first)

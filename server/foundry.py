@@ -25,14 +25,8 @@ class _Saved(BaseModel):
     origins: list[str] = []
 
 
-def attach(data: Path, site: Site) -> None:
-    _attach_module(site)
-    _attach_origins(data, site)
-
-
-def _attach_module(site: Site) -> None:
-    # Foundry's server asks for these with no login. They hold nothing of this table's.
-    site.open_paths.append("/foundry")
+def attach_module(site: Site) -> None:
+    """These routes need no table code, so they must hold nothing of this table's."""
 
     @site.router.get("/foundry/module.json", include_in_schema=False)
     def manifest(request: Request) -> Response:
@@ -55,7 +49,7 @@ def _manifest(request: Request) -> bytes:
     return json.dumps(json.loads((MODULE / "module.json").read_bytes()) | addresses).encode()
 
 
-def _attach_origins(data: Path, site: Site) -> None:
+def attach_origins(data: Path, site: Site) -> None:
     file = SmallFile(data / "origins.json", _Saved.model_validate_json)
     from_options = site.origins
     allowed: list[str] = []

@@ -14,6 +14,9 @@ from server.pairing import check_paired
 from server.site import BaseSite
 
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+# These, and all beneath them, need no table code. Foundry's server asks for its module with no
+# login, and the overlay's routes check the token in their own address.
+OPEN_PATHS = ("/pair/", "/static/", "/foundry/", "/overlay/")
 # Where each page sends a browser that is not paired.
 PAIRING_PAGES = {"/": "/pair", "/phone": "/pair?to=phone", "/card": "/pair"}
 
@@ -59,7 +62,7 @@ class Guard:
                 sharing["Access-Control-Allow-Origin"] = request.headers["origin"]
             if invited and request.method == "OPTIONS":
                 app = Response(status_code=204, headers=origins.PREFLIGHT_HEADERS)
-            elif not self._is_open(scope["path"]):
+            elif not f"{scope['path']}/".startswith(OPEN_PATHS):
                 self._check_access(request, invited=invited)
             if writes:
                 receive = self._limit_body(request, receive)
@@ -70,9 +73,6 @@ class Guard:
             await response(scope, receive, send_with_headers)
         else:
             await app(scope, receive, send_with_headers)
-
-    def _is_open(self, path: str) -> bool:
-        return any(path == base or path.startswith(base + "/") for base in self._site.open_paths)
 
     def _check_access(self, request: Request, *, invited: bool) -> None:
         if not origins.has_read_token(request, self._site.access, invited=invited):

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from fastapi import Depends, Response
-from fastapi.responses import FileResponse
+from fastapi import Depends
 from pydantic import BaseModel
 from segno.helpers import make_wifi_data
 
@@ -12,7 +11,7 @@ from hardware.machine.radio import HOTSPOT_ADDRESS
 from hardware.machine.wifi import WifiKeeper
 from server.addresses import own_name, pairing_link
 from server.pairing import QrLink
-from server.site import STATIC, Site
+from server.site import Site
 
 SHUTTING_DOWN = "The Pi is shutting down. Unplug it once its green light has stopped blinking."
 RESTARTING = "The Pi is restarting. This page comes back by itself."
@@ -45,9 +44,7 @@ def attach(wifi: WifiKeeper | None, site: Site) -> None:
 
 
 def _attach_card(wifi: WifiKeeper | None, site: Site) -> None:
-    @site.router.get("/card", include_in_schema=False)
-    async def card_page() -> Response:
-        return FileResponse(STATIC / "card.html")
+    site.serve_page("/card", "card.html")
 
     @site.router.get("/ui/card")
     def card() -> Card:

@@ -21,17 +21,13 @@ PREFLIGHT_HEADERS = {
 }
 
 
-class OriginError(RefusedError):
-    """The message names the cause and the cure."""
-
-
 def origin_of(address: str) -> str:
     """The origin of the page at this address, as browsers send it."""
     with suppress(httpx.InvalidURL):
         url = httpx.URL(address.strip().lower())
         if url.scheme in ("http", "https") and url.host and "*" not in address:
             return f"{url.scheme}://{url.netloc.decode()}"
-    raise OriginError(f"“{address}” names no one site: write it like http://localhost:30000.")
+    raise RefusedError(f"“{address}” names no one site: write it like http://localhost:30000.")
 
 
 def is_foreign(request: Request) -> bool:

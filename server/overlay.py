@@ -26,12 +26,12 @@ POLICY = (
 
 
 class OverlayScene(BaseModel):
-    character: str | None
+    character: str | None = None
     title: str
     headline: str | None
-    tone: str | None
-    provisional: bool
-    details: Sequence[str]
+    tone: str | None = None
+    provisional: bool = False
+    details: Sequence[str] = ()
     dice: list[DieView]
 
 
@@ -88,15 +88,8 @@ def _check(check: CheckView) -> OverlayScene:
 
 
 def _plain_roll(roll: PlainRollView) -> OverlayScene:
-    return OverlayScene(
-        character=None,
-        title="Plain roll",
-        headline=f"{roll.headline}{'' if roll.sure else '?'}",
-        tone=None,
-        provisional=False,
-        details=[],
-        dice=_dice(roll.dice),
-    )
+    headline = f"{roll.headline}{'' if roll.sure else '?'}"
+    return OverlayScene(title="Plain roll", headline=headline, dice=_dice(roll.dice))
 
 
 def _dice(dice: Iterable[DieView]) -> list[DieView]:
@@ -110,8 +103,6 @@ def require_link(site: Site, token: str) -> None:
 
 
 def attach_page(site: BaseSite) -> None:
-    site.open_paths.append("/overlay")
-
     @site.router.get("/overlay/{token}", include_in_schema=False)
     async def page(token: str) -> Response:
         # The page itself tells people that its link has ended.

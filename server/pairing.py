@@ -68,10 +68,10 @@ def change_code(site: Site) -> None:
 
 
 def invite(site: BaseSite, request: Request, seat: int | None = None) -> Invite:
-    addresses = page_addresses(site.host, site.port)
+    addresses = page_addresses(site.ports.host, site.port)
     # The interface by which this device came is one that the next can reach too.
     came_by = request.scope["server"][0]
-    if site.host in EVERY_INTERFACE and not is_loopback(came_by):
+    if site.ports.host in EVERY_INTERFACE and not is_loopback(came_by):
         addresses.sort(key=lambda address: f"//{came_by}:" not in address)
     code = site.access.code
     # A browser keeps the fragment through the redirect, and the page reads it.
@@ -81,7 +81,6 @@ def invite(site: BaseSite, request: Request, seat: int | None = None) -> Invite:
 
 def routes(site: BaseSite) -> APIRouter:
     router = APIRouter()
-    site.open_paths.append("/pair")
 
     @router.get("/pair", include_in_schema=False)
     async def pair_by_link(request: Request, code: str | None = None, to: str = "") -> Response:

@@ -4,14 +4,13 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from fastapi import Request, Response
-from fastapi.responses import FileResponse
+from fastapi import Request
 from pydantic import BaseModel
 
 from hardware import damage
 from server import overlay
 from server.errors import RequestError
-from server.site import STATIC, BaseSite
+from server.site import BaseSite
 from table.errors import DamagedJournalError, StorageError
 from table.journal.files import FILE_NAME
 from table.journal.recovery import foresee, recover
@@ -38,14 +37,8 @@ def attach(site: BaseSite, data: Path, fault: StorageError, restart: Callable[[]
     site.uploads |= dict.fromkeys(PICTURE_PATHS, MAX_PHOTO_BYTES)
     # The overlay and the camera phone wait, as they do for a tray that is offline.
     overlay.attach_page(site)
-
-    @router.get("/phone", include_in_schema=False)
-    def phone_page() -> Response:
-        return FileResponse(STATIC / "phone.html")
-
-    @router.get("/", include_in_schema=False)
-    def page() -> Response:
-        return FileResponse(STATIC / "recovery.html")
+    site.serve_page("/phone", "phone.html")
+    site.serve_page("/", "recovery.html")
 
     @router.get("/ui/recovery")
     def recovery() -> RecoveryView:

@@ -1,7 +1,6 @@
-"""Listens, serves, and stops promptly."""
+"""Serves, and stops promptly."""
 
 import asyncio
-import errno
 import socket
 import ssl
 import time
@@ -12,52 +11,21 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from server import limits
+from server.ports import Ports
 
 # Long enough for an answer that is on its way, short enough to exit within two seconds.
 FAREWELL_STEPS = 10
 FAREWELL_STEP_S = 0.03
 REQUESTS_FINISH_S = 1
 
-TlsListener = tuple[socket.socket, ssl.SSLContext]
-
-
-class ListenError(Exception):
-    """The address cannot be used. The message names the cause and the cure."""
-
-
-def listen(host: str, port: int, option: str = "--port") -> socket.socket:
-    """Take the address before anything is printed; port 0 takes any that is free."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
-    except (OSError, TypeError, ValueError) as error:
-        match getattr(error, "errno", None):
-            case errno.EADDRINUSE:
-                cause = f"Port {port} is in use: stop what is using it, or choose another {option}."
-            case errno.EACCES:
-                cause = f"Port {port} is reserved for the system: choose a {option} above 1023."
-            case _:
-                cause = f"Cannot listen on {host!r}: give --host an address of this machine."
-        raise ListenError(cause) from error
-    # Connections inherit these. The last two make the system drop a tablet that has vanished.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    if hasattr(socket, "TCP_USER_TIMEOUT"):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, limits.STALLED_S)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALLED_S * 1000)
-    return listener
-
 
 class Server(uvicorn.Server):
-    """Runs until Ctrl-C, SIGTERM or `should_exit`, and waits for no client after that."""
+    """Runs until Ctrl-C, SIGTERM or `should_exit`, and waits for no client after that.
 
-    def __init__(
-        self,
-        app: ASGIApp,
-        on_exit: Callable[[], None],
-        https: Callable[[], TlsListener | None] = lambda: None,
-    ) -> None:
-        """`https` is asked again and again, until it gives a second socket to serve."""
+    It then raises any such signal again, so `run` returns only after `should_exit`.
+    """
+
+    def __init__(self, app: ASGIApp, ports: Ports, on_exit: Callable[[], None]) -> None:
         super().__init__(
             uvicorn.Config(
                 app,
@@ -73,15 +41,14 @@ class Server(uvicorn.Server):
                 timeout_graceful_shutdown=REQUESTS_FINISH_S,
             )
         )
-        self._on_exit = on_exit
-        self._https = https
+        self._ports, self._on_exit = ports, on_exit
         self._silent_since: dict[tuple[Any, Any], float] = {}
 
     async def on_tick(self, counter: int) -> bool:
         self._hang_up_on_the_silent()
-        if https := self._https():
-            self._https = lambda: None
-            await self._serve_tls(*https)
+        # The https port may be opened at any time.
+        if self._ports.https and len(self.servers) == 1:
+            await self._serve_tls(*self._ports.https)
         return await super().on_tick(counter)
 
     async def _serve_tls(self, listener: socket.socket, context: ssl.SSLContext) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fastapi import APIRouter
+from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from server.access import Access
 from server.commands import Commands
+from server.ports import Ports
 from server.stream import Stream
 from station.state import State
 from station.station import Station
@@ -18,16 +20,19 @@ STATIC = Path(__file__).with_name("static")
 class BaseSite:
     """Where the server listens and whom it lets in. The recovery page has no more than this."""
 
-    def __init__(self, access: Access, host: str, port: int, origins: Sequence[str] = ()) -> None:
-        self.access, self.host, self.port = access, host, port
+    def __init__(self, ports: Ports, access: Access, origins: Sequence[str]) -> None:
+        self.ports, self.port, self.access = ports, ports.port, access
         self.origins = origins
         """The other sites whose pages may read rolls."""
         self.router = APIRouter()
-        self.open_paths: list[str] = []
-        """These paths, and all beneath them, need no table code."""
         self.uploads: dict[str, int] = {}
         """The paths that take a file, with its limit in bytes. Other writes are a little JSON."""
         self._streams: list[Stream] = []
+
+    def serve_page(self, path: str, file: str) -> None:
+        @self.router.get(path, include_in_schema=False)
+        async def page() -> FileResponse:
+            return FileResponse(STATIC / file)
 
     def end_streams(self, last_event: str | None = None) -> None:
         for stream in self._streams:
@@ -38,9 +43,9 @@ class Site(BaseSite):
     """The site of a running station, with the streams of its state."""
 
     def __init__(
-        self, station: Station, access: Access, host: str, port: int, origins: Sequence[str] = ()
+        self, ports: Ports, access: Access, origins: Sequence[str], station: Station
     ) -> None:
-        super().__init__(access, host, port, origins)
+        super().__init__(ports, access, origins)
         self.station = station
         self.commands = Commands(station)
         self.page = self.stream(lambda state: state, as_changes=True)

@@ -4,14 +4,13 @@ from functools import partial
 from typing import IO
 
 from fastapi import Request, Response
-from fastapi.responses import FileResponse
 
 from server import pairing, stream
 from server.commands import Envelope
 from server.downloads import download, picture
 from server.errors import NotFoundError
 from server.page_state import PageState
-from server.site import STATIC, Site
+from server.site import Site
 from server.uploads import take_files
 from station import campaign_file
 from station.pictures import Picture
@@ -25,15 +24,9 @@ class PreviewRequest(Model):
     command: AnyCommand
 
 
-def attach(site: Site) -> None:
+def attach_table(site: Site) -> None:
     """Call this last, when every command has been added."""
-    _attach_state(site)
-    _attach_pictures(site)
-    _attach_campaigns(site)
-    _attach_commands(site)
-
-
-def _attach_commands(site: Site) -> None:
+    site.serve_page("/", "index.html")
     site.commands.add("code.change", partial(pairing.change_code, site))
     envelope_model = site.commands.envelope()
 
@@ -51,12 +44,6 @@ def _attach_commands(site: Site) -> None:
     def preview(draft: PreviewRequest) -> Preview:
         return site.station.table.preview(draft.command)
 
-
-def _attach_state(site: Site) -> None:
-    @site.router.get("/", include_in_schema=False)
-    async def page() -> Response:
-        return FileResponse(STATIC / "index.html")
-
     @site.router.get("/ui/state", response_model=PageState)
     async def state() -> Response:
         return site.page.latest()
@@ -66,7 +53,7 @@ def _attach_state(site: Site) -> None:
         return site.page.events()
 
 
-def _attach_pictures(site: Site) -> None:
+def attach_pictures(site: Site) -> None:
     pictures = site.station.shown_pictures
 
     def photo(file: IO[bytes], id: str) -> None:
@@ -97,7 +84,7 @@ def _attach_pictures(site: Site) -> None:
         return kept
 
 
-def _attach_campaigns(site: Site) -> None:
+def attach_campaigns(site: Site) -> None:
     def import_campaign(file: IO[bytes], id: str) -> None:
         campaign_file.import_campaign(site.station, file, id)
 

@@ -10,7 +10,6 @@ from charmtray.serving import Options, assemble
 from hardware.demo import DemoTray
 from hardware.selection import GIVEN, PHONE, Device
 from hardware.source import CameraError, FrameSource, Traits
-from server.https import HttpsPort
 from server.run import Server
 from server.site import Site
 from station.choice import CameraChoice
@@ -99,7 +98,6 @@ class Rig:
     site: Site
     app: object
     choice: CameraChoice
-    https: HttpsPort
     station: Station
     client: Client
     stranger: Client
@@ -126,11 +124,9 @@ def rigged(data, camera=None, read=None, webhook=None, **options):
         camera = Device(GIVEN, camera.name, camera.traits, camera.open)
     with ExitStack() as stack:
         options = Options(camera, "127.0.0.1", 0, data, CODE, [], webhook, **options)
-        site, app, listener, choice, https = assemble(
-            options, stack, StandInReader(read) if read else reader()
-        )
-        server = Server(app, site.end_streams, https.opened)
-        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        site, app, choice = assemble(options, stack, StandInReader(read) if read else reader())
+        server = Server(app, site.ports, site.end_streams)
+        thread = threading.Thread(target=server.run, args=[[site.ports.http]], daemon=True)
         stack.enter_context(site.station.running())
         # A phone has nothing to say until the test sends a frame.
         site.station.camera.first_status(0 if choice.id == PHONE else PATIENCE_S)
@@ -138,7 +134,7 @@ def rigged(data, camera=None, read=None, webhook=None, **options):
         try:
             with Client(site.port, CODE) as client, Client(site.port, None) as stranger:
                 client.state()
-                yield Rig(site, app, choice, https, site.station, client, stranger)
+                yield Rig(site, app, choice, site.station, client, stranger)
         finally:
             server.should_exit = True
             thread.join(PATIENCE_S)

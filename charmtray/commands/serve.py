@@ -97,17 +97,17 @@ def serve(
     from charmtray import serving
     from hardware.machine.radio import Radio
     from hardware.machine.wifi import WifiKeeper
-    from server.origins import OriginError, origin_of
-    from station.webhook.target import Target, TargetError
+    from server.origins import origin_of
+    from station.webhook.target import Target
+    from table.errors import RefusedError
 
     try:
         origins = [origin_of(address) for address in allow_origin or ()]
-        target = None
-        if webhook is not None:
-            target = Target.of(webhook, webhook_format, plain_rolls=webhook_rolls)
-    except OriginError as error:
+    except RefusedError as error:
         raise UsageError(f"--allow-origin {error}") from error
-    except TargetError as error:
+    try:
+        target = None if webhook is None else Target.of(webhook, webhook_format, webhook_rolls)
+    except RefusedError as error:
         raise UsageError(str(error)) from error
     serving.serve(
         serving.Options(

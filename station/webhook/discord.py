@@ -13,8 +13,9 @@ from station.station import Station
 from station.webhook.outbox import Message, delete_outbox
 from station.webhook.payloads import discord_message
 from station.webhook.sender import Delivery, Webhook
-from station.webhook.target import Target, TargetError
+from station.webhook.target import Target
 from station.worker import on_tray
+from table.errors import RefusedError
 from table.facts import Change
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ class _Saved(BaseModel):
 
 
 class Discord:
-    """Safe from any thread. A change raises `TargetError`, or `OSError` if it cannot be saved."""
+    """Safe from any thread. A change raises `RefusedError`, or `OSError` if it cannot be saved."""
 
     def __init__(self, station: Station, data: Path) -> None:
         self._station, self.tray = station, station.tray
@@ -60,7 +61,7 @@ class Discord:
         try:
             if saved := self._file.read():
                 self._start(saved)
-        except (OSError, ValueError, TargetError):
+        except (OSError, ValueError, RefusedError):
             notice = "Discord's address could not be read: paste it again under Remote players."
             log.warning(notice)
             self._station.notify(PART, notice)
@@ -99,7 +100,7 @@ class Discord:
 
     def _connected(self) -> Webhook:
         if self._webhook is None:
-            raise TargetError("No Discord channel is connected: paste a webhook's address first.")
+            raise RefusedError("No Discord channel is connected: paste a webhook's address first.")
         return self._webhook
 
     @on_tray

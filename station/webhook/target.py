@@ -7,6 +7,8 @@ from typing import Self
 
 import httpx
 
+from table.errors import RefusedError
+
 DISCORD_DOMAINS = (".discord.com", ".discordapp.com")
 DISCORD_ORIGIN = "https://discord.com"
 # The address that Discord hands out names no version, and its waits have come in milliseconds.
@@ -19,10 +21,6 @@ DISCORD_ADDRESS = re.compile(
 PORTS = range(1, 2**16)
 
 
-class TargetError(Exception):
-    """The message names the cause and the cure."""
-
-
 @dataclass(frozen=True)
 class Target:
     url: httpx.URL = field(repr=False)
@@ -32,7 +30,7 @@ class Target:
     pictures: bool = False
 
     @classmethod
-    def of(cls, address: str, form: str | None = None, *, plain_rolls: bool = False) -> Self:
+    def of(cls, address: str, form: str | None = None, plain_rolls: bool = False) -> Self:
         """`form` is json or discord. Without it, the address decides."""
         url = _parse(address)
         is_discord = f".{url.host}".endswith(DISCORD_DOMAINS)
@@ -48,7 +46,7 @@ class Target:
         """For an address from the page, which must not make the tray call any other host."""
         pasted = DISCORD_ADDRESS.fullmatch(address.strip().strip("<>\"'"))
         if not pasted:
-            raise TargetError(
+            raise RefusedError(
                 "That is not the address of a Discord webhook: in the channel's settings, "
                 "open Integrations, then Webhooks, and choose Copy Webhook URL."
             )
@@ -71,6 +69,6 @@ def _parse(address: str) -> httpx.URL:
             return url
     except (httpx.InvalidURL, UnicodeError):
         pass
-    raise TargetError(
+    raise RefusedError(
         "That --webhook is not a web address: give all of it, from http:// or https:// on."
     )

@@ -1,5 +1,6 @@
 import os
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -60,9 +61,10 @@ def test_anything_else_is_wrong(tmp_path, typed):
     assert answer(Access(tmp_path, "K7QM-3XPD"), typed) == 401
 
 
-def test_wrong_guesses_make_that_device_wait(tmp_path):
+def test_wrong_guesses_make_that_device_wait(tmp_path, monkeypatch):
     now = [0.0]
-    access = Access(tmp_path, clock=lambda: now[0])
+    monkeypatch.setattr("server.access.time", SimpleNamespace(monotonic=lambda: now[0]))
+    access = Access(tmp_path)
     assert {answer(access, f"guess{n}") for n in range(limits.WRONG_GUESSES)} == {401}
     assert answer(access, "another") == answer(access, access.code) == 429
     assert answer(access, access.code, client="phone") == 200

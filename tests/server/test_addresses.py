@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import ifaddr
 import pytest
@@ -63,10 +64,11 @@ def test_only_names_of_this_machine_are_allowed(interfaces, host, allowed):
     assert AllowedHosts(["Dice.example"]).allows(host) is allowed
 
 
-def test_the_allowed_hosts_follow_a_change_of_address(interfaces):
+def test_the_allowed_hosts_follow_a_change_of_address(interfaces, monkeypatch):
     now = [0.0]
     interfaces["wlan0"] = "192.168.1.20"
-    hosts = AllowedHosts(clock=lambda: now[0])
+    monkeypatch.setattr(addresses, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    hosts = AllowedHosts()
     interfaces["wlan0"] = "192.168.1.77"
     now[0] += addresses.REREAD_INTERFACES_S
     assert hosts.allows("192.168.1.77:8000")

@@ -16,7 +16,7 @@ from hardware import phone
 from hardware.demo import DemoDie, DemoTray
 from server import limits
 from server.certificate import key_and_certificate
-from server.run import listen
+from server.ports import listen
 from tests.hardware import fakes, streams
 from tests.rig import rigged
 from tests.serving import PATIENCE_S, Client, wait_for
@@ -162,12 +162,12 @@ def https_answer(tray, data, device):
 def test_https_is_opened_on_first_use_and_keeps_its_certificate(tmp_path):
     certificate = tmp_path / "https.pem"
     with started(tmp_path, "none") as tray:
-        assert not tray.https.opened() and not certificate.exists()
+        assert not tray.site.ports.https and not certificate.exists()
         assert urlsplit(str(https_answer(tray, tmp_path, "phone").url)).path == "/phone"
         first = certificate.read_bytes()
         assert certificate.stat().st_mode & 0o077 == 0 or os.name != "posix"
     with started(tmp_path, "none") as tray:
-        assert tray.https.opened()
+        assert tray.site.ports.https
         assert urlsplit(str(https_answer(tray, tmp_path, "tablet").url)).path == "/"
     assert certificate.read_bytes() == first
 

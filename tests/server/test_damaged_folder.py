@@ -94,7 +94,7 @@ def started(data, receiver):
         has = {
             "journal": [station.table.export_campaign(each) for each in campaigns],
             "access": (access.code, access.token("browser"), access.refused_code),
-            "https": (bool(tray.https.opened()), (data / "https.pem").read_bytes()),
+            "https": (bool(tray.site.ports.https), (data / "https.pem").read_bytes()),
             "profile": station.calibrator.own.profile,
             "demo-profile": station.calibrator.demo.profile,
             "rules": [each.playable for each in RuleFiles(data / "rules").entries()],

@@ -7,7 +7,8 @@ import pytest
 from rules.dice import Roll, Source
 from station.pictures import Picture
 from station.webhook import target
-from station.webhook.target import Target, TargetError
+from station.webhook.target import Target
+from table.errors import RefusedError
 from tests.receiver import receiving
 from tests.rig import rigged
 from tests.serving import typed
@@ -102,5 +103,5 @@ def test_a_deleted_webhook_is_told_of_until_another_is_pasted(tmp_path, receiver
 )
 def test_only_a_discord_webhook_is_taken(address):
     """Addresses are only parsed here: nothing is sent."""
-    with pytest.raises(TargetError, match="Copy Webhook URL"):
+    with pytest.raises(RefusedError, match="Copy Webhook URL"):
         Target.at_discord(address)

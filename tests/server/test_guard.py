@@ -76,14 +76,13 @@ def test_open_paths_lead_nowhere_else(rig):
         assert rig.stranger.get(path).status_code in (401, 404)
 
 
-def test_an_optional_parts_routes_are_closed_unless_it_opens_them(tmp_path):
+def test_an_optional_parts_routes_are_closed_unless_beneath_an_open_path(tmp_path):
     with rigged(tmp_path) as rig:
         rig.app.get("/ui/part")(lambda: "private")
-        rig.app.get("/guests/part")(lambda: "open")
-        rig.site.open_paths.append("/guests")
+        rig.app.get("/foundry/part")(lambda: "open")
         assert rig.stranger.get("/ui/part").status_code == 401
         assert rig.client.get("/ui/part").json() == "private"
-        assert rig.stranger.get("/guests/part").json() == "open"
+        assert rig.stranger.get("/foundry/part").json() == "open"
 
 
 def test_a_command_must_be_json(rig):

@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from server.origins import READABLE_PATHS, OriginError, origin_of
+from server.origins import READABLE_PATHS, origin_of
+from table.errors import RefusedError
 from tests.rig import CODE, rigged
 from tests.server.test_guard import routes_of
 
@@ -80,7 +81,7 @@ def test_an_origin_may_be_pasted_from_the_address_bar(address, origin):
 
 @pytest.mark.parametrize("address", ["*", "https://*.example", "null", "localhost:30000", ""])
 def test_what_names_no_one_site_is_refused(address):
-    with pytest.raises(OriginError):
+    with pytest.raises(RefusedError):
         origin_of(address)
 
 

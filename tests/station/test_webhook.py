@@ -15,7 +15,8 @@ from station.webhook import outbox, sender
 from station.webhook.payloads import DISCORD_MAX_LENGTH, for_discord
 from station.webhook.post import LONGEST_WAIT_S
 from station.webhook.sender import BACK_OFF_S, Webhook
-from station.webhook.target import Target, TargetError
+from station.webhook.target import Target
+from table.errors import RefusedError
 from tests.manual import examples
 from tests.receiver import HANG_UP, receiving
 from tests.serving import LIARS_DICE, bid, serving, typed, wait_for
@@ -292,7 +293,7 @@ def test_the_address_decides_the_format():
     ["", "localhost/hook", "file:///hook", "http://", "http://a..b", "http://[::1]:99999"],
 )
 def test_what_is_no_web_address_is_refused(address):
-    with pytest.raises(TargetError, match="from http://"):
+    with pytest.raises(RefusedError, match="from http://"):
         Target.of(address)
 
 
