@@ -2,14 +2,14 @@ import { finishUnanswered } from "./core/actions.js";
 import { addStepsForDialogs, closeDialogsOnBack } from "./core/back.js";
 import { address, call } from "./core/client.js";
 import { patch } from "./core/dom.js";
-import { drawWith, onState, receive, showToast, store } from "./core/store.js";
+import { drawWith, onState, receive, redraw, showToast, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
 import { ignoreDoubleTaps, shieldNewControls } from "./core/taps.js";
 import { keepAwake } from "./core/wake-lock.js";
 import { dialogsAndToast } from "./parts/dialog.js";
 import { useLooks } from "./parts/die.js";
 import { guardDownloads } from "./parts/downloads.js";
-import { noteOpenForms, reopenForms } from "./parts/drafts.js";
+import { trackForms } from "./parts/drafts.js";
 import { takeLinkedSeat } from "./screens/seats.js";
 import { applyTheme } from "./screens/settings.js";
 import { startSpeech } from "./screens/speech.js";
@@ -19,28 +19,20 @@ import { announcement } from "./table/stage.js";
 const pageRoot = /** @type {Element} */ (document.getElementById("page"));
 const dialogRoot = /** @type {Element} */ (document.getElementById("dialogs"));
 
-let scheduled = false;
 let hasNews = false;
 
 function draw() {
-  scheduled = false;
   const { state } = store;
   if (state) document.documentElement.dataset.game = state.table.game;
   shieldNewControls(() => {
     useLooks(state?.parts.calibration?.looks);
     patch(pageRoot, state ? page(state) : waitingPage());
-    patch(dialogRoot, state && dialogsAndToast(state));
+    patch(dialogRoot, state && dialogsAndToast());
     if (hasNews) revealNews();
   });
   hasNews = false;
   addStepsForDialogs();
-  if (state) noteOpenForms(state);
-}
-
-/** Never draws in the middle of drawing, as when removing a focused input fires its `change`. */
-function drawSoon() {
-  if (!scheduled) queueMicrotask(draw);
-  scheduled = true;
+  if (state) trackForms(state);
 }
 
 /** @param {boolean} online */
@@ -49,7 +41,7 @@ function showStatus(online) {
   // A stream does not tell why it failed. This leaves for the pairing page, if that is the cure.
   if (!online) call("state").catch(() => {});
   store.online = online;
-  drawSoon();
+  redraw();
 }
 
 function reloadBrokenPictures() {
@@ -79,13 +71,13 @@ function pointOutWarnings({ table }, previous) {
   if (fresh.length > 0) showToast(fresh.map(({ text }) => text).join(" "), "warning");
 }
 
-drawWith(drawSoon);
+drawWith(draw);
 onState(takeLinkedSeat);
 onState(pointOutWarnings);
 onState(({ table }, previous) => {
   hasNews ||= previous !== null && announcement(table) !== announcement(previous.table);
 });
-for (const type of ["click", "input", "change", "submit"]) addEventListener(type, drawSoon);
+for (const type of ["click", "input", "change", "submit"]) addEventListener(type, redraw);
 ignoreDoubleTaps();
 closeDialogsOnBack();
 guardDownloads();
@@ -93,5 +85,5 @@ keepAwake();
 applyTheme();
 startSpeech();
 draw();
-finishUnanswered().then(reopenForms);
+finishUnanswered();
 follow(address("events"), receive, showStatus);

@@ -25,10 +25,16 @@ let lastInLine = Promise.resolve();
 
 /**
  * Sends a tap's command, made on what is on screen. Resolves to whether it was taken.
+ * @param {AnyCommand} command
+ */
+export const send = (command) => tap(() => post({ envelope: envelopeOf(command) }));
+
+/**
+ * Closes the dialog on top if the command is taken. Refused, it stays open with its form intact.
  * @param {AnyCommand} command @param {string} [draft]
  */
-export function send(command, draft) {
-  return tap(() => post({ envelope: envelopeOf(command), draft }));
+export function sendAndClose(command, draft) {
+  return tap(() => post({ envelope: envelopeOf(command), draft }, store.dialogs.at(-1)));
 }
 
 /**
@@ -61,9 +67,10 @@ export async function sendPhoto(photo) {
 export function finishUnanswered() {
   /** @type {Letter[]} */
   const letters = recall(OUTBOX) ?? [];
-  return Promise.all(
-    letters.map((each) => (each.entry ? post(each).catch(report) : tap(() => post(each), true))),
-  );
+  for (const letter of letters) {
+    if (letter.entry) post(letter).catch(report);
+    else tap(() => post(letter), true);
+  }
 }
 
 /** @param {AnyCommand} command @returns {Envelope} */
@@ -73,12 +80,13 @@ function envelopeOf(command) {
   return { id: randomId(), version, command };
 }
 
-/** @param {Letter} letter */
-async function post(letter) {
+/** @param {Letter} letter @param {import("./store.js").Dialog} [dialog] To close once it is taken. */
+async function post(letter, dialog) {
   setOutbox([...outbox.filter(({ entry }) => !entry || entry !== letter.entry), letter]);
   try {
     await deliver(() => (outbox.includes(letter) ? call("command", letter.envelope) : null));
     if (letter.draft) keep(letter.draft, null);
+    if (dialog) closeDialog(dialog);
   } finally {
     setOutbox(outbox.filter((other) => other !== letter));
     redraw();
@@ -140,15 +148,4 @@ function whatItDid(before, after) {
 function report(error) {
   const { message } = refusal(error);
   showToast(store.unanswered ? `That did not go through. ${message}` : message, "warning");
-}
-
-/**
- * Closes the dialog on top if the command is taken. Refused, it stays open with its form intact.
- * @param {AnyCommand} command
- */
-export async function sendAndClose(command) {
-  const dialog = store.dialogs[store.dialogs.length - 1];
-  const taken = await send(command);
-  if (taken && dialog) closeDialog(dialog);
-  return taken;
 }

@@ -28,6 +28,7 @@ export const store = {
 /** @type {((state: PageState, previous: PageState | null) => void)[]} */
 const listeners = [];
 let draw = () => {};
+let scheduled = false;
 let toastTimer = 0;
 
 /** @param {() => void} drawPage */
@@ -37,8 +38,17 @@ export function drawWith(drawPage) {
 
 /** Taps and typing redraw by themselves: call this after anything that comes later. */
 export function redraw() {
-  draw();
+  if (scheduled) return;
+  scheduled = true;
+  // Never in the middle of drawing, as when removing a focused input fires its `change`.
+  queueMicrotask(() => {
+    scheduled = false;
+    draw();
+  });
 }
+
+/** For what is drawn or tapped, which nothing is until the first state has come. */
+export const latest = () => /** @type {PageState} */ (store.state);
 
 /** Calls `listener` with each new state. @param {typeof listeners[0]} listener */
 export function onState(listener) {
@@ -66,7 +76,7 @@ export function openDialog(dialog) {
 }
 
 /** Closes `dialog`, by default the one on top. @param {Dialog} [dialog] */
-export function closeDialog(dialog = store.dialogs[store.dialogs.length - 1]) {
+export function closeDialog(dialog = store.dialogs.at(-1)) {
   store.dialogs = store.dialogs.filter((other) => other !== dialog);
   redraw();
 }

@@ -7,7 +7,7 @@ import { seatOf } from "../core/seat.js";
 import { chip, choice, form, group } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieFace } from "../parts/die.js";
-import { defineForm } from "../parts/drafts.js";
+import { defineForm, preview } from "../parts/drafts.js";
 import { checkFoot, nameOf, savedTerms } from "../parts/forms.js";
 
 /** @import { BloodAndBileOpen, CheckView, PageState, UnderfootOpen, View } from "../core/contract.js" */
@@ -68,7 +68,7 @@ export function defineCheckForm(name, parts) {
 
   /** @param {View} table @param {Form<T>} filling */
   function correct(table, filling) {
-    const { draft, set, preview, save } = filling;
+    const { draft, set, save } = filling;
     const { label, field, options } = parts.last(table, draft.character);
     const change = (/** @type {object} */ changes) => set(changes);
     return {

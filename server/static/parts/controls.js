@@ -8,28 +8,36 @@ import { icon } from "./icons.js";
 /** @import { IconName } from "./icons.js" */
 
 /**
+ * A field's value and what changes it, for a control: `textField("Name", ...bind(draft, "name"))`.
+ * @template {object} T @template {keyof T} Field
+ * @param {T} holder @param {Field} field @returns {[T[Field], (value: T[Field]) => unknown]}
+ */
+export const bind = (holder, field) => [
+  holder[field],
+  (value) => Reflect.set(holder, field, value),
+];
+
+/**
  * Classes: `primary`, `quiet`, `danger`, `large`.
  * @param {Child} label
  * @param {() => unknown} onclick
  * @param {Props & {icon?: IconName}} [options]
  */
 export function button(label, onclick, { icon: name, ...props } = {}) {
-  return h(
-    "button.button",
-    { onclick: () => onclick(), ...props },
-    name && icon(name),
-    h("span", label),
-  );
+  return h("button.button", tappable(onclick, props), name && icon(name), h("span", label));
 }
 
 /** @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
 export function iconButton(name, label, onclick, props) {
-  return h(
-    "button.icon-button",
-    { "aria-label": label, title: label, onclick: () => onclick(), ...props },
-    icon(name),
-  );
+  const named = { "aria-label": label, title: label, ...props };
+  return h("button.icon-button", tappable(onclick, named), icon(name));
 }
+
+/**
+ * With `aria-disabled` a button takes no tap. Unlike with `disabled`, it keeps the keyboard's focus.
+ * @param {() => unknown} act @param {Props} props
+ */
+const tappable = (act, props) => ({ onclick: () => props["aria-disabled"] || act(), ...props });
 
 /** @param {string} label @param {string} href @param {Props} [props] */
 export function downloadLink(label, href, props) {
@@ -119,13 +127,6 @@ export function tile(value, name, hint) {
  * @param {{min?: number, max?: number}} [limits]
  */
 export function stepper(label, value, change, { min = 0, max = Number.POSITIVE_INFINITY } = {}) {
-  // `aria-disabled`, because a button that becomes `disabled` drops the keyboard's focus.
-  const step = (/** @type {IconName} */ name, /** @type {string} */ word, by = 1) => {
-    const allowed = by > 0 ? value < max : value > min;
-    return iconButton(name, `${label}: ${word}`, () => allowed && change(value + by), {
-      "aria-disabled": !allowed,
-    });
-  };
   const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     const typed = Math.round(target.valueAsNumber);
     if (Number.isFinite(typed)) change(Math.min(max, Math.max(min, typed)));
@@ -133,9 +134,13 @@ export function stepper(label, value, change, { min = 0, max = Number.POSITIVE_I
   return h(
     "div.stepper",
     { key: label },
-    step("minus", "less", -1),
+    iconButton("minus", `${label}: less`, () => change(value - 1), {
+      "aria-disabled": value <= min,
+    }),
     h("input", { type: "number", inputmode: "numeric", "aria-label": label, value, oninput }),
-    step("plus", "more"),
+    iconButton("plus", `${label}: more`, () => change(value + 1), {
+      "aria-disabled": value >= max,
+    }),
   );
 }
 
@@ -156,27 +161,22 @@ export const textField = (label, ...rest) =>
  * A button that asks for a file.
  * @param {IconName} name
  * @param {string} label
- * @param {(file: File) => unknown} chosen
- * @param {Props} [props] For the input, such as `accept`.
+ * @param {(...files: File[]) => unknown} chosen
+ * @param {Props} [props] For the input, such as `accept` or `multiple`.
  */
 export function fileButton(name, label, chosen, props) {
-  return filesButton(name, label, ([file]) => chosen(file), { multiple: false, ...props });
-}
-
-/** @param {IconName} name @param {string} label @param {(files: File[]) => unknown} chosen @param {Props} [props] */
-export function filesButton(name, label, chosen, props) {
   const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     const files = [...(target.files ?? [])];
     // Emptied, so that choosing the same file again is a change too.
     target.value = "";
-    if (files.length > 0) chosen(files);
+    if (files.length > 0) chosen(...files);
   };
   return h(
     "label.button",
     { key: label },
     icon(name),
     h("span", label),
-    h("input.unseen", { type: "file", multiple: true, onchange, ...props }),
+    h("input.unseen", { type: "file", onchange, ...props }),
   );
 }
 

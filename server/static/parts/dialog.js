@@ -1,6 +1,7 @@
+import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { drawNotingGaps } from "../core/query.js";
-import { closeDialog, dismissToast, openDialog, showToast, store } from "../core/store.js";
+import { drawWithQueries } from "../core/query.js";
+import { closeDialog, dismissToast, latest, openDialog, showToast, store } from "../core/store.js";
 import { button, iconButton, notice } from "./controls.js";
 
 /** @import { PageState } from "../core/contract.js" */
@@ -8,11 +9,38 @@ import { button, iconButton, notice } from "./controls.js";
 /** @import { Dialog } from "../core/store.js" */
 
 const UNANSWERED = "The tray has not answered. Finding out whether that went through…";
+const OVERTAKEN = "Another device has just changed the tray. Look, and tap again.";
 
-/** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. @param {PageState} state */
-export function dialogsAndToast(state) {
+/**
+ * Returns what opens a dialog that keeps no state of its own. It is drawn with that call's arguments.
+ * @template {unknown[]} Subject
+ * @param {(state: PageState, ...subject: Subject) => ReturnType<Dialog>} draw
+ * @returns {(...subject: Subject) => void}
+ */
+export function defineDialog(draw) {
+  return (...subject) => openDialog((state) => draw(state, ...subject));
+}
+
+/**
+ * For a dialog whose taps would act on what was not seen, once `basis` has changed. It then closes.
+ * @param {(state: PageState) => unknown} basis @param {Dialog} dialog
+ * @param {string} [overtaken] What is said then.
+ * @returns {Dialog}
+ */
+export function restingOn(basis, dialog, overtaken) {
+  const seen = basis(latest());
+  return (state) => {
+    // While its own command is on its way, that may be the change.
+    if (store.busy || basis(state) === seen) return dialog(state);
+    if (overtaken) showToast(overtaken, "warning");
+    return null;
+  };
+}
+
+/** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. */
+export function dialogsAndToast() {
   const open = store.dialogs.flatMap((dialog) => {
-    const { content, gaps } = drawNotingGaps(() => dialog(state));
+    const { content, gaps } = drawWithQueries(dialog);
     if (!content) return [];
     const warnings = gaps.map((text) => notice("warning", text));
     return { dialog, content: { ...content, body: [warnings, content.body].flat() } };
@@ -54,37 +82,22 @@ function show(element) {
 
 function toast() {
   if (store.unanswered) return h("div.toast", { role: "alert" }, notice("warning", UNANSWERED));
-  return (
-    store.toast &&
-    h(
-      "div.toast",
-      { role: "alert" },
-      notice(store.toast.kind, store.toast.text),
-      iconButton("close", "Dismiss", dismissToast),
-    )
-  );
+  if (!store.toast) return null;
+  const dismiss = iconButton("close", "Dismiss", dismissToast);
+  return h("div.toast", { role: "alert" }, notice(store.toast.kind, store.toast.text), dismiss);
 }
 
 /**
- * Asks before something is removed, or otherwise hard to take back.
- * @param {string} title @param {string} warning @param {string} label @param {() => unknown} act
+ * What a tap does whose command removes something, or is otherwise hard to take back.
+ * @param {string} title @param {string} warning @param {string} label
+ * @param {import("../core/actions.js").AnyCommand} command @param {() => void} [afterwards]
  */
-export function confirmFirst(title, warning, label, act) {
-  // The lesson or the set that it is about may be another by the time of the tap.
-  const seen = store.state?.parts.commands.version;
-  let tapped = false;
-  function confirm() {
-    tapped = true;
-    return act();
-  }
+export function askFirst(title, warning, label, command, afterwards) {
+  const confirm = async () => (await sendAndClose(command)) && afterwards?.();
   const buttons = [button("Not now", closeDialog), button(label, confirm, { class: "primary" })];
-  openDialog(({ parts }) => {
-    if (tapped || parts.commands.version === seen) {
-      return { title, body: [h("p", warning), foot(buttons)] };
-    }
-    showToast("Another device has just changed the tray. Look, and tap again.", "warning");
-    return null;
-  });
+  const dialog = () => ({ title, body: [h("p", warning), foot(buttons)] });
+  // The lesson or the set that it is about may be another by the time of the tap.
+  return () => openDialog(restingOn(({ parts }) => parts.commands.version, dialog, OVERTAKEN));
 }
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */

@@ -53,9 +53,8 @@ async function fetchFile(link) {
 }
 
 function pointToSafari() {
-  const invite = query("invitation");
   openDialog(() => {
-    const invitation = invite();
+    const invitation = query("invitation");
     return {
       title: "Save it in Safari",
       body: [

@@ -1,16 +1,19 @@
 // Forms whose drafts are not lost: to Back, to a reload, to a change of game, or to an edit made on
 // another device meanwhile.
 
-import { send } from "../core/actions.js";
+import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { merge, same } from "../core/merge.js";
 import { query } from "../core/query.js";
 import { keep, recall } from "../core/storage.js";
-import { closeDialog, onState, openDialog, playing, showToast, store } from "../core/store.js";
+import { closeDialog, latest, openDialog, playing, showToast, store } from "../core/store.js";
 import { clashQuestion } from "./clashes.js";
 import { button, notice } from "./controls.js";
+import { restingOn } from "./dialog.js";
 
 /** @import { Command, PageState, Preview, View } from "../core/contract.js" */
+/** @import { AnyCommand } from "../core/actions.js" */
+/** @import { Clash } from "../core/merge.js" */
 /** @import { Dialog } from "../core/store.js" */
 /** @import { FieldWords } from "./clashes.js" */
 
@@ -19,8 +22,7 @@ import { button, notice } from "./controls.js";
  * @typedef {object} Form
  * @property {T} draft Plain JSON. Change it in place, or with `set`.
  * @property {(changes: Partial<T>) => unknown} set
- * @property {(table: View, command: Command) => Preview} preview What the command would do.
- * @property {(command: Command) => Promise<boolean>} save Sends it, and if it is taken, finishes.
+ * @property {(command: AnyCommand) => Promise<void>} save Sends it, and if it is taken, finishes.
  * @property {() => void} finish Closes the form and drops its draft.
  */
 
@@ -35,11 +37,12 @@ import { button, notice } from "./controls.js";
  * @property {string} [overtaken] What is said then.
  */
 
-/** @type {Map<string, (initial: any) => void>} */
-const openers = new Map();
-/** Of each open form that has been changed. @type {WeakMap<Dialog, {key: string, name: string, initial: unknown}>} */
-const halfFilled = new WeakMap();
-let reopening = false;
+/** By name, what opens a form again if it has a draft. @type {Map<string, (initial: any) => void>} */
+const reopeners = new Map();
+/** @type {WeakMap<Dialog, {key: string, name: string, initial: unknown}>} */
+const openForms = new WeakMap();
+/** The campaign and game whose forms are open. */
+let tracked = "";
 
 /** @type {Preview} */
 const NO_PREVIEW = { refusal: null, text: null, check: null };
@@ -53,45 +56,34 @@ const NO_PREVIEW = { refusal: null, text: null, check: null };
  * @param {Shared<T>} [shared]
  * @returns {(initial: T, onSaved?: () => void) => void}
  */
-export function defineForm(name, draw, shared) {
-  if (openers.has(name)) throw new Error(`Two forms are called "${name}".`);
-  /** @param {T} initial @param {() => void} [onSaved] */
-  function open(initial, onSaved, isReopened = false) {
+export function defineForm(name, draw, { saved, words, restsOn, overtaken } = {}) {
+  /** A draft holds only for what it rests on. @param {PageState} state @param {T} initial */
+  function keyOf(state, initial) {
     const subject = initial.id ?? initial.amends ?? initial.character;
-    const key = `draft ${store.state && playing(store.state)} ${name} ${subject}`;
-    const basis = () =>
-      JSON.stringify(store.state && shared?.restsOn?.(store.state.table, initial));
-    /** @type {{base: T, draft: T, seen?: string} | null} */
+    const basis = JSON.stringify(restsOn?.(state.table, initial));
+    return `draft ${playing(state)} ${name} ${subject} ${basis}`;
+  }
+
+  /** @param {T} initial @param {() => void} [onSaved] */
+  function open(initial, onSaved) {
+    const key = keyOf(latest(), initial);
+    /** @type {{base: T, draft: T} | null} */
     let restored = recall(key);
-    const seen = basis();
-    if (restored && restored.seen !== seen) {
-      restored = null;
-      keep(key, null);
-      if (isReopened) return;
-    }
-    let saving = false;
     let base = restored?.base ?? structuredClone(initial);
     const draft = restored?.draft ?? structuredClone(initial);
-    let undecided = false;
-    const ask = query("preview", (refusal) => ({ ...NO_PREVIEW, refusal }));
+    /** @type {Clash[]} */
+    let clashes = [];
+    const dialog = restingOn((state) => keyOf(state, initial), drawDraft, overtaken);
 
     /** @type {Form<T>} */
     const form = {
       draft,
       set: (changes) => Object.assign(draft, changes),
-      preview: (table, command) => ask({ command }, table.version) ?? NO_PREVIEW,
       async save(command) {
-        if (undecided) {
+        if (clashes.length > 0) {
           showToast("This was changed meanwhile: choose what to keep first.", "warning");
           document.querySelector(".clash")?.scrollIntoView();
-          return false;
-        }
-        saving = true;
-        saving = await send(command, key);
-        if (!saving) return false;
-        form.finish();
-        onSaved?.();
-        return true;
+        } else if (await sendAndClose(command, key)) onSaved?.();
       },
       finish() {
         keep(key, null);
@@ -113,27 +105,19 @@ export function defineForm(name, draw, shared) {
     }
 
     /** @type {Dialog} */
-    function dialog(state) {
-      if (!saving && basis() !== seen) {
-        keep(key, null);
-        showToast(shared?.overtaken ?? "", "warning");
-        return null;
-      }
-      const theirs = shared?.saved?.(state.table, draft);
+    function drawDraft(state) {
+      const theirs = saved?.(state.table, draft);
       // While it is being saved, what changes at the table may be this very draft.
-      const clashes = theirs && !store.busy ? catchUp(theirs) : [];
-      undecided = clashes.length > 0;
-      const removed = shared?.saved && !theirs && initial.id;
+      clashes = theirs && !store.busy ? catchUp(theirs) : [];
+      const removed = saved && !theirs && initial.id;
       if (removed) Object.assign(draft, { id: null });
       const changed = !same(draft, base);
-      keep(key, changed ? { base, draft, seen } : null);
-      if (changed) halfFilled.set(dialog, { key, name, initial });
-      else halfFilled.delete(dialog);
+      keep(key, changed ? { base, draft } : null);
       if (!changed) restored = null;
 
       const content = draw(state, form);
       const questions = clashes.map((clash) =>
-        clashQuestion(state.table, clash, shared?.words?.[clash.field], (value) =>
+        clashQuestion(state.table, clash, words?.[clash.field], (value) =>
           catchUp(/** @type {T} */ (theirs), { path: clash.path, value }),
         ),
       );
@@ -144,10 +128,19 @@ export function defineForm(name, draw, shared) {
       ];
       return content && { ...content, body: [h("div.above-form", above), content.body].flat() };
     }
+    openForms.set(dialog, { key, name, initial });
     openDialog(dialog);
   }
-  openers.set(name, (initial) => open(initial, undefined, true));
+
+  if (reopeners.has(name)) throw new Error(`Two forms are called "${name}".`);
+  reopeners.set(name, (initial) => recall(keyOf(latest(), initial)) && open(initial));
   return open;
+}
+
+/** What a command would do. Call this while drawing. @param {View} table @param {Command} command */
+export function preview(table, command) {
+  const refused = (/** @type {string} */ refusal) => ({ ...NO_PREVIEW, refusal });
+  return query("preview", { command }, table.version, refused) ?? NO_PREVIEW;
 }
 
 /** @param {() => void} startOver */
@@ -159,26 +152,23 @@ function restoredNote(startOver) {
   );
 }
 
-/** From now on, the forms that a reload or a change of game closed open again by themselves. */
-export function reopenForms() {
-  /** @param {PageState} state @param {PageState | null} previous */
-  function reopen(state, previous) {
-    if (previous && playing(previous) === playing(state)) return;
-    if (previous && !store.busy && recall(`open ${playing(previous)}`)) {
-      showToast("The game or campaign was changed. Your form is kept until it is played again.");
-    }
-    const forms = recall(`open ${playing(state)}`) ?? [];
-    // Forgotten first, so that a draft which a newer page cannot draw fails only once.
-    keep(`open ${playing(state)}`, null);
-    for (const { key, name, initial } of forms) if (recall(key)) openers.get(name)?.(initial);
+/**
+ * Notes the half-filled forms, and opens again those that a reload or a change of game closed.
+ * Call this after each drawing.
+ * @param {PageState} state
+ */
+export function trackForms(state) {
+  // A tap from before the reload may turn out to have saved a draft.
+  if (!tracked && store.busy) return;
+  const now = `open ${playing(state)}`;
+  const closed = now === tracked ? null : recall(now);
+  if (tracked && now !== tracked && !store.busy && recall(tracked)) {
+    showToast("The game or campaign was changed. Your form is kept until it is played again.");
   }
-  reopening = true;
-  onState(reopen);
-  if (store.state) reopen(store.state, null);
-}
-
-/** Call this after each drawing. @param {PageState} state */
-export function noteOpenForms(state) {
-  const forms = store.dialogs.flatMap((dialog) => halfFilled.get(dialog) ?? []);
-  if (reopening) keep(`open ${playing(state)}`, forms.length > 0 ? forms : null);
+  tracked = now;
+  const forms = store.dialogs.flatMap((dialog) => openForms.get(dialog) ?? []);
+  const halfFilled = forms.filter(({ key }) => recall(key));
+  // Noted before any is opened, so that a draft which a newer page cannot draw fails only once.
+  keep(now, halfFilled.length > 0 ? halfFilled : null);
+  for (const { name, initial } of closed ?? []) reopeners.get(name)?.(initial);
 }

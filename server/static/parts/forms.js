@@ -1,10 +1,9 @@
 // What the games' forms have in common.
 
-import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { recentCheck } from "../core/lookups.js";
 import { button, chip, group, iconButton, submit, textInput } from "./controls.js";
-import { confirmFirst, foot } from "./dialog.js";
+import { askFirst, foot } from "./dialog.js";
 import { dieFace } from "./die.js";
 
 /** @import { CheckView, Command, Item, OpenCheck, Preview, View } from "../core/contract.js" */
@@ -119,8 +118,8 @@ export const isFilled = (name) => name.trim() !== "";
 export function removeButton({ draft: { id, name }, finish }) {
   if (id === null) return null;
   const warning = "Past rolls stay in the history, and Undo takes this back.";
-  const remove = async () => (await sendAndClose({ type: "remove_sheet", id })) && finish();
-  const ask = () => confirmFirst(`Remove ${name}?`, warning, "Yes, remove", remove);
+  const command = /** @type {const} */ ({ type: "remove_sheet", id });
+  const ask = askFirst(`Remove ${name}?`, warning, "Yes, remove", command, finish);
   return button("Remove", ask, { class: "danger" });
 }
 

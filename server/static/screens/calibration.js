@@ -1,16 +1,14 @@
 // What the tray's set-up, a lesson and Check my dice have in common. Each is kept on the server,
 // and takes the tray's throws for as long as some device has it open.
 
-import { enter, send, sendAndClose, sendFile } from "../core/actions.js";
+import { enter, send, sendFile } from "../core/actions.js";
 import { randomId } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { keep, recall } from "../core/storage.js";
 import { onState, openDialog, showToast, store } from "../core/store.js";
-import { button, filesButton, notice } from "../parts/controls.js";
-import { confirmFirst } from "../parts/dialog.js";
+import { button, fileButton, notice } from "../parts/controls.js";
 
 /** @import { ActivityVisit, CalibrationState, DemoPaper, DemoThrow, PageState } from "../core/contract.js" */
-/** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Leaf } from "../core/dom.js" */
 /** @import { Dialog } from "../core/store.js" */
 /** @typedef {[number, number]} Point Shares of a picture's width and height. */
@@ -91,17 +89,10 @@ function presence(state, activity) {
   );
 }
 
-/**
- * What a tap does that must be confirmed before its command is sent.
- * @param {string} title @param {string} warning @param {string} label @param {AnyCommand} command
- */
-export const askFirst = (title, warning, label, command) => () =>
-  confirmFirst(title, warning, label, () => sendAndClose(command));
-
 /** @param {"lessonPhoto" | "trialPhoto"} route */
 export function photosButton(route) {
-  /** @param {File[]} photos */
-  async function add(photos) {
+  /** @param {...File} photos */
+  async function add(...photos) {
     const left = [];
     for (const photo of photos) {
       if (!(await sendFile(route, photo))) left.push(photo.name);
@@ -111,7 +102,7 @@ export function photosButton(route) {
       showToast(`These photos were left out: ${left.join(", ")}.`, "warning");
     }
   }
-  return filesButton("camera", "Add photos", add, { accept: "image/*" });
+  return fileButton("camera", "Add photos", add, { accept: "image/*", multiple: true });
 }
 
 /** @param {Point} point @returns {Point} */

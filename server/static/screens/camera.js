@@ -33,13 +33,12 @@ const use = (/** @type {string} */ id) => send({ type: "camera.choose", id });
 const mirror = (/** @type {boolean} */ on) => send({ type: "camera.mirror", on });
 
 export function openCamera() {
-  const options = query("cameras");
   let looks = 0;
 
   openDialog((state) => {
     const { camera } = state;
     const chosen = state.parts.camera;
-    const offered = options(undefined, [
+    const offered = query("cameras", undefined, [
       looks,
       chosen?.chosen,
       chosen?.chosen === STREAM && camera.name,

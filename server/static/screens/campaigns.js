@@ -1,4 +1,4 @@
-import { send, sendAndClose, sendFile } from "../core/actions.js";
+import { send, sendFile } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog } from "../core/store.js";
@@ -11,11 +11,14 @@ import {
   submit,
   textField,
 } from "../parts/controls.js";
-import { confirmFirst, foot } from "../parts/dialog.js";
+import { askFirst, foot } from "../parts/dialog.js";
 import { defineForm } from "../parts/drafts.js";
 
 /** @import { CampaignView, NewCampaign, PageState, RenameCampaign } from "../core/contract.js" */
 /** @import { Form } from "../parts/drafts.js" */
+
+const LOSS =
+  "Its characters, history and pictures go for good, and Undo cannot bring them back. To keep a copy, export it first.";
 
 export function openCampaigns() {
   openDialog(({ table }) => ({
@@ -39,6 +42,10 @@ export function openCampaigns() {
 /** @param {CampaignView} campaign @param {boolean} current */
 function entry({ id, name }, current) {
   const open = () => (current ? closeAllDialogs() : send({ type: "open_campaign", campaign: id }));
+  const askToDelete = askFirst(`Delete ${name}?`, LOSS, "Yes, delete", {
+    type: "delete_campaign",
+    campaign: id,
+  });
   return h(
     "li.row.campaign-entry",
     { key: id },
@@ -53,20 +60,10 @@ function entry({ id, name }, current) {
       class: "quiet",
       "aria-label": `Export ${name}`,
     }),
-    button("Delete", () => askToDelete({ id, name }), {
+    button("Delete", askToDelete, {
       class: "quiet danger",
       "aria-label": `Delete ${name}`,
     }),
-  );
-}
-
-/** @param {CampaignView} campaign */
-function askToDelete({ id, name }) {
-  confirmFirst(
-    `Delete ${name}?`,
-    "Its characters, history and pictures go for good, and Undo cannot bring them back. To keep a copy, export it first.",
-    "Yes, delete",
-    () => sendAndClose({ type: "delete_campaign", campaign: id }),
   );
 }
 

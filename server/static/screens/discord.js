@@ -1,8 +1,8 @@
-import { send, sendAndClose } from "../core/actions.js";
+import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { addressForm } from "../parts/address-form.js";
 import { button, chip, group, notice } from "../parts/controls.js";
-import { confirmFirst } from "../parts/dialog.js";
+import { askFirst } from "../parts/dialog.js";
 import { isOffline, OFFLINE } from "./wifi.js";
 
 /** @import { Delivery, DiscordState, PageState } from "../core/contract.js" */
@@ -35,14 +35,12 @@ export function discordSection() {
   ];
 }
 
-function askToDisconnect() {
-  confirmFirst(
-    "Stop posting to Discord?",
-    "The address is forgotten, with any messages that are still waiting.",
-    "Stop posting",
-    () => sendAndClose({ type: "discord.disconnect" }),
-  );
-}
+const askToDisconnect = askFirst(
+  "Stop posting to Discord?",
+  "The address is forgotten, with any messages that are still waiting.",
+  "Stop posting",
+  { type: "discord.disconnect" },
+);
 
 /** @param {DiscordState} discord */
 function connected({ choices }) {

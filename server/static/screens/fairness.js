@@ -14,9 +14,8 @@ const MOST_DRAWN = 8;
 const MOST_DIGITS = 32;
 
 export function openFairness() {
-  const ask = query("fairnessByColor");
   openDialog(({ table, parts }) => {
-    const fairness = ask(undefined, [table.version, table.log[0]?.id]);
+    const fairness = query("fairnessByColor", undefined, [table.version, table.log[0]?.id]);
     return {
       title: "Are my dice fair?",
       wide: true,

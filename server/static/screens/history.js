@@ -20,7 +20,6 @@ import { openPastCheck } from "./fix.js";
 const MOST_CHIPS = 6;
 
 export function openHistory() {
-  const ask = query("history");
   /** @type {Filter} */
   const filter = { character: null, session: null, rolls_only: false };
   /** Where each page after the first begins, up to the one shown. @type {number[]} */
@@ -40,7 +39,7 @@ export function openHistory() {
 
   openDialog(({ table }) => {
     const wanted = { ...filter, before: trail[trail.length - 1] };
-    const page = ask(wanted, [table.version, table.log[0]?.id]);
+    const page = query("history", wanted, [table.version, table.log[0]?.id]);
     return {
       title: "History",
       wide: true,
@@ -141,10 +140,9 @@ function thumbnail(line, kept) {
 
 /** @param {Entry} line @param {string} id */
 function openPicture(line, id) {
-  const ask = query("rollPicture");
   const url = address("rollJpeg", { roll: id });
   openDialog(() => {
-    const picture = ask({ roll: id });
+    const picture = query("rollPicture", { roll: id });
     return {
       title: "As the camera read it",
       wide: true,

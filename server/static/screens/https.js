@@ -44,9 +44,8 @@ export function openAwakeSteps() {
 
 /** @param {keyof HttpsLinks} device @param {...Child} lastSteps */
 function linkAndSteps(device, ...lastSteps) {
-  const links = query("httpsLinks");
   return () => {
-    const value = links();
+    const value = query("httpsLinks");
     if (!value) return null;
     const { link, qr_code } = value[device];
     // A page that is secure already, as on the machine itself, has no warning to pass.

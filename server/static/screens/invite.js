@@ -1,26 +1,23 @@
-import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog } from "../core/store.js";
 import { button } from "../parts/controls.js";
-import { confirmFirst } from "../parts/dialog.js";
+import { askFirst } from "../parts/dialog.js";
 import { openAwakeSteps } from "./https.js";
+
+const askToChange = askFirst(
+  "Change the table code?",
+  "Every other device, link and script will need the new code. This device stays joined.",
+  "Change it",
+  { type: "code.change" },
+);
 
 export const openInvite = () => inviteTo(null);
 
 /** @param {{id: number, name: string} | null} seat The character whose seat the new device takes. */
 export function inviteTo(seat) {
-  const invite = query("invitation");
-  const askToChange = () =>
-    confirmFirst(
-      "Change the table code?",
-      "Every other device, link and script will need the new code. This device stays joined.",
-      "Change it",
-      () => sendAndClose({ type: "code.change" }),
-    );
-
   openDialog(({ parts }) => {
-    const invitation = invite({ seat: seat?.id }, parts.commands.version);
+    const invitation = query("invitation", { seat: seat?.id }, parts.commands.version);
     return {
       title: seat ? `${seat.name}’s seat` : "Add a device",
       body: invitation && [

@@ -5,9 +5,9 @@ import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, closeDialog, openDialog, showToast } from "../core/store.js";
 import { button, choice, notice, textField, tile } from "../parts/controls.js";
-import { foot } from "../parts/dialog.js";
+import { askFirst, foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
-import { activityDialog, askFirst, calibrationOf, demoHand, photosButton } from "./calibration.js";
+import { activityDialog, calibrationOf, demoHand, photosButton } from "./calibration.js";
 import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
 import { missedDie } from "./missed-die.js";
 

@@ -16,9 +16,9 @@ import {
   submit,
   textField,
 } from "../parts/controls.js";
-import { confirmFirst, foot } from "../parts/dialog.js";
+import { askFirst, foot } from "../parts/dialog.js";
 import { dieFace, dieName, facePicture } from "../parts/die.js";
-import { askFirst, calibrationOf } from "./calibration.js";
+import { calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
 import { openTrial } from "./trial.js";
@@ -36,14 +36,11 @@ const ORIGINS = {
 const PICTURES_A_PAGE = 24;
 
 export function openMyDice() {
-  const ask = query("taughtDice");
-  // Comparing many pictures takes seconds, which the sets do not wait for.
-  const askWarnings = query("diceWarnings");
   /** By set. @type {Map<string, number>} */
   const shown = new Map();
   openDialog((state) => {
     const { revision, lesson } = calibrationOf(state);
-    const taught = ask(undefined, revision);
+    const taught = query("taughtDice", undefined, revision);
     const begin = async () => (await send({ type: "lesson.begin" })) && openLesson();
     return {
       title: "My dice",
@@ -56,8 +53,11 @@ export function openMyDice() {
             "or one whose color should have a name. If a die is often misread, check your dice.",
           ),
         lesson && notice("info", `“${lesson.name.trim() || "A new die"}” is not finished yet.`),
+        // Comparing many pictures takes seconds, which the sets do not wait for.
         taught &&
-          askWarnings(undefined, revision)?.sentences.map((text) => notice("warning", text)),
+          query("diceWarnings", undefined, revision)?.sentences.map((text) =>
+            notice("warning", text),
+          ),
         taught?.sets.map((set) => setSection(set, shown)),
         foot(
           button("Check my dice", openTrial, { class: "quiet", icon: "check" }),
@@ -231,10 +231,8 @@ function openNamed(what, title, { about, loss, rename, remove, link }) {
   const typed = (/** @type {string} */ text) => {
     name = text;
   };
-  const askToRemove = () =>
-    confirmFirst(`Remove “${title}”?`, loss, "Remove", async () => {
-      if (await sendAndClose(editing(remove))) closeDialog(dialog);
-    });
+  const close = () => closeDialog(dialog);
+  const askToRemove = askFirst(`Remove “${title}”?`, loss, "Remove", editing(remove), close);
   /** @type {Parameters<typeof openDialog>[0]} */
   const dialog = () => ({
     title,

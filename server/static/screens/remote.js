@@ -11,7 +11,6 @@ import { discordSection } from "./discord.js";
 /** @import { Child } from "../core/dom.js" */
 
 export function openRemote() {
-  const ask = query("remoteLinks");
   const discord = discordSection();
   const newSite = addressForm(
     "Foundry's address, to let it read rolls",
@@ -19,7 +18,7 @@ export function openRemote() {
     { placeholder: "http://localhost:30000" },
   );
   openDialog(({ parts }) => {
-    const links = ask(undefined, parts.commands.version);
+    const links = query("remoteLinks", undefined, parts.commands.version);
     return {
       title: "Remote players",
       body: [

@@ -21,10 +21,9 @@ const EXCEPTIONS = [{ value: null, label: "As the table" }, ...NUMBERS];
 const type = "set_charm_on";
 
 export function openSymbol() {
-  const ask = query("taughtDice");
   openDialog((state) => {
     const { table } = state;
-    const taught = ask(undefined, calibrationOf(state).revision);
+    const taught = query("taughtDice", undefined, calibrationOf(state).revision);
     const sets = taught?.sets.filter(({ put_away }) => !put_away) ?? [];
     return {
       title: "The symbol",

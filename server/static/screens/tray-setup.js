@@ -2,13 +2,12 @@ import { enter, entered, send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
 import { button, choice, notice } from "../parts/controls.js";
-import { foot } from "../parts/dialog.js";
+import { askFirst, foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
 import {
   activityDialog,
   arrowKeys,
-  askFirst,
   calibrationOf,
   demoHand,
   withinPicture,

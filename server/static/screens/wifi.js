@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { openDialog, redraw } from "../core/store.js";
 import { button, choice, form, notice, submit, textField } from "../parts/controls.js";
-import { confirmFirst, foot } from "../parts/dialog.js";
+import { askFirst, foot } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 
 /** @import { Card, WifiState } from "../core/contract.js" */
@@ -22,9 +22,8 @@ export const OFFLINE =
 export const isOffline = (wifi) => wifi?.on_hotspot && !wifi.wired;
 
 export function openWifi() {
-  const askForCard = query("card");
   openDialog(({ parts: { wifi } }) => {
-    const card = askForCard(undefined, wifi?.fault);
+    const card = query("card", undefined, wifi?.fault);
     if (!wifi) return null;
     return {
       title: "Wi-Fi and power",
@@ -145,5 +144,5 @@ const askToShutDown = () =>
 
 /** @param {string} title @param {string} warning @param {string} label @param {AnyCommand} command */
 function ask(title, warning, label, command) {
-  confirmFirst(title, warning, label, () => sendAndClose(command));
+  askFirst(title, warning, label, command)();
 }

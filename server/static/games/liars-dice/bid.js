@@ -1,7 +1,7 @@
 import { h } from "../../core/dom.js";
 import { recentCheck } from "../../core/lookups.js";
 import { choice, form, numberField, numbers } from "../../parts/controls.js";
-import { defineForm } from "../../parts/drafts.js";
+import { defineForm, preview } from "../../parts/drafts.js";
 import { checkFoot, savedTerms } from "../../parts/forms.js";
 import { faceKeys, handful } from "../../parts/keypad.js";
 
@@ -26,7 +26,7 @@ export function openCheck(terms) {
 
 /** @param {PageState} state @param {Form<LiarsDiceOpen>} filling */
 function bidForm({ table }, filling) {
-  const { draft, set, preview, save } = filling;
+  const { draft, set, save } = filling;
   const { faces, wild, most_dice, players } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
   const seated = draft.amends ? Boolean(draft.bidder) : !draft.in_play;
   const inPlay = draft.in_play ?? diceInPlay(table, draft, players);

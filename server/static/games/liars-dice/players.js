@@ -6,7 +6,7 @@ import { openDialog } from "../../core/store.js";
 import { button, choice, form, numbers, submit } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
-import { defineForm } from "../../parts/drafts.js";
+import { defineForm, preview } from "../../parts/drafts.js";
 import { formSummary, isFilled, nameList } from "../../parts/forms.js";
 import { icon } from "../../parts/icons.js";
 import { countOfDice } from "../../parts/keypad.js";
@@ -24,7 +24,7 @@ export const openPlayers = (last) =>
   openForm({ ...last, players: last.players.length > 0 ? last.players : ["", ""] });
 
 /** @param {PageState} state @param {Form<StartGame>} filling */
-function playersForm({ table }, { draft, set, save, preview }) {
+function playersForm({ table }, { draft, set, save }) {
   const sheets = /** @type {LiarsDiceSheetsView} */ (table.sheets);
   const start = { ...draft, players: draft.players.filter(isFilled) };
   const ready = start.players.length >= 2 && start.players.length <= sheets.most_players;

@@ -1,7 +1,7 @@
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { button, form, group } from "../../parts/controls.js";
-import { defineForm } from "../../parts/drafts.js";
+import { defineForm, preview } from "../../parts/drafts.js";
 import { checkFoot } from "../../parts/forms.js";
 import { inputControls } from "./inputs.js";
 import { playerChips } from "./players.js";
@@ -15,14 +15,12 @@ const openForm = defineForm("roll by a rule", correctionForm);
 /** A roll needs no form, so this one only corrects. @param {Command} terms */
 export const openCheck = (terms) => openForm(/** @type {RollByRule} */ (terms));
 
-/** The roll's own rule may no longer be the chosen one. */
-const askForInputs = query("tryRule");
-
 /** @param {PageState} state @param {Form<RollByRule>} filling */
 function correctionForm({ table }, filling) {
-  const { draft, set, preview, save } = filling;
+  const { draft, set, save } = filling;
   const { players, name, text } = sheetsOf(table);
-  const trial = askForInputs({ text: draft.text ?? text, inputs: draft.inputs });
+  // The roll's own rule may no longer be the chosen one.
+  const trial = query("tryRule", { text: draft.text ?? text, inputs: draft.inputs });
   const names = [...new Set([...players, ...(draft.player ? [draft.player] : [])])];
   return {
     title: "Correct the roll",

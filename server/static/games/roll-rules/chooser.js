@@ -9,9 +9,8 @@ import { sheetsOf } from "./sheets.js";
 /** @import { RuleEntry } from "../../core/contract.js" */
 
 export function openChooser() {
-  const ask = query("rules");
   openDialog(({ table, seq }) => {
-    const list = ask(undefined, seq);
+    const list = query("rules", undefined, seq);
     const { rule: chosen, name, text } = sheetsOf(table);
     // An import or an undo can bring back a rule that has no file here.
     const about = "It has no file on this tray. Tap the pencil to save one.";

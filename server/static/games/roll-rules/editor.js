@@ -1,11 +1,11 @@
 // A rule's text, beside what it makes of sample dice.
 
-import { send, sendAndClose } from "../../core/actions.js";
+import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { closeAllDialogs } from "../../core/store.js";
 import { button, notice, stepper } from "../../parts/controls.js";
-import { confirmFirst, foot } from "../../parts/dialog.js";
+import { askFirst, foot } from "../../parts/dialog.js";
 import { dieFace, dieName } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { inputControls } from "./inputs.js";
@@ -62,12 +62,9 @@ function editorForm({ table }, { draft, finish }) {
     closeAllDialogs();
   }
 
-  function remove() {
-    const warning = "Its file is deleted, and Undo does not bring it back. Past outcomes stay.";
-    confirmFirst(`Delete ${name}?`, warning, "Delete", async () => {
-      if (await sendAndClose({ type: "rule_file.delete", rule: id })) finish();
-    });
-  }
+  const warning = "Its file is deleted, and Undo does not bring it back. Past outcomes stay.";
+  const deletion = /** @type {const} */ ({ type: "rule_file.delete", rule: id });
+  const remove = askFirst(`Delete ${name}?`, warning, "Delete", deletion, finish);
 
   return {
     title: id ? `${own ? "Edit" : "A copy of"} ${name}` : "New rule",
@@ -117,7 +114,6 @@ function textArea(draft, faulty) {
 
 /** Keeps the sample's dice and inputs while the text changes. */
 function previewer() {
-  const ask = query("tryRule");
   const odds = oddsList();
   /** @type {{sides: number[], count: number, inputs: Record<string, InputView["value"]>}} */
   const sample = { sides: [], count: FIRST_COUNT, inputs: {} };
@@ -127,7 +123,7 @@ function previewer() {
       sample.sides = Array.from({ length: SAMPLE_DICE }, () => Math.floor(Math.random() * SIDES));
     };
     if (sample.sides.length === 0) shake();
-    const trial = ask({ text, ...sample });
+    const trial = query("tryRule", { text, ...sample });
     const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
     const view = h(
       "section.rule-trial.stack",

@@ -86,12 +86,11 @@ export const valuesOf = (inputs) => Object.fromEntries(inputs.map((one) => [one.
 
 /** Make one for each dialog, and call it while drawing. */
 export function oddsList() {
-  const ask = query("ruleOdds");
   /** @type {{face?: string, atLeast?: number}} */
   const chosen = {};
   /** @param {OddsRequest} request @param {Record<string, number | boolean> | null} [tallies] Of the last roll. */
   return (request, tallies) => {
-    const found = ask({ ...request, face: chosen.face });
+    const found = query("ruleOdds", { ...request, face: chosen.face });
     // An earlier answer stays until the next arrives, which may take a second.
     const pending = found?.count !== request.dice.length;
     if (!found) return h("div.odds", { "aria-busy": true }, h("p.muted", "Working them out…"));

@@ -15,7 +15,7 @@ import {
   tile,
 } from "../../parts/controls.js";
 import { foot } from "../../parts/dialog.js";
-import { defineForm } from "../../parts/drafts.js";
+import { defineForm, preview } from "../../parts/drafts.js";
 import {
   filledItems,
   formSummary,
@@ -70,7 +70,7 @@ export const editCharacter = defineForm("underfoot character", characterForm, {
 
 /** @param {PageState} state @param {Form<Required<UnderfootSaveCharacter>>} filling */
 function characterForm({ table }, filling) {
-  const { draft, set, preview, save } = filling;
+  const { draft, set, save } = filling;
   const command = () => ({
     ...draft,
     skills: filledItems(draft.skills),
