@@ -6,7 +6,7 @@ import logging
 import os
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -24,13 +24,13 @@ from server import (
     calibration,
     camera,
     demo,
-    discord,
     foundry,
     history,
     machine,
     my_dice,
     overlay,
     recovery,
+    remote,
     roll_rules,
     trial,
     ui,
@@ -53,7 +53,7 @@ from station.rule_files import RuleFiles
 from station.rule_keeper import RuleKeeper
 from station.station import Station
 from station.webhook.discord import Discord
-from station.webhook.sender import Delivery, Webhook
+from station.webhook.sender import Webhook
 from station.webhook.target import Target
 from table.errors import JournalInUseError, StorageError
 from table.table import Table
@@ -158,15 +158,14 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
     teach_corrections(station)
     delete_pictures_with_campaigns(station)
     if options.webhook:
-        _post_to(options.webhook, station, options.data, stack)
+        stack.callback(Webhook(station, options.data, "webhook", options.webhook).close)
     api.attach(site)
     demo.attach(site)
     roll_rules.attach(RuleKeeper(station, RuleFiles(options.data / "rules")), site)
     history.attach(site)
     overlay.attach(site)
-    foundry.attach_module(site)
-    foundry.attach_origins(options.data, site)
-    discord.attach(stack.enter_context(Discord(station, options.data)), site)
+    foundry.attach(site)
+    remote.attach(options.data, stack.enter_context(closing(Discord(station, options.data))), site)
     calibration.attach(site)
     my_dice.attach(site)
     machine.attach(options.wifi, site)
@@ -196,15 +195,6 @@ def _open_ports(options: Options, stack: ExitStack, *, for_phone: bool = False) 
         except ListenError as error:
             print_error(str(error))
     return ports
-
-
-def _post_to(target: Target, station: Station, data: Path, stack: ExitStack) -> None:
-    def report(delivery: Delivery) -> None:
-        station.post(station.notify, "webhook", delivery.notice)
-
-    outbox = data / "webhook-outbox.json"
-    webhook = stack.enter_context(Webhook(station.table, station.pictures, target, outbox, report))
-    station.changes.add(webhook.hear)
 
 
 def _wind_down(site: Site, announcement: ExitStack) -> None:

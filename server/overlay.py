@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
@@ -10,8 +10,6 @@ from calibration.my_dice import Looks
 from calibration.views import CalibrationState
 from server import stream
 from server.errors import RequestError
-from server.origins import READ_ONLY
-from server.pairing import invite
 from server.site import STATIC, BaseSite, Site
 from station.state import State
 from table.views.models import CheckView, DieView, PlainRollView
@@ -40,14 +38,6 @@ class OverlayState(BaseModel):
     scene: OverlayScene | None
     looks: Looks
     """Of the faces and colors in the scene alone."""
-
-
-class RemoteLinks(BaseModel):
-    overlay: str
-    address: str
-    token: str
-    """With `address`, it lets another program read rolls."""
-    origins: Sequence[str]
 
 
 def overlay_state(state: State) -> OverlayState:
@@ -113,16 +103,6 @@ def attach_page(site: BaseSite) -> None:
 def attach(site: Site) -> None:
     states = site.stream(overlay_state)
     attach_page(site)
-
-    @site.router.get("/ui/remote")
-    def remote_links(request: Request) -> RemoteLinks:
-        address = invite(site, request).addresses[0]
-        return RemoteLinks(
-            overlay=f"{address}/overlay/{site.access.token(PURPOSE)}",
-            address=address,
-            token=site.access.token(READ_ONLY),
-            origins=site.origins,
-        )
 
     @site.router.get("/overlay/{token}/events", **stream.described(OverlayState))
     async def events(token: str) -> Response:

@@ -9,7 +9,7 @@ from station.camera_controls import CameraChoiceState
 from station.demo import DemoState
 from station.recordings import RecordingsState
 from station.state import State
-from station.webhook.discord import DiscordState
+from station.webhook.sender import Delivery
 
 
 class CommandsState(BaseModel):
@@ -26,9 +26,8 @@ class Parts(TypedDict, total=False):
     camera: CameraChoiceState
     demo: DemoState
     recordings: RecordingsState
-    discord: DiscordState
-    origins: list[str]
-    """The sites that were allowed on the page."""
+    discord: Delivery
+    webhook: Delivery
     wifi: WifiState
 
 

@@ -22,12 +22,17 @@ class BaseSite:
 
     def __init__(self, ports: Ports, access: Access, origins: Sequence[str]) -> None:
         self.ports, self.port, self.access = ports, ports.port, access
-        self.origins = origins
-        """The other sites whose pages may read rolls."""
+        self._given_origins = origins
+        self.saved_origins: list[str] = []
         self.router = APIRouter()
         self.uploads: dict[str, int] = {}
         """The paths that take a file, with its limit in bytes. Other writes are a little JSON."""
         self._streams: list[Stream] = []
+
+    @property
+    def origins(self) -> list[str]:
+        """The other sites whose pages may read rolls."""
+        return list(dict.fromkeys([*self._given_origins, *self.saved_origins]))
 
     def serve_page(self, path: str, file: str) -> None:
         @self.router.get(path, include_in_schema=False)

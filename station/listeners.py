@@ -37,6 +37,9 @@ class Listeners(Generic[News]):
     def add(self, listener: Callable[[News], object]) -> None:
         self._listeners += ((listener, Survivor()),)
 
+    def remove(self, listener: Callable[[News], object]) -> None:
+        self._listeners = tuple(each for each in self._listeners if each[0] != listener)
+
     def tell(self, news: News) -> None:
         for listener, survivor in self._listeners:
             survivor.call(listener, news)

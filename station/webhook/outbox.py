@@ -30,54 +30,39 @@ class _Saved(BaseModel):
 class Outbox:
     """`receiver` tells one from another, since each must get only its own messages."""
 
-    def __init__(self, path: Path, receiver: str) -> None:
-        self._file = _file(path)
-        self._saved = _Saved(receiver=receiver)
-        earlier = self._file.load("any messages in it will not be posted") or self._saved
-        if earlier.receiver == receiver:
-            self._saved = earlier
-        elif earlier.messages:
-            log.warning("Messages that waited for the webhook's earlier address are dropped.")
-
-    def __len__(self) -> int:
-        return len(self._saved.messages)
-
-    @property
-    def first(self) -> Message:
-        return self._saved.messages[0]
-
-    @property
-    def gone(self) -> bool:
+    def __init__(self, file: SmallFile[_Saved], receiver: str) -> None:
+        self._file, self._receiver = file, receiver
+        self.messages: list[Message] = []
+        self.gone = False
         """Whether the receiver has said that it no longer exists."""
-        return self._saved.gone
+        earlier = file.load("any messages in it will not be posted")
+        if earlier and earlier.receiver == receiver:
+            self.messages, self.gone = earlier.messages, earlier.gone
+        elif earlier and earlier.messages:
+            log.warning("Messages that waited for the webhook's earlier address are dropped.")
 
     def add(self, message: Message) -> None:
         if self.gone:
             return
-        if len(self) > MOST_WAITING:
+        if len(self.messages) > MOST_WAITING:
             log.warning("The webhook is too far behind: its oldest message was dropped.")
             # The first may be on its way.
-            del self._saved.messages[1]
-        self._saved.messages.append(message)
+            del self.messages[1]
+        self.messages.append(message)
         self._save()
 
-    def remove_first(self) -> None:
-        del self._saved.messages[0]
-        self._save()
-
-    def give_up(self) -> None:
-        self._saved.gone, self._saved.messages = True, []
+    def remove_first(self, *, gone: bool) -> None:
+        """If the receiver is `gone`, so are all the others."""
+        self.gone = gone
+        self.messages = [] if gone else self.messages[1:]
         self._save()
 
     def _save(self) -> None:
+        saved = _Saved(receiver=self._receiver, gone=self.gone, messages=self.messages)
         # Play must not wait for the disk, and messages still go out while it is full.
         with suppress(OSError):
-            self._file.write(self._saved)
+            self._file.write(saved)
 
 
-def delete_outbox(path: Path) -> None:
-    _file(path).delete()
-
-
-def _file(path: Path) -> SmallFile[_Saved]:
-    return SmallFile(path, _Saved.model_validate_json, durable=False)
+def outbox_file(data: Path, name: str) -> SmallFile[_Saved]:
+    return SmallFile(data / f"{name}-outbox.json", _Saved.model_validate_json, durable=False)

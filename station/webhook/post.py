@@ -1,6 +1,7 @@
 """Posts one message, and works out what the answer means."""
 
 import json
+import math
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -17,19 +18,23 @@ PASSING_REFUSALS = (408, 425, 429)
 # Discord answers so once a webhook is deleted, and bars a sender that keeps trying.
 GONE_FROM_DISCORD = (401, 404)
 FORUM_NEEDS_THREAD = 220001
+# About a quarter of an hour's worth. But a message waits for as long as there is no connection at
+# all, as on the Pi's own Wi-Fi.
+RETRIES = 20
 
-UNREACHABLE = "cannot be reached"
-NO_THREAD = "needs a thread in a forum channel"
+NAME_A_THREAD = "connect again, with ?thread_id= and the ID of a post at the end of the address"
 
 
 class Answer(NamedTuple):
     trouble: str | None
     """None if the message was taken."""
-    may_pass: bool = False
+    retries: float = 0
+    """How many a message gets in all, with this trouble."""
     wait_s: float = 0.0
     """How long the receiver wants to be left alone."""
     gone: bool = False
     """Nothing more may be sent to this address."""
+    cure: str = "check the tray's network and the webhook's address"
 
 
 def client_for(target: Target) -> httpx.Client:
@@ -52,17 +57,17 @@ def post(client: httpx.Client, target: Target, message: Message, jpeg: bytes | N
         with client.stream("POST", target.url, **body) as response:
             status, refusal = response.status_code, _refusal(response)
     except (httpx.ConnectError, httpx.ConnectTimeout):
-        return Answer(UNREACHABLE, may_pass=True)
+        return Answer("cannot be reached", retries=math.inf)
     except httpx.HTTPError:
-        return Answer("does not answer", may_pass=True)
+        return Answer("does not answer", RETRIES)
     wait_s = _wait_asked(response.headers, refusal)
     if response.is_success:
         return Answer(None, wait_s=wait_s)
     if refusal.get("code") == FORUM_NEEDS_THREAD:
-        return Answer(NO_THREAD, wait_s=wait_s)
-    may_pass = response.is_server_error or status in PASSING_REFUSALS
+        return Answer("needs a thread in a forum channel", wait_s=wait_s, cure=NAME_A_THREAD)
+    retries = RETRIES if response.is_server_error or status in PASSING_REFUSALS else 0
     gone = target.is_discord and status in GONE_FROM_DISCORD
-    return Answer(f"answers with status {status}", may_pass, wait_s, gone)
+    return Answer(f"answers with status {status}", retries, wait_s, gone)
 
 
 def _refusal(response: httpx.Response) -> dict[str, object]:

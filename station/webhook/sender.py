@@ -1,86 +1,67 @@
 """Delivers the news in order on a thread of its own, so that play never waits for the network."""
 
+import itertools
 import logging
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import httpx
+from pydantic import BaseModel
 
 from station.news import news_of
-from station.pictures import Pictures
-from station.webhook.outbox import Message, Outbox
+from station.station import Station
+from station.webhook.outbox import Message, Outbox, outbox_file
 from station.webhook.payloads import as_json, for_discord
-from station.webhook.post import NO_THREAD, UNREACHABLE, Answer, client_for, post
+from station.webhook.post import Answer, client_for, post
 from station.webhook.target import Target
 from table.facts import Change
-from table.table import Table
 
 log = logging.getLogger(__name__)
 
-# The pauses between tries of one message. After the last, a quarter of an hour on, it is dropped.
-# But it waits for as long as there is no connection at all, as on the Pi's own Wi-Fi.
-BACK_OFF_S = (1, 2, 4, 8, 16, 32, *[60] * 14)
+# The pause between two tries of one message starts at a second, and doubles up to this.
+LONGEST_PAUSE_S = 60
 # A hiccup is not worth a notice at the table.
 QUIET_TRIES = 2
 # On shutdown, for a message that is on its way. The server has two seconds to exit in all.
 FAREWELL_S = 0.5
 
 GONE = "Discord no longer knows the webhook, so nothing is posted there: make a new one."
-CHECK_ADDRESS = "check the tray's network and the webhook's address"
-NAME_A_THREAD = "connect again, with ?thread_id= and the ID of a post at the end of the address"
 
 
-@dataclass(frozen=True)
-class Delivery:
-    """How a webhook is getting on."""
+class Delivery(BaseModel):
+    """What the page is told of a webhook. Never its address."""
 
-    waiting: int = 0
-    posted: int = 0
+    plain_rolls: bool
+    pictures: bool
+    waiting: int
+    posted: int
     """Since it was started."""
-    notice: str | None = None
+    notice: str | None
     """A sentence for the players, while something is wrong."""
-    gone: bool = False
+    gone: bool
 
 
 class Webhook:
-    """Posts what it is given to `hear` while it is entered, and keeps the rest in `outbox`.
+    """Posts until it is closed. `name` is that of its outbox, its notice and its part."""
 
-    `report` is called on either thread, and must not wait for the other.
-    """
-
-    def __init__(
-        self,
-        table: Table,
-        pictures: Pictures,
-        target: Target,
-        outbox: Path,
-        report: Callable[[Delivery], object],
-        pause: Callable[[float], object] | None = None,
-    ) -> None:
+    def __init__(self, station: Station, data: Path, name: str, target: Target) -> None:
+        self._station, self._name = station, name
         self.target = target
         """May be replaced by one that asks for other things at the same address."""
-        self._table = table
-        self._pictures = pictures
-        self._outbox = Outbox(outbox, target.fingerprint)
-        self._report = report
+        self._receiver = "Discord" if target.is_discord else "the webhook"
+        self._outbox = Outbox(outbox_file(data, name), target.fingerprint)
         self._posted = 0
         self._notice: str | None = None
-        self._name = "Discord" if target.is_discord else "the webhook"
         self._changed = threading.Condition()
         self._closing = threading.Event()
         self._closed = False
-        self._pause = pause or self._closing.wait
         self._thread = threading.Thread(target=self._run, name="webhook", daemon=True)
-
-    def __enter__(self) -> Self:
-        self._tell(None)
         self._thread.start()
-        return self
+        station.changes.add(self._hear)
+        station.run(self.show)
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        self._station.changes.remove(self._hear)
         with self._changed:
             self._closing.set()
             self._changed.notify()
@@ -89,21 +70,39 @@ class Webhook:
             # The outbox may now pass to another webhook, while a post still hangs.
             self._closed = True
 
+    # These run on the tray's thread.
+
     def send(self, message: Message) -> None:
         with self._changed:
-            if not self._closed:
-                self._outbox.add(message)
-                self._tell(self._notice)
-                self._changed.notify()
+            self._outbox.add(message)
+            self._changed.notify()
+        self.show()
 
-    def hear(self, change: Change) -> None:
-        target, campaign = self.target, self._table.view().campaign.name
-        for news in news_of(change, self._table.history):
+    def show(self) -> None:
+        with self._changed:
+            delivery = Delivery(
+                plain_rolls=self.target.plain_rolls,
+                pictures=self.target.pictures,
+                waiting=len(self._outbox.messages),
+                posted=self._posted,
+                notice=GONE if self._outbox.gone else self._notice,
+                gone=self._outbox.gone,
+            )
+        if not self._closed:
+            self._station.show(self._name, delivery)
+            self._station.notify(self._name, delivery.notice)
+
+    def _hear(self, change: Change) -> None:
+        target, table = self.target, self._station.table
+        campaign = table.view().campaign.name
+        for news in news_of(change, table.history):
             if news.entry.kind == "outcome" or target.plain_rolls:
                 payload = for_discord(news) if target.is_discord else as_json(news, campaign)
                 pictured = target.pictures and news.event == "settled"
                 picture_id = news.entry.picture_id if pictured else None
                 self.send(Message(payload=payload, picture_id=picture_id))
+
+    # These run on the webhook's, which must never wait for the tray's.
 
     def _run(self) -> None:
         with client_for(self.target) as client:
@@ -114,54 +113,39 @@ class Webhook:
 
     def _next(self) -> Message | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._outbox or self._closing.is_set())
-            return self._outbox.first if self._outbox and not self._closed else None
+            self._changed.wait_for(lambda: self._outbox.messages or self._closing.is_set())
+            return None if self._closed else next(iter(self._outbox.messages), None)
 
     def _deliver(self, client: httpx.Client, message: Message) -> Answer | None:
         """The last answer, or None if closing cut a pause short."""
-        answer = self._post(client, message)
-        tries = 0
-        while answer.may_pass and (tries < len(BACK_OFF_S) or answer.trouble == UNREACHABLE):
-            back_off_s = BACK_OFF_S[min(tries, len(BACK_OFF_S) - 1)]
-            tries += 1
-            if tries > QUIET_TRIES:
-                self._tell(f"Messages are waiting for {self._name}, which {answer.trouble}.")
-            if not self._rest(max(back_off_s, answer.wait_s)):
-                return None
-            answer = self._post(client, message)
-        return answer
-
-    def _post(self, client: httpx.Client, message: Message) -> Answer:
-        picture_id = message.picture_id if self.target.pictures else None
-        jpeg = self._pictures.jpeg(picture_id) if picture_id else None
-        return post(client, self.target, message, jpeg)
+        for retries in itertools.count():
+            picture_id = message.picture_id if self.target.pictures else None
+            jpeg = self._station.pictures.jpeg(picture_id) if picture_id else None
+            answer = post(client, self.target, message, jpeg)
+            if retries >= answer.retries:
+                return answer
+            if retries >= QUIET_TRIES:
+                self._tell(f"Messages are waiting for {self._receiver}, which {answer.trouble}.")
+            if not self._rest(max(min(2**retries, LONGEST_PAUSE_S), answer.wait_s)):
+                break
+        return None
 
     def _finish(self, answer: Answer) -> None:
-        cure = NAME_A_THREAD if answer.trouble == NO_THREAD else CHECK_ADDRESS
         lost = answer.trouble and (
-            f"A message was not posted, since {self._name} {answer.trouble}: {cure}."
+            f"A message was not posted, since {self._receiver} {answer.trouble}: {answer.cure}."
         )
         if lost:
             log.warning(lost)
         with self._changed:
-            if self._closed:
-                return
-            if answer.gone:
-                self._outbox.give_up()
-            else:
-                self._outbox.remove_first()
-            self._posted += not lost
-            self._tell(lost)
+            if not self._closed:
+                self._outbox.remove_first(gone=answer.gone)
+                self._posted += not lost
+                self._tell(lost)
 
     def _tell(self, notice: str | None) -> None:
-        """Report how it is getting on."""
-        with self._changed:
-            self._notice, gone = notice, self._outbox.gone
-            if not self._closed:
-                self._report(
-                    Delivery(len(self._outbox), self._posted, GONE if gone else notice, gone)
-                )
+        self._notice = notice
+        self._station.post(self.show)
 
     def _rest(self, seconds: float) -> bool:
-        self._pause(seconds)
-        return not self._closing.is_set()
+        """False if closing cut it short."""
+        return not self._closing.wait(seconds)

@@ -70,7 +70,7 @@ def used(tmp_path_factory, receiver):
             do(rig, "trial.decline")
             do(rig, "lesson.begin")
             do(rig, "lesson.edit", edit={"type": "die", "name": name})
-            rig.client.wait_for(lambda state: not state["parts"]["discord"]["delivery"]["waiting"])
+            rig.client.wait_for(lambda state: not state["parts"]["discord"]["waiting"])
     return data
 
 

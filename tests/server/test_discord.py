@@ -30,7 +30,7 @@ def tap(rig, action, **body):
 
 def delivered(rig):
     def holds(state):
-        return state["parts"]["discord"]["delivery"]["waiting"] == 0
+        return state["parts"]["discord"]["waiting"] == 0
 
     return rig.client.wait_for(holds)
 
@@ -85,7 +85,7 @@ def test_a_deleted_webhook_is_told_of_until_another_is_pasted(tmp_path, receiver
         tap(rig, "test")
         assert tap(rig, "connect", address=f"{ADDRESS}2").json()["notices"] == {}
         tap(rig, "test")
-        assert delivered(rig)["parts"]["discord"]["delivery"]["posted"] == 1
+        assert delivered(rig)["parts"]["discord"]["posted"] == 1
     assert len(receiver.paths) == 2
 
 

@@ -18,7 +18,7 @@ SHARED = "access-control-allow-origin"
 @pytest.fixture
 def rig(tmp_path):
     with rigged(tmp_path) as rig:
-        rig.site.origins = [FOUNDRY]
+        rig.site.saved_origins = [FOUNDRY]
         yield rig
 
 

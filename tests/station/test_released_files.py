@@ -12,7 +12,7 @@ from calibration.dice_file import import_set
 from server.access import Access
 from station.choice import CameraChoice
 from station.webhook import target
-from station.webhook.outbox import Message, Outbox
+from station.webhook.outbox import Message, Outbox, outbox_file
 from tests.receiver import receiving
 from tests.rig import CODE, rigged
 from vision.profile import Profile, load_profile
@@ -70,7 +70,7 @@ def test_the_code_the_camera_and_the_outbox_open_whole(data):
     access, choice = Access(data, "pixie-dust"), CameraChoice("auto", data)
     assert (access.code, access.refused_code) == (CODE, True)
     assert (choice.id, choice.mirrored, choice.has_seen_dice) == ("browser", True, True)
-    waiting = Outbox(data / "webhook-outbox.json", "receiver").first
+    waiting = Outbox(outbox_file(data, "webhook"), "receiver").messages[0]
     assert waiting == Message(payload={"content": "Zoë rolled 7"}, picture_id="abc")
 
 
@@ -80,5 +80,5 @@ def test_discord_stays_connected(tmp_path, monkeypatch):
     with receiving() as receiver:
         monkeypatch.setattr(target, "DISCORD_ORIGIN", receiver.origin)
         with rigged(tmp_path, "none") as rig:
-            choices = rig.client.state()["parts"]["discord"]["choices"]
-    assert choices == {"plain_rolls": True, "pictures": True}
+            shown = rig.client.state()["parts"]["discord"]
+    assert shown["plain_rolls"] and shown["pictures"]

@@ -9,16 +9,19 @@ import pytest
 from charmtray.cli import run
 from rules.dice import Kind, Vocabulary
 from rules.roll_rules.presets import preset
+from station.camera import Camera
+from station.choice import CameraChoice
 from station.news import News
-from station.pictures import Pictures
+from station.station import Station
 from station.webhook import outbox, sender
 from station.webhook.payloads import DISCORD_MAX_LENGTH, for_discord
-from station.webhook.post import LONGEST_WAIT_S
-from station.webhook.sender import BACK_OFF_S, Webhook
+from station.webhook.post import LONGEST_WAIT_S, RETRIES
+from station.webhook.sender import Webhook
 from station.webhook.target import Target
 from table.errors import RefusedError
 from tests.manual import examples
 from tests.receiver import HANG_UP, receiving
+from tests.rig import StandInReader
 from tests.serving import LIARS_DICE, bid, serving, typed, wait_for
 from tests.table.evening import Evening
 
@@ -32,30 +35,47 @@ def receiver():
 @pytest.fixture
 def evening(tmp_path):
     with Evening(tmp_path) as evening:
-        evening.do("set_charm_on", charm_on=6)
-        yield evening
+        camera = Camera(CameraChoice("none", tmp_path))
+        with Station(evening.table, camera, StandInReader(None), tmp_path) as evening.station:
+            hear = evening.table.on_change
+            # As in play, where the tray's thread tells of one change before it makes the next.
+            evening.table.on_change = lambda change: (hear(change), evening.station.catch_up())
+            evening.do("set_charm_on", charm_on=6)
+            yield evening
 
 
 @pytest.fixture
-def hook(evening, receiver, tmp_path):
+def hook(evening, receiver, tmp_path, monkeypatch):
     """Starts a webhook, in place of any earlier one. Its pauses are noted down, not taken."""
+    station, post, rest = evening.station, sender.post, Webhook._rest
+
+    def post_once_all_is_shown(*request):
+        station.catch_up()
+        return post(*request)
+
+    monkeypatch.setattr(sender, "post", post_once_all_is_shown)
     with ExitStack() as stack:
 
         def start(form=None, url=receiver.url, *, pausing=False, **options):
             stack.close()
             seen = SimpleNamespace(notices=[], pauses=[], waiting=None)
 
-            def report(delivery):
-                if delivery.notice != (seen.notices or [None])[-1]:
-                    seen.notices.append(delivery.notice)
-                seen.waiting = delivery.waiting
+            def watch(state):
+                if (notice := state.notices.get("webhook")) != (seen.notices or [None])[-1]:
+                    seen.notices.append(notice)
+                seen.waiting = state.parts["webhook"].waiting
 
-            target, pictures = Target.of(url, form, **options), Pictures(tmp_path / "pictures")
-            pause = None if pausing else seen.pauses.append
-            file = tmp_path / "outbox.json"
-            webhook = Webhook(evening.table, pictures, target, file, report, pause)
-            stack.enter_context(webhook)
-            evening.table.on_change = webhook.hear
+            def note_pause(webhook, seconds):
+                seen.pauses.append(seconds)
+                return rest(webhook, seconds if pausing else 0)
+
+            monkeypatch.setattr(Webhook, "_rest", note_pause)
+            stack.callback(
+                Webhook(station, tmp_path, "webhook", Target.of(url, form, **options)).close
+            )
+            station.states.add(watch)
+            stack.callback(station.states.remove, watch)
+            watch(station.state)
             return seen
 
         yield start
@@ -176,7 +196,7 @@ def test_rate_limits_are_respected(hook, evening, receiver, answer, pause, faces
 
 
 @pytest.mark.parametrize(
-    "answers", [[(404,)], [(307, {"Location": "/elsewhere"})], [(500,)] * (len(BACK_OFF_S) + 1)]
+    "answers", [[(404,)], [(307, {"Location": "/elsewhere"})], [(500,)] * (RETRIES + 1)]
 )
 def test_a_message_that_will_not_pass_is_told_of_and_holds_up_no_other(
     hook, evening, receiver, caplog, answers
@@ -219,7 +239,7 @@ def test_unsent_messages_outlast_a_restart_and_go_to_no_other_address(hook, even
 
 
 def test_a_damaged_outbox_stops_no_later_message(hook, evening, receiver, tmp_path, caplog):
-    (tmp_path / "outbox.json").write_text("{")
+    (tmp_path / "webhook-outbox.json").write_text("{")
     hook()
     settle(evening, "1")
     assert faces_in(receiver.take(1)) == ["1"]
@@ -245,7 +265,7 @@ def test_a_forum_channel_is_said_to_need_a_thread(hook, evening, receiver):
 
 
 def test_messages_wait_for_as_long_as_there_is_no_connection(hook, evening, receiver, monkeypatch):
-    outage, stream = [httpx.ConnectError("no route")] * 3 * len(BACK_OFF_S), httpx.Client.stream
+    outage, stream = [httpx.ConnectError("no route")] * 3 * RETRIES, httpx.Client.stream
 
     def stream_after_outage(*request, **body):
         if outage:

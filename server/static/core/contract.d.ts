@@ -393,6 +393,8 @@ export interface DeleteCampaign {
 }
 
 export interface Delivery {
+  plain_rolls: boolean;
+  pictures: boolean;
   waiting: number;
   posted: number;
   notice: string | null;
@@ -541,11 +543,6 @@ export interface DieView {
   actions: Action[];
 }
 
-export interface DiscordChoices {
-  plain_rolls: boolean;
-  pictures: boolean;
-}
-
 export interface DiscordChoose {
   type: "discord.choose";
   choice: "plain_rolls" | "pictures";
@@ -559,11 +556,6 @@ export interface DiscordConnect {
 
 export interface DiscordDisconnect {
   type: "discord.disconnect";
-}
-
-export interface DiscordState {
-  choices: DiscordChoices;
-  delivery: Delivery;
 }
 
 export interface DiscordTest {
@@ -994,8 +986,8 @@ export interface Parts {
   camera: CameraChoiceState;
   demo: DemoState;
   recordings: RecordingsState;
-  discord: DiscordState;
-  origins: string[];
+  discord: Delivery;
+  webhook: Delivery;
   wifi: WifiState;
 }
 
@@ -1173,6 +1165,7 @@ export interface RemoteLinks {
   address: string;
   token: string;
   origins: string[];
+  removable: string[];
 }
 
 export interface RemoveColor {

@@ -5,7 +5,7 @@ import { button, chip, group, notice } from "../parts/controls.js";
 import { askFirst } from "../parts/dialog.js";
 import { isOffline, OFFLINE } from "./wifi.js";
 
-/** @import { Delivery, DiscordState, PageState } from "../core/contract.js" */
+/** @import { Delivery, PageState } from "../core/contract.js" */
 
 const STEPS =
   "To post rolls in a channel, open its settings in Discord, then Integrations and Webhooks. " +
@@ -22,14 +22,12 @@ export function discordSection() {
   return (/** @type {PageState["parts"]} */ { discord, wifi }) => [
     h("h3", "Discord"),
     isOffline(wifi) && notice("info", OFFLINE),
-    discord && status(discord.delivery),
-    discord && !discord.delivery.gone
-      ? connected(discord)
-      : newChannel(h("p.muted", STEPS), connect()),
+    discord && status(discord),
+    discord && !discord.gone ? connected(discord) : newChannel(h("p.muted", STEPS), connect()),
     discord &&
       h(
         "div.row",
-        !discord.delivery.gone && button("Send a test", () => send({ type: "discord.test" })),
+        !discord.gone && button("Send a test", () => send({ type: "discord.test" })),
         button("Disconnect", askToDisconnect, { class: "quiet" }),
       ),
   ];
@@ -42,11 +40,11 @@ const askToDisconnect = askFirst(
   { type: "discord.disconnect" },
 );
 
-/** @param {DiscordState} discord */
-function connected({ choices }) {
-  /** @param {string} label @param {keyof typeof choices} choice */
+/** @param {Delivery} delivery */
+function connected(delivery) {
+  /** @param {string} label @param {"plain_rolls" | "pictures"} choice */
   const toggle = (label, choice) =>
-    chip(label, choices[choice], (on) => send({ type: "discord.choose", choice, on }));
+    chip(label, delivery[choice], (on) => send({ type: "discord.choose", choice, on }));
   return group(
     "Each outcome is posted. Also post",
     toggle("Plain rolls", "plain_rolls"),

@@ -27,7 +27,7 @@ export function openRemote() {
           overlay(links),
           otherPrograms(links),
           newSite(
-            links.origins.map((origin) => allowedSite(origin, parts.origins?.includes(origin))),
+            links.origins.map((origin) => allowedSite(origin, links.removable.includes(origin))),
             h("div.row", h("button.button", { type: "submit" }, "Allow")),
           ),
         ],
@@ -61,7 +61,7 @@ function otherPrograms({ address, token }) {
   ];
 }
 
-/** @param {string} origin @param {boolean} [removable] One that `serve` was given is not. */
+/** @param {string} origin @param {boolean} removable One that `serve` was given is not. */
 function allowedSite(origin, removable) {
   const remove = () => send({ type: "origins.remove", origin });
   return h(
