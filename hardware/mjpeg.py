@@ -9,12 +9,13 @@ import re
 import ssl
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import httpx
 
-from hardware.capture import START_TIMEOUT_S, LiveSource
+from hardware.capture import START_TIMEOUT_S, Grabs
 from hardware.jpeg import JpegError, decode_quietly
-from hardware.source import CameraError, Image
+from hardware.source import CameraError
 from hardware.stream_address import StreamAddress
 
 START_OF_JPEG = b"\xff\xd8"
@@ -25,50 +26,38 @@ MOST_BYTES_A_PICTURE = 20_000_000
 LOGINS = {"digest": httpx.DigestAuth, "basic": httpx.BasicAuth}
 
 
-class MjpegCamera(LiveSource):
-    def __init__(self, address: StreamAddress, jpegs: Iterator[bytes], opened: ExitStack) -> None:
-        super().__init__(address.stopped)
-        self.name = address.name
-        self._jpegs, self._opened = jpegs, opened
-        self._jpeg = b""
-        self._start(address.no_video())
-
-    def _grab(self) -> bool:
-        self._jpeg = next(self._jpegs, b"")
-        return bool(self._jpeg)
-
-    def _decode(self) -> Image:
-        return decode_quietly(self._jpeg)
-
-    def _release(self) -> None:
-        self._opened.close()
-
-
-def open_mjpeg(address: StreamAddress) -> MjpegCamera | None:
+def open_mjpeg(address: StreamAddress, opened: ExitStack) -> Grabs | None:
     """None if the camera answers with video of another kind."""
-    with ExitStack() as opened:
-        try:
-            response = _ask(address, opened)
-        except httpx.RemoteProtocolError:
-            # FFmpeg forgives more.
-            return None
-        except (KeyError, NotImplementedError, httpx.ProtocolError):
-            # So httpx refuses a form of Digest that it does not know.
-            raise _unsupported_login(address) from None
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise _failure(address, error) from None
-        kind = response.headers.get("content-type", "").lower()
-        chunks = _until_it_breaks(response)
-        first = next(chunks, b"")
-        if kind.startswith("text/html"):
-            raise address.wrong_kind("a web page")
-        is_labelled = kind.startswith(("multipart/", "image/"))
-        if not is_labelled and not first.lstrip().startswith((START_OF_JPEG, b"--")):
-            return None
-        jpegs = jpegs_in(itertools.chain([first], chunks))
-        is_file = "content-length" in response.headers and not kind.startswith("multipart/")
-        _check_start(address, jpegs, is_picture=kind.startswith("image/"), is_file=is_file)
-        return MjpegCamera(address, jpegs, opened.pop_all())
+    try:
+        response = _ask(address, opened)
+    except httpx.RemoteProtocolError:
+        # FFmpeg forgives more.
+        return None
+    except (KeyError, NotImplementedError, httpx.ProtocolError):
+        # So httpx refuses a form of Digest that it does not know.
+        raise _unsupported_login(address) from None
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise _failure(address, error) from None
+    kind = response.headers.get("content-type", "").lower()
+    chunks = _until_it_breaks(response)
+    first = next(chunks, b"")
+    if kind.startswith("text/html"):
+        raise address.wrong_kind("a web page")
+    is_labelled = kind.startswith(("multipart/", "image/"))
+    if not is_labelled and not first.lstrip().startswith((START_OF_JPEG, b"--")):
+        return None
+    jpegs = jpegs_in(itertools.chain([first], chunks))
+    is_file = "content-length" in response.headers and not kind.startswith("multipart/")
+    # A first picture that is too large is refused, but a damaged one only skipped.
+    with suppress(JpegError):
+        decode_quietly(next(jpegs, b""))
+    if not next(jpegs, b""):
+        if is_file or kind.startswith("image/"):
+            raise address.wrong_kind("a single snapshot")
+        raise CameraError(address.no_video)
+    if is_file:
+        raise address.wrong_kind("a file")
+    return (partial(decode_quietly, jpeg) for jpeg in jpegs)
 
 
 def jpegs_in(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -92,19 +81,6 @@ def jpegs_in(chunks: Iterable[bytes]) -> Iterator[bytes]:
         searched = max(searched, len(held) - 3)
         if len(held) > MOST_BYTES_A_PICTURE:
             raise CameraError("The camera sends over 20 MB for one picture; lower its resolution.")
-
-
-def _check_start(
-    address: StreamAddress, jpegs: Iterator[bytes], *, is_picture: bool, is_file: bool
-) -> None:
-    # One that is too large is refused, but a damaged one only skipped.
-    with suppress(JpegError):
-        decode_quietly(next(jpegs, b""))
-    if not next(jpegs, b""):
-        is_snapshot = is_picture or is_file
-        raise address.wrong_kind("a single snapshot") if is_snapshot else address.no_video()
-    if is_file:
-        raise address.wrong_kind("a file")
 
 
 def _ask(address: StreamAddress, opened: ExitStack) -> httpx.Response:

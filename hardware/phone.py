@@ -1,10 +1,9 @@
 """A phone whose browser posts JPEGs, as a camera."""
 
-import math
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hardware.jpeg import decode_frame
 from hardware.source import (
@@ -23,6 +22,7 @@ CLOCK_DRIFT = 0.001
 
 WAITING = "Waiting for a phone: under Camera in the menu, tap “A phone” and scan the QR code."
 SILENT = "The phone has stopped sending pictures; wake it, and keep Charmtray's page in front."
+OTHER_PHONE = "Another phone is the camera: close Charmtray's page on that one first."
 
 
 class OtherPhoneError(Exception):
@@ -33,8 +33,7 @@ class TooManyFramesError(Exception):
     """More than `MAX_FRAMES_PER_S` came."""
 
 
-@dataclass(frozen=True)
-class FrameLabel:
+class FrameLabel(NamedTuple):
     phone: str
     """Names one opening of the phone's page."""
     run: int
@@ -43,104 +42,83 @@ class FrameLabel:
     """When the frame was taken, by the phone's clock. Rises with each frame."""
 
 
+class _Arrival(NamedTuple):
+    label: FrameLabel
+    frame: Frame
+    at: float
+
+
 class PhoneFeed:
     """Holds the newest frame that a phone has posted. It outlives each opening of the camera."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self.on_fresh_start: Callable[[], None] = lambda: None
-        """Called, briefly, before a frame that does not follow on from the last."""
+        """Called, briefly, before anybody can have a frame that does not follow on from the last.
+        It must have the camera opened anew, so that a turn never looks like a throw."""
         self._changed = threading.Condition()
-        self._label: FrameLabel | None = None
-        self._newest: Frame | None = None
-        self._arrived_at = -math.inf
-        self._starts = 0
+        self._newest: _Arrival | None = None
         self._second, self._frames_in_second = 0, 0
-
-    @property
-    def has_had_a_phone(self) -> bool:
-        return self._label is not None
 
     def offer(self, label: FrameLabel, jpeg: bytes) -> None:
         """Raises `JpegError`, `OtherPhoneError` and `TooManyFramesError`. Drops a late frame."""
-        with self._changed:
-            self._count_frame()
-            if not self._is_wanted(label):
-                return
+        self._count_frame()
         image = decode_frame(jpeg)
         with self._changed:
-            # A later frame may have been decoded meanwhile.
-            if not self._is_wanted(label):
-                return
-            last, newest, now = self._label, self._newest, self._clock()
-            if (
-                last is not None
-                and (label.phone, label.run) == (last.phone, last.run)
-                and newest is not None
-                and image.shape == newest.image.shape
-                and not self._is_silent()
-            ):
+            newest, recent, now = self._newest, self._recent(), self._clock()
+            if newest and label.phone == newest.label.phone:
+                if label.taken_ms <= newest.label.taken_ms:
+                    return
+            elif recent:
+                raise OtherPhoneError(OTHER_PHONE)
+            if recent and (label.run, image.shape) == (recent.label.run, recent.frame.image.shape):
                 # Spaced as they were taken, or a stall of the Wi-Fi would pass for dice at rest.
-                since_s = (label.taken_ms - last.taken_ms) / 1000
-                stamp = min(now, newest.time + since_s * (1 + CLOCK_DRIFT))
+                since_s = (label.taken_ms - recent.label.taken_ms) / 1000
+                stamp = min(now, recent.frame.time + since_s * (1 + CLOCK_DRIFT))
             else:
                 stamp = now
-                self._starts += 1
                 self.on_fresh_start()
-            self._label, self._newest, self._arrived_at = label, Frame(image, stamp), now
+            self._newest = _Arrival(label, Frame(image, stamp), now)
             self._changed.notify_all()
 
-    def frame_after(self, last: Frame | None) -> tuple[Frame, int] | None:
-        """The newest frame, once it is another than `last`, and how many starts preceded it."""
+    def frame_after(self, last: Frame | None) -> Frame:
+        """The newest frame, once it is another than `last`. Raises `CameraError`."""
+
+        def new_frame() -> Frame | None:
+            recent = self._recent()
+            return recent.frame if recent and recent.frame is not last else None
+
         with self._changed:
-            self._changed.wait_for(
-                lambda: self._newest is not last and not self._is_silent(), FRAME_TIMEOUT_S
-            )
-            if self._newest is None or self._newest is last or self._is_silent():
-                return None
-            return self._newest, self._starts
+            if self._newest is None:
+                raise NotStartedError(WAITING)
+            if frame := self._changed.wait_for(new_frame, FRAME_TIMEOUT_S):
+                return frame
+        raise CameraError(SILENT)
 
     def _count_frame(self) -> None:
-        second = int(self._clock())
-        self._frames_in_second = self._frames_in_second + 1 if second == self._second else 1
-        self._second = second
-        if self._frames_in_second > MAX_FRAMES_PER_S:
-            raise TooManyFramesError
+        with self._changed:
+            second = int(self._clock())
+            self._frames_in_second = self._frames_in_second + 1 if second == self._second else 1
+            self._second = second
+            if self._frames_in_second > MAX_FRAMES_PER_S:
+                raise TooManyFramesError
 
-    def _is_wanted(self, label: FrameLabel) -> bool:
-        if self._label and label.phone == self._label.phone:
-            return label.taken_ms > self._label.taken_ms
-        if not self._is_silent():
-            raise OtherPhoneError
-        return True
-
-    def _is_silent(self) -> bool:
-        return self._clock() - self._arrived_at > FRAME_TIMEOUT_S
+    def _recent(self) -> _Arrival | None:
+        """The newest, unless the phone has fallen silent."""
+        newest = self._newest
+        return newest if newest and self._clock() - newest.at <= FRAME_TIMEOUT_S else None
 
 
 class PhoneCamera(FrameSource):
-    """Gives one unbroken run of the phone's frames, so that a turn never looks like a throw."""
+    """Closing it leaves the phone sending, for as long as that is the chosen camera."""
 
     name = "phone's camera"
     traits = Traits(live=True)
 
     def __init__(self, feed: PhoneFeed) -> None:
         self._feed = feed
-        if not feed.has_had_a_phone:
-            raise NotStartedError(WAITING)
-        first = feed.frame_after(None)
-        if first is None:
-            raise CameraError(SILENT)
-        self._last, self._starts = first
+        self._last = feed.frame_after(None)
 
     def read(self) -> Frame:
-        arrival = self._feed.frame_after(self._last)
-        if arrival is None:
-            raise CameraError(SILENT)
-        self._last, starts = arrival
-        if starts != self._starts:
-            raise CameraError("The phone's picture has started afresh; wait a moment.")
+        self._last = self._feed.frame_after(self._last)
         return self._last
-
-    def close(self) -> None:
-        """The phone goes on sending for as long as it is the chosen camera."""

@@ -91,9 +91,8 @@ class FrameSource(ABC):
         `FRAME_TIMEOUT_S`, it raises `CameraError`.
         """
 
-    @abstractmethod
-    def close(self) -> None:
-        """Let go of the device. Never hangs or raises, and may be called twice."""
+    def close(self) -> None:  # noqa: B027
+        """Let go of the device, if any. Never hangs or raises, and may be called twice."""
 
     def lock(self, mains_hz: int = 50) -> CameraSettings:
         """Let the automatics settle, fix what this camera can fix, and return what was fixed.
@@ -120,9 +119,6 @@ class NoCamera(FrameSource):
 
     def read(self) -> None:
         return None
-
-    def close(self) -> None:
-        """There is nothing to let go of."""
 
 
 class Pacer:

@@ -46,8 +46,9 @@ class StreamAddress:
     def stopped(self) -> str:
         return f"The {self.name} has stopped sending pictures; check it and its Wi-Fi."
 
-    def no_video(self) -> CameraError:
-        return CameraError(
+    @property
+    def no_video(self) -> str:
+        return (
             f"The {self.name} sends no live video; check the address's path, user and password, "
             "set its login to Basic or Digest with MD5, and close other programs that watch it."
         )

@@ -5,6 +5,7 @@ import itertools
 import os
 import struct
 import sys
+import threading
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from hardware.capture import MJPEG, START_TIMEOUT_S, LiveCapture
+from hardware.capture import MJPEG, START_TIMEOUT_S, Grabs, LiveSource, grabs_of
 from hardware.mains import local_mains_hz
 from hardware.pi import on_a_pi
 from hardware.source import CameraError, CameraSettings, Traits
@@ -46,6 +47,8 @@ SET_CONTROL = 0xC008561C
 POWER_LINE_CONTROL = 0x00980918
 POWER_LINE_VALUES = {50: 1, 60: 2}
 
+STOPPED = "The USB camera has stopped sending pictures; plug it in again."
+
 
 def usb_cameras() -> list[int]:
     """The N of each USB camera's /dev/videoN. Asks the kernel, so a busy camera counts too."""
@@ -70,23 +73,19 @@ def camera_name(number: int) -> str:
     return f"USB camera ({_attribute(VIDEO_DEVICES / f'video{number}', 'name') or number})"
 
 
-class UsbCamera(LiveCapture):
+class UsbCamera(LiveSource):
     traits = Traits(live=True, needs_mains=ON_LINUX)
 
     def __init__(self, number: int) -> None:
-        self.name = camera_name(number)
         self._device = DEV / f"video{number}"
-        super().__init__(
-            _open_capture(number), "The USB camera has stopped sending pictures; plug it in again."
-        )
-        self._gives_jpegs = (
-            ON_LINUX
-            and self._capture.get(cv2.CAP_PROP_FOURCC) == MJPEG
-            and self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
-        )
+        self._capture = _open_capture(number)
+        self._capture_guard = threading.Lock()
+        """Held to use the capture's controls, so that it is not released meanwhile."""
+        is_mjpeg = ON_LINUX and self._capture.get(cv2.CAP_PROP_FOURCC) == MJPEG
+        grabs = self._grabs(is_mjpeg and self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0))
         # A webcam remembers what the last program left it set to.
         self.restore(CameraSettings())
-        self._start(_will_not_start(number))
+        super().__init__(camera_name(number), grabs, self._release, _no_start(number), STOPPED)
 
     def lock(self, mains_hz: int = 50) -> CameraSettings:
         """Told the mains frequency, the camera's own automatics fit the exposure to it."""
@@ -150,11 +149,17 @@ class UsbCamera(LiveCapture):
         small = cv2.resize(image, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
         return [*cv2.mean(small)[:3], float(np.std(cv2.Laplacian(small, cv2.CV_32F)))]
 
-    def _grab(self) -> bool:
-        # macOS gives up on a frame after a second, and a camera may take longer to start.
-        while not (grabbed := self._capture.grab()) and not ON_LINUX and not self._stopped:
+    def _grabs(self, gives_jpegs: bool) -> Grabs:
+        while not self._stopped:
+            yield from grabs_of(self._capture, gives_jpegs=gives_jpegs)
+            if ON_LINUX:
+                return
+            # macOS gives up on a frame after a second, and a camera may take longer to start.
             time.sleep(RETRY_S)
-        return grabbed
+
+    def _release(self) -> None:
+        with self._capture_guard:
+            self._capture.release()
 
 
 def open_first() -> UsbCamera:
@@ -176,7 +181,7 @@ def _open_capture(number: int) -> cv2.VideoCapture:
         )
     capture = _try_to_open(number, 0 if ON_LINUX else PERMISSION_S)
     if capture is None:
-        raise _will_not_start(number)
+        raise CameraError(_no_start(number))
     width, height = WANTED_SIZE_ON_A_PI if on_a_pi() else WANTED_SIZE
     capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
@@ -219,9 +224,9 @@ def _attribute(node: Path, name: str) -> str:
         return ""
 
 
-def _will_not_start(number: int) -> CameraError:
+def _no_start(number: int) -> str:
     permission = "" if ON_LINUX else "allow it in the system's privacy settings, "
-    return CameraError(
+    return (
         f"USB camera {number} will not start; {permission}close any other program that is using "
         "it, or unplug it and plug it in again."
     )

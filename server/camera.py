@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 from pydantic import BaseModel
 
-from hardware.phone import MAX_FRAMES_PER_S, FrameLabel, OtherPhoneError, TooManyFramesError
+from hardware.phone import MAX_FRAMES_PER_S, FrameLabel, TooManyFramesError
 from server import limits, uploads
 from server.addresses import as_https, pairing_link, phone_link
 from server.errors import RequestError
@@ -57,9 +57,6 @@ def attach(controls: CameraControls, site: Site) -> None:
         label = FrameLabel(phone, run, taken_ms)
         try:
             await frames.receive(request, lambda file: controls.take_frame(label, file.read()))
-        except OtherPhoneError:
-            message = "Another phone is the camera: close Charmtray's page on that one first."
-            raise RequestError(409, "other-phone", message) from None
         except TooManyFramesError:
             message = f"Send at most {MAX_FRAMES_PER_S} frames a second."
             raise RequestError(429, "wait", message, {"Retry-After": "1"}) from None

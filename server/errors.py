@@ -14,6 +14,7 @@ from calibration.errors import CalibrationError, OutdatedError
 from hardware.demo import DemoError
 from hardware.jpeg import JpegError
 from hardware.machine.bus import MachineError
+from hardware.phone import OtherPhoneError
 from hardware.source import CameraError
 from server.ports import ListenError
 from server.validation import explain
@@ -34,6 +35,7 @@ REFUSALS: dict[type[Exception], tuple[int, str]] = {
     StaleError: (409, "stale"),
     OutdatedError: (409, "stale"),
     NotChosenError: (409, "not-chosen"),
+    OtherPhoneError: (409, "other-phone"),
     CalibrationError: (422, "refused"),
     RefusedError: (422, "refused"),
     DemoError: (422, "refused"),

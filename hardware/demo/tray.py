@@ -72,9 +72,6 @@ class DemoTray(FrameSource):
     def now(self) -> float:
         return self._frames_read / motion.FPS
 
-    def close(self) -> None:
-        """There is no device to let go of, so the tray can be used again as it lies."""
-
     @property
     def busy(self) -> bool:
         """Whether an action, or the rest after it, has frames still to be read."""

@@ -44,17 +44,22 @@ def test_only_the_newest_frame_is_read_and_a_late_one_is_dropped(sender):
     [(0, {"run": 2}), (0, {"shape": (64, 48, 3)}), (60, {}), (60, {"phone": "yours"})],
     ids=["restarted", "turned", "slept", "replaced"],
 )
-def test_a_frame_that_does_not_follow_on_needs_a_new_opening(sender, pause_s, change):
+def test_a_frame_that_does_not_follow_on_is_announced_before_it_is_given(sender, pause_s, change):
     sender.send(1)
     camera = PhoneCamera(sender.feed)
     sender.now += pause_s
+
+    def on_fresh_start():
+        with pytest.raises(CameraError):
+            camera.read()
+        sender.fresh_starts.append(sender.now)
+
+    sender.feed.on_fresh_start = on_fresh_start
     sender.send(2, **change)
-    with pytest.raises(CameraError, match="afresh"):
-        camera.read()
-    assert sender.fresh_starts == [0, pause_s]
     camera = PhoneCamera(sender.feed)
     sender.send(3, **change)
     assert camera.read().image.mean() == 30
+    assert sender.fresh_starts == [0, pause_s]
 
 
 def stamps(frames):
@@ -63,7 +68,7 @@ def stamps(frames):
     for arrival, taken_ms in frames:
         sender.now = arrival
         sender.send(taken_ms)
-        found.append(sender.feed.frame_after(None)[0].time)
+        found.append(sender.feed.frame_after(None).time)
     return found
 
 
@@ -119,7 +124,8 @@ def test_frames_are_limited_each_second(sender):
 def test_a_bad_frame_is_refused_and_changes_nothing(sender, content, cause):
     with pytest.raises(JpegError, match=cause):
         sender.feed.offer(FrameLabel("mine", 1, 1), content)
-    assert not sender.feed.has_had_a_phone
+    with pytest.raises(CameraError, match="Waiting for a phone"):
+        PhoneCamera(sender.feed)
 
 
 def test_a_mirror_swaps_left_and_right(sender):
