@@ -18,13 +18,13 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError
 from hardware.demo import DemoDie, DemoTray
 from hardware.machine.wifi import WifiState
 from hardware.pi import CABLE_CURE
-from hardware.source import CameraError, NotStartedError, too_small
+from hardware.source import CameraError, NotStartedError
 from server.access import Access, saved_code
 from server.addresses import page_addresses, pairing_link
 from server.pairing import Invite
 from server.ports import ListenError, listen
 from server.running import running_address
-from station.camera import NO_CAMERA, CameraStatus
+from station.camera import CameraStatus, remark_on
 from station.choice import CameraChoice
 from station.station import PICTURES_LOST, ROLL_LOST
 from table.errors import StorageError
@@ -146,15 +146,12 @@ def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:
 
 def _check_camera(camera: str, data: Path) -> Finding:
     try:
-        with CameraChoice(camera, data, trial=True).open() as source:
-            frame = source.read()
+        with CameraChoice(camera, data, trial=True).device.open() as source:
+            remark = remark_on(source, source.read())
     except NotStartedError:
         return Finding("camera", "note", "A phone is the camera; it joins while Charmtray runs.")
     except CameraError as error:
         return Finding("camera", "fault", str(error))
-    remark = None if source.traits.has_picture else NO_CAMERA
-    if frame and source.traits.live:
-        remark = too_small(frame.image)
     return _camera_finding(CameraStatus(source.traits, source.name, "ok", remark))
 
 

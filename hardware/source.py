@@ -13,8 +13,6 @@ Image = NDArray[np.uint8]
 
 # Long enough for a camera's first frame, short enough to tell the players within three seconds.
 FRAME_TIMEOUT_S = 2.0
-# A picture whose longer side is shorter than this leaves a die in a tray too few pixels.
-LEAST_SIDE_PX = 640
 
 
 class CameraError(Exception):
@@ -59,17 +57,6 @@ class CameraSettings:
     focus: float | None = None
     mains_hz: int | None = None
     """What the lamps run on, for the automatics to avoid their flicker. `None` has it guessed."""
-
-
-def too_small(image: Image) -> str | None:
-    """What to tell people of a camera whose picture is."""
-    height, width = image.shape[:2]
-    if max(height, width) >= LEAST_SIDE_PX:
-        return None
-    return (
-        f"The camera's picture is only {width} x {height}, which is too small for dice in a tray; "
-        "set it to 1280 x 720 or more."
-    )
 
 
 class FrameSource(ABC):

@@ -11,14 +11,10 @@ from server.addresses import as_https, pairing_link, phone_link
 from server.errors import RequestError
 from server.pairing import QrLink, invite
 from server.site import Site
-from station.camera_controls import CameraControls, CameraOption, PhoneReport
+from station.camera_controls import CameraControls, PhoneReport
 from table.model import Token
 
 Count = Annotated[int, Query(ge=0, lt=2**53)]
-
-
-class CameraOptions(BaseModel):
-    cameras: list[CameraOption]
 
 
 class PhoneSettings(BaseModel):
@@ -34,13 +30,10 @@ def attach(controls: CameraControls, site: Site) -> None:
     site.commands.add("camera.choose", controls.choose, is_entry=True)
     site.commands.add("camera.stream", controls.use_stream, is_entry=True)
     site.commands.add("camera.mirror", controls.mirror, is_entry=True)
+    site.router.get("/ui/camera/options", name="cameras")(controls.options)
     frames = uploads.Uploads()
     site.uploads["/ui/camera/frame"] = limits.FRAME_BYTES
     site.serve_page("/phone", "phone.html")
-
-    @site.router.get("/ui/camera/options")
-    def cameras() -> CameraOptions:
-        return CameraOptions(cameras=controls.options())
 
     @site.router.post("/ui/https")
     def https_links(request: Request) -> HttpsLinks:

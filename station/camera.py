@@ -1,11 +1,14 @@
 """Keeps the camera alive: opens it, hands on its frames, and opens it again when it fails."""
 
 import logging
+import math
 import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+import cv2
+import numpy as np
 
 from hardware.source import (
     FRAME_TIMEOUT_S,
@@ -14,7 +17,6 @@ from hardware.source import (
     FrameSource,
     NotStartedError,
     Traits,
-    too_small,
 )
 from station.choice import CameraChoice
 from station.listeners import Listeners
@@ -30,12 +32,13 @@ HUNG_READ_S = FRAME_TIMEOUT_S + 0.4
 HUNG_OPEN_S = 15.0
 WATCHDOG_TICK_S = 0.2
 STOP_WAIT_S = 0.5
+# A picture whose longer side is shorter than this leaves a die in a tray too few pixels.
+LEAST_SIDE_PX = 640
 
 HUNG = "The camera has stopped answering; check its cable, and restart the Pi if this lasts."
 NO_CAMERA = "There is no camera: type the dice in, or take a photo of them."
 
 Condition = Literal["starting", "ok", "failed", "ended", "none"]
-VIDEO_ENDED: tuple[Condition, str] = ("ended", "The video has ended.")
 
 
 @dataclass(frozen=True)
@@ -50,14 +53,14 @@ class CameraStatus:
 class _Attempt:
     """One opening of the camera, on a thread that is left behind if the driver hangs."""
 
-    hung_at: float | None = None
+    hung_at: float = math.inf
     """The time at which the call to the driver that is under way counts as hung."""
-    ending: tuple[Condition, str] | None = None
+    ending: tuple[Condition, str | None] | None = None
     """What to tell people, unless it was told to end."""
     source: FrameSource | None = None
     over: threading.Event = field(default_factory=threading.Event)
 
-    def end(self, state: Condition, message: str) -> None:
+    def end(self, state: Condition, message: str | None) -> None:
         """A driver that has hung may fail later, so the first ending holds."""
         self.ending = self.ending or (state, message)
         self.over.set()
@@ -66,16 +69,15 @@ class _Attempt:
 class Camera:
     """Asks for a frame only when the last has been dealt with, so live frames never queue."""
 
-    def __init__(self, choice: CameraChoice, back_off_s: Sequence[float] = BACK_OFF_S) -> None:
+    def __init__(self, choice: CameraChoice) -> None:
         self.opened: Listeners[FrameSource] = Listeners()
         """Hears of each source before its first frame, so also of every gap in the frames."""
         self.frames: Listeners[Frame] = Listeners()
         self.changed: Listeners[CameraStatus] = Listeners()
-        self.status = CameraStatus(choice.traits, choice.name, "starting")
+        self.status = CameraStatus(choice.device.traits, choice.device.name, "starting")
         self.source: FrameSource | None = None
         self.latest: Frame | None = None
         self._choice = choice
-        self._back_off_s = back_off_s
         self._attempt = _Attempt()
         self._readers: list[threading.Thread] = []
         self._stopping = threading.Event()
@@ -118,7 +120,7 @@ class Camera:
                 self._woken.wait()
             else:
                 failures = 0 if time.monotonic() - began > STEADY_S else failures
-                self._woken.wait(self._back_off_s[min(failures, len(self._back_off_s) - 1)])
+                self._woken.wait(BACK_OFF_S[min(failures, len(BACK_OFF_S) - 1)])
                 failures += 1
             if self._woken.is_set():
                 self._woken.clear()
@@ -127,8 +129,8 @@ class Camera:
 
     def _announce_choice(self) -> None:
         if not self._stopping.is_set():
-            self.latest = None
-            self._tell(CameraStatus(self._choice.traits, self._choice.name, "starting"))
+            self.latest, device = None, self._choice.device
+            self._tell(CameraStatus(device.traits, device.name, "starting"))
 
     def _run_attempt(self) -> None:
         attempt = self._attempt = _Attempt()
@@ -136,7 +138,8 @@ class Camera:
         self._readers = [*filter(threading.Thread.is_alive, self._readers), reader]
         reader.start()
         while not attempt.over.wait(WATCHDOG_TICK_S):
-            if self._is_hung(attempt):
+            # A video or the demo tray is only ever slow, as on a busy machine.
+            if self.status.traits.live and time.monotonic() > attempt.hung_at:
                 attempt.end("failed", HUNG)
             elif self._woken.is_set() or self._choice.found_better():
                 self.reopen()
@@ -147,23 +150,19 @@ class Camera:
         elif attempt.ending:
             # A video's last frame stays in view.
             self.latest = self.latest if attempt.ending[0] == "ended" else None
-            self._report(*attempt.ending)
+            self._tell(replace(self.status, state=attempt.ending[0], message=attempt.ending[1]))
         if attempt.ending != ("failed", HUNG):
             # The next attempt must find the device free, and the listeners done with this one.
             reader.join(STOP_WAIT_S if self._stopping.is_set() else HUNG_OPEN_S)
         elif attempt.source:
             attempt.source.close()
 
-    def _is_hung(self, attempt: _Attempt) -> bool:
-        # A video or the demo tray is only ever slow, as on a busy machine.
-        hung_at = attempt.hung_at if self.status.traits.live else None
-        return hung_at is not None and time.monotonic() > hung_at
-
     def _read(self, attempt: _Attempt) -> None:
         try:
             attempt.hung_at = time.monotonic() + HUNG_OPEN_S
-            attempt.source = self._choice.open()
-            self._relay(attempt.source, attempt)
+            attempt.source = self._choice.device.open()
+            if not attempt.over.is_set():
+                self._relay(attempt.source, attempt)
         except CameraError as error:
             attempt.end("starting" if isinstance(error, NotStartedError) else "failed", str(error))
         except Exception as error:
@@ -172,33 +171,47 @@ class Camera:
                 log.exception(failure)
             attempt.end("failed", failure)
         finally:
-            attempt.over.set()
             if attempt.source:
                 attempt.source.close()
 
     def _relay(self, source: FrameSource, attempt: _Attempt) -> None:
-        if attempt.over.is_set():
-            return
+        if mirrored := self._choice.mirrored:
+            # A name of its own, since a tray that was set up unflipped now lies elsewhere.
+            source.name += ", mirrored"
         self.source = source
         self.opened.tell(source)
         while not attempt.over.is_set():
             attempt.hung_at = time.monotonic() + HUNG_READ_S
             frame = source.read()
-            attempt.hung_at = None
+            attempt.hung_at = math.inf
+            remark = remark_on(source, frame)
             if frame is None:
-                attempt.end(*(VIDEO_ENDED if source.traits.has_picture else ("none", NO_CAMERA)))
+                attempt.end("ended" if source.traits.has_picture else "none", remark)
             elif not attempt.over.is_set():
-                self.latest = frame
+                self.latest = frame = _flipped(frame) if mirrored else frame
                 self.frames.tell(frame)
             if not attempt.over.is_set():
-                remark = too_small(frame.image) if frame and source.traits.live else None
-                self._report("ok", remark, source.name)
-
-    def _report(self, state: Condition, message: str | None = None, name: str = "") -> None:
-        self._tell(CameraStatus(self.status.traits, name or self.status.name, state, message))
+                self._tell(CameraStatus(self.status.traits, source.name, "ok", remark))
 
     def _tell(self, status: CameraStatus) -> None:
         if status != self.status:
             self.status = status
             self.changed.tell(status)
             self._tried.set()
+
+
+def _flipped(frame: Frame) -> Frame:
+    return Frame(np.asarray(cv2.flip(frame.image, 1), np.uint8), frame.time)
+
+
+def remark_on(source: FrameSource, frame: Frame | None) -> str | None:
+    """What people should know of a source whose `read` gave this."""
+    if frame is None:
+        return "The video has ended." if source.traits.has_picture else NO_CAMERA
+    height, width = frame.image.shape[:2]
+    if not source.traits.live or max(height, width) >= LEAST_SIDE_PX:
+        return None
+    return (
+        f"The camera's picture is only {width} x {height}, which is too small for dice in a tray; "
+        "set it to 1280 x 720 or more."
+    )

@@ -35,14 +35,9 @@ class PhoneReport(BaseModel, frozen=True, extra="forbid"):
     locked: tuple[Literal["focus", "exposure", "white balance"], ...] = Field(max_length=3)
 
 
-class CameraOption(BaseModel, frozen=True):
-    id: str
-    name: str
-
-
 class CameraChoiceState(BaseModel, frozen=True):
     chosen: str
-    """A `CameraOption`'s id."""
+    """The id of one of the `options`."""
     mirrored: bool | None
     """None for all but a live camera."""
     untried: bool
@@ -62,14 +57,15 @@ class CameraControls:
         station.rolls.add(self._see_roll)
         self._note_report(None)
 
-    def options(self) -> list[CameraOption]:
-        return [CameraOption(id=id, name=each.name) for id, each in self._choice.devices().items()]
+    def options(self) -> dict[str, str]:
+        """The name of each camera that can be chosen, by its id."""
+        return {id: device.name for id, device in self._choice.devices().items()}
 
     def choose(self, id: str) -> None:
         """Raises `CameraError`."""
         if id != self._choice.id:
             # Looking for cameras is slow, and a driver may hang, so the tray does not wait for it.
-            self._change(partial(self._choice.choose, self._choice.device(id)))
+            self._change(partial(self._choice.choose, self._choice.offered(id)))
 
     def use_stream(self, address: Annotated[str, Field(max_length=500)]) -> None:
         """Raises `CameraError` if it is no address. Whether a camera is there shows later."""
@@ -77,7 +73,7 @@ class CameraControls:
 
     def mirror(self, on: bool) -> None:
         # Mirroring opens the source anew, which would play a video's rolls again.
-        if self._choice.traits.live and on != self._choice.mirrored:
+        if self._choice.device.traits.live and on != self._choice.mirrored:
             self._change(partial(self._choice.mirror, on))
 
     def take_frame(self, label: FrameLabel, jpeg: bytes) -> None:
@@ -122,8 +118,8 @@ class CameraControls:
         choice, report = self._choice, self._report
         state = CameraChoiceState(
             chosen=choice.id,
-            mirrored=choice.mirrored if choice.traits.live else None,
-            untried=choice.traits.live and not choice.has_seen_dice,
+            mirrored=choice.mirrored if choice.device.traits.live else None,
+            untried=choice.device.traits.live and not choice.remembered.has_seen_dice,
             phone=report,
         )
         self._station.show("camera", state)

@@ -8,7 +8,6 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from hardware import usb
-from hardware.mirror import Mirrored
 from hardware.phone import PhoneFeed
 from hardware.selection import (
     DEMO,
@@ -23,7 +22,7 @@ from hardware.selection import (
     stream_device,
 )
 from hardware.small_file import SmallFile
-from hardware.source import CameraError, FrameSource, Traits
+from hardware.source import CameraError
 
 FILE_NAME = "camera.json"
 # Looking for a Pi camera restarts libcamera, which is too slow to do all the time.
@@ -55,60 +54,48 @@ class CameraChoice:
         self.phone = PhoneFeed()
         self._file = SmallFile(data / FILE_NAME, Remembered.model_validate_json)
         kept = self._file.peek() if trial else self._file.load("choose the camera again")
-        self._remembered = kept or Remembered()
+        self.remembered = kept or Remembered()
         self._automatic = isinstance(choice, str) and choice.strip().lower() == "auto"
         self._chosen: Device | None = None
-        if self._automatic and self._remembered.camera:
+        if self._automatic and self.remembered.camera:
             # One that this machine cannot have any more leaves the choice automatic.
             with suppress(CameraError):
-                choice, self._automatic = self._find(self._remembered.camera), False
+                choice, self._automatic = self._find(self.remembered.camera), False
         self._first = self._find(choice) if isinstance(choice, str) else choice
         """The one in use until another is chosen. Only `found_better` replaces it."""
         self._mirrors_first = mirror
         self._looked_at = time.monotonic()
 
     @property
+    def device(self) -> Device:
+        return self._chosen or self._first
+
+    @property
     def id(self) -> str:
         """As in `devices`."""
-        return _listed_id(self._device)
-
-    @property
-    def name(self) -> str:
-        return self._device.name
-
-    @property
-    def traits(self) -> Traits:
-        return self._device.traits
+        return _listed_id(self.device)
 
     @property
     def standing_in(self) -> bool:
         """Whether this is the demo tray only because no camera was found."""
-        return self._automatic and self.traits.simulated
-
-    @property
-    def has_seen_dice(self) -> bool:
-        return self._remembered.has_seen_dice
+        return self._automatic and self.device.traits.simulated
 
     @property
     def mirrored(self) -> bool:
         ordered = self._mirrors_first and self.id == _listed_id(self._first)
-        wanted = ordered or self._mirror_key in self._remembered.mirrored
-        return wanted and self.traits.has_picture and not self.traits.simulated
-
-    def open(self) -> FrameSource:
-        source = self._device.open()
-        return Mirrored(source) if self.mirrored else source
+        wanted = ordered or self._mirror_key in self.remembered.mirrored
+        return wanted and self.device.id not in (DEMO, NONE)
 
     def devices(self) -> dict[str, Device]:
         """All that the players can choose, by id. The one in use is there even while unplugged."""
-        others = (STREAM, PHONE, DEMO, NONE) if self._remembered.stream else (PHONE, DEMO, NONE)
+        others = (STREAM, PHONE, DEMO, NONE) if self.remembered.stream else (PHONE, DEMO, NONE)
         found = {each.id: each for each in (*connected_devices(), *map(self._find, others))}
         # A video is not offered once it has been left, since its rolls would count again.
         kept = [self._first] if self._first.id == GIVEN and self._first.traits.reopens else []
-        lacking = {_listed_id(each): each for each in (*kept, self._device)}
+        lacking = {_listed_id(each): each for each in (*kept, self.device)}
         return {id: each for id, each in lacking.items() if id not in found} | found
 
-    def device(self, id: str) -> Device:
+    def offered(self, id: str) -> Device:
         """Raises `CameraError` for an id that is not among the `devices`."""
         devices = self.devices()
         if id not in devices:
@@ -128,7 +115,7 @@ class CameraChoice:
         self.choose(device)
 
     def mirror(self, on: bool) -> None:
-        others = self._remembered.mirrored - {self._mirror_key}
+        others = self.remembered.mirrored - {self._mirror_key}
         self._remember(mirrored=others | {self._mirror_key} if on else others)
         if self.id == _listed_id(self._first):
             self._mirrors_first = False
@@ -152,23 +139,19 @@ class CameraChoice:
         return False
 
     @property
-    def _device(self) -> Device:
-        return self._chosen or self._first
-
-    @property
     def _mirror_key(self) -> str:
-        return self.name if self._device.id in (GIVEN, STREAM) else self.id
+        return self.device.name if self.device.id in (GIVEN, STREAM) else self.id
 
     def _find(self, choice: str) -> Device:
-        if choice == STREAM and self._remembered.stream:
-            return stream_device(STREAM, self._remembered.stream)
+        if choice == STREAM and self.remembered.stream:
+            return stream_device(STREAM, self.remembered.stream)
         return find_device(choice, phone=self.phone)
 
     def _remember(self, **changes: object) -> None:
         """Raises `OSError`, and then nothing has changed."""
-        if (changed := self._remembered.model_copy(update=changes)) != self._remembered:
+        if (changed := self.remembered.model_copy(update=changes)) != self.remembered:
             self._file.write(changed)
-            self._remembered = changed
+            self.remembered = changed
 
 
 def _listed_id(device: Device) -> str:

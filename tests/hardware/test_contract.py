@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 from hardware.demo import DemoDie
-from hardware.mirror import Mirrored
 from hardware.selection import find_device
 from hardware.source import CameraSettings
 from tests.hardware import fakes, streams
 
-CAN_LOCK = ("pi", "usb", "mirrored")
+CAN_LOCK = ("pi", "usb")
 
 
 @pytest.fixture(params=[*CAN_LOCK, "video", "demo", "browser", "mjpeg", "rtsp"])
@@ -26,7 +25,7 @@ def watching(request, sort, picamera2, tmp_path):
     with ExitStack() as stack:
         if sort == "pi":
             request.getfixturevalue("connect_pi_camera")()
-        elif sort in ("usb", "mirrored"):
+        elif sort == "usb":
             request.getfixturevalue("webcam")
             choice = "usb"
         elif sort == "video":
@@ -43,7 +42,7 @@ def watching(request, sort, picamera2, tmp_path):
             (die,) = source.throw([DemoDie("2", "red")])
             height, width = list(source.play())[-1].image.shape[:2]
             place = (die.x / width, die.y / height)
-        yield Mirrored(source) if sort == "mirrored" else source, place
+        yield source, place
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ import pytest
 
 from hardware import phone
 from hardware.jpeg import JpegError
-from hardware.mirror import Mirrored
 from hardware.phone import FrameLabel, OtherPhoneError, PhoneCamera, PhoneFeed, TooManyFramesError
 from hardware.source import CameraError
 from tests.hardware import fakes
@@ -126,12 +125,3 @@ def test_a_bad_frame_is_refused_and_changes_nothing(sender, content, cause):
         sender.feed.offer(FrameLabel("mine", 1, 1), content)
     with pytest.raises(CameraError, match="Waiting for a phone"):
         PhoneCamera(sender.feed)
-
-
-def test_a_mirror_swaps_left_and_right(sender):
-    image = np.zeros((48, 64, 3), np.uint8)
-    image[:24, :32] = 255
-    sender.send(1)
-    camera = Mirrored(PhoneCamera(sender.feed))
-    sender.feed.offer(FrameLabel("mine", 1, 2), fakes.jpeg(image))
-    assert np.array_equal(camera.read().image > 128, image[:, ::-1] > 128)

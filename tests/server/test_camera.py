@@ -52,7 +52,7 @@ def choose(tray, camera):
 
 
 def options(tray):
-    return [each["id"] for each in tray.client.get("/ui/camera/options").json()["cameras"]]
+    return list(tray.client.get("/ui/camera/options").json())
 
 
 def test_a_choice_takes_effect_at_once_and_is_what_auto_means_from_then_on(tmp_path):

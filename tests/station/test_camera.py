@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from hardware import usb
+from hardware.selection import Device
 from hardware.source import CameraError, Frame, FrameSource, Traits
 from station import camera as module
 from station.camera import HUNG_READ_S, Camera
@@ -39,10 +40,8 @@ class Scripted(FrameSource):
 
 
 class Openings:
-    name = "camera"
-
-    def __init__(self, *openings, traits=LIVE):
-        self.traits = traits
+    def __init__(self, *openings, traits=LIVE, mirrored=False):
+        self.device, self.mirrored = Device("given", "camera", traits, self.open), mirrored
         self.left = list(openings)
 
     def open(self):
@@ -72,10 +71,24 @@ def running(camera):
 ENDED = ("ended", "The video has ended.")
 
 
-def test_a_failure_is_told_once_and_the_camera_opened_again():
+@pytest.fixture
+def no_back_off(monkeypatch):
+    monkeypatch.setattr(module, "BACK_OFF_S", [0])
+
+
+def test_a_mirror_swaps_left_and_right_under_a_name_of_its_own():
+    image = np.arange(18, dtype=np.uint8).reshape(2, 3, 3)
+    camera = Camera(Openings(Scripted(Frame(image, 1.5), None), mirrored=True))
+    with running(camera) as told:
+        wait_for(lambda: ENDED in told)
+    assert np.array_equal(camera.latest.image, image[:, ::-1]) and camera.latest.time == 1.5
+    assert camera.status.name == "scripted camera, mirrored"
+
+
+def test_a_failure_is_told_once_and_the_camera_opened_again(no_back_off):
     first, second = Scripted(FRAME, CameraError("unplugged")), Scripted(FRAME, None)
     choice = Openings(CameraError("busy"), CameraError("busy"), first, second)
-    with running(Camera(choice, back_off_s=[0])) as told:
+    with running(Camera(choice)) as told:
         wait_for(lambda: ENDED in told)
     worked = ["opened", "frame", ("ok", None)]
     assert told == [("failed", "busy"), *worked, ("failed", "unplugged"), *worked, ENDED]
@@ -92,12 +105,12 @@ def test_attempts_back_off_up_to_a_limit(monkeypatch):
     assert waits == [0.25, 0.5, 1, 2, 4, 4, 4]
 
 
-def test_a_hung_driver_is_left_behind_and_its_late_frame_ignored(monkeypatch):
+def test_a_hung_driver_is_left_behind_and_its_late_frame_ignored(monkeypatch, no_back_off):
     assert HUNG_READ_S + module.WATCHDOG_TICK_S < 3
     monkeypatch.setattr(module, "HUNG_READ_S", 0.3)
     unhang = threading.Event()
     hung = Scripted(unhang)
-    with running(Camera(Openings(hung, Scripted(None)), back_off_s=[0])) as told:
+    with running(Camera(Openings(hung, Scripted(None)))) as told:
         wait_for(lambda: ENDED in told)
         assert hung.closed
         hung.closed = False
@@ -106,15 +119,15 @@ def test_a_hung_driver_is_left_behind_and_its_late_frame_ignored(monkeypatch):
     assert told == ["opened", ("failed", module.HUNG), "opened", ENDED]
 
 
-def test_an_unforeseen_error_is_a_failure_like_any_other():
-    with running(Camera(Openings(Scripted(OSError()), Scripted(None)), back_off_s=[0])) as told:
+def test_an_unforeseen_error_is_a_failure_like_any_other(no_back_off):
+    with running(Camera(Openings(Scripted(OSError()), Scripted(None)))) as told:
         wait_for(lambda: ENDED in told)
     assert ("failed", "The camera failed (OSError); check its cable.") in told
 
 
-def test_a_broken_video_is_not_played_again_but_another_source_can_follow():
+def test_a_broken_video_is_not_played_again_but_another_source_can_follow(no_back_off):
     video = Scripted(FRAME, CameraError("cut short"))
-    camera = Camera(Openings(video, Scripted(None), traits=Traits(reopens=False)), back_off_s=[0])
+    camera = Camera(Openings(video, Scripted(None), traits=Traits(reopens=False)))
     with running(camera) as told:
         wait_for(lambda: video.closed and camera.status.state == "failed")
         camera.reopen()
@@ -146,7 +159,7 @@ def test_an_unplugged_camera_never_becomes_the_demo(plugged_in, tmp_path):
     choice = CameraChoice("auto", tmp_path)
     plugged_in.clear()
     with pytest.raises(CameraError, match="plug it in"):
-        choice.open()
+        choice.device.open()
 
 
 def test_the_demo_makes_way_for_a_camera_unless_it_was_asked_for(plugged_in, monkeypatch, tmp_path):

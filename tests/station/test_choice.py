@@ -14,7 +14,7 @@ def webcams(monkeypatch):
 
 
 def choose(choice, id):
-    choice.choose(choice.device(id))
+    choice.choose(choice.offered(id))
 
 
 def test_a_chosen_webcam_is_waited_for_and_stays_on_the_list(tmp_path, webcams):

@@ -69,7 +69,7 @@ def test_a_dice_set_opens_whole(data):
 def test_the_code_the_camera_and_the_outbox_open_whole(data):
     access, choice = Access(data, "pixie-dust"), CameraChoice("auto", data)
     assert (access.code, access.refused_code) == (CODE, True)
-    assert (choice.id, choice.mirrored, choice.has_seen_dice) == ("browser", True, True)
+    assert (choice.id, choice.mirrored, choice.remembered.has_seen_dice) == ("browser", True, True)
     waiting = Outbox(outbox_file(data, "webhook"), "receiver").messages[0]
     assert waiting == Message(payload={"content": "Zoë rolled 7"}, picture_id="abc")
 

@@ -13,7 +13,7 @@ import { openFixtures } from "./fixtures.js";
 import { openPhoneSteps } from "./https.js";
 import { openTraySetup } from "./tray-setup.js";
 
-/** @import { CameraOptions, PageState, PhoneReport } from "../core/contract.js" */
+/** @import { PageState, PhoneReport } from "../core/contract.js" */
 
 const PHONE = "browser";
 const DEMO = "demo";
@@ -78,11 +78,11 @@ export function openCamera() {
   });
 }
 
-/** @param {CameraOptions} options @param {string} chosen @param {boolean} working */
-function cameraChoice({ cameras }, chosen, working) {
+/** @param {Record<string, string>} cameras Their names, by id. @param {string} chosen @param {boolean} working */
+function cameraChoice(cameras, chosen, working) {
   return choice(
     "Use",
-    cameras.map(({ id, name }) => ({
+    Object.entries(cameras).map(([id, name]) => ({
       value: id,
       label: id === PHONE ? "A phone" : capitalized(name),
     })),
