@@ -1,60 +1,46 @@
-"""The demo tray's commands. Each returns at once; the roll arrives as any other does."""
+"""The demo tray's controls as commands. Each returns at once; its roll arrives like any other."""
 
-from typing import Annotated
+from collections.abc import Callable
+from functools import partial, wraps
 
-from pydantic import Field
-
-from hardware.demo import DemoDie, DemoTray
-from hardware.demo.tray import MAX_DICE
-from rules.dice import Shape
+from hardware.demo import DemoError, DemoTray
 from server.site import Site
-from station.demo import DemoControls
-from table.model import Model, Token
+from station.station import Station
 
-# Brighter than this, the whole picture is white.
-Gain = Annotated[float, Field(ge=0, le=4)]
-HANDFUL = Field(max_length=MAX_DICE)
-
-
-class DieToThrow(Model):
-    face: Token | None = None
-    color: Token = DemoDie.color
-    cocked: bool = False
-    kind: Token = DemoDie.kind
-    shape: Shape = Shape.D6
-
-
-class DieToMove(Model):
-    id: int
-    face: Token | None = None
+CONTROLS: dict[str, Callable[..., object]] = {
+    "throw": DemoTray.throw,
+    "rethrow": DemoTray.rethrow,
+    "knock": DemoTray.knock,
+    "remove": DemoTray.take,
+    "clear": DemoTray.clear,
+    "hand": DemoTray.show_hand,
+    "paper": DemoTray.lay_paper,
+    "light": DemoTray.set_light,
+}
 
 
 def attach(site: Site) -> None:
-    drive = DemoControls(site.station).drive
+    station = site.station
+    station.frames.add(lambda _: _show(station))
+    station.camera.changed.add(lambda _: station.run(_show, station))
+    for name, control in CONTROLS.items():
+        site.commands.add(f"demo.{name}", _on_the_tray_in_use(station, control))
 
-    def throw(dice: Annotated[list[DieToThrow], HANDFUL], clear: bool = True) -> None:
-        thrown = [DemoDie(**dict(die)) for die in dice]
-        drive(lambda tray: tray.throw(thrown) if clear else tray.add(thrown))
 
-    def rethrow(dice: Annotated[list[DieToMove], HANDFUL], cocked: bool = False) -> None:
-        drive(lambda tray: tray.rethrow({die.id: die.face for die in dice}, cocked=cocked))
+def _on_the_tray_in_use(station: Station, control: Callable[..., object]) -> Callable[..., None]:
+    """It takes the control's own parameters, which are thus the command's fields."""
 
-    def knock(id: int, face: Token | None = None) -> None:
-        drive(lambda tray: tray.knock(id, face))
+    @wraps(control)
+    def use(station: Station, **fields: object) -> None:
+        tray = station.camera.source
+        if not isinstance(tray, DemoTray):
+            raise DemoError("The demo tray is not in use: choose it under Camera, in the menu.")
+        control(tray, **fields)
+        station.run(_show, station)
 
-    def remove(ids: Annotated[list[int], HANDFUL]) -> None:
-        drive(lambda tray: tray.take(ids))
+    return partial(use, station)
 
-    def clear() -> None:
-        drive(DemoTray.clear)
 
-    def hand(shown: bool) -> None:
-        drive(lambda tray: tray.show_hand(shown))
-
-    def paper(laid: bool) -> None:
-        drive(lambda tray: tray.lay_paper(laid))
-
-    def light(blue: Gain = 1, green: Gain = 1, red: Gain = 1) -> None:
-        drive(lambda tray: tray.set_light(blue, green, red))
-
-    site.commands.add_all("demo", throw, rethrow, knock, remove, clear, hand, paper, light)
+def _show(station: Station) -> None:
+    tray = station.camera.source
+    station.show("demo", tray.state if isinstance(tray, DemoTray) else None)

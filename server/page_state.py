@@ -4,9 +4,9 @@ from pydantic import BaseModel, with_config
 from typing_extensions import TypedDict
 
 from calibration.views import CalibrationState
+from hardware.demo.tray import DemoState
 from hardware.machine.wifi import WifiState
 from station.camera_controls import CameraChoiceState
-from station.demo import DemoState
 from station.recordings import RecordingsState
 from station.state import State
 from station.webhook.sender import Delivery

@@ -5,16 +5,7 @@ import random
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from hardware.demo.scene import (
-    CENTER,
-    DIE_SIDE,
-    FLOOR,
-    FRAME_SIZE,
-    LyingDie,
-    Point,
-    Scene,
-    sides_of,
-)
+from hardware.demo.scene import CENTER, DIE_SIDE, FLOOR, FRAME_SIZE, LyingDie, Point, Scene
 
 FPS = 20
 TUMBLE_FRAMES = 12
@@ -121,7 +112,7 @@ def _rolling(die: LyingDie, start: Point, left: float, chance: random.Random) ->
     moving = replace(die, x=x, y=y, angle=die.angle - SPIN_DEGREES * left**2, smear=smear)
     if left <= SPIN_SHARE:
         return moving
-    return replace(moving, face=chance.choice(sides_of(die)), cocked=chance.random() < 0.5)
+    return replace(moving, face=chance.choice(die.sides), cocked=chance.random() < 0.5)
 
 
 def _roomy_place(side: int, taken: Sequence[Point], chance: random.Random) -> Point:

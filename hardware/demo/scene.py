@@ -1,6 +1,7 @@
 """What is in the demo tray at one moment. Lengths are pixels of the frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 FRAME_SIZE = (960, 720)
 """Width and height."""
@@ -25,7 +26,6 @@ KINDS: dict[str, tuple[str, ...]] = {
     "Fate": 2 * ("plus", "minus", "blank"),
 }
 """The sides that chance picks from."""
-USUAL_KIND = "clover on the 6"
 SHAPES = {
     **{f"d{sides}": tuple(map(str, range(1, sides + 1))) for sides in (4, 8, 12, 20)},
     "d10": tuple("1234567890"),
@@ -43,31 +43,27 @@ class DemoDie:
     face: str | None = None
     color: str = "other"
     cocked: bool = False
-    kind: str = USUAL_KIND
-    shape: str = "d6"
+    kind: str = "clover on the 6"
+    shape: Literal["d4", "d6", "d8", "d10", "d%", "d12", "d20"] = "d6"
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return SHAPES.get(self.shape) or KINDS[self.kind]
 
 
-@dataclass(frozen=True)
-class LyingDie:
+@dataclass(frozen=True, kw_only=True)
+class LyingDie(DemoDie):
     """A die in the tray. Its id is the demo's own: the watcher never sees it."""
 
     id: int
-    face: str
-    color: str
-    cocked: bool
+    face: str = field()  # Chance has had its turn, so there is no default.
     x: float
     y: float
     angle: float
     """Degrees clockwise."""
-    kind: str = USUAL_KIND
     side: int = DIE_SIDE
-    shape: str = "d6"
     smear: Point = (0.0, 0.0)
     """How far it travels while the shutter is open."""
-
-
-def sides_of(die: DemoDie | LyingDie) -> tuple[str, ...]:
-    return SHAPES.get(die.shape) or KINDS[die.kind]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,10 @@ import threading
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from hardware.demo import motion
 from hardware.demo.painter import Painter
@@ -20,7 +23,6 @@ from hardware.demo.scene import (
     LyingDie,
     Point,
     Scene,
-    sides_of,
 )
 from hardware.source import Frame, FrameSource, Pacer, Traits
 
@@ -36,9 +38,21 @@ MAX_QUEUED_FRAMES = 120 * motion.FPS
 ALL_FACES = tuple(dict.fromkeys(face for sides in KINDS.values() for face in sides))
 KNOCK_DEGREES = 20.0
 
+# Brighter than this, the whole picture is white.
+Gain = Annotated[float, Field(ge=0, le=4)]
+
 
 class DemoError(ValueError):
     """The demo tray cannot do that. The message is one sentence with the cause and the cure."""
+
+
+@dataclass(frozen=True)
+class DemoState:
+    dice: list[LyingDie]
+    busy: bool
+    kinds: dict[str, tuple[str, ...]]
+    """The kinds of dice that it can throw, with their sides."""
+    colors: tuple[str, ...]
 
 
 class DemoTray(FrameSource):
@@ -82,23 +96,23 @@ class DemoTray(FrameSource):
         """Left to right."""
         return sorted(self._final.dice, key=lambda die: die.x)
 
+    @property
+    def state(self) -> DemoState:
+        return DemoState(self.dice, self.busy, KINDS, COLORS)
+
     def play(self) -> Iterator[Frame]:
         """The frames of all the actions given so far."""
         while self.busy:
             yield self.read()
 
-    def throw(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
-        """Clear the tray and throw these dice. Returns them as they land, in the order given."""
+    def throw(self, dice: Sequence[DemoDie], clear: bool = True) -> list[LyingDie]:
+        """Into a cleared tray, or among the dice there. Returns them as they land, in order."""
         with self._acting():
-            _check_throw(dice, lying=0)
-            self._sweep()
-            return self._land({next(self._ids): die for die in dice}, self._side_for(dice))
-
-    def add(self, dice: Sequence[DemoDie]) -> list[LyingDie]:
-        """Throw these dice in among those that lie there."""
-        with self._acting():
-            _check_throw(dice, lying=len(self._final.dice))
-            return self._land({next(self._ids): die for die in dice}, self._side_for(dice))
+            _check(dice)
+            side = _side_for(dice, () if clear else self._final.dice)
+            if clear:
+                self._sweep()
+            return self._land({next(self._ids): die for die in dice}, side)
 
     def rethrow(self, faces: Mapping[int, str | None], *, cocked: bool = False) -> list[LyingDie]:
         """Lift the dice with these ids and throw them together, each onto the face given."""
@@ -108,15 +122,15 @@ class DemoTray(FrameSource):
                 die.id: DemoDie(faces[die.id], die.color, cocked, die.kind, die.shape)
                 for die in lifted
             }
-            _check_throw(list(dice.values()), lying=0)
+            _check(dice.values())
             self._queue(motion.pick_up(self._final, faces), rest=False)
             return self._land(dice, lifted[0].side, just_left=[(die.x, die.y) for die in lifted])
 
-    def knock(self, die_id: int, face: str | None = None) -> LyingDie:
+    def knock(self, id: int, face: str | None = None) -> LyingDie:
         """Shove a die a short way, and with `face`, tip it over onto that face."""
         with self._acting():
-            before = self._lying(die_id)
-            _check_throw([DemoDie(face, shape=before.shape)], lying=0)
+            before = self._lying(id)
+            _check([DemoDie(face, shape=before.shape)])
             others = [(die.x, die.y) for die in self._final.dice if die is not before]
             x, y = motion.knocked_place(before, others)
             angle = before.angle + KNOCK_DEGREES
@@ -124,7 +138,7 @@ class DemoTray(FrameSource):
             self._queue(motion.slide(self._final, before, after))
             return after
 
-    def take(self, ids: Collection[int]) -> None:
+    def take(self, ids: Sequence[int]) -> None:
         """Take these dice out of the tray."""
         with self._acting():
             self._queue(motion.pick_up(self._final, {self._lying(die_id).id for die_id in ids}))
@@ -144,7 +158,7 @@ class DemoTray(FrameSource):
         with self._acting():
             self._queue([replace(self._final, paper=laid)])
 
-    def set_light(self, blue: float = 1.0, green: float = 1.0, red: float = 1.0) -> None:
+    def set_light(self, blue: Gain = 1.0, green: Gain = 1.0, red: Gain = 1.0) -> None:
         """Change the room's light. 1 is the usual strength of each color."""
         with self._acting():
             self._queue([replace(self._final, light=(blue, green, red))])
@@ -160,17 +174,6 @@ class DemoTray(FrameSource):
         if self._final.dice or self._final.paper:
             self._queue(motion.sweep(replace(self._final, paper=False)))
 
-    def _side_for(self, dice: Sequence[DemoDie]) -> int:
-        lying = self._final.dice
-        if not lying:
-            return DIE_SIDE if len(dice) <= MAX_FULL_SIZE_DICE else SMALL_DIE_SIDE
-        if lying[0].side == DIE_SIDE and len(lying) + len(dice) > MAX_FULL_SIZE_DICE:
-            raise DemoError(
-                f"The demo tray holds {MAX_FULL_SIZE_DICE} dice of this size; "
-                f"to have up to {MAX_DICE}, throw them all at once."
-            )
-        return lying[0].side
-
     def _land(
         self, dice: Mapping[int, DemoDie], side: int, just_left: Sequence[Point] = ()
     ) -> list[LyingDie]:
@@ -179,12 +182,8 @@ class DemoTray(FrameSource):
         for die_id, die in dice.items():
             (x, y), angle = motion.landing(side, taken, just_left, self._chance)
             taken.append((x, y))
-            face = die.face or self._chance.choice(sides_of(die))
-            landed.append(
-                LyingDie(
-                    die_id, face, die.color, die.cocked, x, y, angle, die.kind, side, die.shape
-                )
-            )
+            fallen = replace(die, face=die.face or self._chance.choice(die.sides))
+            landed.append(LyingDie(**vars(fallen), id=die_id, x=x, y=y, angle=angle, side=side))
         open_tray = replace(self._final, hand=None, paper=False)
         self._queue(motion.tumble(open_tray, landed, self._chance))
         return landed
@@ -202,18 +201,27 @@ class DemoTray(FrameSource):
             self._script.extend([self._final] * REST_FRAMES)
 
 
-def _check_throw(dice: Sequence[DemoDie], lying: int) -> None:
+def _side_for(dice: Sequence[DemoDie], lying: Sequence[LyingDie]) -> int:
+    count = len(dice) + len(lying)
+    if count > MAX_DICE:
+        raise DemoError(f"The demo tray holds {MAX_DICE} dice; throw fewer.")
+    if count <= MAX_FULL_SIZE_DICE:
+        return lying[0].side if lying else DIE_SIDE
+    if lying and lying[0].side == DIE_SIDE:
+        raise DemoError(
+            f"The demo tray holds {MAX_FULL_SIZE_DICE} dice of this size; "
+            f"to have up to {MAX_DICE}, throw them all at once."
+        )
+    return SMALL_DIE_SIDE
+
+
+def _check(dice: Collection[DemoDie]) -> None:
     if not dice:
         raise DemoError("There are no dice to throw; choose at least one.")
-    if lying + len(dice) > MAX_DICE:
-        raise DemoError(f"The demo tray holds {MAX_DICE} dice; throw fewer.")
     for die in dice:
-        if die.shape not in (shapes := ("d6", *SHAPES)):
-            raise DemoError(f"The demo tray has no {die.shape!r} dice; use {', '.join(shapes)}.")
+        for given, known in ((die.shape, ("d6", *SHAPES)), (die.kind, KINDS), (die.color, COLORS)):
+            if given not in known:
+                raise DemoError(f"The demo tray has no {given!r} dice; use {', '.join(known)}.")
         faces = SHAPES.get(die.shape, ALL_FACES)
         if die.face is not None and die.face not in faces:
             raise DemoError(f"No {die.shape} has the face {die.face!r}; use {', '.join(faces)}.")
-        if die.kind not in KINDS:
-            raise DemoError(f"The demo tray has no {die.kind!r} dice; use {', '.join(KINDS)}.")
-        if die.color not in COLORS:
-            raise DemoError(f"The demo tray has no {die.color!r} dice; use {', '.join(COLORS)}.")

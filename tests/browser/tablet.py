@@ -126,7 +126,7 @@ class Tablet:
 
     def rethrow(self, die, face):
         """Pick up a die of the demo tray, such as "green:2", and throw it to land on `face`."""
-        self.server.client.demo("rethrow", dice=[{"id": self.lying(die), "face": face}])
+        self.server.client.demo("rethrow", faces={self.lying(die): face})
         self.wait_for_tray()
 
     def knock(self, die, face):

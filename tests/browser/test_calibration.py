@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from hardware.demo import FRAME_SIZE
 from tests.browser.tablet import SIZES
 
 pytestmark = pytest.mark.slow
@@ -59,7 +60,7 @@ def test_setting_the_tray_up(tablet, new_tablet, server):
 
     lying = server.client.demo("throw", dice=[{}] * 8)["parts"]["demo"]["dice"]
     # A die counts until all of it is beyond the line.
-    inside = [die for die in lying if die["x"] < 0.627]
+    inside = [die for die in lying if die["x"] < 0.627 * FRAME_SIZE[0]]
     assert 0 < len(inside) < len(lying)
     expect(tablet.dice).to_have_count(len(inside))
 

@@ -25,8 +25,8 @@ def choose_rule(tablet, name):
 
 def rethrow(tablet, faces):
     """Picks up these dice together, such as {"red:4": "6"}, and throws them to land so."""
-    dice = [{"id": tablet.lying(die), "face": face} for die, face in faces.items()]
-    tablet.server.client.demo("rethrow", dice=dice)
+    dice = {tablet.lying(die): face for die, face in faces.items()}
+    tablet.server.client.demo("rethrow", faces=dice)
     tablet.wait_for_tray()
 
 

@@ -128,7 +128,7 @@ def test_a_knocked_die_slides_a_short_way_and_may_tip_over(tray):
 
 def test_adding_keeps_the_dice_and_throwing_replaces_them(tray):
     first, second = tray.throw([DemoDie(), DemoDie()])
-    (added,) = tray.add([DemoDie()])
+    (added,) = tray.throw([DemoDie()], clear=False)
     tray.take([first.id])
     assert set(tray.dice) == {second, added}
     assert tray.throw([DemoDie()]) == tray.dice
@@ -161,7 +161,7 @@ def test_what_is_shown_can_be_taken_away(tray, do, undo):
         (lambda tray: tray.throw([DemoDie(kind="d20")]), "no 'd20' dice"),
         (lambda tray: tray.throw([DemoDie(shape="d7")]), "no 'd7' dice"),
         (lambda tray: tray.throw([DemoDie("9", shape="d8")]), "No d8 has the face '9'"),
-        (lambda tray: tray.add([DemoDie()] * 30), "holds 30"),
+        (lambda tray: tray.throw([DemoDie()] * 30, clear=False), "holds 30"),
         (lambda tray: tray.throw([DemoDie()] * 61), "holds 60"),
         (lambda tray: tray.rethrow({1: "7"}), "face '7'"),
         (lambda tray: tray.rethrow({1: None, 99: None}), "not in the demo tray"),

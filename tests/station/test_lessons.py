@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from calibration.dice_file import export_set
-from hardware.demo.scene import SYMBOLS
+from hardware.demo.scene import FRAME_SIZE, SYMBOLS
 from rules.dice import Shape
 from tests.calibration.trays import demo_dice, save_profile, taught, thrown
 from tests.rig import Demo, reader, rigged
@@ -249,7 +249,8 @@ def test_a_die_is_tapped_in_the_live_picture(demo):
     [die] = demo.throw("red:4")["parts"]["demo"]["dice"]
     demo.begin(name="Red", pattern="numbered")
     demo.do("lesson.look")
-    demo.do("lesson.tap", picture=demo.lesson["picture"]["id"], x=die["x"], y=die["y"])
+    x, y = die["x"] / FRAME_SIZE[0], die["y"] / FRAME_SIZE[1]
+    demo.do("lesson.tap", picture=demo.lesson["picture"]["id"], x=x, y=y)
     assert [face["face"] for face in demo.lesson["faces"]] == ["4"]
 
 

@@ -71,7 +71,7 @@ def test_the_demos_controls_change_what_lies_in_it(tmp_path):
 
         assert lying("throw", dice=[{"face": "1"}]) == {1: "1"}
         assert lying("throw", dice=[{"face": "2"}], clear=False) == {1: "1", 2: "2"}
-        assert lying("rethrow", dice=[{"id": 1, "face": "charm"}]) == {1: "charm", 2: "2"}
+        assert lying("rethrow", faces={1: "charm"}) == {1: "charm", 2: "2"}
         assert lying("knock", id=2, face="4") == {1: "charm", 2: "4"}
         assert lying("remove", ids=[1]) == {2: "4"}
         assert lying("clear") == {}
@@ -153,7 +153,7 @@ def test_a_live_camera_goes_on_during_a_read_and_loses_no_throw(tmp_path):
         throws = throws_heard(rig.station)
         play_out(socket.tray)
         socket.tray.throw([DemoDie("3")])
-        socket.tray.add([DemoDie("5")])
+        socket.tray.throw([DemoDie("5")], clear=False)
         play_out(socket.tray)
         may_read.set()
         wait_for(lambda: len(throws) == 2)

@@ -68,7 +68,7 @@ def test_an_evening(seed):
 
     tray.take([dice[1].id])
     assert evening.watch() == each(dice[1:2], "taken out")
-    added = tray.add([DemoDie(color=dice[1].color)])
+    added = tray.throw([DemoDie(color=dice[1].color)], clear=False)
     assert evening.watch() == each(added, "thrown")
     lying = tray.dice
     tray.clear()

@@ -155,15 +155,6 @@ export interface CameraMirror {
   on: boolean;
 }
 
-export interface CameraOption {
-  id: string;
-  name: string;
-}
-
-export interface CameraOptions {
-  cameras: CameraOption[];
-}
-
 export interface CameraStatus {
   traits: Traits;
   name: string;
@@ -405,18 +396,17 @@ export interface DemoClear {
   type: "demo.clear";
 }
 
-export interface DemoDieView {
-  id: number;
-  face: string;
-  color: string;
-  shape: Shape;
-  x: number;
-  y: number;
+export interface DemoDie {
+  face?: string | null;
+  color?: string;
+  cocked?: boolean;
+  kind?: string;
+  shape?: "d4" | "d6" | "d8" | "d10" | "d%" | "d12" | "d20";
 }
 
 export interface DemoHand {
   type: "demo.hand";
-  shown: boolean;
+  shown?: boolean;
 }
 
 export interface DemoKnock {
@@ -434,7 +424,7 @@ export interface DemoLight {
 
 export interface DemoPaper {
   type: "demo.paper";
-  laid: boolean;
+  laid?: boolean;
 }
 
 export interface DemoRemove {
@@ -444,12 +434,12 @@ export interface DemoRemove {
 
 export interface DemoRethrow {
   type: "demo.rethrow";
-  dice: DieToMove[];
+  faces: Record<string, string | null>;
   cocked?: boolean;
 }
 
 export interface DemoState {
-  dice: DemoDieView[];
+  dice: LyingDie[];
   busy: boolean;
   kinds: Record<string, string[]>;
   colors: string[];
@@ -457,7 +447,7 @@ export interface DemoState {
 
 export interface DemoThrow {
   type: "demo.throw";
-  dice: DieToThrow[];
+  dice: DemoDie[];
   clear?: boolean;
 }
 
@@ -500,19 +490,6 @@ export interface DieFact {
 export interface DiePicture {
   picture_id: string;
   index: number;
-}
-
-export interface DieToMove {
-  id: number;
-  face?: string | null;
-}
-
-export interface DieToThrow {
-  face?: string | null;
-  color?: string;
-  cocked?: boolean;
-  kind?: string;
-  shape?: Shape;
 }
 
 export interface DieToWeigh {
@@ -859,6 +836,20 @@ export interface LiarsDiceSheetsView {
 export interface Looks {
   faces: FaceLook[];
   colors: ColorLook[];
+}
+
+export interface LyingDie {
+  color: string;
+  cocked: boolean;
+  kind: string;
+  shape: "d4" | "d6" | "d8" | "d10" | "d%" | "d12" | "d20";
+  face: string;
+  id: number;
+  x: number;
+  y: number;
+  angle: number;
+  side: number;
+  smear: [number, number];
 }
 
 export interface Mark {
@@ -1896,7 +1887,7 @@ export interface WifiState {
 }
 
 export interface Routes {
-  cameras: { takes: undefined; gives: CameraOptions };
+  cameras: { takes: undefined; gives: Record<string, string> };
   card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
   diceWarnings: { takes: undefined; gives: DiceWarnings };

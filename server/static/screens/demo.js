@@ -11,17 +11,16 @@ import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
 import { countOfDice, diceEntry, shapeKeys } from "../parts/keypad.js";
 
 /** @import { AnyCommand } from "../core/actions.js" */
-/** @import { Advice, BloodAndBileSheetsView, DemoDieView, DemoState, DieToThrow, PageState, UnderfootSheetsView, View } from "../core/contract.js" */
+/** @import { Advice, BloodAndBileSheetsView, DemoDie, DemoState, LyingDie, PageState, Shape, UnderfootSheetsView, View } from "../core/contract.js" */
 
-/** With no check open: one of each color. */
-const PLAIN_THROW = COLORS.filter((color) => color !== "other").map((color) => ({ color }));
-
+/** With no check open, one of each is thrown. */
+const PLAIN_COLORS = COLORS.filter((color) => color !== "other");
 const MOST_DICE = 60;
 /** Numbered dice with a clover, which is where the settings say that the symbol is. */
 const USUAL = "usual";
 
 /** What this device throws, until it is changed under Arrange. */
-const hand = { kind: USUAL, count: PLAIN_THROW.length };
+const hand = { kind: USUAL, count: PLAIN_COLORS.length };
 
 /** @param {PageState} state */
 export function demoButtons(state) {
@@ -38,15 +37,18 @@ export function demoButtons(state) {
   ];
 }
 
-/** @param {View} table @param {DieToThrow[]} dice @param {boolean} [clear] @returns {AnyCommand} */
+/** @param {View} table @param {DemoDie[]} dice @param {boolean} [clear] @returns {AnyCommand} */
 function throwOf(table, dice, clear = true) {
-  const kindOf = (/** @type {DieToThrow} */ { color }) =>
+  const kindOf = (/** @type {DemoDie} */ { color }) =>
     hand.kind === USUAL ? `clover on the ${symbolOn(table, color ?? "other")}` : hand.kind;
   return { type: "demo.throw", dice: dice.map((die) => ({ ...die, kind: kindOf(die) })), clear };
 }
 
 /** @param {number[]} ids @returns {AnyCommand} */
-const rethrowOf = (ids) => ({ type: "demo.rethrow", dice: ids.map((id) => ({ id })) });
+const rethrowOf = (ids) => ({
+  type: "demo.rethrow",
+  faces: Object.fromEntries(ids.map((id) => [id, null])),
+});
 
 /** @param {View} table @param {string} color */
 function symbolOn(table, color) {
@@ -60,9 +62,11 @@ function symbolOn(table, color) {
   return own ?? charm_on_by_color[color] ?? charm_on;
 }
 
-/** One of each color, or as many as were asked for. */
-const plainThrow = (count = hand.count) =>
-  Array.from({ length: count }, (_, at) => PLAIN_THROW[at % 3]);
+/** Dice of these shapes, in one color after another. @param {Shape[]} shapes @returns {DemoDie[]} */
+const plainDice = (shapes) => shapes.map((shape, at) => ({ shape, color: PLAIN_COLORS[at % 3] }));
+
+/** As many as were asked for. @param {Shape} shape */
+const handful = (shape) => plainDice(Array(hand.count).fill(shape));
 
 /** Of what the open check is waiting for. @param {PageState} state @returns {AnyCommand} */
 function awaitedThrow(state) {
@@ -72,11 +76,9 @@ function awaitedThrow(state) {
   const cocked = isAwaited ? check.dice.filter(({ role }) => role === "waiting") : [];
   const shapes = gameOf(table).diceToThrow?.(table, (isAwaited && check.dice_wanted) || hand.count);
   if (shapes && cocked.length === 0) {
-    const awaited = isAwaited ? shapes.slice(-check.dice_wanted) : shapes;
-    const dice = plainThrow(awaited.length).map((die, at) => ({ ...die, shape: awaited[at] }));
-    return throwOf(table, dice);
+    return throwOf(table, plainDice(isAwaited ? shapes.slice(-check.dice_wanted) : shapes));
   }
-  if (!isAwaited) return throwOf(table, plainThrow());
+  if (!isAwaited) return throwOf(table, handful("d6"));
   const lying = cocked.flatMap(({ id }) => demoDieOf(state, id) ?? []);
   if (lying.length > 0) return rethrowOf(lying.map(({ id }) => id));
   const colors =
@@ -99,13 +101,9 @@ export function followInDemo(state, { colors, die }) {
 /** The demo's die that lies where the picture marks this one. @param {PageState} state @param {string} die */
 function demoDieOf({ table, parts: { demo } }, die) {
   const box = table.marks.find((mark) => mark.die === die)?.box;
-  if (!box || !table.picture_size) return undefined;
-  const [width, height] = table.picture_size;
+  if (!box) return undefined;
   const [left, top, right, bottom] = box;
-  return demo?.dice.find(({ x, y }) => {
-    const [across, down] = [x * width, y * height];
-    return across > left && across < right && down > top && down < bottom;
-  });
+  return demo?.dice.find(({ x, y }) => x > left && x < right && y > top && y < bottom);
 }
 
 function openDemoTray() {
@@ -134,12 +132,7 @@ function openDemoTray() {
             max: MOST_DICE,
           }),
           button(`Roll ${countOfDice(hand.count)}`, () =>
-            sendAndClose(
-              throwOf(
-                table,
-                plainThrow().map((die) => ({ ...die, shape })),
-              ),
-            ),
+            sendAndClose(throwOf(table, handful(shape))),
           ),
         ),
         group(
@@ -168,16 +161,16 @@ function kindChoice({ kinds }) {
   return choice("Kind of dice", options, hand.kind, (kind) => Object.assign(hand, { kind }));
 }
 
-/** @param {DemoDieView[]} dice @param {Set<number>} chosen */
+/** @param {LyingDie[]} dice @param {Set<number>} chosen */
 function lyingDice(dice, chosen) {
   const ids = dice.map(({ id }) => id).filter((id) => chosen.has(id));
-  /** @param {DemoDieView} die */
-  const key = (die) =>
+  /** @param {LyingDie} die */
+  const key = ({ id, face, color, shape }) =>
     chip(
-      dieFace(die),
-      chosen.has(die.id),
-      (on) => (on ? chosen.add(die.id) : chosen.delete(die.id)),
-      { key: die.id, "aria-label": dieName(die) },
+      dieFace({ face, color, shape }),
+      chosen.has(id),
+      (on) => (on ? chosen.add(id) : chosen.delete(id)),
+      { key: id, "aria-label": dieName({ face, color, shape }) },
     );
   /** @param {string} label @param {AnyCommand} command @param {boolean} possible */
   const move = (label, command, possible) =>
