@@ -26,8 +26,14 @@ app = typer.Typer(
 )
 check.app.command("rule")(rule.check_rule)
 odds.app.command("rule")(rule.rule_odds)
-for commands in (serve, read, replay, eval, teach, check, odds, doctor):
-    app.add_typer(commands.app)
+app.command()(serve.serve)
+app.command()(read.read)
+app.command()(replay.replay)
+app.command("eval")(eval.evaluate)
+app.command()(teach.teach)
+app.command()(doctor.doctor)
+app.add_typer(check.app)
+app.add_typer(odds.app)
 
 
 @app.callback(invoke_without_command=True)

@@ -13,10 +13,7 @@ from charmtray.output import InputError, JsonFlag, print_json, qr_code
 SERVICE_UNIT = Path("/etc/systemd/system/charmtray.service")
 SERVICE_DATA = Path("/var/lib/charmtray")
 
-app = typer.Typer()
 
-
-@app.command()
 def doctor(
     camera: Annotated[str, typer.Option(metavar="CHOICE", help="As for serve.")] = "auto",
     host: Annotated[str, typer.Option(metavar="H", help="As for serve.")] = DEFAULT_HOST,

@@ -8,26 +8,19 @@ import typer
 
 from charmtray.labelled import ClassOption, open_labels
 from charmtray.output import JsonFlag, print_error, print_json, progress
-from charmtray.reading import ProfileOption, open_reader
-
-app = typer.Typer()
+from charmtray.reading import ProfileOption, open_reader, path_argument, path_option
 
 
-@app.command("eval")
 def evaluate(
     folders: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="FOLDER...",
-            readable=False,
-            help="Each with a folder for each face, a labels.jsonl, or YOLO, COCO or VOC labels.",
+        path_argument(
+            "FOLDER...",
+            "Each with a folder for each face, a labels.jsonl, or YOLO, COCO or VOC labels.",
         ),
     ],
     report: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE.html", readable=False, help="Also write a page that shows every miss."
-        ),
+        Path | None, path_option("FILE.html", "Also write a page that shows every miss.")
     ] = None,
     classes: ClassOption = None,
     profile: ProfileOption = None,

@@ -9,22 +9,16 @@ from typing import Annotated
 import typer
 
 from charmtray.output import InputError, JsonFlag, print_error, print_json, progress
-from charmtray.reading import ProfileOption, open_reader
-
-app = typer.Typer()
+from charmtray.reading import ProfileOption, open_reader, path_option
 
 
-@app.command()
 def read(
     paths: Annotated[
         list[str],
         typer.Argument(metavar="PHOTO...", help="JPEG, PNG, WebP, HEIC; or folders of them."),
     ],
     draw: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR", readable=False, help="Save each photo here with its dice marked."
-        ),
+        Path | None, path_option("DIR", "Save each photo here with its dice marked.")
     ] = None,
     profile: ProfileOption = None,
     as_json: JsonFlag = False,

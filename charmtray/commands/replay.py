@@ -3,17 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from charmtray.output import JsonFlag, print_json
-from charmtray.reading import ProfileOption, open_reader
-
-app = typer.Typer()
+from charmtray.reading import ProfileOption, open_reader, path_argument
 
 
-@app.command()
 def replay(
-    video: Annotated[Path, typer.Argument(metavar="VIDEO", readable=False, help="Such as an MP4.")],
+    video: Annotated[Path, path_argument("VIDEO", "Such as an MP4.")],
     profile: ProfileOption = None,
     as_json: JsonFlag = False,
 ) -> None:

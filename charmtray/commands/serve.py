@@ -11,6 +11,7 @@ import platformdirs
 import typer
 
 from charmtray.output import InputError, UsageError
+from charmtray.reading import path_option
 
 DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8000
@@ -20,13 +21,8 @@ USABLE_CODE = re.compile(r"(?=.*[A-Za-z0-9])[ -~]{1,64}")
 MANAGES_PI = "CHARMTRAY_MANAGES_PI"
 
 DataOption = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="DIR", readable=False, help="Where campaigns, pictures and the table code are kept."
-    ),
+    Path | None, path_option("DIR", "Where campaigns, pictures and the table code are kept.")
 ]
-
-app = typer.Typer()
 
 
 def data_folder(given: Path | None) -> Path:
@@ -38,7 +34,6 @@ def data_folder(given: Path | None) -> Path:
         ) from error
 
 
-@app.command()
 def serve(
     camera: Annotated[
         str,

@@ -7,27 +7,17 @@ import typer
 
 from charmtray.labelled import ClassOption, open_labels
 from charmtray.output import InputError, JsonFlag, print_error, print_json, progress
-from charmtray.reading import open_reader
-
-app = typer.Typer()
+from charmtray.reading import open_reader, path_argument, path_option
 
 
-@app.command()
 def teach(
     folder: Annotated[
         Path,
-        typer.Argument(
-            metavar="FOLDER",
-            readable=False,
-            help="With a folder of photos for each face, or with labels as for eval.",
+        path_argument(
+            "FOLDER", "With a folder of photos for each face, or with labels as for eval."
         ),
     ],
-    profile: Annotated[
-        Path,
-        typer.Option(
-            "--profile", metavar="FILE", readable=False, help="The profile to make, or to add to."
-        ),
-    ],
+    profile: Annotated[Path, path_option("FILE", "The profile to make, or to add to.")],
     set_name: Annotated[
         str | None,
         typer.Option(
