@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from sqlite3 import Connection
 
-from table.journal import schema
-from table.journal.files import put_in_place
+from table.journal.files import drafting
 from table.journal.records import DamagedRowError
 from table.journal.soundness import (
     FAULTS,
@@ -17,7 +17,6 @@ from table.journal.soundness import (
     is_intact,
     revision_of,
     shows_damage,
-    version_of,
     would_open,
 )
 
@@ -58,18 +57,16 @@ class Backups:
         if self.running:
             self._thread.join()
 
+    def kept(self) -> list[Path]:
+        """The latest first, by number: the date in a name is only as good as the clock was."""
+        return sorted(filter(_number, self.folder.glob("journal-*")), key=_number, reverse=True)
+
     def latest(self) -> Path | None:
-        backups = self._numbered()
-        return backups[-1][1] if backups else None
+        return next(iter(self.kept()), None)
 
     def latest_sound(self) -> Path | None:
         """The latest that would really open, and be read to its last row."""
-        return next((path for _, path in reversed(self._numbered()) if would_open(path)), None)
-
-    def _numbered(self) -> list[tuple[int, Path]]:
-        """Oldest first, by number: the date in a name is only as good as the clock was."""
-        names = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("journal-*"))
-        return sorted((int(match[1]), path) for match, path in names if match)
+        return next(filter(would_open, self.kept()), None)
 
     def _run(self) -> None:
         wait = FIRST_AFTER_S
@@ -79,42 +76,41 @@ class Backups:
 
     def make(self) -> None:
         """Backs up what has changed. A damaged journal never pushes out a good backup."""
-        draft = self.folder / "draft.sqlite3"
-        with self._making:
-            try:
-                self._copy_to(draft)
-            except (*FAULTS, OSError) as error:
-                if shows_damage(error):
-                    self._on_damage()
-                if not self._stopping.is_set():
-                    log.warning("The journal could not be backed up to %s: %s", self.folder, error)
-            finally:
-                with suppress(OSError):
-                    draft.unlink()
+        try:
+            with self._making:
+                self._copy()
+        except (*FAULTS, OSError) as error:
+            if shows_damage(error):
+                self._on_damage()
+            if not self._stopping.is_set():
+                log.warning("The journal could not be backed up to %s: %s", self.folder, error)
 
-    def _copy_to(self, draft: Path) -> None:
-        backups = self._numbered()
-        with closing(connect_read_only(self._journal)) as source:
-            source.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
+    def _copy(self) -> None:
+        latest = self.latest()
+        with self._reading(self._journal) as source:
             if not is_intact(source):
                 raise DamagedRowError("it is damaged")
-            if backups and self._is_up_to_date(backups[-1][1]):
+            if latest and self._is_up_to_date(latest):
                 return
             self.folder.mkdir(exist_ok=True)
-            draft.unlink(missing_ok=True)
-            source.execute("VACUUM INTO ?", (str(draft),))
-        number = backups[-1][0] + 1 if backups else 1
-        name = f"journal-{number:06}-{time.strftime('%Y-%m-%d')}.sqlite3"
-        put_in_place(draft, self.folder / name)
+            number = _number(latest) + 1 if latest else 1
+            name = f"journal-{number:06}-{time.strftime('%Y-%m-%d')}.sqlite3"
+            with drafting(self.folder / name) as draft:
+                source.execute("VACUUM INTO ?", (str(draft),))
         self._rotate()
+
+    def _reading(self, path: Path) -> closing[Connection]:
+        """Gives up when it is time to stop."""
+        db = connect_read_only(path)
+        db.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
+        return closing(db)
 
     def _is_up_to_date(self, backup: Path) -> bool:
         """A backup can be damaged too, and is then made again."""
         if revision_of(backup) not in (None, revision_of(self._journal)):
             return False
-        with suppress(*FAULTS), closing(connect_read_only(backup)) as db:
-            db.set_progress_handler(self._stopping.is_set, INSTRUCTIONS_PER_LOOK)
-            if 1 <= version_of(db) <= schema.VERSION and is_intact(db):
+        with suppress(*FAULTS), self._reading(backup) as db:
+            if is_intact(db):
                 return True
         if not self._stopping.is_set():
             log.warning("The backup %s is damaged, so a new one is made.", backup)
@@ -122,8 +118,12 @@ class Backups:
 
     def _rotate(self) -> None:
         """The one with the most play in it stays, even after an older journal was put back."""
-        backups = [path for _, path in self._numbered()]
-        fullest = max(reversed(backups), key=lambda path: revision_of(path) or 0)
-        for old in backups[:-KEPT]:
-            if old != fullest:
-                old.unlink()
+        backups = self.kept()
+        fullest = max(backups, key=lambda path: revision_of(path) or 0)
+        for old in set(backups[KEPT:]) - {fullest}:
+            old.unlink()
+
+
+def _number(path: Path) -> int:
+    """0 for a file that is no backup."""
+    return int(named[1]) if (named := NAME.fullmatch(path.name)) else 0

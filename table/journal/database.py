@@ -47,7 +47,9 @@ class Database:
             if version is None:
                 self.connection.executescript(schema.TABLES)
             elif version < schema.VERSION:
-                self._keep_copy(version)
+                # The earlier release cannot open the upgraded journal.
+                with files.drafting(folder / f"journal-version-{version}.sqlite3") as draft:
+                    self.connection.execute("VACUUM INTO ?", (str(draft),))
             if version != schema.VERSION or not checksum.is_kept(self.connection):
                 with self.transaction() as db:
                     soundness.bring_up_to_date(db)
@@ -67,16 +69,6 @@ class Database:
 
     def _is_small(self) -> bool:
         return self.path.stat().st_size <= SMALL_BYTES
-
-    def _keep_copy(self, version: int) -> None:
-        """The earlier release cannot open the upgraded journal."""
-        draft = self.path.with_name("upgrade.draft")
-        draft.unlink(missing_ok=True)
-        try:
-            self.connection.execute("VACUUM INTO ?", (str(draft),))
-            files.put_in_place(draft, self.path.with_name(f"journal-version-{version}.sqlite3"))
-        finally:
-            draft.unlink(missing_ok=True)
 
     def _inspect(self) -> tuple[int | None, int]:
         """The journal's version, or None if it is still to be made, and its revision.
@@ -176,18 +168,10 @@ class Database:
     def explaining_faults(self, what_failed: str) -> Iterator[None]:
         try:
             yield
-        except soundness.FAULTS as error:
+        except (*soundness.FAULTS, OSError) as error:
             if soundness.shows_damage(error):
                 raise self.damage() from error
-            raise self._unusable(what_failed, str(error)) from error
-        except OSError as error:
-            raise self._unusable(what_failed, error.strerror or str(error)) from error
-
-    def _unusable(self, what_failed: str, cause: str) -> StorageError:
-        return StorageError(
-            f"{what_failed} ({cause}): make sure that {self.path.parent} is a folder that can be "
-            "written, on a disk with free space, and try again."
-        )
+            raise files.unusable(self.path.parent, what_failed, error) from error
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

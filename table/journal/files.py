@@ -1,12 +1,13 @@
 """The journal's files in the data folder, other than through SQLite."""
 
 import os
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from table.errors import JournalInUseError
+from table.errors import JournalInUseError, StorageError
 
 FILE_NAME = "journal.sqlite3"
 DAMAGED_NOTE = "journal.damaged"
@@ -25,6 +26,15 @@ def locked(folder: Path) -> AbstractContextManager[object]:
         ) from None
 
 
+def unusable(folder: Path, what_failed: str, error: Exception) -> StorageError:
+    """For a fault that is not damage."""
+    cause = getattr(error, "strerror", None) or error
+    return StorageError(
+        f"{what_failed} ({cause}): make sure that {folder} is a folder that can be "
+        "written, on a disk with free space, and try again."
+    )
+
+
 def sync(path: Path) -> None:
     """Wait until a file's content, or a folder's list of names, is on the disk."""
     if not path.is_dir():
@@ -41,11 +51,19 @@ def sync(path: Path) -> None:
             os.close(descriptor)
 
 
-def put_in_place(draft: Path, path: Path) -> None:
-    """A power cut leaves the whole file or none."""
-    sync(draft)
-    draft.replace(path)
-    sync(path.parent)
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Gives a draft to write, which then gets that name. A power cut leaves it whole or none."""
+    draft = path.with_name("draft.sqlite3")
+    try:
+        draft.unlink(missing_ok=True)
+        yield draft
+        sync(draft)
+        draft.replace(path)
+        sync(path.parent)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 class RevisionNote:

@@ -7,14 +7,14 @@ import copy
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from table.facts import Entry
-from table.journal import patch, schema
+from table.journal import patch, records, schema
 from table.journal.patch import Json
+from table.journal.stored import StoredCampaign, UndoStep
 
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 """What a step raises over JSON that no release wrote."""
@@ -25,8 +25,8 @@ class Migration(NamedTuple):
 
     campaign: Callable[[Json], None]
     entry: Callable[[Json, Json], None]
-    """Is also given the entry's campaign, already upgraded."""
-    statements: tuple[str, ...] = ()
+    """Is also given the sheets of the entry's campaign, already upgraded."""
+    tables: str
     """The SQL that changes the tables."""
 
 
@@ -48,7 +48,7 @@ def _identify_items(campaign: Json) -> None:
     """Skills, tricks and assets were known by name. That name is now their id, so whatever
     refers to them stays as it is."""
     checks = campaign["checks"].values()
-    holders = [*checks, *(character["form"] for _, _, character in _characters(campaign))]
+    holders = [*checks, *(each["form"] for _, _, each in _characters(campaign["sheets"]))]
     if campaign["dispute"]:
         holders.append(campaign["dispute"]["command"])
     for holder in holders:
@@ -64,17 +64,17 @@ def _identify_items(campaign: Json) -> None:
             check["challenge_name"] = rest.removeprefix("dangerous, " * check["form"]["dangerous"])
 
 
-def _characters(campaign: Json) -> Iterator[tuple[str, int, Json]]:
+def _characters(by_game: Json) -> Iterator[tuple[str, int, Json]]:
     """Each with its game and id."""
-    for game, sheets in campaign["sheets"].items():
+    for game, sheets in by_game.items():
         for key, character in sheets.get("characters", {}).items():
             yield game, int(key), character
 
 
-def _entry_to_2(entry: Json, campaign: Json) -> None:
+def _entry_to_2(entry: Json, sheets: Json) -> None:
     """What followed an outcome's verdict, and a roll's doubt, were kept only in its sentence.
     Its character was known by name, and now gets the id of the sheet that has that name."""
-    for game, key, character in _characters(campaign):
+    for game, key, character in _characters(sheets):
         if (game, character["form"]["name"]) == (entry["game"], entry.get("character")):
             entry["character_id"] = key
     entry["settled"] = not (entry["kind"] == "roll" and entry["text"].endswith(", unsure."))
@@ -156,14 +156,14 @@ def _dispute_to_3(dispute: Json) -> Json | None:
     return {"command": command}
 
 
-def _entry_to_3(entry: Json, _campaign: Json) -> None:
+def _entry_to_3(entry: Json, _sheets: Json) -> None:
     """An entry keeps no rule, so only the two presets that cannot fail are known as such."""
     entry["is_contest"] = entry.get("outcome") not in ("total", "symbols")
     entry["minds_color"] = entry["game"] in ("blood-and-bile", "roll-rules")
 
 
-_TABLES_TO_2 = ("CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)",)
-_TABLES_TO_3 = ("ALTER TABLE throws ADD COLUMN shape TEXT NOT NULL DEFAULT 'd6'",)
+_TABLES_TO_2 = "CREATE TABLE deleted_campaigns (id INTEGER PRIMARY KEY)"
+_TABLES_TO_3 = "ALTER TABLE throws ADD COLUMN shape TEXT NOT NULL DEFAULT 'd6'"
 
 FROM_VERSION = {
     1: Migration(_campaign_to_2, _entry_to_2, _TABLES_TO_2),
@@ -175,22 +175,20 @@ def _since(version: int) -> list[Migration]:
     return [FROM_VERSION[each] for each in range(version, schema.VERSION)]
 
 
-def upgraded_entry(entry: Json, campaign: Json, version: int) -> Json:
+def upgraded_entry(entry: Json, campaign: StoredCampaign, version: int) -> Entry:
     for migration in _since(version):
-        migration.entry(entry, campaign)
-    return entry
+        migration.entry(entry, campaign.sheets)
+    return Entry.model_validate(entry)
 
 
 def upgraded_campaign(
     campaign: Json, steps: Sequence[Json], version: int
-) -> tuple[Json, list[Json]]:
+) -> tuple[StoredCampaign, list[UndoStep]]:
     """The campaign and its steps of undo, oldest first.
 
     A step is a difference between two states, so each state is rebuilt and upgraded, and the
     differences are taken anew.
     """
-    if version == schema.VERSION:
-        return campaign, list(steps)
 
     def states() -> Iterator[Json]:
         state = copy.deepcopy(campaign)
@@ -199,9 +197,11 @@ def upgraded_campaign(
             patch.apply(copy.deepcopy(step["patch"]), state)
             yield _upgraded_state(state, version)
 
-    patches = [patch.difference(later, earlier) for later, earlier in pairwise(states())]
-    remade = [step | {"patch": new} for step, new in zip(steps, reversed(patches), strict=True)]
-    return _upgraded_state(campaign, version), remade
+    if version != schema.VERSION:
+        patches = [patch.difference(later, earlier) for later, earlier in pairwise(states())]
+        steps = [step | {"patch": new} for step, new in zip(steps, reversed(patches), strict=True)]
+        campaign = _upgraded_state(campaign, version)
+    return StoredCampaign.model_validate(campaign), list(map(UndoStep.model_validate, steps))
 
 
 def _upgraded_state(campaign: Json, version: int) -> Json:
@@ -213,31 +213,27 @@ def _upgraded_state(campaign: Json, version: int) -> Json:
 
 
 def upgrade_journal(db: Connection, version: int) -> None:
-    """Within the caller's transaction. A damaged row is left, to be refused when it is read."""
+    """Within the caller's transaction. Raises `DamagedRowError`."""
     for migration in _since(version):
-        for statement in migration.statements:
-            db.execute(statement)
-    for campaign, state in db.execute("SELECT id, state FROM campaigns").fetchall():
-        with suppress(*MALFORMED):
+        db.execute(migration.tables)
+    try:
+        for campaign, state in db.execute("SELECT id, state FROM campaigns").fetchall():
             _upgrade_rows(db, campaign, json.loads(state), version)
+    except MALFORMED as error:
+        raise records.DamagedRowError from error
     db.execute(f"PRAGMA user_version = {schema.VERSION}")
 
 
 def _upgrade_rows(db: Connection, campaign: int, state: Json, version: int) -> None:
     query = "SELECT rowid, step FROM steps WHERE campaign = ? ORDER BY depth"
     old = {row: json.loads(step) for row, step in db.execute(query, (campaign,))}
-    state, steps = upgraded_campaign(state, list(old.values()), version)
-    db.execute("UPDATE campaigns SET state = ? WHERE id = ?", (_compact(state), campaign))
-    rows = zip(map(_compact, steps), old, strict=True)
+    stored, steps = upgraded_campaign(state, list(old.values()), version)
+    records.save_state(db, campaign, stored)
+    rows = zip((step.model_dump_json() for step in steps), old, strict=True)
     db.executemany("UPDATE steps SET step = ? WHERE rowid = ?", rows)
     # Along an index that the updates leave alone, so that no row comes twice.
     query = "SELECT rowid, entry FROM entries INDEXED BY entries_by_kind WHERE campaign = ?"
     for row, text in db.execute(query, (campaign,)):
-        with suppress(*MALFORMED):
-            entry = upgraded_entry(json.loads(text), state, version)
-            values = (_compact(entry), Entry.model_validate(entry).character_key, row)
-            db.execute("UPDATE entries SET entry = ?, character = ? WHERE rowid = ?", values)
-
-
-def _compact(record: Json) -> str:
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+        entry = upgraded_entry(json.loads(text), stored, version)
+        values = (entry.model_dump_json(exclude={"status"}), entry.character_key, row)
+        db.execute("UPDATE entries SET entry = ?, character = ? WHERE rowid = ?", values)

@@ -82,12 +82,18 @@ def skip_lost_ids(db: Connection) -> None:
 
 
 def add_campaign(
-    db: Connection, state: StoredCampaign, tray: str, campaign: int | None = None
+    db: Connection,
+    state: StoredCampaign,
+    tray: str,
+    steps: Iterable[UndoStep] = (),
+    campaign: int | None = None,
 ) -> int:
     campaign = campaign or _highest_id(db, "campaigns", "deleted_campaigns") + 1
     row = (campaign, state.name, state.model_dump_json())
     db.execute("INSERT INTO campaigns (id, name, state) VALUES (?, ?, ?)", row)
     save_tray(db, campaign, tray)
+    for step in steps:
+        push_step(db, campaign, step)
     return campaign
 
 
@@ -154,17 +160,17 @@ def add_entry(db: Connection, entry: Entry) -> None:
 
 def select_entries(db: Connection, clauses: str, values: Sequence[object]) -> Iterable[Entry]:
     for text, status in db.execute(f"SELECT entry, status FROM entries {clauses}", values):
-        yield parse(Entry, text).but(status=status)
+        yield _entry(text, status)
 
 
 def latest_entries(db: Connection, campaign: int, count: int) -> list[Entry]:
-    query = "SELECT entry, status FROM entries WHERE campaign = ? ORDER BY id DESC LIMIT ?"
-    return [_recent_entry(*row) for row in db.execute(query, (campaign, count))]
+    clauses = "WHERE campaign = ? ORDER BY id DESC LIMIT ?"
+    return list(select_entries(db, clauses, (campaign, count)))
 
 
-# Every view shows these again, and at most a few of them are new.
+# Every view shows the latest lines again, and at most a few of them are new.
 @lru_cache(maxsize=64)
-def _recent_entry(text: str, status: Status) -> Entry:
+def _entry(text: str, status: Status) -> Entry:
     return parse(Entry, text).but(status=status)
 
 
@@ -213,6 +219,8 @@ def camera_throws(roll: Roll) -> list[CameraThrow]:
     ]
 
 
-def add_throws(db: Connection, campaign: int, throws: Iterable[CameraThrow]) -> None:
+def add_throws(db: Connection, campaign: int, throws: Iterable[CameraThrow]) -> int:
+    """Gives how many were new."""
     rows = ((campaign, t.roll, t.position, t.face, t.color, t.clean, t.shape) for t in throws)
-    db.executemany("INSERT OR IGNORE INTO throws VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    query = "INSERT OR IGNORE INTO throws VALUES (?, ?, ?, ?, ?, ?, ?)"
+    return db.executemany(query, rows).rowcount

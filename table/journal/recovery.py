@@ -6,14 +6,12 @@ The journal becomes the latest sound backup, or else what can be read of it, whi
 import itertools
 import shutil
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from table.errors import StorageError
 from table.journal import files, losses, salvage
 from table.journal.backups import Backups
 from table.journal.soundness import connect_read_only
@@ -28,37 +26,30 @@ class Plan(NamedTuple):
 
 def foresee(folder: Path, try_out: TryOut) -> Plan:
     """What `recover` would do. Changes nothing, and raises `StorageError`."""
-    with _explaining_faults(folder), tempfile.TemporaryDirectory() as scratch:
-        return _plan(folder, Path(scratch, "salvaged"), try_out)
+    with _explaining_faults(folder):
+        return _plan(folder, try_out)
 
 
 def recover(folder: Path, try_out: TryOut) -> tuple[Plan, Path]:
     """Also gives the folder that the damaged files were moved to. Raises `StorageError`."""
-    draft = folder / "restored.draft"
-    with _explaining_faults(folder), files.locked(folder):
-        try:
-            # First, so that a full disk leaves everything as it was.
-            draft.unlink(missing_ok=True)
-            plan = _plan(folder, draft, try_out)
-            if plan.backup:
-                shutil.copyfile(plan.backup, draft)
-            names = [f"{files.FILE_NAME}*", files.DAMAGED_NOTE, files.REVISION_NOTE]
-            aside = _set_aside(folder, names if plan.backup else [*names, "backups"])
-            files.put_in_place(draft, folder / files.FILE_NAME)
-            return plan, aside
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+    journal = folder / files.FILE_NAME
+    with _explaining_faults(folder), files.locked(folder), files.drafting(journal) as draft:
+        # First, so that a full disk leaves everything as it was.
+        plan = _plan(folder, try_out, salvaged=draft)
+        if plan.backup:
+            shutil.copyfile(plan.backup, draft)
+        names = [f"{journal.name}*", files.DAMAGED_NOTE, files.REVISION_NOTE]
+        return plan, _set_aside(folder, names if plan.backup else [*names, "backups"])
 
 
-def _plan(folder: Path, salvaged: Path, try_out: TryOut) -> Plan:
-    """With no sound backup, this writes the file `salvaged`."""
+def _plan(folder: Path, try_out: TryOut, salvaged: Path | None = None) -> Plan:
+    """With no sound backup, this writes the file `salvaged`, or else a temporary one."""
     journal = folder / files.FILE_NAME
     backup = Backups(journal).latest_sound()
     with salvage.opened(journal) as damaged:
         held = losses.Contents.of(damaged)
         if backup is None:
-            with closing(sqlite3.connect(salvaged)) as new:
+            with closing(sqlite3.connect(salvaged or "")) as new:
                 salvage.salvage(damaged, new, try_out)
                 return Plan(None, [*losses.of_salvage(held, new)])
     all_seen = files.RevisionNote(folder).read() in (None, held.revision)
@@ -71,10 +62,7 @@ def _explaining_faults(folder: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error) as error:
-        raise StorageError(
-            f"The journal cannot be restored ({getattr(error, 'strerror', error)}): make sure that "
-            f"{folder} can be written and has free space, and try again."
-        ) from error
+        raise files.unusable(folder, "The journal cannot be restored", error) from error
 
 
 def _set_aside(folder: Path, patterns: list[str]) -> Path:

@@ -12,10 +12,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from table.facts import Entry
 from table.journal import checksum, migrations, records, schema, soundness
-from table.journal.patch import Json
-from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
+from table.journal.stored import CameraThrow, StoredCampaign
 from table.journal.transfer import UNPLAYABLE, TryOut
 
 HEADER_BYTES = 100
@@ -95,8 +93,8 @@ def salvage(damaged: Connection, new: Connection, try_out: TryOut) -> None:
     states = _copy_campaigns(damaged, new, version, try_out)
     for campaign, id, status, text in rows(damaged, "entries", "campaign, id, status, entry"):
         with suppress(*UNPLAYABLE):
-            fields = migrations.upgraded_entry(json.loads(text), states[campaign], version)
-            entry = Entry.model_validate(fields | {"status": status})
+            fields = json.loads(text) | {"status": status}
+            entry = migrations.upgraded_entry(fields, states[campaign], version)
             if (entry.campaign, entry.id) == (campaign, id):
                 records.add_entry(new, entry)
     names = list(CameraThrow.model_fields)
@@ -124,7 +122,7 @@ def _version(damaged: Connection) -> int:
 
 def _copy_campaigns(
     damaged: Connection, new: Connection, version: int, try_out: TryOut
-) -> dict[int, Json]:
+) -> dict[int, StoredCampaign]:
     """Gives the states of those that were copied."""
     trays = dict(rows(damaged, "trays", "campaign, tray"))
     steps: dict[int, dict[int, str]] = defaultdict(dict)
@@ -138,12 +136,8 @@ def _copy_campaigns(
                 first = min(undo, default=0)
                 in_order = [json.loads(undo[depth]) for depth in range(first, first + len(undo))]
                 state, upgraded = migrations.upgraded_campaign(json.loads(text), in_order, version)
-                stored = StoredCampaign.model_validate(state)
-                checked = [UndoStep.model_validate(step) for step in upgraded]
-                try_out(stored, str(tray), checked)
-                records.add_campaign(new, stored, str(tray), campaign)
-                for step in checked:
-                    records.push_step(new, campaign, step)
+                try_out(state, str(tray), upgraded)
+                records.add_campaign(new, state, str(tray), upgraded, campaign)
                 states[campaign] = state
                 break
     return states

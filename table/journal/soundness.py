@@ -35,7 +35,9 @@ def shows_damage(error: Exception) -> bool:
 
 
 def is_intact(db: Connection) -> bool:
-    """Whether its pages, indexes and rows are as they were written."""
+    """Whether it is a journal that this release knows, with its pages and rows as written."""
+    if not 1 <= version_of(db) <= schema.VERSION:
+        return False
     db.execute("BEGIN")
     try:
         if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
@@ -66,7 +68,7 @@ def version_of(db: Connection) -> int:
 def would_open(path: Path) -> bool:
     """Whether this release would open the file and read all of it. Slow: it tries, on a copy."""
     with suppress(*FAULTS), closing(connect_read_only(path)) as db:
-        if 1 <= version_of(db) <= schema.VERSION and is_intact(db):
+        if is_intact(db):
             with closing(sqlite3.connect("")) as copy:
                 db.backup(copy)
                 bring_up_to_date(copy)

@@ -8,11 +8,11 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from sqlite3 import Connection
-from typing import IO, Any
+from typing import IO
 
 from table.errors import RefusedError
-from table.facts import Entry
 from table.journal import migrations, records, schema
+from table.journal.patch import Json
 from table.journal.stored import CameraThrow, StoredCampaign, UndoStep
 from table.limits import MAX_CAMPAIGN_FILE_BYTES, UNDO_STEPS
 from table.model import distinct_name
@@ -94,14 +94,33 @@ def check_campaign(content: bytes, try_out: TryOut) -> None:
 
 def import_campaign(db: Connection, content: bytes, try_out: TryOut | None = None) -> int:
     """Adds the campaign in a file that has passed `check_campaign`, and returns its id."""
-    lines = _lines(content)
-    return _add(db, _version(lines), _parsed(lines), try_out)
+    version, lines = _opened(content)
+    state, tray = next(lines)["state"], json.dumps(next(lines)["tray"], separators=(",", ":"))
+    old_steps: list[Json] = []
+    while "step" in (line := next(lines)) and len(old_steps) < UNDO_STEPS:
+        old_steps.append(line["step"])
+    stored, steps = migrations.upgraded_campaign(state, old_steps, version)
+    stored = stored.but(name=distinct_name(stored.name, records.campaigns(db).values()))
+    campaign = records.add_campaign(db, stored, tray, steps)
+    count = 2 + len(steps)
+    while "end" not in line:
+        if "entry" in line:
+            entry = migrations.upgraded_entry(line["entry"], stored, version)
+            records.add_entry(db, entry.but(campaign=campaign))
+        elif not records.add_throws(db, campaign, [CameraThrow.model_validate(line["throw"])]):
+            raise ValueError("a line is repeated")
+        count, line = count + 1, next(lines)
+    if line["end"] != count or next(lines, None) is not None:
+        raise ValueError("lines are missing or were added")
+    if try_out:
+        try_out(stored, tray, steps)
+    return campaign
 
 
 def check_version(content: bytes) -> None:
     """Raises `RefusedError` unless the file begins as a campaign that this release can read."""
     with _refusing_damage():
-        _version(_lines(content))
+        _opened(content)
 
 
 def _unpacked(content: bytes) -> IO[bytes] | gzip.GzipFile:
@@ -140,7 +159,7 @@ def _lines(content: bytes) -> Iterator[bytes]:
             yield line
 
 
-def _parsed(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
+def _parsed(lines: Iterator[bytes]) -> Iterator[Json]:
     undo_bytes = undo_values = 0
     for line in lines:
         record = json.loads(line)
@@ -152,7 +171,9 @@ def _parsed(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
         yield record
 
 
-def _version(lines: Iterator[bytes]) -> int:
+def _opened(content: bytes) -> tuple[int, Iterator[Json]]:
+    """The file's version, and the lines that follow its header."""
+    lines = _lines(content)
     first = next(lines, b"")
     try:
         header = json.loads(first)
@@ -163,38 +184,4 @@ def _version(lines: Iterator[bytes]) -> int:
         raise RefusedError(f"That file {what}: choose one that Charmtray exported.")
     if header["version"] > schema.VERSION:
         raise RefusedError("That campaign is from a newer Charmtray: upgrade this one first.")
-    return int(header["version"])
-
-
-def _add(
-    db: Connection, version: int, lines: Iterator[dict[str, Any]], try_out: TryOut | None
-) -> int:
-    state, tray = next(lines)["state"], json.dumps(next(lines)["tray"], separators=(",", ":"))
-    steps: list[dict[str, Any]] = []
-    line = next(lines)
-    while "step" in line and len(steps) < UNDO_STEPS:
-        steps.append(line["step"])
-        line = next(lines)
-    state, steps = migrations.upgraded_campaign(state, steps, version)
-    stored = StoredCampaign.model_validate(state)
-    stored = stored.but(name=distinct_name(stored.name, records.campaigns(db).values()))
-    campaign = records.add_campaign(db, stored, tray)
-    checked = [UndoStep.model_validate(step) for step in steps]
-    for step in checked:
-        records.push_step(db, campaign, step)
-    count = 2 + len(steps)
-    while "end" not in line:
-        if "entry" in line:
-            entry = Entry.model_validate(migrations.upgraded_entry(line["entry"], state, version))
-            records.add_entry(db, entry.but(campaign=campaign))
-        else:
-            changes = db.total_changes
-            records.add_throws(db, campaign, [CameraThrow.model_validate(line["throw"])])
-            if db.total_changes == changes:
-                raise ValueError("a line is repeated")
-        count, line = count + 1, next(lines)
-    if line["end"] != count or next(lines, None) is not None:
-        raise ValueError("lines are missing or were added")
-    if try_out:
-        try_out(stored, tray, checked)
-    return campaign
+    return int(header["version"]), _parsed(lines)
