@@ -7,7 +7,6 @@ from calibration.views import CalibrationState
 from hardware.demo.tray import DemoState
 from hardware.machine.wifi import WifiState
 from station.camera_controls import CameraChoiceState
-from station.recordings import RecordingsState
 from station.state import State
 from station.webhook.sender import Delivery
 
@@ -25,7 +24,8 @@ class Parts(TypedDict, total=False):
     calibration: CalibrationState
     camera: CameraChoiceState
     demo: DemoState
-    recordings: RecordingsState
+    recordings: int
+    """How many throws are kept at full size."""
     discord: Delivery
     webhook: Delivery
     wifi: WifiState

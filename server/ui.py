@@ -13,7 +13,7 @@ from server.page_state import PageState
 from server.site import Site
 from server.uploads import take_files
 from station import campaign_file
-from station.pictures import Picture
+from station.picture_notes import Picture
 from table.model import Model, Serial
 from table.play.known_commands import AnyCommand
 from table.views.models import Preview

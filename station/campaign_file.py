@@ -15,7 +15,8 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from station.archive import Member, zipped
-from station.pictures import CAP_BYTES, MAX_NOTE_BYTES, PAGE, Picture, is_page_sized, parse_note
+from station.picture_notes import MAX_NOTE_BYTES, Picture, parse_note
+from station.pictures import CAP_BYTES, PAGE, is_page_sized
 from station.station import Station
 from table.errors import RefusedError
 from table.grammar import counted

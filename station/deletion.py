@@ -2,8 +2,8 @@
 
 from collections.abc import Set
 
-from station.pictures import FULL, NOTE, PAGE, Picture
-from station.recordings import show_count
+from station.picture_notes import Picture
+from station.pictures import FULL, NOTE, PAGE
 from station.station import Station
 
 
@@ -42,7 +42,6 @@ def _forget(station: Station, owners: Set[int | None]) -> None:
         # A recording goes with the corrections that label it, which a copy may lack.
         if roll not in shown or owner is not None:
             pictures.forget(roll, FULL)
-    show_count(station)
 
 
 def _is_of(picture: Picture, owners: Set[int | None]) -> bool:

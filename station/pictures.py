@@ -1,38 +1,42 @@
 """The pictures of rolls, each with a note of what was read, within a cap on the disk they take."""
 
 import io
-import math
+import re
 import shutil
 import threading
+import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 import PIL.Image
-from pydantic import BaseModel, Field, model_validator
 
-from calibration.teaching import Label
 from hardware import damage
-from rules.dice import Motion, Reading, Shape, Source, Square
-from station.picture_files import Part, PictureFiles
+from hardware.files import write_atomically
+from station.picture_notes import Picture, merged, parse_note
 from vision.jpeg import decode_jpeg, encode_jpeg
-from vision.profile import Length
-from vision.roll import PicturedRoll
 from vision.seen import Image
 
+Part = Literal["json", "jpg", "full.jpg"]
 PAGE: Part = "jpg"
 """A picture at the size that a page shows."""
 FULL: Part = "full.jpg"
 """A recorded throw, to teach from and to export."""
 NOTE: Part = "json"
 
+# The number orders the files, since a Pi's clock cannot be trusted to. Each is written once, and so
+# has its checksum in its name. The first two releases gave none.
+NAME = re.compile(r"(?P<number>\d+)-(?P<roll>\w+)(-(?P<crc>\w{8}))?\.(?P<part>json|jpg|full\.jpg)")
+SET_ASIDE = ".damaged"
+
 # Some thousands of rolls with their notes, and about a thousand throws under a Pi camera.
 CAP_BYTES = {PAGE: 256 * 1024 * 1024, FULL: 400 * 1024 * 1024}
-# Several times what a tray full of dice takes.
-MAX_NOTE_BYTES = 256 * 1024
+# More than the largest photo that a lesson keeps.
+MAX_FILE_BYTES = 64 * 1024 * 1024
 # Of each size. All of them would keep an SD card busy for a minute.
 CHECKED_AT_START = 30
 # Pictures never take the last of the disk, which the journal needs more.
@@ -46,75 +50,21 @@ CLOSE_UP_PX = 192
 
 DAMAGED = "A roll's picture was damaged or missing, and is set aside. The roll itself still counts."
 
-Edge = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
 Content = TypeVar("Content")
 
 
-class PicturedDie(BaseModel, frozen=True, allow_inf_nan=False):
-    box: tuple[Edge, Edge, Edge, Edge]
-    shape: Shape = Shape.D6
-    face: str
-    color: str
-    sure: bool = False
-    status: Motion
-    place: Square | None = None
-    """The second release kept it only with recordings."""
-    word: Label | None = None
-    """What was said of it in a lesson."""
+class _File(NamedTuple):
+    path: Path
+    size: int
+    crc: str | None = None
 
-    @classmethod
-    def of(cls, die: Reading, word: Label | None = None) -> Self:
-        read = die.to_json() | {"box": die.box or die.square.box}
-        return cls.model_validate(read | {"status": die.motion, "place": die.square, "word": word})
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_second_release(cls, fields: Any) -> Any:
-        """Its recordings had the reading apart, the place as a list and the box already scaled."""
-        match fields:
-            case {
-                "read": {"box": [left, top, int(right), int(bottom)]} as read,
-                "place": [x, y, side, angle],
-            }:
-                place = {"x": x, "y": y, "side": side, "angle": angle}
-                return {**fields, **read, "box": (left, top, right - 1, bottom - 1), "place": place}
-        return fields
-
-    def scaled(self, scale: float) -> Self:
-        left, top, right, bottom = (math.floor(edge * scale) for edge in self.box)
-        at = self.place
-        place = at and Square(at.x * scale, at.y * scale, at.side * scale, at.angle)
-        return self.model_copy(update={"box": (left, top, right + 1, bottom + 1), "place": place})
-
-
-class Picture(BaseModel, frozen=True):
-    """What the reader saw in a roll's picture, in pixels of `width` by `height`."""
-
-    version: Literal[1] = 1
-    roll: str
-    source: Source
-    width: Length
-    height: Length
-    dice: list[PicturedDie]
-    campaign: int | None = None
-    """Where it was thrown. None in a lesson, and in what the first two releases kept."""
-
-    @classmethod
-    def of(cls, pictured: PicturedRoll, campaign: int) -> Self:
-        roll, (height, width) = pictured.roll, pictured.image.shape[:2]
-        dice = [PicturedDie.of(die) for die in roll.dice]
-        return cls(
-            roll=roll.id,
-            source=roll.source,
-            width=width,
-            height=height,
-            dice=dice,
-            campaign=campaign,
-        )
-
-    def scaled_to(self, width: int, height: int) -> Self:
-        dice = [die.scaled(width / self.width) for die in self.dice]
-        return self.model_copy(update={"width": width, "height": height, "dice": dice})
+    def read(self) -> bytes:
+        """Raises `ValueError` if it is damaged, and `OSError`."""
+        content = self.path.read_bytes() if self.size <= MAX_FILE_BYTES else b""
+        # A power cut can leave a file empty.
+        if not content or self.crc not in (None, _crc(content)):
+            raise ValueError(f"{self.path} is damaged")
+        return content
 
 
 def shrunk(image: Image, longest_side_px: int) -> Image:
@@ -154,23 +104,31 @@ class Pictures:
     first. Safe from any thread."""
 
     def __init__(self, folder: Path) -> None:
-        self._files = PictureFiles(folder)
+        self._folder = folder
         self._lock = threading.RLock()
+        self._files: dict[str, dict[str, _File]] = {PAGE: {}, FULL: {}, NOTE: {}}
+        """By part and then by roll, oldest first."""
+        self._used: Counter[str] = Counter()
+        """Bytes, by part."""
+        self._last_number = 0
         self._newest: tuple[Picture, bytes] | None = None
-        self._take_in(PictureFiles(folder.with_name("fixtures")))
+        for path in sorted(folder.glob("*")):
+            with suppress(OSError):
+                self._list(path)
+        self._take_in(folder.with_name("fixtures"))
         pictured = {*self.rolls(PAGE), *self.rolls(FULL)}
         for roll_id in pictured.symmetric_difference(self.rolls(NOTE)):
             self._set_aside(roll_id, NOTE)
 
     def rolls(self, size: Part = PAGE) -> list[str]:
         """The ids of those on the disk, oldest first."""
-        return self._files.rolls(size)
+        return list(self._files[size])
 
     def keep(self, picture: Picture, jpeg: bytes, size: Part = PAGE) -> bool:
         """Whether it reached the disk. The newest picture can be shown even if it did not."""
         note = picture.model_dump_json().encode()
         with self._lock:
-            if self._files.has(picture.roll, size):
+            if picture.roll in self._files[size]:
                 # A photo that is sent again counts once, and so is kept once.
                 return True
             if size == PAGE:
@@ -178,9 +136,9 @@ class Pictures:
             try:
                 if not self._make_room(size, len(jpeg) + len(note)):
                     return False
-                self._files.write(picture.roll, size, jpeg)
-                if not self._files.has(picture.roll, NOTE):
-                    self._files.write(picture.roll, NOTE, note)
+                self._write(picture.roll, size, jpeg)
+                if picture.roll not in self._files[NOTE]:
+                    self._write(picture.roll, NOTE, note)
             except OSError:
                 self._drop(picture.roll, size)
                 return False
@@ -193,7 +151,9 @@ class Pictures:
             self._drop(roll_id, size)
 
     def forget_damaged(self) -> None:
-        self._files.delete_set_aside()
+        for path in self._folder.glob(f"*{SET_ASIDE}"):
+            with suppress(OSError):
+                path.unlink()
 
     def check_newest(self) -> None:
         """They are the ones that a power cut damages. The others are checked as they are used."""
@@ -210,7 +170,7 @@ class Pictures:
         """The note of one that a page can show."""
         if (newest := self._newest) and newest[0].roll == roll_id:
             return newest[0]
-        return self.note(roll_id) if self._files.has(roll_id, PAGE) else None
+        return self.note(roll_id) if roll_id in self._files[PAGE] else None
 
     def jpeg(self, roll_id: str) -> bytes | None:
         if (newest := self._newest) and newest[0].roll == roll_id:
@@ -246,74 +206,81 @@ class Pictures:
     def room_bytes(self, size: Part = PAGE) -> int:
         """How much more can be kept before the oldest have to go."""
         try:
-            self._files.folder.mkdir(exist_ok=True)
-            free = shutil.disk_usage(self._files.folder).free
+            self._folder.mkdir(exist_ok=True)
+            free = shutil.disk_usage(self._folder).free
         except OSError:
             return -self._used_bytes(size)
         return min(CAP_BYTES[size] - self._used_bytes(size), free - KEEP_FREE_BYTES)
 
     def _used_bytes(self, size: Part) -> int:
-        return self._files.used[size] + (self._files.used[NOTE] if size == PAGE else 0)
+        return self._used[size] + (self._used[NOTE] if size == PAGE else 0)
 
     def _make_room(self, size: Part, needed: int) -> bool:
         most_left = self._used_bytes(size) + self.room_bytes(size) - needed
         if most_left < 0:
             return False
-        while self._used_bytes(size) > most_left and (oldest := self._files.oldest(size)):
-            self._drop(oldest, size)
+        while self._used_bytes(size) > most_left and self._files[size]:
+            self._drop(next(iter(self._files[size])), size)
         return True
 
     def _drop(self, roll_id: str, size: Part) -> None:
-        self._files.delete(roll_id, size)
-        if not (self._files.has(roll_id, PAGE) or self._files.has(roll_id, FULL)):
-            self._files.delete(roll_id, NOTE)
+        self._remove(roll_id, size)
+        if roll_id not in self._files[PAGE] and roll_id not in self._files[FULL]:
+            self._remove(roll_id, NOTE)
 
     def _read(self, roll_id: str, part: Part, parse: Callable[[bytes], Content]) -> Content | None:
-        with self._lock:
+        with self._lock, suppress(KeyError, OSError):
             try:
-                return parse(self._files.read(roll_id, part))
-            except KeyError:
-                return None
+                return parse(self._files[part][roll_id].read())
             except (FileNotFoundError, ValueError):
                 self._set_aside(roll_id, part)
-                return None
-            except OSError:
-                return None
+        return None
 
     def _set_aside(self, roll_id: str, part: Part) -> None:
         """A picture is no use without its note."""
         for each in (PAGE, FULL, NOTE) if part == NOTE else (part,):
-            self._files.set_aside(roll_id, each)
+            self._remove(roll_id, each, lambda path: path.rename(f"{path}{SET_ASIDE}"))
         self._drop(roll_id, part)
-        damage.report(self._files.folder, DAMAGED)
+        damage.report(self._folder, DAMAGED)
 
-    def _take_in(self, old: PictureFiles) -> None:
+    def _write(self, roll_id: str, part: Part, content: bytes) -> None:
+        path = self._next_path(f"{roll_id}-{_crc(content)}.{part}")
+        write_atomically(path, content, durable=False)
+        self._list(path)
+
+    def _next_path(self, name: str) -> Path:
+        self._folder.mkdir(exist_ok=True)
+        return self._folder / f"{self._last_number + 1:09}-{name}"
+
+    def _list(self, path: Path) -> None:
+        """It takes the place of an older file of the same roll and part."""
+        if named := NAME.fullmatch(path.name):
+            file = _File(path, path.stat().st_size, named["crc"])
+            self._remove(named["roll"], named["part"])
+            self._files[named["part"]][named["roll"]] = file
+            self._used[named["part"]] += file.size
+            self._last_number = int(named["number"])
+
+    def _remove(self, roll_id: str, part: str, how: Callable[[Path], object] = Path.unlink) -> None:
+        if file := self._files[part].pop(roll_id, None):
+            self._used[part] -= file.size
+            with suppress(OSError):
+                how(file.path)
+
+    def _take_in(self, old: Path) -> None:
         """The second release kept its recordings apart, with notes of their own."""
-        for roll_id in old.rolls(PAGE):
+        for jpeg in sorted(path for path in old.glob("*.jpg") if NAME.fullmatch(path.name)):
+            roll_id, beside = jpeg.stem.partition("-")[2], jpeg.with_suffix(".json")
             with suppress(OSError):
-                with suppress(KeyError, ValueError):
-                    note = _merged(self.note(roll_id), parse_note(old.read(roll_id, NOTE), roll_id))
-                    self._files.write(roll_id, NOTE, note.model_dump_json().encode())
-                old.hand_over(roll_id, self._files, FULL)
-        if not old.rolls(PAGE):
-            for roll_id in old.rolls(NOTE):
-                old.delete(roll_id, NOTE)
-            with suppress(OSError):
-                old.folder.rmdir()
+                with suppress(FileNotFoundError, ValueError):
+                    recorded = parse_note(_File(beside, beside.stat().st_size).read(), roll_id)
+                    note = merged(self.note(roll_id), recorded)
+                    self._write(roll_id, NOTE, note.model_dump_json().encode())
+                self._list(jpeg.rename(self._next_path(f"{roll_id}.{FULL}")))
+                beside.unlink()
+        with suppress(OSError):
+            old.rmdir()
 
 
-def parse_note(note: bytes, roll_id: str) -> Picture:
-    """Raises `ValueError`."""
-    picture = Picture.model_validate_json(note) if len(note) <= MAX_NOTE_BYTES else None
-    if picture is None or picture.roll != roll_id:
-        raise ValueError("that is not the roll's note")
-    return picture
-
-
-def _merged(shown: Picture | None, recorded: Picture) -> Picture:
-    """Only the recording's note had the places, and only the page's was in the table's pixels."""
-    if shown is None:
-        return recorded
-    pairs = zip(shown.dice, recorded.scaled_to(shown.width, shown.height).dice, strict=True)
-    dice = [die.model_copy(update={"place": other.place}) for die, other in pairs]
-    return shown.model_copy(update={"dice": dice})
+def _crc(content: bytes) -> str:
+    return f"{zlib.crc32(content):08x}"

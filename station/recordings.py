@@ -9,14 +9,13 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from calibration.scene import Scene
 from calibration.teaching import Label
 from rules.dice import Motion, Source, Square
 from station.archive import Member, zipped
 from station.labels import DieKey, labels_of, standing_corrections
-from station.pictures import FULL, Picture, PicturedDie, Pictures, shrunk
+from station.picture_notes import Picture, PicturedDie
+from station.pictures import FULL, Pictures, shrunk
 from station.station import Station
 from vision.jpeg import encode_jpeg
 from vision.labels import LabelledDie, SizedPhoto, label_files
@@ -34,10 +33,6 @@ SAME_PLACE_SIDES = 0.1
 Placed = list[tuple[Square | None, LabelledDie | None]]
 
 
-class RecordingsState(BaseModel, frozen=True):
-    count: int
-
-
 def record_throws(station: Station) -> None:
     def record(pictured: PicturedRoll) -> None:
         if pictured.roll.is_throw:
@@ -50,10 +45,9 @@ def record_throws(station: Station) -> None:
         jpeg = encode_jpeg(image, JPEG_QUALITY)
         # Its campaign may have been deleted meanwhile.
         if picture := station.pictures.picture(roll_id):
-            _keep(station, picture, jpeg)
+            station.pictures.keep(picture, jpeg, FULL)
 
     station.rolls.add(record)
-    show_count(station)
 
 
 def record_scene(station: Station, scene: Scene, words: Mapping[int, Label]) -> None:
@@ -61,21 +55,11 @@ def record_scene(station: Station, scene: Scene, words: Mapping[int, Label]) -> 
     dice = [PicturedDie.of(die, words.get(at)) for at, die in enumerate(scene.dice)]
     width, height = scene.size
     picture = Picture(roll=scene.id, source=scene.source, width=width, height=height, dice=dice)
-    _keep(station, picture, scene.jpeg)
+    station.pictures.keep(picture, scene.jpeg, FULL)
 
 
 def forget_scene(station: Station, scene: Scene) -> None:
     station.pictures.forget(scene.id, FULL)
-    show_count(station)
-
-
-def _keep(station: Station, picture: Picture, jpeg: bytes) -> None:
-    station.pictures.keep(picture, jpeg, FULL)
-    show_count(station)
-
-
-def show_count(station: Station) -> None:
-    station.show("recordings", RecordingsState(count=len(station.pictures.rolls(FULL))))
 
 
 def export(station: Station) -> Iterator[bytes]:

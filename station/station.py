@@ -20,7 +20,8 @@ from station import memory, rolls
 from station.camera import Camera, CameraStatus
 from station.listeners import Listeners
 from station.mode import NOTICES, Mode
-from station.pictures import Picture, Pictures, to_jpeg
+from station.picture_notes import Picture
+from station.pictures import FULL, Pictures, to_jpeg
 from station.state import Publisher, State, progress_of
 from station.watching import Watching
 from station.worker import Worker, on_tray
@@ -301,6 +302,7 @@ class Station:
 
     def _settle(self) -> None:
         self._follow_calibration()
+        self.show("recordings", len(self.pictures.rolls(FULL)))
         for path, sentence in damage.take_reports(self._data).items():
             self.notify(f"damaged {path.name}", sentence, passing=True)
         self._publish()

@@ -11,7 +11,8 @@ import pytest
 
 from rules.dice import Roll, Source
 from station import campaign_file, pictures
-from station.pictures import Picture, to_jpeg
+from station.picture_notes import Picture
+from station.pictures import to_jpeg
 from table.errors import RefusedError
 from table.journal import schema
 from tests.rig import rigged

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from rules.dice import Roll, Source
-from station.pictures import Picture
+from station.picture_notes import Picture
 from station.webhook import target
 from station.webhook.target import Target
 from table.errors import RefusedError

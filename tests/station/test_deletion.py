@@ -46,7 +46,7 @@ def test_they_are_gone_from_the_disk_the_page_and_the_export(rig, tmp_path):
     do(rig, "delete_campaign", campaign=2)
     assert on_disk(tmp_path) == {kept}
     assert rig.client.get(f"/ui/rolls/{last}.jpg").status_code == 404
-    assert rig.client.state()["parts"]["recordings"]["count"] == 1
+    assert rig.client.state()["parts"]["recordings"] == 1
     names = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content)).namelist()
     assert [name for name in names if name.endswith(".jpg")] == [f"fixtures/00001-{kept}.jpg"]
 

@@ -6,7 +6,8 @@ import PIL.Image
 import pytest
 import supervision
 
-from station.pictures import FULL, Picture, PicturedDie, Pictures
+from station.picture_notes import Picture, PicturedDie
+from station.pictures import FULL, Pictures
 from station.recordings import labelled_files
 from vision.labels import load_labels
 

@@ -9,7 +9,8 @@ import pytest
 
 from hardware.damage import take_reports
 from station import pictures as module
-from station.pictures import FULL, PAGE, Picture, Pictures, to_jpeg
+from station.picture_notes import Picture
+from station.pictures import FULL, PAGE, Pictures, to_jpeg
 
 JPEG = b"j" * 1000
 ROOM_FOR_THREE = 3500

@@ -976,7 +976,7 @@ export interface Parts {
   calibration: CalibrationState;
   camera: CameraChoiceState;
   demo: DemoState;
-  recordings: RecordingsState;
+  recordings: number;
   discord: Delivery;
   webhook: Delivery;
   wifi: WifiState;
@@ -1132,10 +1132,6 @@ export interface QuickCheck {
 export interface Reconsider {
   type: "blood.reconsider";
   check: number;
-}
-
-export interface RecordingsState {
-  count: number;
 }
 
 export interface RecoveryView {

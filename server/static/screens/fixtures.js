@@ -6,7 +6,7 @@ import { foot } from "../parts/dialog.js";
 
 export function openFixtures() {
   openDialog((state) => {
-    const recorded = state.parts.recordings.count;
+    const recorded = state.parts.recordings;
     return {
       title: "Recorded throws",
       body: [
