@@ -8,6 +8,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 from rules.dice import Reading, Roll, Source
@@ -22,6 +23,7 @@ SIZES = (100, 100_000)
 PLAYED = 1000
 """Checks that are really played, which fills undo. The rest are copies of their rows."""
 REPEATS = 40
+PAGE_ENTRIES = 50
 CAMPAIGN = 1
 CHECK = Open(character=4, kind=Approach.BIG, skill="Climbing")
 
@@ -41,7 +43,7 @@ def fill(folder: Path, rolls: int) -> None:
         for _ in range(min(rolls, PLAYED)):
             send(table, CHECK)
             table.take_roll(roll())
-        lines = table.history.entries(CAMPAIGN, limit=2)[::-1]
+        lines = table.view().log[1::-1]
     database = Database(folder)
     with database.transaction() as db:
         last = lines[-1].id
@@ -65,12 +67,11 @@ def measure(folder: Path, times: dict[str, list[float]]) -> None:
         send(table, CHECK)
         timed("a roll", lambda: table.take_roll(roll()))
         middle = table.view().log[0].id * 3 // 4
-        timed(
-            "a page of history",
-            lambda: table.history.entries(
-                CAMPAIGN, before=middle, kinds=("outcome", "roll"), character="id 4"
-            ),
+        log = table.history.entries(
+            CAMPAIGN, before=middle, kinds=("outcome", "roll"), character="id 4"
         )
+        timed("a page of history", lambda: list(islice(log, PAGE_ENTRIES)))
+        log.close()
         timed("undo", lambda: send(table, Undo()))
         send(table, Undo())
 

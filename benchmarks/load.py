@@ -17,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 from unittest.mock import patch
@@ -113,8 +114,8 @@ def endurance(folder: Path, rolls: int = 2000) -> None:
             dice = [DemoDie(color=chance.choice(["red", "green", "blue"])) for _ in range(DICE)]
             thrown = demo.tray.throw(dice[: chance.randint(1, DICE)])
             wait_for(lambda: not demo.tray.busy)
-            latest = table.history.entries(table.view().campaign.id, limit=5, kinds=["roll"])
-            new = [entry for entry in latest if entry.id > last_entry]
+            latest = table.history.entries(table.view().campaign.id, kinds=["roll"])
+            new = [entry for entry in islice(latest, 5) if entry.id > last_entry]
             last_entry = max([last_entry, *(entry.id for entry in new)])
             counted = [len(entry.dice) for entry in new]
             if counted == [len(thrown)]:

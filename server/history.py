@@ -1,5 +1,6 @@
 """The page's routes for looking back over the open campaign: its rolls, and how fair they were."""
 
+from itertools import islice
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -54,20 +55,19 @@ def attach(site: Site) -> None:
         rolls_only: bool = False,
     ) -> HistoryPage:
         campaign = table.view().campaign.id
-        found = table.history.entries(
+        log = table.history.entries(
             campaign,
             before=before,
-            limit=PAGE_ENTRIES + 1,
             kinds=KINDS if rolls_only else (),
             character=character,
             session=session,
         )
-        entries = found[:PAGE_ENTRIES]
+        entries = list(islice(log, PAGE_ENTRIES))
         pictures = site.station.shown_pictures()
         pictured = {entry.picture_id for entry in entries if entry.picture_id}
         return HistoryPage(
             entries=entries,
-            older=entries[-1].id if len(found) > PAGE_ENTRIES else None,
+            older=entries[-1].id if next(log, None) else None,
             kept_pictures=[roll for roll in pictured if pictures.picture(roll)],
             characters=table.character_names(),
             sessions=table.history.sessions(campaign),

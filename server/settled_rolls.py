@@ -1,6 +1,5 @@
 """Settled rolls and outcomes as other programs get them: a page at a time, or as they happen."""
 
-from collections.abc import Iterator
 from itertools import islice
 
 from pydantic import BaseModel
@@ -10,7 +9,7 @@ from server.stream import Stream
 from station.news import is_settled, news_of, replaced_by
 from station.public import SettledRoll
 from station.station import Station
-from table.facts import Change, Entry
+from table.facts import Change
 from table.table import Table
 
 USUAL_PAGE = 50
@@ -30,7 +29,10 @@ def page_of_rolls(table: Table, limit: int, before: str | None) -> RollsPage:
     named_campaign, entry_id = map(int, before.split("-")) if before else (campaign, None)
     if named_campaign != campaign:
         raise RequestError(409, "stale", "Another campaign is open: start from the first page.")
-    found = list(islice(_settled(table, campaign, entry_id, limit + 1), limit + 1))
+    entries = table.history.entries(
+        campaign, before=entry_id, kinds=("outcome", "roll"), standing_only=True
+    )
+    found = list(islice(filter(is_settled, entries), limit + 1))
     rolls = [SettledRoll.of(entry, replaced_by(entry, table.history)) for entry in found[:limit]]
     return RollsPage(rolls=rolls, older=rolls[-1].id if len(found) > limit else None)
 
@@ -42,11 +44,3 @@ def announce_rolls(station: Station, stream: Stream) -> None:
             stream.announce(name, SettledRoll.of(news.entry, news.replaces))
 
     station.changes.add(hear)
-
-
-def _settled(table: Table, campaign: int, before: int | None, batch: int) -> Iterator[Entry]:
-    while entries := table.history.entries(
-        campaign, before=before, limit=batch, kinds=("outcome", "roll"), standing_only=True
-    ):
-        yield from filter(is_settled, entries)
-        before = entries[-1].id

@@ -14,7 +14,7 @@ from calibration.teaching import (
     without_examples,
 )
 from rules.dice import Source
-from station.labels import key_of, labels_of, standing_corrections
+from station.labels import key_of, labels_of
 from station.station import Station
 from table.facts import Change, Correction, Entry
 from vision.jpeg import decode_jpeg
@@ -36,7 +36,7 @@ def teach_corrections(station: Station) -> None:
 
 def _teach(station: Station, entry: Entry, said: Correction, undone: bool) -> None:
     """Change the example of each die whose label this correction changes."""
-    earlier = standing_corrections(station.table, entry.campaign, entry.id, RECENT_CORRECTIONS)
+    earlier = station.table.history.corrections(entry.campaign, entry.id, RECENT_CORRECTIONS)
     without, with_it = labels_of(earlier), labels_of([*earlier, said])
     before, after = (with_it, without) if undone else (without, with_it)
     trouble = None

@@ -1,12 +1,10 @@
 """What players' corrections in the journal say that dice really showed."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 
 from calibration.teaching import Label
 from table.facts import Correction
-from table.table import Table
 
 DieKey = tuple[str, int]
 """A roll's id, and a die's position in it."""
@@ -14,16 +12,6 @@ DieKey = tuple[str, int]
 
 def key_of(said: Correction) -> DieKey:
     return said.roll_id, said.index
-
-
-def standing_corrections(
-    table: Table, campaign: int, before: int | None = None, limit: int = sys.maxsize
-) -> list[Correction]:
-    """The last `limit` before the entry with that id, oldest first."""
-    entries = table.history.entries(
-        campaign, before=before, limit=limit, kinds=["correction"], standing_only=True
-    )
-    return [entry.correction for entry in reversed(entries) if entry.correction]
 
 
 def labels_of(corrections: Iterable[Correction]) -> dict[DieKey, Label]:

@@ -38,8 +38,8 @@ def replaced_by(entry: Entry, history: History) -> Entry | None:
     if not entry.replaces:
         return None
     # Damage may have cost the log that line.
-    found = history.entries(entry.campaign, before=entry.replaces + 1, limit=1)
-    return next((each for each in found if each.id == entry.replaces and is_settled(each)), None)
+    found = next(history.entries(entry.campaign, before=entry.replaces + 1), None)
+    return found if found and found.id == entry.replaces and is_settled(found) else None
 
 
 def news_of(change: Change, history: History) -> Iterator[News]:

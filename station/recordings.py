@@ -13,7 +13,7 @@ from calibration.scene import Scene
 from calibration.teaching import Label
 from rules.dice import Motion, Source, Square
 from station.archive import Member, zipped
-from station.labels import DieKey, labels_of, standing_corrections
+from station.labels import DieKey, labels_of
 from station.picture_notes import Picture, PicturedDie
 from station.pictures import FULL, Pictures, shrunk
 from station.station import Station
@@ -65,7 +65,7 @@ def forget_scene(station: Station, scene: Scene) -> None:
 def export(station: Station) -> Iterator[bytes]:
     said = defaultdict(set)
     for campaign in station.table.view().campaigns:
-        for key, word in labels_of(standing_corrections(station.table, campaign.id)).items():
+        for key, word in labels_of(station.table.history.corrections(campaign.id)).items():
             said[key].add(word)
     # A campaign and its imported copy can disagree on a die, and then neither is evidence.
     words = {key: each.pop() for key, each in said.items() if len(each) == 1}

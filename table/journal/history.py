@@ -1,8 +1,9 @@
 """Questions about what has happened. Any thread may ask, and play does not wait for the answer."""
 
-from collections import Counter
-from collections.abc import Collection
-from sqlite3 import Connection
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Collection, Generator
+from itertools import islice
 from typing import get_args
 
 from rules.dice import UNREAD, Shape
@@ -20,13 +21,12 @@ class History:
         campaign: int,
         *,
         before: int | None = None,
-        limit: int = 50,
         kinds: Collection[EntryKind] = (),
         character: str | None = None,
         session: int | None = None,
         standing_only: bool = False,
-    ) -> list[Entry]:
-        """A page of the log, newest first. For the next, pass the last one's id as `before`.
+    ) -> Generator[Entry, None, None]:
+        """The log, newest first or from `before` an id, read only as far as it is taken.
 
         `character` is an `Entry.character_key`.
         """
@@ -42,20 +42,26 @@ class History:
         filters = [name for name in ("character", "session") if f"{name} = ?" in given]
         clauses = (
             f"INDEXED BY entries_by_{'_'.join(filters) or 'kind'} "
-            f"WHERE {' AND '.join(given)} AND kind = ? ORDER BY id DESC LIMIT ?"
+            f"WHERE {' AND '.join(given)} AND kind = ? ORDER BY id DESC"
         )
         with self._database.reading() as db:
-            found = [
-                entry
+            by_kind = [
+                select_entries(db, clauses, [*given.values(), kind])
                 for kind in set(kinds or get_args(EntryKind))
-                for entry in select_entries(db, clauses, [*given.values(), kind, limit])
             ]
-        return sorted(found, key=lambda entry: -entry.id)[:limit]
+            yield from heapq.merge(*by_kind, key=lambda entry: -entry.id)
+
+    def corrections(
+        self, campaign: int, before: int | None = None, limit: int | None = None
+    ) -> list[Correction]:
+        """Of those that stand, the last `limit` before the entry with that id, oldest first."""
+        entries = self.entries(campaign, before=before, kinds=["correction"], standing_only=True)
+        return [entry.correction for entry in islice(entries, limit) if entry.correction][::-1]
 
     def characters(self, campaign: int) -> dict[str, str]:
         """The last name that the log gives each character, by `Entry.character_key`."""
         keys = map(str, self._distinct(campaign, "character", ""))
-        latest = {key: self.entries(campaign, character=key, limit=1)[0] for key in keys}
+        latest = {key: next(self.entries(campaign, character=key)) for key in keys}
         return {key: entry.character or "" for key, entry in latest.items()}
 
     def sessions(self, campaign: int) -> list[int]:
@@ -100,10 +106,14 @@ class History:
         rows = "FROM throws WHERE campaign = ?"
         every = f"SELECT shape, color, face, count(*) {rows} AND clean GROUP BY 1, 2, 3"
         one = f"SELECT shape, color, face, clean {rows} AND roll = ? AND position = ?"
+        by_die = defaultdict(list)
+        for said in self.corrections(campaign):
+            if said.kind == "misread":
+                by_die[said.roll_id, said.index].append(said)
         with self._database.reading() as db:
             for shape, color, face, count in db.execute(every, (campaign,)):
                 counts[shape][color, face] = count
-            for die, misreads in _misreads(db, campaign).items():
+            for die, misreads in by_die.items():
                 for shape, color, face, clean in db.execute(one, (campaign, *die)):
                     counts[shape][color, face] -= clean
                     if clean or any(each.face or not each.color for each in misreads):
@@ -118,15 +128,3 @@ def _count_as_corrected(
         color, face = misread.color or color, misread.face or face
     if face != UNREAD and not any(misread.removed for misread in said):
         counts[said[-1].shape][color, face] += 1
-
-
-def _misreads(db: Connection, campaign: int) -> dict[tuple[str, int], list[Correction]]:
-    clauses = (
-        "INDEXED BY entries_by_kind "
-        "WHERE campaign = ? AND kind = 'correction' AND status = 'standing' ORDER BY id"
-    )
-    found: dict[tuple[str, int], list[Correction]] = {}
-    for entry in select_entries(db, clauses, (campaign,)):
-        if (correction := entry.correction) and correction.kind == "misread":
-            found.setdefault((correction.roll_id, correction.index), []).append(correction)
-    return found

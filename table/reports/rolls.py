@@ -10,9 +10,6 @@ from table.journal.history import History
 
 KINDS: tuple[EntryKind, ...] = ("outcome", "roll", "correction")
 
-BATCH_ENTRIES = 1000
-"""Held in memory at a time while a whole campaign is read."""
-
 
 @dataclass(frozen=True)
 class Rolls:
@@ -31,19 +28,10 @@ class Rolls:
         return self.names.get(self.character or "")
 
     def __iter__(self) -> Iterator[Entry]:
-        before = None
-        while batch := self.history.entries(
-            self.campaign,
-            before=before,
-            limit=BATCH_ENTRIES,
-            kinds=KINDS,
-            character=self.character,
-            session=self.session,
+        for entry in self.history.entries(
+            self.campaign, kinds=KINDS, character=self.character, session=self.session
         ):
-            for entry in batch:
-                name = self.names.get(entry.character_key or "", entry.character)
-                yield entry.but(character=name)
-            before = batch[-1].id
+            yield entry.but(character=self.names.get(entry.character_key or "", entry.character))
 
 
 def game_title(entry: Entry) -> str:

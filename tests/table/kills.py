@@ -43,7 +43,7 @@ def verify(folder, acknowledged):
     with Evening(folder) as evening:
         view = evening.view
         assert view.revision >= acknowledged, "an acknowledged action was lost"
-        log = evening.table.history.entries(view.campaign.id, limit=10**9, standing_only=True)
+        log = list(evening.table.history.entries(view.campaign.id, standing_only=True))
         earned = sum(entry.verdict == "Charmed failure" for entry in log)
         spent = sum("used Nine lives" in entry.text for entry in log)
         if view.sheets.characters:

@@ -15,7 +15,7 @@ def test_a_deleted_campaign_is_gone_and_its_id_is_not_given_again(evening):
     evening.do("delete_campaign", campaign=deleted)
     evening.restart()
     assert (names(evening), evening.view.campaign.name) == (["My campaign"], "My campaign")
-    assert evening.table.history.entries(deleted) == []
+    assert list(evening.table.history.entries(deleted)) == []
     assert not evening.table.history.face_counts(deleted)
     evening.do("new_campaign", name="Tuesdays")
     assert evening.view.campaign.id > deleted

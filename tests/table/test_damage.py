@@ -61,7 +61,7 @@ def flip(path, offset, bits=1):
 
 def rolls_in(folder):
     with Table(folder) as table:
-        return len(table.history.entries(table.view().campaign.id, limit=100, kinds=["roll"]))
+        return len(list(table.history.entries(table.view().campaign.id, kinds=["roll"])))
 
 
 def killed(tmp_path, rolls, backup_after):
@@ -186,7 +186,7 @@ def test_with_no_sound_backup_all_but_the_damaged_row_is_kept(tmp_path):
     assert (recover(tmp_path) / "backups").is_dir()
     with Table(tmp_path) as table:
         assert table.view().check.character == "Mircalla"
-        assert len(table.history.entries(1, limit=1000)) == entries - 1
+        assert len(list(table.history.entries(1))) == entries - 1
 
 
 def test_with_nothing_readable_it_starts_afresh_and_keeps_the_file(tmp_path):

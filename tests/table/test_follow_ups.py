@@ -350,7 +350,7 @@ def test_whatever_is_done_the_roll_can_be_finished_and_undone(play, rule):
         if check := evening.check:
             assert check.verdict or check.questions or check.dice_wanted
         if board := evening.view.sheets.scoreboard:
-            log = evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"])
+            log = list(evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"]))
             points = sum(one.tallies["points"] for one in log if one.status == "standing")
             assert sum(seat.score for seat in board.seats) == points
     while not evening.view.undo.label.startswith("Undo: The players"):

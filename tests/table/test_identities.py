@@ -107,7 +107,7 @@ def test_the_first_releases_assets_get_identities(new_evening):
 def outcomes_by_name(evening):
     table, campaign = evening.table, evening.view.campaign.id
     return [
-        (name, len(table.history.entries(campaign, character=key, kinds=["outcome"])))
+        (name, len(list(table.history.entries(campaign, character=key, kinds=["outcome"]))))
         for key, name in table.character_names().items()
     ]
 

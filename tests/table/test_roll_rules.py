@@ -293,7 +293,7 @@ def test_whatever_is_rolled_and_rerolled_the_outcomes_that_stand_are_the_true_on
                 evening.tap("A new roll")
         truth.append(dict(preset(rule).terms(inputs, made).judge(dice).tallies))
         assert sorted(evening.faces) == sorted(die.face for die in dice)
-    log = evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"])
+    log = list(evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"]))
     assert [entry.tallies for entry in reversed(log) if entry.status == "standing"] == truth
 
 

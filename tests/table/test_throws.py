@@ -202,11 +202,11 @@ def test_history_is_paged_and_filtered(evening):
         evening.throw("2")
         evening.do("new_session")
     history, campaign = evening.table.history, evening.view.campaign.id
-    page = history.entries(campaign, kinds=["outcome", "roll"], limit=4)
+    page = list(history.entries(campaign, kinds=["outcome", "roll"]))[:4]
     page += history.entries(campaign, kinds=["outcome", "roll"], before=page[-1].id)
     assert [entry.character for entry in page] == [None, "Soot", None, "Borin", None, "Soot"]
     soot, borin = page[1].character_key, page[3].character_key
-    assert history.entries(campaign, kinds=["outcome"], character=soot, session=3) == [page[1]]
+    assert [*history.entries(campaign, kinds=["outcome"], character=soot, session=3)] == [page[1]]
     assert history.characters(campaign) == {borin: "Borin", soot: "Soot"}
     assert history.sessions(campaign) == [1, 2, 3, 4]
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from table.reports import recap, rolls, spreadsheet
+from table.reports import recap, spreadsheet
 from table.reports.markdown import escaped
 from table.reports.rolls import Rolls
 from tests.table.evening import Evening
@@ -60,8 +60,7 @@ def test_the_csv_has_each_roll_in_order_with_what_became_of_it(evening):
     assert rows(content)[0]["time"] == "2026-01-09 20:00:00"
 
 
-def test_a_long_campaign_is_exported_whole(evening, monkeypatch):
-    monkeypatch.setattr(rolls, "BATCH_ENTRIES", 2)
+def test_a_campaign_is_exported_whole_and_oldest_first(evening):
     for face in "12345":
         evening.throw(face)
     assert [row["dice"] for row in rows(spreadsheet.to_csv(rolls_of(evening)))] == [*"12345"]
