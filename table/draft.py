@@ -133,6 +133,7 @@ class Draft:
         """If it is the open one, the newest of the others takes its place, or else a new one."""
         if campaign not in records.campaigns(self.db):
             raise RefusedError("There is no such campaign: choose one from the list.")
+        self.change = Change(deleted_rolls=records.roll_ids(self.db, campaign))
         records.delete_campaign(self.db, campaign)
         if campaign != self.head.campaign:
             return

@@ -138,3 +138,5 @@ class Change:
     undone: tuple[Entry, ...] = ()
     restored: tuple[Entry, ...] = ()
     """Outcomes that stand again, because what replaced them was undone."""
+    deleted_rolls: set[str] | None = None
+    """If a campaign was deleted: the ids of the rolls that it spoke of."""

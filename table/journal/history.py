@@ -8,8 +8,8 @@ from typing import get_args
 
 from rules.dice import UNREAD, Shape
 from table.facts import Correction, Entry, EntryKind
+from table.journal import records
 from table.journal.database import Database
-from table.journal.records import select_entries
 
 
 class History:
@@ -46,7 +46,7 @@ class History:
         )
         with self._database.reading() as db:
             by_kind = [
-                select_entries(db, clauses, [*given.values(), kind])
+                records.select_entries(db, clauses, [*given.values(), kind])
                 for kind in set(kinds or get_args(EntryKind))
             ]
             yield from heapq.merge(*by_kind, key=lambda entry: -entry.id)
@@ -68,21 +68,8 @@ class History:
         return [int(number) for number in self._distinct(campaign, "session", -1)]
 
     def roll_ids(self, campaign: int) -> set[str]:
-        """Every roll that the campaign's log, checks, tray or steps of undo speak of."""
-        # A die's id begins with its roll's.
-        mentions = " UNION ".join(
-            f"SELECT atom FROM {table}, json_tree({column}) WHERE {owner} = :campaign "
-            "AND key IN ('picture_id', 'roll_id', 'id') AND type = 'text'"
-            for table, column, owner in (
-                ("entries", "entry", "campaign"),
-                ("steps", "step", "campaign"),
-                ("trays", "tray", "campaign"),
-                ("campaigns", "state", "campaigns.id"),
-            )
-        )
-        query = f"{mentions} UNION SELECT roll FROM throws WHERE campaign = :campaign"
         with self._database.reading() as db:
-            return {id.partition(":")[0] for (id,) in db.execute(query, {"campaign": campaign})}
+            return records.roll_ids(db, campaign)
 
     def deleted_campaigns(self) -> set[int]:
         with self._database.reading() as db:

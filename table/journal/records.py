@@ -104,6 +104,23 @@ def delete_campaign(db: Connection, campaign: int) -> None:
     db.execute("INSERT INTO deleted_campaigns (id) VALUES (?)", (campaign,))
 
 
+def roll_ids(db: Connection, campaign: int) -> set[str]:
+    """Every roll that the campaign's log, checks, tray or steps of undo speak of."""
+    # A die's id begins with its roll's.
+    mentions = " UNION ".join(
+        f"SELECT atom FROM {table}, json_tree({column}) WHERE {owner} = :campaign "
+        "AND key IN ('picture_id', 'roll_id', 'id') AND type = 'text'"
+        for table, column, owner in (
+            ("entries", "entry", "campaign"),
+            ("steps", "step", "campaign"),
+            ("trays", "tray", "campaign"),
+            ("campaigns", "state", "campaigns.id"),
+        )
+    )
+    query = f"{mentions} UNION SELECT roll FROM throws WHERE campaign = :campaign"
+    return {id.partition(":")[0] for (id,) in db.execute(query, {"campaign": campaign})}
+
+
 def load_campaign(db: Connection, campaign: int) -> tuple[StoredCampaign, str] | None:
     """The campaign, and the JSON of what it remembers of the tray."""
     query = "SELECT state, tray FROM campaigns JOIN trays ON campaign = id WHERE id = ?"

@@ -6,6 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 
+from station.picture_notes import Picture
 from station.pictures import FULL, NOTE, PAGE
 from tests.rig import rigged
 from tests.station.test_released_files import RELEASED
@@ -82,3 +83,12 @@ def test_the_second_releases_pictures_go_with_their_campaign_and_a_lessons_stay(
         assert (pictures.rolls(PAGE), pictures.rolls(FULL)) == before
         do(rig, "delete_campaign", campaign=1)
         assert pictures.rolls(NOTE) == pictures.rolls(FULL) == before[1][:1]
+
+
+def test_an_old_recording_that_no_campaign_speaks_of_outlasts_a_deletion(rig):
+    pictures = rig.station.pictures
+    note = Picture(roll="old", source="camera", width=40, height=30, dice=[])
+    pictures.keep(note, PHOTO, FULL)
+    photo(rig)
+    do(rig, "delete_campaign", campaign=1)
+    assert pictures.rolls(FULL) == ["old"]
