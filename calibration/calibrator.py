@@ -1,4 +1,4 @@
-"""The tray's two profiles, the activities in hand, and the readers that they give."""
+"""The tray's two profiles, and the readers that they give."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,24 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 from calibration.drift import Drift, DriftWatch
-from calibration.lessons.lesson import Lesson
-from calibration.lessons.stored import StoredLesson
-from calibration.lessons.views import LessonView
 from calibration.my_dice import Looks, ProfileName, looks_of
 from calibration.profile_file import ProfileFile
 from calibration.scene import Scene
-from calibration.tray_setup import TraySetup
 from calibration.trial.offer import Offer
-from calibration.trial.trial import Trial
-from calibration.trial.views import TrialView
-from calibration.views import ActivityName, CalibrationState, TraySummary
-from hardware.small_file import SmallFile
 from hardware.source import Frame, FrameSource
-from rules.dice import UNTAUGHT, Reading, Source
+from rules.dice import Reading, Source
 from vision.jpeg import encode_jpeg
 from vision.profile import DiceSet, Profile
 from vision.reader import Reader
-from vision.roll import PicturedRoll
 from vision.seen import Image
 
 
@@ -44,6 +35,10 @@ class Readers:
     def photos(self) -> Reader:
         return self.plain.fitted(self.for_photos)
 
+    @cached_property
+    def looks(self) -> Looks:
+        return looks_of(self.for_frames)
+
 
 class Calibrator:
     """Only one thread may change it. It starts nothing and calls nobody back."""
@@ -54,19 +49,11 @@ class Calibrator:
         self.files: dict[ProfileName, ProfileFile] = {"own": self.own, "demo": self.demo}
         self.current = self.demo if simulated else self.own
         """The one for the camera's frames. Photos are always of the table's own dice."""
-        self.setup: TraySetup | None = None
-        self.lesson_file = SmallFile(data / "lesson.json", StoredLesson.model_validate_json)
-        self.lesson: Lesson | None = None
-        if stored := self.lesson_file.load("the unfinished lesson is lost"):
-            self.lesson = Lesson(self.files[stored.profile], stored.draft, stored.edits)
-        self.trial: Trial | None = None
         self.offer = Offer(data / "trial.json")
         self.readers = Readers(reader, Profile(), Profile(), in_lesson=False)
-        self.vocabulary = UNTAUGHT
-        self._looks = Looks()
-        self._revision = 0
+        self.revision = 0
+        """Rises whenever `readers` changes."""
         self._drift_watch: DriftWatch | None = None
-        self._shape: tuple[int, ...] | None = None
 
     @property
     def fault(self) -> str | None:
@@ -75,9 +62,6 @@ class Calibrator:
     @property
     def drift(self) -> Drift | None:
         return self._drift_watch.drift if self._drift_watch else None
-
-    def has(self, activity: ActivityName) -> bool:
-        return bool({"setup": self.setup, "lesson": self.lesson, "trial": self.trial}[activity])
 
     def file_for(self, source: Source) -> ProfileFile:
         return self.demo if source is Source.SIMULATED else self.own
@@ -90,43 +74,25 @@ class Calibrator:
         size, jpeg = (image.shape[1], image.shape[0]), encode_jpeg(image)
         return Scene(source, self.file_for(source), self.profile_for(source), jpeg, size, [*dice])
 
-    def add_throw(self, activity: ActivityName, pictured: PicturedRoll) -> None:
-        roll, image = pictured
-        if activity == "lesson" and self.lesson:
-            self.lesson.add_throw(self.scene_of(roll.source, image, roll.dice), image)
-        elif activity == "trial" and self.trial and roll.is_throw:
-            self.trial.add_throw(self.scene_of(roll.source, image, roll.dice))
+    def live_scene(self, frame: Image, dice: Sequence[Reading]) -> Scene:
+        source = Source.SIMULATED if self.current is self.demo else Source.CAMERA
+        return self.scene_of(source, frame, dice)
 
     def profiles_in_use(self) -> dict[ProfileName, Profile]:
         in_use = (self.own, self.current)
         return {name: file.profile for name, file in self.files.items() if file in in_use}
 
-    def crop(self, picture_id: str) -> bytes | None:
-        """A taught picture, or one of the lesson's."""
-        sets = (each for file in self.files.values() for each in file.profile.sets)
-        crops = {example.id: example.crop for each in sets for example in each.examples}
-        if lesson := self.lesson:
-            crops |= {picture.id: picture.crop for picture in lesson.draft.pictures}
-        return crops.get(picture_id)
-
     def camera_opened(self, source: FrameSource) -> None:
-        self._shape = None
         self.current = self.demo if source.traits.simulated else self.own
         self.current.use_with(source.name, None)
 
-    def see_frame(self, source: FrameSource, frame: Frame, *, moving: bool, playing: bool) -> None:
-        if frame.image.shape != self._shape:
-            self._shape = frame.image.shape
-            self.current.use_with(source.name, self._shape)
-            if self.setup and not self.setup.go_on_with(source, self._shape):
-                self.setup = None
-        if self.setup:
-            self.setup.see_frame(frame.image, moving=moving)
+    def see_frame(self, source: FrameSource, frame: Frame, *, playing: bool) -> None:
+        self.current.use_with(source.name, frame.image.shape)
         if playing and self._drift_watch:
             self._drift_watch.feed(frame.image, frame.time)
 
     def update(self, *, in_lesson: bool) -> bool:
-        """Bring `readers` and `vocabulary` into line with the profiles. True if they changed."""
+        """Bring `readers` into line with the profiles. True if they changed."""
         profile, watch = self.current.profile, self._drift_watch
         if (watch and watch.tray) != profile.tray:
             self._drift_watch = DriftWatch(profile.tray) if profile.tray else None
@@ -138,11 +104,10 @@ class Calibrator:
             for_photos=self.own.profile.model_copy(update={"tray": None}),
             in_lesson=in_lesson,
         )
-        if self._revision and readers == self.readers:
+        if self.revision and readers == self.readers:
             return False
-        taught = readers.for_frames
-        self.readers, self.vocabulary, self._looks = readers, taught.vocabulary, looks_of(taught)
-        self._revision += 1
+        self.readers = readers
+        self.revision += 1
         return True
 
     def _sets_for_frames(self) -> tuple[DiceSet, ...]:
@@ -154,16 +119,3 @@ class Calibrator:
         kinds = tuple(kind for dice in self.own.profile.sets_in_use for kind in dice.kinds)
         demo = self.demo.profile.sets
         return (*own, *(dice.model_copy(update={"kinds": (*dice.kinds, *kinds)}) for dice in demo))
-
-    def view(self, running: ActivityName | None) -> CalibrationState:
-        tray = self.current.profile.tray
-        return CalibrationState(
-            revision=self._revision,
-            tray=TraySummary.of(tray) if tray else None,
-            running=running,
-            setup=self.setup.view() if self.setup else None,
-            lesson=LessonView.of(self.lesson) if self.lesson else None,
-            trial=TrialView.of(self.trial) if self.trial else None,
-            offers_trial=self.offer.is_open and self.current is self.own,
-            looks=self._looks,
-        )

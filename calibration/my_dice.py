@@ -13,7 +13,7 @@ from calibration.teaching import colors_of
 from rules.dice import COLORS, FACES, Kind, Shape, Side, Trait
 from vision.examples import KEPT_FACE_PX, KEPT_PLACE, face_in, pixels_of
 from vision.jpeg import encode_jpeg
-from vision.profile import DiceSet, Example, Origin, Profile
+from vision.profile import DiceSet, Example, Name, Origin, Profile
 from vision.shades import body_colors
 
 ProfileName = Literal["own", "demo"]
@@ -21,6 +21,11 @@ ProfileName = Literal["own", "demo"]
 # Enlarged here, since a browser would blur a face more.
 SHOWN_PX = 144
 SHOWN_QUALITY = 90
+
+
+class SetAddress(BaseModel, frozen=True, extra="forbid"):
+    profile: ProfileName
+    set_name: Name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,13 +4,16 @@ import itertools
 import queue
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Annotated, Literal
 
+from pydantic import BaseModel, Field
+
+from calibration.activity import Activity
 from calibration.corners import propose_corners
 from calibration.errors import CalibrationError
 from calibration.measuring import Measurement, measure_tray, white_gains, with_white_of
-from calibration.views import SetupStep, SetupView, TraySummary
 from hardware.source import CameraError, CameraSettings, FrameSource
-from vision.profile import NEUTRAL, Corners
+from vision.profile import NEUTRAL, Point
 from vision.reader import Reader
 from vision.seen import Image
 
@@ -23,35 +26,50 @@ MEASURED_FRAMES = 15
 FRAME_WAIT_S = 10.0
 
 
-class TraySetup:
+SetupStep = Literal["corners", "paper", "dice", "review"]
+MainsHz = Literal[50, 60]
+LooseCorners = Annotated[tuple[Point, ...], Field(min_length=4, max_length=4)]
+"""While they are being dragged, their outline may cross itself."""
+
+
+class SetupView(BaseModel, frozen=True, from_attributes=True):
+    step: SetupStep
+    working: bool
+    trouble: str | None
+    corners: tuple[Point, ...]
+    mains_hz: int
+    ratio: float
+    """The picture's width over its height."""
+    asks_mains: bool
+    measurement: Measurement | None
+
+
+class TraySetup(Activity):
     """Nothing is stored until the end."""
+
+    name = "setup"
+    notice = "The tray is being set up, so throws do not count. See “Camera” in the menu."
+    ended = "That set-up has ended: start it again from the menu."
 
     def __init__(self, source: FrameSource, frame: Image, reader: Reader) -> None:
         self.step: SetupStep = "corners"
         self.working = False
         self.measurement: Measurement | None = None
         self._source, self._reader = source, reader
-        self._bare = frame
+        self.bare = frame
+        """The tray with no paper in it."""
+        self.ratio, self.asks_mains = frame.shape[1] / frame.shape[0], source.traits.needs_mains
         self.corners = propose_corners(frame)
         self._white_gains = NEUTRAL
         self._on_paper: CameraSettings | None = None
         self.mains_hz = 50
-        self._trouble: str | None = None
+        self.trouble: str | None = None
         self._arrivals: queue.Queue[tuple[Image, bool]] = queue.Queue(1)
-
-    def go_on_with(self, source: FrameSource, shape: tuple[int, ...]) -> bool:
-        """Whether a camera that has been opened anew shows the picture that it began with."""
-        same = (source.name, shape) == (self._source.name, self._bare.shape)
-        self._source = source
-        return same
 
     def expect(self, *steps: SetupStep) -> None:
         if self.working or self.step not in steps:
             raise CalibrationError("Set-up is at another step: look, and tap again.")
-        self._trouble = None
-
-    def place_corners(self, corners: Corners, mains_hz: int, frame: Image) -> None:
-        self.corners, self.mains_hz, self._bare, self.step = corners, mains_hz, frame, "paper"
+        self.trouble = None
 
     def start(self, measure: Callable[[], None]) -> Callable[[], None]:
         """Measuring takes seconds, so this gives it as a job for another thread. Until that has
@@ -61,7 +79,7 @@ class TraySetup:
             try:
                 measure()
             except (CalibrationError, CameraError) as error:
-                self._trouble = str(error)
+                self.trouble = str(error)
             finally:
                 self.working = False
 
@@ -70,7 +88,7 @@ class TraySetup:
 
     def measure_paper(self) -> None:
         on_paper = self._source.lock(self.mains_hz)
-        self._white_gains = white_gains(next(self._still_frames()), self._bare, self.corners)
+        self._white_gains = white_gains(next(self._still_frames()), self.bare, self.corners)
         self._on_paper, self.step = on_paper, "dice"
 
     def measure_dice(self) -> None:
@@ -90,10 +108,15 @@ class TraySetup:
         )
         self.step = "review"
 
-    def see_frame(self, frame: Image, *, moving: bool) -> None:
+    def see_frame(self, source: FrameSource, frame: Image, *, moving: bool) -> bool:
+        """False if the camera has been opened anew, and shows another picture than at first."""
+        if (source.name, frame.shape) != (self._source.name, self.bare.shape):
+            return False
+        self._source = source
         if self.working:
             with suppress(queue.Full):
                 self._arrivals.put_nowait((frame, moving))
+        return True
 
     def _still_frames(self) -> Iterator[Image]:
         for number in itertools.count():
@@ -105,18 +128,3 @@ class TraySetup:
                 ) from None
             if number >= MOST_MOVING_FRAMES or (number >= SETTLING_FRAMES and not moving):
                 yield frame
-
-    def view(self) -> SetupView:
-        found = self.measurement
-        return SetupView(
-            step=self.step,
-            working=self.working,
-            trouble=self._trouble,
-            corners=self.corners,
-            mains_hz=self.mains_hz,
-            ratio=self._bare.shape[1] / self._bare.shape[0],
-            asks_mains=self._source.traits.needs_mains,
-            found=TraySummary.of(found.tray) if found else None,
-            dice=found.dice if found else 0,
-            advice=found.advice if found else [],
-        )

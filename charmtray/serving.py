@@ -20,12 +20,14 @@ from hardware.machine.wifi import WifiKeeper
 from hardware.selection import PHONE, Device
 from hardware.source import CameraError
 from server import (
+    activities,
     api,
     calibration,
     camera,
     demo,
     foundry,
     history,
+    lesson,
     machine,
     my_dice,
     overlay,
@@ -48,6 +50,7 @@ from station.camera_controls import CameraControls
 from station.choice import CameraChoice
 from station.corrections import teach_corrections
 from station.deletion import delete_pictures_with_campaigns
+from station.lesson_file import keep_lesson
 from station.recordings import record_throws
 from station.rule_files import RuleFiles
 from station.rule_keeper import RuleKeeper
@@ -156,6 +159,7 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
     site = Site(ports, Access(options.data, options.code), options.origins, station)
     record_throws(station)
     teach_corrections(station)
+    keep_lesson(station, options.data)
     delete_pictures_with_campaigns(station)
     if options.webhook:
         stack.callback(Webhook(station, options.data, "webhook", options.webhook).close)
@@ -166,10 +170,12 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
     overlay.attach(site)
     foundry.attach(site)
     remote.attach(options.data, stack.enter_context(closing(Discord(station, options.data))), site)
+    activities.attach(site)
     calibration.attach(site)
+    lesson.attach(site)
+    trial.attach(site)
     my_dice.attach(site)
     machine.attach(options.wifi, site)
-    trial.attach(site)
     camera.attach(CameraControls(station, choice), site)
     ui.attach_pictures(site)
     ui.attach_campaigns(site)

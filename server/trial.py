@@ -1,47 +1,87 @@
-"""Check my dice."""
+"""The commands of Check my dice."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import IO
 
-from fastapi import Response
-
-from server.downloads import picture
+from calibration.lessons.lesson import Lesson
+from calibration.trial.trial import Trial
+from rules.dice import Reading, Roll, Source, Square
+from server.activities import add_steps, live_frame
 from server.site import Site
 from server.uploads import take_files
-from station import trial_actions
+from station.pictures import shrunk
+from station.recordings import LONGEST_SIDE_PX, forget_scene, record_scene
+from station.rolls import check_count
+from station.station import Station
+from table.model import Token
 from vision.photo import MAX_PHOTO_BYTES
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "trial.begin": trial_actions.begin,
-    "trial.decline": trial_actions.decline,
-    "trial.look": trial_actions.look,
-    "trial.correct": trial_actions.correct,
-    "trial.tap": trial_actions.add_die_at,
-    "trial.confirm": trial_actions.confirm,
-    "trial.skip": trial_actions.skip,
-    "trial.take_back": trial_actions.take_back,
-    "trial.conclude": trial_actions.conclude,
-    "trial.go_on": trial_actions.go_on,
-    "trial.teach": trial_actions.teach,
-    "trial.forget": trial_actions.forget,
-    "trial.lesson": trial_actions.begin_lesson,
-    "trial.repeat": trial_actions.repeat,
-    "trial.end": trial_actions.end,
-}
+from vision.seen import Image
 
 
 def attach(site: Site) -> None:
-    station = site.station
-    trial_actions.compare_after_teaching(station)
+    station, activities, calibrator = site.station, site.station.activities, site.station.calibrator
+
+    def begin() -> None:
+        if calibrator.current is calibrator.own:
+            decline()
+        activities.begin(Trial())
+
+    def decline() -> None:
+        station.run(calibrator.offer.close)
 
     def trial_photo(file: IO[bytes], _: str) -> None:
-        trial_actions.add_photo(station, file.read)
+        def add(image: Image) -> None:
+            # Read at its full size, as in play, but held at the size of a recorded throw.
+            small = shrunk(image, LONGEST_SIDE_PX)
+            scale = small.shape[1] / image.shape[1]
+            dice = [_scaled(die, scale) for die in calibrator.readers.photos.read(image)]
+            check_count(Roll(dice=tuple(dice)))
+            scene = calibrator.scene_of(Source.PHOTO, small, dice)
+            station.run(lambda: activities.tapped(Trial).add(scene))
 
-    @site.router.get("/ui/trial/pictures/{id}.jpg", response_class=Response)
-    def trial_jpeg(id: str) -> Response:
-        return picture(trial_actions.picture(station, id))
+        station.with_photo(file.read, add)
 
-    for name, action in COMMANDS.items():
-        site.commands.add(name, partial(action, station))
+    def look() -> None:
+        """Read the tray as it is, after a throw that it did not notice."""
+        _, image = live_frame(station)
+        scene = calibrator.live_scene(image, calibrator.readers.frames.read(image))
+        station.run(lambda: activities.tapped(Trial).add(scene, noticed=False))
+
+    def confirm(trial: Trial, picture: Token) -> None:
+        throw = trial.confirm(picture)
+        station.chores.post(record_scene, station, throw.scene, throw.labels)
+
+    def take_back(trial: Trial) -> None:
+        station.chores.post(forget_scene, station, trial.take_back().scene)
+
+    def lesson(trial: Trial) -> None:
+        trial.concluded()
+        activities.begin(Lesson(calibrator.current))
+        trial.lend_new_faces(activities.tapped(Lesson))
+
+    def repeat(trial: Trial) -> None:
+        activities.hold(Trial(earlier=trial.concluded().tally))
+
+    site.commands.add_all("trial", begin, decline, look)
+    add_steps(site, Trial, Trial.correct, confirm, Trial.skip, take_back, Trial.conclude)
+    add_steps(site, Trial, Trial.go_on, Trial.teach, Trial.forget, lesson, repeat)
     take_files(site, "/ui/trial/photo", MAX_PHOTO_BYTES, trial_photo)
+    station.states.add(partial(_compare_after_teaching, station))
+
+
+def _scaled(die: Reading, scale: float) -> Reading:
+    at = die.square
+    square = Square(at.x * scale, at.y * scale, at.side * scale, at.angle)
+    return replace(die, square=square, box=None)
+
+
+def _compare_after_teaching(station: Station, _: object) -> None:
+    """Whenever something is taught while a verdict is shown, its throws are read again."""
+    trial, calibrator = station.activities.running, station.calibrator
+    if isinstance(trial, Trial) and (verdict := trial.verdict):
+        sets = calibrator.profile_for(trial.confirmed[0].scene.source).sets
+        if sets != verdict.compared_with and not verdict.comparing:
+            verdict.compared_with, verdict.comparing = sets, True
+            station.chores.post(verdict.compare, trial.held_out(), calibrator.readers.plain)
+            station.tray.wake()

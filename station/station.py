@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from calibration.calibrator import Calibrator
+from calibration.lessons.lesson import Lesson
 from calibration.measuring import camera_settings
-from calibration.my_dice import ProfileName
-from calibration.views import ActivityName
+from calibration.tray_setup import TraySetup
 from hardware import damage
 from hardware.source import CameraError, Frame, FrameSource
 from rules.dice import Reading, Roll, Source
 from station import memory, rolls
+from station.activities import Activities
 from station.camera import Camera, CameraStatus
 from station.listeners import Listeners
-from station.mode import NOTICES, Mode
 from station.picture_notes import Picture
 from station.pictures import FULL, Pictures, to_jpeg
 from station.state import Publisher, State, progress_of
@@ -29,7 +29,7 @@ from table.errors import RefusedError, StorageError, TableError
 from table.facts import Change
 from table.table import Table
 from vision.photo import decode_photo
-from vision.profile import Profile, Tray
+from vision.profile import Tray
 from vision.reader import Reader
 from vision.roll import PicturedRoll
 from vision.seen import Image
@@ -55,7 +55,6 @@ class Station:
         self.table, self.camera, self._data = table, camera, data
         self.pictures = Pictures(data / "pictures")
         self.calibrator = Calibrator(reader, data, simulated=camera.status.traits.simulated)
-        self.mode = Mode()
         self._shown = Publisher(table.view(), camera.status)
 
         self.states = self._shown.listeners
@@ -82,6 +81,8 @@ class Station:
         self.chores = Worker("chores", self.tray.wake)
         """For slow work that play must not wait for. A job on the tray's thread may only post."""
         self._photos = Worker("photos", memory.give_back)
+        # The table does not hear what becomes of the dice during one, and is then told afresh.
+        self.activities = Activities(self.tray, self.calibrator, self._watching.start_afresh)
 
         table.on_change = self._table_changed
         camera.opened.add(self._camera_opened)
@@ -134,33 +135,6 @@ class Station:
     def show(self, part: str, value: object) -> None:
         """Give every page a part's own state, or take it away with None."""
         self._shown.parts[part] = value
-
-    @on_tray
-    def enter(self, activity: ActivityName, screen: str | None = None) -> None:
-        """Give the tray's throws to the set-up, the lesson or the trial, if there is one."""
-        if self.mode.activity != activity and self.calibrator.has(activity):
-            self._return_to_play()
-            self.mode = Mode(activity)
-        self.mode.keep_awake()
-        if screen and self.mode.activity == activity:
-            self.mode.screens.add(screen)
-
-    @on_tray
-    def leave(self, activity: ActivityName, screen: str) -> None:
-        if self.mode.activity == activity:
-            self.mode.screens.discard(screen)
-            if not self.mode.screens:
-                self._return_to_play()
-
-    @on_tray
-    def pause(self, name: ActivityName) -> None:
-        if self.mode.activity == name:
-            self._return_to_play()
-
-    def change_profile(self, name: ProfileName, edit: Callable[[Profile], Profile]) -> None:
-        """Raises `CalibrationError` and `ProfileError`."""
-        self.calibrator.files[name].change(edit)
-        self.catch_up()
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
@@ -239,18 +213,10 @@ class Station:
 
     # All that follows runs on the tray's thread.
 
-    def _return_to_play(self) -> None:
-        ended, self.mode, lesson = self.mode.activity, Mode(), self.calibrator.lesson
-        if ended == "lesson" and lesson and lesson.is_blank:
-            self.calibrator.lesson = None
-        if ended:
-            # The table has not heard what became of the dice, and is told afresh.
-            self._watching.start_afresh()
-
     def _hand_on(self, pictured: PicturedRoll) -> None:
         self._shown.moving = self._watching.watcher.moving
-        if self.mode.activity:
-            self.calibrator.add_throw(self.mode.activity, pictured)
+        if self.activities.running:
+            self.activities.add_throw(pictured)
         else:
             try:
                 self._play(pictured)
@@ -272,14 +238,14 @@ class Station:
 
     def _use_camera(self, source: FrameSource) -> Tray | None:
         """Gives the set-up to lock it to, which the caller does before the first frame."""
-        self.mode.keep_awake()
+        self.activities.keep_awake()
         self.calibrator.camera_opened(source)
         self._locked_to = self._wanted_lock()
         return self._locked_to[0]
 
     def _wanted_lock(self) -> tuple[Tray | None, bool]:
         """A set-up starts unlocked: settings from another light may show nothing under this one."""
-        in_setup = self.mode.activity == "setup"
+        in_setup = isinstance(self.activities.running, TraySetup)
         return (None if in_setup else self.calibrator.current.profile.tray), in_setup
 
     @on_tray
@@ -294,10 +260,7 @@ class Station:
         moving, trouble = self._watching.watcher.moving, self._watching.watcher.trouble
         self._shown.moving = moving
         self.notify("no-rest", trouble.value if trouble else None)
-        playing = self.mode.activity is None
-        self.calibrator.see_frame(source, frame, moving=moving, playing=playing)
-        if not playing and self.mode.is_idle(frame.time):
-            self._return_to_play()
+        self.activities.see_frame(source, frame, moving=moving)
         self.frames.tell(frame)
 
     def _settle(self) -> None:
@@ -311,11 +274,8 @@ class Station:
             self._publish()
 
     def _follow_calibration(self) -> None:
-        calibrator = self.calibrator
-        if self.mode.activity and not calibrator.has(self.mode.activity):
-            self._return_to_play()
-        activity = self.mode.activity
-        if calibrator.update(in_lesson=activity == "lesson"):
+        calibrator, activity = self.calibrator, self.activities.running
+        if calibrator.update(in_lesson=isinstance(activity, Lesson)):
             self._use_profiles()
         if self._locked_to != (wanted := self._wanted_lock()) and (source := self.camera.source):
             self._locked_to = wanted
@@ -324,8 +284,8 @@ class Station:
         if calibrator.fault not in (None, self._shown.notices.get("profile")):
             log.warning(calibrator.fault)
         self.notify("profile", calibrator.fault)
-        self.notify("calibration", NOTICES[activity] if activity else calibrator.drift)
-        self.show("calibration", calibrator.view(activity))
+        self.notify("calibration", activity.notice if activity else calibrator.drift)
+        self.show("calibration", self.activities.view())
 
     def _use_profiles(self) -> None:
         readers, trouble = self.calibrator.readers, None
@@ -333,7 +293,7 @@ class Station:
         # So that the next throw need not wait for it.
         self.chores.post(lambda: readers.frames)
         try:
-            self.table.use_vocabulary(self.calibrator.vocabulary)
+            self.table.use_vocabulary(readers.for_frames.vocabulary)
         except StorageError as error:
             trouble = f"The keypad lacks the latest taught faces until a restart. {error}"
         self.notify("vocabulary", trouble)

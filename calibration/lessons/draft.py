@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field
 
 from calibration.errors import CalibrationError, OutdatedError
 from calibration.scene import new_id
@@ -10,6 +12,10 @@ from calibration.teaching import Crop
 from rules.dice import BLANK, CHARM, FATE, NUMBERED, NUMBERS, Kind, Side, Trait, one_line
 from vision.profile import DEFAULT_SET, SIDES
 
+# What fits on a die's key and in a sentence.
+MAX_TYPED_LENGTH = 40
+
+Typed = Annotated[str, Field(max_length=MAX_TYPED_LENGTH)]
 Pattern = Literal["own", "numbered", "fate"]
 """Whether a die's faces are all its own, or those of a ready-made kind."""
 READY_MADE: dict[Pattern, Kind] = {"numbered": NUMBERED, "fate": FATE}

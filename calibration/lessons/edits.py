@@ -1,21 +1,22 @@
-"""What players can say of a lesson's die. Each edit changes only the fields that it was given, so
-two devices can fill in one lesson."""
+"""What players can say of a lesson's die. An entry changes only the fields that it has, so two
+devices can fill in one lesson."""
 
-from collections.abc import Mapping
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from calibration.lessons.draft import (
     ColorGroup,
-    DieDraft,
     FaceGroup,
     FacePicture,
     Pattern,
+    Typed,
     color_name,
     find,
 )
+from calibration.lessons.lesson import Lesson
 from calibration.scene import new_id
 from calibration.teaching import Crop
 from rules.dice import FATE, Trait
@@ -23,106 +24,72 @@ from vision.examples import JPEG_QUALITY, pixels_of
 from vision.jpeg import encode_jpeg
 from vision.profile import SIDES
 
-# What fits on a die's key and in a sentence.
-MAX_TYPED_LENGTH = 40
 
-Typed = Annotated[str, Field(max_length=MAX_TYPED_LENGTH)]
-ColorTraits = Mapping[str, Trait | None]
-
-
-class _Edit(BaseModel, frozen=True, extra="forbid"):
-    def _copy_to(self, target: object) -> None:
-        for name in self.model_fields_set - {"type", "id"}:
-            setattr(target, name, getattr(self, name))
+class DieEntry(TypedDict, total=False):
+    name: Typed
+    set_name: Typed
+    pattern: Pattern
 
 
-class EditDie(_Edit, frozen=True):
-    type: Literal["die"]
-    name: Typed = ""
-    set_name: Typed = ""
-    pattern: Pattern = "own"
-
-    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
-        self._copy_to(draft)
-        if self.pattern == "fate" and not draft.name:
-            draft.name = FATE.name
+class FaceEntry(TypedDict, total=False):
+    name: Typed
+    number: Annotated[int, Field(ge=-99, le=99)] | None
+    charm: bool
+    repeats: Annotated[int, Field(ge=1, le=SIDES)]
 
 
-class EditFace(_Edit, frozen=True):
-    type: Literal["face"]
-    id: str
-    name: Typed = ""
-    number: Annotated[int, Field(ge=-99, le=99)] | None = None
-    charm: bool = False
-    repeats: Annotated[int, Field(ge=1, le=SIDES)] = 1
-
-    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
-        group = find(draft.faces, self.id)
-        if group.suggested and self.name:
-            # What the reader took it for says nothing of what it counts as under another name.
-            group.number, group.charm = None, False
-        group.suggested = False
-        self._copy_to(group)
-        if draft.pattern == "fate" and self.name == "minus":
-            # On end, it would look like a 1 wherever it is shown.
-            for picture in draft.pictures:
-                if picture.face is group and _stands_on_end(picture):
-                    _turn(picture)
+class ColorEntry(TypedDict, total=False):
+    name: Typed
+    trait: Trait | None
 
 
-class EditColor(_Edit, frozen=True):
-    type: Literal["color"]
-    id: str
-    name: Typed = ""
-    trait: Trait | None = None
-
-    def apply(self, draft: DieDraft, traits: ColorTraits) -> None:
-        group = find(draft.colors, self.id)
-        if (color := color_name(self.name)) and (group.suggested or color in traits):
-            group.trait = traits.get(color)
-        group.suggested = False
-        self._copy_to(group)
+def die(lesson: Lesson, entry: DieEntry) -> None:
+    vars(lesson.draft).update(entry)
+    if entry.get("pattern") == "fate" and not lesson.draft.name:
+        lesson.draft.name = FATE.name
 
 
-class MovePicture(_Edit, frozen=True):
-    type: Literal["move"]
-    id: str
-    face: str | None = None
-    """A group's id, or null for a new group. So is `color`."""
-    color: str | None = None
-
-    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
-        picture = find(draft.pictures, self.id)
-        if "face" in self.model_fields_set:
-            picture.face = find(draft.faces, self.face) if self.face else FaceGroup()
-        if "color" in self.model_fields_set:
-            picture.color = find(draft.colors, self.color) if self.color else ColorGroup()
-        # At the end, it takes no other picture's place as the one that is shown.
-        draft.pictures.sort(key=lambda other: other is picture)
+def face(lesson: Lesson, id: str, entry: FaceEntry) -> None:
+    group = find(lesson.draft.faces, id)
+    if group.suggested and entry.get("name"):
+        # What the reader took it for says nothing of what it counts as under another name.
+        group.number, group.charm = None, False
+    vars(group).update(entry, suggested=False)
+    if lesson.draft.pattern == "fate" and entry.get("name") == "minus":
+        # On end, it would look like a 1 wherever it is shown.
+        for picture in lesson.draft.pictures:
+            if picture.face is group and _stands_on_end(picture):
+                _turn(picture)
 
 
-class TurnPicture(_Edit, frozen=True):
+def color(lesson: Lesson, id: str, entry: ColorEntry) -> None:
+    group, traits = find(lesson.draft.colors, id), lesson.file.profile.vocabulary.colors
+    if (name := color_name(entry.get("name", ""))) and (group.suggested or name in traits):
+        group.trait = traits.get(name)
+    vars(group).update(entry, suggested=False)
+
+
+def move(lesson: Lesson, id: str, part: Literal["face", "color"], to: str | None) -> None:
+    """Puts a picture into the group with that id, or else into a new one."""
+    draft, picture = lesson.draft, find(lesson.draft.pictures, id)
+    if part == "face":
+        picture.face = find(draft.faces, to) if to else FaceGroup()
+    else:
+        picture.color = find(draft.colors, to) if to else ColorGroup()
+    # At the end, it takes no other picture's place as the one that is shown.
+    draft.pictures.sort(key=lambda other: other is picture)
+
+
+def turn(lesson: Lesson, id: str) -> None:
     """A quarter turn clockwise, for the look of it: faces are matched whichever way they lie."""
-
-    type: Literal["turn"]
-    id: str
-
-    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
-        _turn(find(draft.pictures, self.id))
+    _turn(find(lesson.draft.pictures, id))
 
 
-class RemovePictures(_Edit, frozen=True):
-    type: Literal["remove"]
-    ids: list[str]
-
-    def apply(self, draft: DieDraft, _: ColorTraits) -> None:
-        draft.pictures = [picture for picture in draft.pictures if picture.id not in self.ids]
+def remove(lesson: Lesson, ids: list[str]) -> None:
+    lesson.draft.pictures = [picture for picture in lesson.draft.pictures if picture.id not in ids]
 
 
-LessonEdit = Annotated[
-    EditDie | EditFace | EditColor | MovePicture | TurnPicture | RemovePictures,
-    Field(discriminator="type"),
-]
+ALL = (die, face, color, move, turn, remove)
 
 
 def _turn(picture: FacePicture) -> None:

@@ -1,9 +1,10 @@
 """A lesson: throws and photos become a draft of a die, which is then added to a profile."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
+from calibration.activity import Activity
 from calibration.errors import CalibrationError, OutdatedError
 from calibration.lessons.draft import (
     READY_MADE,
@@ -44,12 +45,16 @@ class TaughtBefore:
 
     set_name: str
     name: str
-    pictures: frozenset[str]
-    """The ids of its examples when the lesson began."""
+    pictures: frozenset[str] = field(compare=False)
+    """The ids of its examples when the lesson began. It is the same die if they change."""
 
 
-class Lesson:
+class Lesson(Activity):
     """Nothing reaches a profile before `added_to`."""
+
+    name = "lesson"
+    notice = "A die is being taught, so throws do not count. See “My dice” in the menu."
+    ended = "That lesson has ended: see “My dice” in the menu."
 
     def __init__(
         self, file: ProfileFile, draft: DieDraft | None = None, edits: TaughtBefore | None = None
@@ -95,6 +100,10 @@ class Lesson:
     @property
     def is_blank(self) -> bool:
         return not (self.draft.pictures or self.draft.name)
+
+    @property
+    def scenes(self) -> list[Scene]:
+        return [self.scene] if self.scene else []
 
     def add_throw(self, scene: Scene, image: Image) -> None:
         # A die that was turned by hand shows a new face too.
@@ -150,6 +159,22 @@ class Lesson:
                 self.taken[at] = add_picture(self.draft, crop, die, colors)
             except CalibrationError as error:
                 self.trouble = str(error)
+
+    def spare(self, set_name: str, name: str | None) -> None:
+        """Refuses the removal of the die that it changes, or its set: finishing would undo it."""
+        if (die := self.edits) and die.set_name == set_name and name in (None, die.name):
+            raise CalibrationError(f"“{die.name}” is being changed: finish or discard that first.")
+
+    def follow_set(self, old_name: str, typed: str) -> None:
+        if self.edits and self.edits.set_name == old_name:
+            self.edits = replace(self.edits, set_name=one_line(typed))
+        if one_line(self.draft.set_name) == old_name:
+            self.draft.set_name = typed
+
+    def follow_color(self, set_name: str, color: str, **change: object) -> None:
+        for group in self.draft.colors:
+            if (one_line(self.draft.set_name), group.color) == (set_name, color):
+                vars(group).update(change)
 
     def added_to(self, profile: Profile) -> Profile:
         """Raises `CalibrationError` if the die is unfinished or could not be read."""

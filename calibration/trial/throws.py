@@ -1,6 +1,7 @@
 """A trial's throws: what the tray read in each, beside what a person says was there."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -8,10 +9,10 @@ from calibration.advice import advise
 from calibration.corners import propose_corners
 from calibration.errors import CalibrationError, OutdatedError
 from calibration.scene import SAME_DIE_SIDES, Scene
-from calibration.teaching import Label
+from calibration.teaching import Crop, Label, picture_of
 from rules.dice import Die, Doubt, Motion, Reading, Shape, one_line
+from vision.examples import pixels_of
 from vision.pairing import nearest_first
-from vision.seen import Image
 from vision.tray import outline
 
 Outcome = Literal["right", "asked", "wrong"]
@@ -76,6 +77,9 @@ class TrialThrow:
     dice: dict[int, TrialDie] = field(init=False)
     """By position in the scene. Those that only lay there have been judged before."""
     advice: list[str] = field(default_factory=list)
+    """What the set-up would say of its picture, if it has misses."""
+    crops: dict[int, Crop] = field(default_factory=dict)
+    """Of the dice that count and can be learned from."""
     used_for_teaching: bool = False
 
     def __post_init__(self) -> None:
@@ -119,12 +123,17 @@ class TrialThrow:
             raise CalibrationError("That die is in the list already: tap one that was missed.")
         self.dice[at] = TrialDie(None, Die("", die.color, shape=die.shape))
 
-    def advice_on(self, image: Image) -> list[str]:
-        """What the set-up would say of its picture."""
-        tray = self.scene.read_with.tray
-        floor = outline(tray.corners if tray else propose_corners(image), image.shape)
-        real = [self.scene.dice[at].square for at, die in self.dice.items() if die.status == "die"]
-        return advise(image, (), floor, real)
+    def study(self) -> None:
+        """Works out `advice` and `crops`, once people have had their say."""
+        image, tray = pixels_of(self.scene.jpeg), self.scene.read_with.tray
+        self.advice, self.crops = [], {}
+        if self.misses:
+            floor = outline(tray.corners if tray else propose_corners(image), image.shape)
+            real = (at for at, die in self.dice.items() if die.status == "die")
+            self.advice = advise(image, (), floor, [self.scene.dice[at].square for at in real])
+        for at in self.counted:
+            with suppress(CalibrationError):
+                self.crops[at] = picture_of(image, self.scene.dice[at].square, tray)
 
     def judged(self, readings: Sequence[Reading]) -> Iterator[TrialDie]:
         """Its dice, had the picture been read so."""

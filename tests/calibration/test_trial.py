@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from calibration.advice import GLARE, TOO_DARK
@@ -12,10 +13,12 @@ from calibration.trial.tally import Comparison, Tally
 from calibration.trial.throws import TrialDie, TrialThrow
 from calibration.trial.trial import MOST_THROWS, WANTED_THROWS, Trial
 from rules.dice import Die, Doubt, Motion, Reading, Shape, Source, Square
+from vision.jpeg import encode_jpeg
 from vision.profile import Profile
 
 FOUR = Reading("4", "red", square=Square(50, 50, 40))
 FIVE = Die("5", "red")
+JPEG = encode_jpeg(np.zeros((300, 400, 3), np.uint8))
 
 
 def doubting(*doubts):
@@ -23,7 +26,7 @@ def doubting(*doubts):
 
 
 def scene(*dice, source=Source.CAMERA, file="own"):
-    return Scene(source, file, Profile(), b"", (400, 300), list(dice or [FOUR]))
+    return Scene(source, file, Profile(), JPEG, (400, 300), list(dice or [FOUR]))
 
 
 def throw(face="4", color="red", advice=(), **options):
@@ -110,7 +113,7 @@ def test_ten_confirmed_throws_give_the_verdict_and_no_throw_is_left_out_in_silen
     trial = Trial()
     for _ in range(WANTED_THROWS):
         trial.add_throw(shown := scene())
-        trial.confirm(shown.id, [])
+        trial.confirm(shown.id)
     assert trial.verdict.tally == Tally(right=WANTED_THROWS)
     trial.add_throw(scene())
     assert "has its verdict" in trial.trouble
@@ -119,4 +122,4 @@ def test_ten_confirmed_throws_give_the_verdict_and_no_throw_is_left_out_in_silen
     assert "demo tray" in trial.trouble
     for _ in range(MOST_THROWS):
         trial.add_throw(scene())
-    assert len(trial.throws) == MOST_THROWS and f"holds {MOST_THROWS}" in trial.trouble
+    assert len(trial.scenes) == MOST_THROWS and f"holds {MOST_THROWS}" in trial.trouble

@@ -39,18 +39,21 @@ def test_a_repeated_command_acts_once(client):
 def test_a_late_tap_does_not_discard_the_next_lesson(client):
     client.do("lesson.begin")
     version = seen(client)
-    client.do("lesson.discard")
+    client.do("activity.end", name="lesson")
     client.do("lesson.begin")
-    assert send(client, {"type": "lesson.discard"}, version).json()["reason"] == "stale"
+    assert (
+        send(client, {"type": "activity.end", "name": "lesson"}, version).json()["reason"]
+        == "stale"
+    )
     assert client.state()["parts"]["calibration"]["lesson"]
 
 
 def test_entries_are_never_stale_and_make_no_tap_so(client):
     client.do("lesson.begin")
     version = seen(client)
-    naming = {"type": "lesson.edit", "edit": {"type": "die", "name": "Runes"}}
+    naming = {"type": "lesson.die", "entry": {"name": "Runes"}}
     assert send(client, naming, None).json()["parts"]["calibration"]["lesson"]["name"] == "Runes"
-    assert send(client, {"type": "lesson.discard"}, version).status_code == 200
+    assert send(client, {"type": "activity.end", "name": "lesson"}, version).status_code == 200
 
 
 def test_a_refused_command_makes_no_tap_stale(client):

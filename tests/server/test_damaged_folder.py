@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from calibration.lessons.lesson import Lesson
 from charmtray.serving import Options, assemble
 from rules.roll_rules.presets import preset
 from server.access import Access
@@ -69,7 +70,7 @@ def used(tmp_path_factory, receiver):
             photo(rig)
             do(rig, "trial.decline")
             do(rig, "lesson.begin")
-            do(rig, "lesson.edit", edit={"type": "die", "name": name})
+            do(rig, "lesson.die", entry={"name": name})
             rig.client.wait_for(lambda state: not state["parts"]["discord"]["waiting"])
     return data
 
@@ -98,7 +99,7 @@ def started(data, receiver):
             "profile": station.calibrator.own.profile,
             "demo-profile": station.calibrator.demo.profile,
             "rules": [each.playable for each in RuleFiles(data / "rules").entries()],
-            "lesson": station.calibrator.lesson and station.calibrator.lesson.draft,
+            "lesson": (lesson := station.activities.find(Lesson)) and lesson.draft,
             "trial": station.calibrator.offer.is_open,
             "camera": tray.choice.id,
             "origins": tray.site.origins,

@@ -81,7 +81,7 @@ def test_no_command_of_the_tray_causes_a_server_error(tmp_path):
         # A new code would shut the rest of the run out, and no test may post to Discord.
         left_out = {"code.change", "discord.test", *COMMAND_TYPES}
         names = commands["discriminator"]["mapping"].keys() - left_out
-        assert {"demo.throw", "lesson.edit", "setup.drag", "rule_file.save"} <= names
+        assert {"demo.throw", "lesson.face", "setup.drag", "rule_file.save"} <= names
         for name in sorted(names):
             schema = {"$ref": commands["discriminator"]["mapping"][name]}
             description["paths"]["/ui/commands"]["post"]["requestBody"]["content"] = {

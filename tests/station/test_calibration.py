@@ -10,7 +10,7 @@ import pytest
 from charmtray.cli import run
 from hardware.source import CameraSettings
 from rules.dice import Shape
-from station import mode
+from station import activities
 from station.pictures import CAP_BYTES, FULL
 from tests.calibration.trays import (
     demo_dice,
@@ -23,6 +23,7 @@ from tests.rig import Demo, PluggedCamera, Socket, reader, rigged
 from tests.serving import wait_for
 from vision.profile import Profile, load_profile
 
+DEMO_SET = {"profile": "demo", "set_name": "My dice"}
 CORNERS = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
 
 
@@ -62,11 +63,7 @@ def examples(rig, profile="demo"):
 
 def forget_all(rig):
     ids = [example["id"] for example in taught_in(rig, "demo")]
-    tap(
-        rig,
-        "dice.edit",
-        edit={"type": "forget", "profile": "demo", "set_name": "My dice", "ids": ids},
-    )
+    tap(rig, "dice.forget", of=DEMO_SET, ids=ids)
 
 
 def notices(rig):
@@ -133,18 +130,11 @@ def test_count_it_as_takes_back_a_misread_only_by_putting_the_die_back(rig):
 
 
 def test_undo_leaves_a_picture_in_its_set_and_with_its_colors_new_name(rig):
-    def edit(type, **fields):
-        tap(
-            rig,
-            "dice.edit",
-            edit={"type": type, "profile": "demo", "set_name": "My dice", **fields},
-        )
-
     [die] = throw(rig, "purple:3")
     command(rig, "correct_die", die=die["id"], kind="misread", color="red")
     command(rig, "correct_die", die=die["id"], kind="misread", face="5")
-    edit("rename_color", color="red", name="plum")
-    edit("put_away", put_away=True)
+    tap(rig, "dice.recolor", of=DEMO_SET, color="red", name="plum")
+    tap(rig, "dice.put_away", of=DEMO_SET, put_away=True)
     command(rig, "undo")
     assert examples(rig) == [(None, "plum")]
     assert [each["put_away"] for each in rig.client.get("/ui/dice").json()["sets"]] == [True]
@@ -257,17 +247,7 @@ def test_a_symbol_is_confirmed_once_and_then_trusted_in_any_color(rig):
     roll = rig.client.state()["table"]["plain_roll"]
     assert (roll["total"], roll["sure"]) == (8, True)
     ids = [example["id"] for example in taught_in(rig, "demo")]
-    tap(
-        rig,
-        "dice.edit",
-        edit={
-            "type": "symbol",
-            "profile": "demo",
-            "set_name": "My dice",
-            "ids": ids,
-            "replaces": 1,
-        },
-    )
+    tap(rig, "dice.symbol", of=DEMO_SET, ids=ids, replaces=1)
     throw(rig, "blue:charm")
     assert rig.client.state()["table"]["plain_roll"]["total"] == 1
     throw(rig, "red:anchor")
@@ -279,12 +259,12 @@ def test_a_set_up_that_nobody_attends_to_is_paused_and_goes_on_where_it_was(rig,
     crossed = [CORNERS[n] for n in (0, 2, 1, 3)]
     tap(rig, "setup.drag", corners=crossed, mains_hz=60)
     with monkeypatch.context() as patch:
-        patch.setattr(mode, "IDLE_S", 1)
+        patch.setattr(activities, "IDLE_S", 1)
         rig.client.wait_for(lambda state: state["parts"]["calibration"]["running"] is None)
     assert [die["face"] for die in throw(rig, "red:4")] == ["4"]
     setup = tap(rig, "setup.begin")
     assert (setup["corners"], setup["mains_hz"]) == (crossed, 60)
-    assert tap(rig, "setup.discard") is None
+    assert tap(rig, "activity.end", name="setup") is None
     assert rig.client.do("setup.save").status_code == 422
 
 
@@ -308,7 +288,7 @@ def test_set_up_locks_the_camera_and_locks_it_again_when_it_is_reopened(tmp_path
         play(socket.tray.lay_paper)
         tap(rig, "setup.paper", skip=False)
         play(socket.tray.throw, demo_dice("red:1 blue:2"))
-        assert tap(rig, "setup.dice")["found"]["locked"] == ["exposure", "white balance", "focus"]
+        assert tap(rig, "setup.dice")["measurement"]["tray"]["settings"]["exposure_us"] == 20_000
         tap(rig, "setup.save")
         assert restored[-1] == wanted
         assert load_profile(tmp_path / "profile.json").tray.camera == "test camera"

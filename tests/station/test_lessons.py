@@ -43,11 +43,12 @@ class Teacher:
         self.edit("die", **die)
 
     def edit(self, type, **fields):
-        self.do("lesson.edit", edit={"type": type, **fields})
+        if type in ("die", "face", "color"):
+            fields = ({"id": fields.pop("id")} if "id" in fields else {}) | {"entry": fields}
+        self.do(f"lesson.{type}", **fields)
 
     def edit_set(self, type, set_name="My dice", **fields):
-        edit = {"type": type, "profile": "own", "set_name": set_name, **fields}
-        return self.client.do("dice.edit", edit=edit)
+        return self.client.do(f"dice.{type}", of={"profile": "own", "set_name": set_name}, **fields)
 
     def teach_purple_crowns(self, **die):
         self.begin(name="Crowns", **die)
@@ -193,7 +194,7 @@ def test_a_seventh_face_and_twin_faces_are_refused_and_the_lesson_is_kept(teache
 
     twin = before["faces"][0]["face"]
     teacher.photo(thrown(f"red:{twin}", seed=3)[0])
-    teacher.edit("move", id=teacher.lesson["faces"][0]["pictures"][1], face=None)
+    teacher.edit("move", id=teacher.lesson["faces"][0]["pictures"][1], part="face", to=None)
     teacher.edit("face", id=teacher.lesson["faces"][-1]["id"], name="twin")
     assert "cannot be told apart" in teacher.refusal()
     assert (len(teacher.lesson["faces"]), teacher.sets) == (6, [])
@@ -216,14 +217,14 @@ def test_a_die_that_was_not_found_is_tapped_in_the_photo(teacher, monkeypatch):
     teacher.photo(image).raise_for_status()
     picture = teacher.lesson["picture"]
     assert (picture["found"], teacher.lesson["faces"]) == ([], [])
-    assert teacher.client.get(f"/ui/lesson/pictures/{picture['id']}.jpg").is_success
+    assert teacher.client.get(f"/ui/scenes/{picture['id']}.jpg").is_success
 
     at = {"x": (die.x + 9) / image.shape[1], "y": (die.y - 7) / image.shape[0]}
-    teacher.do("lesson.tap", picture=picture["id"], **at)
+    teacher.do("activity.tap", picture=picture["id"], **at)
     [(left, top, right, bottom)] = teacher.lesson["picture"]["found"]
     assert left < die.x < right and top < die.y < bottom
-    assert "already" in teacher.client.do("lesson.tap", picture=picture["id"], **at).text
-    assert teacher.client.do("lesson.tap", picture="gone", **at).status_code == 409
+    assert "already" in teacher.client.do("activity.tap", picture=picture["id"], **at).text
+    assert teacher.client.do("activity.tap", picture="gone", **at).status_code == 409
     assert "no picture" in teacher.client.do("lesson.look").text
 
     teacher.edit("face", id=teacher.lesson["faces"][0]["id"], name="crown", repeats=6)
@@ -241,7 +242,7 @@ def test_another_shape_is_left_out_unless_somebody_taps_it(teacher, monkeypatch)
     teacher.photo(image).raise_for_status()
     assert "does not look like a d6" in teacher.lesson["trouble"] and not teacher.lesson["faces"]
     at = {"x": die.x / image.shape[1], "y": die.y / image.shape[0]}
-    teacher.do("lesson.tap", picture=teacher.lesson["picture"]["id"], **at)
+    teacher.do("activity.tap", picture=teacher.lesson["picture"]["id"], **at)
     assert [face["name"] for face in teacher.lesson["faces"]] == [""]
 
 
@@ -250,7 +251,7 @@ def test_a_die_is_tapped_in_the_live_picture(demo):
     demo.begin(name="Red", pattern="numbered")
     demo.do("lesson.look")
     x, y = die["x"] / FRAME_SIZE[0], die["y"] / FRAME_SIZE[1]
-    demo.do("lesson.tap", picture=demo.lesson["picture"]["id"], x=x, y=y)
+    demo.do("activity.tap", picture=demo.lesson["picture"]["id"], x=x, y=y)
     assert [face["face"] for face in demo.lesson["faces"]] == ["4"]
 
 
@@ -262,9 +263,9 @@ def test_a_die_is_changed_and_no_other_of_its_name_is_overwritten(teacher):
     teacher.show("red:crown")
     teacher.say("crown", repeats=6)
     assert "already has a die" in teacher.refusal()
-    fate = {"profile": "own", "set_name": "My dice", "name": "Fate"}
+    fate = {"of": {"profile": "own", "set_name": "My dice"}, "name": "Fate"}
     assert "finish or discard" in teacher.client.do("lesson.reopen", **fate).text
-    teacher.do("lesson.discard")
+    teacher.do("activity.end", name="lesson")
 
     teacher.do("lesson.reopen", **fate)
     assert (teacher.lesson["pattern"], teacher.lesson["unfinished"]) == ("fate", None)
@@ -282,27 +283,24 @@ def test_a_set_is_put_away_brought_back_and_taken_to_another_tray(teacher):
     address = {"profile": "own", "set_name": "Zoë's/dice"}
     export = teacher.client.get("/ui/dice/export", params=address).content
 
-    teacher.do("dice.edit", edit=dict(type="put_away", put_away=True, **address))
+    teacher.do("dice.put_away", of=address, put_away=True)
     assert names(teacher.play("red:crown")) == []
     assert "crown" not in teacher.client.state()["table"]["faces"]
-    teacher.do("dice.edit", edit=dict(type="put_away", put_away=False, **address))
+    teacher.do("dice.put_away", of=address, put_away=False)
     assert names(teacher.play("red:crown")) == ["red crown"]
 
     before = teacher.sets
     assert "damaged" in teacher.client.post("/ui/dice/import", content=export[:-99]).json()["error"]
     assert teacher.sets == before
-    teacher.do("dice.edit", edit=dict(type="remove_set", **address))
-    assert (
-        teacher.client.do("dice.edit", edit=dict(type="rename", name="Gone", **address)).status_code
-        == 409
-    )
+    teacher.do("dice.remove", of=address)
+    assert teacher.client.do("dice.rename", of=address, name="Gone").status_code == 409
     teacher.client.post("/ui/dice/import", content=export).raise_for_status()
     assert names(teacher.play("red:anchor")) == ["red anchor"]
 
 
 def test_throws_are_the_lessons_while_any_device_has_it_open_and_nothing_is_lost(demo, tmp_path):
     def visit(action, screen):
-        demo.do("activity.visit", activity="lesson", screen=screen, open=action == "join")
+        demo.do("activity.visit", name="lesson", screen=screen, open=action == "join")
 
     demo.begin(name="Crowns")
     visit("join", "tablet")
@@ -343,7 +341,7 @@ def test_fate_dice_are_taught_by_a_throw_and_their_blanks_count(demo):
     assert (roll["total"], roll["sure"]) == (1, True)
 
 
-CROWNS = {"profile": "own", "set_name": "My dice", "name": "Crowns"}
+CROWNS = {"of": {"profile": "own", "set_name": "My dice"}, "name": "Crowns"}
 
 
 @pytest.mark.slow
@@ -377,9 +375,9 @@ def test_a_damaged_lesson_is_told_of_and_the_tray_starts(tmp_path):
 def test_a_lesson_keeps_in_step_with_what_is_done_to_its_set(teacher):
     teacher.teach_purple_crowns()
     teacher.do("lesson.reopen", **CROWNS)
-    assert "is being changed" in teacher.edit_set("remove_die", name="Crowns").text
-    assert "is being changed" in teacher.edit_set("remove_set").text
-    teacher.edit_set("rename_color", color="purple", name="Plum")
+    assert "is being changed" in teacher.edit_set("remove", die="Crowns").text
+    assert "is being changed" in teacher.edit_set("remove").text
+    teacher.edit_set("recolor", color="purple", name="Plum")
     teacher.edit_set("trait", color="plum", trait="brawn")
     teacher.edit_set("put_away", put_away=True)
     teacher.edit_set("rename", name="Ada's")
@@ -400,13 +398,13 @@ def test_a_new_die_does_not_bring_back_the_set_that_is_put_away(teacher):
 
 def test_a_color_is_renamed_and_removed(teacher):
     teacher.teach_purple_crowns()
-    assert teacher.edit_set("rename_color", color="purple", name=" ").status_code == 422
-    teacher.edit_set("rename_color", color="purple", name=" Royal\tPlum ")
+    assert teacher.edit_set("recolor", color="purple", name=" ").status_code == 422
+    teacher.edit_set("recolor", color="purple", name=" Royal\tPlum ")
     colors = teacher.client.state()["table"]["colors"]
     assert colors["royal plum"] == "guile" and "purple" not in colors
     assert names(teacher.play("purple:crown")) == ["royal plum crown"]
-    assert teacher.edit_set("remove_color", color="purple").status_code == 409
-    teacher.edit_set("remove_color", color="royal plum")
+    assert teacher.edit_set("recolor", name=None, color="purple").status_code == 409
+    teacher.edit_set("recolor", name=None, color="royal plum")
     assert "royal plum" not in teacher.client.state()["table"]["colors"]
     assert [die["label"] for die in teacher.play("purple:crown")["dice"]] == ["crown"]
 

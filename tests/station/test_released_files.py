@@ -42,9 +42,11 @@ def within(now, then):
 def test_profiles_pictures_and_recordings_open_whole(data):
     with rigged(data, "demo") as rig:
         export = zipfile.ZipFile(io.BytesIO(rig.client.get("/ui/fixtures.zip").content))
+        tray = rig.client.state()["parts"]["calibration"]["tray"]
+        locked = [name for name, value in tray["settings"].items() if value is not None]
         now = {
             "dice": rig.client.get("/ui/dice").json()["sets"],
-            "tray": rig.client.state()["parts"]["calibration"]["tray"],
+            "tray": {"die_px": round(tray["die_px"]), "locked": locked},
             "pictures": {id: rig.client.get(f"/ui/rolls/{id}").json() for id in SEEN["pictures"]},
             "labels": {
                 name: [json.loads(line) for line in export.read(name).splitlines()]

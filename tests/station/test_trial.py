@@ -70,7 +70,7 @@ def test_dice_are_corrected_counted_and_become_confirmed_labels(checker, monkeyp
     checker.correct(2, status="no die")
     checker.correct(3, status="left out")
     x, y = lying[-1].x / image.shape[1], lying[-1].y / image.shape[0]
-    checker.do("tap", picture=checker.picture, x=x, y=y)
+    checker.client.do("activity.tap", picture=checker.picture, x=x, y=y).raise_for_status()
     assert "question mark" in checker.client.do("trial.confirm", picture=checker.picture).text
     checker.correct(4, face="6")
     checker.confirm()
@@ -81,7 +81,7 @@ def test_dice_are_corrected_counted_and_become_confirmed_labels(checker, monkeyp
     verdict = checker.verdict()
     assert verdict["tally"] == {"right": 1, "asked": 0, "wrong": 3}
     assert [die["note"] for die in verdict["misses"]] == ["Read as red 3"] * 2 + ["Missed"]
-    assert checker.client.get(f"/ui/trial/pictures/{verdict['misses'][0]['scene']}.jpg").is_success
+    assert checker.client.get(f"/ui/scenes/{verdict['misses'][0]['scene']}.jpg").is_success
     three = ("d6", "3", True)
     assert checker.labels() == [[three, ("d20", "17", True), ("d6", "3", False), three]]
     assert checker.client.get("/ui/dice").json()["sets"] == []
@@ -105,7 +105,7 @@ def test_throws_queue_and_count_for_nothing_in_play(tmp_path):
         checker.confirm()
         assert "did not notice 1 throw" in str(checker.verdict()["remarks"])
         assert checker.labels("demo-fixtures") == [[("d6", "2", True)]] * 2
-        checker.do("end")
+        rig.client.do("activity.end", name="trial").raise_for_status()
         assert throw("red:4")["plain_roll"]["total"] == 4
 
 
@@ -137,11 +137,8 @@ def test_a_new_symbol_leads_to_a_lesson_and_back(checker):
     checker.do("lesson")
     [face] = checker.client.state()["parts"]["calibration"]["lesson"]["faces"]
     assert (face["face"], len(face["pictures"])) == ("crown", 1)
-    for edit in (
-        {"type": "face", "id": face["id"], "repeats": 6},
-        {"type": "die", "name": "Crowns"},
-    ):
-        checker.client.do("lesson.edit", edit=edit).raise_for_status()
+    checker.client.do("lesson.face", id=face["id"], entry={"repeats": 6}).raise_for_status()
+    checker.client.do("lesson.die", entry={"name": "Crowns"}).raise_for_status()
     checker.client.do("lesson.finish").raise_for_status()
     checker.do("begin")
     comparison = checker.trial["verdict"]["comparison"]

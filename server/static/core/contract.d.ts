@@ -11,14 +11,26 @@ export interface Action {
   for_gm: boolean;
 }
 
+export interface ActivityEnd {
+  type: "activity.end";
+  name: "setup" | "lesson" | "trial";
+}
+
 export interface ActivityPause {
   type: "activity.pause";
   name: "setup" | "lesson" | "trial";
 }
 
+export interface ActivityTap {
+  type: "activity.tap";
+  picture: string;
+  x: number;
+  y: number;
+}
+
 export interface ActivityVisit {
   type: "activity.visit";
-  activity: "setup" | "lesson" | "trial";
+  name: "setup" | "lesson" | "trial";
   screen: string;
   open: boolean;
 }
@@ -125,7 +137,7 @@ export interface BloodDie {
 
 export interface CalibrationState {
   revision: number;
-  tray: TraySummary | null;
+  tray: Tray | null;
   running: "lesson" | "setup" | "trial" | null;
   setup: SetupView | null;
   lesson: LessonView | null;
@@ -253,6 +265,11 @@ export interface ChooseWay {
 
 export interface CodeChange {
   type: "code.change";
+}
+
+export interface ColorEntry {
+  name?: string;
+  trait?: Trait | null;
 }
 
 export interface ColorFairness {
@@ -451,13 +468,53 @@ export interface DemoThrow {
   clear?: boolean;
 }
 
-export interface DiceEdit {
-  type: "dice.edit";
-  edit: ForgetExamples | MoveSymbol | PutAway | RemoveColor | RemoveKind | RemoveSet | RenameColor | RenameSet | SetTrait;
+export interface DiceForget {
+  type: "dice.forget";
+  of: SetAddress;
+  ids: string[];
 }
 
 export interface DiceInPhoto {
   dice: PublicDie[];
+}
+
+export interface DicePutAway {
+  type: "dice.put_away";
+  of: SetAddress;
+  put_away: boolean;
+}
+
+export interface DiceRecolor {
+  type: "dice.recolor";
+  of: SetAddress;
+  color: string;
+  name: string | null;
+}
+
+export interface DiceRemove {
+  type: "dice.remove";
+  of: SetAddress;
+  die?: string | null;
+}
+
+export interface DiceRename {
+  type: "dice.rename";
+  of: SetAddress;
+  name: string;
+}
+
+export interface DiceSymbol {
+  type: "dice.symbol";
+  of: SetAddress;
+  ids: string[];
+  replaces: 1 | 6;
+}
+
+export interface DiceTrait {
+  type: "dice.trait";
+  of: SetAddress;
+  color: string;
+  trait: Trait | null;
 }
 
 export interface DiceWarnings {
@@ -469,6 +526,12 @@ export interface Die {
   color: string;
   kind: Kind | null;
   shape: Shape;
+}
+
+export interface DieEntry {
+  name?: string;
+  set_name?: string;
+  pattern?: "own" | "numbered" | "fate";
 }
 
 export interface DieFact {
@@ -555,29 +618,6 @@ export type Doubt =
   | "cocked"
   | "die";
 
-export interface EditColor {
-  type: "color";
-  id: string;
-  name?: string;
-  trait?: Trait | null;
-}
-
-export interface EditDie {
-  type: "die";
-  name?: string;
-  set_name?: string;
-  pattern?: "own" | "numbered" | "fate";
-}
-
-export interface EditFace {
-  type: "face";
-  id: string;
-  name?: string;
-  number?: number | null;
-  charm?: boolean;
-  repeats?: number;
-}
-
 export interface Entry {
   id: number;
   campaign: number;
@@ -610,7 +650,14 @@ export interface Entry {
 export interface Envelope {
   id: string;
   version: Version | null;
-  command: ActivityPause | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CameraStream | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceEdit | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonDiscard | LessonEdit | LessonFinish | LessonLook | LessonReopen | LessonTap | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | OriginsAllow | OriginsRemove | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDiscard | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TrialBegin | TrialConclude | TrialConfirm | TrialCorrect | TrialDecline | TrialEnd | TrialForget | TrialGoOn | TrialLesson | TrialLook | TrialRepeat | TrialSkip | TrialTakeBack | TrialTap | TrialTeach | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
+  command: ActivityEnd | ActivityPause | ActivityTap | ActivityVisit | AddSamples | ApplyRoll | BankCup | BloodAndBileGroup | BloodAndBileOpen | BloodAndBileSaveCharacter | CameraChoose | CameraMirror | CameraStream | CancelCheck | ChooseGame | ChooseLoss | ChooseRule | ChooseWay | CodeChange | CorrectDie | DeleteCampaign | DemoClear | DemoHand | DemoKnock | DemoLight | DemoPaper | DemoRemove | DemoRethrow | DemoThrow | DiceForget | DicePutAway | DiceRecolor | DiceRemove | DiceRename | DiceSymbol | DiceTrait | DiscordChoose | DiscordConnect | DiscordDisconnect | DiscordTest | DismissRoll | DisownThrow | Feed | JoinCheck | JoinRoll | JoinThrows | Keep | KeepDice | LessonBegin | LessonColor | LessonDie | LessonFace | LessonFinish | LessonLook | LessonMove | LessonRemove | LessonReopen | LessonTurn | LiarsDiceOpen | MarkAsset | MoveCheck | NewCampaign | NewGame | NewSession | OpenCampaign | OriginsAllow | OriginsRemove | PickDice | PlaceRoll | PowerOff | PowerRestart | Reconsider | RemoveSheet | RenameCampaign | RollByRule | RuleFileDelete | RuleFileSave | RuleOnDispute | SaveChallenge | SaveSpecies | SayThrown | SetBlood | SetCharmOn | SetDice | SetInput | SetPlayers | SetPoints | SetRoller | SetScene | SetScores | SetupBegin | SetupCorners | SetupDice | SetupDrag | SetupForget | SetupPaper | SetupSave | StartGame | ThrowAgain | TrialBegin | TrialConclude | TrialConfirm | TrialCorrect | TrialDecline | TrialForget | TrialGoOn | TrialLesson | TrialLook | TrialRepeat | TrialSkip | TrialTakeBack | TrialTeach | TypeDice | TypeReroll | UnderfootGroup | UnderfootOpen | UnderfootSaveCharacter | Undo | UseTrick | WifiAdd | WifiForget | WifiHotspot | WifiJoin;
+}
+
+export interface FaceEntry {
+  name?: string;
+  number?: number | null;
+  charm?: boolean;
+  repeats?: number;
 }
 
 export interface FaceGroupView {
@@ -644,11 +691,9 @@ export interface Feed {
   dice: string[];
 }
 
-export interface ForgetExamples {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "forget";
-  ids: string[];
+export interface FlatDie {
+  position: [number, number];
+  lean: [number, number];
 }
 
 export type GameSheets =
@@ -765,13 +810,21 @@ export interface LessonBegin {
   type: "lesson.begin";
 }
 
-export interface LessonDiscard {
-  type: "lesson.discard";
+export interface LessonColor {
+  type: "lesson.color";
+  id: string;
+  entry: ColorEntry;
 }
 
-export interface LessonEdit {
-  type: "lesson.edit";
-  edit: EditColor | EditDie | EditFace | MovePicture | RemovePictures | TurnPicture;
+export interface LessonDie {
+  type: "lesson.die";
+  entry: DieEntry;
+}
+
+export interface LessonFace {
+  type: "lesson.face";
+  id: string;
+  entry: FaceEntry;
 }
 
 export interface LessonFinish {
@@ -782,18 +835,27 @@ export interface LessonLook {
   type: "lesson.look";
 }
 
+export interface LessonMove {
+  type: "lesson.move";
+  id: string;
+  part: "face" | "color";
+  to: string | null;
+}
+
+export interface LessonRemove {
+  type: "lesson.remove";
+  ids: string[];
+}
+
 export interface LessonReopen {
   type: "lesson.reopen";
-  profile: "own" | "demo";
-  set_name: string;
+  of: SetAddress;
   name: string;
 }
 
-export interface LessonTap {
-  type: "lesson.tap";
-  picture: string;
-  x: number;
-  y: number;
+export interface LessonTurn {
+  type: "lesson.turn";
+  id: string;
 }
 
 export interface LessonView {
@@ -833,6 +895,15 @@ export interface LiarsDiceSheetsView {
   again: Required<StartGame>;
 }
 
+export interface LockedSettings {
+  exposure_us: number | null;
+  gain: number | null;
+  color_gains: [number, number] | null;
+  color_temperature: number | null;
+  focus: number | null;
+  mains_hz: number | null;
+}
+
 export interface Looks {
   faces: FaceLook[];
   colors: ColorLook[];
@@ -867,6 +938,12 @@ export interface MarkAsset {
   used: boolean;
 }
 
+export interface Measurement {
+  tray: Tray;
+  dice: number;
+  advice: string[];
+}
+
 export type Motion =
   | "thrown"
   | "lying"
@@ -877,21 +954,6 @@ export interface MoveCheck {
   type: "move_check";
   check: number;
   to: number;
-}
-
-export interface MovePicture {
-  type: "move";
-  id: string;
-  face?: string | null;
-  color?: string | null;
-}
-
-export interface MoveSymbol {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "symbol";
-  ids: string[];
-  replaces: 1 | 6;
 }
 
 export interface MyDice {
@@ -1100,13 +1162,6 @@ export interface PublicState {
   check: PublicCheck | null;
 }
 
-export interface PutAway {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "put_away";
-  put_away: boolean;
-}
-
 export interface QrLink {
   link: string;
   qr_code: string;
@@ -1155,31 +1210,6 @@ export interface RemoteLinks {
   removable: string[];
 }
 
-export interface RemoveColor {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "remove_color";
-  color: string;
-}
-
-export interface RemoveKind {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "remove_die";
-  name: string;
-}
-
-export interface RemovePictures {
-  type: "remove";
-  ids: string[];
-}
-
-export interface RemoveSet {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "remove_set";
-}
-
 export interface RemoveSheet {
   type: "remove_sheet";
   id: number;
@@ -1187,21 +1217,6 @@ export interface RemoveSheet {
 
 export interface RenameCampaign {
   type: "rename_campaign";
-  name: string;
-}
-
-export interface RenameColor {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "rename_color";
-  color: string;
-  name: string;
-}
-
-export interface RenameSet {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "rename";
   name: string;
 }
 
@@ -1323,6 +1338,11 @@ export interface ScoreboardView {
   winner: string | null;
 }
 
+export interface SetAddress {
+  profile: "own" | "demo";
+  set_name: string;
+}
+
 export interface SetBlood {
   type: "blood.set_blood";
   character: number;
@@ -1375,14 +1395,6 @@ export interface SetScores {
   scores: Record<string, number>;
 }
 
-export interface SetTrait {
-  profile: "own" | "demo";
-  set_name: string;
-  type: "trait";
-  color: string;
-  trait: Trait | null;
-}
-
 export interface SettledRoll {
   id: string;
   kind: "roll" | "outcome";
@@ -1417,10 +1429,6 @@ export interface SetupDice {
   type: "setup.dice";
 }
 
-export interface SetupDiscard {
-  type: "setup.discard";
-}
-
 export interface SetupDrag {
   type: "setup.drag";
   corners: [number, number][];
@@ -1448,9 +1456,7 @@ export interface SetupView {
   mains_hz: number;
   ratio: number;
   asks_mains: boolean;
-  found: TraySummary | null;
-  dice: number;
-  advice: string[];
+  measurement: Measurement | null;
 }
 
 export type Shape =
@@ -1583,9 +1589,15 @@ export interface Traits {
   needs_mains: boolean;
 }
 
-export interface TraySummary {
+export interface Tray {
+  camera: string;
+  frame_size: [number, number];
+  corners: [number, number][];
   die_px: number;
-  locked: string[];
+  white_gains: [number, number, number];
+  settings: LockedSettings;
+  flat_dice: FlatDie[];
+  walls: number[];
 }
 
 export interface Trial {
@@ -1641,10 +1653,6 @@ export interface TrialDieView {
   note: string;
 }
 
-export interface TrialEnd {
-  type: "trial.end";
-}
-
 export interface TrialForget {
   type: "trial.forget";
 }
@@ -1681,13 +1689,6 @@ export interface TrialTakeBack {
   type: "trial.take_back";
 }
 
-export interface TrialTap {
-  type: "trial.tap";
-  picture: string;
-  x: number;
-  y: number;
-}
-
 export interface TrialTeach {
   type: "trial.teach";
 }
@@ -1713,11 +1714,6 @@ export interface TrickView {
   cost: number;
   can_buy: number;
   use: Required<UseTrick> | null;
-}
-
-export interface TurnPicture {
-  type: "turn";
-  id: string;
 }
 
 export interface TypeDice {
@@ -1899,7 +1895,6 @@ export interface Routes {
   importCampaign: { takes: { id?: string | null }; gives: PageState };
   importDice: { takes: { id?: string | null }; gives: PageState };
   invitation: { takes: { seat?: number | null }; gives: Invite };
-  lessonJpeg: { takes: { id: string }; gives: null };
   lessonPhoto: { takes: { id?: string | null }; gives: PageState };
   liveJpeg: { takes: undefined; gives: null };
   pairByCode: { takes: Guess; gives: null };
@@ -1915,10 +1910,10 @@ export interface Routes {
   rollPicture: { takes: { roll: string }; gives: Picture };
   ruleOdds: { takes: OddsRequest; gives: RuleOdds };
   rules: { takes: undefined; gives: RuleList };
+  sceneJpeg: { takes: { id: string }; gives: null };
   sessionRecap: { takes: { session: number; character?: string | null; zone?: string | null }; gives: null };
   state: { takes: undefined; gives: PageState };
   taughtDice: { takes: undefined; gives: MyDice };
-  trialJpeg: { takes: { id: string }; gives: null };
   trialPhoto: { takes: { id?: string | null }; gives: PageState };
   tryRule: { takes: TrialRequest; gives: Trial };
 }

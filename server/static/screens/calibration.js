@@ -12,7 +12,7 @@ import { button, fileButton, notice } from "../parts/controls.js";
 /** @import { Leaf } from "../core/dom.js" */
 /** @import { Dialog } from "../core/store.js" */
 /** @typedef {[number, number]} Point Shares of a picture's width and height. */
-/** @typedef {ActivityVisit["activity"]} Activity */
+/** @typedef {ActivityVisit["name"]} Activity */
 
 const screen = recall("screen") ?? randomId();
 keep("screen", screen);
@@ -31,7 +31,7 @@ export const calibrationOf = (state) => /** @type {CalibrationState} */ (state.p
 /** @param {Activity} activity @param {boolean} open */
 function visit(activity, open) {
   keep(`open ${activity}`, open || null);
-  enter(`visit ${activity}`, { type: "activity.visit", activity, screen, open });
+  enter(`visit ${activity}`, { type: "activity.visit", name: activity, screen, open });
 }
 
 /**

@@ -7,7 +7,7 @@ import { button, chip, dropdown, iconButton, textInput } from "../parts/controls
 import { facePicture } from "../parts/die.js";
 import { calibrationOf } from "./calibration.js";
 
-/** @import { ColorGroupView, FaceGroupView, LessonEdit, LessonView } from "../core/contract.js" */
+/** @import { ColorGroupView, FaceGroupView, LessonView } from "../core/contract.js" */
 
 const MOST_NUMBER = 99;
 const FATE_FACES = ["plus", "minus", "blank"];
@@ -25,21 +25,21 @@ export const TRAITS = /** @type {const} */ ([null, "brawn", "guile", "reflexes"]
 /**
  * A field's value, and what changes it.
  * @template {object} T @template {keyof T & string} Field
- * @param {{type: "die"} | {type: "face" | "color", id: string}} subject
+ * @param {{type: "lesson.die"} | {type: "lesson.face" | "lesson.color", id: string}} subject
  * @param {T} saved
  * @param {Field} field
  * @returns {[T[Field], (value: unknown) => void]}
  */
 export function entry(subject, saved, field) {
-  const key = `lesson ${Object.values(subject)} ${field}`;
+  const key = `${Object.values(subject)} ${field}`;
   const change = (/** @type {unknown} */ value) =>
-    enter(key, { type: "lesson.edit", edit: { ...subject, [field]: value } });
-  return [(entered(key)?.edit ?? saved)[field], change];
+    enter(key, { ...subject, entry: { [field]: value } });
+  return [(entered(key)?.entry ?? saved)[field], change];
 }
 
 /** @param {LessonView} lesson @param {FaceGroupView} face @param {number} position */
 export function faceCard({ pattern }, face, position) {
-  const subject = /** @type {const} */ ({ type: "face", id: face.id });
+  const subject = /** @type {const} */ ({ type: "lesson.face", id: face.id });
   const [name, rename] = entry(subject, face, "name");
   const naming =
     pattern === "fate"
@@ -83,7 +83,7 @@ function numberInput(label, value, change) {
 
 /** @param {ColorGroupView} color @param {number} position */
 export function colorCard(color, position) {
-  const subject = /** @type {const} */ ({ type: "color", id: color.id });
+  const subject = /** @type {const} */ ({ type: "lesson.color", id: color.id });
   const [name, rename] = entry(subject, color, "name");
   return h(
     "div.card.lesson-card",
@@ -121,7 +121,7 @@ function openPictures(id, part) {
       })),
       { value: null, label: `Another ${part}` },
     ];
-    const edit = (/** @type {LessonEdit["edit"]} */ edit) => send({ type: "lesson.edit", edit });
+    const remove = (/** @type {string[]} */ ids) => () => send({ type: "lesson.remove", ids });
     const line = (/** @type {string} */ picture) =>
       h(
         "li.row.line.picture-line",
@@ -130,21 +130,17 @@ function openPictures(id, part) {
         h(
           "div.grow",
           dropdown("Belongs to", places, id, (to) =>
-            edit({ type: "move", id: picture, [part]: to }),
+            send({ type: "lesson.move", id: picture, part, to }),
           ),
         ),
-        iconButton("repeat", "Turn", () => edit({ type: "turn", id: picture })),
-        iconButton("close", "Remove", () => edit({ type: "remove", ids: [picture] })),
+        iconButton("repeat", "Turn", () => send({ type: "lesson.turn", id: picture })),
+        iconButton("close", "Remove", remove([picture])),
       );
     return {
       title: group.name.trim() ? `Pictures of “${group.name.trim()}”` : `Pictures of this ${part}`,
       body: [
         h("ul.list", group.pictures.map(line)),
-        button(
-          "Remove all: they are not of this die",
-          () => edit({ type: "remove", ids: group.pictures }),
-          { class: "danger" },
-        ),
+        button("Remove all: they are not of this die", remove(group.pictures), { class: "danger" }),
       ],
     };
   });

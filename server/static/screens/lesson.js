@@ -1,7 +1,6 @@
 // Teaching one die: show the tray its faces, and name each of them once.
 
 import { send } from "../core/actions.js";
-import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeAllDialogs, closeDialog, openDialog, showToast } from "../core/store.js";
 import { button, choice, notice, textField, tile } from "../parts/controls.js";
@@ -30,7 +29,7 @@ const askToDiscard = askFirst(
   "Discard this lesson?",
   "Nothing that was added in it is kept.",
   "Discard",
-  { type: "lesson.discard" },
+  { type: "activity.end", name: "lesson" },
 );
 
 export const openLesson = activityDialog("lesson", (state, lesson) => ({
@@ -66,7 +65,7 @@ function cards(heading, hint, each) {
 
 /** @param {LessonView} lesson */
 function aboutTheDie(lesson) {
-  const die = /** @type {const} */ ({ type: "die" });
+  const die = /** @type {const} */ ({ type: "lesson.die" });
   const sets = lesson.set_names.map((value) => h("option", { value }));
   return h(
     "div.stack",
@@ -98,11 +97,11 @@ function sources(state, { pattern, picture }) {
 async function pointOutDie(last) {
   const look = () => send({ type: "lesson.look" });
   if (!last && !(await look())) return;
-  const picker = missedDie((tap) => send({ type: "lesson.tap", ...tap }));
+  const picker = missedDie();
   openDialog((state) => {
     const { picture, trouble } = calibrationOf(state).lesson ?? {};
     if (!picture) return null;
-    return picker(address("lessonJpeg", { id: picture.id }), picture, [
+    return picker(picture, [
       h("p.refused.grow", { role: "status" }, trouble),
       state.camera.state === "ok" && button("Use the tray as it is", look),
       button("Done", closeDialog, { class: "primary" }),

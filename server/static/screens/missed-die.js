@@ -1,5 +1,7 @@
 // Pointing out a die that the tray did not find, with a finger or with the keyboard.
 
+import { send } from "../core/actions.js";
+import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { redraw } from "../core/store.js";
 import { foot } from "../parts/dialog.js";
@@ -12,9 +14,9 @@ import { arrowKeys, withinPicture } from "./calibration.js";
 
 /**
  * Gives the function that draws the dialog.
- * @param {(tap: {picture: string, x: number, y: number}) => unknown} tapped
+ * @param {() => unknown} [added] Hears when a tap has added a die.
  */
-export function missedDie(tapped) {
+export function missedDie(added) {
   /** Where the keyboard points. @type {Point} */
   let aim = [0.5, 0.5];
   /** @param {Point} to */
@@ -23,9 +25,10 @@ export function missedDie(tapped) {
     redraw();
   }
 
-  /** @param {string} url @param {SceneView} scene @param {Leaf[]} buttons */
-  return (url, { id, size, found }, buttons) => {
-    const tapAt = (/** @type {Point} */ [x, y]) => tapped({ picture: id, x, y });
+  /** @param {SceneView} scene @param {Leaf[]} buttons */
+  return ({ id, size, found }, buttons) => {
+    const tapAt = async (/** @type {Point} */ [x, y]) =>
+      (await send({ type: "activity.tap", picture: id, x, y })) && added?.();
     /** @param {MouseEvent & {currentTarget: Element}} event */
     function onclick({ currentTarget, clientX, clientY }) {
       const { left, top, width, height } = currentTarget.getBoundingClientRect();
@@ -45,7 +48,7 @@ export function missedDie(tapped) {
         h(
           "div.view.scene",
           { vars: { ratio: size[0] / size[1] } },
-          markedPicture(url, size, marks),
+          markedPicture(address("sceneJpeg", { id }), size, marks),
           h("div.tappable", { onclick }),
           h("button.corner.aim", {
             "aria-label": `The die at ${across}% across and ${down}% down: move with the arrow keys`,

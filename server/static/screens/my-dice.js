@@ -23,7 +23,8 @@ import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
 import { openTrial } from "./trial.js";
 
-/** @import { DiceEdit, TaughtDie, TaughtExample, TaughtFace, TaughtSet } from "../core/contract.js" */
+/** @import { TaughtDie, TaughtExample, TaughtFace, TaughtSet } from "../core/contract.js" */
+/** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Leaf } from "../core/dom.js" */
 
 const ORIGINS = {
@@ -77,9 +78,6 @@ async function importSet(file) {
 /** @param {TaughtSet} set */
 const where = ({ profile, name }) => ({ profile, set_name: name });
 
-/** @param {DiceEdit["edit"]} edit @returns {DiceEdit} */
-const editing = (edit) => ({ type: "dice.edit", edit });
-
 /** @param {TaughtSet} set @param {Map<string, number>} shown */
 function setSection(set, shown) {
   const { profile, name, put_away, examples } = set;
@@ -97,7 +95,7 @@ function setSection(set, shown) {
         put_away && [" ", h("span.badge", "Put away")],
       ),
       button(put_away ? "Bring back" : "Put away", () =>
-        send(editing({ type: "put_away", ...where(set), put_away: !put_away })),
+        send({ type: "dice.put_away", of: where(set), put_away: !put_away }),
       ),
       button("More", () => openSet(set), { "aria-haspopup": "dialog" }),
     ),
@@ -126,13 +124,13 @@ function setSection(set, shown) {
 
 /** @param {TaughtSet} set @param {TaughtDie} die */
 function dieRow(set, { name, faces }) {
-  const die = { ...where(set), name };
-  const change = async () => (await send({ type: "lesson.reopen", ...die })) && openLesson();
+  const change = async () =>
+    (await send({ type: "lesson.reopen", of: where(set), name })) && openLesson();
   const remove = askFirst(
     `Remove “${name}”?`,
     "The tray will no longer know its faces. Past rolls stay as they are.",
     "Remove",
-    editing({ type: "remove_die", ...die }),
+    { type: "dice.remove", of: where(set), die: name },
   );
   return h(
     "div.card.taught-die",
@@ -171,7 +169,7 @@ function colorRow(set, color, trait) {
     dieFace({ color }),
     h("span.capital", color),
     dropdown(`What ${color} stands for`, TRAITS, trait, (trait) =>
-      send(editing({ type: "trait", ...where(set), color, trait })),
+      send({ type: "dice.trait", of: where(set), color, trait }),
     ),
     iconButton("edit", `Rename or remove ${color}`, () => openColor(set, color)),
   );
@@ -191,10 +189,14 @@ function taughtAs({ face, color, is_die, kind, shape }) {
 /** @param {TaughtSet} set @param {TaughtExample} example */
 function exampleKey(set, example) {
   const about = `${ORIGINS[example.origin]}, this picture was taught as: ${taughtAs(example)}.`;
-  const forget = editing({ type: "forget", ...where(set), ids: [example.id] });
+  const forget = askFirst("Forget this?", about, "Forget", {
+    type: "dice.forget",
+    of: where(set),
+    ids: [example.id],
+  });
   return h(
     "button.crop",
-    { key: example.id, onclick: askFirst("Forget this?", about, "Forget", forget) },
+    { key: example.id, onclick: forget },
     h("img", { loading: "lazy", src: facePicture(example.id), alt: "" }),
     h("small", taughtAs(example)),
   );
@@ -205,8 +207,8 @@ function openSet(set) {
   openNamed("set", set.name, {
     about: "An export holds the set's dice, colors and pictures, for another tray to import.",
     loss: "All that it was taught is lost. To keep that, put it away instead.",
-    rename: (name) => ({ type: "rename", ...where(set), name }),
-    remove: { type: "remove_set", ...where(set) },
+    rename: (name) => ({ type: "dice.rename", of: where(set), name }),
+    remove: { type: "dice.remove", of: where(set) },
     link: downloadLink("Export", address("exportDice", where(set))),
   });
 }
@@ -216,15 +218,15 @@ function openColor(set, color) {
   openNamed("color", color, {
     about: "Past rolls keep the old name. Giving it another color's name makes them one.",
     loss: "This set's dice are no longer known by that color. Their faces are kept.",
-    rename: (name) => ({ type: "rename_color", ...where(set), color, name }),
-    remove: { type: "remove_color", ...where(set), color },
+    rename: (name) => ({ type: "dice.recolor", of: where(set), color, name }),
+    remove: { type: "dice.recolor", of: where(set), color, name: null },
   });
 }
 
 /**
  * Renames or removes something.
  * @param {string} what @param {string} title
- * @param {{about: string, loss: string, rename: (name: string) => DiceEdit["edit"], remove: DiceEdit["edit"], link?: Leaf}} options
+ * @param {{about: string, loss: string, rename: (name: string) => AnyCommand, remove: AnyCommand, link?: Leaf}} options
  */
 function openNamed(what, title, { about, loss, rename, remove, link }) {
   let name = title;
@@ -232,12 +234,12 @@ function openNamed(what, title, { about, loss, rename, remove, link }) {
     name = text;
   };
   const close = () => closeDialog(dialog);
-  const askToRemove = askFirst(`Remove “${title}”?`, loss, "Remove", editing(remove), close);
+  const askToRemove = askFirst(`Remove “${title}”?`, loss, "Remove", remove, close);
   /** @type {Parameters<typeof openDialog>[0]} */
   const dialog = () => ({
     title,
     body: form(
-      () => sendAndClose(editing(rename(name))),
+      () => sendAndClose(rename(name)),
       textField(`Name of the ${what}`, name, typed, NAME_INPUT),
       h("p.muted", about),
       foot(button("Remove", askToRemove, { class: "danger" }), link, submit("Rename")),

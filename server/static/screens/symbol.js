@@ -67,7 +67,7 @@ function confirmedSymbols({ profile, name, examples }, usual) {
       .map(({ id }) => id);
     if (ids.length === 0) return [];
     const move = (/** @type {CharmOn} */ replaces) =>
-      send({ type: "dice.edit", edit: { type: "symbol", profile, set_name: name, ids, replaces } });
+      send({ type: "dice.symbol", of: { profile, set_name: name }, ids, replaces });
     const picture = (/** @type {string} */ id) =>
       h("div.crop", h("img", { src: facePicture(id), alt: "A confirmed symbol", loading: "lazy" }));
     return [
@@ -88,7 +88,7 @@ function taughtDice({ profile, name: set_name, dice }) {
     const symbol = faces.find(({ charm, number }) => charm && number !== null);
     if (!symbol) return [];
     const change = async () =>
-      (await send({ type: "lesson.reopen", profile, set_name, name })) && openLesson();
+      (await send({ type: "lesson.reopen", of: { profile, set_name }, name })) && openLesson();
     const words = h("p.grow", `The ${symbol.face} replaces the ${symbol.number}.`);
     return group(name, words, button("Change the die", change));
   });

@@ -13,7 +13,7 @@ import {
   withinPicture,
 } from "./calibration.js";
 
-/** @import { PageState, SetupDrag, SetupView, TraySummary } from "../core/contract.js" */
+/** @import { PageState, SetupDrag, SetupView, Tray } from "../core/contract.js" */
 /** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Child } from "../core/dom.js" */
 /** @import { Point } from "./calibration.js" */
@@ -38,7 +38,7 @@ const askToDiscard = askFirst(
   "Cancel this set-up?",
   "The tray stays as it was before.",
   "Cancel it",
-  { type: "setup.discard" },
+  { type: "activity.end", name: "setup" },
 );
 
 /** @param {PageState} state */
@@ -74,12 +74,17 @@ function openPresentSetup() {
   });
 }
 
-/** @param {TraySummary} tray */
-function describe({ die_px, locked }) {
+/** @param {Tray} tray */
+function describe({ die_px, settings }) {
+  const locked = [
+    settings.exposure_us !== null && "exposure",
+    (settings.color_gains ?? settings.color_temperature) !== null && "white balance",
+    settings.focus !== null && "focus",
+  ].filter(Boolean);
   const held = locked.length
     ? `Locked: ${locked.join(", ")}.`
     : "This camera has no settings that can be locked.";
-  return `A die is ${die_px} pixels wide. ${held}`;
+  return `A die is ${Math.round(die_px)} pixels wide. ${held}`;
 }
 
 const openSteps = activityDialog("setup", (state, setup) => {
@@ -145,7 +150,7 @@ function step(state, setup, draft) {
       ],
     ];
   }
-  if (!setup.found) {
+  if (!setup.measurement) {
     return [
       [
         say("Throw a handful of dice", "Take the paper out. Six or more, well spread, are best."),
@@ -154,12 +159,12 @@ function step(state, setup, draft) {
       [next("Measure the dice", { type: "setup.dice" })],
     ];
   }
-  const { advice, dice } = setup;
+  const { advice, dice, tray } = setup.measurement;
   return [
     [
       say(
         advice.length ? "What to improve" : "The picture is good",
-        `Found ${countOfDice(dice)}. ${describe(setup.found)}`,
+        `Found ${countOfDice(dice)}. ${describe(tray)}`,
       ),
       advice.map((text) => notice("warning", text)),
     ],

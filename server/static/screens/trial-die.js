@@ -23,7 +23,7 @@ function closeUp({ scene, size: [width, height], box: [left, top, right, bottom]
   return h(
     "svg.close-up",
     { viewBox, "aria-hidden": true },
-    h("image", { href: address("trialJpeg", { id: scene }), width, height }),
+    h("image", { href: address("sceneJpeg", { id: scene }), width, height }),
   );
 }
 

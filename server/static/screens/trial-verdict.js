@@ -12,6 +12,7 @@ import { dieCard } from "./trial-die.js";
 
 /** @import { Comparison, Cure, Tally, VerdictView } from "../core/contract.js" */
 
+export const END = /** @type {const} */ ({ type: "activity.end", name: "trial" });
 const OUTCOMES = /** @type {const} */ ([
   ["right", "Right"],
   ["asked", "Asked about"],
@@ -79,7 +80,7 @@ export function verdictBody(verdict) {
     ),
     foot(
       button("Check again", () => send({ type: "trial.repeat" })),
-      button("Done", () => send({ type: "trial.end" }), { class: cures.length === 0 && "primary" }),
+      button("Done", () => send(END), { class: cures.length === 0 && "primary" }),
     ),
   ];
 }

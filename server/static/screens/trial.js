@@ -11,7 +11,7 @@ import { markedPicture } from "../table/tray.js";
 import { activityDialog, calibrationOf, demoHand, photosButton } from "./calibration.js";
 import { missedDie } from "./missed-die.js";
 import { dieCard, openTrialDie } from "./trial-die.js";
-import { verdictBody } from "./trial-verdict.js";
+import { END, verdictBody } from "./trial-verdict.js";
 
 /** @import { PageState, TrialThrowView, TrialView } from "../core/contract.js" */
 
@@ -31,7 +31,7 @@ const askToEnd = askFirst(
   "End this check?",
   "There will be no verdict. Throws that you confirmed stay among the recorded throws.",
   "End it",
-  { type: "trial.end" },
+  END,
 );
 
 const openSteps = activityDialog("trial", (state, trial) => ({
@@ -88,7 +88,7 @@ function throwsBody(state, trial) {
 /** @param {PageState} state @param {TrialView} trial */
 function toThrow(state, { confirmed }) {
   const working = state.camera.state === "ok";
-  const end = confirmed > 0 ? askToEnd : () => send({ type: "trial.end" });
+  const end = confirmed > 0 ? askToEnd : () => send(END);
   return [
     h(
       "div.split.activity",
@@ -129,7 +129,7 @@ function toConfirm({ picture: { id: picture, size }, dice, unfinished }) {
         h(
           "div.view.scene",
           { vars: { ratio: size[0] / size[1] } },
-          markedPicture(address("trialJpeg", { id: picture }), size, marks),
+          markedPicture(address("sceneJpeg", { id: picture }), size, marks),
         ),
         button("A die was missed", () => pointOutDie(picture)),
       ),
@@ -150,9 +150,8 @@ function toConfirm({ picture: { id: picture, size }, dice, unfinished }) {
 /** The die that is tapped must then be given its face. @param {string} id The throw's picture. */
 function pointOutDie(id) {
   const shown = () => store.state && calibrationOf(store.state).trial?.throw;
-  const picker = missedDie(async (tap) => {
-    const before = shown()?.dice.filter((die) => die.outcome) ?? [];
-    if (!(await send({ type: "trial.tap", ...tap }))) return;
+  const before = shown()?.dice.filter((die) => die.outcome) ?? [];
+  const picker = missedDie(() => {
     closeDialog(dialog);
     const added = shown()?.dice.find(
       ({ at, outcome }) => outcome && before.every((die) => die.at !== at),
@@ -162,7 +161,7 @@ function pointOutDie(id) {
   const dialog = () => {
     const picture = shown()?.picture;
     if (picture?.id !== id) return null;
-    return picker(address("trialJpeg", { id }), picture, [button("Cancel", closeDialog)]);
+    return picker(picture, [button("Cancel", closeDialog)]);
   };
   openDialog(dialog);
 }
