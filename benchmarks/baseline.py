@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from hardware.demo import DemoDie, DemoTray
-from vision.network import open_session
+from vision.network import Network
 from vision.seen import Image
 
 PI_FRAME = (1640, 1232)
@@ -29,7 +29,7 @@ def pi_frames(dice: int | list[DemoDie], count: int = 10) -> list[Image]:
 def race(work: Callable[[], object], baseline_file: Path, rounds: int = 60) -> tuple[float, float]:
     """The median milliseconds of `work`, and of the baseline's bare inference."""
     cv2.setNumThreads(THREADS)
-    baseline = open_session(baseline_file, THREADS)
+    baseline = Network(baseline_file, THREADS).session
     inputs = {each.name: np.zeros(each.shape, np.float32) for each in baseline.get_inputs()}
     laps = [
         (_milliseconds(work), _milliseconds(lambda: baseline.run(None, inputs)))

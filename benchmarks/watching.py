@@ -20,7 +20,7 @@ from PIL import ExifTags
 from benchmarks.baseline import PI_FRAME, THREADS, pi_frames, race
 from hardware.demo import DemoDie, DemoTray
 from rules.dice import Reading
-from vision.focus import Focus
+from vision.detector import Focus
 from vision.photo import load_photo
 from vision.reader import Reader
 from vision.seen import Image

@@ -2,26 +2,21 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from rules.dice import Square
 from vision.chances import sigmoid, softmax
 from vision.classes import D6
-from vision.crops import crop
-from vision.network import Network, to_planes
+from vision.network import Network
 from vision.poses import decode_pose, up_in
 from vision.seen import Floats, Image
 
 # Made from full/classifier.onnx, which keeps the weights for training.
 CLASSIFIER_FILE = "classifier-int8.onnx"
-# Larger batches run no faster, and the runtime keeps the memory that they took.
-BATCH = 16
 
 
 @dataclass(frozen=True)
@@ -49,8 +44,6 @@ class Look:
     @classmethod
     def mean(cls, looks: Sequence[Self]) -> Self:
         """At the place that the last of them gives."""
-        if len(looks) == 1:
-            return looks[0]
         scores: dict[str, Any] = {
             it.name: sum(getattr(look, it.name) for look in looks) / len(looks)
             for it in fields(cls)[1:]
@@ -78,27 +71,14 @@ class Look:
         return softmax(self.colors)
 
 
-def inputs_for(image: Image, places: Sequence[Square]) -> dict[str, Floats]:
-    return {
-        "pixels": to_planes(np.stack([crop(image, place) for place in places])),
-        "up": np.array([up_in(place) for place in places], np.float32),
-    }
-
-
 class Classifier:
     def __init__(self, models: Path, threads: int | None) -> None:
         self._network = Network(models / CLASSIFIER_FILE, threads)
 
     def look(self, image: Image, places: Sequence[Square]) -> list[Look]:
-        batches = (places[start : start + BATCH] for start in range(0, len(places), BATCH))
-        return [look for batch in batches for look in self._look(image, batch)]
-
-    def _look(self, image: Image, places: Sequence[Square]) -> Iterator[Look]:
-        answers = self._network.run(**inputs_for(image, places))
-        for place, faces, colors, die, cocked, pose, lean, hidden, shapes in zip(
-            places, *answers, strict=True
-        ):
-            yield Look(
+        answers = self._network.look(image, places, up=up_in)
+        return [
+            Look(
                 decode_pose(pose, place),
                 math.hypot(*pose[:3].tolist()),
                 shapes,
@@ -109,3 +89,5 @@ class Classifier:
                 hidden.item(),
                 complex(*lean) * cmath.rect(1, math.radians(place.angle)),
             )
+            for place, faces, colors, die, cocked, pose, lean, hidden, shapes in answers
+        ]

@@ -12,7 +12,6 @@ import numpy as np
 
 from rules.dice import Box, Square
 from vision.crops import halve
-from vision.focus import Focus
 from vision.network import Network, to_planes
 from vision.poses import decode_pose
 from vision.seen import Floats, Image
@@ -52,6 +51,15 @@ MOST_CANDIDATES = 150
 SAME_FIND_SIDES = 0.25
 
 
+class Focus(NamedTuple):
+    """Where in a picture to search for dice, when that is known."""
+
+    side: float
+    """About how wide the dice are, in pixels."""
+    box: Box | None = None
+    """None for the whole picture."""
+
+
 class Candidate(NamedTuple):
     place: Square
     score: float
@@ -83,7 +91,7 @@ class Detector:
 
     def _search_whole(self, image: Image) -> list[Candidate]:
         scales = _scales_for(max(image.shape[:2]))
-        found = self._search_at(image, scales)
+        found = self._search_at(image, scales, left=0, top=0)
         likely = [place for place, score in found if score > LIKELY_SCORE]
         small = [place for place in likely if place.side * scales[0] < SMALL_FACE_PX]
         if scales[0] < 1 and (small or not likely):
@@ -99,13 +107,10 @@ class Detector:
     def _search_in(self, image: Image, focus: Focus) -> list[Candidate]:
         left, top, right, bottom = focus.box or (0, 0, *image.shape[1::-1])
         part = image[top:bottom, left:right]
-        found = self._search_at(part, [min(1, ANCHOR_PX / focus.side)]) if part.size else []
-        return [
-            Candidate(replace(place, x=place.x + left, y=place.y + top), score)
-            for place, score in found
-        ]
+        scale = min(1, ANCHOR_PX / focus.side)
+        return self._search_at(part, [scale], left, top) if part.size else []
 
-    def _search_at(self, image: Image, scales: list[float]) -> list[Candidate]:
+    def _search_at(self, image: Image, scales: list[float], left: int, top: int) -> list[Candidate]:
         """`scales` go from fine to coarse, so that each picture is made from the one before."""
         height, width = image.shape[:2]
         found = []
@@ -113,8 +118,8 @@ class Detector:
             size = (max(1, round(width * scale)), max(1, round(height * scale)))
             image = resize(image, size)
             for place, score in self._search(image):
-                x = (place.x + 0.5) * width / size[0] - 0.5
-                y = (place.y + 0.5) * height / size[1] - 0.5
+                x = (place.x + 0.5) * width / size[0] - 0.5 + left
+                y = (place.y + 0.5) * height / size[1] - 0.5 + top
                 found.append(Candidate(Square(x, y, place.side / scale, place.angle), score))
         return found
 

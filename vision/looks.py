@@ -1,9 +1,8 @@
 """Has the classifier look at each candidate, and again while its answers are unclear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from rules.dice import Square
 from vision.classifier import Classifier, Look
 from vision.detector import Candidate, repeats
 from vision.seen import Image
@@ -19,52 +18,45 @@ CLEAR = 0.97
 CENTERED_SIDES = 0.12
 
 
-@dataclass
 class Find:
-    """A candidate, and the looks that were taken at it."""
+    """A candidate, the looks that were taken at it, and the one that they come to."""
 
-    candidate: Candidate
-    looks: list[Look] = field(default_factory=list)
+    def __init__(self, candidate: Candidate, look: Look) -> None:
+        self.candidate, self.looks, self.look = candidate, [look], look
 
-    @property
-    def next_place(self) -> Square:
-        """Where the last look put the die, and a quarter turn on: errors then differ."""
-        if not self.looks:
-            return self.candidate.place
-        place = self.looks[-1].place
-        return replace(place, angle=place.angle + 90)
+    def add(self, look: Look) -> None:
+        """One that was off the mark counts only until there is another."""
+        self.look = Look.mean([*(it for it in self.looks if it.shift < CENTERED_SIDES), look])
+        self.looks.append(look)
 
     @property
-    def look(self) -> Look:
-        """What its looks come to. One that was off the mark counts only until there is another."""
-        *earlier, last = self.looks
-        return Look.mean([*(each for each in earlier if each.shift < CENTERED_SIDES), last])
+    def has_hope(self) -> bool:
+        return self.looks[-1].die + DETECTOR_WEIGHT * self.candidate.score > HOPELESS
+
+    @property
+    def is_clear(self) -> bool:
+        look = self.look
+        face = look.face_chances.max() if look.is_d6 else 1
+        least = min(face, look.color_chances.max(), look.shape_chances.max(), look.die_chance)
+        return bool(least > CLEAR and self.looks[-1].shift < CENTERED_SIDES)
 
 
 def look_at(classifier: Classifier, image: Image, candidates: Sequence[Candidate]) -> list[Find]:
-    """Those that may be dice. Of several that prove to be the same, only the best is kept."""
-    finds = unclear = [Find(candidate) for candidate in candidates]
-    for _ in range(MOST_LOOKS):
-        looks = classifier.look(image, [find.next_place for find in unclear])
-        for find, look in zip(unclear, looks, strict=True):
-            find.looks.append(look)
-        finds = _distinct([find for find in finds if _has_hope(find)])
-        unclear = [find for find in finds if not _is_clear(find)]
+    """Those that may be dice."""
+    looks = classifier.look(image, [candidate.place for candidate in candidates])
+    finds = _hopeful(list(map(Find, candidates, looks)))
+    for _ in range(MOST_LOOKS - 1):
+        unclear = [find for find in finds if not find.is_clear]
+        # Where the last look put the die, and a quarter turn on: errors then differ.
+        places = [replace(it.look.place, angle=it.look.place.angle + 90) for it in unclear]
+        for find, look in zip(unclear, classifier.look(image, places), strict=True):
+            find.add(look)
+        finds = _hopeful(finds)
     return finds
 
 
-def _has_hope(find: Find) -> bool:
-    return find.looks[-1].die + DETECTOR_WEIGHT * find.candidate.score > HOPELESS
-
-
-def _is_clear(find: Find) -> bool:
-    look = find.look
-    face = look.face_chances.max() if look.is_d6 else 1
-    least = min(face, look.color_chances.max(), look.shape_chances.max(), look.die_chance)
-    return bool(least > CLEAR and find.looks[-1].shift < CENTERED_SIDES)
-
-
-def _distinct(finds: list[Find]) -> list[Find]:
-    finds = sorted(finds, key=lambda find: -find.looks[-1].die)
-    repeated = repeats([find.looks[-1].place for find in finds])
+def _hopeful(finds: list[Find]) -> list[Find]:
+    """Of several that prove to be the same, only the best is kept."""
+    finds = sorted((it for it in finds if it.has_hope), key=lambda find: -find.looks[-1].die)
+    repeated = repeats([find.look.place for find in finds])
     return [find for find, drop in zip(finds, repeated, strict=True) if not drop]

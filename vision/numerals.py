@@ -2,8 +2,9 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +14,9 @@ from numpy.typing import NDArray
 from rules.dice import Shape, Square
 from vision.chances import softmax
 from vision.classes import D6, NUMERALS, SHAPES
-from vision.crops import crop
 from vision.looks import CENTERED_SIDES, CLEAR
-from vision.network import Network, to_planes
-from vision.poses import point_at
+from vision.network import Network
+from vision.poses import decode_pose, point_at
 from vision.seen import Floats, Image
 from vision.tops import (
     CLOSE,
@@ -51,13 +51,6 @@ class Look(NamedTuple):
     pose: Floats
     steepness: Floats
 
-    @property
-    def place(self) -> Square:
-        """Where the die, or the face, really is."""
-        right, down, log_size = self.pose.tolist()
-        point = point_at(complex(right, down), self.shown)
-        return Square(point.real, point.imag, self.shown.side * math.exp(log_size))
-
 
 @dataclass(frozen=True)
 class Top:
@@ -78,13 +71,9 @@ class Top:
 
 @dataclass
 class _Die:
-    found_at: Square
+    outline: Square
     whole: list[Look] = field(default_factory=list)
     close: list[Look] = field(default_factory=list)
-
-    @property
-    def outline(self) -> Square:
-        return self.whole[-1].place if self.whole else self.found_at
 
     @property
     def shapes(self) -> Floats:
@@ -122,17 +111,15 @@ class _Die:
         points, chances = self.spots()
         return float(chances @ (abs(points - at) < face_reach(self.outline, self.shape)))
 
-    def next_whole(self) -> Square | None:
-        if self.whole:
-            centered = np.linalg.norm(self.whole[-1].pose) < CENTERED_SIDES
-            least = min(softmax(self.shapes).max(), self.chance_of_top(self.likeliest_top()))
-            if self.is_d6 or (centered and least > CLEAR):
-                return None
-        return replace(self.outline, angle=TURN_ON_DEGREES * len(self.whole))
+    @property
+    def is_placed(self) -> bool:
+        centered = np.linalg.norm(self.whole[-1].pose) < CENTERED_SIDES
+        least = min(softmax(self.shapes).max(), self.chance_of_top(self.likeliest_top()))
+        return self.is_d6 or bool(centered and least > CLEAR)
 
-    def next_close(self) -> Square | None:
-        read = len(self.close) > 1 and self.numerals.max() > CLEAR
-        return None if read or self.is_d6 else self.upright
+    @property
+    def is_read(self) -> bool:
+        return self.is_d6 or (len(self.close) > 1 and self.numerals.max() > CLEAR)
 
     @property
     def upright(self) -> Square:
@@ -143,7 +130,7 @@ class _Die:
         last = self.close[-1]
         turn = peak(softmax(last.turns), TURNS, SAME_TURN)
         angle = last.shown.angle + math.degrees(cmath.phase(turn))
-        return replace(last.place, side=side, angle=angle)
+        return replace(decode_pose(last.pose, last.shown), side=side, angle=angle)
 
     def top(self) -> Top:
         place = self.upright
@@ -157,32 +144,21 @@ class NumeralReader:
         self._network = Network(models / NUMERALS_FILE, threads)
 
     def read(self, image: Image, places: Sequence[Square]) -> list[Top]:
-        dice = [_Die(place) for place in places]
-        for die, look in self._looks(image, dice, _Die.next_whole):
-            die.whole.append(look)
-        for die, look in self._looks(image, dice, _Die.next_close, close=True):
-            die.close.append(look)
-        return [die.top() for die in dice]
+        def hint(place: Square) -> Sequence[float]:
+            return bearings(place, outward_at(place, image.shape))
 
-    def _looks(
-        self,
-        image: Image,
-        dice: list[_Die],
-        next_place: Callable[[_Die], Square | None],
-        *,
-        close: bool = False,
-    ) -> Iterator[tuple[_Die, Look]]:
-        """At each die, for as long as it names a place to look at."""
+        dice = unclear = [_Die(place) for place in places]
+        for turn in range(MOST_LOOKS):
+            shown = [replace(die.outline, angle=TURN_ON_DEGREES * turn) for die in unclear]
+            looks = starmap(Look, self._network.look(image, shown, bearings=hint))
+            for die, look in zip(unclear, looks, strict=True):
+                die.whole.append(look)
+                die.outline = decode_pose(look.pose, look.shown)
+            unclear = [die for die in unclear if not die.is_placed]
         for _ in range(MOST_LOOKS):
-            wanted = [(die, place) for die in dice if (place := next_place(die))]
-            if not wanted:
-                return
-            hints = [
-                CLOSE if close else bearings(at, outward_at(at, image.shape)) for _, at in wanted
-            ]
-            answers = self._network.run(
-                pixels=to_planes(np.stack([crop(image, place) for _, place in wanted])),
-                bearings=np.array(hints, np.float32),
-            )
-            for (die, place), *answer in zip(wanted, *answers, strict=True):
-                yield die, Look(place, *answer)
+            unclear = [die for die in dice if not die.is_read]
+            shown = [die.upright for die in unclear]
+            looks = starmap(Look, self._network.look(image, shown, bearings=lambda _: CLOSE))
+            for die, look in zip(unclear, looks, strict=True):
+                die.close.append(look)
+        return [die.top() for die in dice]

@@ -23,14 +23,11 @@ def encode_pose(place: Square, within: Square) -> tuple[float, float, float, flo
 
 
 def decode_pose(pose: Floats, within: Square) -> Square:
-    right, down, log_size, cos, sin = pose.tolist()
+    """The numeral network's poses have no angle."""
+    right, down, log_size, *turn = pose.tolist()
     point = point_at(complex(right, down), within)
-    return Square(
-        point.real,
-        point.imag,
-        within.side * math.exp(log_size),
-        within.angle + math.degrees(math.atan2(sin, cos)) / 4,
-    )
+    angle = within.angle + math.degrees(cmath.phase(complex(*turn))) / 4 if turn else 0.0
+    return Square(point.real, point.imag, within.side * math.exp(log_size), angle)
 
 
 def up_in(place: Square) -> tuple[float, float]:

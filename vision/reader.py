@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Self
 
 from rules.dice import Reading, Square
-from vision.focus import Focus
+from vision.detector import Focus
 from vision.judging import Guesses, judge
 from vision.photo import Picture, as_image
 from vision.profile import NEUTRAL, Profile, Tray, load_profile
 from vision.recognizer import Detection, Recognizer
 from vision.seen import Image
 from vision.taught import Taught
-from vision.tray import TrayView, holds, outline
+from vision.tray import TrayView, holds
 
 log = logging.getLogger(__name__)
 
@@ -102,9 +102,9 @@ class Reader:
         return judge([Guesses.of(found, blanks=True)], image.shape)[0]
 
     def _recognize_in_tray(self, frame: Image, tray: Tray) -> list[Detection]:
-        view, floor = TrayView.of(frame, tray), outline(tray.corners, frame.shape)
+        view = TrayView(frame, tray)
         detections = (
             replace(detection, place=view.in_frame(detection.place))
-            for detection in self.recognizer.recognize(view.image, Focus(view.die_px))
+            for detection in self.recognizer.recognize(view.image, Focus(tray.die_px / view.shrink))
         )
-        return [detection for detection in detections if holds(floor, detection.place)]
+        return [detection for detection in detections if holds(view.floor, detection.place)]

@@ -12,13 +12,11 @@ from rules.dice import Shape, Square
 from vision.chances import sigmoid, softmax
 from vision.classes import D6, NUMERALS, SHAPES, SYMBOL
 from vision.classifier import Classifier, Look
-from vision.detector import Candidate, Detector
+from vision.detector import Candidate, Detector, Focus
 from vision.die_score import evidence_of_dice, one_die
-from vision.focus import Focus
 from vision.looks import Find, look_at
-from vision.network import MODELS
+from vision.network import MODELS, Score
 from vision.numerals import NumeralReader, Top
-from vision.scores import Score
 from vision.seen import Floats, Image
 
 # The numeral network is spared a die with this chance of being a d6, and a find under that of

@@ -1,8 +1,5 @@
 """Looks for dice only where a profile says that the tray is, and at their size."""
 
-from dataclasses import dataclass, replace
-from typing import Self
-
 import cv2
 import numpy as np
 
@@ -30,32 +27,20 @@ def holds(floor: Floats, place: Square) -> bool:
     return cv2.pointPolygonTest(floor, (place.x, place.y), True) >= -OVERHANG_SIDES * place.side
 
 
-@dataclass(frozen=True)
 class TrayView:
     """The tray's part of a frame, white-balanced, and no larger than reading needs."""
 
-    image: Image
-    die_px: float
-    left: int
-    top: int
-    shrink: int
-
-    @classmethod
-    def of(cls, frame: Image, tray: Tray) -> Self:
-        floor, margin = outline(tray.corners, frame.shape), MARGIN_SIDES * tray.die_px
-        left, top = (max(0, int(low - margin)) for low in floor.min(axis=0))
-        right, bottom = (int(high + margin) for high in floor.max(axis=0))
-        image = frame[top:bottom, left:right]
+    def __init__(self, frame: Image, tray: Tray) -> None:
+        self.floor, margin = outline(tray.corners, frame.shape), MARGIN_SIDES * tray.die_px
+        self._left, self._top = (max(0, int(low - margin)) for low in self.floor.min(axis=0))
+        right, bottom = (int(high + margin) for high in self.floor.max(axis=0))
+        image, self.shrink = frame[self._top : bottom, self._left : right], 1
         # OpenCV halves several times faster than it shrinks by any other factor.
-        shrink = 1
-        while tray.die_px / (2 * shrink) >= LEAST_DIE_PX:
-            image, shrink = halve(image), 2 * shrink
-        return cls(balanced(image, tray.white_gains), tray.die_px / shrink, left, top, shrink)
+        while tray.die_px / (2 * self.shrink) >= LEAST_DIE_PX:
+            image, self.shrink = halve(image), 2 * self.shrink
+        self.image = balanced(image, tray.white_gains)
 
     def in_frame(self, place: Square) -> Square:
-        return replace(
-            place,
-            x=self.left + (place.x + 0.5) * self.shrink - 0.5,
-            y=self.top + (place.y + 0.5) * self.shrink - 0.5,
-            side=place.side * self.shrink,
-        )
+        x = self._left + (place.x + 0.5) * self.shrink - 0.5
+        y = self._top + (place.y + 0.5) * self.shrink - 0.5
+        return Square(x, y, place.side * self.shrink, place.angle)

@@ -22,11 +22,11 @@ from training.scores.dice import die_cases
 from training.scores.fitting import Case, fit_score
 from training.scores.lessons import lesson_cases, render_lesson
 from training.shards import RECIPES, Scenes, load_shards, render_shard
-from vision.classifier import inputs_for
+from vision.crops import crop
 from vision.looks import look_at
-from vision.network import MODELS, Network, to_planes
+from vision.network import MODELS, Network, Score, score_file, to_planes
+from vision.poses import up_in
 from vision.recognizer import Recognizer
-from vision.scores import Score, score_file
 
 NETWORKS = [
     ("classifier", ClassifierNetwork, ClassifierTask, (3, 64, 64, 3)),
@@ -95,8 +95,8 @@ def test_an_8_bit_network_agrees_with_the_full_one(scenes, tmp_path, network_typ
     shutil.copytree(MODELS / "full", tmp_path / "full")
     quantize(network, task_type(scenes), tmp_path)
     dice = [(s, label) for s in scenes.close for label in s.labels if label["face"] >= 0]
-    each = [inputs_for(scene.image, [place_of(label)]) for scene, label in dice]
-    given = {name: np.concatenate([it[name] for it in each]) for name in each[0]}
+    pixels = to_planes(np.stack([crop(scene.image, place_of(label)) for scene, label in dice]))
+    given = {"pixels": pixels, "up": np.array([up_in(place_of(it)) for _, it in dice], np.float32)}
     given["bearings"] = np.tile(given["up"], 2)
     crops = {name: given[name] for name in network.inputs}
     full = Network(MODELS / network.weights, threads=1).run(**crops)[0]

@@ -122,7 +122,7 @@ def test_a_tray_that_is_set_up_keeps_enough_pixels_to_read_them():
     frame, _ = handful(SET)
     whole = ((0, 0), (1, 0), (1, 1), (0, 1))
     tray = Tray(camera="demo", frame_size=frame.shape[1::-1], corners=whole, die_px=92)
-    assert TrayView.of(frame, tray).shrink == 1
+    assert TrayView(frame, tray).shrink == 1
     assert sum(die.sure for die in reader().fitted(Profile(tray=tray)).read(frame)) >= 4
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from rules.dice import COLORS, FACES, Doubt, Square
 from tests.vision.sprites import FELTS, shown, tray
-from vision.focus import Focus
+from vision.detector import Focus
 from vision.network import MODELS, ModelError
 from vision.profile import Profile
 from vision.reader import Reader

@@ -1,1 +1,1 @@
-"""Fits the scores in `vision.scores` to what the networks say of pictures with known answers."""
+"""Fits the scores in `vision.network` to what the networks say of pictures with known answers."""

@@ -14,8 +14,8 @@ from training.scores.lessons import lesson_cases, render_lesson
 from vision.classifier import Classifier
 from vision.detector import Detector
 from vision.looks import look_at
+from vision.network import score_file
 from vision.recognizer import Recognizer
-from vision.scores import score_file
 
 LESSONS = 250
 

@@ -13,9 +13,9 @@ from vision.crops import crop
 from vision.examples import balanced
 from vision.face_match import PATTERN_PX
 from vision.judging import Guesses
+from vision.network import Score
 from vision.profile import Bgr, Profile
 from vision.recognizer import Detection, Recognizer
-from vision.scores import Score
 from vision.seen import Image
 from vision.shades import shades_in
 from vision.taught.colors import TaughtColors

@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.classes import COLORS
 from vision.judging import Guess, Guesses
+from vision.network import Score
 from vision.recognizer import Detection
-from vision.scores import Score
 from vision.seen import Floats
 from vision.shades import distances
 from vision.taught.known import Known

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rules.dice import BLANK, CHARM, NUMBERS, UNREAD, Shape
 from vision.classes import FACES
 from vision.judging import Guess, Guesses
+from vision.network import Score
 from vision.recognizer import Detection
-from vision.scores import Score
 from vision.seen import Floats, Image
 from vision.shades import SAME_SHADE, distances
 from vision.taught.colors import Palette
@@ -44,7 +44,7 @@ def _has_a_say(known: Known, match: float, shade: Floats, read: Guess) -> bool:
     """Teaching one set of dice must not spoil the numbers that the network reads well on others."""
     if not read.sure or read.name not in NUMBERS or known.example.face == read.name:
         return True
-    plain_number = known.is_sure_number and known.example.face == known.read.name
+    plain_number = known.sure_number and not known.disputes
     same_die = distances(known.shade, shade) < SAME_SHADE
     return not plain_number and bool(same_die or match > closeness([STRONG_MATCH]))
 
@@ -66,11 +66,7 @@ class TaughtFaces:
         printed = [each for each in known if not each.is_blank]
         self._prints = Prints(printed, [Face.of(each) for each in printed], d6_faces)
         self._face_score, self._color_score = face_score, color_score
-        self._disputed = Counter(
-            each.example.face
-            for each in known
-            if each.is_sure_number and each.read.name != each.example.face
-        )
+        self._disputed = Counter(each.example.face for each in known if each.disputes)
         self._kinds = {Face.of(each): each.kind for each in (*known, *blanks)[::-1]}
         self._knows_symbols = any(face.taught for face in self._kinds)
 
@@ -139,4 +135,4 @@ class TaughtFaces:
         """A die that is dropped cannot even be asked about, so a sure number never is."""
         face = known.example.face
         lone = face in FACES and known.kind is None and self._disputed[face] == 1
-        return known.is_sure_number and known.read.name != face and (lone or face is None)
+        return known.disputes and (lone or face is None)

@@ -4,9 +4,10 @@ import functools
 from dataclasses import dataclass, replace
 
 from rules.dice import BLANK, NUMBERS, Kind, Shape, Square
+from vision.classes import NUMERALS, SYMBOL
 from vision.classifier import Look
 from vision.examples import KEPT_PLACE, face_in, pixels_of
-from vision.judging import Guess
+from vision.judging import SURE_NUMERAL, SURE_TOP, Guess
 from vision.profile import MAX_EXAMPLES, Example
 from vision.recognizer import Detection, Recognizer
 from vision.seen import Floats
@@ -37,8 +38,17 @@ class Known:
         return self.example.face == BLANK or (self.read.name == BLANK and self.read.sure)
 
     @property
-    def is_sure_number(self) -> bool:
-        return self.read.sure and self.read.name in NUMBERS
+    def sure_number(self) -> str | None:
+        """As the networks read it. They cannot know which number a symbol stands for."""
+        if top := self.detection.top:
+            numbers = top.numerals[: NUMERALS.index(SYMBOL)]
+            sure = numbers.max() > SURE_NUMERAL and top.chance >= SURE_TOP
+            return NUMERALS[numbers.argmax()] if sure else None
+        return self.read.name if self.read.sure and self.read.name in NUMBERS else None
+
+    @property
+    def disputes(self) -> bool:
+        return self.sure_number not in (None, self.example.face)
 
     @property
     def number(self) -> int | None:

@@ -13,10 +13,10 @@ import numpy as np
 from vision.classes import NUMERALS
 from vision.crops import crop
 from vision.face_match import PATTERN_PX
-from vision.judging import SURE_NUMERAL, SURE_TOP, Guesses
+from vision.judging import SURE_TOP, Guesses
+from vision.network import Score
 from vision.numerals import Top
 from vision.recognizer import Detection
-from vision.scores import Score
 from vision.seen import Floats, Image
 from vision.shades import SAME_SHADE, distances
 from vision.taught.known import Known
@@ -31,7 +31,7 @@ class TaughtNumerals:
     def __init__(self, known: Sequence[Known], score: Score) -> None:
         self._known = known
         self._prints = Prints(known, [it.example.face for it in known], _opinion)
-        self._disputed = Counter(it.example.face for it in known if _disputes(it))
+        self._disputed = Counter(it.example.face for it in known if it.disputes)
         self._score = score
 
     def amend(self, guesses: Guesses, shade: Floats, image: Image) -> Guesses:
@@ -59,7 +59,7 @@ class TaughtNumerals:
         if top.chance < SURE_TOP:
             # The person may have spoken of another face than the one that was found.
             return NUMERALS[top.numerals.argmax()] != face
-        return _disputes(known) and (self._disputed[face] == 1 or face in ("6", "9"))
+        return known.disputes and (self._disputed[face] == 1 or face in ("6", "9"))
 
 
 def _top(die: Detection) -> Top:
@@ -70,10 +70,3 @@ def _top(die: Detection) -> Top:
 def _opinion(die: Detection) -> tuple[Floats, Floats]:
     """The last of the numerals is a symbol."""
     return _top(die).numerals, _top(die).numerals[:-1]
-
-
-def _disputes(known: Known) -> bool:
-    """A symbol disputes nothing: the network cannot know which number it stands for."""
-    _, chances = _opinion(known.detection)
-    sure = chances.max() > SURE_NUMERAL and _top(known.detection).chance >= SURE_TOP
-    return bool(sure and NUMERALS[chances.argmax()] != known.example.face)

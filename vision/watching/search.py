@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rules.dice import Doubt, Reading, Square
-from vision.focus import Focus
+from vision.detector import Focus
 from vision.seen import Image
 from vision.watching.floor import DIE_RADIUS
 from vision.watching.light import CHANGE_LEVELS, DETAIL_LEVELS, gaps_between
