@@ -26,7 +26,9 @@ from vision.reader import Reader
 from vision.seen import Image
 from vision.watcher import Watcher
 from vision.watching.floor import Floor
-from vision.watching.search import Expected, Search
+from vision.watching.memory import Memory
+from vision.watching.reads import TrayRead
+from vision.watching.search import Search
 from vision.watching.thumbnail import Thumbnail
 
 LARGE_PHOTO = (8000, 6000)
@@ -54,7 +56,8 @@ def time_still_tray(frames: list[Image], baseline_file: Path) -> None:
 
     def watch_for_a_second() -> None:
         for number in itertools.islice(numbers, FPS):
-            watcher.feed(frames[number % len(frames)], number / FPS)
+            watcher.follow(frames[number % len(frames)], number / FPS)
+            list(watcher.rolls())
 
     watch_for_a_second()
     reads = 0
@@ -79,11 +82,13 @@ def time_watched_read(name: str, images: list[Image], bare: Image, baseline_file
         return reader.read(image, focus)
 
     dice = [die.square for die in reader.read(images[0])]
-    floor = Floor(Thumbnail.of(bare, 0), [die.square for die in reader.read(bare)]).pixels
-    expected = Expected(floor, statistics.median(die.side for die in dice), [])
+    rest = TrayRead(bare, Thumbnail.of(bare, 0), reader.read(bare))
+    floor = Floor(rest.thumbnail, [die.square for die in rest.dice])
+    covered = np.zeros(floor.pixels.shape[:2], bool)
+    memory = Memory(rest, covered, [], {}, floor, statistics.median(die.side for die in dice))
     frames = itertools.cycle([(image, Thumbnail.of(image, 0)) for image in images])
-    found = len(Search(read).read(*next(frames), expected).dice)
-    ours, theirs = race(lambda: Search(read).read(*next(frames), expected), baseline_file)
+    found = len(Search(read).read(*next(frames), memory).dice)
+    ours, theirs = race(lambda: Search(read).read(*next(frames), memory), baseline_file)
     print(
         f"A read of {name} on a watched tray ({found} of {len(dice)} found, {whole_searches} whole "
         f"searches): {ours:.1f} ms, {ours / theirs:.3f} of the baseline's {theirs:.1f} ms"

@@ -3,8 +3,9 @@
 It tests the watcher's judgement apart from the networks, with gestures that the demo tray lacks.
 """
 
+import itertools
 import math
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import dataclass, replace
 
 import cv2
@@ -59,6 +60,7 @@ class Stage:
         self._floor = np.full((HEIGHT, WIDTH, 3), floor, np.uint8)
         cv2.rectangle(self._floor, (0, 0), (WIDTH, HEIGHT), (30, 45, 70), 30)
         self._shown = deque(maxlen=60)
+        self.numbers = defaultdict(itertools.count(1).__next__)
         self.watcher = Watcher(self.read)
         self.rest()
         self.at_start = self.news()
@@ -72,8 +74,13 @@ class Stage:
         self.image = self._paint() if image is None else image
         self._shown.append((self.image, self._visible()))
         self.time += 1 / self.fps
-        if pictured := self.watcher.feed(self.image, self.time):
-            self.rolls.append(pictured.roll)
+        self.watcher.follow(self.image, self.time)
+        self.rolls += [self._numbered(pictured.roll) for pictured in self.watcher.rolls()]
+
+    def _numbered(self, roll):
+        """With ids that count from 1, as the dice first appear."""
+        dice = tuple(replace(die, tray_id=self.numbers[die.tray_id]) for die in roll.dice)
+        return replace(roll, dice=dice, taken_out=tuple(self.numbers[it] for it in roll.taken_out))
 
     def over(self, seconds):
         """Shares from 0 to 1, with a frame shown after each."""

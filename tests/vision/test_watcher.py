@@ -40,25 +40,17 @@ def stage(request):
     return Stage(*request.param, a=A, b=B, c=C)
 
 
-def number(tray_id):
-    return int(tray_id.rpartition("-")[2])
-
-
-def taken_out(roll):
-    return tuple(map(number, roll.taken_out))
-
-
 def changes(stage):
     """After a rest, each roll as the dice that did not just lie there, and the ids taken out."""
     stage.rest()
     return [
         (
             sorted(
-                (die.motion.value, int(die.face), number(die.tray_id))
+                (die.motion.value, int(die.face), die.tray_id)
                 for die in roll.dice
                 if die.motion is not Motion.LYING
             ),
-            taken_out(roll),
+            roll.taken_out,
         )
         for roll in stage.news()
     ]
@@ -95,7 +87,7 @@ def test_the_reader_runs_twice_a_rest_and_never_on_a_still_or_moving_tray():
 
 def test_dice_found_at_start_up_are_lying(stage):
     (roll,) = stage.at_start
-    assert [(number(die.tray_id), die.motion) for die in roll.dice] == [
+    assert [(die.tray_id, die.motion) for die in roll.dice] == [
         (i, Motion.LYING) for i in (1, 2, 3)
     ]
     assert not roll.is_throw
@@ -106,7 +98,7 @@ def test_a_throw_under_way_at_start_up_counts_without_the_die_that_lay_there():
     stage.watcher.reset()
     stage.dice["a"] = A
     stage.throw(b=B)
-    assert changes(stage) == [([("thrown", 5, 1)], ())]
+    assert changes(stage) == [([("thrown", 5, 2)], ())]
 
 
 def test_an_added_die_leaves_the_others_lying(stage):
@@ -122,7 +114,7 @@ def test_taking_dice_out_is_news_but_no_roll(stage):
     stage.pick_up("c")
     stage.withdraw()
     stage.rest()
-    assert [(taken_out(roll), roll.is_throw, len(roll.dice)) for roll in stage.news()] == [
+    assert [(roll.taken_out, roll.is_throw, len(roll.dice)) for roll in stage.news()] == [
         ((B_ID,), False, 2),
         ((A_ID, C_ID), False, 0),
     ]
@@ -154,7 +146,7 @@ def test_a_die_is_rethrown_without_the_hand_leaving_the_picture(stage):
     stage.rest()
     rolls = stage.news()
     assert [die.face for roll in rolls for die in roll.thrown] == ["3"]
-    assert [die for roll in rolls for die in taken_out(roll)] == [A_ID]
+    assert [die for roll in rolls for die in roll.taken_out] == [A_ID]
 
 
 def test_a_scoop_and_a_throw_with_no_rest_between_empty_the_tray(stage):
@@ -260,7 +252,7 @@ def test_a_hand_resting_over_a_die_is_no_roll(stage, seconds):
     stage.rest()
     rolls = stage.news()
     assert not any(roll.is_throw for roll in rolls)
-    assert not rolls or [number(die.tray_id) for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
+    assert not rolls or [die.tray_id for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
 
 
 def test_a_hidden_die_is_not_taken_out():
@@ -392,7 +384,7 @@ def test_a_die_nudged_a_little_is_still_one_die(sides):
     stage.throw(c=C)
     stage.rest()
     rolls = stage.news()
-    assert [number(die.tray_id) for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
+    assert [die.tray_id for die in rolls[-1].dice] == [A_ID, B_ID, C_ID]
     assert [roll.is_throw for roll in rolls[:-1]] in ([], [False])
 
 

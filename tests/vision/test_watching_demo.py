@@ -27,8 +27,8 @@ class Evening:
         """What became of each die that did not just lie there, by the demo's ids."""
         news = []
         for frame in self.tray.play():
-            if pictured := self.watcher.feed(frame.image, frame.time):
-                roll = pictured.roll
+            self.watcher.follow(frame.image, frame.time)
+            for roll, _ in self.watcher.rolls():
                 gone = [ours for ours, theirs in self.ids.items() if theirs in roll.taken_out]
                 news += [(die_id, "taken out") for die_id in gone]
                 for die in roll.dice:

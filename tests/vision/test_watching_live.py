@@ -17,7 +17,7 @@ from hardware.demo.scene import DIE_SIDE, Scene
 from rules.dice import Motion
 from tests.vision.stage import rolling_bands
 from vision.reader import Reader
-from vision.watcher import Watcher, watch_live
+from vision.watcher import Watcher, watch_live, watch_video
 
 COLORS = ["red", "green", "blue", "other"]
 WIDTH, HEIGHT = FRAME_SIZE
@@ -180,9 +180,7 @@ def test_later_throws_get_a_quick_search_that_misses_no_die_of_another_size(read
         focuses.append(focus)
         return reader.read(image, focus)
 
-    watcher = Watcher(read)
-    news = [watcher.feed(image, n / 10) for n, image in enumerate(images)]
-    *_, last = filter(None, news)
+    *_, last = watch_video(Watcher(read), ((image, n / 10) for n, image in enumerate(images)))
     assert [die.face for die in last.roll.thrown] == ["5"]
     assert [focus is not None for focus in focuses[2:]] == (
         [True] * 2 if side == usual else [True, False, False]

@@ -1,11 +1,12 @@
 """Sets a rest beside the last one: which dice stayed, are hidden, have gone and have come."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.dice import UNREAD, Doubt, Reading, Square
-from vision.watching.alignment import NO_MOVE
+from rules.dice import UNREAD, Doubt, Motion, Reading, Roll, Square
+from vision.watching.alignment import NO_MOVE, Landmarks, moves_between
 from vision.watching.floor import HAND_S, MOSTLY, Floor
 from vision.watching.footage import KNOCK_S, Footage
 from vision.watching.gestures import Came, Went
@@ -13,23 +14,23 @@ from vision.watching.memory import Memory, TrackedDie
 from vision.watching.reads import TrayRead, close_up, looks_same, pair_in_place
 from vision.watching.thumbnail import Mask, Thumbnail
 from vision.watching.unread import unread_things
-from vision.watching.weighing import Arrival, Departure, may_be_one_die
+from vision.watching.weighing import Arrival, Departure, may_be_one_die, weigh
 
 # A die is still in a hand with this share of its surroundings covered.
 HELD_SHARE = 0.12
 
+Dice = dict[TrackedDie, Motion]
+
 
 class Changes:
     def __init__(
-        self, memory: Memory, since: Sequence[Thumbnail], now: TrayRead, watched: Mask, side: float
+        self, memory: Memory, since: Sequence[Thumbnail], now: TrayRead, watched: Mask
     ) -> None:
         """`since` are the frames after the last rest, ending with this one."""
-        self.before, frames, moves = memory.seen_from(now, since, side)
-        self._move = moves[-1]
-        shifts = [min(abs(it.shift), abs(it.shift - self._move.shift)) for it in moves]
-        self.swayed = max(shifts) > side / 2
-        """Whether the picture has been well away from where it is at both rests."""
-        self._now, rest = now, self.before.rest
+        side = memory.typical_side(now)
+        self._now, self.before = now, memory
+        frames = self._take_out_the_camera(since, side)
+        rest = self.before.rest
         self._survey(side)
         hands = self.cover.mask ^ self.before.covered
         self.footage = Footage([rest.thumbnail, *frames], self.floor.pixels, hands, side)
@@ -69,22 +70,70 @@ class Changes:
             return True
         return self._move == NO_MOVE and not self.arrivals and self.footage.shows_dice_picked_up()
 
-    def candidates(self) -> tuple[list[str], list[Departure], list[Arrival]]:
-        """The ids and departures of all the dice that the arrivals could be, and the arrivals."""
-        dice = list(self.gone)
-        departures = [self._departure(die) for die in dice]
-        for taken in self.before.taken:
-            if not taken.seen_bare or self._now.time - taken.time < HAND_S:
-                went = Went.OUT_OF_THE_PICTURE if taken.seen_bare else Went.UNDER_A_STAYING_HAND
-                dice.append(taken.die)
-                departures.append(Departure(taken.die.reading, went))
+    def weigh_arrivals(self) -> Dice:
+        """What happened to each. It takes the id of the old die that it is, or may be."""
+        if not self.arrivals:
+            return {}
+        now, old = self._now, {die: self._departure(die) for die in self.gone}
+        for die, bare_at in self.before.taken.items():
+            if bare_at is None:
+                old[die] = Departure(die.reading, Went.UNDER_A_STAYING_HAND)
+            elif now.time - bare_at < HAND_S:
+                old[die] = Departure(die.reading, Went.OUT_OF_THE_PICTURE)
 
         def as_lay(new: Reading) -> int | None:
-            same = (i for i, die in enumerate(dice) if die.lies_still(new, self._now.image))
-            return next(same, None)
+            return next((i for i, die in enumerate(old) if die.lies_still(new, now.image)), None)
 
-        arrivals = [replace(it, as_lay=as_lay(it.reading)) for it in self.arrivals]
-        return [die.id for die in dice], departures, arrivals
+        new = [replace(it, as_lay=as_lay(it.reading)) for it in self.arrivals]
+        verdicts = weigh([*old.values()], new, others_stayed=bool(self.stayed), swayed=self.swayed)
+        arrived, ids = {}, [die.id for die in old]
+        for arrival, (motion, origin) in zip(new, verdicts, strict=True):
+            die_id, thrown = None if origin is None else ids[origin], motion is Motion.THROWN
+            die = TrackedDie.of(arrival.reading, now, die_id, now.time if thrown else -math.inf)
+            arrived[die] = Motion.UNCLEAR if thrown and self.is_hand_at_work else motion
+        return arrived
+
+    def conclude(self, arrived: Dice) -> tuple[Memory, Roll | None]:
+        """What to remember of this rest, and its roll unless the dice all lie as they did."""
+        now, before = self._now, self.before
+        lying = [*self.stayed, *self.hidden, *(TrackedDie.of(it, now, None) for it in self.found)]
+        gone, out_of_view = list(self.gone), [die for die in before.dice if die.out_of_view]
+        # A tray that was cleared was most likely cleared of the dice that the camera has lost too.
+        (gone if not self.stayed and (gone or arrived) else lying).extend(out_of_view)
+        motions = dict.fromkeys(lying, Motion.LYING) | arrived
+        dice = sorted(motions, key=lambda die: die.square.x)
+        ids = {die.id for die in dice}
+        left = [die for die in gone if die.id not in ids]
+
+        is_bare = self.footage.ends_bare
+        taken = {die: bare_at for die, bare_at in before.taken.items() if die.id not in ids}
+        taken |= {die: now.time if is_bare(die.square) else None for die in left}
+        cleared = not dice and all(is_bare(die.square) for die in taken)
+        if cleared or Motion.THROWN in arrived.values():
+            taken = {}
+        self.floor.learn(now.thumbnail, self.cover, self.places)
+        memory = Memory(now, self.cover.mask, dice, taken, self.floor, before.side)
+        if before.side or any(Doubt.DIE not in die.reading.doubts for die in dice):
+            memory = replace(memory, side=memory.typical_side(now))
+
+        if ids == {die.id for die in before.dice} and {*motions.values()} <= {Motion.LYING}:
+            return memory, None
+        readings = tuple(replace(it.reading, motion=motions[it], tray_id=it.id) for it in dice)
+        return memory, Roll(dice=readings, taken_out=tuple(die.id for die in left), time=now.time)
+
+    def _take_out_the_camera(self, since: Sequence[Thumbnail], side: float) -> list[Thumbnail]:
+        """Turns the last rest and the frames since to how the camera stands now."""
+        before, now = self.before, self._now
+        guesses = moves_between([die.reading for die in before.dice], now.dice)
+        moves = Landmarks(before.rest.thumbnail, side).follow(since, guesses)
+        move = self._move = moves[-1]
+        self.before = before if move == NO_MOVE else before.after(move, now)
+        # Whether the picture has been well away from where it is at both rests.
+        self.swayed = any(min(abs(it.shift), abs(it.shift - move.shift)) > side / 2 for it in moves)
+        return [
+            frame if so_far == move else so_far.undone().then(move).thumbnail(frame, now.thumbnail)
+            for frame, so_far in zip(since, moves, strict=True)
+        ]
 
     def _survey(self, side: float) -> None:
         thumbnail, dice = self._now.thumbnail, self._now.dice
@@ -99,6 +148,7 @@ class Changes:
             self.cover = self.floor.cover_in(thumbnail, places, side)
         # On a new floor, earlier frames tell us little.
         self._new_floor = self.floor is not self.before.floor
+        self.floor.note(self.cover, self._now.time)
 
     def _sort_old_dice(self) -> list[Reading]:
         """Gives the readings that are of none of them."""
@@ -110,7 +160,8 @@ class Changes:
             if die.lies_still(reading, now.image):
                 # One that has been away may have been thrown back onto its very place.
                 if not reading or self._new_floor or not self.footage.was_bare(place, die.rest):
-                    self.stayed.append(die.read_again(reading, now) if reading else die)
+                    again = reading and TrackedDie.of(reading, now, die.id, die.thrown_at)
+                    self.stayed.append(again or die)
                     continue
             elif cover.over(place) >= MOSTLY or (reading and cover.around(place) > HELD_SHARE):
                 self.hidden.append(die)

@@ -1,11 +1,14 @@
 """What is remembered of the tray and its dice from one rest to the next."""
 
-from collections.abc import Sequence
+import math
+import secrets
+import statistics
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rules.dice import Reading, Square
+from rules.dice import Doubt, Reading, Square
 from vision.seen import Image
-from vision.watching.alignment import NO_MOVE, CameraMove, Landmarks, moves_between
+from vision.watching.alignment import USUAL_SIDE_SHARE, CameraMove
 from vision.watching.floor import Floor
 from vision.watching.reads import STILL_SIDES, TrayRead, close_up, looks_same
 from vision.watching.thumbnail import Mask, Thumbnail
@@ -25,6 +28,14 @@ class TrackedDie:
     out_of_view: bool = False
     """Whether the camera has been turned away from it."""
 
+    @classmethod
+    def of(
+        cls, reading: Reading, now: TrayRead, die_id: str | None, thrown_at: float = -math.inf
+    ) -> "TrackedDie":
+        """The table remembers ids across restarts, so a new die's is random."""
+        picture = close_up(now.image, reading.square)
+        return cls(die_id or secrets.token_hex(8), reading, picture, now.thumbnail, thrown_at)
+
     @property
     def square(self) -> Square:
         return self.reading.square
@@ -37,10 +48,6 @@ class TrackedDie:
             if reading.square.distance_to(self.square) > STILL_SIDES * self.square.side:
                 return False
         return looks_same(self.close_up, close_up(image, self.square))
-
-    def read_again(self, reading: Reading, now: TrayRead) -> "TrackedDie":
-        picture = close_up(now.image, reading.square)
-        return replace(self, reading=reading, close_up=picture, rest=now.thumbnail)
 
     def after(self, move: CameraMove, before: TrayRead) -> "TrackedDie":
         """As the camera would see it now. `before` is the last rest, likewise moved."""
@@ -61,48 +68,33 @@ class TrackedDie:
 
 
 @dataclass(frozen=True)
-class TakenDie:
-    die: TrackedDie
-    time: float
-    seen_bare: bool
-    """If not, it may be lying there still, under something that we failed to notice."""
-
-
-@dataclass(frozen=True)
 class Memory:
     """The last rest that counted."""
 
     rest: TrayRead
     covered: Mask
     """What lay over the floor."""
-    dice: Sequence[TrackedDie] = ()
-    taken: Sequence[TakenDie] = ()
+    dice: Sequence[TrackedDie]
+    taken: Mapping[TrackedDie, float | None]
+    """When each one's place was seen bare. If never, it may lie under something unnoticed."""
     floor: Floor | None = None
+    side: float | None = None
+    """None until a die has shown how large dice are."""
 
-    def seen_from(
-        self, now: TrayRead, since: Sequence[Thumbnail], side: float
-    ) -> tuple["Memory", list[Thumbnail], list[CameraMove]]:
-        """This and the frames since, as the camera would have seen them from where it is now.
+    def typical_side(self, now: TrayRead) -> float:
+        dice = [*now.dice, *(die.reading for die in self.dice)]
+        sides = [die.square.side for die in dice if Doubt.DIE not in die.doubts]
+        return statistics.median(sides or [self.side or USUAL_SIDE_SHARE * now.image.shape[1]])
 
-        Also gives how it had moved by each frame.
-        """
-        guesses = moves_between([die.reading for die in self.dice], now.dice)
-        moves = Landmarks(self.rest.thumbnail, side).follow(since, guesses)
-        move = moves[-1]
-        frames = [
-            frame if so_far == move else so_far.undone().then(move).thumbnail(frame, now.thumbnail)
-            for frame, so_far in zip(since, moves, strict=True)
-        ]
-        if move == NO_MOVE:
-            return self, frames, moves
+    def after(self, move: CameraMove, now: TrayRead) -> "Memory":
+        """As the camera would have seen it from where it is now."""
         image = move.picture(self.rest.image, now.image)
         rest = TrayRead(image, move.thumbnail(self.rest.thumbnail, now.thumbnail), [])
         places = [die.square for die in now.dice]
-        moved = replace(
+        return replace(
             self,
             rest=rest,
             dice=[die.after(move, rest) for die in self.dice],
-            taken=[replace(each, die=each.die.after(move, rest)) for each in self.taken],
+            taken={die.after(move, rest): time for die, time in self.taken.items()},
             floor=self.floor and self.floor.after(move, now.thumbnail, places),
         )
-        return moved, frames, moves

@@ -12,7 +12,8 @@ from vision.watching.bands import BandFinder, Bands
 from vision.watching.light import differs, relit
 from vision.watching.motion import MotionTest, Region
 from vision.watching.pace import Pace, is_torn
-from vision.watching.thumbnail import Mask, Thumbnail
+from vision.watching.reads import TrayRead
+from vision.watching.thumbnail import Thumbnail
 from vision.watching.trouble import Trouble, Unrest
 
 # The shortest rest, which outlasts the moment for which a die hangs on an edge. The tray is read
@@ -35,17 +36,11 @@ WAITING_RESTS = 4
 
 
 @dataclass(frozen=True)
-class Pause:
-    """A time in which nothing moves. It is a rest if two reads of it agree."""
-
-    began: float
-
-
-@dataclass(frozen=True)
 class Still:
     """A whole frame to read."""
 
-    pause: Pause
+    paused_at: float
+    """When the last movement ended. The pause is a rest if two reads of it agree."""
     image: Image
     thumbnail: Thumbnail
     bands: Bands | None
@@ -104,11 +99,13 @@ class RestFinder:
     """Follows one unbroken run of frames. One thread calls `follow`; another may read."""
 
     def __init__(self, image: Image, time: float, region: Region | None) -> None:
-        self.first_image, self.first = image, Thumbnail.of(image, time)
-        self.latest = self._raw = self.first
+        self.latest = self._raw = Thumbnail.of(image, time)
+        self.first, self.region = TrayRead(image, self.latest, []), region
         self._bands = BandFinder()
-        self._banded = bool(self._bands.find(self.first.pixels, time))
-        self._motion = MotionTest(self.first, region)
+        self._banded = bool(self._bands.find(self.latest.pixels, time))
+        self._motion = MotionTest(self.latest, region)
+        self.watched = self._motion.watched > 0
+        """The pixels of a thumbnail that are inside the region."""
         self._unrest, self._pace, self._lulls = Unrest(time), Pace(), Lulls()
         self._lock = threading.Lock()
         self._footage: deque[Thumbnail] = deque(maxlen=FOOTAGE_FRAMES)
@@ -128,11 +125,6 @@ class RestFinder:
         if len(self._waiting) >= 2 * WAITING_RESTS:
             return Trouble.BEHIND
         return Trouble.SLOW if self._pace.too_slow else self._unrest.trouble
-
-    @property
-    def watched(self) -> Mask:
-        """The pixels of a thumbnail that are inside the region."""
-        return self._motion.watched > 0
 
     @property
     def has_stills(self) -> bool:
@@ -156,7 +148,7 @@ class RestFinder:
         # Dice slow down before they stop, and no sensor gives the same noise twice.
         if repeated and self._unconfirmed:
             self.latest = replace(previous, time=time)
-            if time - self._pause.began >= FROZEN_S:
+            if time - self._paused_at >= FROZEN_S:
                 self.stop_waiting()
             return
         self._raw = thumbnail
@@ -180,7 +172,7 @@ class RestFinder:
                 self.moving = True
                 self._begin_pause(time)
                 self._unrest.see(previous, thumbnail, self._motion.changed)
-            still = Still(self._pause, image, thumbnail, bands, self._motion.detail)
+            still = Still(self._paused_at, image, thumbnail, bands, self._motion.detail)
             if lull := self._lulls.see(still, int(self._motion.changed.sum())):
                 self._offer(lull)
             elif self._is_read_due(time):
@@ -202,22 +194,22 @@ class RestFinder:
 
     def is_last_of_its_pause(self, still: Still) -> bool:
         with self._lock:
-            others = (self._pause, *(it.pause for it in self._waiting if not it.witnesses))
-            return not any(pause is still.pause for pause in others)
+            waiting = [it.paused_at for it in self._waiting if not it.witnesses]
+            return still.paused_at not in (self._paused_at, *waiting)
 
     def settled(self, still: Still) -> None:
         """This still's pause was a rest, and needs no more reads."""
         with self._lock:
-            while self._waiting and self._waiting[0].pause is still.pause:
+            while self._waiting and self._waiting[0].paused_at == still.paused_at:
                 self._waiting.popleft()
             self._unrest = Unrest(self.latest.time)
-            if still.pause is self._pause:
+            if still.paused_at == self._paused_at:
                 self._rest, self.moving = still, False
                 self._footage.clear()
 
     def _begin_pause(self, time: float) -> None:
-        self._pause, self._rest = Pause(time), None
-        self._offered_at = self._compared_at = time
+        self._rest = None
+        self._paused_at = self._offered_at = self._compared_at = time
 
     def _has_drifted(self, rest: Still) -> bool:
         """Whether it has changed too slowly or softly for the motion test, as a shadow may."""
@@ -228,7 +220,7 @@ class RestFinder:
         return bool(shaded >= BURST_PIXELS) or self._motion.differs_from(rest.detail)
 
     def _is_read_due(self, time: float) -> bool:
-        of_this_pause = sum(still.pause is self._pause for still in self._waiting)
+        of_this_pause = sum(still.paused_at == self._paused_at for still in self._waiting)
         return time - self._offered_at >= REST_S / 2 and of_this_pause < 2
 
     def _offer(self, still: Still) -> None:

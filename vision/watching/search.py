@@ -1,17 +1,17 @@
 """Reads a watched tray quickly: only where it differs from bare, and at its dice's size."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
 import cv2
 import numpy as np
 
-from rules.dice import Doubt, Reading, Square
+from rules.dice import Doubt, Reading
 from vision.detector import Focus
 from vision.seen import Image
 from vision.watching.floor import DIE_RADIUS
 from vision.watching.light import CHANGE_LEVELS, DETAIL_LEVELS, gaps_between
+from vision.watching.memory import Memory
 from vision.watching.reads import TrayRead
 from vision.watching.thumbnail import LEAST_PIXELS, Mask, Thumbnail
 
@@ -25,42 +25,32 @@ class ReadDice(Protocol):
     def __call__(self, image: Image, focus: Focus | None = None, /) -> Sequence[Reading]: ...
 
 
-@dataclass(frozen=True)
-class Expected:
-    """What earlier rests have shown."""
-
-    floor: Image
-    """A thumbnail of the bare tray."""
-    side: float
-    dice: Sequence[Square]
-
-
 class Search:
     def __init__(self, read: ReadDice) -> None:
         self._read = read
-        self._failed_on: Expected | None = None
+        self._failed_on: Memory | None = None
 
-    def read(self, image: Image, thumbnail: Thumbnail, expected: Expected | None) -> TrayRead:
+    def read(self, image: Image, thumbnail: Thumbnail, memory: Memory | None) -> TrayRead:
         """Anything that the quick search does not account for gets the whole picture searched."""
-        if expected and expected is not self._failed_on:
-            gaps = gaps_between(thumbnail.pixels, expected.floor)
-            dice = self._read(image, _focus(gaps > DETAIL_LEVELS, thumbnail, expected, image))
-            if _accounts_for(gaps > CHANGE_LEVELS, dice, thumbnail, expected.side):
+        if memory and memory.floor and memory.side and memory is not self._failed_on:
+            gaps = gaps_between(thumbnail.pixels, memory.floor.pixels)
+            wanted = (gaps > DETAIL_LEVELS) | thumbnail.discs([d.square for d in memory.dice], 0.5)
+            dice = self._read(image, _focus(wanted, thumbnail, memory.side, image))
+            if _accounts_for(gaps > CHANGE_LEVELS, dice, thumbnail, memory.side):
                 return TrayRead(image, thumbnail, dice)
-            self._failed_on = expected
+            self._failed_on = memory
         return TrayRead(image, thumbnail, self._read(image))
 
 
-def _focus(changed: Mask, thumbnail: Thumbnail, expected: Expected, image: Image) -> Focus:
+def _focus(wanted: Mask, thumbnail: Thumbnail, side: float, image: Image) -> Focus:
     height, width = image.shape[:2]
-    wanted = changed | thumbnail.discs(expected.dice, 0.5)
     if not wanted.any():
-        return Focus(expected.side)
+        return Focus(side)
     x, y, across, down = (n / thumbnail.scale for n in cv2.boundingRect(wanted.astype(np.uint8)))
-    margin = MARGIN_SIDES * expected.side
+    margin = MARGIN_SIDES * side
     left, top = max(0, round(x - margin)), max(0, round(y - margin))
     right, bottom = min(width, round(x + across + margin)), min(height, round(y + down + margin))
-    return Focus(expected.side, (left, top, right, bottom))
+    return Focus(side, (left, top, right, bottom))
 
 
 def _accounts_for(

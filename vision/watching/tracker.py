@@ -1,155 +1,149 @@
-"""Turns each rest of the tray into a roll, and keeps each die's id."""
+"""Reads the stills of a tray, settles which of them are rests, and turns those into rolls."""
 
-import itertools
 import math
-import secrets
-import statistics
 from collections import deque
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from rules.dice import Doubt, Motion, Reading, Roll
-from vision.seen import Image
-from vision.watching.alignment import USUAL_SIDE_SHARE
+from rules.dice import Motion
+from vision.roll import PicturedRoll
 from vision.watching.changes import Changes
 from vision.watching.floor import Floor
-from vision.watching.memory import Memory, TakenDie, TrackedDie
-from vision.watching.reads import TrayRead, close_up
-from vision.watching.rests import FOOTAGE_FRAMES
-from vision.watching.search import Expected
-from vision.watching.thumbnail import Mask, Thumbnail
-from vision.watching.weighing import weigh
+from vision.watching.footage import KNOCK_S
+from vision.watching.memory import Memory
+from vision.watching.reads import TrayRead, agree, pair_in_place, witnessed
+from vision.watching.rests import FOOTAGE_FRAMES, RestFinder, Still
+from vision.watching.search import ReadDice, Search
+from vision.watching.thumbnail import Thumbnail
+from vision.watching.trouble import TROUBLE_AFTER_S, Trouble
 
-Dice = list[tuple[TrackedDie, Motion]]
+# A lull is not worth a read with this share of the picture under a hand.
+COVERED_SHARE = 0.15
 
 
 class Tracker:
-    """Follows one unbroken run of frames, from its first."""
+    """Reads one unbroken run of frames, as its `finder` picks them out."""
 
-    def __init__(
-        self, image: Image, first: Thumbnail, watched: Mask, earlier: "Tracker | None" = None
-    ) -> None:
+    def __init__(self, finder: RestFinder, read: ReadDice, earlier: "Tracker | None") -> None:
         """Of an `earlier` run it keeps the dice, knowing nothing of what happened to them since."""
-        self._ids: Iterator[str] = earlier._ids if earlier else _new_ids()
-        dice = [replace(die, rest=first) for die in earlier._memory.dice] if earlier else []
-        self._memory: Memory = Memory(TrayRead(image, first, []), np.zeros_like(watched), dice)
-        self._watched = watched
+        self.finder, self._search = finder, Search(read)
+        self.ready: deque[PicturedRoll] = earlier.ready if earlier else deque()
+        known = earlier._memory.dice if earlier else ()
+        dice = [replace(die, rest=finder.first.thumbnail) for die in known]
+        self._memory: Memory = Memory(finder.first, np.zeros_like(finder.watched), dice, {})
         self._frames: deque[Thumbnail] = deque(maxlen=FOOTAGE_FRAMES)
-        self.expected: Expected | None = None
-        """None until a die has shown how large dice are."""
-        self.held_since = math.inf
+        """Those since the last rest."""
+        self._first_read: TrayRead | None = None
+        self._glimpse: tuple[Still, TrayRead] | None = None
+        """A read with a doubt or a hand in it. It counts only if its dice get no better one."""
+        self._held_since = math.inf
         """Since when a hand on a new die has kept back a roll."""
-        self.missed_at = -math.inf
+        self._missed_at = -math.inf
         """When a throw may last have been missed, with none counted since."""
 
     @property
-    def rested_at(self) -> float:
-        return self._memory.rest.time
+    def trouble(self) -> Trouble | None:
+        now = self.finder.latest.time
+        if now - self._held_since >= TROUBLE_AFTER_S:
+            return Trouble.COVERED
+        return Trouble.UNREAD if now - self._missed_at < 2 * TROUBLE_AFTER_S else None
 
-    def record(self, frames: Sequence[Thumbnail]) -> None:
-        """Keep frames from between two rests."""
-        self._frames.extend(frames)
+    def read(self, still: Still) -> None:
+        self._frames.extend(still.footage)
+        if not still.witnesses:
+            self._read_pause(still)
+        elif still.frozen:
+            self._settle(still, witnessed(self._read(still), still.witnesses))
+        elif still.time > self._memory.rest.time:
+            self._read_lull(still)
 
-    def covered_share(self, thumbnail: Thumbnail) -> float:
-        """How much of a frame that has not been read is under a hand."""
-        floor = self._memory.floor or Floor(self._memory.rest.thumbnail, [])
-        return floor.cover_in(thumbnail, [], self._typical_side(self._memory.rest)).share
+    def count_glimpse(self) -> None:
+        glimpse, self._glimpse = self._glimpse, None
+        if glimpse:
+            self._report(*glimpse, brief=True, last=True)
 
-    def settle(self, now: TrayRead, *, brief: bool = False, last: bool = False) -> Roll | None:
+    def _read_pause(self, still: Still) -> None:
+        first = self._first_read
+        if first is None or first.time < still.paused_at:
+            if not self.finder.is_last_of_its_pause(still):
+                self._first_read = self._read(still)
+            return
+        read = self._first_read = self._read(still)
+        # A die that shimmers for longer than any can spin is reported with a doubt.
+        if rest := agree(first, read, insist=read.time - still.paused_at > TROUBLE_AFTER_S):
+            self._settle(still, rest)
+
+    def _read_lull(self, still: Still) -> None:
+        memory = self._memory
+        floor = memory.floor or Floor(memory.rest.thumbnail, [])
+        covered = floor.cover_in(still.thumbnail, [], memory.typical_side(memory.rest)).share
+        if covered > COVERED_SHARE:
+            return
+        read = witnessed(self._read(still), still.witnesses)
+        self._count_glimpse_before(read)
+        if covered or not all(die.sure for die in read.dice):
+            self._glimpse = still, read
+        else:
+            self._report(still, read, brief=True)
+
+    def _read(self, still: Still) -> TrayRead:
+        # A tray that was set up has a region, and its reader already searches only there.
+        memory = None if self.finder.region else self._memory
+        return self._search.read(still.steady_image(), still.thumbnail, memory)
+
+    def _settle(self, still: Still, rest: TrayRead) -> None:
+        self._first_read = None
+        try:
+            self._count_glimpse_before(rest)
+            self._report(still, rest)
+            if self._memory.rest.time < rest.time:
+                self._glimpse = still, rest
+        finally:
+            self.finder.settled(still)
+
+    def _count_glimpse_before(self, later: TrayRead) -> None:
+        if self._glimpse and not _shows_the_same_throw(later, self._glimpse[1]):
+            self.count_glimpse()
+
+    def _report(
+        self, still: Still, now: TrayRead, *, brief: bool = False, last: bool = False
+    ) -> None:
         """What changed since the last rest, if anything did. A `brief` rest counts only a throw.
 
         A hand at work puts the answer off, unless this is the `last` that was seen of these dice.
         Then they are unclear.
         """
-        if now.time <= self.rested_at:
-            return None
+        if self.finder.ended or now.time <= self._memory.rest.time:
+            return
         since = [*(frame for frame in self._frames if frame.time < now.time), now.thumbnail]
-        changes = Changes(self._memory, since, now, self._watched, self._typical_side(now))
-        changes.floor.note(changes.cover, now.time)
+        changes = Changes(self._memory, since, now, self.finder.watched)
         waits = changes.is_hand_at_work and not (last and changes.any_rolled)
-        self.held_since = min(self.held_since, now.time) if waits and changes.arrivals else math.inf
+        held = waits and changes.arrivals
+        self._held_since = min(self._held_since, now.time) if held else math.inf
         if waits:
             # Dice that never rolled may only have been shown in a hand, so nothing is asked.
             if last and len(now.dice) > len(changes.before.dice):
-                self.missed_at = self._frames[-1].time
-            return None
-        arrived = self._explain(changes, now)
-        if any(motion in (Motion.THROWN, Motion.UNCLEAR) for _, motion in arrived):
-            self.missed_at = -math.inf
+                self._missed_at = self._frames[-1].time
+            return
+        arrived = changes.weigh_arrivals()
+        if {Motion.THROWN, Motion.UNCLEAR} & {*arrived.values()}:
+            self._missed_at = -math.inf
         elif brief:
-            return None
+            return
         elif changes.missed_a_throw:
-            self.missed_at = now.time
-
-        lying = [*changes.stayed, *changes.hidden]
-        lying += [self._track(None, reading, now) for reading in changes.found]
-        gone, out_of_view = list(changes.gone), [d for d in changes.before.dice if d.out_of_view]
-        # A tray that was cleared was most likely cleared of the dice that the camera has lost too.
-        (gone if not changes.stayed and (gone or arrived) else lying).extend(out_of_view)
-        dice = [*((die, Motion.LYING) for die in lying), *arrived]
-        dice.sort(key=lambda entry: entry[0].square.x)
-        ids = {die.id for die, _ in dice}
-        left = [die for die in gone if die.id not in ids]
-        self._remember(dice, left, changes, now)
-        same_dice = ids == {die.id for die in changes.before.dice}
-        if same_dice and all(motion is Motion.LYING for _, motion in dice):
-            return None
-        return Roll(
-            dice=tuple(replace(die.reading, motion=motion, tray_id=die.id) for die, motion in dice),
-            taken_out=tuple(die.id for die in left),
-            time=now.time,
-        )
-
-    def _explain(self, changes: Changes, now: TrayRead) -> Dice:
-        if not changes.arrivals:
-            return []
-        ids, departures, arrivals = changes.candidates()
-        stayed = bool(changes.stayed)
-        verdicts = weigh(departures, arrivals, others_stayed=stayed, swayed=changes.swayed)
-        dice = []
-        for arrival, (motion, origin) in zip(arrivals, verdicts, strict=True):
-            die_id = None if origin is None else ids[origin]
-            thrown_at = now.time if motion is Motion.THROWN else -math.inf
-            die = self._track(die_id, arrival.reading, now, thrown_at)
-            in_doubt = motion is Motion.THROWN and changes.is_hand_at_work
-            dice.append((die, Motion.UNCLEAR if in_doubt else motion))
-        return dice
-
-    def _remember(
-        self, dice: Dice, left: Sequence[TrackedDie], changes: Changes, now: TrayRead
-    ) -> None:
-        tracked, is_bare = [die for die, _ in dice], changes.footage.ends_bare
-        ids = {die.id for die in tracked}
-        taken = [each for each in changes.before.taken if each.die.id not in ids]
-        taken += [TakenDie(die, now.time, is_bare(die.square)) for die in left]
-        cleared = not dice and all(is_bare(each.die.square) for each in taken)
-        if cleared or any(motion is Motion.THROWN for _, motion in dice):
-            taken = []
-        changes.floor.learn(now.thumbnail, changes.cover, changes.places)
-        self._memory = Memory(now, changes.cover.mask, tracked, taken, changes.floor)
+            self._missed_at = now.time
+        self._memory, roll = changes.conclude(arrived)
         while self._frames and self._frames[0].time <= now.time:
             self._frames.popleft()
-        if self.expected or any(Doubt.DIE not in die.reading.doubts for die in tracked):
-            places = [die.square for die in tracked]
-            self.expected = Expected(changes.floor.pixels, self._typical_side(now), places)
-
-    def _track(
-        self, die_id: str | None, reading: Reading, now: TrayRead, thrown_at: float = -math.inf
-    ) -> TrackedDie:
-        picture = close_up(now.image, reading.square)
-        return TrackedDie(die_id or next(self._ids), reading, picture, now.thumbnail, thrown_at)
-
-    def _typical_side(self, now: TrayRead) -> float:
-        dice = [*now.dice, *(die.reading for die in self._memory.dice)]
-        usual = self.expected.side if self.expected else USUAL_SIDE_SHARE * now.image.shape[1]
-        return statistics.median(
-            [d.square.side for d in dice if Doubt.DIE not in d.doubts] or [usual]
-        )
+        if roll:
+            self.ready.append(PicturedRoll(roll, still.image))
 
 
-def _new_ids() -> Iterator[str]:
-    """The table remembers ids across restarts, so each watcher's are its own."""
-    prefix = secrets.token_hex(8)
-    return (f"{prefix}-{number}" for number in itertools.count(1))
+def _shows_the_same_throw(later: TrayRead, earlier: TrayRead) -> bool:
+    """No die was picked up in between, and there was no time to throw them all again."""
+    in_place = pair_in_place(*([die.square for die in read.dice] for read in (earlier, later)))
+    # One die in an old place is often chance, but a doubtful one may not have stopped yet.
+    left = any(die.sure and index not in in_place for index, die in enumerate(earlier.dice))
+    soon = later.time - earlier.time < 2 * KNOCK_S
+    return len(later.dice) >= len(earlier.dice) and (soon or (bool(in_place) and not left))
