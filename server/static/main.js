@@ -2,6 +2,7 @@ import { finishUnanswered } from "./core/actions.js";
 import { addStepsForDialogs, closeDialogsOnBack } from "./core/back.js";
 import { address, call } from "./core/client.js";
 import { patch } from "./core/dom.js";
+import { prefers } from "./core/storage.js";
 import { drawWith, onState, receive, redraw, showToast, store } from "./core/store.js";
 import { follow } from "./core/stream.js";
 import { ignoreDoubleTaps, shieldNewControls } from "./core/taps.js";
@@ -11,7 +12,6 @@ import { useLooks } from "./parts/die.js";
 import { guardDownloads } from "./parts/downloads.js";
 import { trackForms } from "./parts/drafts.js";
 import { takeLinkedSeat } from "./screens/seats.js";
-import { applyTheme } from "./screens/settings.js";
 import { startSpeech } from "./screens/speech.js";
 import { page, waitingPage } from "./table/page.js";
 import { announcement } from "./table/stage.js";
@@ -19,18 +19,22 @@ import { announcement } from "./table/stage.js";
 const pageRoot = /** @type {Element} */ (document.getElementById("page"));
 const dialogRoot = /** @type {Element} */ (document.getElementById("dialogs"));
 
-let hasNews = false;
+/** What the stage said when it was last drawn. @type {string | null} */
+let announced = null;
 
 function draw() {
   const { state } = store;
-  if (state) document.documentElement.dataset.game = state.table.game;
+  const { dataset } = document.documentElement;
+  dataset.theme = prefers("light") ? "light" : "dark";
+  if (state) dataset.game = state.table.game;
+  const news = state && announcement(state.table);
   shieldNewControls(() => {
     useLooks(state?.parts.calibration?.looks);
     patch(pageRoot, state ? page(state) : waitingPage());
     patch(dialogRoot, state && dialogsAndToast());
-    if (hasNews) revealNews();
+    if (announced !== null && news !== announced) revealNews();
   });
-  hasNews = false;
+  announced = news;
   addStepsForDialogs();
   if (state) trackForms(state);
 }
@@ -74,15 +78,11 @@ function pointOutWarnings({ table }, previous) {
 drawWith(draw);
 onState(takeLinkedSeat);
 onState(pointOutWarnings);
-onState(({ table }, previous) => {
-  hasNews ||= previous !== null && announcement(table) !== announcement(previous.table);
-});
 for (const type of ["click", "input", "change", "submit"]) addEventListener(type, redraw);
 ignoreDoubleTaps();
 closeDialogsOnBack();
 guardDownloads();
 keepAwake();
-applyTheme();
 startSpeech();
 draw();
 finishUnanswered();

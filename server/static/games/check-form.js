@@ -4,13 +4,13 @@
 import { h } from "../core/dom.js";
 import { characters } from "../core/lookups.js";
 import { seatOf } from "../core/seat.js";
-import { chip, choice, form, group } from "../parts/controls.js";
+import { bind, chip, choice, form, group } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieFace } from "../parts/die.js";
 import { defineForm, preview } from "../parts/drafts.js";
-import { checkFoot, nameOf, savedTerms } from "../parts/forms.js";
+import { checkFoot, nameOf, savedTerms, withRemoved } from "../parts/forms.js";
 
-/** @import { BloodAndBileOpen, CheckView, PageState, UnderfootOpen, View } from "../core/contract.js" */
+/** @import { BloodAndBileOpen, CheckView, UnderfootOpen, View } from "../core/contract.js" */
 /** @import { Child, Props } from "../core/dom.js" */
 /** @import { Form } from "../parts/drafts.js" */
 /** @typedef {UnderfootOpen | BloodAndBileOpen} CharacterCheck */
@@ -68,43 +68,30 @@ export function defineCheckForm(name, parts) {
 
   /** @param {View} table @param {Form<T>} filling */
   function correct(table, filling) {
-    const { draft, set, save } = filling;
+    const { draft, save } = filling;
     const { label, field, options } = parts.last(table, draft.character);
-    const change = (/** @type {object} */ changes) => set(changes);
+    const party = withRemoved("character", characters(table), draft.character);
+    const names = party.map(({ id, name }) => ({ value: id, label: name }));
+    const handOver = (/** @type {number | null} */ character) =>
+      character === draft.character || Object.assign(draft, parts.unaided, { character });
     return {
       title: "Correct the check",
       body: form(
         () => save(draft),
-        !seatOf(table) &&
-          characterChoice(table, draft.character, (character) =>
-            character === draft.character ? null : change({ ...parts.unaided, character }),
-          ),
-        choice(label, options, draft[field], (value) => change({ [field]: value })),
+        !seatOf(table) && choice("Character", names, draft.character, handOver),
+        choice(label, options, ...bind(draft, field)),
         parts.controls(table, filling),
         checkFoot(table, filling, preview(table, draft), parts.odds),
       ),
     };
   }
 
-  const open = defineForm(
-    name,
-    ({ table }, /** @type {Form<T>} */ filling) =>
-      (filling.draft.amends ? correct : setUp)(table, filling),
-    {
-      saved: savedTerms,
-      words: { character: { say: (id, table) => nameOf(characters(table), id) } },
-    },
-  );
-  return (terms) => open(/** @type {T} */ ({ ...parts.blank, ...terms }));
-}
-
-/** @param {View} table @param {number} chosen @param {(id: number) => unknown} choose */
-function characterChoice(table, chosen, choose) {
-  const options = characters(table).map(({ id, name }) => ({ value: id, label: name }));
-  if (!options.some(({ value }) => value === chosen)) {
-    options.push({ value: chosen, label: "The removed character" });
-  }
-  return choice("Character", options, chosen, choose);
+  return defineForm(name, {
+    start: (_table, terms) => /** @type {T} */ ({ ...parts.blank, ...terms }),
+    saved: savedTerms,
+    words: { character: { say: (id, table) => nameOf(characters(table), id) } },
+    draw: (table, filling) => (filling.draft.amends ? correct : setUp)(table, filling),
+  });
 }
 
 /** @template T @param {LastChoice<T>} last @param {(terms: Partial<T>) => unknown} choose */
@@ -124,44 +111,40 @@ function lastChoice({ label, field, options }, choose) {
  *   Those beside each character, which change `terms` in place, and those for all.
  */
 export function defineGroupForm(type, parts, { own, shared }) {
-  /** @param {PageState} state @param {Form<{terms: Record<number, T>, out: number[]}>} filling */
-  function groupForm({ table }, { draft, set, save }) {
-    const able = characters(table).filter(({ id, checks }) => checks[0] && draft.terms[id]);
-    const members = able.filter(({ id }) => !draft.out.includes(id));
-    const row = (/** @type {typeof able[0]} */ { id, name }) => {
-      const others = draft.out.filter((other) => other !== id);
-      const isIn = others.length === draft.out.length;
-      const toggle = chip(name, isIn, (on) => set({ out: on ? others : [...others, id] }));
-      if (!own) return toggle;
-      const props = { key: id, role: "group", "aria-label": name };
-      return h("div.row.member", props, toggle, isIn && own(table, draft.terms[id]));
-    };
-    /** @param {Partial<T>} last */
-    function call(last) {
-      const checks = members.map(({ id }) => ({
-        ...draft.terms[id],
-        ...parts.given?.(table),
-        ...last,
-      }));
-      return save({ type, checks: /** @type {any} */ (checks) });
-    }
-    return {
-      title: "Group check",
-      body: [
-        group("Who rolls", able.map(row)),
-        shared?.(table),
-        members.length > 0
-          ? lastChoice(parts.last(table), call)
-          : foot(h("p.muted.grow", "Choose who rolls.")),
-      ],
-    };
-  }
-  const open = defineForm(type, groupForm, {
+  return defineForm(type, {
+    start(table) {
+      const termsOf = (/** @type {number} */ character) =>
+        /** @type {T} */ ({ ...parts.blank, character });
+      return Object.fromEntries(
+        characters(table).map(({ id }) => [id, { terms: termsOf(id), rolls: true }]),
+      );
+    },
     restsOn: (table) => characters(table).map(({ id }) => id),
     overtaken: "The characters were changed meanwhile. Call the group check again.",
+    draw(table, { draft, save }) {
+      const able = characters(table).filter(({ id, checks }) => checks[0] && draft[id]);
+      const members = able.map(({ id }) => draft[id]).filter(({ rolls }) => rolls);
+      const rows = able.map(({ id, name }) => {
+        const toggle = chip(name, ...bind(draft[id], "rolls"));
+        if (!own) return toggle;
+        const props = { key: id, role: "group", "aria-label": name };
+        return h("div.row.member", props, toggle, draft[id].rolls && own(table, draft[id].terms));
+      });
+      /** @param {Partial<T>} last */
+      function call(last) {
+        const checks = members.map(({ terms }) => ({ ...terms, ...parts.given?.(table), ...last }));
+        return save({ type, checks: /** @type {any} */ (checks) });
+      }
+      return {
+        title: "Group check",
+        body: [
+          group("Who rolls", rows),
+          shared?.(table),
+          members.length > 0
+            ? lastChoice(parts.last(table), call)
+            : foot(h("p.muted.grow", "Choose who rolls.")),
+        ],
+      };
+    },
   });
-  return (/** @type {View} */ table) => {
-    const terms = characters(table).map(({ id }) => [id, { ...parts.blank, character: id }]);
-    open({ terms: Object.fromEntries(terms), out: [] });
-  };
 }

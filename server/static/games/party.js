@@ -32,7 +32,7 @@ export function partyWelcome(table, title, create) {
  * Every character with the GM's tools, or on a seated device its own character alone.
  * @template {{id: number}} T
  * @param {View} table @param {T[]} party @param {(table: View, character: T) => Child} card
- * @param {(table: View) => void} openGroup @param {Child} more
+ * @param {() => void} openGroup @param {Child} more
  */
 export function partyDock(table, party, card, openGroup, more) {
   const own = party.find(({ id }) => id === seatOf(table)?.id);
@@ -40,8 +40,7 @@ export function partyDock(table, party, card, openGroup, more) {
   const props = { class: "quiet add", icon: /** @type {const} */ ("group") };
   return h(
     "div.party",
-    party.length > 1 &&
-      button("Group", () => openGroup(table), { ...props, "aria-label": "Group check" }),
+    party.length > 1 && button("Group", openGroup, { ...props, "aria-label": "Group check" }),
     party.map((character) => card(table, character)),
     party.length > 0 && more,
   );

@@ -37,6 +37,10 @@ export function restingOn(basis, dialog, overtaken) {
   };
 }
 
+/** Opens a dialog that any change at the table closes. @param {Dialog} dialog */
+export const openUntilChange = (dialog) =>
+  openDialog(restingOn(({ table }) => table.version, dialog));
+
 /** The open dialogs, with the toast in the top one, where a modal dialog cannot cover it. */
 export function dialogsAndToast() {
   const open = store.dialogs.flatMap((dialog) => {

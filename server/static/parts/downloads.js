@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { closeDialog, openDialog, redraw } from "../core/store.js";
 import { button, notice } from "./controls.js";
+import { defineDialog } from "./dialog.js";
 
 const FAILED = "The file did not arrive. Check the Wi-Fi, then try again.";
 
@@ -52,19 +53,17 @@ async function fetchFile(link) {
   return new File([content], name, { type: content.type });
 }
 
-function pointToSafari() {
-  openDialog(() => {
-    const invitation = query("invitation");
-    return {
-      title: "Save it in Safari",
-      body: [
-        h(
-          "p",
-          "A home-screen app cannot save files. Copy this link into Safari, and save the file there.",
-        ),
-        invitation &&
-          h("input", { readonly: true, "aria-label": "The link", value: invitation.link }),
-      ],
-    };
-  });
-}
+const pointToSafari = defineDialog(() => {
+  const invitation = query("invitation");
+  return {
+    title: "Save it in Safari",
+    body: [
+      h(
+        "p",
+        "A home-screen app cannot save files. Copy this link into Safari, and save the file there.",
+      ),
+      invitation &&
+        h("input", { readonly: true, "aria-label": "The link", value: invitation.link }),
+    ],
+  };
+});

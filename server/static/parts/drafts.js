@@ -27,10 +27,14 @@ import { restingOn } from "./dialog.js";
  */
 
 /**
- * For a form that edits something which other devices can change too.
  * @template T
- * @typedef {object} Shared
- * @property {(table: View, draft: T) => T | undefined} [saved] It as it now stands at the table.
+ * @template {unknown[]} Subject
+ * @typedef {object} FormKind
+ * @property {(table: View, ...subject: Subject) => T} start Makes the draft that it opens with.
+ *   A draft is kept for each `id`, `amends` or `character` in that.
+ * @property {(table: View, form: Form<T>) => ReturnType<Dialog>} draw
+ * @property {(table: View, draft: NoInfer<T>) => NoInfer<T> | undefined} [saved] For a form that
+ *   edits something which other devices can change too: it as it now stands at the table.
  * @property {Record<string, FieldWords>} [words] By field, for asking about a clash.
  * @property {(table: View, draft: T) => unknown} [restsOn] For a form that does something rather
  *   than edit it. If this changes, its tap would act on what was not seen, so the form closes.
@@ -48,15 +52,13 @@ let tracked = "";
 const NO_PREVIEW = { refusal: null, text: null, check: null };
 
 /**
- * Call this once for each kind of form, as its module loads. It returns what opens the form.
- * A draft is kept for each `id`, `amends` or `character` that the form is opened with.
+ * Call this once for each kind of form, as its module loads.
  * @template {Record<string, any>} T
- * @param {string} name
- * @param {(state: PageState, form: Form<T>) => ReturnType<Dialog>} draw
- * @param {Shared<T>} [shared]
- * @returns {(initial: T, onSaved?: () => void) => void}
+ * @template {unknown[]} Subject
+ * @param {string} name @param {FormKind<T, Subject>} kind
+ * @returns {(...subject: Subject) => Promise<void>} Opens it, and resolves if it is saved.
  */
-export function defineForm(name, draw, { saved, words, restsOn, overtaken } = {}) {
+export function defineForm(name, { start, draw, saved, words, restsOn, overtaken }) {
   /** A draft holds only for what it rests on. @param {PageState} state @param {T} initial */
   function keyOf(state, initial) {
     const subject = initial.id ?? initial.amends ?? initial.character;
@@ -115,7 +117,7 @@ export function defineForm(name, draw, { saved, words, restsOn, overtaken } = {}
       keep(key, changed ? { base, draft } : null);
       if (!changed) restored = null;
 
-      const content = draw(state, form);
+      const content = draw(state.table, form);
       const questions = clashes.map((clash) =>
         clashQuestion(state.table, clash, words?.[clash.field], (value) =>
           catchUp(/** @type {T} */ (theirs), { path: clash.path, value }),
@@ -134,7 +136,7 @@ export function defineForm(name, draw, { saved, words, restsOn, overtaken } = {}
 
   if (reopeners.has(name)) throw new Error(`Two forms are called "${name}".`);
   reopeners.set(name, (initial) => recall(keyOf(latest(), initial)) && open(initial));
-  return open;
+  return (...subject) => new Promise((onSaved) => open(start(latest().table, ...subject), onSaved));
 }
 
 /** What a command would do. Call this while drawing. @param {View} table @param {Command} command */

@@ -1,7 +1,7 @@
 // Choosing faces and colors, and putting a handful of dice together from them.
 
 import { h } from "../core/dom.js";
-import { store } from "../core/store.js";
+import { latest } from "../core/store.js";
 import { choice, group } from "./controls.js";
 import { dieFace, dieName, FACES } from "./die.js";
 
@@ -10,12 +10,12 @@ import { dieFace, dieName, FACES } from "./die.js";
 /** @import { Color, Die, Face } from "./die.js" */
 
 /** The usual colors, and those of the sets in use. */
-export const knownColors = () => Object.keys({ other: null, ...store.state?.table.colors });
+export const knownColors = () => Object.keys({ other: null, ...latest().table.colors });
 
 /** @param {Shape} shape Only d6s have taught faces. */
-function facesOf(shape) {
-  const table = store.state?.table;
-  return (shape === "d6" ? table?.faces : table?.shapes[shape]) ?? FACES;
+export function facesOf(shape) {
+  const { faces, shapes } = latest().table;
+  return shape === "d6" ? faces : shapes[shape];
 }
 
 /**
@@ -50,7 +50,7 @@ export function faceKeys(label, { color, shape = "d6" }, choose, options = {}) {
 
 /** @param {Shape} chosen @param {(shape: Shape) => unknown} choose */
 export function shapeKeys(chosen, choose) {
-  const shapes = /** @type {Shape[]} */ (Object.keys(store.state?.table.shapes ?? {}));
+  const shapes = /** @type {Shape[]} */ (Object.keys(latest().table.shapes));
   const key = (/** @type {Shape} */ shape) =>
     dieKey(shape, { face: shape, shape }, () => shape === chosen || choose(shape), {
       pressed: shape === chosen,

@@ -1,8 +1,9 @@
 import { send, sendFile } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { closeAllDialogs, openDialog } from "../core/store.js";
+import { closeAllDialogs } from "../core/store.js";
 import {
+  bind,
   button,
   downloadLink,
   fileButton,
@@ -11,33 +12,28 @@ import {
   submit,
   textField,
 } from "../parts/controls.js";
-import { askFirst, foot } from "../parts/dialog.js";
+import { askFirst, defineDialog, foot } from "../parts/dialog.js";
 import { defineForm } from "../parts/drafts.js";
 
-/** @import { CampaignView, NewCampaign, PageState, RenameCampaign } from "../core/contract.js" */
+/** @import { CampaignView } from "../core/contract.js" */
 /** @import { Form } from "../parts/drafts.js" */
 
 const LOSS =
   "Its characters, history and pictures go for good, and Undo cannot bring them back. To keep a copy, export it first.";
 
-export function openCampaigns() {
-  openDialog(({ table }) => ({
-    title: "Campaigns",
-    body: [
-      h(
-        "ul.list",
-        table.campaigns.map((campaign) => entry(campaign, campaign.id === table.campaign.id)),
-      ),
-      foot(
-        fileButton("folder", "Import a file", (file) => sendFile("importCampaign", file)),
-        button("New campaign", () => openNew({ type: "new_campaign", name: "" }), {
-          class: "primary",
-          icon: "plus",
-        }),
-      ),
-    ],
-  }));
-}
+export const openCampaigns = defineDialog(({ table }) => ({
+  title: "Campaigns",
+  body: [
+    h(
+      "ul.list",
+      table.campaigns.map((campaign) => entry(campaign, campaign.id === table.campaign.id)),
+    ),
+    foot(
+      fileButton("folder", "Import a file", (file) => sendFile("importCampaign", file)),
+      button("New campaign", openNew, { class: "primary", icon: "plus" }),
+    ),
+  ],
+}));
 
 /** @param {CampaignView} campaign @param {boolean} current */
 function entry({ id, name }, current) {
@@ -55,7 +51,7 @@ function entry({ id, name }, current) {
       h("strong.grow", name),
       current && h("span.badge.strong", "Playing"),
     ),
-    current && iconButton("edit", "Rename", () => openRename({ type: "rename_campaign", name })),
+    current && iconButton("edit", "Rename", openRename),
     downloadLink("Export", address("exportCampaign", { campaign: id }), {
       class: "quiet",
       "aria-label": `Export ${name}`,
@@ -67,19 +63,19 @@ function entry({ id, name }, current) {
   );
 }
 
-const openNew = defineForm("new campaign", nameForm);
-const openRename = defineForm("campaign name", nameForm, {
-  saved: ({ campaign }, draft) => ({ ...draft, name: campaign.name }),
+const openNew = defineForm("new campaign", {
+  start: () => ({ name: "" }),
+  draw: (_table, filling) => nameForm("New campaign", "new_campaign", filling),
 });
 
-/** @param {PageState} _state @param {Form<NewCampaign | RenameCampaign>} filling */
-function nameForm(_state, { draft, set, save }) {
-  return {
-    title: draft.type === "new_campaign" ? "New campaign" : "Rename",
-    body: form(
-      () => save(draft),
-      textField("Name", draft.name, (name) => set({ name }), { required: true, autofocus: true }),
-      foot(submit("Save")),
-    ),
-  };
+const openRename = defineForm("campaign name", {
+  start: ({ campaign }) => ({ name: campaign.name }),
+  saved: ({ campaign }) => ({ name: campaign.name }),
+  draw: (_table, filling) => nameForm("Rename", "rename_campaign", filling),
+});
+
+/** @param {string} title @param {"new_campaign" | "rename_campaign"} type @param {Form<{name: string}>} filling */
+function nameForm(title, type, { draft, save }) {
+  const name = textField("Name", ...bind(draft, "name"), { required: true, autofocus: true });
+  return { title, body: form(() => save({ type, ...draft }), name, foot(submit("Save"))) };
 }

@@ -1,7 +1,7 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog } from "../core/store.js";
 import { meter, notice } from "../parts/controls.js";
+import { defineDialog } from "../parts/dialog.js";
 import { COLORS, dieFace } from "../parts/die.js";
 
 /** @import { ColorFairness, ColorReport } from "../core/contract.js" */
@@ -13,22 +13,18 @@ const MOST_DRAWN = 8;
 /** Of the counts, side by side on a phone. More are turned on their sides. */
 const MOST_DIGITS = 32;
 
-export function openFairness() {
-  openDialog(({ table, parts }) => {
-    const fairness = query("fairnessByColor", undefined, [table.version, table.log[0]?.id]);
-    return {
-      title: "Are my dice fair?",
-      wide: true,
-      body: [
-        fairness?.colors.length === 0 && notice("info", nothingYet("demo" in parts)),
-        fairness &&
-          fairness.colors.length > 0 &&
-          h("div.cards.fairness", fairness.colors.map(colorCard)),
-        fairness && h("p.muted.small", method(fairness.tested)),
-      ],
-    };
-  });
-}
+export const openFairness = defineDialog(({ table, parts }) => {
+  const fairness = query("fairnessByColor", undefined, [table.version, table.log[0]?.id]);
+  return {
+    title: "Are my dice fair?",
+    wide: true,
+    body: fairness && [
+      fairness.colors.length === 0 && notice("info", nothingYet("demo" in parts)),
+      fairness.colors.length > 0 && h("div.cards.fairness", fairness.colors.map(colorCard)),
+      h("p.muted.small", method(fairness.tested)),
+    ],
+  };
+});
 
 /** @param {boolean} simulated */
 function nothingYet(simulated) {

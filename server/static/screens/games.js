@@ -1,23 +1,22 @@
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { closeDialog, openDialog } from "../core/store.js";
+import { closeDialog } from "../core/store.js";
 import { GAMES } from "../games/index.js";
+import { defineDialog } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 
 /** @import { GameView } from "../core/contract.js" */
 
-export function openGames() {
-  openDialog(({ table }) => ({
-    title: "Choose a game",
-    body: [
-      h(
-        "div.list",
-        table.games.map((game) => entry(game, game.id === table.game)),
-      ),
-      h("p.muted.small", "Charmtray is not affiliated with the games’ authors."),
-    ],
-  }));
-}
+export const openGames = defineDialog(({ table }) => ({
+  title: "Choose a game",
+  body: [
+    h(
+      "div.list",
+      table.games.map((game) => entry(game, game.id === table.game)),
+    ),
+    h("p.muted.small", "Charmtray is not affiliated with the games’ authors."),
+  ],
+}));
 
 /** @param {GameView} game @param {boolean} current */
 function entry({ id, title }, current) {

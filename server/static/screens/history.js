@@ -6,7 +6,7 @@ import { mayChange } from "../core/seat.js";
 import { openDialog } from "../core/store.js";
 import { button, chip, choice, downloadLink, dropdown, group } from "../parts/controls.js";
 import { copyButton } from "../parts/copy.js";
-import { foot } from "../parts/dialog.js";
+import { defineDialog, foot } from "../parts/dialog.js";
 import { dieName } from "../parts/die.js";
 import { logLines } from "../table/log.js";
 import { markedPicture } from "../table/tray.js";
@@ -54,18 +54,11 @@ export function openHistory() {
 
 /** @param {HistoryPage} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
 function filters({ characters, sessions }, filter, narrow) {
-  const byName = Object.keys(characters).sort((one, other) =>
-    characters[one].localeCompare(characters[other]),
-  );
+  const names = Object.entries(characters).sort(([, one], [, other]) => one.localeCompare(other));
+  const evenings = sessions.map((session) => /** @type {const} */ ([session, String(session)]));
   return [
-    oneOrAll(
-      "Character",
-      byName,
-      filter.character,
-      (character) => narrow({ character }),
-      characters,
-    ),
-    oneOrAll("Game session", sessions, filter.session, (session) => narrow({ session })),
+    oneOrAll("Character", names, filter.character, (character) => narrow({ character })),
+    oneOrAll("Game session", evenings, filter.session, (session) => narrow({ session })),
     group(
       "Show",
       chip("Only rolls", filter.rolls_only, (rolls_only) => narrow({ rolls_only })),
@@ -75,16 +68,13 @@ function filters({ characters, sessions }, filter, narrow) {
 
 /**
  * @template {string | number} T
- * @param {string} label @param {T[]} values @param {T | null} chosen @param {(value: T | null) => void} choose
- * @param {Record<string | number, string>} [names] For values that are not their own.
+ * @param {string} label @param {(readonly [T, string])[]} named Each value, with its name.
+ * @param {T | null} chosen @param {(value: T | null) => void} choose
  */
-function oneOrAll(label, values, chosen, choose, names = {}) {
-  if (values.length === 0) return null;
-  const options = [null, ...values].map((value, key) => ({
-    value,
-    label: value === null ? "All" : (names[value] ?? String(value)),
-    props: { key },
-  }));
+function oneOrAll(label, named, chosen, choose) {
+  if (named.length === 0) return null;
+  const all = { value: null, label: "All", props: { key: "all" } };
+  const options = [all, ...named.map(([value, label]) => ({ value, label }))];
   if (options.length <= MOST_CHIPS) return choice(label, options, chosen, choose);
   return h(
     "label.group",
@@ -138,25 +128,18 @@ function thumbnail(line, kept) {
   );
 }
 
-/** @param {Entry} line @param {string} id */
-function openPicture(line, id) {
-  const url = address("rollJpeg", { roll: id });
-  openDialog(() => {
-    const picture = query("rollPicture", { roll: id });
-    return {
-      title: "As the camera read it",
-      wide: true,
-      body: [
-        picture &&
-          h(
-            "div.view.past-view",
-            markedPicture(url, [picture.width, picture.height], picture.dice.map(mark)),
-          ),
-        logLines([line]),
-      ],
-    };
-  });
-}
+/** @type {(line: Entry, roll: string) => void} */
+const openPicture = defineDialog((_state, line, roll) => {
+  const picture = query("rollPicture", { roll });
+  const url = address("rollJpeg", { roll });
+  const marked =
+    picture && markedPicture(url, [picture.width, picture.height], picture.dice.map(mark));
+  return {
+    title: "As the camera read it",
+    wide: true,
+    body: [marked && h("div.view.past-view", marked), logLines([line])],
+  };
+});
 
 /** @param {PicturedDie} die @returns {Partial<Mark> & Pick<Mark, "box">} */
 function mark({ box, face, color, shape, sure, status }) {

@@ -1,8 +1,7 @@
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog } from "../core/store.js";
 import { button } from "../parts/controls.js";
-import { askFirst } from "../parts/dialog.js";
+import { askFirst, defineDialog } from "../parts/dialog.js";
 import { openAwakeSteps } from "./https.js";
 
 const askToChange = askFirst(
@@ -14,26 +13,24 @@ const askToChange = askFirst(
 
 export const openInvite = () => inviteTo(null);
 
-/** @param {{id: number, name: string} | null} seat The character whose seat the new device takes. */
-export function inviteTo(seat) {
-  openDialog(({ parts }) => {
-    const invitation = query("invitation", { seat: seat?.id }, parts.commands.version);
-    return {
-      title: seat ? `${seat.name}’s seat` : "Add a device",
-      body: invitation && [
-        h("img.qr", { src: invitation.qr_code, alt: "QR code of the pairing link" }),
+/** Takes the character whose seat the new device gets. @type {(seat: {id: number, name: string} | null) => void} */
+export const inviteTo = defineDialog(({ parts }, seat) => {
+  const invitation = query("invitation", { seat: seat?.id }, parts.commands.version);
+  return {
+    title: seat ? `${seat.name}’s seat` : "Add a device",
+    body: invitation && [
+      h("img.qr", { src: invitation.qr_code, alt: "QR code of the pairing link" }),
+      h(
+        "p.centered.muted",
+        `Scan this on the same Wi-Fi, or open ${invitation.addresses.join(" or ")} and type:`,
+      ),
+      h("p.code", invitation.code),
+      !seat &&
         h(
-          "p.centered.muted",
-          `Scan this on the same Wi-Fi, or open ${invitation.addresses.join(" or ")} and type:`,
+          "div.row.centered",
+          button("Keep a screen on", openAwakeSteps, { class: "quiet" }),
+          button("Change the code", askToChange, { class: "quiet" }),
         ),
-        h("p.code", invitation.code),
-        !seat &&
-          h(
-            "div.row.centered",
-            button("Keep a screen on", openAwakeSteps, { class: "quiet" }),
-            button("Change the code", askToChange, { class: "quiet" }),
-          ),
-      ],
-    };
-  });
-}
+    ],
+  };
+});

@@ -2,7 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { seatOf } from "../core/seat.js";
-import { closeDialog, openDialog } from "../core/store.js";
+import { closeDialog } from "../core/store.js";
+import { defineDialog } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { openCamera } from "./camera.js";
 import { openCampaigns } from "./campaigns.js";
@@ -18,15 +19,12 @@ import { openSymbol } from "./symbol.js";
 import { openTrial } from "./trial.js";
 import { openWifi } from "./wifi.js";
 
-/** @import { PageState } from "../core/contract.js" */
-
 /**
  * @typedef {object} Screen
  * @property {string} label
  * @property {string} hint
  * @property {import("../parts/icons.js").IconName} icon
- * @property {(state: PageState) => void} open
- * @property {keyof PageState["parts"]} [needs] Without this part, the screen is not offered.
+ * @property {() => unknown} open
  */
 
 /** @type {Screen[]} */
@@ -43,37 +41,24 @@ const SCREENS = [
   { label: "The symbol", hint: "Is it the 6 or the 1?", icon: "star", open: openSymbol },
   { label: "Add a device", hint: "QR code and table code", icon: "qr", open: openInvite },
   { label: "Settings", hint: "Light page, full screen", icon: "sliders", open: openSettings },
-  {
-    label: "Wi-Fi and power",
-    hint: "Networks, shut down",
-    icon: "wifi",
-    open: openWifi,
-    needs: "wifi",
-  },
+  { label: "Wi-Fi and power", hint: "Networks, shut down", icon: "wifi", open: openWifi },
 ];
 
 /** The others are the GM's. @type {Screen["open"][]} */
 const FOR_PLAYERS = [openSeats, openFairness, openSpeech, openSettings];
 
-export function openMenu() {
-  openDialog((state) => ({
-    title: "Menu",
-    body: h(
-      "div.cards",
-      SCREENS.filter((screen) => isOffered(state, screen)).map((screen) => entry(state, screen)),
-    ),
-  }));
-}
+export const openMenu = defineDialog(({ table, parts }) => {
+  const offered = SCREENS.filter(({ open }) =>
+    seatOf(table) ? FOR_PLAYERS.includes(open) : open !== openWifi || parts.wifi,
+  );
+  return { title: "Menu", body: h("div.cards", offered.map(entry)) };
+});
 
-/** @param {PageState} state @param {Screen} screen */
-const isOffered = ({ table, parts }, { needs, open }) =>
-  (!needs || parts[needs]) && (!seatOf(table) || FOR_PLAYERS.includes(open));
-
-/** @param {PageState} state @param {Screen} screen */
-function entry(state, screen) {
+/** @param {Screen} screen */
+function entry(screen) {
   const onclick = () => {
     closeDialog();
-    screen.open(state);
+    screen.open();
   };
   return h(
     "button.card.menu-entry",

@@ -1,8 +1,9 @@
 import { h } from "../core/dom.js";
 import { characters } from "../core/lookups.js";
 import { seatOf, takeSeat } from "../core/seat.js";
-import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
+import { closeAllDialogs, showToast } from "../core/store.js";
 import { button, iconButton } from "../parts/controls.js";
+import { defineDialog } from "../parts/dialog.js";
 import { inviteTo } from "./invite.js";
 
 /** @import { PageState, View } from "../core/contract.js" */
@@ -11,17 +12,15 @@ const ABOUT =
   "A device with a seat shows that character’s sheet, checks and choices, and not the GM’s tools. " +
   "It is no lock: anyone can take any seat, or leave it.";
 
-export function openSeats() {
-  openDialog(({ table }) => ({
-    title: "Seats",
-    body: [
-      h("p.muted", characters(table).length > 0 ? ABOUT : "This game has no characters to seat."),
-      characters(table).map((character) =>
-        h("div.row.line", h("strong.grow", character.name), seatButtons(table, character)),
-      ),
-    ],
-  }));
-}
+export const openSeats = defineDialog(({ table }) => ({
+  title: "Seats",
+  body: [
+    h("p.muted", characters(table).length > 0 ? ABOUT : "This game has no characters to seat."),
+    characters(table).map((character) =>
+      h("div.row.line", h("strong.grow", character.name), seatButtons(table, character)),
+    ),
+  ],
+}));
 
 /** @param {View} table @param {{id: number, name: string}} character */
 export function seatButtons(table, character) {

@@ -4,10 +4,10 @@
 import { send, sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { prefer, prefers } from "../core/storage.js";
-import { openDialog, store } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { actionButton } from "../parts/commands.js";
 import { chip } from "../parts/controls.js";
+import { openUntilChange } from "../parts/dialog.js";
 import { dieFace, letteredDie } from "../parts/die.js";
 import { openCorrection } from "../screens/correction.js";
 import { followInDemo } from "../screens/demo.js";
@@ -78,9 +78,6 @@ function odds({ chance, cost, successes, with_asset, best }) {
 /** The asset must suit the action, so it is named even when only one is left. @param {Advice} advice */
 function chooseAsset({ actions, label }) {
   const choices = actions.map((action) => actionButton(action, { class: "large" }, sendAndClose));
-  // The commands were made for the table as it is now, so any change closes the dialog.
-  const version = store.state?.table.version;
-  openDialog(({ table }) =>
-    table.version === version ? { title: label, body: h("div.list", choices) } : null,
-  );
+  // The commands were made for the table as it is now.
+  openUntilChange(() => ({ title: label, body: h("div.list", choices) }));
 }

@@ -2,11 +2,12 @@
 
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { awaitedCheck, recentCheck } from "../core/lookups.js";
+import { awaitedCheck, recentCheck, unsettledChecks } from "../core/lookups.js";
 import { mayChange, seatOf } from "../core/seat.js";
-import { openDialog } from "../core/store.js";
+import { latest } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { iconButton } from "../parts/controls.js";
+import { defineDialog } from "../parts/dialog.js";
 
 /** @import { CheckView, View } from "../core/contract.js" */
 
@@ -15,19 +16,18 @@ const unthrown = ({ check, queue }) => (check?.dice.length === 0 ? [check, ...qu
 
 /** @param {View} table */
 export function queueStrip(table) {
-  const { check, queue, group, focus } = table;
+  const { queue, group, focus } = table;
   if (queue.length === 0 && !(group && focus === "check")) return null;
-  const members = group?.checks.map((id) => recentCheck(table, id)) ?? [];
-  const open = check?.stage === "settled" ? null : check;
-  const ahead = [...members, open].flatMap((one) => (one && !queue.includes(one) ? one : []));
+  const members = group?.checks.flatMap((id) => recentCheck(table, id) ?? []) ?? [];
+  const thrown = members.filter((check) => !queue.includes(check));
+  const places = [...new Set([...thrown, ...unsettledChecks(table)])].map((check) =>
+    place(table, check),
+  );
   return h(
     "section.queue.row.line",
     { "aria-label": "The queue" },
     group?.summary && h("strong.group-result", group.summary),
-    h(
-      "ol.grow",
-      [...new Set(ahead), ...queue].map((one) => place(table, one)),
-    ),
+    h("ol.grow", places),
     queue.length > 0 && iconButton("edit", "Change the queue", openQueue),
   );
 }
@@ -46,29 +46,20 @@ function place(table, check) {
   );
 }
 
-function openQueue() {
-  openDialog(({ table }) => {
-    const checks = unthrown(table);
-    if (checks.length === 0) return null;
-    return {
-      title: "The queue",
-      body: h(
-        "ol.list",
-        checks.map((check, at) => line(table, check, at, checks.length)),
-      ),
-    };
-  });
-}
+const openQueue = defineDialog(({ table }) => {
+  const checks = unthrown(table);
+  return checks.length > 0 ? { title: "The queue", body: h("ol.list", checks.map(line)) } : null;
+});
 
-/** @param {View} table @param {CheckView} check @param {number} at @param {number} count */
-function line(table, check, at, count) {
+/** @param {CheckView} check @param {number} at @param {CheckView[]} checks */
+function line(check, at, checks) {
+  const { table } = latest();
   const { id, character, title, terms } = check;
   const name = `${character}’s ${title}`;
   /** @param {"up" | "down"} icon @param {string} word @param {number} to */
   function move(icon, word, to) {
-    const allowed = to >= 0 && to < count;
-    const onclick = () => allowed && send({ type: "move_check", check: id, to });
-    return iconButton(icon, `${word}: ${name}`, onclick, { "aria-disabled": !allowed });
+    const onclick = () => send({ type: "move_check", check: id, to });
+    return iconButton(icon, `${word}: ${name}`, onclick, { "aria-disabled": !checks[to] });
   }
   return h(
     "li.row.line.waiting-check",
@@ -86,9 +77,8 @@ function line(table, check, at, count) {
 /** Tells a seated player when to throw or to choose. @param {View} table */
 export function turnLine(table) {
   if (!seatOf(table)) return null;
-  const { check, queue, earlier } = table;
-  const line = check && check.stage !== "settled" ? [check, ...queue] : queue;
-  const ahead = line.findIndex((one) => mayChange(table, one));
+  const { check, earlier } = table;
+  const ahead = unsettledChecks(table).findIndex((one) => mayChange(table, one));
   const isAsked = [check, ...earlier].some((one) => one?.questions[0] && mayChange(table, one));
   const isTurn = ahead === 0 || isAsked;
   const waiting = ahead === 1 ? "You are next" : `${ahead} checks before yours`;

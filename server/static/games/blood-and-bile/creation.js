@@ -1,50 +1,42 @@
 // Making and editing characters and extended challenges.
 
 import { h } from "../../core/dom.js";
-import { form, group, numberField, stepper, submit, textField } from "../../parts/controls.js";
-import { foot } from "../../parts/dialog.js";
+import { bind, group, numberField, stepper } from "../../parts/controls.js";
 import { dieFace } from "../../parts/die.js";
-import { defineForm } from "../../parts/drafts.js";
-import { filledItems, formSummary, itemList, removeButton } from "../../parts/forms.js";
+import { formSummary } from "../../parts/forms.js";
+import { defineSheetForm, filledItems, itemList } from "../sheet-form.js";
 
-/** @import { BloodAndBileSaveCharacter, BloodAndBileSheetsView, PageState, SaveChallenge, TraitView, View } from "../../core/contract.js" */
-/** @import { Form } from "../../parts/drafts.js" */
-
-export function createCharacter() {
-  const type = "blood.character";
-  editCharacter({ type, id: null, name: "", dice: [], assets: [], charm_on: null });
-}
+/** @import { BloodAndBileSaveCharacter, BloodAndBileSheetsView, TraitView, View } from "../../core/contract.js" */
 
 export const sheetsOf = (/** @type {View} */ table) =>
   /** @type {BloodAndBileSheetsView} */ (table.sheets);
 
-export const editCharacter = defineForm("blood character", characterForm, {
-  saved: (table, { id }) => sheetsOf(table).characters.find((one) => one.id === id)?.form,
+export const editCharacter = defineSheetForm("blood character", {
+  all: (table) => sheetsOf(table).characters.map(({ form }) => form),
+  blank: () => ({
+    type: "blood.character",
+    id: null,
+    name: "",
+    dice: [],
+    assets: [],
+    charm_on: null,
+  }),
+  draw(table, draft) {
+    const { traits, dice_per_character: allowed } = sheetsOf(table);
+    const spare = allowed - draft.dice.length;
+    const mix = traits.map((trait) => traitLine(trait, draft, spare));
+    return {
+      title: draft.id === null ? "New character" : "Edit character",
+      fields: [
+        group(`${allowed} dice, in any mix`, mix),
+        itemList("Asset", draft.assets, "Such as Old money"),
+      ],
+      command: { ...draft, assets: filledItems(draft.assets) },
+      summary: formSummary(null, `${draft.dice.length} of ${allowed} dice chosen`),
+      unready: spare !== 0,
+    };
+  },
 });
-
-/** @param {PageState} state @param {Form<Required<BloodAndBileSaveCharacter>>} filling */
-function characterForm({ table }, filling) {
-  const { draft, set, save } = filling;
-  const { traits, dice_per_character: allowed } = sheetsOf(table);
-  const spare = allowed - draft.dice.length;
-  return {
-    title: draft.id === null ? "New character" : "Edit character",
-    body: form(
-      () => save({ ...draft, assets: filledItems(draft.assets) }),
-      textField("Name", draft.name, (name) => set({ name }), { required: true }),
-      group(
-        `${allowed} dice, in any mix`,
-        traits.map((trait) => traitLine(trait, draft, spare)),
-      ),
-      itemList("Asset", draft.assets, "Such as Old money"),
-      foot(
-        formSummary(null, `${draft.dice.length} of ${allowed} dice chosen`),
-        removeButton(filling),
-        submit("Save", { disabled: spare !== 0 }),
-      ),
-    ),
-  };
-}
 
 /** @param {TraitView} trait @param {Required<BloodAndBileSaveCharacter>} draft @param {number} spare */
 function traitLine({ label, color }, draft, spare) {
@@ -61,32 +53,16 @@ function traitLine({ label, color }, draft, spare) {
   );
 }
 
-export function createChallenge() {
-  editChallenge({ type: "blood.challenge", id: null, name: "", total: 5, progress: 0 });
-}
-
-export const editChallenge = defineForm("challenge", challengeForm, {
-  saved: (table, { id }) => sheetsOf(table).challenges.find((one) => one.id === id),
+export const editChallenge = defineSheetForm("challenge", {
+  all: (table) => sheetsOf(table).challenges,
+  blank: () => ({ type: "blood.challenge", id: null, name: "", total: 5, progress: 0 }),
   words: {
     total: { label: "Successes needed" },
     progress: { label: "Successes so far", tally: true },
   },
+  draw(_table, draft) {
+    const needed = numberField("Successes needed", ...bind(draft, "total"), { min: 1 });
+    const soFar = numberField("So far", ...bind(draft, "progress"));
+    return { title: "Extended challenge", fields: [h("div.columns", needed, soFar)] };
+  },
 });
-
-/** @param {PageState} _state @param {Form<Required<SaveChallenge>>} filling */
-function challengeForm(_state, filling) {
-  const { draft, set, save } = filling;
-  return {
-    title: "Extended challenge",
-    body: form(
-      () => save(draft),
-      textField("Name", draft.name, (name) => set({ name }), { required: true }),
-      h(
-        "div.columns",
-        numberField("Successes needed", draft.total, (total) => set({ total }), { min: 1 }),
-        numberField("So far", draft.progress, (progress) => set({ progress })),
-      ),
-      foot(removeButton(filling), submit("Save")),
-    ),
-  };
-}

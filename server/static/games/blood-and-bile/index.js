@@ -4,7 +4,7 @@ import { meter } from "../../parts/controls.js";
 import { letteredDie } from "../../parts/die.js";
 import { addButton, characterCard, partyDock, partyWelcome } from "../party.js";
 import { openCheck, openGroup, openScene, sceneControls, sceneInWords } from "./check.js";
-import { createChallenge, createCharacter, editChallenge, sheetsOf } from "./creation.js";
+import { editChallenge, editCharacter, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
 /** @import { BloodAndBileCharacterView, SaveChallenge, View } from "../../core/contract.js" */
@@ -13,7 +13,7 @@ import { openSheet } from "./sheet.js";
 export const bloodAndBile = {
   icon: "drop",
   blurb: "Vampires whose dice are their blood. By Richard Woolcock.",
-  welcome: (table) => partyWelcome(table, "The night is young", createCharacter),
+  welcome: (table) => partyWelcome(table, "The night is young", editCharacter),
   openCheck,
   colorMeanings(table) {
     const { traits } = sheetsOf(table);
@@ -30,8 +30,8 @@ export const bloodAndBile = {
     const { characters, challenges } = sheetsOf(table);
     const more = [
       challenges.map(track),
-      addButton("Character", createCharacter),
-      addButton("Challenge", createChallenge),
+      addButton("Character", editCharacter),
+      addButton("Challenge", editChallenge),
     ];
     return [
       characters.length > 0 && !seatOf(table) && sceneButton(table),

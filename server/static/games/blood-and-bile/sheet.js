@@ -1,50 +1,46 @@
 import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { seatOf } from "../../core/seat.js";
-import { openDialog } from "../../core/store.js";
-import { button, chip, form, group, submit } from "../../parts/controls.js";
-import { foot } from "../../parts/dialog.js";
+import { bind, button, chip, form, group, submit } from "../../parts/controls.js";
+import { defineDialog, foot } from "../../parts/dialog.js";
 import { dieFace } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { countOfDice } from "../../parts/keypad.js";
 import { seatButtons } from "../../screens/seats.js";
 import { editCharacter, sheetsOf } from "./creation.js";
 
-/** @import { AssetView, BloodDie, PageState, View } from "../../core/contract.js" */
-/** @import { Form } from "../../parts/drafts.js" */
+/** @import { AssetView, BloodAndBileCharacterView, BloodDie, View } from "../../core/contract.js" */
 
 /** @param {View} table @param {number} id */
 const findCharacter = (table, id) => sheetsOf(table).characters.find((one) => one.id === id);
 
-/** @param {number} id */
-export function openSheet(id) {
-  openDialog(({ table }) => {
-    const character = findCharacter(table, id);
-    if (!character) return null;
-    const { name, dice, assets } = character;
-    return {
-      title: name,
-      body: [
-        h(
-          "fieldset.stack",
-          { disabled: Boolean(seatOf(table)) },
-          group("Blood", dice.map(bloodDie)),
-          assets.length > 0 && group("Assets", assets.map(asset)),
-        ),
-        h("p.muted.small", "Checks keep these up to date. The GM can tap one to change it."),
-        h("div.row", seatButtons(table, character)),
-        foot(
-          button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
-          button("Feed", () => openFeeding({ character: id, picked: [] }), {
-            class: "primary large",
-            icon: "drop",
-            disabled: !dice.some(({ lost }) => lost),
-          }),
-        ),
-      ],
-    };
-  });
-}
+/** @type {(id: number) => void} */
+export const openSheet = defineDialog(({ table }, id) => {
+  const character = findCharacter(table, id);
+  if (!character) return null;
+  const { name, dice, assets } = character;
+  return {
+    title: name,
+    body: [
+      h(
+        "fieldset.stack",
+        { disabled: Boolean(seatOf(table)) },
+        group("Blood", dice.map(bloodDie)),
+        assets.length > 0 && group("Assets", assets.map(asset)),
+      ),
+      h("p.muted.small", "Checks keep these up to date. The GM can tap one to change it."),
+      h("div.row", seatButtons(table, character)),
+      foot(
+        button("Edit character", () => editCharacter(character.form), { icon: "edit" }),
+        button("Feed", () => openFeeding(character), {
+          class: "primary large",
+          icon: "drop",
+          disabled: !dice.some(({ lost }) => lost),
+        }),
+      ),
+    ],
+  };
+});
 
 /** @param {BloodDie} die */
 function bloodDie({ color, trait, lost, toggle }) {
@@ -62,34 +58,29 @@ function asset({ name, used, toggle }) {
   return button(label, () => send(toggle), { key: name, class: used && "spent" });
 }
 
-const openFeeding = defineForm("feeding", feedingForm, {
+const openFeeding = defineForm("feeding", {
+  start: (_table, /** @type {BloodAndBileCharacterView} */ { id, dice }) => ({
+    character: id,
+    picked: dice.map(() => false),
+  }),
   restsOn: (table, { character }) => findCharacter(table, character)?.blood,
   overtaken: "That character’s blood has changed meanwhile. Look before you feed.",
+  draw(table, { draft: { character: id, picked }, save }) {
+    const character = findCharacter(table, id);
+    if (!character) return null;
+    const dice = character.dice.flatMap(({ color, lost }, at) => (lost && picked[at] ? color : []));
+    const options = character.dice.map(({ color, trait, lost }, at) => {
+      const label = [dieFace({ color }), h("span.capital", trait)];
+      return lost && chip(label, ...bind(picked, at), { class: "tall" });
+    });
+    return {
+      title: `${character.name} feeds`,
+      body: form(
+        () => save({ type: "blood.feed", character: id, dice }),
+        h("p.muted", "The GM says how many dice come back, and the player picks which."),
+        group("Lost dice", options),
+        foot(submit(`Restore ${countOfDice(dice.length)}`, { disabled: dice.length === 0 })),
+      ),
+    };
+  },
 });
-
-/** `picked` is by position among the character's dice.
- * @param {PageState} state @param {Form<{character: number, picked: number[]}>} filling */
-function feedingForm({ table }, { draft: { character: id, picked }, set, save }) {
-  const character = findCharacter(table, id);
-  if (!character) return null;
-  const dice = character.dice
-    .filter(({ lost }, index) => lost && picked.includes(index))
-    .map(({ color }) => color);
-  const option = (/** @type {BloodDie} */ { color, trait, lost }, index = 0) =>
-    lost &&
-    chip(
-      [dieFace({ color }), h("span.capital", trait)],
-      picked.includes(index),
-      (on) => set({ picked: on ? [...picked, index] : picked.filter((at) => at !== index) }),
-      { class: "tall" },
-    );
-  return {
-    title: `${character.name} feeds`,
-    body: form(
-      () => save({ type: "blood.feed", character: id, dice }),
-      h("p.muted", "The GM says how many dice come back, and the player picks which."),
-      group("Lost dice", character.dice.map(option)),
-      foot(submit(`Restore ${countOfDice(dice.length)}`, { disabled: dice.length === 0 })),
-    ),
-  };
-}

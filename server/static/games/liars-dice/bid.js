@@ -1,60 +1,57 @@
 import { h } from "../../core/dom.js";
 import { recentCheck } from "../../core/lookups.js";
-import { choice, form, numberField, numbers } from "../../parts/controls.js";
+import { bind, choice, form, numberField, numbers } from "../../parts/controls.js";
 import { defineForm, preview } from "../../parts/drafts.js";
 import { checkFoot, savedTerms } from "../../parts/forms.js";
 import { faceKeys, handful } from "../../parts/keypad.js";
+import { sheetsOf } from "./players.js";
 
-/** @import { CheckView, LiarsDiceOpen, LiarsDiceSheetsView, PageState, Player, View } from "../../core/contract.js" */
+/** @import { CheckView, LiarsDiceOpen, Player, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 /** @import { Die } from "../../parts/die.js" */
-
-const openForm = defineForm("bid", bidForm, {
-  saved: savedTerms,
-  restsOn: ({ check }, { amends }) => amends || check?.id,
-  overtaken: "A bid was called or cancelled on another device. Look before you call one.",
-});
 
 /** Stays on this device: it goes into the preview, and not into the check. @type {Die[]} */
 let hand = [];
 
-/** @param {Partial<LiarsDiceOpen>} terms */
-export function openCheck(terms) {
-  hand = [];
-  openForm(/** @type {LiarsDiceOpen} */ (terms));
-}
-
-/** @param {PageState} state @param {Form<LiarsDiceOpen>} filling */
-function bidForm({ table }, filling) {
-  const { draft, set, save } = filling;
-  const { faces, wild, most_dice, players } = /** @type {LiarsDiceSheetsView} */ (table.sheets);
-  const seated = draft.amends ? Boolean(draft.bidder) : !draft.in_play;
-  const inPlay = draft.in_play ?? diceInPlay(table, draft, players);
-  const named = !seated || Boolean(draft.bidder && draft.challenger);
-  const ready = named && Boolean(draft.face) && draft.count <= inPlay;
-  const missing = named ? "Choose how many, and of which face." : "Choose both players.";
-  const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
-  return {
-    title: draft.amends ? "Correct the bid" : "The bid",
-    body: form(
-      () => save(draft),
-      seated && rivals(filling, players),
-      draft.in_play &&
-        numberField("Dice in play", inPlay, (in_play) => set({ in_play }), {
-          min: 1,
-          max: most_dice,
+export const openCheck = defineForm("bid", {
+  start(_table, /** @type {Partial<LiarsDiceOpen>} */ terms) {
+    hand = [];
+    return /** @type {LiarsDiceOpen} */ (terms);
+  },
+  saved: savedTerms,
+  restsOn: ({ check }, { amends }) => amends || check?.id,
+  overtaken: "A bid was called or cancelled on another device. Look before you call one.",
+  draw(table, filling) {
+    const { draft, set, save } = filling;
+    const { faces, wild, most_dice, players } = sheetsOf(table);
+    const seated = draft.amends ? Boolean(draft.bidder) : !draft.in_play;
+    const inPlay = draft.in_play ?? diceInPlay(table, draft, players);
+    const named = !seated || Boolean(draft.bidder && draft.challenger);
+    const ready = named && Boolean(draft.face) && draft.count <= inPlay;
+    const missing = named ? "Choose how many, and of which face." : "Choose both players.";
+    const result = ready ? preview(table, { ...draft, hand: hand.map(({ face }) => face) }) : null;
+    return {
+      title: draft.amends ? "Correct the bid" : "The bid",
+      body: form(
+        () => save(draft),
+        seated && rivals(filling, players),
+        draft.in_play &&
+          numberField("Dice in play", inPlay, (in_play) => set({ in_play }), {
+            min: 1,
+            max: most_dice,
+          }),
+        choice("How many", numbers(1, inPlay), ...bind(draft, "count")),
+        faceKeys("Of which face", {}, (face) => set({ face }), {
+          chosen: draft.face ?? null,
+          faces,
+          note: (face) => face === wild && "wild",
         }),
-      choice("How many", numbers(1, inPlay), draft.count, (count) => set({ count })),
-      faceKeys("Of which face", {}, (face) => set({ face }), {
-        chosen: draft.face ?? null,
-        faces,
-        note: (face) => face === wild && "wild",
-      }),
-      ownHand(hand, result?.check?.chance?.fraction),
-      checkFoot(table, filling, result ?? missing, odds),
-    ),
-  };
-}
+        ownHand(hand, result?.check?.chance?.fraction),
+        checkFoot(table, filling, result ?? missing, odds),
+      ),
+    };
+  },
+});
 
 /** @param {View} table @param {LiarsDiceOpen} draft @param {Player[]} players */
 function diceInPlay(table, { amends }, players) {

@@ -2,15 +2,12 @@ import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { button } from "../../parts/controls.js";
 import { openCheck } from "./bid.js";
-import { openPlayers, playerButton } from "./players.js";
+import { openPlayers, playerButton, sheetsOf } from "./players.js";
 
-/** @import { LiarsDiceSheetsView, View } from "../../core/contract.js" */
+/** @import { View } from "../../core/contract.js" */
 
 /** Two players' cups, until a first showdown says otherwise. */
 const FIRST_IN_PLAY = 10;
-
-/** @param {View} table */
-const sheetsOf = (table) => /** @type {LiarsDiceSheetsView} */ (table.sheets);
 
 /** @type {import("../index.js").Game} */
 export const liarsDice = {
@@ -38,7 +35,7 @@ export const liarsDice = {
         "div.players",
         { key: "seated" },
         players.map((player) => playerButton(player, player.name === winner)),
-        button(players.length > 0 ? "New game" : "Name the players", () => openPlayers(again), {
+        button(players.length > 0 ? "New game" : "Name the players", openPlayers, {
           key: "players",
           class: "quiet",
           icon: "plus",

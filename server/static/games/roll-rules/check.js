@@ -7,42 +7,39 @@ import { inputControls } from "./inputs.js";
 import { playerChips } from "./players.js";
 import { sheetsOf } from "./sheets.js";
 
-/** @import { Command, PageState, RollByRule } from "../../core/contract.js" */
-/** @import { Form } from "../../parts/drafts.js" */
+/** @import { RollByRule } from "../../core/contract.js" */
 
-const openForm = defineForm("roll by a rule", correctionForm);
-
-/** A roll needs no form, so this one only corrects. @param {Command} terms */
-export const openCheck = (terms) => openForm(/** @type {RollByRule} */ (terms));
-
-/** @param {PageState} state @param {Form<RollByRule>} filling */
-function correctionForm({ table }, filling) {
-  const { draft, set, save } = filling;
-  const { players, name, text } = sheetsOf(table);
-  // The roll's own rule may no longer be the chosen one.
-  const trial = query("tryRule", { text: draft.text ?? text, inputs: draft.inputs });
-  const names = [...new Set([...players, ...(draft.player ? [draft.player] : [])])];
-  return {
-    title: "Correct the roll",
-    body: form(
-      () => save(draft),
-      names.length > 0 &&
-        group(
-          "Who rolled",
-          playerChips(names, draft.player ?? null, (player) => set({ player })),
+/** A roll needs no form, so this one only corrects. */
+export const openCheck = defineForm("roll by a rule", {
+  start: (_table, /** @type {RollByRule} */ terms) => terms,
+  draw(table, filling) {
+    const { draft, set, save } = filling;
+    const { players, name, text } = sheetsOf(table);
+    // The roll's own rule may no longer be the chosen one.
+    const trial = query("tryRule", { text: draft.text ?? text, inputs: draft.inputs });
+    const names = [...new Set([...players, ...(draft.player ? [draft.player] : [])])];
+    return {
+      title: "Correct the roll",
+      body: form(
+        () => save(draft),
+        names.length > 0 &&
+          group(
+            "Who rolled",
+            playerChips(names, draft.player ?? null, (player) => set({ player })),
+          ),
+        h(
+          "div.row.inputs",
+          inputControls(trial?.inputs ?? [], (input, value) =>
+            set({ inputs: { ...draft.inputs, [input]: value } }),
+          ),
         ),
-      h(
-        "div.row.inputs",
-        inputControls(trial?.inputs ?? [], (input, value) =>
-          set({ inputs: { ...draft.inputs, [input]: value } }),
-        ),
+        draft.text !== text &&
+          group(
+            "Rule",
+            button(`Judge it by ${name}, as that is now`, () => set({ text, inputs: {} })),
+          ),
+        checkFoot(table, filling, preview(table, draft)),
       ),
-      draft.text !== text &&
-        group(
-          "Rule",
-          button(`Judge it by ${name}, as that is now`, () => set({ text, inputs: {} })),
-        ),
-      checkFoot(table, filling, preview(table, draft)),
-    ),
-  };
-}
+    };
+  },
+});

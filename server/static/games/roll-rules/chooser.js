@@ -3,7 +3,7 @@ import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { openDialog } from "../../core/store.js";
 import { button, iconButton } from "../../parts/controls.js";
-import { openEditor, openNewRule } from "./editor.js";
+import { openEditor } from "./editor.js";
 import { sheetsOf } from "./sheets.js";
 
 /** @import { RuleEntry } from "../../core/contract.js" */
@@ -21,7 +21,7 @@ export function openChooser() {
       title: "Choose a rule",
       wide: true,
       body: [
-        h("div.row", button("New rule", openNewRule, { icon: "plus" })),
+        h("div.row", button("New rule", openEditor, { icon: "plus" })),
         h(
           "div.rule-list",
           rules?.map((rule) => entry(rule, rule.id === chosen, list?.warnings[rule.id])),

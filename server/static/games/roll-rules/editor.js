@@ -12,7 +12,7 @@ import { inputControls } from "./inputs.js";
 import { namePicker } from "./names.js";
 import { oddsList, toWeigh, valuesOf } from "./odds.js";
 
-/** @import { InputView, PageState, RuleEntry, Trial } from "../../core/contract.js" */
+/** @import { InputView, RuleEntry, Trial, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
 
 const FIRST_COUNT = 4;
@@ -36,21 +36,21 @@ failure = {}
 
 /** @typedef {{id: string, own: boolean, name: string, saved: string, text: string}} Draft */
 
-const openForm = defineForm("rule", editorForm);
 const preview = previewer();
 
-/** @param {RuleEntry} rule */
-export function openEditor({ id, own, name, text }) {
-  const renamed = text.replace(`"${name}"`, `"My ${name.toLowerCase()}"`);
-  openForm({ id, own, name, saved: text, text: own ? text : renamed });
-}
+export const openEditor = defineForm("rule", {
+  /** @param {View} _table @param {RuleEntry} [rule] Without one, a new rule. */
+  start(_table, rule) {
+    if (!rule) return { id: "", own: false, name: "", saved: "", text: NEW_RULE };
+    const { id, own, name, text } = rule;
+    const renamed = text.replace(`"${name}"`, `"My ${name.toLowerCase()}"`);
+    return { id, own, name, saved: text, text: own ? text : renamed };
+  },
+  draw: editorForm,
+});
 
-export function openNewRule() {
-  openForm({ id: "", own: false, name: "", saved: "", text: NEW_RULE });
-}
-
-/** @param {PageState} state @param {Form<Draft>} filling */
-function editorForm({ table }, { draft, finish }) {
+/** @param {View} table @param {Form<Draft>} filling */
+function editorForm(table, { draft, finish }) {
   const { id, own, name, saved } = draft;
   const { trial, view } = preview(draft.text);
 

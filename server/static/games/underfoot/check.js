@@ -1,6 +1,6 @@
 import { h } from "../../core/dom.js";
 import { seatOf } from "../../core/seat.js";
-import { button, chip, group, numberField, tile } from "../../parts/controls.js";
+import { bind, button, chip, group, numberField, tile } from "../../parts/controls.js";
 import { optionalChips } from "../../parts/forms.js";
 import { countOfDice } from "../../parts/keypad.js";
 import { defineCheckForm, defineGroupForm } from "../check-form.js";
@@ -16,7 +16,7 @@ const parts = {
   blank: { type: "underfoot.check", ...UNAIDED, extra_dice: 0 },
   unaided: UNAIDED,
   controls(table, filling) {
-    const { draft, set } = filling;
+    const { draft } = filling;
     const character = findCharacter(table, draft.character);
     const skills = skillChips(table, draft);
     return [
@@ -25,14 +25,9 @@ const parts = {
       h(
         "div.columns",
         character?.bonus_die &&
-          group(
-            "Ability helps",
-            chip(character.ability, draft.ability, (ability) => set({ ability })),
-          ),
+          group("Ability helps", chip(character.ability, ...bind(draft, "ability"))),
         !seatOf(table) &&
-          numberField("GM’s extra dice", draft.extra_dice, (extra_dice) => set({ extra_dice }), {
-            min: Number.NEGATIVE_INFINITY,
-          }),
+          numberField("GM’s extra dice", ...bind(draft, "extra_dice"), { min: -Infinity }),
       ),
     ];
   },
@@ -55,7 +50,7 @@ export const openGroup = defineGroupForm("underfoot.group", parts, { own: skillC
 function skillChips(table, terms) {
   const skills = findCharacter(table, terms.character)?.skills ?? [];
   const named = skills.map(({ id, name, points }) => ({ id, name: `${name} ${points}` }));
-  return optionalChips("skill", named, terms.skill, (skill) => Object.assign(terms, { skill }));
+  return optionalChips("skill", named, ...bind(terms, "skill"));
 }
 
 /** @param {UnderfootCharacterView} character @param {Form<Required<UnderfootOpen>>} filling */
@@ -70,7 +65,7 @@ function trickChoice({ tricks, points }, { draft, set, save }) {
     "div.columns.tricks",
     group(`Trick · charm points: ${points}`, chips),
     trick && [
-      numberField("Dice bought", draft.bought, (bought) => set({ bought }), {
+      numberField("Dice bought", ...bind(draft, "bought"), {
         max: amending ? undefined : trick.can_buy,
       }),
       !amending &&

@@ -2,7 +2,7 @@ import { h } from "../../core/dom.js";
 import { icon } from "../../parts/icons.js";
 import { addButton, characterCard, partyDock, partyWelcome } from "../party.js";
 import { openCheck, openGroup } from "./check.js";
-import { createCharacter, sheetsOf } from "./creation.js";
+import { editCharacter, sheetsOf } from "./creation.js";
 import { openSheet } from "./sheet.js";
 
 /** @import { UnderfootCharacterView, View } from "../../core/contract.js" */
@@ -11,12 +11,12 @@ import { openSheet } from "./sheet.js";
 export const underfoot = {
   icon: "leaf",
   blurb: "Fairy folk and their familiars. By James Mullen.",
-  welcome: (table) => partyWelcome(table, "Mischief awaits", () => createCharacter(table)),
+  welcome: (table) => partyWelcome(table, "Mischief awaits", editCharacter),
   openCheck,
-  dock: (table) =>
-    partyDock(table, sheetsOf(table).characters, card, openGroup, [
-      addButton("Character", () => createCharacter(table)),
-    ]),
+  dock(table) {
+    const add = addButton("Character", editCharacter);
+    return partyDock(table, sheetsOf(table).characters, card, openGroup, add);
+  },
 };
 
 /** @param {View} table @param {UnderfootCharacterView} character */
