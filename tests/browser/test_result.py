@@ -30,7 +30,7 @@ def pasted(tablet):
 
 def test_an_outcome_has_its_next_step_and_the_rest_is_behind_fix(tablet, server):
     settle(server, "2")
-    below = tablet.stage.locator(".scene > .row").get_by_role("button")
+    below = tablet.stage.locator(".scene > .actions").get_by_role("button")
     expect(below).to_have_text([re.compile("^Again"), "Fix"])
     tablet.tap("Fix")
     tablet.expect_to_fit()

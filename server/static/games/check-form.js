@@ -128,7 +128,12 @@ export function defineGroupForm(type, parts, { own, shared }) {
         const toggle = chip(name, ...bind(draft[id], "rolls"));
         if (!own) return toggle;
         const props = { key: id, role: "group", "aria-label": name };
-        return h("div.row.member", props, toggle, draft[id].rolls && own(table, draft[id].terms));
+        return h(
+          "div.row.member.full",
+          props,
+          toggle,
+          draft[id].rolls && own(table, draft[id].terms),
+        );
       });
       /** @param {Partial<T>} last */
       function call(last) {

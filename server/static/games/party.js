@@ -37,7 +37,7 @@ export function partyWelcome(table, title, create) {
 export function partyDock(table, party, card, openGroup, more) {
   const own = party.find(({ id }) => id === seatOf(table)?.id);
   if (own) return card(table, own);
-  const props = { class: "quiet add", icon: /** @type {const} */ ("group") };
+  const props = { class: "quiet add upright", icon: /** @type {const} */ ("group") };
   return h(
     "div.party",
     party.length > 1 && button("Group", openGroup, { ...props, "aria-label": "Group check" }),
@@ -62,7 +62,7 @@ export function characterCard(table, { id, name, checks }, parts) {
   const rolling = awaited && characterOf(awaited) === id;
   const quick = (/** @type {QuickCheck} */ check) =>
     h(
-      "button.chip.quick",
+      "button.chip.quick.upright",
       {
         key: check.name,
         "aria-label": `${name}: ${check.name}`,
@@ -72,18 +72,18 @@ export function characterCard(table, { id, name, checks }, parts) {
       check.note && h("small", check.note),
     );
   return h(
-    "div.character",
+    "div.character.box",
     { key: id, class: rolling && "rolling", role: "group", "aria-label": name },
     h(
-      "button.character-main",
+      "button.character-main.list.flush",
       { onclick: parts.check },
-      h("span.name", h("span.unseen", "Check for "), h("strong", name), parts.badge),
+      h("span.name.line", h("span.unseen", "Check for "), h("strong", name), parts.badge),
       h("small", parts.summary),
       seatOf(table) && h("small.in-full", parts.details),
     ),
     iconButton("sheet", `Sheet of ${name}`, parts.sheet),
     h(
-      "div.checks",
+      "div.checks.line.tight",
       checks.length > 0 ? checks.map(quick) : button(parts.unable, parts.sheet, { class: "quick" }),
     ),
   );
@@ -93,7 +93,7 @@ export function characterCard(table, { id, name, checks }, parts) {
 export const addButton = (label, create) =>
   button(label, create, {
     key: label,
-    class: "quiet add",
+    class: "quiet add upright",
     icon: "plus",
     "aria-label": `New ${label.toLowerCase()}`,
   });

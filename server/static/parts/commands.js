@@ -47,7 +47,7 @@ export function questionCard({ text, answers, blocking, kind, picture }) {
       "div.row.centered",
       worded.map((answer) => actionButton(answer)),
     ),
-    h("div.row.centered.face-keys", bare.map(answerKey)),
+    h("div.row.centered.face-keys.full", bare.map(answerKey)),
   ];
   const src = picture && address("dieJpeg", { roll: picture.picture_id, index: picture.index });
   const words = h("p", text, kind === "symbol" && [" ", h("small.muted", TEACHING_HINT)]);
@@ -57,7 +57,7 @@ export function questionCard({ text, answers, blocking, kind, picture }) {
     src ? h("div.row.line.pictured", h("img", { src, alt: "The die in question" }), words) : words,
     answers[0] === bare[0] ? rows.reverse() : rows,
     shapes.length > 0 &&
-      h("div.row.centered.face-keys", h("span.caption", "Or a"), shapes.map(answerKey)),
+      h("div.row.centered.face-keys.full", h("span.caption", "Or a"), shapes.map(answerKey)),
   );
 }
 

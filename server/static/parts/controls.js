@@ -182,7 +182,7 @@ export function fileButton(name, label, chosen, props) {
 
 /** A sentence that stands out. @param {"info" | "warning"} kind @param {...Child} children */
 export function notice(kind, ...children) {
-  return h("div.notice", { class: kind, role: "status" }, icon(kind), h("p", ...children));
+  return h("div.notice.box", { class: kind, role: "status" }, icon(kind), h("p", ...children));
 }
 
 /** A bar filled to `share`, from 0 to 1. It illustrates a figure beside it. @param {number} share */
@@ -193,5 +193,5 @@ export function meter(share) {
 /** The frame of a question and its answers. @param {string} label @param {Props["class"]} looks @param {...Child} children */
 export function questionBox(label, looks, ...children) {
   const props = { key: label, class: looks, role: "group", "aria-label": label };
-  return h("div.question.row.centered", props, ...children);
+  return h("div.question.row.centered.box.full", props, ...children);
 }

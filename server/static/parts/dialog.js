@@ -58,7 +58,7 @@ export function dialogsAndToast() {
 function frame(dialog, { title, body, wide }, depth, top) {
   const close = () => closeDialog(dialog);
   return h(
-    "dialog.dialog",
+    "dialog.dialog.box",
     {
       key: dialog,
       class: [wide && "wide", depth < top && "covered"],
@@ -106,5 +106,5 @@ export function askFirst(title, warning, label, command, afterwards) {
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */
 export function foot(...children) {
-  return h("div.dialog-foot.row", ...children);
+  return h("div.dialog-foot.row.to-end", ...children);
 }

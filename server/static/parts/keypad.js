@@ -84,7 +84,7 @@ export function colorKeys(chosen, choose, meanings = {}, colors = knownColors())
 export function handful(dice, hint) {
   const entered = (/** @type {Die} */ die, /** @type {number} */ index) =>
     dieKey(`Remove ${dieName(die)}`, die, () => dice.splice(index, 1));
-  return h("div.handful.row.centered", dice.length ? dice.map(entered) : h("p.muted", hint));
+  return h("div.handful.row.centered.well", dice.length ? dice.map(entered) : h("p.muted", hint));
 }
 
 /**

@@ -116,7 +116,7 @@ function phoneFacts({ locked, kept_awake }) {
 export function cameraLine({ camera }) {
   const name = camera.traits.simulated ? "Demo tray, simulated" : capitalized(camera.name);
   const words = [name, CONDITIONS[camera.state]].filter(Boolean).join(": ");
-  return h("p.camera", { class: camera.state }, words);
+  return h("p.camera.muted.small", { class: camera.state }, words);
 }
 
 /**
@@ -130,7 +130,7 @@ export function otherCameras(state) {
   if (!chosen?.untried && !awaitsPhone) return null;
   const hasPhone = chosen.chosen === PHONE && !awaitsPhone;
   return h(
-    "div.other-cameras",
+    "div.other-cameras.row.small",
     { role: "group", "aria-label": "Other cameras" },
     button("Try the demo tray", () => use(DEMO), { key: DEMO }),
     !hasPhone && button("Use a phone", () => openPhoneSteps(), { key: PHONE }),

@@ -43,10 +43,10 @@ function entry({ id, name }, current) {
     campaign: id,
   });
   return h(
-    "li.row.campaign-entry",
+    "li.row.campaign-entry.to-end",
     { key: id },
     h(
-      "button.card.grow",
+      "button.card.roomy",
       { "aria-current": current, onclick: open },
       h("strong.grow", name),
       current && h("span.badge.strong", "Playing"),

@@ -49,7 +49,7 @@ function colorCard({ report, throws, headline, text }) {
   const colored = color === "other" ? "Other colors" : `${color} dice`;
   const name = what ? `${what}, ${colored.toLowerCase()}` : colored;
   return h(
-    "section.fairness-card.list",
+    "section.fairness-card.list.well",
     { key: name, "aria-label": name, "data-finding": report.finding },
     h("p.caption", `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
     h("h3", headline),

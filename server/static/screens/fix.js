@@ -44,7 +44,7 @@ export const openPastCheck = defineDialog(({ table }, id) => {
   return {
     title: "Correct a check",
     body: [
-      h("div.words.centered", words),
+      h("div.words.list.centered", words),
       [...disputes, ...questions].map(questionCard),
       ...fixes(table, check),
     ],

@@ -101,7 +101,7 @@ function rolls({ entries, kept_pictures }, table) {
     thumbnail(line, kept_pictures),
   ];
   return days.map(({ heading, lines }) =>
-    h("section", { key: heading }, h("h3.caption", heading), logLines(lines, tools)),
+    h("section.list", { key: heading }, h("h3.caption", heading), logLines(lines, tools)),
   );
 }
 
@@ -116,9 +116,9 @@ function correctButton({ check, kind, status }, table) {
 function thumbnail(line, kept) {
   const id = line.picture_id;
   if (id === null) return null;
-  if (!kept.includes(id)) return h("span.thumbnail.muted", "Picture no longer kept");
+  if (!kept.includes(id)) return h("span.thumbnail.view.muted", "Picture no longer kept");
   return h(
-    "button.thumbnail",
+    "button.thumbnail.view",
     { "aria-haspopup": "dialog", onclick: () => openPicture(line, id) },
     h("img", {
       loading: "lazy",
@@ -153,7 +153,7 @@ function downloads({ character, session: chosen }, now) {
   const session = chosen ?? now;
   const recap = address("sessionRecap", { character, session, zone });
   return h(
-    "div.row.downloads",
+    "div.row.downloads.flush",
     downloadLink("CSV", address("historyCsv", { character, session: chosen, zone }), {
       class: "quiet",
     }),

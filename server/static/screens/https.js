@@ -56,7 +56,7 @@ function linkAndSteps(device, ...lastSteps) {
       h(
         "div.stack",
         h(
-          "ol",
+          "ol.stack.compact",
           [SCAN, WARNING, ...lastSteps].map((step) => h("li", step)),
         ),
         h("a.button.quiet", { href: here }, "Open it on this device"),

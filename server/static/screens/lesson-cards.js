@@ -54,11 +54,11 @@ export function faceCard({ pattern }, face, position) {
       class: !face.face && "unnamed",
     },
     pictureButton(face, "face"),
-    h("div.row", naming),
+    h("div.line", naming),
     face.repeated
       ? h("p.muted.small.meaning", `More pictures of “${face.face}”.`)
       : h(
-          "div.row.meaning",
+          "div.meaning.line",
           face.has_own_meaning && [
             numberInput(
               pattern === "numbered" ? "Replaces" : "Number",
@@ -91,7 +91,7 @@ export function colorCard(color, position) {
     pictureButton(color, "color"),
     textInput("Name", name, rename, { ...NAME_INPUT, placeholder: "Color" }),
     name.trim() &&
-      h("div.row.meaning", dropdown("Stands for", TRAITS, ...entry(subject, color, "trait"))),
+      h("div.meaning.line", dropdown("Stands for", TRAITS, ...entry(subject, color, "trait"))),
   );
 }
 

@@ -84,8 +84,8 @@ function aboutTheDie(lesson) {
 function sources(state, { pattern, picture }) {
   const dice = Array(DEMO_HANDFUL).fill(DEMO_DICE[pattern]);
   return h(
-    "div.lesson-sources",
-    state.camera.state === "ok" && h("div.activity-picture", livePicture()),
+    "div.lesson-sources.list",
+    state.camera.state === "ok" && h("div.activity-picture.view.exact", livePicture()),
     demoHand(state, "Throw a handful", { type: "demo.throw", dice }),
     photosButton("lessonPhoto"),
     (picture || state.camera.state === "ok") &&

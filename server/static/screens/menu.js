@@ -64,6 +64,6 @@ function entry(screen) {
     "button.card.menu-entry",
     { onclick },
     icon(screen.icon),
-    h("span", h("strong", screen.label), " ", h("small", screen.hint)),
+    h("span", h("strong", screen.label), " ", h("small.muted", screen.hint)),
   );
 }

@@ -46,7 +46,7 @@ export function missedDie(added) {
           "Enter. Dice that were found have an outline.",
         ),
         h(
-          "div.view.scene",
+          "div.view.exact",
           { vars: { ratio: size[0] / size[1] } },
           markedPicture(address("sceneJpeg", { id }), size, marks),
           h("div.tappable", { onclick }),

@@ -84,7 +84,7 @@ function setSection(set, shown) {
   const key = `${profile} ${name}`;
   const count = shown.get(key) ?? PICTURES_A_PAGE;
   return h(
-    "section.dice-set",
+    "section.dice-set.stack.compact",
     { key, "aria-label": profile === "demo" ? `${name}, demo tray` : name },
     h(
       "div.row",
@@ -109,7 +109,7 @@ function setSection(set, shown) {
       examples.length > 0 && [
         h("p.muted.small", "Confirmed symbols and corrections. Tap a picture to forget it."),
         h(
-          "div.crops",
+          "div.crops.cards.full",
           examples
             .slice(-count)
             .reverse()
@@ -133,7 +133,7 @@ function dieRow(set, { name, faces }) {
     { type: "dice.remove", of: where(set), die: name },
   );
   return h(
-    "div.card.taught-die",
+    "div.card.taught-die.row",
     { key: name, role: "group", "aria-label": name },
     h("strong", name),
     h(
@@ -141,7 +141,7 @@ function dieRow(set, { name, faces }) {
       button("Change", change, { class: "quiet" }),
       button("Remove", remove, { class: "danger" }),
     ),
-    h("ul.crops", faces.map(faceTile)),
+    h("ul.crops.cards.full", faces.map(faceTile)),
   );
 }
 
@@ -164,7 +164,7 @@ function faceTile({ face, number, charm, repeats, picture }) {
 /** @param {TaughtSet} set @param {string} color @param {TaughtSet["colors"][string]} trait */
 function colorRow(set, color, trait) {
   return h(
-    "div.row.taught-color",
+    "div.taught-color.line",
     { key: color },
     dieFace({ color }),
     h("span.capital", color),

@@ -72,7 +72,7 @@ function confirmedSymbols({ profile, name, examples }, usual) {
       h("div.crop", h("img", { src: facePicture(id), alt: "A confirmed symbol", loading: "lazy" }));
     return [
       choice(`The confirmed symbol in ${name}`, NUMBERS, value, move),
-      h("div.crops", ids.map(picture)),
+      h("div.crops.cards.full", ids.map(picture)),
       value !== usual &&
         notice(
           "warning",

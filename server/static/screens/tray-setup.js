@@ -114,7 +114,7 @@ function progress(setup) {
   const steps = Object.entries(STEPS).map(([name, label]) =>
     h("li", { "aria-current": name === setup.step && "step" }, label),
   );
-  return h("ol.activity-steps", { "aria-label": "Steps" }, steps);
+  return h("ol.activity-steps.muted.small", { "aria-label": "Steps" }, steps);
 }
 
 /** @param {PageState} state @param {SetupView} setup @param {SetupDrag} draft @returns {[Child[], Child[]]} */
@@ -182,7 +182,7 @@ function picture(setup, draft) {
   const corners = placing ? draft.corners : setup.corners;
   const floor = `M${corners.join("L")}z`;
   return h(
-    "div.activity-picture",
+    "div.activity-picture.view.exact",
     { vars: { ratio: setup.ratio } },
     livePicture(),
     h(

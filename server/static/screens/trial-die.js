@@ -39,7 +39,7 @@ export function dieCard(die, onclick) {
     closeUp(die),
     die.status === "die" && dieFace(die),
     h("strong", nameOf(die)),
-    die.note && [" ", h("small", die.note)],
+    die.note && [" ", h("small.muted", die.note)],
   );
 }
 

@@ -33,10 +33,10 @@ export function verdictBody(verdict) {
   return [
     h("h3", { role: "status" }, headline),
     h(
-      "ul.tally",
+      "ul.tally.cards",
       OUTCOMES.map(([outcome, label]) =>
         h(
-          "li.card",
+          "li.card.upright",
           { class: tally[outcome] > 0 && outcome },
           h("strong", tally[outcome]),
           " ",
@@ -45,8 +45,8 @@ export function verdictBody(verdict) {
       ),
     ),
     h(
-      "div.row.remarks",
-      h("p.muted.grow", remarks.join(" ")),
+      "div.row",
+      h("p.muted.roomy", remarks.join(" ")),
       button("More throws", () => send({ type: "trial.go_on" })),
     ),
     comparing && notice("info", "Reading the other throws again…"),
@@ -92,9 +92,9 @@ const section = (heading, ...children) =>
 /** @param {Cure} cure @param {number} rank */
 function cure({ text, leads_to }, rank) {
   return h(
-    "div.card.cure",
+    "div.card.cure.row.to-end",
     { key: text },
-    h("p.grow", rank > 0 && h("span.muted", "Also: "), text),
+    h("p.roomy", rank > 0 && h("span.muted", "Also: "), text),
     leads_to && button(...WAYS[leads_to], { class: rank === 0 && "primary" }),
   );
 }
@@ -112,7 +112,7 @@ function beforeAndAfter({ about, before, after, finding }) {
   return section(
     about,
     h(
-      "table.comparison",
+      "table.comparison.full.centered",
       // The button that asked for it may lie far below.
       { mounted: (/** @type {Element} */ table) => table.scrollIntoView({ block: "center" }) },
       h("thead", h("tr", h("td"), heads)),

@@ -51,9 +51,9 @@ export function trialOffer(state) {
   if (!store.online || state.camera.state !== "ok" || !calibrationOf(state).offers_trial)
     return null;
   return h(
-    "div.notice.offer",
+    "div.notice.offer.box.row.to-end",
     { role: "group", "aria-label": TITLE },
-    h("p.grow", "See in two minutes how well your dice are read."),
+    h("p.roomy", "See in two minutes how well your dice are read."),
     button("Not now", () => send({ type: "trial.decline" }), { class: "quiet" }),
     button(TITLE, openTrial, { class: "primary" }),
   );
@@ -93,7 +93,7 @@ function toThrow(state, { confirmed }) {
     h(
       "div.split.activity",
       { key: "to throw" },
-      working && h("div.activity-picture", livePicture()),
+      working && h("div.activity-picture.view.exact", livePicture()),
       h(
         "div.stack",
         h(
@@ -127,7 +127,7 @@ function toConfirm({ picture: { id: picture, size }, dice, unfinished }) {
       h(
         "div.stack",
         h(
-          "div.view.scene",
+          "div.view.exact",
           { vars: { ratio: size[0] / size[1] } },
           markedPicture(address("sceneJpeg", { id: picture }), size, marks),
         ),

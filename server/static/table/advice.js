@@ -33,7 +33,7 @@ export function adviceList(state, check) {
       check.stage === "throw" ? handful(state, advice) : move(state, check, advice),
     ),
   );
-  return h("ul.advice", { class: check.stage, "aria-label": "Options" }, options);
+  return h("ul.advice.row.centered.full", { class: check.stage, "aria-label": "Options" }, options);
 }
 
 /** @param {PageState} state @param {Advice} advice */
@@ -41,7 +41,7 @@ function handful(state, advice) {
   const meanings = gameOf(state.table).colorMeanings?.(state.table) ?? {};
   const dice = advice.colors.map((color) => letteredDie(meanings[color] ?? "", color));
   const onclick = followInDemo(state, advice);
-  const name = [h("span.handful-of", dice), h("span.unseen", onclick && "Throw ", advice.label)];
+  const name = [h("span.line.tight", dice), h("span.unseen", onclick && "Throw ", advice.label)];
   return option(advice, name, onclick);
 }
 
@@ -57,17 +57,17 @@ function move(state, check, advice) {
 
 /** @param {Advice} advice @param {Child} name @param {(() => unknown) | null} onclick */
 function option(advice, name, onclick) {
-  const children = [h("span.option-name", name), showsOdds() && odds(advice)];
+  const children = [h("span.option-name.line", name), showsOdds() && odds(advice)];
   const props = { class: showsOdds() && advice.best && "best" };
   return onclick
-    ? h("button.option", { ...props, onclick: () => onclick() }, children)
-    : h("div.option", props, children);
+    ? h("button.option.box.list.centered", { ...props, onclick: () => onclick() }, children)
+    : h("div.option.box.list.centered", props, children);
 }
 
 /** @param {Advice} advice */
 function odds({ chance, cost, successes, with_asset, best }) {
   return h(
-    "span.option-odds",
+    "span.option-odds.small",
     best && h("span.badge.strong", "Best"),
     h("strong", { title: `Exactly ${chance.fraction}` }, ` ${chance.percent} `),
     [successes, cost].map((figure) => figure && h("span.figure", `· ${figure} `)),

@@ -96,7 +96,7 @@ function thrownDie(die, brief, onclick) {
   const briefNotes = die.role === "waiting" ? [] : die.notes;
   const below = [
     die.trait && h("strong.capital", die.trait),
-    (brief ? briefNotes : notes).map((note) => h("small", note)),
+    (brief ? briefNotes : notes).map((note) => h("small.muted", note)),
   ];
   return largeDie(die, notes, below, onclick);
 }
@@ -107,7 +107,7 @@ function largeDie(die, notes, below, onclick) {
   const sign = SIGNS[die.role] ?? (unsure && "?");
   const name = [die.label, ROLES[die.role], unsure && "unsure", ...notes].filter(Boolean);
   return h(
-    onclick ? "button.thrown" : "div.thrown",
+    onclick ? "button.thrown.list.centered.flush" : "div.thrown.list.centered.flush",
     {
       class: die.role,
       "aria-label": name.join(", "),

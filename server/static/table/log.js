@@ -14,12 +14,12 @@ export function logLines(entries, tools) {
     h(
       "li",
       { key: entry.id, class: [entry.kind, entry.status] },
-      h("time", clockTime(entry.time)),
+      h("time.muted.small", clockTime(entry.time)),
       h(
         "div.grow",
         h("p", entry.text),
         h(
-          "div.row",
+          "div.row.tight",
           smallDice(entry.dice),
           tags(entry).map((tag) => h("span.badge", tag)),
         ),
@@ -35,7 +35,7 @@ export function smallDice(dice) {
   const byFace = groupsOf(dice.map((die) => ({ ...die, role: undefined })));
   const byShape = groupsOf(dice.map((die) => ({ ...die, role: undefined, face: die.shape })));
   return (byFace.length <= MOST_GROUPS ? byFace : byShape).map((group) =>
-    h("span.row.counted-dice", smallDie(oneOf(group)), h("small", `×${group.length}`)),
+    h("span.row.counted-dice.flush", smallDie(oneOf(group)), h("small", `×${group.length}`)),
   );
 }
 

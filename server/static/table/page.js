@@ -36,14 +36,14 @@ export function page(state) {
       "main.board",
       { class: !store.online && "offline", "aria-busy": store.busy },
       h(
-        "div.middle",
+        "div.middle.list",
         turnLine(table),
         stage({ ...state, table: seenFromSeat(table) }),
         queueStrip(table),
       ),
       tray(state),
       h(
-        "div.side",
+        "div.side.list",
         scene(table),
         h("section.recent", { "aria-label": "Lately" }, logLines(table.log.slice(0, RECENT_LINES))),
       ),
@@ -74,7 +74,7 @@ function dock(table) {
 
 /** Until the first state arrives. */
 export function waitingPage() {
-  return h("main.gate", store.online ? "Connecting…" : notice("warning", OFFLINE));
+  return h("main.gate.stack.centered", store.online ? "Connecting…" : notice("warning", OFFLINE));
 }
 
 /** @param {PageState} state */
@@ -91,19 +91,19 @@ function topBar(table) {
   const name = [icon(gameOf(table).icon), title];
   const seat = seatOf(table);
   return h(
-    "header.top",
+    "header.top.line.flush",
     h(
       "h1",
       seat
-        ? h("span.game-name", name)
+        ? h("span.game-name.line", name)
         : h(
-            "button.game-name",
+            "button.game-name.line",
             { "aria-label": `${title}: change the game`, onclick: openGames },
             name,
             icon("down"),
           ),
     ),
-    h("p.campaign.grow", `${table.campaign.name} · Session ${table.session}`),
+    h("p.campaign.muted.grow", `${table.campaign.name} · Session ${table.session}`),
     !seat &&
       button("Undo", () => undo && stepBack(undo), {
         class: "quiet",

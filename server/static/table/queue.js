@@ -27,7 +27,7 @@ export function queueStrip(table) {
     "section.queue.row.line",
     { "aria-label": "The queue" },
     group?.summary && h("strong.group-result", group.summary),
-    h("ol.grow", places),
+    h("ol.line.tight.grow", places),
     queue.length > 0 && iconButton("edit", "Change the queue", openQueue),
   );
 }
@@ -38,7 +38,7 @@ function place(table, check) {
   const result = stage === "settled" ? verdict : null;
   const isUp = check === awaitedCheck(table);
   return h(
-    "li",
+    "li.box",
     { key: id, class: result?.tone, "aria-current": isUp },
     h("strong", character),
     " ",
@@ -62,7 +62,7 @@ function line(check, at, checks) {
     return iconButton(icon, `${word}: ${name}`, onclick, { "aria-disabled": !checks[to] });
   }
   return h(
-    "li.row.line.waiting-check",
+    "li.row.line.waiting-check.flush",
     { key: id },
     h("p.grow", h("strong", character), " ", h("small.muted", title)),
     mayChange(table, check) && [

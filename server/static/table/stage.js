@@ -27,7 +27,7 @@ export function stage(state) {
   const { check, roll } = inHand(table);
   const settled = check?.stage === "settled";
   return h(
-    "section.stage",
+    "section.stage.stack.compact",
     { "aria-label": "The check", class: settled && check.verdict?.tone },
     table.questions.map(questionCard),
     check && table.plain_roll && strayRoll(table.plain_roll),
@@ -84,7 +84,7 @@ function checkView(state, check) {
     "div.scene.stack.centered",
     { key: check.id, class: [advised && "advised", crowded && "crowded"] },
     h(
-      "div.terms",
+      "div.terms.line",
       h("p", check.character && [h("strong", check.character), " · "], check.title),
       game.progress?.(table, check.terms),
       isOwn &&
@@ -101,7 +101,7 @@ function checkView(state, check) {
     check.questions.map(questionCard),
     adviceList(state, check),
     h(
-      "div.row.centered",
+      "div.actions.row.centered",
       oddsSwitch(check),
       repeatButton(table),
       nextSteps(check).map((action) =>
@@ -140,7 +140,7 @@ function headline({ stage, verdict, prompt, chance }) {
     prompt && big("prompt", prompt),
     chance &&
       h(
-        "p.chance",
+        "p.chance.muted",
         h("strong", chance.percent),
         " chance ",
         chance.fraction.length <= LONGEST_FRACTION && h("small", chance.fraction),
@@ -149,7 +149,7 @@ function headline({ stage, verdict, prompt, chance }) {
 }
 
 /** @param {...Child} children */
-const words = (...children) => h("div.words", ...children);
+const words = (...children) => h("div.words.list", ...children);
 
 /** @param {"verdict" | "prompt"} kind @param {string} text @param {string} [tone] */
 function big(kind, text, tone) {
@@ -163,7 +163,7 @@ function plainRollView(table, roll) {
   return h(
     "div.scene.stack.centered",
     { key: roll.id, class: ["plain", questions.length + table.questions.length > 0 && "crowded"] },
-    h("div.terms", h("p", "Plain roll"), roll.sure && copyButton(lineOf(table, roll))),
+    h("div.terms.line", h("p", "Plain roll"), roll.sure && copyButton(lineOf(table, roll))),
     h(
       "div.result.stack.centered",
       words(big("verdict", `${roll.headline}${roll.sure ? "" : "?"}`)),
@@ -172,7 +172,7 @@ function plainRollView(table, roll) {
     roll.notices.map((text) => notice("info", text)),
     questions.map(questionCard),
     h(
-      "div.row.centered",
+      "div.actions.row.centered",
       uses.map((action) => actionButton(action)),
       uses.length + questions.length === 0 && repeatButton(table),
       fixButton(roll),
@@ -184,7 +184,7 @@ function plainRollView(table, roll) {
 function strayRoll({ id, dice, total, headline, notices, questions, actions }) {
   const amount = headline === `Total ${total}` ? total : headline;
   return h(
-    "div.stray",
+    "div.stray.list.well",
     { key: id, role: "group", "aria-label": "Plain roll" },
     h(
       "div.row",
@@ -206,7 +206,7 @@ function welcome(table) {
     icon(game.icon),
     big("prompt", title),
     h("p.muted", text),
-    h("div.row.centered", actions),
+    h("div.actions.row.centered", actions),
   );
 }
 

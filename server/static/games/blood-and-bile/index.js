@@ -23,7 +23,7 @@ export const bloodAndBile = {
   progress(table, terms) {
     const { challenges } = sheetsOf(table);
     const challenge = challenges.find(({ id }) => "challenge" in terms && id === terms.challenge);
-    return challenge && h("span.progress", standing(challenge));
+    return challenge && h("span.progress.list.tight", standing(challenge));
   },
   scene: sceneControls,
   dock(table) {
@@ -44,7 +44,7 @@ export const bloodAndBile = {
 function sceneButton(table) {
   const { difficulty, dangerous } = sheetsOf(table).scene;
   return h(
-    "button.button.add.scene-button",
+    "button.button.add.scene-button.upright",
     { "aria-label": `The scene: ${sceneInWords(table)}`, onclick: openScene },
     h("strong", difficulty),
     dangerous ? "Danger" : "Scene",
@@ -60,7 +60,7 @@ function card(table, character) {
     check: () => openCheck({ character: id }),
     sheet: () => openSheet(id),
     badge: h(
-      "span.blood",
+      "span.blood.line",
       { role: "img", "aria-label": `Blood ${blood}: ${left.join(", ")}` },
       dice.map(({ color, trait, lost }) =>
         h("span", { class: lost && "spent" }, letteredDie(trait, color)),
@@ -75,7 +75,7 @@ function card(table, character) {
 /** @param {Required<SaveChallenge>} challenge */
 function track(challenge) {
   return h(
-    "button.track",
+    "button.track.box.list.tight",
     { key: `challenge ${challenge.id}`, onclick: () => editChallenge(challenge) },
     h("strong", challenge.name),
     " ",

@@ -32,7 +32,7 @@ export const liarsDice = {
         ? button("Play again", () => send(again), { ...large, key: "again" })
         : button("Call a bid", call, { ...large, key: "call" }),
       h(
-        "div.players",
+        "div.players.line",
         { key: "seated" },
         players.map((player) => playerButton(player, player.name === winner)),
         button(players.length > 0 ? "New game" : "Name the players", openPlayers, {

@@ -50,7 +50,7 @@ export const openPlayers = defineForm("liars players", {
 export function playerButton({ id, name, dice }, wins) {
   const standing = wins ? "wins" : dice === 0 && "out";
   return h(
-    "button.player",
+    "button.player.box.line",
     {
       key: id,
       class: standing,

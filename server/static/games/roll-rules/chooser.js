@@ -23,7 +23,7 @@ export function openChooser() {
       body: [
         h("div.row", button("New rule", openEditor, { icon: "plus" })),
         h(
-          "div.rule-list",
+          "div.rule-list.cards",
           rules?.map((rule) => entry(rule, rule.id === chosen, list?.warnings[rule.id])),
         ),
         list &&
@@ -45,7 +45,7 @@ function entry(rule, current, warning) {
   const onclick = () =>
     playable === null ? edit() : sendAndClose({ type: "rules.choose", rule: id, text: playable });
   return h(
-    "div.rule",
+    "div.rule.line.tight",
     { key: id },
     h(
       "button.card",

@@ -71,7 +71,7 @@ function editorForm(table, { draft, finish }) {
     wide: true,
     body: [
       h(
-        "div.rule-editor",
+        "div.rule-editor.split",
         h("div.stack", textArea(draft, trial?.line), namePicker(table), HELP),
         view,
       ),
@@ -94,7 +94,7 @@ function textArea(draft, faulty) {
   };
   // The numbered lines lie under the text, unseen, so that both wrap alike and give it its height.
   return h(
-    "div.rule-text",
+    "div.rule-text.well",
     h(
       "ol",
       { "aria-hidden": true },
@@ -126,7 +126,7 @@ function previewer() {
     const trial = query("tryRule", { text, ...sample });
     const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
     const view = h(
-      "section.rule-trial.stack",
+      "section.rule-trial.stack.compact",
       { "aria-label": "Preview" },
       trial?.problem && notice("warning", trial.problem),
       trial?.warning && notice("info", trial.warning),
@@ -136,7 +136,7 @@ function previewer() {
         h(
           "div.row",
           trial.dice.map((die, place, dice) => [
-            die.step && die.step !== dice[place - 1]?.step && h("p.caption", die.step),
+            die.step && die.step !== dice[place - 1]?.step && h("p.caption.full", die.step),
             sampleDie(die, () => sample.sides[place % SAMPLE_DICE]++),
           ]),
         ),
@@ -166,7 +166,7 @@ function previewer() {
 /** @param {Trial["dice"][0]} die @param {() => unknown} turn */
 function sampleDie(die, turn) {
   return h(
-    "button.thrown",
+    "button.thrown.list.centered.flush",
     { class: die.role, "aria-label": `Turn the ${dieName(die)}`, onclick: turn },
     dieFace(die),
   );
@@ -196,6 +196,6 @@ const HELP = h(
       ["added(highest(latest))", "A number after each throw, added up"],
       ["beats(throw == 'first', throw == 'extra')", "The pairs that one side wins, die by die"],
       [`[score]\ntally = "points"\ngoal = 100`, "Keeps a score, and passes the turn"],
-    ].map(([code, meaning]) => [h("dt", code), h("dd", meaning)]),
+    ].map(([code, meaning]) => [h("dt", code), h("dd.muted", meaning)]),
   ),
 );

@@ -26,7 +26,7 @@ export const rollRules = {
   dock(table) {
     const sheets = sheetsOf(table);
     return h(
-      "div.rule-dock",
+      "div.rule-dock.row",
       sheets.warning && notice("warning", sheets.warning),
       h(
         "div.row",

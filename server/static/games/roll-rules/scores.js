@@ -22,7 +22,7 @@ export function scoreboard({ players, roller }, { seats, goal, winner }) {
       () => (players.length > 0 ? send({ type: "rules.roller", player: name }) : openScores()),
       {
         key: name,
-        class: "score",
+        class: "score upright",
         "aria-label": `${name} ${score}${name === winner ? ", the winner" : ""}`,
         vars: { share: goal ? Math.min(1, Math.max(0, score / goal)) : 0 },
       },

@@ -26,7 +26,7 @@ function card(table, character) {
     check: () => openCheck({ character: id }),
     sheet: () => openSheet(character),
     badge: h(
-      "span.points",
+      "span.points.line",
       { role: "img", "aria-label": `Charm points: ${points}` },
       icon("star"),
       points,
