@@ -13,7 +13,8 @@ from unittest.mock import patch
 from benchmarks.baseline import THREADS, pi_frames, race
 from hardware.demo import DemoDie
 from rules.dice import Shape
-from vision.labels import LabelledPhoto, load_labels
+from vision.labels import load_labels
+from vision.labels.records import LabelledPhoto
 from vision.photo import load_photo
 from vision.reader import Reader
 from vision.seen import Image

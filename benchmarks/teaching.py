@@ -27,7 +27,8 @@ from training.render.chance import pick
 from vision.evaluation.photos import DieVerdict, ScoredPhoto
 from vision.evaluation.tables import share
 from vision.examples import cut_out
-from vision.labels import LabelledPhoto, load_labels
+from vision.labels import load_labels
+from vision.labels.records import LabelledPhoto
 from vision.photo import load_photo
 from vision.profile import DEFAULT_SET, Example, Profile
 from vision.reader import Reader

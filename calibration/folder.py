@@ -17,7 +17,7 @@ from calibration.teaching import (
 )
 from rules.dice import FATE, Doubt, Reading, Shape, Square
 from vision.evaluation.photos import judge_photo
-from vision.labels import LabelledDie, LabelledPhoto
+from vision.labels.records import LabelledDie, LabelledPhoto
 from vision.photo import load_photo
 from vision.profile import Example, Profile
 from vision.reader import Reader

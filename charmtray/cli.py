@@ -74,7 +74,7 @@ def _refusals() -> tuple[type[Exception], ...]:
     """Errors whose message is a sentence for the user. Their modules are slow to load."""
     from calibration.errors import CalibrationError
     from hardware.source import CameraError
-    from vision.labels import LabelError
+    from vision.labels.records import LabelError
     from vision.network import ModelError
     from vision.photo import PhotoError
     from vision.profile import ProfileError

@@ -12,7 +12,7 @@ from charmtray.output import UsageError, print_error
 
 if TYPE_CHECKING:
     from rules.dice import Vocabulary
-    from vision.labels import Labels
+    from vision.labels.records import Labels
 
 ClassOption = Annotated[
     list[str] | None,

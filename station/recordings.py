@@ -18,7 +18,8 @@ from station.picture_notes import Picture, PicturedDie
 from station.pictures import FULL, Pictures, shrunk
 from station.station import Station
 from vision.jpeg import encode_jpeg
-from vision.labels import LabelledDie, SizedPhoto, label_files
+from vision.labels import label_files
+from vision.labels.records import LabelledDie, SizedPhoto
 from vision.roll import PicturedRoll
 from vision.seen import Image
 

@@ -9,8 +9,9 @@ from rules.dice import Source
 from station.listeners import Survivor
 from vision.profile import Tray
 from vision.roll import PicturedRoll
-from vision.watcher import ReadDice, Watcher
+from vision.watcher import Watcher
 from vision.watching.motion import Region
+from vision.watching.search import ReadDice
 
 STOP_WAIT_S = 0.2
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from training.errors import TrainingError
-from vision.labels import LabelError
+from vision.labels.records import LabelError
 from vision.network import MODELS, ModelError
 from vision.photo import PhotoError
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.labels import LABELS_FILE, LabelledDie, LabelledPhoto, load_labels
+from vision.labels import load_labels
+from vision.labels.jsonl import LABELS_FILE
+from vision.labels.records import LabelledDie, LabelledPhoto
 from vision.photo import load_photo
 from vision.seen import Image
 

@@ -21,7 +21,7 @@ from training.photos import Photo
 from vision.classes import COLORS, FACES, NUMERALS, SHAPES
 from vision.classifier import Classifier
 from vision.detector import Detector
-from vision.labels import LabelledDie
+from vision.labels.records import LabelledDie
 from vision.looks import CLEAR, look_at
 from vision.numerals import NumeralReader
 from vision.recognizer import Recognizer

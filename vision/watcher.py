@@ -12,8 +12,6 @@ from vision.watching.search import ReadDice
 from vision.watching.tracker import Tracker
 from vision.watching.trouble import Trouble
 
-__all__ = ["ReadDice", "Watcher", "watch_live", "watch_video"]
-
 
 class Watcher:
     """Watches one camera. Give it every frame, from one thread, and leave the images unchanged.

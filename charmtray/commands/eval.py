@@ -32,8 +32,8 @@ def evaluate(
     from vision.evaluation.report import render_report
     from vision.evaluation.tables import records, sentences
     from vision.evaluation.videos import VideoSet, judge_video
-    from vision.labels import LabelledPhoto
     from vision.labels.classes import is_left_out, unscored_classes
+    from vision.labels.records import LabelledPhoto
 
     if report and report.suffix.lower() not in (".html", ".htm"):
         # `--report photos/*` would otherwise overwrite the first of them.

@@ -33,7 +33,7 @@ def teach(
     from calibration.profile_file import ProfileFile
     from calibration.teaching import face_counts
     from rules.dice import FACES
-    from vision.labels import LabelledPhoto
+    from vision.labels.records import LabelledPhoto
     from vision.profile import DEFAULT_SET, Profile, load_profile
 
     earlier = load_profile(profile) if profile.exists() else Profile()

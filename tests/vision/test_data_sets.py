@@ -6,8 +6,9 @@ import PIL.Image
 import PIL.ImageOps
 import pytest
 
-from vision.labels import LabelError, load_labels
+from vision.labels import load_labels
 from vision.labels.classes import boxes_of_no_size, face_of, unscored_classes
+from vision.labels.records import LabelError
 from vision.photo import PhotoError
 
 BOX = (20, 30, 60, 50)

@@ -12,7 +12,7 @@ from tests.vision.stage import Cube
 from vision.evaluation.photos import DiceFigures, PhotoSet, ScoredPhoto, judge_photo
 from vision.evaluation.report import render_report
 from vision.evaluation.videos import RollFigures, VideoSet, judge_video
-from vision.labels import LabelledDie, Rest
+from vision.labels.records import LabelledDie, Rest
 from vision.roll import WatchedRoll
 
 UNSURE = (Doubt.FACE,)

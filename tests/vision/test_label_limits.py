@@ -10,7 +10,8 @@ import pytest
 CAPPED = """
 import resource, sys
 from pathlib import Path
-from vision.labels import LabelError, load_labels
+from vision.labels.records import LabelError
+from vision.labels import load_labels
 
 loaded = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (loaded + 300_000_000,) * 2)

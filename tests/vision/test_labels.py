@@ -3,7 +3,8 @@ import unicodedata
 
 import pytest
 
-from vision.labels import LabelError, load_labels
+from vision.labels import load_labels
+from vision.labels.records import LabelError
 
 RECORDS = [
     {"image": "dés.jpg", "dice": [{"box": [1, 2, 30, 40], "face": "3", "color": "red"}]},

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules.dice import CHARM, Doubt, Reading, Shape
-from vision.labels import LabelledDie, LabelledPhoto
+from vision.labels.records import LabelledDie, LabelledPhoto
 from vision.pairing import nearest_first
 
 # A label may hold the whole die, loosely, and the reader's box holds only its top face.

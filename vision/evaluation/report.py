@@ -15,7 +15,7 @@ from vision.evaluation.photos import DieVerdict, PhotoSet
 from vision.evaluation.tables import Row, photo_rows, video_rows
 from vision.evaluation.videos import RestVerdict, VideoSet
 from vision.jpeg import encode_jpeg
-from vision.labels import LabelledDie
+from vision.labels.records import LabelledDie
 from vision.photo import load_photo
 from vision.seen import Image
 
@@ -32,6 +32,9 @@ _GLOSSARY = (
     "<b>Photos</b>: those with no fault at all."
 )
 
+Pairs = Counter[tuple[str, str]]
+"""How often each label met each reading."""
+
 
 def render_report(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]) -> str:
     sections = []
@@ -41,7 +44,7 @@ def render_report(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]
             f"<h2>Photos</h2>{_table(photo_rows(photo_sets))}<p>{_GLOSSARY}</p>",
             *(f'<p class="wrong">{escape(it)}</p>' for each in photo_sets for it in each.warnings),
             "<h2>Confusion matrix</h2><p>A row for each label, a column for each reading.</p>",
-            f'<div class="pair">{_face_matrix(verdicts)}{_color_matrix(verdicts)}</div>',
+            f'<div class="pair">{_confusions(verdicts)}</div>',
             _gallery("Misses", photo_sets, lambda verdict: verdict.fault),
             _gallery("Right, but asked", photo_sets, lambda v: v.asked and not v.fault),
         ]
@@ -58,61 +61,44 @@ def render_report(photo_sets: Sequence[PhotoSet], video_sets: Sequence[VideoSet]
 
 
 def _table(rows: Sequence[Row]) -> str:
-    def cells(row: Row) -> str:
-        name, *figures = map(escape, row.values())
-        return f'<th scope="row">{name}</th>' + "".join(f"<td>{cell}</td>" for cell in figures)
-
-    return _grid(rows[0], map(cells, rows))
+    texts = (row.values() for row in rows)
+    cells = ((name, [f"<td>{escape(it)}</td>" for it in figures]) for name, *figures in texts)
+    return _grid(rows[0], cells)
 
 
-def _grid(headings: Iterable[str], rows: Iterable[str]) -> str:
+def _grid(headings: Iterable[str], rows: Iterable[tuple[str, Iterable[str]]]) -> str:
+    """Each row is its heading, and its cells as HTML."""
     head = "".join(f'<th scope="col">{heading}</th>' for heading in map(escape, headings))
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<div class="wide"><table><tr>{head}</tr>{body}</table></div>'
+    body = (f'<tr><th scope="row">{escape(name)}</th>{"".join(cells)}</tr>' for name, cells in rows)
+    return f'<div class="wide"><table><tr>{head}</tr>{"".join(body)}</table></div>'
 
 
-def _face_matrix(verdicts: Sequence[DieVerdict]) -> str:
-    pairs = [
-        (_face(v.label) if v.label else _NO_DIE, _face(v.seen) if v.seen else _MISSED)
-        for v in verdicts
-        if not v.label or v.label.face
-    ]
-    faces = _names(FACES, pairs)
-    return _matrix("face", pairs, [*faces, _NO_DIE], [*faces, _MISSED])
+def _confusions(verdicts: Sequence[DieVerdict]) -> str:
+    faces, colors = Pairs(), Pairs()
+    for label, seen in ((verdict.label, verdict.seen) for verdict in verdicts):
+        if not label or label.face:
+            faces[_face(label) if label else _NO_DIE, _face(seen) if seen else _MISSED] += 1
+        if label and label.color and seen:
+            colors[label.color, seen.color] += 1
+    return _matrix("face", faces, FACES, with_absent=True) + _matrix("color", colors, COLORS)
 
 
 def _face(die: LabelledDie | Die, color: str | None = None) -> str:
     return Die(die.face or "", color or OTHER, shape=die.shape).name
 
 
-def _color_matrix(verdicts: Sequence[DieVerdict]) -> str:
-    pairs = [
-        (v.label.color, v.seen.color) for v in verdicts if v.label and v.label.color and v.seen
-    ]
-    colors = _names(COLORS, pairs)
-    return _matrix("color", pairs, colors, colors)
-
-
-def _names(usual: Iterable[str], pairs: Iterable[tuple[str, str]]) -> list[str]:
-    """The usual names, and then any others that were labelled or read."""
-    others = {name for pair in pairs for name in pair} - {*usual, _NO_DIE, _MISSED}
-    return [*usual, *sorted(others)]
-
-
-def _matrix(
-    title: str, pairs: Sequence[tuple[str, str]], labels: Sequence[str], readings: Sequence[str]
-) -> str:
-    counts = Counter(pairs)
+def _matrix(title: str, counts: Pairs, usual: Iterable[str], *, with_absent: bool = False) -> str:
+    """The usual names come first, and then any others that were labelled or read."""
+    others = {name for pair in counts for name in pair} - {*usual, _NO_DIE, _MISSED}
+    names = [*usual, *sorted(others)]
+    labels, readings = ([*names, _NO_DIE], [*names, _MISSED]) if with_absent else (names, names)
 
     def cell(label: str, reading: str) -> str:
         count = counts[label, reading]
         kind = "none" if not count else "right" if label == reading else "wrong"
         return f'<td class="{kind}">{count}</td>'
 
-    rows = (
-        f'<th scope="row">{escape(label)}</th>' + "".join(cell(label, each) for each in readings)
-        for label in labels
-    )
+    rows = ((label, [cell(label, reading) for reading in readings]) for label in labels)
     return _grid([title, *readings], rows)
 
 

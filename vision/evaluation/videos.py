@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.labels import Rest
+from vision.labels.records import Rest
 from vision.roll import WatchedRoll
 
 # A rest's ends are labelled only to a frame or two.

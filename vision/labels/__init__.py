@@ -7,28 +7,7 @@ from vision.labels import coco, folders, jsonl, voc, yolo
 from vision.labels.classes import is_left_out, with_names
 from vision.labels.files import Folder
 from vision.labels.jsonl import LABELS_FILE
-from vision.labels.records import (
-    LabelError,
-    LabelledDie,
-    LabelledPhoto,
-    LabelledVideo,
-    Labels,
-    Rest,
-    SizedPhoto,
-)
-
-__all__ = [
-    "LABELS_FILE",
-    "LabelError",
-    "LabelledDie",
-    "LabelledPhoto",
-    "LabelledVideo",
-    "Labels",
-    "Rest",
-    "SizedPhoto",
-    "label_files",
-    "load_labels",
-]
+from vision.labels.records import LabelError, Labels, SizedPhoto
 
 
 def load_labels(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from vision.labels.classes import class_name
 from vision.labels.files import MOST_SET_BYTES, Folder, in_pixels, line_of, read_text
@@ -24,23 +24,19 @@ _IMAGES = r'"images"\s*:\s*\['
 _MARKS = {"images": '"file_name"', "annotations": '"image_id"'}
 
 
-class _Entry(LabelRecord):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Image(_Entry):
+class _Image(LabelRecord):
     id: str
     file_name: str
     width: float | None = None
     height: float | None = None
 
 
-class _Category(_Entry):
+class _Category(LabelRecord):
     id: str
     name: str
 
 
-class _Annotation(_Entry):
+class _Annotation(LabelRecord):
     image_id: str
     category_id: str
     bbox: tuple[float, float, float, float] | tuple[()] = ()
@@ -48,7 +44,7 @@ class _Annotation(_Entry):
     iscrowd: bool = False
 
 
-class _File(_Entry):
+class _File(LabelRecord):
     images: list[_Image] = Field(fail_fast=True)
     categories: tuple[_Category, ...] = Field(default=(), fail_fast=True)
     annotations: Annotated[list[_Annotation], Field(fail_fast=True)] | None = None

@@ -50,7 +50,7 @@ def tidy_name(name: str) -> str:
 
 
 class LabelRecord(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class LabelledDie(LabelRecord):
