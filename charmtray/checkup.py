@@ -5,7 +5,7 @@ import shutil
 import statistics
 import sys
 import tempfile
-import time
+import timeit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -88,11 +88,7 @@ def check_models() -> Finding:
     read = sorted((str(die.face), str(die.color)) for die in reader.read(image))
     if read != sorted((die.face, die.color) for die in tray.dice):
         return Finding("models", "fault", "The models misread a test throw; reinstall Charmtray.")
-    times = []
-    for _ in range(TIMED_READS):
-        began = time.perf_counter()
-        reader.read(image)
-        times.append(time.perf_counter() - began)
+    times = timeit.repeat(lambda: reader.read(image), number=1, repeat=TIMED_READS)
     took = f"{1000 * statistics.median(times):.0f} ms"
     return Finding("models", "ok", f"A test throw of {len(read)} dice was read right, in {took}.")
 

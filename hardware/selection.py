@@ -45,7 +45,7 @@ def find_device(choice: str, *, paced: bool = True, phone: PhoneFeed | None = No
     if word == "pi":
         pi.import_picamera2()
     if word == "auto":
-        word = first_camera() or DEMO
+        word = _automatic_choice()
     if word == "pi":
         return Device(word, "Pi camera", pi.PiCamera.traits, pi.PiCamera)
     if word == "usb":
@@ -80,14 +80,14 @@ def stream_device(id: str, address: str) -> Device:
     return Device(id, stream.name, LiveSource.traits, partial(open_stream, stream))
 
 
-def first_camera() -> str | None:
-    """The id of the Pi camera, else of a USB camera, if either is connected."""
-    webcam = None if usb.first_number() is None else "usb"
+def _automatic_choice() -> str:
+    has_webcam = usb.is_connected()
     try:
-        return "pi" if pi.on_a_pi() and pi.pi_cameras() else webcam
+        has_module = pi.on_a_pi() and bool(pi.pi_cameras())
     except CameraError:
         # picamera2 does not work. If there is no webcam, opening the Pi camera will say so.
-        return webcam or "pi"
+        has_module = not has_webcam
+    return "pi" if has_module else "usb" if has_webcam else DEMO
 
 
 def connected_devices() -> list[Device]:

@@ -63,10 +63,13 @@ def usb_cameras() -> list[int]:
     )
 
 
+def is_connected() -> bool:
+    return bool(usb_cameras()) if ON_LINUX else _answers(0, PERMISSION_S)
+
+
 def first_number() -> int | None:
-    if not ON_LINUX:
-        return 0 if _answers(0, PERMISSION_S) else None
-    return min(usb_cameras(), default=None)
+    """A camera that is plugged in again may come back under another number. Opens none."""
+    return min(usb_cameras(), default=None) if ON_LINUX else 0
 
 
 def camera_name(number: int) -> str:
@@ -163,9 +166,7 @@ class UsbCamera(LiveSource):
 
 
 def open_first() -> UsbCamera:
-    """A camera that is plugged in again may come back under another number."""
-    number = first_number() if ON_LINUX else 0
-    if number is None:
+    if (number := first_number()) is None:
         raise CameraError("No USB camera was found; plug it in.")
     return UsbCamera(number)
 
@@ -192,18 +193,15 @@ def _open_capture(number: int) -> cv2.VideoCapture:
 def _try_to_open(number: int, patience_s: float) -> cv2.VideoCapture | None:
     silence_opencv()
     deadline = time.monotonic() + patience_s
-    while True:
-        capture = cv2.VideoCapture(number, BACKEND)
-        if capture.isOpened():
-            return capture
+    while not (capture := cv2.VideoCapture(number, BACKEND)).isOpened():
         if time.monotonic() >= deadline:
             return None
         time.sleep(RETRY_S)
+    return capture
 
 
 def _answers(number: int, patience_s: float = 0) -> bool:
-    capture = _try_to_open(number, patience_s)
-    if capture:
+    if capture := _try_to_open(number, patience_s):
         capture.release()
     return capture is not None
 

@@ -1,7 +1,5 @@
 """The Pi's Wi-Fi and power on the page, its warnings, and the card to stick on the tray."""
 
-from collections.abc import Callable
-
 from fastapi import Depends
 from pydantic import BaseModel
 from segno.helpers import make_wifi_data
@@ -71,9 +69,7 @@ def _attach_wifi(wifi: WifiKeeper, site: Site) -> None:
             told = state.failure
             site.station.notify("wifi", told, passing=True)
 
-    site.commands.add("wifi.add", wifi.add)
-    site.commands.add("wifi.join", wifi.join)
-    site.commands.add("wifi.forget", wifi.forget)
+    site.commands.add_all("wifi", wifi.add, wifi.join, wifi.forget)
     site.commands.add("wifi.hotspot", wifi.start_hotspot)
     # This holds for the routes that are added from here on, and so for the page's own.
     site.router.dependencies.append(Depends(wifi.note_visit))
@@ -82,12 +78,12 @@ def _attach_wifi(wifi: WifiKeeper, site: Site) -> None:
 
 
 def _attach_power(site: Site) -> None:
-    def telling(act: Callable[[], None], sentence: str) -> Callable[[], None]:
-        def act_and_tell() -> None:
-            act()
-            site.station.notify("power", sentence)
+    def off() -> None:
+        board.power("PowerOff")
+        site.station.notify("power", SHUTTING_DOWN)
 
-        return act_and_tell
+    def restart() -> None:
+        board.power("Reboot")
+        site.station.notify("power", RESTARTING)
 
-    site.commands.add("power.off", telling(board.shut_down, SHUTTING_DOWN))
-    site.commands.add("power.restart", telling(board.restart, RESTARTING))
+    site.commands.add_all("power", off, restart)

@@ -18,7 +18,6 @@ from hardware.selection import (
     Device,
     connected_devices,
     find_device,
-    first_camera,
     stream_device,
 )
 from hardware.small_file import SmallFile
@@ -55,14 +54,16 @@ class CameraChoice:
         self._file = SmallFile(data / FILE_NAME, Remembered.model_validate_json)
         kept = self._file.peek() if trial else self._file.load("choose the camera again")
         self.remembered = kept or Remembered()
-        self._automatic = isinstance(choice, str) and choice.strip().lower() == "auto"
-        self._chosen: Device | None = None
-        if self._automatic and self.remembered.camera:
+        is_automatic = isinstance(choice, str) and choice.strip().lower() == "auto"
+        if is_automatic and self.remembered.camera:
             # One that this machine cannot have any more leaves the choice automatic.
             with suppress(CameraError):
-                choice, self._automatic = self._find(self.remembered.camera), False
+                choice, is_automatic = self._find(self.remembered.camera), False
         self._first = self._find(choice) if isinstance(choice, str) else choice
         """The one in use until another is chosen. Only `found_better` replaces it."""
+        self._chosen: Device | None = None
+        self.standing_in = is_automatic and self._first.id == DEMO
+        """Whether this is the demo tray only because no camera was found."""
         self._mirrors_first = mirror
         self._looked_at = time.monotonic()
 
@@ -74,11 +75,6 @@ class CameraChoice:
     def id(self) -> str:
         """As in `devices`."""
         return _listed_id(self.device)
-
-    @property
-    def standing_in(self) -> bool:
-        """Whether this is the demo tray only because no camera was found."""
-        return self._automatic and self.device.traits.simulated
 
     @property
     def mirrored(self) -> bool:
@@ -106,7 +102,7 @@ class CameraChoice:
 
     def choose(self, device: Device) -> None:
         self._remember(camera=None if device.id == GIVEN else device.id)
-        self._chosen, self._automatic = device, False
+        self._chosen, self.standing_in = device, False
 
     def choose_stream(self, address: str) -> None:
         """Raises `CameraError` for what is no stream's address, such as a file's path."""
@@ -132,11 +128,11 @@ class CameraChoice:
         if time.monotonic() - self._looked_at < LOOK_AGAIN_S:
             return False
         self._looked_at = time.monotonic()
-        with suppress(CameraError):
-            if (found := first_camera()) and self.standing_in:
-                self._first = self._find(found)
-                return True
-        return False
+        found = find_device("auto")
+        if found.id == DEMO or not self.standing_in:
+            return False
+        self._first, self.standing_in = found, False
+        return True
 
     @property
     def _mirror_key(self) -> str:
@@ -156,7 +152,5 @@ class CameraChoice:
 
 def _listed_id(device: Device) -> str:
     """`usb` is whichever webcam comes first."""
-    if device.id != "usb":
-        return device.id
-    number = usb.first_number() if usb.ON_LINUX else 0
+    number = usb.first_number() if device.id == "usb" else None
     return device.id if number is None else f"usb:{number}"

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from hardware.machine import bus
 
@@ -20,12 +21,9 @@ LOW_VOLTAGE = (
 HEAT = "The Pi is too hot, so dice are read more slowly: give it air, a heat sink or a fan."
 
 
-def shut_down() -> None:
-    _ask_systemd("PowerOff")
-
-
-def restart() -> None:
-    _ask_systemd("Reboot")
+def power(method: Literal["PowerOff", "Reboot"]) -> None:
+    logind, ask_for_password = "org.freedesktop.login1", False
+    bus.call(logind, "/org/freedesktop/login1", f"{logind}.Manager.{method}", "b", ask_for_password)
 
 
 class Warnings:
@@ -50,8 +48,3 @@ def _reading(sensor: str, file: str) -> int:
             if (folder / "name").read_bytes().strip() == sensor.encode():
                 return int((folder / file).read_bytes())
     return 0
-
-
-def _ask_systemd(method: str) -> None:
-    logind, ask_for_password = "org.freedesktop.login1", False
-    bus.call(logind, "/org/freedesktop/login1", f"{logind}.Manager.{method}", "b", ask_for_password)

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { awaitedCheck } from "../core/lookups.js";
 import { openDialog } from "../core/store.js";
 import { gameOf } from "../games/index.js";
-import { button, chip, choice, group, stepper } from "../parts/controls.js";
+import { bind, button, chip, choice, group, stepper } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { COLORS, dieFace, dieName, FACES } from "../parts/die.js";
 import { countOfDice, diceEntry, shapeKeys } from "../parts/keypad.js";
@@ -27,7 +27,7 @@ export function demoButtons(state) {
   const { demo } = state.parts;
   if (!demo) return null;
   return [
-    button("Throw", () => demo.busy || send(awaitedThrow(state)), {
+    button("Throw", () => send(awaitedThrow(state)), {
       key: "throw",
       class: "primary",
       icon: "die",
@@ -127,20 +127,12 @@ function openDemoTray() {
         diceEntry(draft, gameOf(table).colorMeanings?.(table), { faces, colors }),
         group(
           "By chance",
-          stepper("How many dice", hand.count, (count) => Object.assign(hand, { count }), {
-            min: 1,
-            max: MOST_DICE,
-          }),
+          stepper("How many dice", ...bind(hand, "count"), { min: 1, max: MOST_DICE }),
           button(`Roll ${countOfDice(hand.count)}`, () =>
             sendAndClose(throwOf(table, handful(shape))),
           ),
         ),
-        group(
-          "Mishap",
-          chip("The last die lands cocked", draft.cocked, (cocked) =>
-            Object.assign(draft, { cocked }),
-          ),
-        ),
+        group("Mishap", chip("The last die lands cocked", ...bind(draft, "cocked"))),
         demo.dice.length > 0 && lyingDice(demo.dice, draft.chosen),
         foot(
           button("Add these", () => throwThem(false), { disabled }),
@@ -158,7 +150,7 @@ function kindChoice({ kinds }) {
     value: kind,
     label: kind === USUAL ? "With a clover" : kind[0].toUpperCase() + kind.slice(1),
   }));
-  return choice("Kind of dice", options, hand.kind, (kind) => Object.assign(hand, { kind }));
+  return choice("Kind of dice", options, ...bind(hand, "kind"));
 }
 
 /** @param {LyingDie[]} dice @param {Set<number>} chosen */

@@ -4,13 +4,12 @@
 import { sendAndClose } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog, redraw } from "../core/store.js";
-import { button, choice, form, notice, submit, textField } from "../parts/controls.js";
-import { askFirst, foot } from "../parts/dialog.js";
+import { openDialog } from "../core/store.js";
+import { bind, button, choice, form, notice, submit, textField } from "../parts/controls.js";
+import { askFirst, defineDialog, foot } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 
 /** @import { Card, WifiState } from "../core/contract.js" */
-/** @import { AnyCommand } from "../core/actions.js" */
 
 const AS_TYPED = { autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
 const MOST_OFFERED = 8;
@@ -21,27 +20,25 @@ export const OFFLINE =
 /** @param {WifiState | undefined} wifi */
 export const isOffline = (wifi) => wifi?.on_hotspot && !wifi.wired;
 
-export function openWifi() {
-  openDialog(({ parts: { wifi } }) => {
-    const card = query("card", undefined, wifi?.fault);
-    if (!wifi) return null;
-    return {
-      title: "Wi-Fi and power",
-      body: [
-        wifi.failure && notice("warning", wifi.failure),
-        notice(wifi.fault ? "warning" : "info", condition(wifi)),
-        card?.hotspot && !wifi.fault && networks(wifi, card),
-        h("h3", "The Pi"),
-        h(
-          "div.row",
-          h("a.button", { href: "/card" }, icon("qr"), "Card to print"),
-          button("Restart", askToRestart, { icon: "repeat" }),
-          button("Shut down", askToShutDown, { icon: "power" }),
-        ),
-      ],
-    };
-  });
-}
+export const openWifi = defineDialog(({ parts: { wifi } }) => {
+  if (!wifi) return null;
+  const card = query("card", undefined, wifi.fault);
+  return {
+    title: "Wi-Fi and power",
+    body: [
+      wifi.failure && notice("warning", wifi.failure),
+      notice(wifi.fault ? "warning" : "info", condition(wifi)),
+      card?.hotspot && !wifi.fault && networks(wifi, card),
+      h("h3", "The Pi"),
+      h(
+        "div.row",
+        h("a.button", { href: "/card" }, icon("qr"), "Card to print"),
+        button("Restart", askToRestart, { icon: "repeat" }),
+        button("Shut down", askToShutDown, { icon: "power" }),
+      ),
+    ],
+  };
+});
 
 /** @param {WifiState} wifi */
 function condition(wifi) {
@@ -55,8 +52,9 @@ function condition(wifi) {
 /** @param {WifiState} wifi @param {Card} card */
 function networks(wifi, card) {
   const own = card.hotspot?.name ?? "";
-  const useOwn = () =>
-    ask("Use the Pi's own Wi-Fi?", toOwn(card), "Use it", { type: "wifi.hotspot" });
+  const useOwn = askFirst("Use the Pi's own Wi-Fi?", toOwn(card), "Use it", {
+    type: "wifi.hotspot",
+  });
   return [
     h("h3", "Networks"),
     h(
@@ -73,9 +71,9 @@ function networks(wifi, card) {
 
 /** @param {string} name @param {boolean} inUse @param {Card} card */
 function knownNetwork(name, inUse, card) {
-  const join = () => ask(`Join “${name}”?`, toOther(card), "Join", { type: "wifi.join", name });
+  const join = askFirst(`Join “${name}”?`, toOther(card), "Join", { type: "wifi.join", name });
   const after = inUse ? toOwn(card) : "To use it again, you will need its password.";
-  const forget = () => ask(`Forget “${name}”?`, after, "Forget it", { type: "wifi.forget", name });
+  const forget = askFirst(`Forget “${name}”?`, after, "Forget it", { type: "wifi.forget", name });
   const label = { class: "quiet danger", "aria-label": `Forget ${name}` };
   return entry(name, name, inUse, join, button("Forget", forget, label));
 }
@@ -98,10 +96,6 @@ function entry(label, name, inUse, use, more) {
 function openAdd(card) {
   // The password is in no draft, and this tab keeps it only until the tray has it.
   const login = { name: "", password: "" };
-  const set = (/** @type {keyof typeof login} */ field) => (/** @type {string} */ text) => {
-    login[field] = text;
-    redraw();
-  };
   openDialog(({ parts }) => {
     const nearby = (parts.wifi?.nearby ?? []).slice(0, MOST_OFFERED);
     const offered = nearby.map((name) => ({ value: name, label: name }));
@@ -109,9 +103,9 @@ function openAdd(card) {
       title: "Add a network",
       body: form(
         () => sendAndClose({ type: "wifi.add", ...login }),
-        nearby.length > 0 && choice("Nearby", offered, login.name, set("name")),
-        textField("Network's name", login.name, set("name"), { ...AS_TYPED, required: true }),
-        textField("Password, if it has one", login.password, set("password"), AS_TYPED),
+        nearby.length > 0 && choice("Nearby", offered, ...bind(login, "name")),
+        textField("Network's name", ...bind(login, "name"), { ...AS_TYPED, required: true }),
+        textField("Password, if it has one", ...bind(login, "password"), AS_TYPED),
         h("p.muted", toOther(card), " Unless you do so within five minutes, the Pi comes back."),
         foot(submit("Join")),
       ),
@@ -129,20 +123,18 @@ const toOwn = ({ hotspot, address }) =>
   `The Pi then makes its own Wi-Fi. Put this device on “${hotspot?.name}”, whose password is ` +
   `${hotspot?.password}, and scan the card or open ${address}.`;
 
-const askToRestart = () =>
-  ask("Restart the Pi?", "Everything is saved. It takes about a minute.", "Restart it", {
+const askToRestart = askFirst(
+  "Restart the Pi?",
+  "Everything is saved. It takes about a minute.",
+  "Restart it",
+  {
     type: "power.restart",
-  });
+  },
+);
 
-const askToShutDown = () =>
-  ask(
-    "Shut the Pi down?",
-    "Everything is saved. Unplug the Pi once its green light has stopped blinking, and plug it in to start it again.",
-    "Shut it down",
-    { type: "power.off" },
-  );
-
-/** @param {string} title @param {string} warning @param {string} label @param {AnyCommand} command */
-function ask(title, warning, label, command) {
-  askFirst(title, warning, label, command)();
-}
+const askToShutDown = askFirst(
+  "Shut the Pi down?",
+  "Everything is saved. Unplug the Pi once its green light has stopped blinking, and plug it in to start it again.",
+  "Shut it down",
+  { type: "power.off" },
+);
