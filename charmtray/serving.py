@@ -209,12 +209,12 @@ def _wind_down(site: Site, announcement: ExitStack) -> None:
     deadline = threading.Timer(FORCED_EXIT_S, os._exit, [0])
     deadline.daemon = True
     deadline.start()
-    atexit.register(_abandon_if_reading, site.station)
+    atexit.register(_abandon_if_reading)
 
 
-def _abandon_if_reading(station: Station) -> None:
+def _abandon_if_reading() -> None:
     """All is saved by now, and Python aborts if it ends while a thread is inside OpenCV."""
-    if station.is_reading:
+    if any(thread.name in ("frames", "reads") for thread in threading.enumerate()):
         os._exit(0)
 
 

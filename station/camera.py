@@ -79,7 +79,6 @@ class Camera:
         self.latest: Frame | None = None
         self._choice = choice
         self._attempt = _Attempt()
-        self._readers: list[threading.Thread] = []
         self._stopping = threading.Event()
         self._woken = threading.Event()
         """Set when the present opening, or the wait for the next, should end."""
@@ -106,11 +105,6 @@ class Camera:
         if self._supervisor.is_alive():
             self._supervisor.join(2 * STOP_WAIT_S)
 
-    @property
-    def is_reading(self) -> bool:
-        """True even after `stop`, if a frame is slow or a driver has hung."""
-        return any(reader.is_alive() for reader in self._readers)
-
     def _supervise(self) -> None:
         failures = 0
         while not self._stopping.is_set():
@@ -135,7 +129,6 @@ class Camera:
     def _run_attempt(self) -> None:
         attempt = self._attempt = _Attempt()
         reader = threading.Thread(target=self._read, args=[attempt], name="frames", daemon=True)
-        self._readers = [*filter(threading.Thread.is_alive, self._readers), reader]
         reader.start()
         while not attempt.over.wait(WATCHDOG_TICK_S):
             # A video or the demo tray is only ever slow, as on a busy machine.

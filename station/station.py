@@ -118,11 +118,6 @@ class Station:
     def state(self) -> State:
         return self._shown.state
 
-    @property
-    def is_reading(self) -> bool:
-        """True even after it has stopped, if a frame or a read is slow or a driver has hung."""
-        return self.camera.is_reading or self._watching.is_reading
-
     @on_tray
     def notify(self, about: str, sentence: str | None, *, passing: bool = False) -> None:
         """Put a notice on every page, or take it down with None. A `passing` one goes by itself

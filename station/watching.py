@@ -33,10 +33,6 @@ class Watching:
         self._reader: threading.Thread | None = None
         self._survivor = Survivor()
 
-    @property
-    def is_reading(self) -> bool:
-        return self._reader is not None and self._reader.is_alive()
-
     def watch_only(self, tray: Tray | None) -> None:
         """Ignore movement outside its corners."""
         if (region := tray.corners if tray else None) != self._region:
@@ -61,7 +57,7 @@ class Watching:
         if self._source is Source.CAMERA:
             # A camera decodes no frame that nobody waits for.
             time.sleep(self.watcher.idle_s)
-        if self.is_reading or not self.watcher.has_reads_due:
+        if (self._reader and self._reader.is_alive()) or not self.watcher.has_reads_due:
             return
         if self._source is Source.CAMERA:
             self._reader = threading.Thread(target=self._collect, name="reads", daemon=True)
