@@ -12,8 +12,8 @@ from rules.dice import Reading, Square
 from vision.detector import Focus
 from vision.judging import Guesses, judge
 from vision.photo import Picture, as_image
-from vision.profile import NEUTRAL, Profile, Tray, load_profile
-from vision.recognizer import Detection, Recognizer
+from vision.profile import Profile, Tray, load_profile
+from vision.recognizer import Recognizer
 from vision.seen import Image
 from vision.taught import Taught
 from vision.tray import TrayView, holds
@@ -77,16 +77,9 @@ class Reader:
         raises `ValueError`.
         """
         image = as_image(picture)
-        tray = self.tray_in(image.shape)
-        if tray:
-            detections = self._recognize_in_tray(image, tray)
-        else:
-            detections = self.recognizer.recognize(image, focus)
-        found = [Guesses.of(detection, blanks=self._blanks) for detection in detections]
-        if self._taught and found:
-            gains = tray.white_gains if tray else NEUTRAL
-            found = self._taught.amend(found, image, gains)
-        return judge(found, image.shape, tray.flat_dice if tray else ())
+        if tray := self.tray_in(image.shape):
+            return judge(self._guess_in_tray(image, tray), image.shape, tray.flat_dice)
+        return judge(self._guess(image, focus), image.shape)
 
     def die_at(self, image: Image, box: Sequence[float]) -> Square:
         """The top face of the die that a person boxed."""
@@ -101,10 +94,16 @@ class Reader:
         found = self.recognizer.locate(image, [Square(x, y, each) for each in sides])
         return judge([Guesses.of(found, blanks=True)], image.shape)[0]
 
-    def _recognize_in_tray(self, frame: Image, tray: Tray) -> list[Detection]:
-        view = TrayView(frame, tray)
-        detections = (
-            replace(detection, place=view.in_frame(detection.place))
-            for detection in self.recognizer.recognize(view.image, Focus(tray.die_px / view.shrink))
-        )
-        return [detection for detection in detections if holds(view.floor, detection.place)]
+    def _guess(self, image: Image, focus: Focus | None) -> list[Guesses]:
+        detections = self.recognizer.recognize(image, focus)
+        found = [Guesses.of(detection, blanks=self._blanks) for detection in detections]
+        return self._taught.amend(found, image) if self._taught and found else found
+
+    def _guess_in_tray(self, frame: Image, tray: Tray) -> list[Guesses]:
+        """All that needs pixels is done in the tray's view. Only then is a die put in the frame."""
+        view, found = TrayView(frame, tray), []
+        for guesses in self._guess(view.image, Focus(tray.die_px / view.shrink)):
+            place = view.in_frame(guesses.detection.place)
+            if holds(view.floor, place):
+                found.append(replace(guesses, detection=replace(guesses.detection, place=place)))
+        return found

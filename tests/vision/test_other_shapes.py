@@ -31,14 +31,14 @@ def handful(dice, seed=1, color="blue"):
     return cv2.resize(frame, None, fx=1.3, fy=1.3, interpolation=cv2.INTER_CUBIC), lying
 
 
-def taught(dice, say, seeds=(1,)):
+def taught(dice, say, seeds=(1,), tray=None):
     made = []
     for seed in seeds:
         frame, lying = handful(dice, seed)
         for die, seen in zip(lying, reader().read(frame), strict=True):
             label, crop = Label(say(die), shape=seen.shape), picture_of(frame, seen.square, None)
             made.append(example_of(f"{seed}-{die.id}", "correction", label, crop))
-    return reader().fitted(with_examples(Profile(), made))
+    return reader().fitted(with_examples(Profile(tray=tray), made))
 
 
 def detection(shapes, numerals, x=200, side=60, chance=1, steepness=0.1):
@@ -141,6 +141,18 @@ def test_one_correction_casts_doubt_on_a_sure_number_and_two_teach_it():
     answers = {frozenset({die.face, die.runner_up_face}) for die in once}
     assert answers == {frozenset({"7", "12"}), frozenset({"4", None})}
     assert {(die.face, die.sure) for die in twice} == {("12", True), ("4", True)}
+
+
+def test_a_taught_number_is_read_and_placed_alike_in_a_tray_that_is_set_up():
+    frame = cv2.copyMakeBorder(
+        handful("d12:7 d12:4", seed=5)[0], 0, 0, 1000, 0, cv2.BORDER_CONSTANT
+    )
+    corners = ((0.5, 0), (1, 0), (1, 1), (0.5, 1))
+    tray = Tray(camera="demo", frame_size=frame.shape[1::-1], corners=corners, die_px=92)
+    plain = reader().fitted(Profile(tray=tray)).read(frame)
+    seen = taught("d12:7", lambda _: "12", [1, 2], tray).read(frame)
+    assert [die.box for die in seen] == [die.box for die in plain]
+    assert sorted(die.face for die in seen) == ["12", "4"]
 
 
 def test_a_taught_number_keeps_its_shape_and_is_no_face_of_a_d6():

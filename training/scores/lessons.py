@@ -13,7 +13,7 @@ from training.render.materials import random_material
 from training.render.tables import Die, Table, Throw
 from training.scores.fitting import Case
 from vision.examples import cut_out
-from vision.profile import NEUTRAL, Example
+from vision.profile import Example
 from vision.recognizer import Detection, Recognizer
 from vision.shades import shades_in
 from vision.taught import faces_of
@@ -94,7 +94,7 @@ def lesson_cases(recognizer: Recognizer, lesson: Lesson) -> Iterator[tuple[Case,
         if not (seen := _seen(recognizer, throw, dice)):
             continue
         finds = [found for found, _ in seen]
-        crops = faces_of(finds, throw.image, NEUTRAL)
+        crops = faces_of(finds, throw.image)
         shades = shades_in(crops)
         for (found, die), shade, (nearest, evidence) in zip(
             seen, shades, prints.nearest(finds, crops, shades), strict=True

@@ -10,11 +10,10 @@ import numpy as np
 
 from rules.dice import Shape
 from vision.crops import crop
-from vision.examples import balanced
 from vision.face_match import PATTERN_PX
 from vision.judging import Guesses
 from vision.network import Score
-from vision.profile import Bgr, Profile
+from vision.profile import Profile
 from vision.recognizer import Detection, Recognizer
 from vision.seen import Image
 from vision.shades import shades_in
@@ -45,13 +44,13 @@ class Taught:
         self._colors = TaughtColors([each for each in known if each.example.color], color_score)
         self.has_blanks = self._faces.has_blanks
 
-    def amend(self, found: Sequence[Guesses], image: Image, white_gains: Bgr) -> list[Guesses]:
-        crops = faces_of([guesses.detection for guesses in found], image, white_gains)
+    def amend(self, found: Sequence[Guesses], image: Image) -> list[Guesses]:
+        crops = faces_of([guesses.detection for guesses in found], image)
         shades = shades_in(crops)
         found = [self._numerals.amend(*pair, image) for pair in zip(found, shades, strict=True)]
         found = self._faces.amend(found, crops, shades)
         return [self._colors.amend(*pair) for pair in zip(found, shades, strict=True)]
 
 
-def faces_of(dice: Sequence[Detection], image: Image, white_gains: Bgr) -> Image:
-    return np.array([balanced(crop(image, die.place, PATTERN_PX), white_gains) for die in dice])
+def faces_of(dice: Sequence[Detection], image: Image) -> Image:
+    return np.array([crop(image, die.place, PATTERN_PX) for die in dice])
