@@ -10,10 +10,8 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
-from fastapi import FastAPI
 
 from charmtray.output import InputError, print_error, qr_code
 from hardware.machine.wifi import WifiKeeper
@@ -31,6 +29,7 @@ from server import (
     machine,
     my_dice,
     overlay,
+    pairing,
     recovery,
     remote,
     roll_rules,
@@ -39,7 +38,6 @@ from server import (
 )
 from server.access import Access, plain
 from server.addresses import as_https, is_loopback, page_addresses, pairing_link, phone_link
-from server.app import guarded_app
 from server.ports import ListenError, Ports
 from server.run import Server
 from server.running import announce
@@ -85,12 +83,6 @@ class Options:
     wifi: WifiKeeper | None = None
 
 
-class Assembly(NamedTuple):
-    site: Site
-    app: FastAPI
-    choice: CameraChoice
-
-
 def serve(options: Options) -> None:
     logging.basicConfig(format="%(message)s")
     memory.share_one_heap()
@@ -100,11 +92,11 @@ def serve(options: Options) -> None:
             stack.enter_context(options.wifi)
         while True:
             try:
-                site, app, choice = assemble(options, stack)
+                site = assemble(options, stack)
                 break
             except StorageError as fault:
                 options = _serve_recovery(options, fault)
-        station, ports = site.station, site.ports
+        station, ports, choice = site.station, site.ports, site.station.camera.choice
         announcement = stack.enter_context(ExitStack())
         announcement.enter_context(announce(options.data, options.host, site.port))
         stack.enter_context(station.running())
@@ -115,7 +107,7 @@ def serve(options: Options) -> None:
             _print_phone_invitation(site)
         # All that exists by now stays. Searching it for garbage only delays rolls and exit.
         gc.freeze()
-        Server(app, ports, on_exit=lambda: _wind_down(site, announcement)).run([ports.http])
+        Server(site, on_exit=lambda: _wind_down(announcement)).run([ports.http])
 
 
 def _serve_recovery(options: Options, fault: StorageError) -> Options:
@@ -129,9 +121,10 @@ def _serve_recovery(options: Options, fault: StorageError) -> Options:
             access, ports = Access(options.data, options.code), _open_ports(options, stack)
         except (OSError, ListenError):
             raise InputError(str(fault)) from fault
-        site = BaseSite(ports, access, options.origins)
+        site = BaseSite(ports, access, options.host_names, options.origins)
+        pairing.attach(site)
         recovery.attach(site, options.data, fault, restart)
-        server = Server(guarded_app(site, options.host_names), ports, site.end_streams)
+        server = Server(site)
         print_error(str(fault))
         _print_invitation(site, options.data)
         server.run([ports.http])
@@ -139,7 +132,7 @@ def _serve_recovery(options: Options, fault: StorageError) -> Options:
     return replace(options, port=ports.port, https_port=ports.https_port)
 
 
-def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -> Assembly:
+def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -> Site:
     """Construct all the parts, and start neither the camera nor the server.
 
     Raises `StorageError` for a journal that cannot be opened.
@@ -156,13 +149,15 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
     cv2.setNumThreads(1)
     station = Station(table, Camera(choice), reader or Reader(), options.data)
     stack.enter_context(station)
-    site = Site(ports, Access(options.data, options.code), options.origins, station)
+    access = Access(options.data, options.code)
+    site = Site(station, ports, access, options.host_names, options.origins)
     record_throws(station)
     teach_corrections(station)
     keep_lesson(station, options.data)
     delete_pictures_with_campaigns(station)
     if options.webhook:
         stack.callback(Webhook(station, options.data, "webhook", options.webhook).close)
+    pairing.attach(site)
     api.attach(site)
     demo.attach(site)
     roll_rules.attach(RuleKeeper(station, RuleFiles(options.data / "rules")), site)
@@ -176,11 +171,11 @@ def assemble(options: Options, stack: ExitStack, reader: Reader | None = None) -
     trial.attach(site)
     my_dice.attach(site)
     machine.attach(options.wifi, site)
-    camera.attach(CameraControls(station, choice), site)
+    camera.attach(CameraControls(station), site)
     ui.attach_pictures(site)
     ui.attach_campaigns(site)
     ui.attach_table(site)
-    return Assembly(site, guarded_app(site, options.host_names), choice)
+    return site
 
 
 def _delete_drafts(data: Path) -> None:
@@ -203,9 +198,8 @@ def _open_ports(options: Options, stack: ExitStack, *, for_phone: bool = False) 
     return ports
 
 
-def _wind_down(site: Site, announcement: ExitStack) -> None:
+def _wind_down(announcement: ExitStack) -> None:
     announcement.close()
-    site.end_streams()
     deadline = threading.Timer(FORCED_EXIT_S, os._exit, [0])
     deadline.daemon = True
     deadline.start()

@@ -15,7 +15,6 @@ from charmtray.serving import Options, assemble
 from hardware.machine.radio import Radio
 from hardware.machine.wifi import WifiKeeper
 from server import recovery
-from server.site import BaseSite
 from table.errors import StorageError
 
 Schema = dict[str, Any]
@@ -148,11 +147,9 @@ def describe_server() -> Schema:
         # The keeper is never started. It is there so that an installed Pi's commands are too.
         wifi = WifiKeeper(Radio())
         options = Options("demo", "127.0.0.1", 0, Path(data), None, [], webhook=None, wifi=wifi)
-        site, app, *_ = assemble(options, stack)
-        stand_in = BaseSite(site.ports, site.access, origins=())
-        recovery.attach(stand_in, Path(data), StorageError(), restart=lambda: None)
-        app.include_router(stand_in.router)
-        return app.openapi()
+        site = assemble(options, stack)
+        recovery.attach(site, Path(data), StorageError(), restart=lambda: None)
+        return site.app.openapi()
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
@@ -77,11 +77,6 @@ class RequestError(HTTPException):
         return Response(body, self.status_code, headers, "application/json")
 
 
-def explain_errors(app: FastAPI) -> None:
-    for kind in (*REFUSALS, OSError, HTTPException, RequestValidationError, ClientDisconnect):
-        app.add_exception_handler(kind, _respond)
-
-
 async def _respond(_: Request, error: Exception) -> Response:
     return _as_request_error(error).response()
 
@@ -104,3 +99,8 @@ def _as_request_error(error: Exception) -> RequestError:
         if isinstance(error, kind):
             return RequestError(status, reason, str(error))
     return RequestError(400, *UNREADABLE)
+
+
+HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (*REFUSALS, OSError, HTTPException, RequestValidationError, ClientDisconnect), _respond
+)

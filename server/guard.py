@@ -8,7 +8,6 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from server import limits, origins
-from server.addresses import AllowedHosts
 from server.errors import RequestError
 from server.pairing import check_paired
 from server.site import BaseSite
@@ -36,30 +35,31 @@ HEADERS = {
 class Guard:
     """Checks the host, the origin, the table code and the body's size, in that order."""
 
-    def __init__(self, app: ASGIApp, site: BaseSite, hosts: AllowedHosts) -> None:
-        self._app = app
+    def __init__(self, site: BaseSite) -> None:
         self._site = site
-        self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        sharing: dict[str, str] = {}
+        added = dict(HEADERS)
+        if scope["path"].startswith("/static/"):
+            # Browsers may keep these, but ask each time, so that an upgrade shows at once.
+            added["Cache-Control"] = "no-cache"
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in (HEADERS | sharing).items():
+                for name, value in added.items():
                     headers.setdefault(name, value)
             await send(message)
 
         request = Request(scope)
-        app = self._app
+        app: ASGIApp = self._site.app
         writes = request.method not in READING_METHODS
         try:
             self._check_host(request)
             if writes:
                 _check_origin(request)
             if invited := origins.is_invited(request, self._site.origins):
-                sharing["Access-Control-Allow-Origin"] = request.headers["origin"]
+                added["Access-Control-Allow-Origin"] = request.headers["origin"]
             if invited and request.method == "OPTIONS":
                 app = Response(status_code=204, headers=origins.PREFLIGHT_HEADERS)
             elif not f"{scope['path']}/".startswith(OPEN_PATHS):
@@ -69,17 +69,15 @@ class Guard:
         except RequestError as error:
             may_pair = not writes and error.reason == "unpaired"
             page = PAIRING_PAGES.get(scope["path"]) if may_pair else None
-            response = RedirectResponse(page, 303) if page else error.response()
-            await response(scope, receive, send_with_headers)
-        else:
-            await app(scope, receive, send_with_headers)
+            app = RedirectResponse(page, 303) if page else error.response()
+        await app(scope, receive, send_with_headers)
 
     def _check_access(self, request: Request, *, invited: bool) -> None:
         if not origins.has_read_token(request, self._site.access, invited=invited):
             check_paired(request, self._site.access)
 
     def _check_host(self, request: Request) -> None:
-        if not self._hosts.allows(request.headers.get("host", "")):
+        if not self._site.hosts.allows(request.headers.get("host", "")):
             raise RequestError(
                 400,
                 "foreign-host",

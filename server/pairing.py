@@ -1,7 +1,7 @@
 """Pairing a browser with the table code, and inviting the next one."""
 
 import segno
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 from pydantic import BaseModel, Field, computed_field
 
@@ -79,10 +79,8 @@ def invite(site: BaseSite, request: Request, seat: int | None = None) -> Invite:
     return Invite(code=code, link=link, addresses=addresses)
 
 
-def routes(site: BaseSite) -> APIRouter:
-    router = APIRouter()
-
-    @router.get("/pair", include_in_schema=False)
+def attach(site: BaseSite) -> None:
+    @site.router.get("/pair", include_in_schema=False)
     async def pair_by_link(request: Request, code: str | None = None, to: str = "") -> Response:
         if code is None:
             return FileResponse(STATIC / "pair.html")
@@ -94,16 +92,14 @@ def routes(site: BaseSite) -> APIRouter:
         page = f"/{to}" if to in ("phone", "card") else "/"
         return pair(request, RedirectResponse(page, 303), site.access)
 
-    @router.post("/pair", status_code=204)
+    @site.router.post("/pair", status_code=204)
     async def pair_by_code(request: Request, guess: Guess) -> Response:
         site.access.check_guess(guess.code, _client(request))
         return pair(request, Response(status_code=204), site.access)
 
-    @router.get("/ui/invite")
+    @site.router.get("/ui/invite")
     def invitation(request: Request, seat: int | None = None) -> Invite:
         return invite(site, request, seat)
-
-    return router
 
 
 def _cookie_name(request: Request) -> str:

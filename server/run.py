@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 import uvicorn
-from starlette.types import ASGIApp
 
 from server import limits
-from server.ports import Ports
+from server.guard import Guard
+from server.site import BaseSite
 
 # Long enough for an answer that is on its way, short enough to exit within two seconds.
 FAREWELL_STEPS = 10
@@ -25,10 +25,10 @@ class Server(uvicorn.Server):
     It then raises any such signal again, so `run` returns only after `should_exit`.
     """
 
-    def __init__(self, app: ASGIApp, ports: Ports, on_exit: Callable[[], None]) -> None:
+    def __init__(self, site: BaseSite, on_exit: Callable[[], None] = lambda: None) -> None:
         super().__init__(
             uvicorn.Config(
-                app,
+                Guard(site),
                 ws="none",
                 lifespan="off",
                 log_config=None,
@@ -41,14 +41,14 @@ class Server(uvicorn.Server):
                 timeout_graceful_shutdown=REQUESTS_FINISH_S,
             )
         )
-        self._ports, self._on_exit = ports, on_exit
+        self._site, self._on_exit = site, on_exit
         self._silent_since: dict[tuple[Any, Any], float] = {}
 
     async def on_tick(self, counter: int) -> bool:
         self._hang_up_on_the_silent()
         # The https port may be opened at any time.
-        if self._ports.https and len(self.servers) == 1:
-            await self._serve_tls(*self._ports.https)
+        if len(self.servers) == 1 and (https := self._site.ports.https):
+            await self._serve_tls(*https)
         return await super().on_tick(counter)
 
     async def _serve_tls(self, listener: socket.socket, context: ssl.SSLContext) -> None:
@@ -79,6 +79,7 @@ class Server(uvicorn.Server):
                 connection.transport.close()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._site.end_streams()
         self._on_exit()
         self._hang_up_after(FAREWELL_STEPS)
         await super().shutdown(sockets)

@@ -77,7 +77,7 @@ class Camera:
         self.status = CameraStatus(choice.device.traits, choice.device.name, "starting")
         self.source: FrameSource | None = None
         self.latest: Frame | None = None
-        self._choice = choice
+        self.choice = choice
         self._attempt = _Attempt()
         self._stopping = threading.Event()
         self._woken = threading.Event()
@@ -123,7 +123,7 @@ class Camera:
 
     def _announce_choice(self) -> None:
         if not self._stopping.is_set():
-            self.latest, device = None, self._choice.device
+            self.latest, device = None, self.choice.device
             self._tell(CameraStatus(device.traits, device.name, "starting"))
 
     def _run_attempt(self) -> None:
@@ -134,7 +134,7 @@ class Camera:
             # A video or the demo tray is only ever slow, as on a busy machine.
             if self.status.traits.live and time.monotonic() > attempt.hung_at:
                 attempt.end("failed", HUNG)
-            elif self._woken.is_set() or self._choice.found_better():
+            elif self._woken.is_set() or self.choice.found_better():
                 self.reopen()
         self.source = None
         if self._woken.is_set():
@@ -153,7 +153,7 @@ class Camera:
     def _read(self, attempt: _Attempt) -> None:
         try:
             attempt.hung_at = time.monotonic() + HUNG_OPEN_S
-            attempt.source = self._choice.device.open()
+            attempt.source = self.choice.device.open()
             if not attempt.over.is_set():
                 self._relay(attempt.source, attempt)
         except CameraError as error:
@@ -168,7 +168,7 @@ class Camera:
                 attempt.source.close()
 
     def _relay(self, source: FrameSource, attempt: _Attempt) -> None:
-        if mirrored := self._choice.mirrored:
+        if mirrored := self.choice.mirrored:
             # A name of its own, since a tray that was set up unflipped now lies elsewhere.
             source.name += ", mirrored"
         self.source = source

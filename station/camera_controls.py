@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 from hardware.phone import FrameLabel
 from hardware.selection import PHONE
 from rules.dice import Source
-from station.choice import CameraChoice
 from station.station import Station
 from station.worker import on_tray
 from vision.roll import PicturedRoll
@@ -48,11 +47,11 @@ class CameraChoiceState(BaseModel, frozen=True):
 class CameraControls:
     """Safe from any thread, and blocking."""
 
-    def __init__(self, station: Station, choice: CameraChoice) -> None:
-        self._station, self._choice, self.tray = station, choice, station.tray
+    def __init__(self, station: Station) -> None:
+        self._station, self._choice, self.tray = station, station.camera.choice, station.tray
         self._report: PhoneReport | None = None
         self._opening_saw_dice = False
-        choice.phone.on_fresh_start = self._phone_started_afresh
+        self._choice.phone.on_fresh_start = self._phone_started_afresh
         station.camera.changed.add(lambda _: self._note_report(self._report))
         station.rolls.add(self._see_roll)
         self._note_report(None)

@@ -124,8 +124,9 @@ def rigged(data, camera=None, read=None, webhook=None, **options):
         camera = Device(GIVEN, camera.name, camera.traits, camera.open)
     with ExitStack() as stack:
         options = Options(camera, "127.0.0.1", 0, data, CODE, [], webhook, **options)
-        site, app, choice = assemble(options, stack, StandInReader(read) if read else reader())
-        server = Server(app, site.ports, site.end_streams)
+        site = assemble(options, stack, StandInReader(read) if read else reader())
+        choice = site.station.camera.choice
+        server = Server(site)
         thread = threading.Thread(target=server.run, args=[[site.ports.http]], daemon=True)
         stack.enter_context(site.station.running())
         # A phone has nothing to say until the test sends a frame.
@@ -134,7 +135,7 @@ def rigged(data, camera=None, read=None, webhook=None, **options):
         try:
             with Client(site.port, CODE) as client, Client(site.port, None) as stranger:
                 client.state()
-                yield Rig(site, app, choice, site.station, client, stranger)
+                yield Rig(site, site.app, choice, site.station, client, stranger)
         finally:
             server.should_exit = True
             thread.join(PATIENCE_S)

@@ -85,7 +85,7 @@ def started(data, receiver):
         except DamagedJournalError:
             said += recover(data, try_out)[0].losses
             tray = assemble(options, stack, StandInReader(one_die))
-        station, access = tray.site.station, tray.site.access
+        station, access = tray.station, tray.access
         campaigns = [each.id for each in station.table.view().campaigns]
         for campaign in campaigns:
             list(campaign_file.export_campaign(station, campaign))
@@ -95,14 +95,14 @@ def started(data, receiver):
         has = {
             "journal": [station.table.export_campaign(each) for each in campaigns],
             "access": (access.code, access.token("browser"), access.refused_code),
-            "https": (bool(tray.site.ports.https), (data / "https.pem").read_bytes()),
+            "https": (bool(tray.ports.https), (data / "https.pem").read_bytes()),
             "profile": station.calibrator.own.profile,
             "demo-profile": station.calibrator.demo.profile,
             "rules": [each.playable for each in RuleFiles(data / "rules").entries()],
             "lesson": (lesson := station.activities.find(Lesson)) and lesson.draft,
             "trial": station.calibrator.offer.is_open,
-            "camera": tray.choice.id,
-            "origins": tray.site.origins,
+            "camera": station.camera.choice.id,
+            "origins": tray.origins,
             "discord": "discord" in station.state.parts,
             "pictures": [
                 *pictures.each(pictures.rolls(PAGE)),
