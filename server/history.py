@@ -32,18 +32,6 @@ class HistoryPage(BaseModel):
     sessions: list[int]
 
 
-class ColorFairness(BaseModel):
-    report: fairness.ColorReport
-    throws: int
-    headline: str
-    text: str
-
-
-class Fairness(BaseModel):
-    colors: list[ColorFairness]
-    tested: int
-
-
 def attach(site: Site) -> None:
     table = site.station.table
 
@@ -92,20 +80,9 @@ def attach(site: Site) -> None:
         return download(content, _file_name(campaign.name, rolls), ".md", "text/markdown")
 
     @site.router.get("/ui/fairness")
-    def fairness_by_color() -> Fairness:
+    def fairness_by_color() -> list[fairness.ColorReport]:
         counts = table.history.face_counts(table.view().campaign.id)
-        reports = fairness.judge(counts, table.vocabulary.kinds)
-        tested = sum(report.chance is not None for report in reports)
-        colors = [
-            ColorFairness(
-                report=report,
-                throws=report.throws,
-                headline=fairness.HEADLINES[report.finding],
-                text=fairness.explain(report, tested),
-            )
-            for report in reports
-        ]
-        return Fairness(colors=colors, tested=tested)
+        return fairness.judge(counts, table.vocabulary.kinds)
 
 
 def _file_name(campaign: str, rolls: Rolls) -> str:

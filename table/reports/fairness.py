@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from pydantic import computed_field
+
 from rules.charm import CharmOn
 from rules.dice import CHARM, Kind, Shape
 from table.grammar import counted
@@ -50,6 +52,14 @@ class ColorReport(Tally):
     finding: Finding
     throws_needed: int
     """How many more it takes before they can be said to look fair."""
+    colors: int
+    """How many are tested, once this one is."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def told(self) -> tuple[str, str]:
+        """A headline, and the finding in a few sentences."""
+        return HEADLINES[self.finding], explain(self)
 
 
 def judge(counts: Mapping[Shape, Counts], kinds: Sequence[Kind] = ()) -> list[ColorReport]:
@@ -61,7 +71,7 @@ def judge(counts: Mapping[Shape, Counts], kinds: Sequence[Kind] = ()) -> list[Co
 
 def _report(tally: Tally, colors: int) -> ColorReport:
     needed = max(0, _enough_throws(tally, colors) - tally.throws)
-    report = partial(ColorReport, **vars(tally), throws_needed=needed)
+    report = partial(ColorReport, **vars(tally), throws_needed=needed, colors=colors)
     if tally.shared:
         return report(chi_square=None, chance=None, finding="mixed", throws_needed=0)
     if _until_tested(tally):
@@ -106,8 +116,7 @@ def _chance_as_two_makes(tally: Tally) -> float:
     return chi_square.tail(chi_square.statistic(evened, tally.repeats), len(evened) - 1)
 
 
-def explain(report: ColorReport, colors: int) -> str:
-    """The finding in a few sentences. `colors` is how many were tested."""
+def explain(report: ColorReport) -> str:
     more = counted(report.throws_needed, "more throw")
     if report.shared:
         return (
@@ -119,7 +128,7 @@ def explain(report: ColorReport, colors: int) -> str:
         return f"The first test needs {first}, and calling them fair needs {more}."
     luck = f"Fair dice stray this far from even {_how_often(report.chance)}"
     if report.finding in ("undecided", "fair") and report.chance < SUSPECT_LEVEL:
-        luck += f", which is no surprise with {colors} groups tested"
+        luck += f", which is no surprise with {report.colors} groups tested"
     bias = f"a {'side' if report.kind else 'face'} that comes up 50% too often"
     match report.finding:
         case "undecided":

@@ -272,13 +272,6 @@ export interface ColorEntry {
   trait?: Trait | null;
 }
 
-export interface ColorFairness {
-  report: ColorReport;
-  throws: number;
-  headline: string;
-  text: string;
-}
-
 export interface ColorGroupView {
   name: string;
   trait: Trait | null;
@@ -306,6 +299,8 @@ export interface ColorReport {
   chance: number | null;
   finding: "too_few" | "undecided" | "fair" | "suspect" | "uneven" | "mixed";
   throws_needed: number;
+  colors: number;
+  told: [string, string];
 }
 
 export type Command =
@@ -678,11 +673,6 @@ export interface FaceLook {
   kind: string | null;
   picture: string;
   color: string | null;
-}
-
-export interface Fairness {
-  colors: ColorFairness[];
-  tested: number;
 }
 
 export interface Feed {
@@ -1888,7 +1878,7 @@ export interface Routes {
   exportCampaign: { takes: { campaign: number }; gives: null };
   exportDice: { takes: { profile: "own" | "demo"; set_name: string }; gives: null };
   faceJpeg: { takes: { id: string }; gives: null };
-  fairnessByColor: { takes: undefined; gives: Fairness };
+  fairnessByColor: { takes: undefined; gives: ColorReport[] };
   history: { takes: { character?: string | null; session?: number | null; before?: number | null; rolls_only?: boolean }; gives: HistoryPage };
   historyCsv: { takes: { character?: string | null; session?: number | null; zone?: string | null }; gives: null };
   httpsLinks: { takes: undefined; gives: HttpsLinks };

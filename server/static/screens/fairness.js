@@ -4,7 +4,7 @@ import { meter, notice } from "../parts/controls.js";
 import { defineDialog } from "../parts/dialog.js";
 import { COLORS, dieFace } from "../parts/die.js";
 
-/** @import { ColorFairness, ColorReport } from "../core/contract.js" */
+/** @import { ColorReport } from "../core/contract.js" */
 
 /** The chart's top is at least this many times the even count, so that noise looks like noise. */
 const HEADROOM = 1.5;
@@ -14,14 +14,14 @@ const MOST_DRAWN = 8;
 const MOST_DIGITS = 32;
 
 export const openFairness = defineDialog(({ table, parts }) => {
-  const fairness = query("fairnessByColor", undefined, [table.version, table.log[0]?.id]);
+  const reports = query("fairnessByColor", undefined, [table.version, table.log[0]?.id]);
   return {
     title: "Are my dice fair?",
     wide: true,
-    body: fairness && [
-      fairness.colors.length === 0 && notice("info", nothingYet("demo" in parts)),
-      fairness.colors.length > 0 && h("div.cards.fairness", fairness.colors.map(colorCard)),
-      h("p.muted.small", method(fairness.tested)),
+    body: reports && [
+      reports.length === 0 && notice("info", nothingYet("demo" in parts)),
+      reports.length > 0 && h("div.cards.fairness", reports.map(colorCard)),
+      h("p.muted.small", method(reports)),
     ],
   };
 });
@@ -33,8 +33,9 @@ function nothingYet(simulated) {
     : "Throw dice in the tray, in a check or just for this, and their faces are counted here.";
 }
 
-/** @param {number} tested */
-function method(tested) {
+/** @param {ColorReport[]} reports */
+function method(reports) {
+  const tested = reports.filter(({ chance }) => chance !== null).length;
   return [
     "Each die that the camera saw thrown in this campaign is one throw, with misreads put right. ",
     "Typed, photographed, simulated and cocked dice are left out. Dice of one shape, color and kind are judged together. ",
@@ -42,9 +43,11 @@ function method(tested) {
   ];
 }
 
-/** @param {ColorFairness} judged */
-function colorCard({ report, throws, headline, text }) {
+/** @param {ColorReport} report */
+function colorCard(report) {
   const { color, kind, shape, faces, throws_needed, chi_square, chance } = report;
+  const [headline, text] = report.told;
+  const throws = report.counts.reduce((sum, each) => sum + each);
   const what = kind ?? (shape !== "d6" && shape);
   const colored = color === "other" ? "Other colors" : `${color} dice`;
   const name = what ? `${what}, ${colored.toLowerCase()}` : colored;

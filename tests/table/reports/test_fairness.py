@@ -55,14 +55,14 @@ def test_so_does_the_tail_for_dice_with_fewer_faces(freedom, value):
 def test_what_is_found_and_how_it_is_told(counts, finding, words):
     (report,) = judge(tally(red=counts))
     assert report.finding == finding
-    assert words in explain(report, colors=1)
+    assert words in explain(report)
 
 
 def test_several_colors_are_allowed_for():
     odd, even = [5, 8, 9, 8, 10, 20], [10] * 6
     blue, _, _ = judge(tally(blue=odd, green=even, red=even))
     assert (blue.chi_square, blue.finding) == (pytest.approx(13.4), "undecided")
-    assert "no surprise with 3 groups tested" in explain(blue, colors=3)
+    assert "no surprise with 3 groups tested" in explain(blue)
     assert blue.throws_needed == ENOUGH_THROWS[3] - 60
 
 
@@ -99,7 +99,7 @@ def test_a_taught_die_is_judged_by_its_own_faces_and_their_repeats():
     assert (numbered.kind, numbered.throws) == (None, 3)
     assert (raid.kind, raid.faces, raid.chi_square) == ("Raid", ("axe", "shield", "blank"), 0)
     (raid,) = judge_red(axe=200, shield=200, blank=200)
-    assert "The shield came up 200 times, where 100 would be even" in explain(raid, colors=1)
+    assert "The shield came up 200 times, where 100 would be even" in explain(raid)
     (wounds,) = judge_red(_1=20, _2=20, _3=10, blood=10)
     assert (wounds.kind, wounds.chi_square) == ("Wounds", 0)
 
@@ -160,7 +160,7 @@ def test_each_shape_is_judged_by_its_own_faces(evening):
         for one in reports
     }
     assert seen == {"d4": ["2"], "d6": ["3"], "d8": ["5"], "d%": ["00"], "d20": ["3", "20"]}
-    assert "The first test needs 98 more throws" in explain(reports[-1], colors=1)
+    assert "The first test needs 98 more throws" in explain(reports[-1])
 
 
 def test_a_real_throw_counts_once_however_often_it_is_undone_and_used(evening):
