@@ -54,7 +54,7 @@ def sync(path: Path) -> None:
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """Gives a draft to write, which then gets that name. A power cut leaves it whole or none."""
-    draft = path.with_name("draft.sqlite3")
+    draft = path.with_name("journal.draft")
     try:
         draft.unlink(missing_ok=True)
         yield draft
