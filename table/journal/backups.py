@@ -69,10 +69,16 @@ class Backups:
         return next(filter(would_open, self.kept()), None)
 
     def _run(self) -> None:
-        wait = FIRST_AFTER_S
-        while not self._stopping.wait(wait):
+        if not self._stopping.wait(FIRST_AFTER_S):
             self.make()
-            wait = INTERVAL_S
+            self.check_older()
+        while not self._stopping.wait(INTERVAL_S):
+            self.make()
+
+    def check_older(self) -> None:
+        """Nothing else reads them until they are needed, and damage warns of a failing disk."""
+        for backup in self.kept()[1:]:
+            self._check(backup)
 
     def make(self) -> None:
         """Backs up what has changed. A damaged journal never pushes out a good backup."""
@@ -107,13 +113,15 @@ class Backups:
 
     def _is_up_to_date(self, backup: Path) -> bool:
         """A backup can be damaged too, and is then made again."""
-        if revision_of(backup) not in (None, revision_of(self._journal)):
-            return False
+        return revision_of(backup) in (None, revision_of(self._journal)) and self._check(backup)
+
+    def _check(self, backup: Path) -> bool:
+        """Whether it is intact. The log hears of one that is not."""
         with suppress(*FAULTS), self._reading(backup) as db:
             if is_intact(db):
                 return True
-        if not self._stopping.is_set():
-            log.warning("The backup %s is damaged, so a new one is made.", backup)
+        if backup.exists() and not self._stopping.is_set():
+            log.warning("The backup %s is damaged, and cannot be restored.", backup)
         return False
 
     def _rotate(self) -> None:

@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from table.grammar import counted
 from table.journal import files, losses, salvage
 from table.journal.backups import Backups
 from table.journal.soundness import connect_read_only
@@ -45,7 +46,8 @@ def recover(folder: Path, try_out: TryOut) -> tuple[Plan, Path]:
 def _plan(folder: Path, try_out: TryOut, salvaged: Path | None = None) -> Plan:
     """With no sound backup, this writes the file `salvaged`, or else a temporary one."""
     journal = folder / files.FILE_NAME
-    backup = Backups(journal).latest_sound()
+    backups = Backups(journal)
+    backup = backups.latest_sound()
     with salvage.opened(journal) as damaged:
         held = losses.Contents.of(damaged)
         if backup is None:
@@ -54,7 +56,10 @@ def _plan(folder: Path, try_out: TryOut, salvaged: Path | None = None) -> Plan:
                 return Plan(None, [*losses.of_salvage(held, new)])
     all_seen = files.RevisionNote(folder).read() in (None, held.revision)
     with closing(connect_read_only(backup)) as db:
-        return Plan(backup, [*losses.of_backup(held, db, all_seen=all_seen)])
+        told = [*losses.of_backup(held, db, all_seen=all_seen)]
+    if later := backups.kept().index(backup):
+        told.append(f"Damage has also spoilt {counted(later, 'later backup')}.")
+    return Plan(backup, told)
 
 
 @contextmanager

@@ -172,6 +172,17 @@ def test_the_backup_that_is_named_is_sound_and_a_damaged_one_is_made_again(tmp_p
         change(path, b"My campaign", b"My champagn")
     with pytest.raises(DamagedJournalError, match="journal-000001"):
         Table(tmp_path)
+    assert "spoilt 2 later backups" in told_and_recovered(tmp_path)
+
+
+def test_a_damaged_older_backup_is_told_of(evening, caplog):
+    for _ in range(3):
+        evening.throw("3")
+        back_up(evening)
+    oldest = min(evening.folder.glob("backups/*"))
+    change(oldest, b"My campaign", b"My champagn")
+    evening.table._database.backups.check_older()
+    assert caplog.messages == [f"The backup {oldest} is damaged, and cannot be restored."]
 
 
 def test_with_no_sound_backup_all_but_the_damaged_row_is_kept(tmp_path):
