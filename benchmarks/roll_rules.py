@@ -47,7 +47,7 @@ def try_odds(text: str, count: int) -> None:
     with suppress(odds.NoOddsError):
         terms = parse(text).terms({})
         dice = [Die(UNREAD, shape=shape) for shape in terms.rule.throws[0].shapes_of(count)]
-        odds.odds(terms, odds.dice_for(terms, dice), odds.first_tally(terms.rule))
+        odds.odds(terms, dice, tally=odds.first_tally(terms.rule))
 
 
 def main() -> None:

@@ -5,18 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from charmtray.dice_options import parse_dice
 from charmtray.output import InputError, UsageError, print_json
-from charmtray.reading import open_reader, open_vocabulary
+from charmtray.reading import open_reader, open_vocabulary, path_option
 from rules.dice import UNREAD, UNTAUGHT, Die, Doubt, Reading, Vocabulary
 from rules.doubts import Meaning, doubts_that_matter
 
-PhotoOption = Annotated[
-    Path | None,
-    typer.Option("--photo", metavar="FILE", readable=False, help="A photo of the dice."),
-]
+PhotoOption = Annotated[Path | None, path_option("FILE", "A photo of the dice.")]
 
 
 @dataclass(frozen=True)

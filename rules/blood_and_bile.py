@@ -103,8 +103,7 @@ class Move(StrEnum):
     ASSET = "asset"
 
 
-@dataclass(frozen=True)
-class Prospect:
+class Prospect(NamedTuple):
     """What to expect from a choice, if the best play follows it."""
 
     chance: Fraction
@@ -209,9 +208,4 @@ def _mean(figures: Iterable[Fraction | int]) -> Fraction:
 
 
 def _average(prospects: Sequence[Prospect]) -> Prospect:
-    return Prospect(
-        _mean(found.chance for found in prospects),
-        _mean(found.successes for found in prospects),
-        _mean(found.blood for found in prospects),
-        _mean(found.asset for found in prospects),
-    )
+    return Prospect(*map(_mean, zip(*prospects, strict=True)))

@@ -2,26 +2,29 @@
 
 import itertools
 import re
+import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel
 
 from hardware import damage
 from hardware.files import ANYONE, write_atomically
+from hardware.small_file import SmallFile
 from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
-from station.rule_spares import RuleSpares
 from table.errors import RefusedError, StaleError, StorageError
 from table.limits import MAX_ID_LENGTH
+from table.model import Model
 
 SUFFIX = ".toml"
 MAX_FILES = 100
 MAX_STEM = 40
 
 
-class RuleEntry(BaseModel):
+class RuleEntry(Model):
     id: str
     """A preset's, or the name of a file."""
     own: bool
@@ -34,6 +37,13 @@ class RuleEntry(BaseModel):
     problem: str | None = None
 
 
+class _Spares(BaseModel):
+    """The last good text of each file. People edit those, so they can carry no checksum."""
+
+    version: Literal[1] = 1
+    texts: dict[str, str] = {}
+
+
 class RuleFiles:
     """One thread may save and delete, and any may read."""
 
@@ -41,7 +51,9 @@ class RuleFiles:
         self.folder = folder
         self._read: dict[str, tuple[object, RuleEntry]] = {}
         """By id: what its file's size and times were, and what it held."""
-        self._spares = RuleSpares(folder.with_name("rule-spares.json"))
+        self._spares = SmallFile(folder.with_name("rule-spares.json"), _Spares.model_validate_json)
+        self._good_texts = (self._spares.load("it is made again") or _Spares()).texts
+        self._lock = threading.Lock()
         for name in self._names()[:MAX_FILES]:
             if (entry := self.entry(name)) and entry.problem and entry.playable:
                 told = f"The rule file {name} has a mistake, so its last good text is played."
@@ -66,13 +78,12 @@ class RuleFiles:
                 return before
             text = read_text(path)
             entry = _playable(rule_id, text)
-            self._spares.note(rule_id, text, self._names())
+            self._keep_spare(rule_id, text)
         except (RuleError, OSError) as error:
-            last = before or self._spare(rule_id)
             problem = str(error)
             if isinstance(error, OSError):
                 problem = f"It cannot be read ({error.strerror}): check its owner and permissions."
-            entry = last.model_copy(update={"text": text, "problem": problem})
+            entry = self._spare(rule_id).but(text=text, problem=problem)
         self._read[rule_id] = stamp, entry
         return entry
 
@@ -92,26 +103,32 @@ class RuleFiles:
         try:
             self.folder.mkdir(exist_ok=True)
             write_atomically(path, text.encode(), mode=ANYONE)
-            self._spares.note(path.name, text, self._names())
         except OSError as error:
             raise StorageError(
                 f"The rule was not saved ({error.strerror}): check the disk, and try again."
             ) from error
+        self._keep_spare(path.name, text)
         return path.name
 
-    def delete(self, rule_id: str) -> None:
+    def delete(self, entry: RuleEntry) -> None:
         try:
-            if rule_id in self._names():
-                (self.folder / rule_id).unlink()
+            (self.folder / entry.id).unlink(missing_ok=True)
         except OSError as error:
             raise StorageError(
                 f"The rule was not deleted ({error.strerror}): check the disk, and try again."
             ) from error
-        self._read.pop(rule_id, None)
+
+    def _keep_spare(self, rule_id: str, text: str) -> None:
+        """Those of files that are gone are dropped."""
+        with self._lock, suppress(OSError):
+            if self._good_texts.get(rule_id) != text:
+                texts = self._good_texts | {rule_id: text}
+                self._good_texts = {name: texts[name] for name in self._names() if name in texts}
+                self._spares.write(_Spares(texts=self._good_texts))
 
     def _spare(self, rule_id: str) -> RuleEntry:
         with suppress(KeyError, RuleError):
-            return _playable(rule_id, self._spares.texts[rule_id])
+            return _playable(rule_id, self._good_texts[rule_id])
         return RuleEntry(id=rule_id, own=True, name=Path(rule_id).stem, text="", playable=None)
 
     def _names(self) -> list[str]:

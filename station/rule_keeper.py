@@ -7,7 +7,8 @@ from station.rule_files import RuleFiles
 from station.station import Station
 from station.worker import on_tray
 from table.errors import TableError
-from table.games.roll_rules.forms import ChooseRule
+from table.games.roll_rules.forms import ChooseRule, RuleDraft
+from table.model import Token
 from table.views.games.rule_sheets import RuleSheetsView
 
 log = logging.getLogger(__name__)
@@ -18,28 +19,31 @@ class RuleKeeper:
 
     def __init__(self, station: Station, files: RuleFiles) -> None:
         self.files = files
-        self._station, self.tray = station, station.tray
+        self._station, self._table, self.tray = station, station.table, station.tray
         station.ticks.add(self._look)
         # The file is the rule, so an undo that brings back an older text is followed at once.
         station.changes.add(self._look)
 
     @on_tray
-    def save_and_choose(self, text: str, rule_id: str | None, replacing: str | None) -> None:
-        rule_id = self.files.save(text, rule_id, replacing)
-        if not self._is_chosen(rule_id):
-            self._choose(rule_id, text)
+    def save(
+        self, text: RuleDraft, rule: Token | None = None, replacing: RuleDraft | None = None
+    ) -> None:
+        """Chooses it too. With no `rule`, it makes a new file."""
+        rule = self.files.save(text, rule, replacing)
+        if not self._is_chosen(rule):
+            self._table.submit(ChooseRule(rule=rule, text=text))
         self._follow_file()
 
     @on_tray
-    def delete(self, rule_id: str) -> None:
-        own = self.files.entry(rule_id) is not None
-        self.files.delete(rule_id)
-        if own and self._is_chosen(rule_id):
-            self._choose(PRESETS[0], preset(PRESETS[0]).source)
+    def delete(self, rule: Token) -> None:
+        if entry := self.files.entry(rule):
+            self.files.delete(entry)
+            if self._is_chosen(rule):
+                self._table.submit(ChooseRule(rule=PRESETS[0], text=preset(PRESETS[0]).source))
 
-    def _is_chosen(self, rule_id: str) -> bool:
-        sheets = self._station.table.view().sheets
-        return isinstance(sheets, RuleSheetsView) and sheets.rule == rule_id
+    def _is_chosen(self, rule: str) -> bool:
+        sheets = self._table.view().sheets
+        return isinstance(sheets, RuleSheetsView) and sheets.rule == rule
 
     def _look(self, _: object) -> None:
         try:
@@ -48,15 +52,10 @@ class RuleKeeper:
             log.info("The rule's file will be looked at again: %s", error)
 
     def _follow_file(self) -> None:
-        sheets = self._station.table.view().sheets
-        entry = self.files.entry(sheets.rule) if isinstance(sheets, RuleSheetsView) else None
-        problem = entry and entry.problem and f"{entry.id}: {entry.problem}"
-        self._station.notify(
-            "rule", f"{problem} The last good version plays on." if problem else None
-        )
-        text = sheets.text if isinstance(sheets, RuleSheetsView) else None
-        if entry and entry.playable and entry.playable != text:
-            self._choose(entry.id, entry.playable, own_step=False)
-
-    def _choose(self, rule_id: str, text: str, *, own_step: bool = True) -> None:
-        self._station.table.submit(ChooseRule(rule=rule_id, text=text), own_step=own_step)
+        sheets, notice = self._table.view().sheets, None
+        if isinstance(sheets, RuleSheetsView) and (entry := self.files.entry(sheets.rule)):
+            if entry.playable and entry.playable != sheets.text:
+                self._table.submit(ChooseRule(rule=entry.id, text=entry.playable), own_step=False)
+            if entry.problem:
+                notice = f"{entry.id}: {entry.problem} The last good version plays on."
+        self._station.notify("rule", notice)

@@ -94,4 +94,8 @@ def _print(as_json: bool, **chances: Fraction) -> None:
         print_json({name: str(chance) for name, chance in chances.items()})
         return
     for name, chance in chances.items():
-        print(f"{LABELS[name]}: {chance} ({float(chance):.2%})")
+        print_chance(LABELS[name], chance)
+
+
+def print_chance(label: str, chance: Fraction) -> None:
+    print(f"{label}: {chance} ({float(chance):.2%})")

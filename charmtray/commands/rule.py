@@ -1,14 +1,14 @@
 """`charmtray check rule` and `charmtray odds rule`: any dice game, by a roll rule."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from charmtray.commands.odds import print_chance
 from charmtray.dice_options import CharmChoice, CharmOption, DiceOption, parse_dice, require_within
 from charmtray.given_throw import PhotoOption, given_throw
 from charmtray.output import InputError, JsonFlag, UsageError, print_json
@@ -71,7 +71,7 @@ def check_rule(
     def meaning(position: int, die: Die) -> Scores:
         return terms.scores(with_charm_on(die, charm_on.on), places[position])
 
-    result = terms.judge_scores(throw.meanings(meaning))
+    result = terms.judge(throw.meanings(meaning))
     for text in then or ():
         more, call = parse_dice(text, typed), result.call
         if call is None:
@@ -82,7 +82,7 @@ def check_rule(
             )
         _require_countable(more, terms, call.step, charm_on.on)
         throw, places = throw.then(more), [*places, *[call.place] * len(more)]
-        result = terms.judge_scores(throw.meanings(meaning))
+        result = terms.judge(throw.meanings(meaning))
     if result.call and not result.call.optional:
         raise InputError(f"{_calling(result.call)}: give that throw with --then.")
     throw.report(
@@ -134,27 +134,23 @@ def rule_odds(
     if spread and not tally:
         raise InputError(f"{terms.rule.name} has no tally that is a number: leave --spread out.")
     try:
-        dice = odds.dice_for(terms, dice, taught, tally, colored=bool(colors))
-        found = odds.odds(terms, dice, tally)
+        found = odds.odds(terms, dice, taught, tally, colored=bool(colors))
     except odds.ColorsNeededError as error:
         raise InputError(f"{str(error)[:-1]}: give them, as in --color red=2.") from None
     except odds.NoOddsError as error:
         raise InputError(str(error)) from None
     if as_json:
-        more = {"spread": _fractions(found.spread), "bound": found.bound and str(found.bound)}
-        print_json({"chances": _fractions(found.outcomes), **{k: v for k, v in more.items() if v}})
+        chances = {one.id: str(chance) for one, chance in found.outcomes.items()}
+        values = {str(value): str(chance) for value, chance in found.spread.items()}
+        more = {"spread": values, "bound": found.bound and str(found.bound)}
+        print_json({"chances": chances, **{key: one for key, one in more.items() if one}})
         return
-    lines = [(one.label, found.outcomes.get(one.id)) for one in terms.rule.outcomes]
-    lines += [(f"{label_of(tally or '')} {value}", one) for value, one in found.spread.items()]
-    for label, chance in lines:
-        if chance:
-            print(f"{label}: {chance} ({float(chance):.2%})")
+    for outcome, chance in found.outcomes.items():
+        print_chance(outcome.label, chance)
+    for value, chance in found.spread.items():
+        print_chance(f"{label_of(tally or '')} {value}", chance)
     if found.bound:
         print(f"This roll can go on and on, so each chance is right to within {found.bound}.")
-
-
-def _fractions(chances: Mapping[str, Fraction] | Mapping[int, Fraction]) -> dict[str, str]:
-    return {str(key): str(chance) for key, chance in chances.items()}
 
 
 def _first_throw(

@@ -37,7 +37,7 @@ TOML_CURES = {
 }
 
 
-class RuleError(Exception):
+class RuleError(ValueError):
     """A mistake in a rule. Its text names the line, the cause and the cure."""
 
     def __init__(self, line: int, problem: str) -> None:

@@ -11,20 +11,10 @@ import icepool
 
 from rules.dice import FATE, NUMBERED, SYMBOL_ON_SIX, Die, Kind, Shape
 from rules.roll_rules.checker import Checker
-from rules.roll_rules.formula import Formula, Sort
+from rules.roll_rules.formula import Sort
 from rules.roll_rules.limits import MAX_ODDS_STEPS, MAX_THROWS
-from rules.roll_rules.parts import Step
-from rules.roll_rules.rule import (
-    EACH,
-    FIRST,
-    Place,
-    Progress,
-    Rule,
-    Scores,
-    States,
-    Terms,
-    limit_reached,
-)
+from rules.roll_rules.parts import Outcome, Step
+from rules.roll_rules.rule import EACH, FIRST, Call, Rule, Scores, States, Terms, limit_reached
 
 NEGLIGIBLE = Fraction(1, 10**12)
 """A way to repeat a throw that is less likely than this is not followed further."""
@@ -42,7 +32,7 @@ class ColorsNeededError(NoOddsError):
 
 @dataclass(frozen=True)
 class Odds:
-    outcomes: dict[str, Fraction]
+    outcomes: dict[Outcome, Fraction]
     """Of each that can happen, in the rule's order."""
     spread: dict[int, Fraction]
     """Of each value of the tally that was asked for, in order."""
@@ -50,50 +40,45 @@ class Odds:
     """No chance is out by more than this power of ten. It is 0 where they are exact."""
 
 
-def odds(terms: Terms, dice: Sequence[Die], tally: str | None = None) -> Odds:
-    """For a first throw of these dice, whose faces are ignored. Each d6 needs its kind.
-
-    Rerolls and optional throws are the player's choice, and so are left out.
-    """
-    return _Work(replace(terms, rule=_trimmed(terms.rule, tally)), dice, tally).odds()
-
-
-def dice_for(
+def odds(
     terms: Terms,
     dice: Sequence[Die],
-    taught: Iterable[Kind] = (),
+    taught: Sequence[Kind] = (),
     tally: str | None = None,
     *,
     colored: bool = False,
-) -> list[Die]:
-    """These dice, where a d6 of no known kind is of the rule's. `colored` if colors were given."""
-    rule = terms.rule
+) -> Odds:
+    """For a first throw of these dice, whose faces are ignored. `colored` if colors were given.
+
+    Rerolls and optional throws are the player's choice, and so are left out.
+    """
+    rule, shapes = terms.rule, [die.shape for die in dice]
     if len(dice) not in terms.dice:
         raise NoOddsError(f"{rule.name} takes {terms.dice_in_words}: give that many.")
-    shapes = [die.shape for die in dice]
     countable = all(rule.can_count(Die(shape.faces[0], shape=shape)) for shape in shapes)
     if not countable or not rule.throws[0].takes(shapes):
         raise NoOddsError(
             f"{rule.name} is played with {rule.throws[0].shapes_in_words}: give those."
         )
-    needed = _trimmed(rule, tally).measures.values()
-    asked = {name for one in needed if one.among for name in one.among.names}
+    rule = _trimmed(rule, tally)
+    asked = {name for one in rule.measures.values() if one.among for name in one.among.names}
     if "kind" in asked:
         raise NoOddsError("The odds depend on the dice's kinds, which their number does not give.")
     if "color" in asked and not colored:
         raise ColorsNeededError("The odds depend on the dice's colors.")
-    return [
-        replace(die, kind=rule.kind or die.kind or kind_for(rule, taught))
-        if die.shape is Shape.D6
-        else replace(die, kind=None)
-        for die in dice
-    ]
+    return _Work(replace(terms, rule=rule), dice, taught).odds(tally)
 
 
-def kind_for(rule: Rule, taught: Iterable[Kind] = ()) -> Kind:
-    """The kind of d6 that the rule is written for."""
-    if rule.kind:
-        return rule.kind
+def sides_of(die: Die, rule: Rule, taught: Sequence[Kind]) -> list[Die]:
+    """The die with each of its sides up. A d6 of no known kind is of the rule's."""
+    if die.shape is not Shape.D6:
+        return [Die(face, die.color, shape=die.shape) for face in die.shape.faces]
+    kind = rule.kind or die.kind or _kind_for(rule, taught)
+    return [Die(side.face, die.color, kind) for side in kind.sides]
+
+
+def _kind_for(rule: Rule, taught: Sequence[Kind]) -> Kind:
+    """The kind of d6 that a rule which lists no faces is written for."""
     of_other_shapes = {face for shape in Shape for face in shape.faces} - set(NUMBERED.faces)
     for kind in (NUMBERED, SYMBOL_ON_SIX, *taught, FATE):
         faces = {face.casefold() for face in kind.faces}
@@ -148,70 +133,70 @@ def _trimmed(rule: Rule, tally: str | None) -> Rule:
 class _Work:
     """Follows all rolls together, throw by throw, and merges those that stand alike."""
 
-    def __init__(self, terms: Terms, dice: Sequence[Die], tally: str | None) -> None:
-        self.terms, self.dice, self.tally, rule = terms, dice, tally, terms.rule
-        formulas: list[Formula | None] = [*rule.tallies.values(), *rule.sums.values()]
-        formulas += [*(one.when for one in rule.outcomes), *(one.dice for one in rule.throws)]
-        self.steps_to_decide = sum(one.size for one in formulas if one) // 4 + 1
-        self.steps_to_join = max(1, sum(fold.cost for fold in rule.folds))
+    def __init__(self, terms: Terms, dice: Sequence[Die], taught: Sequence[Kind]) -> None:
+        self.terms, self.rule, self.dice, self.taught = terms, terms.rule, dice, taught
+        self.empty = terms.first_call(0).states
+        self.steps_to_join = max(1, sum(fold.cost for fold in self.rule.folds))
         self.steps = 0
-        self.needed = [_needed(rule, tally, rule.throws[at:]) for at in range(len(rule.throws))]
-        self.throws: dict[tuple[int, int], Chances] = {}
+        self.throws: dict[tuple[Step, int], Chances] = {}
 
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > MAX_ODDS_STEPS:
             raise NoOddsError("That is too many to work out: try fewer dice.")
 
-    def odds(self) -> Odds:
-        terms, throws, cut_short = self.terms, self.terms.rule.throws, Fraction(0)
+    def odds(self, tally: str | None) -> Odds:
+        terms, rule, cut_short = self.terms, self.rule, Fraction(0)
+        formulas = [*rule.tallies.values(), *rule.sums.values()]
+        formulas += filter(None, (one.when for one in rule.outcomes))
+        formulas += filter(None, (one.dice for one in rule.throws))
+        steps_to_decide = sum(one.size for one in formulas) // 4 + 1
+        needed = [_needed(rule, tally, rule.throws[at:]) for at in range(len(rule.throws))]
         outcomes: Chances = defaultdict(Fraction)
         spread: Chances = defaultdict(Fraction)
-        going = {(FIRST, len(self.dice), terms.start): Fraction(1)}
+        going = {terms.first_call(len(self.dice)): Fraction(1)}
         for made in range(1, MAX_THROWS + 1):
             thrown, going = self._thrown(going), defaultdict(Fraction)
             for (place, states, sums), chance in thrown.items():
-                self.spend(self.steps_to_decide)
-                names, progress = terms.evaluate(states, sums)
-                at, count = terms.next_throw(place, names) or (FIRST, 0)
-                if count and not throws[at.step].optional and not limit_reached(made, count):
-                    if not at.repeats or chance > NEGLIGIBLE:
-                        going[at, count, self._still_needed(progress, at)] += chance
+                self.spend(steps_to_decide)
+                names, call = terms.after(place, states, sums)
+                if call and not call.optional and not limit_reached(made, call.dice):
+                    if not call.place.repeats or chance > NEGLIGIBLE:
+                        going[self._keeping(call, needed[call.place.step])] += chance
                         continue
                     cut_short += chance
-                outcomes[terms.outcome(names).id] += chance
-                if self.tally:
-                    spread[names[self.tally]] += chance
+                outcomes[terms.outcome(names)] += chance
+                if tally:
+                    spread[names[tally]] += chance
         return Odds(
-            {one.id: outcomes[one.id] for one in terms.rule.outcomes if one.id in outcomes},
+            {one: outcomes[one] for one in rule.outcomes if one in outcomes},
             dict(sorted(spread.items())),
             cut_short and Fraction(1, 10 ** (len(str(int(1 / cut_short))) - 1)),
         )
 
-    def _thrown(self, going: Mapping[tuple[Place, int, Progress], Fraction]) -> Chances:
+    def _thrown(self, going: Mapping[Call, Fraction]) -> Chances:
         thrown: Chances = defaultdict(Fraction)
-        for (place, count, progress), chance in going.items():
-            if (place.step, count) not in self.throws:
-                self.throws[place.step, count] = self._throw(place, count)
-            throw, so_far = self.throws[place.step, count], self.terms.so_far(progress)
+        for call, chance in going.items():
+            if (key := (call.step, call.dice)) not in self.throws:
+                self.throws[key] = self._throw(call)
             # The first throw has nothing to be joined to, and icepool has charged for its states.
-            self.spend(0 if place == FIRST else 2 * len(throw))
-            for states, share in throw.items():
-                thrown[place, self.terms.joined(so_far, states), progress.sums] += chance * share
+            self.spend(0 if call.place == FIRST else 2 * len(self.throws[key]))
+            for states, share in self.throws[key].items():
+                both = zip(self.rule.folds, call.states, states, strict=True)
+                joined = tuple([fold.join(one, other) for fold, one, other in both])
+                thrown[call.place, joined, call.sums] += chance * share
         return thrown
 
-    def _still_needed(self, progress: Progress, place: Place) -> Progress:
+    def _keeping(self, call: Call, needed: set[str]) -> Call:
         """Rolls that differ only in what no later formula looks at are the same from here on."""
-        states = zip(
-            self.terms.rule.measures, progress.states, self.terms.start.states, strict=True
-        )
-        kept = (state if key in self.needed[place.step] else start for key, state, start in states)
-        return Progress(tuple(kept), progress.sums)
+        states = zip(itertools.cycle(self.rule.measures), call.states, self.empty)
+        kept = (state if key in needed else empty for key, state, empty in states)
+        return call._replace(states=tuple(kept))
 
-    def _throw(self, place: Place, count: int) -> Chances:
+    def _throw(self, call: Call) -> Chances:
         """The chance of each of the states that one throw can have by itself."""
-        dice = self.dice if place == FIRST else self._following(place, count)
-        sides = {die: self._sides(die, place) for die in dict.fromkeys(dice)}
+        dice = self.dice if call.place == FIRST else self._following(call)
+        sides = {die: self._sides(die, call) for die in dict.fromkeys(dice)}
         # icepool is quickest with many dice of few sides, so the others are added one by one.
         has_few = {die: len(set(scores)) <= len(NUMBERED.sides) for die, scores in sides.items()}
         evaluator = _Evaluator(self, [sides[die] for die in dice if has_few[die]])
@@ -224,25 +209,17 @@ class _Work:
         total = ways.total()
         return defaultdict(Fraction, {key: Fraction(number, total) for key, number in ways.items()})
 
-    def _sides(self, die: Die, place: Place) -> list[Scores]:
-        faces = [side.face for side in die.kind.sides] if die.kind else die.shape.faces
-        return [self.terms.scores(replace(die, face=face), place) for face in faces]
+    def _sides(self, die: Die, call: Call) -> list[Scores]:
+        return [self.terms.scores(one, call.place) for one in sides_of(die, self.rule, self.taught)]
 
-    def _following(self, place: Place, count: int) -> list[Die]:
+    def _following(self, call: Call) -> list[Die]:
         """A later throw is of the shapes that it lists, or else of dice like the first."""
-        rule, step = self.terms.rule, self.terms.rule.throws[place.step]
-
-        def like(die: Die, shape: Shape) -> Die:
-            kind = die.kind or kind_for(rule) if shape is Shape.D6 else None
-            return replace(die, shape=shape, kind=kind)
 
         def throw_like(die: Die) -> list[Die]:
-            return (
-                [like(die, one) for one in step.shapes_of(count)] if step.shapes else [die] * count
-            )
+            return [replace(die, shape=one) for one in call.step.shapes_of(call.dice, die.shape)]
 
         def looks(throw: list[Die]) -> list[Counter[Scores]]:
-            return [Counter(self._sides(die, place)) for die in dict.fromkeys(throw)]
+            return [Counter(self._sides(die, call)) for die in dict.fromkeys(throw)]
 
         first, *others = map(throw_like, dict.fromkeys(self.dice))
         if any(looks(other) != looks(first) for other in others):
@@ -265,7 +242,7 @@ class _Evaluator(icepool.MultisetEvaluator):  # type: ignore[misc]
         return Counter({states: ways.quantity(number) for states, number in self.found.items()})
 
     def initial_state(self, *_: object) -> Hashable:
-        return tuple(fold.start for fold in self.work.terms.rule.folds)
+        return self.work.empty
 
     def next_state(self, state: States, _: object, outcome: int, count: int) -> Hashable:
         self.work.spend(self.work.steps_to_join)

@@ -199,17 +199,16 @@ def _type_of(one: Input) -> Type:
     return Type(Sort.TRUTH if one.type == "switch" else Sort.TEXT, choices=one.choices)
 
 
-def _rerolls(top: Section, checker: Checker, inputs: Scope) -> RerollRule | None:
-    if "rerolls" not in top.entries:
-        return None
+def _rerolls(top: Section, checker: Checker, inputs: Scope) -> RerollRule:
     section = top.section("rerolls", "[rerolls], with times = 1 on the next line")
     section.allow(["name", "times", "which", "all"])
     which = None
     if "which" in section.entries:
         which = _formula(section, "which", checker.condition, checker.die_scope, "value == 1")
+    once = checker.tally("1", {}) if "rerolls" in top.entries else None
     return RerollRule(
         name=section.text("name", "Reroll", "Push"),
-        times=_count(section, "times", inputs, MAX_REROLLS) or checker.tally("1", {}),
+        times=_count(section, "times", inputs, MAX_REROLLS) or once,
         which=which,
         all=section.get("all", bool, False, "true"),
     )

@@ -25,11 +25,6 @@ class Input:
     max: int = MAX_NUMBER
     choices: tuple[str, ...] = ()
 
-    def set_to(self, value: Value) -> str:
-        """Such as "hits needed 2"."""
-        label = self.label[:1].lower() + self.label[1:]
-        return f"{label} {value}" if self.type != "switch" else label if value else f"{label} off"
-
     def accept(self, given: Value) -> Value:
         """The value, which may be given as people type it."""
         text = str(given).strip().casefold().replace("\N{MINUS SIGN}", "-")
@@ -54,7 +49,7 @@ class Input:
         raise SettingError(f"{self.name} cannot be {str(given)[:MAX_TEXT]!r}: give {cure}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     id: str
     success: bool
@@ -71,14 +66,15 @@ class Outcome:
 @dataclass(frozen=True)
 class RerollRule:
     name: str
-    times: Formula
+    times: Formula | None
+    """None in a rule that has no rerolls."""
     which: Formula | None
     """The dice that may be thrown again. None for any."""
     all: bool
     """Whether all of those go together, or the player picks among them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     """A rule's first throw, or one that the result so far may call for."""
 
@@ -103,9 +99,9 @@ class Step:
         shapes = list(dict.fromkeys(self.shapes or [Shape.D6]))
         return " and ".join(f"a {one}" for one in shapes) if shapes[1:] else f"{shapes[0]}s"
 
-    def shapes_of(self, count: int) -> list[Shape]:
-        """Those of so many dice, if nobody says otherwise."""
-        shapes = self.shapes or (Shape.D6,)
+    def shapes_of(self, count: int, usual: Shape = Shape.D6) -> list[Shape]:
+        """Those of so many dice. They are of the `usual` one if it lists none."""
+        shapes = self.shapes or (usual,)
         return [shapes[at % len(shapes)] for at in range(count)]
 
     def takes(self, shapes: Sequence[Shape]) -> bool:

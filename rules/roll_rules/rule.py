@@ -1,5 +1,6 @@
 """A roll rule, and what it makes of dice."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
@@ -24,6 +25,8 @@ DICE = "dice"
 
 States = tuple[Any, ...]
 """One for each of a rule's `folds`."""
+Names = dict[str, Any]
+"""The value of each input, measure and tally."""
 
 
 class Place(NamedTuple):
@@ -48,12 +51,22 @@ class Scores(NamedTuple):
     """What `tally_each` counts it as."""
 
 
-class Progress(NamedTuple):
-    """All that later formulas can see of the throws made so far."""
+class Call(NamedTuple):
+    """A throw that a roll calls for."""
 
+    place: Place
+    step: Step
+    dice: int
     states: States
-    """One for each measure."""
+    """With `sums`, all that later formulas can see of the throws before it."""
     sums: tuple[int, ...]
+    thrown: int = 0
+    """How many of its dice it already has."""
+    say: str = ""
+
+    @property
+    def optional(self) -> bool:
+        return self.step.optional and not self.thrown
 
 
 def with_charm_on(die: Die, on: CharmOn) -> Die:
@@ -81,7 +94,7 @@ class Rule:
     """Each `added(…)`. Its formula has the sum over the earlier throws as a name."""
     tallies: Mapping[str, Formula]
     tally_each: str | None
-    rerolls: RerollRule | None
+    rerolls: RerollRule
     outcomes: tuple[Outcome, ...]
     score: Scoring | None
     carry: str | None
@@ -149,23 +162,6 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Call:
-    """The throw that a roll's result so far calls for."""
-
-    place: Place
-    step: Step
-    dice: int
-    thrown: int
-    """How many of those it already has."""
-    say: str
-    after: Progress
-
-    @property
-    def optional(self) -> bool:
-        return self.step.optional and not self.thrown
-
-
-@dataclass(frozen=True)
 class Result:
     """While there is a `call`, the roll as it stands."""
 
@@ -175,7 +171,7 @@ class Result:
     headline: str
     details: tuple[str, ...]
     """The tallies that came to something, and that the headline leaves out."""
-    counted: Mapping[Place, int]
+    counted: Counter[Place]
     """How many dice count of each throw that is made. A correction may leave others over."""
     call: Call | None
     points: int
@@ -202,13 +198,6 @@ class Terms:
         return list(dict.fromkeys([*map(str, chosen), *sorted(self.rule.named_colors)]))
 
     @property
-    def title(self) -> str:
-        """The rule's name, and the inputs that are not as usual."""
-        given = ((one, self.given[name]) for name, one in self.rule.inputs.items())
-        changed = (one.set_to(value) for one, value in given if value != one.default)
-        return ", ".join([self.rule.name, *changed])
-
-    @property
     def dice(self) -> range:
         """How many its first throw takes."""
         if isinstance(self.rule.dice, range):
@@ -228,14 +217,15 @@ class Terms:
 
     @property
     def rerolls_left(self) -> int:
-        times = self.rule.rerolls.times.evaluate(self.given) if self.rule.rerolls else 0
-        return max(0, min(int(times), MAX_REROLLS) - int(self.given[REROLLS]))
+        times = self.rule.rerolls.times
+        allowed = min(int(times.evaluate(self.given)), MAX_REROLLS) if times else 0
+        return max(0, allowed - int(self.given[REROLLS]))
 
     def may_reroll(self, die: Die, place: Place = FIRST, *, latest: bool = True) -> bool:
-        rerolls = self.rule.rerolls
-        if not rerolls or not self.rerolls_left:
-            return False
-        return not rerolls.which or bool(rerolls.which.evaluate(self._about(die, place, latest)))
+        which = self.rule.rerolls.which
+        return self.rerolls_left > 0 and (
+            which is None or bool(which.evaluate(self._about(die, place, latest)))
+        )
 
     def is_counted(self, die: Die, place: Place = FIRST, *, latest: bool = True) -> bool | None:
         """Whether the first tally counts this die or, over several throws, any tally does. None
@@ -271,96 +261,72 @@ class Terms:
             ]
         return Scores(place, tuple(measured), _names(die).get(self.rule.tally_each or ""))
 
-    def judge(self, dice: Iterable[Die]) -> Result:
-        """A first throw."""
-        return self.judge_scores(map(self.scores, dice))
-
-    def judge_scores(self, dice: Iterable[Scores]) -> Result:
+    def judge(self, dice: Iterable[Scores]) -> Result:
         """Goes through the throws that the rule calls for, as far as these dice reach."""
         thrown: defaultdict[Place, list[Scores]] = defaultdict(list)
         for die in dice:
             thrown[die.place].append(die)
         counted: list[Scores] = []
-        progress, place, count, call, notes = self.start, FIRST, len(thrown[FIRST]), None, []
-        for made in range(1, MAX_THROWS + 1):
-            counted += thrown[place][:count]
-            names, progress = self.after(progress, self._states_of(thrown[place][:count]))
-            if not (following := self.next_throw(place, names)):
+        call = self.first_call(len(thrown[FIRST]))
+        for made in itertools.count(1):
+            these, states = thrown[call.place][: call.dice], call.states
+            counted += these
+            for scores, count in Counter(these).items():
+                states = self.adding(states, scores, count)
+            names, following = self.after(call.place, states, call.sums)
+            if following is None:
+                return self._result(names, counted)
+            if limit := limit_reached(made, following.dice):
+                return self._result(names, counted, note=f"Stopped at the limit of {limit}")
+            call = following
+            if len(thrown[call.place]) < call.dice:
                 break
-            place, count = following
-            if limit := limit_reached(made, count):
-                notes = [f"Stopped at the limit of {limit}"]
-                break
-            if len(thrown[place]) < count:
-                step = self.rule.throws[place.step]
-                say = filled(step.say, names | {DICE: count})
-                call = Call(place, step, count, len(thrown[place]), say, progress)
-                break
-        return self._result(names, counted, call, notes)
+        say = filled(call.step.say, names | {DICE: call.dice})
+        return self._result(names, counted, call._replace(thrown=len(thrown[call.place]), say=say))
 
-    @property
-    def start(self) -> Progress:
-        states = tuple(one.fold.start for one in self.rule.measures.values())
-        return Progress(states, (0,) * len(self.rule.sums))
-
-    def _states_of(self, dice: Iterable[Scores]) -> States:
+    def first_call(self, dice: int) -> Call:
         states = tuple(fold.start for fold in self.rule.folds)
-        for scores, count in Counter(dice).items():
-            states = self.adding(states, scores, count)
-        return states
+        return Call(FIRST, self.rule.throws[0], dice, states, (0,) * len(self.rule.sums))
 
     def adding(self, states: States, scores: Scores, count: int) -> States:
-        """Those of one throw, with so many more such dice."""
+        """The states with so many more such dice."""
         return tuple(
             fold.join(state, fold.of(score, count)) if score is not None else state
             for fold, state, score in zip(self.rule.folds, states, scores.measured, strict=True)
         )
 
-    def joined(self, first: States, second: States) -> States:
-        both = zip(self.rule.folds, first, second, strict=True)
-        return tuple([fold.join(one, other) for fold, one, other in both])
-
-    def so_far(self, progress: Progress) -> States:
-        """The states that the next throw's are joined to."""
-        return progress.states * (1 + self.rule.has_follow_ups)
-
-    def after(self, progress: Progress, throw: States) -> tuple[dict[str, Value], Progress]:
-        return self.evaluate(self.joined(self.so_far(progress), throw), progress.sums)
-
-    def evaluate(self, states: States, sums: tuple[int, ...]) -> tuple[dict[str, Value], Progress]:
-        """The value of every name after a throw, and what the next one starts from."""
+    def after(
+        self, last: Place, states: States, sums: tuple[int, ...]
+    ) -> tuple[Names, Call | None]:
+        """The value of every name after a throw, and the next one that calls for any dice."""
         rule = self.rule
-        names = {**self.given, **dict(zip(rule.sums, sums, strict=True))}
+        names: Names = {**self.given, **dict(zip(rule.sums, sums, strict=True))}
         for (key, measure), state in zip(rule.measures.items(), states, strict=False):
             names[key] = measure.fold.result(state)
         for name, formula in rule.tallies.items():
             names[name] = formula.evaluate(names)
-        sums = tuple(formula.evaluate(names) for formula in rule.sums.values())
-        return names, Progress(states[len(rule.measures) :], sums)
+        for at in range(last.step + (not rule.throws[last.step].repeat), len(rule.throws)):
+            step, place = rule.throws[at], Place(at, last.repeats + 1 if at == last.step else 0)
+            if step.dice and (count := int(step.dice.evaluate(names))) > 0:
+                # All the dice so far are now earlier ones, in both halves of the states.
+                earlier = 2 * states[len(rule.measures) :]
+                sums = tuple(formula.evaluate(names) for formula in rule.sums.values())
+                return names, Call(place, step, count, earlier, sums)
+        return names, None
 
-    def next_throw(self, last: Place, names: Mapping[str, Value]) -> tuple[Place, int] | None:
-        """The first that calls for any dice, and how many."""
-        throws = self.rule.throws
-        for at in range(last.step + (not throws[last.step].repeat), len(throws)):
-            if (dice := throws[at].dice) and (count := int(dice.evaluate(names))) > 0:
-                return Place(at, last.repeats + 1 if at == last.step else 0), count
-        return None
-
-    def outcome(self, names: Mapping[str, Value]) -> Outcome:
+    def outcome(self, names: Names) -> Outcome:
         return next(one for one in self.rule.outcomes if not one.when or one.when.evaluate(names))
 
     def what_matters(self, dice: Iterable[Scores]) -> Hashable:
         """All that hangs on the dice. A doubt is worth asking about if it could change this."""
-        result = self.judge_scores(dice)
+        result = self.judge(dice)
         return result.outcome.id, tuple(result.tallies.items()), result.call, result.passes
 
     def _result(
-        self, names: dict[str, Value], dice: list[Scores], call: Call | None, notes: list[str]
+        self, names: Names, dice: list[Scores], call: Call | None = None, note: str = ""
     ) -> Result:
         outcome, score = self.outcome(names), self.rule.score
-        tallies = {
-            name: tally for name in self.rule.tallies if isinstance(tally := names[name], int)
-        }
+        tallies = {name: names[name] for name in self.rule.tallies}
         each = dict(sorted(Counter(die.each for die in dice if die.each is not None).items()))
         counts = ", ".join(
             f"{count} \N{MULTIPLICATION SIGN} {name}" for name, count in each.items()
@@ -377,7 +343,7 @@ class Terms:
             outcome=outcome,
             tallies=each | tallies,
             headline=filled(outcome.say, names | {EACH: counts}),
-            details=(*details, *notes),
+            details=(*details, note) if note else tuple(details),
             counted=Counter(die.place for die in dice),
             call=call,
             points=int(names[score.tally]) if score else 0,

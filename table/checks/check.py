@@ -109,10 +109,6 @@ class Check(Model, ABC):
         """As it would be, had an earlier check done this much more to the sheets."""
         return self
 
-    def steps(self) -> dict[str, str]:
-        """Where throws call for throws: by each die's id, what its throw is called."""
-        return {}
-
     def may_reroll(self, die: RecordedDie) -> bool:
         """Whether the game lets such a die be rerolled, if a reroll is left."""
         return False

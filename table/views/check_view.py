@@ -32,7 +32,7 @@ def show_check(
     offer = _offer(check, standing)
     question = asking[1] if asking else standing.ask and question_of(standing.ask, check)
     asked = question.dice if question else ()
-    typable, steps = typable_rerolls(check), check.steps()
+    typable, steps = typable_rerolls(check), words.steps(check)
     dice = []
     for at, die in enumerate(check.dice):
         role: Role = outcome.roles[at] if outcome else "plain"

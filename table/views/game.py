@@ -50,6 +50,10 @@ class GameWords(ABC, Generic[ItsCheck, ItsSheets]):
     def die(self, check: ItsCheck, die: RecordedDie, shown: DieView) -> DieView:
         """Adds what the game makes of a die to its view."""
 
+    def steps(self, check: ItsCheck) -> dict[str, str]:
+        """Where throws call for throws: by each die's id, what its throw is called."""
+        return {}
+
     def trouble(self, sheets: ItsSheets, trouble: Trouble) -> str:
         """Why a correction cannot simply be made to one of these sheets' accounts."""
         return "The sheet has changed since."

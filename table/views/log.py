@@ -237,7 +237,7 @@ def _outcome(check: Check, state: Campaign) -> Entry | None:
         return None
     verdict = WORDS[check.game].verdict(check, check.outcome)
     entry = _with_dice(_entry(state, "", check, "outcome"), check.dice, check.charms)
-    steps = check.steps()
+    steps = WORDS[check.game].steps(check)
     entry = entry.but(
         dice=tuple(die.but(step=steps.get(die.id or "")) for die in entry.dice),
         title=title_of(check),

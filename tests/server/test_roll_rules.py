@@ -140,8 +140,8 @@ def test_the_odds_give_the_spread_of_the_first_tally_or_of_one_face(tray):
 def test_the_list_warns_of_a_rule_that_counts_what_no_die_shows(tray):
     client, _ = tray
     client.do("rule_file.save", text=RULE.replace("value % 2 == 0", "face == 'axe'"))
-    warnings = client.get("/ui/rules").json()["warnings"]
-    assert list(warnings) == ["evens.toml"] and "the face axe" in warnings["evens.toml"]
+    (warned,) = (rule for rule in client.get("/ui/rules").json()["rules"] if rule["problem"])
+    assert warned["id"] == "evens.toml" and "the face axe" in warned["problem"]
 
 
 def test_a_tally_of_colors_has_no_chart_until_they_are_known(tray):

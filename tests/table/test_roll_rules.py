@@ -8,6 +8,7 @@ import pytest
 from rules.dice import FATE, Die, Motion, Vocabulary
 from rules.roll_rules.presets import preset
 from table.errors import RefusedError
+from tests.rules.roll_rules.test_presets import judge
 
 
 def told(evening):
@@ -291,7 +292,7 @@ def test_whatever_is_rolled_and_rerolled_the_outcomes_that_stand_are_the_true_on
             evening.throw(words(dice))
             if evening.questions:
                 evening.tap("A new roll")
-        truth.append(dict(preset(rule).terms(inputs, made).judge(dice).tallies))
+        truth.append(dict(judge(preset(rule).terms(inputs, made), dice).tallies))
         assert sorted(evening.faces) == sorted(die.face for die in dice)
     log = list(evening.table.history.entries(evening.view.campaign.id, kinds=["outcome"]))
     assert [entry.tallies for entry in reversed(log) if entry.status == "standing"] == truth

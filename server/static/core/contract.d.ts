@@ -1250,7 +1250,6 @@ export interface RuleFileSave {
 export interface RuleList {
   rules: RuleEntry[];
   folder: string;
-  warnings: Record<string, string>;
 }
 
 export interface RuleOdds {
@@ -1593,12 +1592,7 @@ export interface Tray {
 export interface Trial {
   problem: string | null;
   line: number | null;
-  warning: string | null;
-  text: string;
-  inputs: InputView[];
-  least_dice: number;
-  most_dice: number;
-  count: number;
+  sheets: RuleSheetsView | null;
   dice: DieView[];
   verdict: Verdict | null;
 }

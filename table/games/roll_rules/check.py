@@ -1,7 +1,6 @@
 """One roll by a rule, which may take several throws."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, Self
@@ -47,7 +46,7 @@ class RuleCheck(Check):
 
     @property
     def result(self) -> Result:
-        return self.terms.judge_scores(self.meanings())
+        return self.terms.judge(self.meanings())
 
     @property
     def call(self) -> Call | None:
@@ -63,34 +62,15 @@ class RuleCheck(Check):
     def dice_of(self, place: Place) -> list[RecordedDie]:
         return [die for die in self.dice if self.place_of(die) == place]
 
-    def thrower(self, step: Step) -> str:
-        """Who makes a throw that is not its player's: by name, if only one other is playing."""
-        return self.others[0] if len(self.others) == 1 and step.dice else step.by
-
-    def steps(self) -> dict[str, str]:
-        throws, over = self.terms.rule.throws, {die.id for die in self.left_over}
-
-        def caption(step: Step) -> str:
-            is_named = step.by and self.thrower(step) != step.by
-            return f"{step.label} by {self.thrower(step)}" if is_named else step.label
-
-        return {
-            key: "Not counted" if key in over else caption(throws[place.step])
-            for key, place in self.places.items()
-        }
-
     @property
-    def left_over(self) -> list[RecordedDie]:
-        """The dice that a correction has left uncalled for. Another may bring them back."""
-        if not self.terms.rule.has_follow_ups:
-            return []
+    def left_over(self) -> set[str]:
+        """The ids of dice that a correction has left uncalled for. Another may bring them back."""
+        if not self.places:
+            return set()
         result = self.result
-        room = Counter(result.counted)
-        if result.call:
-            room[result.call.place] = result.call.thrown
-        thrown = {place: self.dice_of(place) for place in set(self.places.values())}
-        over = (die for place, dice in thrown.items() for die in dice[room[place] :])
-        return [die for die in over if die.id in self.places]
+        made = set(self.places.values()) - {result.call and result.call.place}
+        over = {die.id for place in made for die in self.dice_of(place)[result.counted[place] :]}
+        return over & self.places.keys()
 
     def tidied(self) -> Self:
         """Puts new dice in their throw, and works out how many the roll now takes."""
@@ -111,8 +91,7 @@ class RuleCheck(Check):
 
     @property
     def _unplaced(self) -> list[RecordedDie]:
-        has_places = self.terms.rule.has_follow_ups
-        return [die for die in self.dice if has_places and die.id not in self.places]
+        return [die for die in self.dice_of(NOWHERE) if die.id not in self.places]
 
     @property
     def _is_of_first(self) -> bool:
@@ -183,7 +162,9 @@ class RuleCheck(Check):
         return self.terms.may_reroll(self.counted(die.die), self.place_of(die), latest=latest)
 
     def role_of(self, die: RecordedDie) -> Role:
-        return role_of(self.terms, self.counted(die.die), self.place_of(die), self._is_latest(die))
+        latest = self._is_latest(die)
+        counted = self.terms.is_counted(self.counted(die.die), self.place_of(die), latest=latest)
+        return "plain" if counted is None else "hit" if counted else "miss"
 
     def _is_latest(self, die: RecordedDie) -> bool:
         return self.place_of(die) >= max(self.places.values(), default=FIRST)
@@ -192,23 +173,33 @@ class RuleCheck(Check):
         barred = [die for die in lifted if self.terms.rerolls_left and not self.may_reroll(die)]
         return about_doubts([(die, doubt) for die in barred for doubt in die.doubts])
 
-    def judge(self) -> Standing:
-        result, over = self.result, {die.id for die in self.left_over}
-        outcome = Outcome(
+    @property
+    def as_it_stands(self) -> Outcome:
+        result, over = self.result, self.left_over
+        return Outcome(
             success=result.outcome.success,
             roles=tuple("ignored" if die.id in over else self.role_of(die) for die in self.dice),
             id=result.outcome.id,
             tallies=dict(result.tallies),
         )
-        if self.policy.follow_up:
-            return Standing("decide", outcome=outcome)
-        return Standing("settled", outcome=outcome, effects=self._effects(result))
 
-    def _effects(self, result: Result) -> Effects:
-        return {self._account(self.stake): result.points} if self.stake else {}
+    def judge(self) -> Standing:
+        if self.policy.follow_up:
+            return Standing("decide", outcome=self.as_it_stands)
+        effects = {self._account(self.stake): self.result.points} if self.stake else {}
+        return Standing("settled", outcome=self.as_it_stands, effects=effects)
+
+    @property
+    def scorer(self) -> str:
+        return self.character or NOBODY
+
+    @property
+    def wins(self) -> bool:
+        to_win = self.stake.to_win if self.stake else None
+        return to_win is not None and not self.call and 0 < to_win <= self.result.points
 
     def _account(self, stake: Stake) -> str:
-        return account(stake.rule, stake.game, self.character or NOBODY)
+        return account(stake.rule, stake.game, self.scorer)
 
     def shifted(self, change: Effects) -> Self:
         stake = self.stake
@@ -232,8 +223,3 @@ class RuleCheck(Check):
         if isinstance(command, KeepDice) and (self.outcome or (self.call and self.call.optional)):
             return self.but(closed=True)
         return super().play(command)
-
-
-def role_of(terms: Terms, die: Die, place: Place, latest: bool) -> Role:
-    counted = terms.is_counted(die, place, latest=latest)
-    return "plain" if counted is None else "hit" if counted else "miss"

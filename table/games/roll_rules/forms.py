@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, StringConstraints
 
-from rules.roll_rules.document import RuleError
 from rules.roll_rules.formula import Value
 from rules.roll_rules.limits import MAX_DICE, MAX_ENTRIES, MAX_LENGTH, MAX_SCORE
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
-from rules.roll_rules.rule import Rule, Terms
+from rules.roll_rules.rule import Terms
 from table.commands import CheckCommand, OpenCheck, SheetCommand
 from table.limits import MAX_SHEETS
 from table.model import Name, Token
@@ -24,15 +23,12 @@ def terms_of(text: str, inputs: tuple[tuple[str, Value], ...], rerolls: int) -> 
     return parse(text).terms_where_valid(dict(inputs), rerolls)
 
 
-def _playable(text: str) -> str:
-    try:
-        parse(text)
-    except RuleError as error:
-        raise ValueError(str(error)) from None
-    return text
-
-
-RuleText = Annotated[str, StringConstraints(max_length=MAX_LENGTH), AfterValidator(_playable)]
+RuleText = Annotated[
+    str, StringConstraints(max_length=MAX_LENGTH), AfterValidator(lambda text: parse(text).source)
+]
+"""One with a mistake is refused, with its line and cure."""
+RuleDraft = Annotated[str, StringConstraints(max_length=5 * MAX_LENGTH)]
+"""Roomy, so that the rule's own limit is what refuses a long one, with its cure."""
 InputValue = StrictBool | StrictInt | Token
 Inputs = Annotated[dict[Token, InputValue], Field(max_length=MAX_ENTRIES)]
 Score = Annotated[int, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
@@ -85,10 +81,6 @@ class RollByRule(OpenCheck):
     inputs: Inputs = Field(default_factory=dict)
     count: int | None = Field(default=None, ge=1, le=MAX_DICE)
     """Carried over from the last roll."""
-
-    @property
-    def rule(self) -> Rule:
-        return parse(self.text)
 
     @property
     def dice(self) -> range:

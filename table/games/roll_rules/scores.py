@@ -1,5 +1,6 @@
 """The scores of a game that a rule keeps, and the ledger's names for them."""
 
+from collections.abc import Mapping
 from typing import Self
 
 from pydantic import Field
@@ -21,6 +22,14 @@ class Scoreboard(Model):
         there = [name for name in players if goal and self.scores.get(name, 0) >= goal]
         best = max(there, key=self.scores.__getitem__, default=None)
         return self if self.winner in there else self.but(winner=best)
+
+    def seating(self, players: tuple[str, ...], renamed: Mapping[str, str]) -> Self:
+        """A player keeps their score under a new name, and one who leaves takes theirs along."""
+        scores = {renamed.get(name, name): score for name, score in self.scores.items()}
+        return self.but(
+            scores={name: score for name, score in scores.items() if name in players},
+            winner=renamed.get(self.winner or "", self.winner),
+        )
 
 
 class Stake(Model):

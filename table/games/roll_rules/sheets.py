@@ -11,7 +11,7 @@ from rules.roll_rules.limits import MAX_SCORE
 from rules.roll_rules.parser import parse
 from rules.roll_rules.parts import SettingError
 from rules.roll_rules.presets import PRESETS
-from rules.roll_rules.rule import Rule, Terms
+from rules.roll_rules.rule import Terms
 from table.checks.charms import Charms
 from table.checks.check import Check
 from table.checks.game import NewId, Sheets, refuse_repeats
@@ -58,32 +58,33 @@ class RuleSheets(Sheets):
     def selected_check(self) -> forms.RollByRule:
         return forms.RollByRule(text=self.text, player=self.roller, inputs=self.terms.inputs)
 
-    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> Check:
+    def open(self, form: OpenCheck, charms: Charms, amended: Check | None) -> RuleCheck:
         assert isinstance(form, forms.RollByRule)
         if amended is None:
             form = self.selected_check().but(count=form.count)
-        terms = _valid(form.rule, form.inputs)
-        rerolls = terms.rule.rerolls
+        terms = _valid(form.text, form.inputs)
         return RuleCheck(
             form=form.but(inputs=terms.inputs),
             character=form.player,
             others=self.after(form.player),
-            stake=self._stake(form, amended if isinstance(amended, RuleCheck) else None),
+            stake=self._stake(form, terms, amended if isinstance(amended, RuleCheck) else None),
             charms=charms,
             policy=Policy(
                 least=form.dice[0],
                 most=form.dice[-1],
                 rerolls=terms.rerolls_left,
-                together=bool(rerolls and rerolls.all),
+                together=terms.rule.rerolls.all,
             ),
         )
 
-    def _stake(self, form: forms.RollByRule, amended: RuleCheck | None) -> Stake | None:
+    def _stake(
+        self, form: forms.RollByRule, terms: Terms, amended: RuleCheck | None
+    ) -> Stake | None:
         """A roll stays in the game that it was thrown in, unless it is given another rule."""
         was = amended.stake if amended and amended.dice and amended.form.text == form.text else None
         rule = was.rule if was else self.rule
         board = self.boards.get(rule)
-        if board is None or not form.rule.score:
+        if board is None or not terms.rule.score:
             return None
         if amended and was and was.game != board.game:
             if amended.outcome is None:
@@ -93,7 +94,7 @@ class RuleSheets(Sheets):
             return was
         player = form.player or NOBODY
         score = board.scores.get(player, 0)
-        goal = (self.terms if rule == self.rule else form.rule.terms(form.inputs)).goal
+        goal = (self.terms if rule == self.rule else terms).goal
         to_win = goal - score if goal and board.winner in (None, player) else None
         return Stake(rule=rule, game=board.game, score=score, to_win=to_win)
 
@@ -152,7 +153,7 @@ class RuleSheets(Sheets):
             case forms.ChooseRule():
                 return self.but(rule=command.rule, text=command.text)
             case forms.SetInput():
-                terms = _valid(self.terms.rule, self.terms.inputs | {command.name: command.value})
+                terms = _valid(self.text, self.terms.inputs | {command.name: command.value})
                 others = [pair for pair in self.inputs.items() if pair[0] != self.rule]
                 return self.but(inputs=dict([*others[-MAX_SHEETS:], (self.rule, terms.inputs)]))
             case forms.SetPlayers(players=players):
@@ -172,19 +173,9 @@ class RuleSheets(Sheets):
         return super().edit(command, new_id)
 
     def _seating(self, players: tuple[str, ...]) -> Self:
-        """A player keeps their scores under a new name. One who leaves passes the turn."""
+        """One who leaves passes the turn."""
         names = _renamed(self.players, players)
-        boards = {
-            rule: board.but(
-                scores=board.scores | {new: board.scores.get(old, 0) for old, new in names.items()},
-                winner=names.get(board.winner or "", board.winner),
-            )
-            for rule, board in self.boards.items()
-        }
-        boards = {
-            rule: board.but(scores={k: v for k, v in board.scores.items() if k in players})
-            for rule, board in boards.items()
-        }
+        boards = {rule: board.seating(players, names) for rule, board in self.boards.items()}
         in_turn = [self.roller or "", *(self.after(self.roller) if self.board else ())]
         roller = next((new for old in in_turn if (new := names.get(old, old)) in players), None)
         return self.but(players=players, roller=roller, boards=boards)
@@ -242,8 +233,8 @@ def _require_among(players: tuple[str, ...], names: list[str]) -> None:
             raise RefusedError(f"{name} is no longer among the players: choose another.")
 
 
-def _valid(rule: Rule, inputs: Mapping[str, Value]) -> Terms:
+def _valid(text: str, inputs: Mapping[str, Value]) -> Terms:
     try:
-        return rule.terms(inputs)
+        return parse(text).terms(inputs)
     except SettingError as error:
         raise RefusedError(f"{error}.") from None

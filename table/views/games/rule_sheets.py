@@ -1,17 +1,15 @@
 """The chosen rule, its inputs and its scores, as the page draws them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rules.dice import BLANK, Die, Shape, Vocabulary
 from rules.roll_rules.formula import Value
 from rules.roll_rules.parts import Input
-from rules.roll_rules.rule import FIRST, Call, Terms
+from rules.roll_rules.rule import FIRST, Terms
 from table.games.roll_rules.check import RuleCheck
 from table.games.roll_rules.sheets import RuleSheets
 from table.grammar import listed
 from table.model import Model
-from table.play.campaign import Campaign
 from table.views.models import GameSheets
 
 
@@ -64,10 +62,9 @@ class RuleSheetsView(GameSheets):
     """That the rule counts something that cannot be thrown."""
 
 
-def sheets_view(sheets: RuleSheets, state: Campaign) -> RuleSheetsView:
+def sheets_view(sheets: RuleSheets, roll: RuleCheck | None, taught: Vocabulary) -> RuleSheetsView:
+    """`roll` is the latest that has dice."""
     terms = sheets.terms
-    rolls = [one for one in state.game_checks if isinstance(one, RuleCheck) and one.dice]
-    call = rolls[0].call if rolls else None
     return RuleSheetsView(
         rule=sheets.rule,
         name=terms.rule.name,
@@ -76,22 +73,20 @@ def sheets_view(sheets: RuleSheets, state: Campaign) -> RuleSheetsView:
         least_dice=terms.dice[0],
         most_dice=terms.dice[-1],
         shapes=terms.rule.throws[0].shapes,
-        awaited=tuple(_awaited(rolls[0], call)) if call else (),
+        awaited=_awaited(roll) if roll else (),
         scoreboard=_scoreboard(sheets),
-        warning=unknown_names(terms, state.vocabulary),
-        last_roll=_last_roll(rolls[0], sheets) if rolls else None,
-        inputs=input_views(terms, tuple(state.vocabulary.colors)),
+        warning=unknown_names(terms, taught),
+        last_roll=_last_roll(roll, sheets) if roll and roll.form.text == sheets.text else None,
+        inputs=tuple(_input(one, terms, taught) for one in terms.rule.inputs.values()),
         players=sheets.players,
         roller=sheets.roller,
     )
 
 
-def _awaited(check: RuleCheck, call: Call) -> list[Shape]:
+def _awaited(check: RuleCheck) -> tuple[Shape, ...]:
     """A throw that lists no shapes is taken to be of dice like the first."""
-    shapes = (
-        call.step.shapes_of(call.dice) if call.step.shapes else [check.dice[0].shape] * call.dice
-    )
-    return shapes[call.thrown :]
+    call = check.call
+    return tuple(call.step.shapes_of(call.dice, check.dice[0].shape)[call.thrown :] if call else ())
 
 
 def _scoreboard(sheets: RuleSheets) -> ScoreboardView | None:
@@ -101,21 +96,16 @@ def _scoreboard(sheets: RuleSheets) -> ScoreboardView | None:
     return ScoreboardView(seats=seats, goal=sheets.terms.goal, winner=board.winner)
 
 
-def _last_roll(check: RuleCheck, sheets: RuleSheets) -> LastRoll | None:
-    if check.form.text != sheets.text:
-        return None
+def _last_roll(check: RuleCheck, sheets: RuleSheets) -> LastRoll:
     outcome = check.outcome if check.form.inputs == sheets.terms.inputs else None
     dice = tuple(check.counted(die.die) for die in check.dice_of(FIRST))
     return LastRoll(dice=dice, tallies=outcome.tallies if outcome else None)
 
 
-def input_views(terms: Terms, colors: Sequence[str]) -> tuple[InputView, ...]:
-    def shown(one: Input) -> InputView:
-        view = InputView(**vars(one), value=terms.given[one.name])
-        known = dict.fromkeys([*map(str.casefold, colors), str(view.value)])
-        return replace(view, choices=tuple(known)) if one.type == "color" else view
-
-    return tuple(map(shown, terms.rule.inputs.values()))
+def _input(one: Input, terms: Terms, taught: Vocabulary) -> InputView:
+    view = InputView(**vars(one), value=terms.given[one.name])
+    colors = dict.fromkeys([*map(str.casefold, taught.colors), str(view.value)])
+    return replace(view, choices=tuple(colors)) if one.type == "color" else view
 
 
 def unknown_names(terms: Terms, taught: Vocabulary) -> str | None:

@@ -23,7 +23,16 @@ def calling(check: RuleCheck, call: Call) -> str:
         what = call.say
     else:
         what = f"Throw {dice}" if step.by or step.optional else f"{step.label}: throw {dice}"
-    return f"{check.thrower(step)}, {what[:1].lower()}{what[1:]}" if step.by else what
+    return f"{thrower(check, step)}, {in_sentence(what)}" if step.by else what
+
+
+def thrower(check: RuleCheck, step: Step) -> str:
+    """Who makes a throw that is not its player's: by name, if only one other is playing."""
+    return check.others[0] if len(check.others) == 1 and step.by and step.dice else step.by
+
+
+def in_sentence(words: str) -> str:
+    return words[:1].lower() + words[1:]
 
 
 def shapes_text(step: Step, count: int) -> str:
@@ -39,12 +48,11 @@ def joining(check: RuleCheck) -> tuple[Action, ...]:
 
 def about_too_many(check: RuleCheck, call: Call) -> Question:
     last = check.pool.last_batch
-    leaving_out = _leaving_out(last, check)
     return Question(
         kind="too_many",
         text=f"That is {dice_count(len(last))}, and the rule calls for {call.dice - call.thrown}. "
         "Throw again, unless the GM picks which count.",
-        answers=(questions.THROW_AGAIN, *joining(check), *leaving_out),
+        answers=(questions.THROW_AGAIN, *joining(check), *_leaving_out(last, check)),
     )
 
 

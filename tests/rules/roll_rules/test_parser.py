@@ -9,6 +9,7 @@ from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.parser import parse
 from rules.roll_rules.parts import SettingError
 from rules.roll_rules.presets import PRESETS, preset
+from tests.rules.roll_rules.test_presets import judge
 
 RULE = """\
 name = "Mine"
@@ -30,7 +31,7 @@ DICE = [Die("axe"), Die("Axe", "red"), Die("skull"), Die("5", "red"), Die("6"), 
 
 def tally(formula):
     rule = parse(RULE.replace("count(face == 'axe') + bonus", formula))
-    return rule.terms({}).judge(DICE).tallies["axes"]
+    return judge(rule.terms({}), DICE).tallies["axes"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,7 @@ def test_what_is_no_rule_is_refused(text):
 def test_a_file_as_people_save_it_reads_the_same(saved, tmp_path):
     (tmp_path / "mine").write_bytes(saved)
     rule = parse(read_text(tmp_path / "mine"))
-    assert (rule.name, rule.terms({}).judge(DICE).headline) == ("Mine", "1 axe")
+    assert (rule.name, judge(rule.terms({}), DICE).headline) == ("Mine", "1 axe")
 
 
 def test_a_name_may_hold_any_emoji():
@@ -162,7 +163,7 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_inputs_are_checked():
     rule = parse(RULE)
-    assert rule.terms({"bonus": " +3", "stance": "Wary"}).judge(DICE).headline == "5 axes"
+    assert judge(rule.terms({"bonus": " +3", "stance": "Wary"}), DICE).headline == "5 axes"
     for inputs, cure in [
         ({"bonus": "two"}, "whole number"),
         ({"bonus": True}, "whole number"),
@@ -189,5 +190,5 @@ def test_an_edited_preset_is_refused_or_judges_any_dice(rule_id, place, length, 
         assert 1 <= error.line <= text.count("\n") + 2
         return
     terms = rule.terms({})
-    assert terms.judge(DICE).outcome in rule.outcomes and terms.dice
+    assert judge(terms, DICE).outcome in rule.outcomes and terms.dice
     assert terms.may_reroll(DICE[0]) in (True, False)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from rules.dice import FATE, NUMBERED, OTHER, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Die
-from rules.roll_rules.odds import NoOddsError, dice_for, odds
+from rules.roll_rules.odds import NoOddsError, odds
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
 
@@ -17,13 +17,21 @@ def dice(text, kind=None):
     return [Die(face, color or OTHER, kind) for color, _, face in words]
 
 
+def judge(terms, dice):
+    return terms.judge(map(terms.scores, dice))
+
+
+def by_id(found):
+    return {outcome.id: chance for outcome, chance in found.outcomes.items()}
+
+
 def first_throw(terms, count, colors=()):
     dice = [Die("", color) for color in [*colors, *[OTHER] * count][:count]]
-    return odds(terms, dice_for(terms, dice, colored=bool(colors))).outcomes
+    return by_id(odds(terms, dice, colored=bool(colors)))
 
 
 def chances(terms, pool):
-    return odds(terms, [Die("", color, kind) for color, kind in pool]).outcomes
+    return by_id(odds(terms, [Die("", color, kind) for color, kind in pool], colored=True))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +72,7 @@ def chances(terms, pool):
     ],
 )
 def test_outcomes(rule, inputs, thrown, outcome, success, tallies):
-    result = preset(rule).terms(inputs).judge(dice(thrown))
+    result = judge(preset(rule).terms(inputs), dice(thrown))
     assert (result.outcome.id, result.outcome.success) == (outcome, success)
     assert result.tallies == tallies
 
@@ -81,13 +89,13 @@ def test_outcomes(rule, inputs, thrown, outcome, success, tallies):
     ],
 )
 def test_wording(rule, thrown, headline, details):
-    result = preset(rule).terms({}).judge(dice(thrown))
+    result = judge(preset(rule).terms({}), dice(thrown))
     assert (result.headline, result.details) == (headline, details)
 
 
 def test_a_symbol_counts_as_the_number_that_it_replaces():
     def outcome(rule, text, kind):
-        return preset(rule).terms({}).judge(dice(text, kind)).outcome.id
+        return judge(preset(rule).terms({}), dice(text, kind)).outcome.id
 
     assert outcome("highest", "charm charm", SYMBOL_ON_SIX) == "critical"
     assert outcome("highest", "charm charm", SYMBOL_ON_ONE) == "failure"
@@ -102,7 +110,7 @@ def test_a_push_spares_sixes_and_the_ones_of_base_and_gear_dice_and_then_tallies
     first, pushed = (preset("push").terms(inputs, rerolls) for rerolls in (0, 1))
     assert [die.name for die in thrown if first.may_reroll(die)] == ["green 1", "red 3"]
     assert not any(map(pushed.may_reroll, thrown))
-    assert pushed.judge(thrown).tallies == {"sixes": 1, "damage": 2, "wear": 1}
+    assert judge(pushed, thrown).tallies == {"sixes": 1, "damage": 2, "wear": 1}
 
 
 def test_how_many_dice_and_rerolls():
@@ -152,12 +160,13 @@ def test_odds(rule, inputs, count, expected):
 
 def by_brute_force(terms, pool):
     sides = [[terms.scores(Die(s.face, color, kind)) for s in kind.sides] for color, kind in pool]
-    counts = Counter(terms.judge_scores(throw).outcome.id for throw in itertools.product(*sides))
+    counts = Counter(terms.judge(throw).outcome.id for throw in itertools.product(*sides))
     return {outcome: Fraction(count, 6 ** len(pool)) for outcome, count in counts.items()}
 
 
 @pytest.mark.parametrize(
-    "rule", [one for one in PRESETS if preset(one).throws == preset("total").throws]
+    "rule",
+    [one for one in PRESETS if not (preset(one).has_follow_ups or preset(one).throws[0].shapes)],
 )
 def test_odds_agree_with_brute_force(rule):
     terms = preset(rule).terms({})
@@ -170,7 +179,7 @@ def test_odds_agree_with_brute_force(rule):
     [
         "best(2) - worst(2, color == 'red') > 4",
         "highest(color == 'red') > highest(color != 'red')",
-        "count(kind == 'fate' and value > 0) + run() == 3",
+        "count(face == 'plus' and value > 0) + run() == 3",
         "different() + pairs(color == 'red') == 3",
         "sum(face != 'charm') % 3 == alike()",
     ],
@@ -207,3 +216,9 @@ def test_odds_that_hang_on_colors_need_them():
     with pytest.raises(NoOddsError, match="colors"):
         first_throw(rule.terms({}), 3)
     assert first_throw(rule.terms({}), 3, ["red", "red"])["a"] == Fraction(11, 36)
+
+
+def test_odds_that_hang_on_kinds_are_not_given():
+    rule = parse("name = 'x'\n[outcomes]\na.when = \"count(kind == 'fate') > 0\"\nb = {}")
+    with pytest.raises(NoOddsError, match="kinds"):
+        first_throw(rule.terms({}), 3)

@@ -10,10 +10,11 @@ import pytest
 from rules.dice import Die, Shape
 from rules.roll_rules.document import RuleError
 from rules.roll_rules.limits import MAX_THROWS
-from rules.roll_rules.odds import NoOddsError, dice_for, first_tally, odds
+from rules.roll_rules.odds import NoOddsError, first_tally, odds
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import preset
 from rules.roll_rules.rule import FIRST
+from tests.rules.roll_rules.test_presets import by_id
 
 FARKLE = parse((Path(__file__).parents[3] / "docs" / "farkle.toml").read_text(encoding="utf-8"))
 DAMAGE = parse("""
@@ -39,7 +40,7 @@ def judged(terms, throws):
     scores, place = [], FIRST
     for throw in throws.split("/"):
         scores += [terms.scores(die, place) for die in dice(throw)]
-        result = terms.judge_scores(scores)
+        result = terms.judge(scores)
         place = result.call and result.call.place
     return result
 
@@ -107,7 +108,7 @@ def test_a_rule_that_would_go_on_for_ever_is_stopped(formula, throws, limit):
     assert judged(terms, "/".join(thrown[:-1])).call
     result = judged(terms, "/".join(thrown))
     assert result.call is None and f"Stopped at the limit of {limit}" in result.details[0]
-    assert odds(terms, dice_for(terms, dice("1"))).outcomes == {"x": 1}
+    assert by_id(odds(terms, dice("1"))) == {"x": 1}
 
 
 def every_roll(terms, scores, place, shapes):
@@ -115,7 +116,7 @@ def every_roll(terms, scores, place, shapes):
     for faces in itertools.product(*(shape.faces for shape in shapes)):
         thrown = [Die(face, shape=shape) for face, shape in zip(faces, shapes, strict=True)]
         more = [*scores, *(terms.scores(die, place) for die in thrown)]
-        call = (result := terms.judge_scores(more)).call
+        call = (result := terms.judge(more)).call
         ends = [(result, Fraction(1))]
         if call:
             ends = every_roll(terms, more, call.place, call.step.shapes_of(call.dice))
@@ -141,25 +142,25 @@ def test_odds_and_spreads_agree_with_brute_force(rule, inputs, first):
     terms, tally = rule.terms(inputs), first_tally(rule)
     outcomes, spread = Counter(), Counter()
     for result, chance in every_roll(terms, [], FIRST, [die.shape for die in dice(first)]):
-        outcomes[result.outcome.id] += chance
+        outcomes[result.outcome] += chance
         spread[result.tallies[tally]] += chance
-    found = odds(terms, dice_for(terms, dice(first)), tally)
+    found = odds(terms, dice(first), tally=tally)
     assert (found.outcomes, found.spread, found.bound) == (outcomes, spread, 0)
 
 
 def test_endless_odds_are_within_their_bound():
     terms = preset("aces").terms({"target": 110})
-    found = odds(terms, dice_for(terms, dice("1")), "total")
+    found = odds(terms, dice("1"), tally="total")
     success = Fraction(5, 6**19)
     assert 0 < found.bound < Fraction(1, 10**9)
-    assert abs(found.outcomes["failure"] - (1 - success)) <= found.bound
+    assert abs(by_id(found)["failure"] - (1 - success)) <= found.bound
     assert found.spread[13] == Fraction(1, 216)
 
 
 def test_there_are_no_odds_where_it_is_not_known_which_dice_follow():
     terms = preset("exploding").terms({})
     with pytest.raises(NoOddsError, match="which dice are thrown next"):
-        odds(terms, dice_for(terms, dice("1 d8:1")))
+        odds(terms, dice("1 d8:1"))
 
 
 def test_nor_where_the_colors_of_the_later_dice_matter():
@@ -167,7 +168,7 @@ def test_nor_where_the_colors_of_the_later_dice_matter():
         {}
     )
     with pytest.raises(NoOddsError, match="which dice are thrown next"):
-        odds(terms, dice_for(terms, [Die("", "red"), Die("", "blue")], colored=True))
+        odds(terms, [Die("", "red"), Die("", "blue")], colored=True)
 
 
 def test_a_formula_can_ask_for_a_shape():
@@ -185,7 +186,7 @@ def test_a_rules_own_names_win_over_newer_words(word):
     for lines in (as_input, as_tally):
         terms = parse(f"name = 'x'\n{lines}\noutcomes.a.say = '{{x}} {{{word}}}'").terms({})
         assert judged(terms, "3 4 5").tallies["x"] == 6
-        assert odds(terms, dice_for(terms, dice("1")), "x").spread == {4: 0.5, 5: 0.5}
+        assert odds(terms, dice("1"), tally="x").spread == {4: 0.5, 5: 0.5}
 
 
 @pytest.mark.parametrize(

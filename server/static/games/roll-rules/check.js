@@ -29,7 +29,7 @@ export const openCheck = defineForm("roll by a rule", {
           ),
         h(
           "div.row.inputs",
-          inputControls(trial?.inputs ?? [], (input, value) =>
+          inputControls(trial?.sheets?.inputs ?? [], (input, value) =>
             set({ inputs: { ...draft.inputs, [input]: value } }),
           ),
         ),

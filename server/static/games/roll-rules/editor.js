@@ -1,16 +1,14 @@
 // A rule's text, beside what it makes of sample dice.
 
-import { send } from "../../core/actions.js";
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
-import { closeAllDialogs } from "../../core/store.js";
 import { button, notice, stepper } from "../../parts/controls.js";
 import { askFirst, foot } from "../../parts/dialog.js";
 import { dieFace, dieName } from "../../parts/die.js";
 import { defineForm } from "../../parts/drafts.js";
 import { inputControls } from "./inputs.js";
 import { namePicker } from "./names.js";
-import { oddsList, toWeigh, valuesOf } from "./odds.js";
+import { oddsList } from "./odds.js";
 
 /** @import { InputView, RuleEntry, Trial, View } from "../../core/contract.js" */
 /** @import { Form } from "../../parts/drafts.js" */
@@ -36,7 +34,11 @@ failure = {}
 
 /** @typedef {{id: string, own: boolean, name: string, saved: string, text: string}} Draft */
 
-const preview = previewer();
+const anySides = () => Array.from({ length: SAMPLE_DICE }, () => Math.floor(Math.random() * SIDES));
+/** @type {{sides: number[], count: number, inputs: Record<string, InputView["value"]>}} */
+const sample = { sides: anySides(), count: FIRST_COUNT, inputs: {} };
+/** @type {import("./odds.js").Chosen} */
+const chosenOdds = {};
 
 export const openEditor = defineForm("rule", {
   /** @param {View} _table @param {RuleEntry} [rule] Without one, a new rule. */
@@ -50,18 +52,12 @@ export const openEditor = defineForm("rule", {
 });
 
 /** @param {View} table @param {Form<Draft>} filling */
-function editorForm(table, { draft, finish }) {
-  const { id, own, name, saved } = draft;
-  const { trial, view } = preview(draft.text);
-
-  /** @param {boolean} asCopy */
-  async function save(asCopy) {
-    const over = asCopy ? {} : { rule: id, replacing: saved };
-    if (!(await send({ type: "rule_file.save", text: draft.text, ...over }))) return;
-    finish();
-    closeAllDialogs();
-  }
-
+function editorForm(table, { draft, save, finish }) {
+  const { id, own, name, saved, text } = draft;
+  const trial = query("tryRule", { text, ...sample });
+  const saveAsNew = () => save({ type: "rule_file.save", text: draft.text });
+  const saveOver = () =>
+    save({ type: "rule_file.save", text: draft.text, rule: id, replacing: saved });
   const warning = "Its file is deleted, and Undo does not bring it back. Past outcomes stay.";
   const deletion = /** @type {const} */ ({ type: "rule_file.delete", rule: id });
   const remove = askFirst(`Delete ${name}?`, warning, "Delete", deletion, finish);
@@ -73,14 +69,11 @@ function editorForm(table, { draft, finish }) {
       h(
         "div.rule-editor.split",
         h("div.stack", textArea(draft, trial?.line), namePicker(table), HELP),
-        view,
+        h("section.rule-trial.stack.compact", { "aria-label": "Preview" }, trial && preview(trial)),
       ),
       foot(
-        own && [
-          button("Delete", remove, { class: "danger" }),
-          button("Save as a copy", () => save(true)),
-        ],
-        button("Save and play", () => save(!own), { class: "primary large" }),
+        own && [button("Delete", remove, { class: "danger" }), button("Save as a copy", saveAsNew)],
+        button("Save and play", own ? saveOver : saveAsNew, { class: "primary large" }),
       ),
     ],
   };
@@ -112,55 +105,33 @@ function textArea(draft, faulty) {
   );
 }
 
-/** Keeps the sample's dice and inputs while the text changes. */
-function previewer() {
-  const odds = oddsList();
-  /** @type {{sides: number[], count: number, inputs: Record<string, InputView["value"]>}} */
-  const sample = { sides: [], count: FIRST_COUNT, inputs: {} };
-
-  return (/** @type {string} */ text) => {
-    const shake = () => {
-      sample.sides = Array.from({ length: SAMPLE_DICE }, () => Math.floor(Math.random() * SIDES));
-    };
-    if (sample.sides.length === 0) shake();
-    const trial = query("tryRule", { text, ...sample });
-    const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
-    const view = h(
-      "section.rule-trial.stack.compact",
-      { "aria-label": "Preview" },
-      trial?.problem && notice("warning", trial.problem),
-      trial?.warning && notice("info", trial.warning),
-      trial?.verdict && [
-        h("h3", { class: trial.verdict.tone }, trial.verdict.headline),
-        h("p.muted", trial.verdict.details.join(" · ")),
-        h(
-          "div.row",
-          trial.dice.map((die, place, dice) => [
-            die.step && die.step !== dice[place - 1]?.step && h("p.caption.full", die.step),
-            sampleDie(die, () => sample.sides[place % SAMPLE_DICE]++),
-          ]),
-        ),
-        h(
-          "div.row",
-          button("Other dice", shake, { icon: "repeat" }),
-          trial.least_dice < trial.most_dice &&
-            stepper("Dice", trial.count, recount, { min: trial.least_dice, max: trial.most_dice }),
-        ),
-        h(
-          "div.row.inputs",
-          inputControls(trial.inputs, (name, value) =>
-            Object.assign(sample.inputs, { [name]: value }),
-          ),
-        ),
-        odds({
-          text: trial.text,
-          inputs: valuesOf(trial.inputs),
-          dice: trial.dice.slice(0, trial.count).map(toWeigh),
-        }),
-      ],
-    );
-    return { trial, view };
-  };
+/** @param {Trial} trial */
+function preview({ problem, sheets, dice, verdict }) {
+  if (!sheets || !verdict) return notice("warning", problem);
+  const { warning, inputs, least_dice: min, most_dice: max } = sheets;
+  const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
+  return [
+    warning && notice("info", warning),
+    h("h3", { class: verdict.tone }, verdict.headline),
+    h("p.muted", verdict.details.join(" · ")),
+    h(
+      "div.row",
+      dice.map((die, place) => [
+        die.step && die.step !== dice[place - 1]?.step && h("p.caption.full", die.step),
+        sampleDie(die, () => sample.sides[place % SAMPLE_DICE]++),
+      ]),
+    ),
+    h(
+      "div.row",
+      button("Other dice", () => Object.assign(sample, { sides: anySides() }), { icon: "repeat" }),
+      min < max && stepper("Dice", sheets.last_roll?.dice.length ?? min, recount, { min, max }),
+    ),
+    h(
+      "div.row.inputs",
+      inputControls(inputs, (name, value) => Object.assign(sample.inputs, { [name]: value })),
+    ),
+    oddsList(sheets, chosenOdds),
+  ];
 }
 
 /** @param {Trial["dice"][0]} die @param {() => unknown} turn */

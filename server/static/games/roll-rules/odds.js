@@ -1,76 +1,56 @@
 import { h } from "../../core/dom.js";
 import { query } from "../../core/query.js";
 import { openDialog } from "../../core/store.js";
-import { dropdown, group, meter, notice, numberField } from "../../parts/controls.js";
+import { bind, dropdown, group, meter, notice, numberField } from "../../parts/controls.js";
 import { spreadChart } from "./chart.js";
 import { firstThrow, sheetsOf } from "./sheets.js";
 
-/** @import { DieToWeigh, InputView, OddsRequest, RuleOdds, Shape, View } from "../../core/contract.js" */
+/** @import { RuleOdds, RuleSheetsView, Shape, View } from "../../core/contract.js" */
+/** @typedef {{shapes?: Shape[], face?: string, atLeast?: number}} Chosen */
 
 /** The exact odds of many dice run to forty digits, which nobody reads. */
 const LONGEST_FRACTION = 15;
 const FIRST_COUNT = 3;
 
 export function openOdds() {
-  const odds = oddsList();
-  /** @type {DieToWeigh[] | null} */
-  let chosen = null;
+  /** @type {Chosen} */
+  const chosen = {};
   openDialog(({ table }) => {
     const sheets = sheetsOf(table);
-    const { name, text, inputs, last_roll } = sheets;
-    const last = (last_roll?.dice ?? []).map(toWeigh);
+    const last = lastShapes(sheets);
     const usual = firstThrow(sheets, last.length || table.check?.dice_wanted || FIRST_COUNT);
-    const unchosen = last.length === usual.length ? last : usual.map((shape) => ({ shape }));
-    const dice = chosen ?? unchosen;
-    const isAsLast = shapesOf(dice) === shapesOf(last);
-    const choose = (/** @type {DieToWeigh[]} */ others) => {
-      chosen = others;
-    };
+    const shapes = chosen.shapes ?? (last.length === usual.length ? last : usual);
     return {
-      title: `Odds: ${name}`,
-      body: [
-        diceChoice(table, dice, choose),
-        odds(
-          { text, inputs: valuesOf(inputs), dice: isAsLast ? last : dice },
-          isAsLast ? last_roll?.tallies : null,
-        ),
-      ],
+      title: `Odds: ${sheets.name}`,
+      body: [diceChoice(table, shapes, chosen), oddsList(sheets, chosen, shapes)],
     };
   });
 }
 
-/** @param {{shape: Shape, color: string, kind: {name: string} | null}} die @returns {DieToWeigh} */
-export const toWeigh = ({ shape, color, kind }) => ({ shape, color, kind: kind?.name ?? null });
+const lastShapes = (/** @type {RuleSheetsView} */ { last_roll }) =>
+  last_roll?.dice.map(({ shape }) => shape) ?? [];
 
-const shapesOf = (/** @type {DieToWeigh[]} */ dice) => String(dice.map((die) => die.shape).sort());
-
-/** How many of each shape. @param {View} table @param {DieToWeigh[]} dice @param {(dice: DieToWeigh[]) => void} choose */
-function diceChoice(table, dice, choose) {
+/** How many of each shape. @param {View} table @param {Shape[]} dice @param {Chosen} chosen */
+function diceChoice(table, dice, chosen) {
   const sheets = sheetsOf(table);
   const { shapes, least_dice, most_dice } = sheets;
   if (least_dice === most_dice) return null;
   if (shapes.length > 0) {
     const recount = (/** @type {number} */ count) =>
-      choose(firstThrow(sheets, count).map((shape) => ({ shape })));
+      Object.assign(chosen, { shapes: firstThrow(sheets, count) });
     return numberField("Dice", dice.length, recount, { min: least_dice, max: most_dice });
   }
   /** @param {Shape} shape */
   function field(shape) {
-    const others = dice.filter((die) => die.shape !== shape).map(({ shape }) => ({ shape }));
+    const others = dice.filter((one) => one !== shape);
     const recount = (/** @type {number} */ count) =>
-      choose([...others, ...Array(count).fill({ shape })]);
-    return numberField(
-      shape === "d6" ? "Dice" : `${shape}s`,
-      dice.length - others.length,
-      recount,
-      {
-        min: Math.max(0, least_dice - others.length),
-        max: most_dice - others.length,
-      },
-    );
+      Object.assign(chosen, { shapes: [...others, ...Array(count).fill(shape)] });
+    const limits = { min: Math.max(0, least_dice - others.length), max: most_dice - others.length };
+    const label = shape === "d6" ? "Dice" : `${shape}s`;
+    return numberField(label, dice.length - others.length, recount, limits);
   }
   const others = /** @type {Shape[]} */ (Object.keys(table.shapes)).filter((one) => one !== "d6");
-  const more = dice.filter(({ shape }) => shape !== "d6").length;
+  const more = dice.filter((shape) => shape !== "d6").length;
   return [
     field("d6"),
     h(
@@ -81,39 +61,38 @@ function diceChoice(table, dice, choose) {
   ];
 }
 
-/** @param {readonly InputView[]} inputs */
-export const valuesOf = (inputs) => Object.fromEntries(inputs.map((one) => [one.name, one.value]));
-
-/** Make one for each dialog, and call it while drawing. */
-export function oddsList() {
-  /** @type {{face?: string, atLeast?: number}} */
-  const chosen = {};
-  /** @param {OddsRequest} request @param {Record<string, number | boolean> | null} [tallies] Of the last roll. */
-  return (request, tallies) => {
-    const found = query("ruleOdds", { ...request, face: chosen.face });
+/**
+ * For a first throw of these shapes. If they are the last roll's, so are its colors and kinds.
+ * @param {RuleSheetsView} sheets @param {Chosen} chosen
+ */
+export function oddsList(sheets, chosen, shapes = lastShapes(sheets)) {
+  const isAsLast = String([...shapes].sort()) === String(lastShapes(sheets).sort());
+  const roll = isAsLast ? sheets.last_roll : null;
+  const dice = roll
+    ? roll.dice.map(({ shape, color, kind }) => ({ shape, color, kind: kind?.name }))
+    : shapes.map((shape) => ({ shape }));
+  const inputs = Object.fromEntries(sheets.inputs.map(({ name, value }) => [name, value]));
+  const found = query("ruleOdds", { text: sheets.text, inputs, dice, face: chosen.face });
+  if (!found) return h("div.odds", { "aria-busy": true }, h("p.muted", "Working them out…"));
+  const { count, caption, outcomes, spread, faces, note } = found;
+  const last = roll?.tallies && spread ? Number(roll.tallies[spread.tally] ?? 0) : undefined;
+  const options = faces.map((face) => ({ value: face, label: face }));
+  return h(
+    "div.odds.stack",
     // An earlier answer stays until the next arrives, which may take a second.
-    const pending = found?.count !== request.dice.length;
-    if (!found) return h("div.odds", { "aria-busy": true }, h("p.muted", "Working them out…"));
-    const { caption, outcomes, spread, faces, note } = found;
-    const last = tallies && spread ? Number(tallies[spread.tally] ?? 0) : undefined;
-    const options = faces.map((face) => ({ value: face, label: face }));
-    return h(
-      "div.odds.stack",
-      { "aria-busy": pending },
-      // A rule with one outcome always has it, which says nothing.
-      outcomes.length > (spread ? 1 : 0) &&
-        h("div", h("p.caption", caption), h("ul", { "aria-label": "Odds" }, outcomes.map(line))),
-      spread &&
-        faces.length > 0 &&
-        group(
-          "How many show",
-          dropdown("Face", options, spread.tally, (face) => Object.assign(chosen, { face })),
-        ),
-      spread &&
-        spreadChart(spread, last, chosen.atLeast, (atLeast) => Object.assign(chosen, { atLeast })),
-      note && (outcomes.length > 0 ? h("p.muted.small", note) : notice("info", note)),
-    );
-  };
+    { "aria-busy": count !== dice.length },
+    // A rule with one outcome always has it, which says nothing.
+    outcomes.length > (spread ? 1 : 0) &&
+      h("div", h("p.caption", caption), h("ul", { "aria-label": "Odds" }, outcomes.map(line))),
+    spread &&
+      faces.length > 0 &&
+      group(
+        "How many show",
+        dropdown("Face", options, spread.tally, (face) => Object.assign(chosen, { face })),
+      ),
+    spread && spreadChart(spread, last, ...bind(chosen, "atLeast")),
+    note && (outcomes.length > 0 ? h("p.muted.small", note) : notice("info", note)),
+  );
 }
 
 /** @param {RuleOdds["outcomes"][0]} outcome */
