@@ -103,3 +103,17 @@ def test_a_score_outlasts_a_new_name_that_comes_as_another_player_leaves(pig):
     bank(pig, "4")
     pig.do("rules.players", players=["Anna", "Bo"])
     assert scores(pig) == (4, 0, "Bo")
+
+
+@pytest.mark.parametrize("way", ["Bank", "A new roll"])
+def test_a_roll_that_is_paid_after_another_rule_was_chosen_passes_the_turn(pig, way):
+    pig.throw("4")
+    pig.by_rule("total")
+    if way == "Bank":
+        pig.tap(way)
+    pig.throw("2")
+    if way == "A new roll":
+        pig.tap(way)
+    assert (pig.check.character, told(pig)) == ("Bo", "Total 2")
+    pig.by_rule("bank")
+    assert scores(pig) == (4, 0, 0, "Bo")

@@ -121,9 +121,8 @@ class RuleSheets(Sheets):
         """A turn that was given to somebody by hand stays with them."""
         assert isinstance(before, RuleCheck)
         assert after is None or isinstance(after, RuleCheck)
-        stake, board = before.stake or (after.stake if after else None), self.board
-        is_this_game = stake and board and (stake.rule, stake.game) == (self.rule, board.game)
-        if not is_this_game or self.roller != self._turn_after(before):
+        has_stake = before.stake or (after and after.stake)
+        if not has_stake or self.has_left_behind(before) or self.roller != self._turn_after(before):
             return self
         roller = self._turn_after(after) if after else before.character
         return self.but(roller=roller) if roller in self.players else self
@@ -206,7 +205,7 @@ class RuleSheets(Sheets):
 
     def has_left_behind(self, check: Check) -> bool:
         stake = check.stake if isinstance(check, RuleCheck) else None
-        return stake is not None and stake.game != self.boards[stake.rule].game
+        return stake is not None and stake.game != self.boards.get(stake.rule, Scoreboard()).game
 
 
 def _renamed(before: tuple[str, ...], after: tuple[str, ...]) -> dict[str, str]:
