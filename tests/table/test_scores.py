@@ -117,3 +117,21 @@ def test_a_roll_that_is_paid_after_another_rule_was_chosen_passes_the_turn(pig, 
     assert (pig.check.character, told(pig)) == ("Bo", "Total 2")
     pig.by_rule("bank")
     assert scores(pig) == (4, 0, 0, "Bo")
+
+
+@pytest.mark.parametrize(
+    ("command", "has"),
+    [
+        ({"type": "rules.scores", "scores": {"Ana": 15}}, 15),
+        ({"type": "rules.set", "name": "goal", "value": 25}, 22),
+    ],
+)
+def test_a_win_leaves_the_screen_when_the_scoreboard_takes_it_back(pig, command, has):
+    bank(pig, "6655")
+    pig.do("rules.players", players=["Ana", "Bo"])
+    assert told(pig) == "Ana wins!, 22 points, Ana has 22"
+    pig.send(command)
+    assert told(pig) == f"22 points, Ana has {has}"
+    assert "New game" not in [button.label for button in pig.buttons()]
+    pig.tap("Undo")
+    assert told(pig) == "Ana wins!, 22 points, Ana has 22"

@@ -92,11 +92,8 @@ class RuleSheets(Sheets):
             return was
         if amended and was and amended.is_past and amended.character == form.player:
             return was
-        player = form.player or NOBODY
-        score = board.scores.get(player, 0)
         goal = (self.terms if rule == self.rule else terms).goal
-        to_win = goal - score if goal and board.winner in (None, player) else None
-        return Stake(rule=rule, game=board.game, score=score, to_win=to_win)
+        return board.stake(rule, form.player or NOBODY, goal)
 
     def accounts(self) -> dict[str, Account]:
         # The ledger knows no debts, so a score is counted from the lowest that there can be.
@@ -201,7 +198,17 @@ class RuleSheets(Sheets):
         moved_on = (self.rule, self.roller) != (before.rule, roller) or self.has_left_behind(check)
         check = check.but(others=tuple(names.get(one, one) for one in check.others))
         check = _under_name(check, names[check.character]) if check.character in names else check
-        return check.but(moved_on=True) if moved_on else check
+        return self._without_lost_win(check.but(moved_on=True) if moved_on else check)
+
+    def _without_lost_win(self, check: RuleCheck) -> RuleCheck:
+        """A lower score or a higher goal takes back the win that a roll made."""
+        stake, board = check.stake, self.board
+        if not (stake and board) or (stake.rule, stake.game) != (self.rule, board.game):
+            return check
+        if not (check.outcome and check.wins) or board.winner == check.scorer:
+            return check
+        paid = check.result.points
+        return check.but(stake=board.stake(self.rule, check.scorer, self.terms.goal, paid))
 
     def has_left_behind(self, check: Check) -> bool:
         stake = check.stake if isinstance(check, RuleCheck) else None
