@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from rules.dice import Die, Shape
+from rules.dice import Die, Kind, Shape
 
 
 class CharmOn(IntEnum):
@@ -16,6 +16,14 @@ def charm_number(die: Die, charm_on: CharmOn) -> int:
     """The number that is the charm on this die."""
     sides = die.kind.sides if die.kind else ()
     return next((side.number for side in sides if side.charm and side.number), int(charm_on))
+
+
+def with_charm_on(die: Die, on: CharmOn) -> Die:
+    """A charm as one that replaces a number: the players' setting, unless its kind says which."""
+    if not die.side.charm or die.side.number is not None:
+        return die
+    kind = Kind.with_symbol(charm_number(die, on), die.face)
+    return Die(die.face, die.color, Kind(die.kind.name, kind.sides) if die.kind else kind)
 
 
 def number(die: Die, charm_on: CharmOn) -> int:

@@ -13,14 +13,14 @@ from charmtray.dice_options import CharmChoice, CharmOption, DiceOption, parse_d
 from charmtray.given_throw import PhotoOption, given_throw
 from charmtray.output import InputError, JsonFlag, UsageError, print_json
 from charmtray.reading import ProfileOption, open_vocabulary
-from rules.charm import CharmOn
+from rules.charm import CharmOn, with_charm_on
 from rules.dice import FATE, OTHER, UNREAD, Die, Doubt, Kind, Shape, Side, Vocabulary
 from rules.roll_rules.document import RuleError, read_text
 from rules.roll_rules.limits import MAX_DICE
 from rules.roll_rules.parser import parse
 from rules.roll_rules.parts import Input, SettingError, Step
 from rules.roll_rules.presets import PRESETS, preset
-from rules.roll_rules.rule import FIRST, REROLLS, Call, Rule, Scores, Terms, with_charm_on
+from rules.roll_rules.rule import FIRST, REROLLS, Call, Rule, Scores, Terms
 from rules.roll_rules.saying import label_of
 
 RuleArgument = Annotated[

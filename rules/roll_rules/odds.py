@@ -9,6 +9,7 @@ from typing import Any
 
 import icepool
 
+from rules.charm import CharmOn, with_charm_on
 from rules.dice import FATE, NUMBERED, SYMBOL_ON_SIX, Die, Kind, Shape
 from rules.roll_rules.checker import Checker
 from rules.roll_rules.formula import Sort
@@ -74,7 +75,7 @@ def sides_of(die: Die, rule: Rule, taught: Sequence[Kind]) -> list[Die]:
     if die.shape is not Shape.D6:
         return [Die(face, die.color, shape=die.shape) for face in die.shape.faces]
     kind = rule.kind or die.kind or _kind_for(rule, taught)
-    return [Die(side.face, die.color, kind) for side in kind.sides]
+    return [with_charm_on(Die(side.face, die.color, kind), CharmOn.SIX) for side in kind.sides]
 
 
 def _kind_for(rule: Rule, taught: Sequence[Kind]) -> Kind:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rules.charm import CharmOn, charm_number
 from rules.dice import BLANK, NUMBERED, UNREAD, Die, Kind, Shape
 from rules.roll_rules.formula import Formula, Measure, Value
 from rules.roll_rules.limits import MAX_DICE, MAX_REROLLS, MAX_TEXT, MAX_THROWS
@@ -67,14 +66,6 @@ class Call(NamedTuple):
     @property
     def optional(self) -> bool:
         return self.step.optional and not self.thrown
-
-
-def with_charm_on(die: Die, on: CharmOn) -> Die:
-    """A charm as one that replaces a number: the players' setting, unless its kind says which."""
-    if not die.side.charm or die.side.number is not None:
-        return die
-    kind = Kind.with_symbol(charm_number(die, on), die.face)
-    return Die(die.face, die.color, Kind(die.kind.name, kind.sides) if die.kind else kind)
 
 
 @dataclass(frozen=True, eq=False)

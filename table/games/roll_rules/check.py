@@ -7,9 +7,9 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from rules.charm import with_charm_on
 from rules.dice import Die
-from rules.roll_rules.parts import Step
-from rules.roll_rules.rule import FIRST, Call, Place, Result, Scores, Terms, with_charm_on
+from rules.roll_rules.rule import FIRST, Call, Place, Result, Scores, Terms
 from table.checks.asks import Ask, about_doubts
 from table.checks.check import Check, Outcome, Standing
 from table.checks.ledger import Effects

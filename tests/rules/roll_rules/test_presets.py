@@ -222,3 +222,8 @@ def test_odds_that_hang_on_kinds_are_not_given():
     rule = parse("name = 'x'\n[outcomes]\na.when = \"count(kind == 'fate') > 0\"\nb = {}")
     with pytest.raises(NoOddsError, match="kinds"):
         first_throw(rule.terms({}), 3)
+
+
+def test_a_charm_among_a_rules_faces_has_the_odds_of_a_six():
+    rule = parse("faces = [1, 2, 3, 4, 5, 'charm']\n" + preset("highest").source)
+    assert first_throw(rule.terms({}), 1)["success"] == Fraction(1, 6)
