@@ -59,14 +59,6 @@ class TaughtSet(BaseModel, frozen=True):
     """Those of no named die: confirmed symbols, corrections and labelled photos."""
 
 
-class MyDice(BaseModel, frozen=True):
-    sets: list[TaughtSet]
-
-
-class DiceWarnings(BaseModel, frozen=True):
-    sentences: list[str]
-
-
 class FaceLook(BaseModel, frozen=True):
     face: str
     kind: str | None
@@ -88,18 +80,13 @@ class Looks(BaseModel, frozen=True):
     colors: list[ColorLook] = []
 
 
-def my_dice(profiles: dict[ProfileName, Profile]) -> MyDice:
-    sets = [_set(name, each) for name, profile in profiles.items() for each in profile.sets]
-    return MyDice(sets=sets)
-
-
 @functools.lru_cache(len(get_args(ProfileName)))
 def warnings_about(examples: tuple[Example, ...]) -> list[str]:
     """Each picture is compared with all the others, which can take seconds."""
     return [*face_warnings(examples), *color_warnings(examples)]
 
 
-def _set(profile: ProfileName, dice_set: DiceSet) -> TaughtSet:
+def taught_set(profile: ProfileName, dice_set: DiceSet) -> TaughtSet:
     named = {kind.name for kind in dice_set.kinds}
     pictures = {(each.kind, each.face): each.id for each in reversed(dice_set.examples)}
     return TaughtSet(

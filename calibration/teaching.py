@@ -61,9 +61,7 @@ def picture_of(image: Image, place: Square, tray: Tray | None) -> Crop:
 
 
 def example_of(example_id: str, origin: Origin, label: Label, crop: Crop) -> Example:
-    said: dict[str, Any] = {"is_die": label.is_die}
-    if label.is_die:
-        said |= {"face": label.face, "color": label.color, "kind": label.kind, "shape": label.shape}
+    said: dict[str, Any] = vars(label) if label.is_die else {"is_die": False}
     try:
         return Example(id=example_id, origin=origin, crop=crop, **said)
     except ValidationError as error:

@@ -11,12 +11,11 @@ from calibration.dice_file import MAX_DICE_FILE_BYTES, export_set, import_set
 from calibration.lessons.draft import Typed
 from calibration.lessons.lesson import Lesson
 from calibration.my_dice import (
-    DiceWarnings,
-    MyDice,
     ProfileName,
     SetAddress,
+    TaughtSet,
     face_picture,
-    my_dice,
+    taught_set,
     warnings_about,
 )
 from calibration.set_edits import with_color_name, with_set_name, with_symbols_on, without_set
@@ -52,16 +51,16 @@ def _attach_routes(site: Site) -> None:
     take_files(site, "/ui/dice/import", MAX_DICE_FILE_BYTES, import_dice)
 
     @site.router.get("/ui/dice")
-    def taught_dice() -> MyDice:
-        return my_dice(calibrator.profiles_in_use())
+    def taught_dice() -> list[TaughtSet]:
+        profiles = calibrator.profiles_in_use()
+        return [taught_set(name, each) for name in profiles for each in profiles[name].sets]
 
     @site.router.get("/ui/dice/warnings")
-    def dice_warnings() -> DiceWarnings:
+    def dice_warnings() -> list[str]:
         # A page that asks again waits for the first answer, and does not work it out twice.
         with comparing:
             profiles = calibrator.profiles_in_use().values()
-            found = [warning for each in profiles for warning in warnings_about(each.examples)]
-            return DiceWarnings(sentences=found)
+            return [warning for each in profiles for warning in warnings_about(each.examples)]
 
     @site.router.get("/ui/dice/export", response_class=Response)
     def export_dice(profile: ProfileName, set_name: Name) -> Response:

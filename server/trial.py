@@ -10,8 +10,8 @@ from rules.dice import Reading, Roll, Source, Square
 from server.activities import add_steps, live_frame
 from server.site import Site
 from server.uploads import take_files
-from station.pictures import shrunk
-from station.recordings import LONGEST_SIDE_PX, forget_scene, record_scene
+from station.pictures import FULL, shrunk
+from station.recordings import LONGEST_SIDE_PX, record_scene
 from station.rolls import check_count
 from station.station import Station
 from table.model import Token
@@ -53,7 +53,7 @@ def attach(site: Site) -> None:
         station.chores.post(record_scene, station, throw.scene, throw.labels)
 
     def take_back(trial: Trial) -> None:
-        station.chores.post(forget_scene, station, trial.take_back().scene)
+        station.chores.post(station.pictures.forget, trial.take_back().scene.id, FULL)
 
     def lesson(trial: Trial) -> None:
         trial.concluded()

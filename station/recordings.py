@@ -59,10 +59,6 @@ def record_scene(station: Station, scene: Scene, words: Mapping[int, Label]) -> 
     station.pictures.keep(picture, scene.jpeg, FULL)
 
 
-def forget_scene(station: Station, scene: Scene) -> None:
-    station.pictures.forget(scene.id, FULL)
-
-
 def export(station: Station) -> Iterator[bytes]:
     said = defaultdict(set)
     for campaign in station.table.view().campaigns:

@@ -11,6 +11,7 @@ import { dialogsAndToast } from "./parts/dialog.js";
 import { useLooks } from "./parts/die.js";
 import { guardDownloads } from "./parts/downloads.js";
 import { trackForms } from "./parts/drafts.js";
+import { trackActivity } from "./screens/calibration.js";
 import { takeLinkedSeat } from "./screens/seats.js";
 import { startSpeech } from "./screens/speech.js";
 import { page, waitingPage } from "./table/page.js";
@@ -37,6 +38,7 @@ function draw() {
   announced = news;
   addStepsForDialogs();
   if (state) trackForms(state);
+  if (state) trackActivity(state);
 }
 
 /** @param {boolean} online */

@@ -53,7 +53,7 @@ def command(rig, type, **fields):
 
 
 def taught_in(rig, profile):
-    sets = rig.client.get("/ui/dice").json()["sets"]
+    sets = rig.client.get("/ui/dice").json()
     return [example for each in sets if each["profile"] == profile for example in each["examples"]]
 
 
@@ -137,7 +137,7 @@ def test_undo_leaves_a_picture_in_its_set_and_with_its_colors_new_name(rig):
     tap(rig, "dice.put_away", of=DEMO_SET, put_away=True)
     command(rig, "undo")
     assert examples(rig) == [(None, "plum")]
-    assert [each["put_away"] for each in rig.client.get("/ui/dice").json()["sets"]] == [True]
+    assert [each["put_away"] for each in rig.client.get("/ui/dice").json()] == [True]
 
 
 def test_undo_does_not_bring_back_what_was_forgotten(rig):

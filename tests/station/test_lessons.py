@@ -36,7 +36,7 @@ class Teacher:
 
     @property
     def sets(self):
-        return self.client.get("/ui/dice").json()["sets"]
+        return self.client.get("/ui/dice").json()
 
     def begin(self, **die):
         self.do("lesson.begin")

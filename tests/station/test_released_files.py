@@ -45,7 +45,7 @@ def test_profiles_pictures_and_recordings_open_whole(data):
         tray = rig.client.state()["parts"]["calibration"]["tray"]
         locked = [name for name, value in tray["settings"].items() if value is not None]
         now = {
-            "dice": rig.client.get("/ui/dice").json()["sets"],
+            "dice": rig.client.get("/ui/dice").json(),
             "tray": {"die_px": round(tray["die_px"]), "locked": locked},
             "pictures": {id: rig.client.get(f"/ui/rolls/{id}").json() for id in SEEN["pictures"]},
             "labels": {

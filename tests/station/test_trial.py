@@ -84,7 +84,7 @@ def test_dice_are_corrected_counted_and_become_confirmed_labels(checker, monkeyp
     assert checker.client.get(f"/ui/scenes/{verdict['misses'][0]['scene']}.jpg").is_success
     three = ("d6", "3", True)
     assert checker.labels() == [[three, ("d20", "17", True), ("d6", "3", False), three]]
-    assert checker.client.get("/ui/dice").json()["sets"] == []
+    assert checker.client.get("/ui/dice").json() == []
 
 
 @pytest.mark.slow
@@ -124,7 +124,7 @@ def test_teaching_is_judged_on_the_throws_that_it_did_not_use_and_can_be_forgott
     assert (comparison["before"]["right"], comparison["after"]["right"]) == (0, 4)
     checker.do("forget")
     assert checker.trial["verdict"]["comparison"] is None
-    assert checker.client.get("/ui/dice").json()["sets"][0]["examples"] == []
+    assert checker.client.get("/ui/dice").json()[0]["examples"] == []
 
 
 @pytest.mark.slow

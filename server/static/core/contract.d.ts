@@ -512,10 +512,6 @@ export interface DiceTrait {
   trait: Trait | null;
 }
 
-export interface DiceWarnings {
-  sentences: string[];
-}
-
 export interface Die {
   face: string;
   color: string;
@@ -944,10 +940,6 @@ export interface MoveCheck {
   type: "move_check";
   check: number;
   to: number;
-}
-
-export interface MyDice {
-  sets: TaughtSet[];
 }
 
 export interface NewCampaign {
@@ -1866,7 +1858,7 @@ export interface Routes {
   cameras: { takes: undefined; gives: Record<string, string> };
   card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
-  diceWarnings: { takes: undefined; gives: DiceWarnings };
+  diceWarnings: { takes: undefined; gives: string[] };
   dieJpeg: { takes: { roll: string; index: number }; gives: null };
   events: { takes: undefined; gives: null };
   exportCampaign: { takes: { campaign: number }; gives: null };
@@ -1897,7 +1889,7 @@ export interface Routes {
   sceneJpeg: { takes: { id: string }; gives: null };
   sessionRecap: { takes: { session: number; character?: string | null; zone?: string | null }; gives: null };
   state: { takes: undefined; gives: PageState };
-  taughtDice: { takes: undefined; gives: MyDice };
+  taughtDice: { takes: undefined; gives: TaughtSet[] };
   trialPhoto: { takes: { id?: string | null }; gives: PageState };
   tryRule: { takes: TrialRequest; gives: Trial };
 }

@@ -9,6 +9,7 @@ import { onState, openDialog, showToast, store } from "../core/store.js";
 import { button, fileButton, notice } from "../parts/controls.js";
 
 /** @import { ActivityVisit, CalibrationState, DemoPaper, DemoThrow, PageState } from "../core/contract.js" */
+/** @import { AnyCommand } from "../core/actions.js" */
 /** @import { Leaf } from "../core/dom.js" */
 /** @import { Dialog } from "../core/store.js" */
 /** @typedef {[number, number]} Point Shares of a picture's width and height. */
@@ -25,67 +26,59 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const NUDGE = 0.01;
 const LEAP = 0.1;
 
-/** @param {PageState} state */
-export const calibrationOf = (state) => /** @type {CalibrationState} */ (state.parts.calibration);
+/** The one that the server was last told this tab shows. @type {Activity | undefined} */
+let shown;
 
-/** @param {Activity} activity @param {boolean} open */
-function visit(activity, open) {
-  keep(`open ${activity}`, open || null);
-  enter(`visit ${activity}`, { type: "activity.visit", name: activity, screen, open });
-}
+/** @param {Activity} name @param {boolean} open */
+const visit = (name, open) =>
+  enter(`visit ${name}`, { type: "activity.visit", name, screen, open });
 
 /**
- * Gives the function that opens an activity's dialog. A reload opens it too, if this tab had it.
+ * Gives the function that opens an activity's dialog, if any command that it is given is taken.
  * @template {Activity} Name
  * @param {Name} activity
  * @param {(state: PageState, its: NonNullable<CalibrationState[Name]>) => {title: string, body: Leaf[]}} draw
+ * @returns {(command?: AnyCommand) => Promise<void>}
  */
 export function activityDialog(activity, draw) {
   /** @param {PageState} state */
   function dialog(state) {
-    const its = calibrationOf(state)[activity];
+    const { running, [activity]: its } = state.parts.calibration;
     if (!its) return null;
     const { title, body } = draw(state, its);
-    return {
-      title,
-      wide: true,
-      body: [onTop(state) === activity && presence(state, activity), body],
-    };
+    const paused = onTop(state) === activity && running !== activity;
+    return { title, wide: true, body: [paused && pausedRow(activity), body] };
   }
   activities.set(dialog, activity);
-  onState((_, previous) => {
-    if (previous || !recall(`open ${activity}`)) return;
-    keep(`open ${activity}`, null);
-    openDialog(dialog);
-  });
-  return () => openDialog(dialog);
+  // A reload opens it again.
+  onState((_, previous) => !previous && recall("activity") === activity && openDialog(dialog));
+  return async (command) => {
+    if (!command || (await send(command))) openDialog(dialog);
+  };
 }
 
 /** One activity may lead to another, and goes on when that has closed. @param {PageState} state */
-function onTop(state) {
+function onTop({ parts }) {
   const open = store.dialogs.map((dialog) => activities.get(dialog));
-  return open.filter((activity) => activity && calibrationOf(state)[activity]).pop();
+  return open.filter((activity) => activity && parts.calibration[activity]).pop();
 }
 
-/** Tells the server when the dialog opens and closes. @param {PageState} state @param {Activity} activity */
-function presence(state, activity) {
-  /** @param {HTMLElement} element */
-  function mounted(element) {
-    visit(activity, true);
-    const observer = new MutationObserver(() => {
-      if (element.isConnected) return;
-      observer.disconnect();
-      visit(activity, false);
-    });
-    observer.observe(document.body, { childList: true, subtree: true });
-  }
+/** Call this after drawing. It tells the server when a dialog has opened or closed. @param {PageState} state */
+export function trackActivity(state) {
+  const before = shown;
+  shown = onTop(state);
+  keep("activity", shown ?? null);
+  if (shown && shown !== before) visit(shown, true);
+  if (before && before !== shown) visit(before, false);
+}
+
+/** @param {Activity} activity */
+function pausedRow(activity) {
   return h(
-    "div.row.presence",
-    { key: activity, mounted },
-    calibrationOf(state).running !== activity && [
-      h("div.grow", notice("warning", "This is paused, so throws count at the table.")),
-      button("Go on", () => visit(activity, true), { class: "primary" }),
-    ],
+    "div.row",
+    { key: "paused" },
+    h("div.grow", notice("warning", "This is paused, so throws count at the table.")),
+    button("Go on", () => visit(activity, true), { class: "primary" }),
   );
 }
 
@@ -106,7 +99,13 @@ export function photosButton(route) {
 }
 
 /** @param {Point} point @returns {Point} */
-export const withinPicture = ([x, y]) => [Math.min(1, Math.max(0, x)), Math.min(1, Math.max(0, y))];
+const withinPicture = ([x, y]) => [Math.min(1, Math.max(0, x)), Math.min(1, Math.max(0, y))];
+
+/** @param {MouseEvent} event @param {Element} picture */
+export function pointedAt({ clientX, clientY }, picture) {
+  const { left, top, width, height } = picture.getBoundingClientRect();
+  return withinPicture([(clientX - left) / width, (clientY - top) / height]);
+}
 
 /** A `keydown` listener that lets the arrow keys move a point. @param {Point} point @param {(to: Point) => void} move */
 export const arrowKeys =
@@ -124,5 +123,5 @@ export const arrowKeys =
  */
 export function demoHand({ parts: { demo } }, label, move) {
   const props = { key: move.type, "aria-disabled": demo?.busy };
-  return demo && button(label, () => demo.busy || send(move), props);
+  return demo && button(label, () => send(move), props);
 }

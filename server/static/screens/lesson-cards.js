@@ -2,12 +2,12 @@
 
 import { enter, entered, send } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { openDialog } from "../core/store.js";
 import { button, chip, dropdown, iconButton, textInput } from "../parts/controls.js";
+import { defineDialog } from "../parts/dialog.js";
 import { facePicture } from "../parts/die.js";
-import { calibrationOf } from "./calibration.js";
 
 /** @import { ColorGroupView, FaceGroupView, LessonView } from "../core/contract.js" */
+/** @typedef {"face" | "color"} Part */
 
 const MOST_NUMBER = 99;
 const FATE_FACES = ["plus", "minus", "blank"];
@@ -95,7 +95,7 @@ export function colorCard(color, position) {
   );
 }
 
-/** @param {{id: string, pictures: string[]}} group @param {"face" | "color"} part */
+/** @param {{id: string, pictures: string[]}} group @param {Part} part */
 function pictureButton({ id, pictures }, part) {
   const label = `${pictures.length} ${pictures.length === 1 ? "picture" : "pictures"}`;
   return h(
@@ -106,42 +106,40 @@ function pictureButton({ id, pictures }, part) {
   );
 }
 
-/** @param {string} id A group's. @param {"face" | "color"} part */
-function openPictures(id, part) {
-  openDialog((state) => {
-    const { lesson } = calibrationOf(state);
-    /** @type {{id: string, name: string, pictures: string[]}[]} */
-    const groups = lesson?.[part === "face" ? "faces" : "colors"] ?? [];
-    const group = groups.find((each) => each.id === id);
-    if (!group) return null;
-    const places = [
-      ...groups.map((each, at) => ({
-        value: each.id,
-        label: each.name || `Unnamed ${part} ${at + 1}`,
-      })),
-      { value: null, label: `Another ${part}` },
-    ];
-    const remove = (/** @type {string[]} */ ids) => () => send({ type: "lesson.remove", ids });
-    const line = (/** @type {string} */ picture) =>
+/** Those of the group with that id. */
+const openPictures = defineDialog((state, /** @type {string} */ id, /** @type {Part} */ part) => {
+  const { lesson } = state.parts.calibration;
+  /** @type {{id: string, name: string, pictures: string[]}[]} */
+  const groups = lesson?.[part === "face" ? "faces" : "colors"] ?? [];
+  const group = groups.find((each) => each.id === id);
+  if (!group) return null;
+  const places = [
+    ...groups.map((each, at) => ({
+      value: each.id,
+      label: each.name || `Unnamed ${part} ${at + 1}`,
+    })),
+    { value: null, label: `Another ${part}` },
+  ];
+  const remove = (/** @type {string[]} */ ids) => () => send({ type: "lesson.remove", ids });
+  const line = (/** @type {string} */ picture) =>
+    h(
+      "li.row.line.picture-line",
+      { key: picture },
+      h("img", { src: facePicture(picture), alt: "The die, as the camera saw it" }),
       h(
-        "li.row.line.picture-line",
-        { key: picture },
-        h("img", { src: facePicture(picture), alt: "The die, as the camera saw it" }),
-        h(
-          "div.grow",
-          dropdown("Belongs to", places, id, (to) =>
-            send({ type: "lesson.move", id: picture, part, to }),
-          ),
+        "div.grow",
+        dropdown("Belongs to", places, id, (to) =>
+          send({ type: "lesson.move", id: picture, part, to }),
         ),
-        iconButton("repeat", "Turn", () => send({ type: "lesson.turn", id: picture })),
-        iconButton("close", "Remove", remove([picture])),
-      );
-    return {
-      title: group.name.trim() ? `Pictures of “${group.name.trim()}”` : `Pictures of this ${part}`,
-      body: [
-        h("ul.list", group.pictures.map(line)),
-        button("Remove all: they are not of this die", remove(group.pictures), { class: "danger" }),
-      ],
-    };
-  });
-}
+      ),
+      iconButton("repeat", "Turn", () => send({ type: "lesson.turn", id: picture })),
+      iconButton("close", "Remove", remove([picture])),
+    );
+  return {
+    title: group.name.trim() ? `Pictures of “${group.name.trim()}”` : `Pictures of this ${part}`,
+    body: [
+      h("ul.list", group.pictures.map(line)),
+      button("Remove all: they are not of this die", remove(group.pictures), { class: "danger" }),
+    ],
+  };
+});

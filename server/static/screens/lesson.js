@@ -6,7 +6,7 @@ import { closeAllDialogs, closeDialog, openDialog, showToast } from "../core/sto
 import { button, choice, notice, textField, tile } from "../parts/controls.js";
 import { askFirst, foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
-import { activityDialog, calibrationOf, demoHand, photosButton } from "./calibration.js";
+import { activityDialog, demoHand, photosButton } from "./calibration.js";
 import { colorCard, entry, faceCard, NAME_INPUT } from "./lesson-cards.js";
 import { missedDie } from "./missed-die.js";
 
@@ -99,7 +99,7 @@ async function pointOutDie(last) {
   if (!last && !(await look())) return;
   const picker = missedDie();
   openDialog((state) => {
-    const { picture, trouble } = calibrationOf(state).lesson ?? {};
+    const { picture, trouble } = state.parts.calibration.lesson ?? {};
     if (!picture) return null;
     return picker(picture, [
       h("p.refused.grow", { role: "status" }, trouble),

@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { redraw } from "../core/store.js";
 import { foot } from "../parts/dialog.js";
 import { markedPicture } from "../table/tray.js";
-import { arrowKeys, withinPicture } from "./calibration.js";
+import { arrowKeys, pointedAt } from "./calibration.js";
 
 /** @import { SceneView } from "../core/contract.js" */
 /** @import { Leaf } from "../core/dom.js" */
@@ -30,10 +30,7 @@ export function missedDie(added) {
     const tapAt = async (/** @type {Point} */ [x, y]) =>
       (await send({ type: "activity.tap", picture: id, x, y })) && added?.();
     /** @param {MouseEvent & {currentTarget: Element}} event */
-    function onclick({ currentTarget, clientX, clientY }) {
-      const { left, top, width, height } = currentTarget.getBoundingClientRect();
-      tapAt(withinPicture([(clientX - left) / width, (clientY - top) / height]));
-    }
+    const onclick = (event) => tapAt(pointedAt(event, event.currentTarget));
     const [across, down] = aim.map((share) => Math.round(100 * share));
     const marks = found.map((box) => ({ box }));
     return {

@@ -6,6 +6,7 @@ import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
 import { closeDialog, openDialog, showToast } from "../core/store.js";
 import {
+  bind,
   button,
   downloadLink,
   dropdown,
@@ -18,7 +19,6 @@ import {
 } from "../parts/controls.js";
 import { askFirst, foot } from "../parts/dialog.js";
 import { dieFace, dieName, facePicture } from "../parts/die.js";
-import { calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 import { NAME_INPUT, TRAITS } from "./lesson-cards.js";
 import { openTrial } from "./trial.js";
@@ -40,14 +40,14 @@ export function openMyDice() {
   /** By set. @type {Map<string, number>} */
   const shown = new Map();
   openDialog((state) => {
-    const { revision, lesson } = calibrationOf(state);
+    const { revision, lesson } = state.parts.calibration;
     const taught = query("taughtDice", undefined, revision);
-    const begin = async () => (await send({ type: "lesson.begin" })) && openLesson();
+    const begin = () => openLesson({ type: "lesson.begin" });
     return {
       title: "My dice",
       wide: true,
       body: [
-        taught?.sets.length === 0 &&
+        taught?.length === 0 &&
           h(
             "p.muted",
             "Numbered dice need no teaching. Add a die that has symbols, letters or blank faces, ",
@@ -56,10 +56,8 @@ export function openMyDice() {
         lesson && notice("info", `“${lesson.name.trim() || "A new die"}” is not finished yet.`),
         // Comparing many pictures takes seconds, which the sets do not wait for.
         taught &&
-          query("diceWarnings", undefined, revision)?.sentences.map((text) =>
-            notice("warning", text),
-          ),
-        taught?.sets.map((set) => setSection(set, shown)),
+          query("diceWarnings", undefined, revision)?.map((text) => notice("warning", text)),
+        taught?.map((set) => setSection(set, shown)),
         foot(
           button("Check my dice", openTrial, { class: "quiet", icon: "check" }),
           fileButton("folder", "Import a set", importSet),
@@ -124,8 +122,7 @@ function setSection(set, shown) {
 
 /** @param {TaughtSet} set @param {TaughtDie} die */
 function dieRow(set, { name, faces }) {
-  const change = async () =>
-    (await send({ type: "lesson.reopen", of: where(set), name })) && openLesson();
+  const change = () => openLesson({ type: "lesson.reopen", of: where(set), name });
   const remove = askFirst(
     `Remove “${name}”?`,
     "The tray will no longer know its faces. Past rolls stay as they are.",
@@ -229,18 +226,15 @@ function openColor(set, color) {
  * @param {{about: string, loss: string, rename: (name: string) => AnyCommand, remove: AnyCommand, link?: Leaf}} options
  */
 function openNamed(what, title, { about, loss, rename, remove, link }) {
-  let name = title;
-  const typed = (/** @type {string} */ text) => {
-    name = text;
-  };
+  const typed = { name: title };
   const close = () => closeDialog(dialog);
   const askToRemove = askFirst(`Remove “${title}”?`, loss, "Remove", remove, close);
   /** @type {Parameters<typeof openDialog>[0]} */
   const dialog = () => ({
     title,
     body: form(
-      () => sendAndClose(rename(name)),
-      textField(`Name of the ${what}`, name, typed, NAME_INPUT),
+      () => sendAndClose(rename(typed.name)),
+      textField(`Name of the ${what}`, ...bind(typed, "name"), NAME_INPUT),
       h("p.muted", about),
       foot(button("Remove", askToRemove, { class: "danger" }), link, submit("Rename")),
     ),

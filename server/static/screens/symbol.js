@@ -3,11 +3,10 @@
 import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { query } from "../core/query.js";
-import { openDialog } from "../core/store.js";
 import { button, choice, group, notice } from "../parts/controls.js";
+import { defineDialog } from "../parts/dialog.js";
 import { facePicture } from "../parts/die.js";
 import { knownColors } from "../parts/keypad.js";
-import { calibrationOf } from "./calibration.js";
 import { openLesson } from "./lesson.js";
 
 /** @import { CharmOn, TaughtSet, View } from "../core/contract.js" */
@@ -20,23 +19,21 @@ const NUMBERS = [
 const EXCEPTIONS = [{ value: null, label: "As the table" }, ...NUMBERS];
 const type = "set_charm_on";
 
-export function openSymbol() {
-  openDialog((state) => {
-    const { table } = state;
-    const taught = query("taughtDice", undefined, calibrationOf(state).revision);
-    const sets = taught?.sets.filter(({ put_away }) => !put_away) ?? [];
-    return {
-      title: "The symbol",
-      body: [
-        h("p.muted", "Some dice have a symbol in place of a number. Which does it replace?"),
-        choice("At this table", NUMBERS, table.charm_on, (charm_on) => send({ type, charm_on })),
-        sets.map((set) => [confirmedSymbols(set, table.charm_on), taughtDice(set)].flat()),
-        h("h3", "Dice that differ"),
-        h("div.columns", ownDice(table), coloredDice(table)),
-      ],
-    };
-  });
-}
+export const openSymbol = defineDialog((state) => {
+  const { table } = state;
+  const taught = query("taughtDice", undefined, state.parts.calibration.revision);
+  const sets = taught?.filter(({ put_away }) => !put_away) ?? [];
+  return {
+    title: "The symbol",
+    body: [
+      h("p.muted", "Some dice have a symbol in place of a number. Which does it replace?"),
+      choice("At this table", NUMBERS, table.charm_on, (charm_on) => send({ type, charm_on })),
+      sets.map((set) => [confirmedSymbols(set, table.charm_on), taughtDice(set)].flat()),
+      h("h3", "Dice that differ"),
+      h("div.columns", ownDice(table), coloredDice(table)),
+    ],
+  };
+});
 
 /** These hold for every die that the character throws. @param {View} table */
 function ownDice({ sheets }) {
@@ -87,8 +84,7 @@ function taughtDice({ profile, name: set_name, dice }) {
   return dice.flatMap(({ name, faces }) => {
     const symbol = faces.find(({ charm, number }) => charm && number !== null);
     if (!symbol) return [];
-    const change = async () =>
-      (await send({ type: "lesson.reopen", of: { profile, set_name }, name })) && openLesson();
+    const change = () => openLesson({ type: "lesson.reopen", of: { profile, set_name }, name });
     const words = h("p.grow", `The ${symbol.face} replaces the ${symbol.number}.`);
     return group(name, words, button("Change the die", change));
   });

@@ -1,17 +1,11 @@
 import { enter, entered, send } from "../core/actions.js";
 import { h } from "../core/dom.js";
-import { closeAllDialogs, openDialog, showToast } from "../core/store.js";
+import { closeAllDialogs, showToast } from "../core/store.js";
 import { button, choice, notice } from "../parts/controls.js";
-import { askFirst, foot } from "../parts/dialog.js";
+import { askFirst, defineDialog, foot } from "../parts/dialog.js";
 import { countOfDice } from "../parts/keypad.js";
 import { livePicture } from "../parts/live-picture.js";
-import {
-  activityDialog,
-  arrowKeys,
-  calibrationOf,
-  demoHand,
-  withinPicture,
-} from "./calibration.js";
+import { activityDialog, arrowKeys, demoHand, pointedAt } from "./calibration.js";
 
 /** @import { PageState, SetupDrag, SetupView, Tray } from "../core/contract.js" */
 /** @import { AnyCommand } from "../core/actions.js" */
@@ -43,7 +37,7 @@ const askToDiscard = askFirst(
 
 /** @param {PageState} state */
 export function openTraySetup(state) {
-  const { tray, setup } = calibrationOf(state);
+  const { tray, setup } = state.parts.calibration;
   if (setup) openSteps();
   else if (tray) openPresentSetup();
   else beginSetup();
@@ -56,23 +50,21 @@ export async function beginSetup({ over = false } = {}) {
   openSteps();
 }
 
-function openPresentSetup() {
-  openDialog((state) => {
-    const { tray } = calibrationOf(state);
-    if (!tray) return null;
-    return {
-      title: TITLE,
-      body: [
-        h("p", "The tray is set up. ", describe(tray)),
-        h("p.muted", "Set it up again when the camera, the tray or the lamp has moved."),
-        foot(
-          button("Remove the set-up", askToRemove, { class: "danger" }),
-          button("Set up again", beginSetup, { class: "primary" }),
-        ),
-      ],
-    };
-  });
-}
+const openPresentSetup = defineDialog(({ parts }) => {
+  const { tray } = parts.calibration;
+  if (!tray) return null;
+  return {
+    title: TITLE,
+    body: [
+      h("p", "The tray is set up. ", describe(tray)),
+      h("p.muted", "Set it up again when the camera, the tray or the lamp has moved."),
+      foot(
+        button("Remove the set-up", askToRemove, { class: "danger" }),
+        button("Set up again", beginSetup, { class: "primary" }),
+      ),
+    ],
+  };
+});
 
 /** @param {Tray} tray */
 function describe({ die_px, settings }) {
@@ -122,8 +114,11 @@ function step(state, setup, draft) {
   /** @param {string} label @param {AnyCommand} command @param {string} [look] */
   function next(label, command, look = "primary") {
     const waiting = setup.working || Boolean(state.parts.demo?.busy);
-    const go = () => waiting || send(command);
-    return button(label, go, { key: label, class: look, "aria-disabled": waiting });
+    return button(label, () => send(command), {
+      key: label,
+      class: look,
+      "aria-disabled": waiting,
+    });
   }
   const say = (/** @type {string} */ heading, /** @type {string} */ text) =>
     h("div.group", h("h3", heading), h("p.muted", text));
@@ -210,10 +205,10 @@ function handle(draft, index) {
     vars: { x, y },
     onpointerdown: (/** @type {Touch} */ event) =>
       event.currentTarget.setPointerCapture(event.pointerId),
-    onpointermove(/** @type {Touch} */ { currentTarget, pointerId, clientX, clientY }) {
-      const area = currentTarget.parentElement?.getBoundingClientRect();
-      if (!area || !currentTarget.hasPointerCapture(pointerId)) return;
-      move(withinPicture([(clientX - area.left) / area.width, (clientY - area.top) / area.height]));
+    onpointermove(/** @type {Touch} */ event) {
+      const { parentElement } = event.currentTarget;
+      const held = event.currentTarget.hasPointerCapture(event.pointerId);
+      if (held && parentElement) move(pointedAt(event, parentElement));
     },
     onkeydown: arrowKeys([x, y], move),
   });

@@ -4,11 +4,10 @@ import { send, sendAndClose } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
 import { closeDialog, openDialog } from "../core/store.js";
-import { button, textInput } from "../parts/controls.js";
+import { bind, button, textInput } from "../parts/controls.js";
 import { foot } from "../parts/dialog.js";
 import { dieFace, dieName } from "../parts/die.js";
-import { colorKeys, faceKeys, shapeKeys } from "../parts/keypad.js";
-import { calibrationOf } from "./calibration.js";
+import { colorKeys, faceKeys, facesOf, shapeKeys } from "../parts/keypad.js";
 import { NAME_INPUT } from "./lesson-cards.js";
 
 /** @import { Shape, TrialCorrect, TrialDieView } from "../core/contract.js" */
@@ -45,26 +44,21 @@ export function dieCard(die, onclick) {
 
 /** @param {string} picture @param {number} at */
 export function openTrialDie(picture, at) {
-  let symbol = "";
+  const typed = { symbol: "" };
   openDialog((state) => {
-    const dice = calibrationOf(state).trial?.throw?.dice;
+    const dice = state.parts.calibration.trial?.throw?.dice;
     const die = dice?.find((each) => each.scene === picture && each.at === at);
     if (!die) return null;
-    const { shapes, faces } = state.table;
     const { shape, face, color } = die;
-    const facesOf = (/** @type {Shape} */ shape) => (shape === "d6" ? faces : shapes[shape]);
-    /** @param {Partial<TrialCorrect>} change @returns {TrialCorrect} */
-    const saying = (change) => {
-      return { type: "trial.correct", picture, at, shape, face, color, status: "die", ...change };
-    };
+    /** @type {TrialCorrect} */
+    const asShown = { type: "trial.correct", picture, at, shape, face, color, status: "die" };
+    /** @param {Partial<TrialCorrect>} change */
+    const saying = (change) => ({ ...asShown, ...change });
     const reshape = (/** @type {Shape} */ shape) =>
       send(saying({ shape, face: facesOf(shape).includes(face) ? face : "" }));
     const nameSymbol = (/** @type {Event} */ event) => {
       event.preventDefault();
-      if (symbol.trim()) sendAndClose(saying({ face: symbol }));
-    };
-    const typed = (/** @type {string} */ text) => {
-      symbol = text;
+      if (typed.symbol.trim()) sendAndClose(saying({ face: typed.symbol }));
     };
     return {
       title: "What does it show?",
@@ -72,15 +66,12 @@ export function openTrialDie(picture, at) {
         dieCard(die),
         shapeKeys(shape, reshape),
         colorKeys(color, (color) => send(saying({ color }))),
-        faceKeys("Face", die, (face) => sendAndClose(saying({ face })), {
-          chosen: face,
-          faces: facesOf(shape),
-        }),
+        faceKeys("Face", die, (face) => sendAndClose(saying({ face })), { chosen: face }),
         shape === "d6" &&
           h(
             "form.row.line",
             { onsubmit: nameSymbol },
-            textInput("Another symbol", symbol, typed, {
+            textInput("Another symbol", ...bind(typed, "symbol"), {
               ...NAME_INPUT,
               placeholder: "Another symbol",
             }),

@@ -22,7 +22,7 @@ const OUTCOMES = /** @type {const} */ ([
 /** @type {Record<NonNullable<Cure["leads_to"]>, [string, () => unknown]>} */
 const WAYS = {
   setup: ["Set up the tray", () => beginSetup({ over: true })],
-  lesson: ["Teach that die", async () => (await send({ type: "trial.lesson" })) && openLesson()],
+  lesson: ["Teach that die", () => openLesson({ type: "trial.lesson" })],
   teach: ["Teach these dice", () => send({ type: "trial.teach" })],
 };
 

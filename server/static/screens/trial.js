@@ -3,12 +3,12 @@
 import { send } from "../core/actions.js";
 import { address } from "../core/client.js";
 import { h } from "../core/dom.js";
-import { closeDialog, openDialog, store } from "../core/store.js";
+import { closeDialog, latest, openDialog, store } from "../core/store.js";
 import { button, meter, notice } from "../parts/controls.js";
 import { askFirst, foot } from "../parts/dialog.js";
 import { livePicture } from "../parts/live-picture.js";
 import { markedPicture } from "../table/tray.js";
-import { activityDialog, calibrationOf, demoHand, photosButton } from "./calibration.js";
+import { activityDialog, demoHand, photosButton } from "./calibration.js";
 import { missedDie } from "./missed-die.js";
 import { dieCard, openTrialDie } from "./trial-die.js";
 import { END, verdictBody } from "./trial-verdict.js";
@@ -42,13 +42,11 @@ const openSteps = activityDialog("trial", (state, trial) => ({
   ],
 }));
 
-export async function openTrial() {
-  if (await send({ type: "trial.begin" })) openSteps();
-}
+export const openTrial = () => openSteps({ type: "trial.begin" });
 
 /** A banner, until somebody answers it. @param {PageState} state */
 export function trialOffer(state) {
-  if (!store.online || state.camera.state !== "ok" || !calibrationOf(state).offers_trial)
+  if (!store.online || state.camera.state !== "ok" || !state.parts.calibration.offers_trial)
     return null;
   return h(
     "div.notice.offer.box.row.to-end",
@@ -149,7 +147,7 @@ function toConfirm({ picture: { id: picture, size }, dice, unfinished }) {
 
 /** The die that is tapped must then be given its face. @param {string} id The throw's picture. */
 function pointOutDie(id) {
-  const shown = () => store.state && calibrationOf(store.state).trial?.throw;
+  const shown = () => latest().parts.calibration.trial?.throw;
   const before = shown()?.dice.filter((die) => die.outcome) ?? [];
   const picker = missedDie(() => {
     closeDialog(dialog);
