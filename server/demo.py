@@ -7,6 +7,9 @@ from hardware.demo import DemoError, DemoTray
 from server.site import Site
 from station.station import Station
 
+# Someone who taps faster than the tray can play must not fill the memory.
+MOST_BACKLOG_S = 120.0
+
 CONTROLS: dict[str, Callable[..., object]] = {
     "throw": DemoTray.throw,
     "rethrow": DemoTray.rethrow,
@@ -35,6 +38,8 @@ def _on_the_tray_in_use(station: Station, control: Callable[..., object]) -> Cal
         tray = station.camera.source
         if not isinstance(tray, DemoTray):
             raise DemoError("The demo tray is not in use: choose it under Camera, in the menu.")
+        if tray.backlog_s > MOST_BACKLOG_S:
+            raise DemoError("The demo tray is still playing earlier throws; wait for it.")
         control(tray, **fields)
         station.run(_show, station)
 

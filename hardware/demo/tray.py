@@ -2,10 +2,8 @@
 
 import itertools
 import random
-import threading
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -33,8 +31,6 @@ MAX_FULL_SIZE_DICE = 30
 SMALL_DIE_SIDE = 47
 # The stillness after each action, so that a watcher sees one before the next begins.
 REST_FRAMES = round(0.8 * motion.FPS)
-# Someone who taps faster than the tray can play must not fill the memory.
-MAX_QUEUED_FRAMES = 120 * motion.FPS
 ALL_FACES = tuple(dict.fromkeys(face for sides in KINDS.values() for face in sides))
 KNOCK_DEGREES = 20.0
 
@@ -58,8 +54,8 @@ class DemoState:
 class DemoTray(FrameSource):
     """A tray on a simulated clock, which ticks once with each frame that is read.
 
-    The controls may be called from any thread and return at once. Actions play in the order given,
-    each followed by a rest; `dice` tells what will lie there when all have played.
+    One thread may use the controls, which return at once, while another reads. Actions play in the
+    order given, each followed by a rest; `dice` tells what will lie there when all have played.
     """
 
     traits = Traits(simulated=True)
@@ -70,18 +66,17 @@ class DemoTray(FrameSource):
         self._pacer = Pacer() if paced else None
         self._painter = Painter()
         self._ids = itertools.count(1)
-        self._guard = threading.Lock()
         self._script: deque[Scene] = deque()
-        self._final = Scene()
+        self._shown = self._final = Scene()
         self._frames_read = 0
 
     def read(self) -> Frame:
         if self._pacer:
             self._pacer.wait_for((self._frames_read + 1) / motion.FPS)
-        with self._guard:
-            scene = self._script.popleft() if self._script else self._final
-            self._frames_read += 1
-        return Frame(self._painter.paint(scene), self.now())
+        if self._script:
+            self._shown = self._script.popleft()
+        self._frames_read += 1
+        return Frame(self._painter.paint(self._shown), self.now())
 
     def now(self) -> float:
         return self._frames_read / motion.FPS
@@ -90,6 +85,10 @@ class DemoTray(FrameSource):
     def busy(self) -> bool:
         """Whether an action, or the rest after it, has frames still to be read."""
         return bool(self._script)
+
+    @property
+    def backlog_s(self) -> float:
+        return len(self._script) / motion.FPS
 
     @property
     def dice(self) -> list[LyingDie]:
@@ -107,72 +106,53 @@ class DemoTray(FrameSource):
 
     def throw(self, dice: Sequence[DemoDie], clear: bool = True) -> list[LyingDie]:
         """Into a cleared tray, or among the dice there. Returns them as they land, in order."""
-        with self._acting():
-            _check(dice)
-            side = _side_for(dice, () if clear else self._final.dice)
-            if clear:
-                self._sweep()
-            return self._land({next(self._ids): die for die in dice}, side)
+        _check(dice)
+        side = _side_for(dice, () if clear else self._final.dice)
+        if clear:
+            self.clear()
+        return self._land({next(self._ids): die for die in dice}, side)
 
     def rethrow(self, faces: Mapping[int, str | None], *, cocked: bool = False) -> list[LyingDie]:
         """Lift the dice with these ids and throw them together, each onto the face given."""
-        with self._acting():
-            lifted = [self._lying(die_id) for die_id in faces]
-            dice = {
-                die.id: DemoDie(faces[die.id], die.color, cocked, die.kind, die.shape)
-                for die in lifted
-            }
-            _check(dice.values())
-            self._queue(motion.pick_up(self._final, faces), rest=False)
-            return self._land(dice, lifted[0].side, just_left=[(die.x, die.y) for die in lifted])
+        lifted = [self._lying(die_id) for die_id in faces]
+        dice = {
+            die.id: DemoDie(faces[die.id], die.color, cocked, die.kind, die.shape) for die in lifted
+        }
+        _check(dice.values())
+        self._queue(motion.pick_up(self._final, faces), rest=False)
+        return self._land(dice, lifted[0].side, just_left=[(die.x, die.y) for die in lifted])
 
     def knock(self, id: int, face: str | None = None) -> LyingDie:
         """Shove a die a short way, and with `face`, tip it over onto that face."""
-        with self._acting():
-            before = self._lying(id)
-            _check([DemoDie(face, shape=before.shape)])
-            others = [(die.x, die.y) for die in self._final.dice if die is not before]
-            x, y = motion.knocked_place(before, others)
-            angle = before.angle + KNOCK_DEGREES
-            after = replace(before, x=x, y=y, angle=angle, face=face or before.face, cocked=False)
-            self._queue(motion.slide(self._final, before, after))
-            return after
+        before = self._lying(id)
+        _check([DemoDie(face, shape=before.shape)])
+        others = [(die.x, die.y) for die in self._final.dice if die is not before]
+        x, y = motion.knocked_place(before, others)
+        angle = before.angle + KNOCK_DEGREES
+        after = replace(before, x=x, y=y, angle=angle, face=face or before.face, cocked=False)
+        self._queue(motion.slide(self._final, before, after))
+        return after
 
     def take(self, ids: Sequence[int]) -> None:
         """Take these dice out of the tray."""
-        with self._acting():
-            self._queue(motion.pick_up(self._final, {self._lying(die_id).id for die_id in ids}))
+        self._queue(motion.pick_up(self._final, {self._lying(die_id).id for die_id in ids}))
 
     def clear(self) -> None:
         """Take out every die, and the paper."""
-        with self._acting():
-            self._sweep()
+        if self._final.dice or self._final.paper:
+            self._queue(motion.sweep(replace(self._final, paper=False)))
 
     def show_hand(self, shown: bool = True) -> None:
         """Hold a hand over the middle of the tray until it is withdrawn or has to throw."""
-        with self._acting():
-            self._queue(motion.reach(self._final, CENTER if shown else None))
+        self._queue(motion.reach(self._final, CENTER if shown else None))
 
     def lay_paper(self, laid: bool = True) -> None:
         """Lay a white sheet over most of the floor and whatever lies there, or take it away."""
-        with self._acting():
-            self._queue([replace(self._final, paper=laid)])
+        self._queue([replace(self._final, paper=laid)])
 
     def set_light(self, blue: Gain = 1.0, green: Gain = 1.0, red: Gain = 1.0) -> None:
         """Change the room's light. 1 is the usual strength of each color."""
-        with self._acting():
-            self._queue([replace(self._final, light=(blue, green, red))])
-
-    @contextmanager
-    def _acting(self) -> Iterator[None]:
-        with self._guard:
-            if len(self._script) > MAX_QUEUED_FRAMES:
-                raise DemoError("The demo tray is still playing earlier throws; wait for it.")
-            yield
-
-    def _sweep(self) -> None:
-        if self._final.dice or self._final.paper:
-            self._queue(motion.sweep(replace(self._final, paper=False)))
+        self._queue([replace(self._final, light=(blue, green, red))])
 
     def _land(
         self, dice: Mapping[int, DemoDie], side: int, just_left: Sequence[Point] = ()
@@ -195,10 +175,9 @@ class DemoTray(FrameSource):
         raise DemoError("That die is not in the demo tray; pick one that lies there.")
 
     def _queue(self, scenes: Iterable[Scene], *, rest: bool = True) -> None:
-        self._script.extend(scenes)
-        self._final = self._script[-1]
-        if rest:
-            self._script.extend([self._final] * REST_FRAMES)
+        action = list(scenes)
+        self._final = action[-1]
+        self._script.extend(action + [self._final] * (REST_FRAMES if rest else 0))
 
 
 def _side_for(dice: Sequence[DemoDie], lying: Sequence[LyingDie]) -> int:

@@ -24,6 +24,7 @@ def demo_dice(dice):
 def at_rest(tray):
     # Painting the frames of the throw itself would only cost time.
     tray._script.clear()
+    tray._shown = tray._final
     return tray.read().image
 
 

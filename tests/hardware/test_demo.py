@@ -175,17 +175,3 @@ def test_a_refused_action_changes_nothing(tray, action, complaint):
     with pytest.raises(DemoError, match=complaint):
         action(tray)
     assert (tray.dice, tray.busy) == (dice, False)
-
-
-@pytest.mark.parametrize(
-    "action", [lambda tray: tray.throw([DemoDie()]), lambda tray: tray.rethrow({1: None})]
-)
-@pytest.mark.parametrize("head_start", range(4))
-def test_too_many_waiting_actions_are_refused_whole(tray, action, head_start):
-    tray.throw([DemoDie()])
-    for _ in range(head_start):
-        tray.set_light()
-    with pytest.raises(DemoError, match="wait for it"):
-        for _ in range(1000):
-            action(tray)
-    assert len(tray.dice) == 1

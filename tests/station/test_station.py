@@ -78,6 +78,16 @@ def test_the_demos_controls_change_what_lies_in_it(tmp_path):
         assert rig.client.do("demo.knock", id=2).status_code == 422
 
 
+@pytest.mark.slow
+def test_too_many_waiting_actions_of_the_demo_are_refused_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr("server.demo.MOST_BACKLOG_S", 10)
+    with rigged(tmp_path, "demo") as rig:
+        while (answer := rig.client.do("demo.throw", dice=[{}])).is_success:
+            lying = answer.json()["parts"]["demo"]["dice"]
+        assert "wait for it" in answer.json()["error"]
+        assert rig.client.state()["parts"]["demo"]["dice"] == lying
+
+
 def test_a_real_camera_has_no_demo_controls(tmp_path):
     with rigged(tmp_path, Socket()) as rig:
         assert "demo" not in rig.client.state()["parts"]
