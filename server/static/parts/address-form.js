@@ -1,5 +1,5 @@
 import { redraw } from "../core/store.js";
-import { form, textField } from "./controls.js";
+import { bind, form, textField } from "./controls.js";
 
 /** @import { Child, Props } from "../core/dom.js" */
 
@@ -12,14 +12,11 @@ const AN_ADDRESS = { inputmode: "url", autocapitalize: "off", spellcheck: "false
  * @returns {(before: Child, after: Child) => ReturnType<typeof form>}
  */
 export function addressForm(label, give, props) {
-  let address = "";
-  function type(/** @type {string} */ text) {
-    address = text;
-  }
+  const typed = { address: "" };
   async function submit() {
-    if (await give(address)) address = "";
+    if (await give(typed.address)) typed.address = "";
     redraw();
   }
-  return (before, after) =>
-    form(submit, before, textField(label, address, type, { ...AN_ADDRESS, ...props }), after);
+  const field = () => textField(label, ...bind(typed, "address"), { ...AN_ADDRESS, ...props });
+  return (before, after) => form(submit, before, field(), after);
 }
