@@ -76,3 +76,27 @@ def test_removing_asks_first_and_spares_another_devices_draft(tablet, new_tablet
     expect(phone.dialog).to_contain_text("This was removed meanwhile")
     phone.tap("Save")
     expect(tablet.character("Cinder")).to_be_visible()
+
+
+def test_a_confirmation_closes_when_the_tray_changes_before_its_tap_arrives(tablet, server):
+    def get_in_first(route):
+        server.client.demo("clear")
+        route.continue_()
+
+    tablet.open("Add a device")
+    tablet.tap("Change the code")
+    tablet.page.route("**/ui/commands", get_in_first, times=1)
+    tablet.tap("Change it")
+    expect(tablet.alert).to_contain_text("Another device has just changed the tray")
+    expect(tablet.dialog.get_by_text(server.code, exact=True)).to_be_visible()
+
+
+def test_a_draft_goes_with_what_it_rests_on(tablet, server):
+    tablet.open("Game session")
+    tablet.fill("Session number", "7")
+    server.client.command({"type": "new_session"})
+    expect(tablet.dialog).to_be_hidden()
+    server.client.command({"type": "undo"})
+    expect(tablet.page.get_by_role("banner")).to_contain_text("Session 1")
+    tablet.open("Game session")
+    expect(tablet.dialog.get_by_role("spinbutton")).to_have_value("2")

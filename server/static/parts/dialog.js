@@ -24,15 +24,15 @@ export function defineDialog(draw) {
 /**
  * For a dialog whose taps would act on what was not seen, once `basis` has changed. It then closes.
  * @param {(state: PageState) => unknown} basis @param {Dialog} dialog
- * @param {string} [overtaken] What is said then.
+ * @param {() => void} [onOvertaken]
  * @returns {Dialog}
  */
-export function restingOn(basis, dialog, overtaken) {
+export function restingOn(basis, dialog, onOvertaken) {
   const seen = basis(latest());
   return (state) => {
     // While its own command is on its way, that may be the change.
     if (store.busy || basis(state) === seen) return dialog(state);
-    if (overtaken) showToast(overtaken, "warning");
+    onOvertaken?.();
     return null;
   };
 }
@@ -100,8 +100,9 @@ export function askFirst(title, warning, label, command, afterwards) {
   const confirm = async () => (await sendAndClose(command)) && afterwards?.();
   const buttons = [button("Not now", closeDialog), button(label, confirm, { class: "primary" })];
   const dialog = () => ({ title, body: [h("p", warning), foot(buttons)] });
+  const explain = () => showToast(OVERTAKEN, "warning");
   // The lesson or the set that it is about may be another by the time of the tap.
-  return () => openDialog(restingOn(({ parts }) => parts.commands.version, dialog, OVERTAKEN));
+  return () => openDialog(restingOn(({ parts }) => parts.commands.version, dialog, explain));
 }
 
 /** The last row of a dialog, which stays in view. @param {...Child} children */

@@ -59,23 +59,24 @@ const NO_PREVIEW = { refusal: null, text: null, check: null };
  * @returns {(...subject: Subject) => Promise<void>} Opens it, and resolves if it is saved.
  */
 export function defineForm(name, { start, draw, saved, words, restsOn, overtaken }) {
-  /** A draft holds only for what it rests on. @param {PageState} state @param {T} initial */
-  function keyOf(state, initial) {
+  /** @param {T} initial @param {() => void} [onSaved] @param {boolean} [onlyToRestore] */
+  function open(initial, onSaved, onlyToRestore) {
     const subject = initial.id ?? initial.amends ?? initial.character;
-    const basis = JSON.stringify(restsOn?.(state.table, initial));
-    return `draft ${playing(state)} ${name} ${subject} ${basis}`;
-  }
-
-  /** @param {T} initial @param {() => void} [onSaved] */
-  function open(initial, onSaved) {
-    const key = keyOf(latest(), initial);
-    /** @type {{base: T, draft: T} | null} */
+    const key = `draft ${playing(latest())} ${name} ${subject}`;
+    const basis = () => JSON.stringify(restsOn?.(latest().table, initial));
+    const seen = basis();
+    /** @type {{base: T, draft: T, seen?: string} | null} */
     let restored = recall(key);
+    if (restored?.seen !== seen) restored = null;
+    if (onlyToRestore && !restored) return;
     let base = restored?.base ?? structuredClone(initial);
     const draft = restored?.draft ?? structuredClone(initial);
     /** @type {Clash[]} */
     let clashes = [];
-    const dialog = restingOn((state) => keyOf(state, initial), drawDraft, overtaken);
+    const dialog = restingOn(basis, drawDraft, () => {
+      keep(key, null);
+      showToast(overtaken ?? "", "warning");
+    });
 
     /** @type {Form<T>} */
     const form = {
@@ -114,7 +115,7 @@ export function defineForm(name, { start, draw, saved, words, restsOn, overtaken
       const removed = saved && !theirs && initial.id;
       if (removed) Object.assign(draft, { id: null });
       const changed = !same(draft, base);
-      keep(key, changed ? { base, draft } : null);
+      keep(key, changed ? { base, draft, seen } : null);
       if (!changed) restored = null;
 
       const content = draw(state.table, form);
@@ -135,7 +136,7 @@ export function defineForm(name, { start, draw, saved, words, restsOn, overtaken
   }
 
   if (reopeners.has(name)) throw new Error(`Two forms are called "${name}".`);
-  reopeners.set(name, (initial) => recall(keyOf(latest(), initial)) && open(initial));
+  reopeners.set(name, (initial) => open(initial, undefined, true));
   return (...subject) => new Promise((onSaved) => open(start(latest().table, ...subject), onSaved));
 }
 
