@@ -54,7 +54,7 @@ export function questionCard({ text, answers, blocking, kind, picture }) {
   return questionBox(
     text,
     blocking && "blocking",
-    src ? h("div.row.line.pictured", h("img", { src, alt: "The die in question" }), words) : words,
+    src ? h("div.pictured.line.full", h("img", { src, alt: "The die in question" }), words) : words,
     answers[0] === bare[0] ? rows.reverse() : rows,
     shapes.length > 0 &&
       h("div.row.centered.face-keys.full", h("span.caption", "Or a"), shapes.map(answerKey)),

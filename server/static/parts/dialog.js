@@ -67,7 +67,7 @@ function frame(dialog, { title, body, wide }, depth, top) {
       onclose: close,
     },
     h(
-      "header.row.line",
+      "header.line",
       h("h2.grow", { tabindex: -1 }, title),
       depth > 0 ? iconButton("back", "Back", close) : iconButton("close", "Close", close),
     ),

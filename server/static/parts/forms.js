@@ -80,7 +80,7 @@ export function growingList(noun, items, blank, row, more) {
   const lower = noun.toLowerCase();
   const lines = items.map((item, index) =>
     h(
-      "div.row.line",
+      "div.line.full",
       row(`${noun} ${index + 1}`, item, index),
       iconButton("close", `Remove ${lower} ${index + 1}`, () => items.splice(index, 1)),
     ),

@@ -123,7 +123,7 @@ const openPictures = defineDialog((state, /** @type {string} */ id, /** @type {P
   const remove = (/** @type {string[]} */ ids) => () => send({ type: "lesson.remove", ids });
   const line = (/** @type {string} */ picture) =>
     h(
-      "li.row.line.picture-line",
+      "li.picture-line.line",
       { key: picture },
       h("img", { src: facePicture(picture), alt: "The die, as the camera saw it" }),
       h(

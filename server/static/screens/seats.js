@@ -17,7 +17,7 @@ export const openSeats = defineDialog(({ table }) => ({
   body: [
     h("p.muted", characters(table).length > 0 ? ABOUT : "This game has no characters to seat."),
     characters(table).map((character) =>
-      h("div.row.line", h("strong.grow", character.name), seatButtons(table, character)),
+      h("div.line.full", h("strong.grow", character.name), seatButtons(table, character)),
     ),
   ],
 }));

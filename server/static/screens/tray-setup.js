@@ -88,7 +88,7 @@ const openSteps = activityDialog("setup", (state, setup) => {
     title: TITLE,
     body: [
       h(
-        "div.activity.split",
+        "div.split.lopsided",
         picture(setup, draft),
         h("div.stack", progress(setup), ...words, trouble && notice("warning", trouble)),
       ),
@@ -106,7 +106,7 @@ function progress(setup) {
   const steps = Object.entries(STEPS).map(([name, label]) =>
     h("li", { "aria-current": name === setup.step && "step" }, label),
   );
-  return h("ol.activity-steps.muted.small", { "aria-label": "Steps" }, steps);
+  return h("ol.activity-steps.muted.small.line", { "aria-label": "Steps" }, steps);
 }
 
 /** @param {PageState} state @param {SetupView} setup @param {SetupDrag} draft @returns {[Child[], Child[]]} */

@@ -33,12 +33,12 @@ const nameOf = (die) =>
 /** @param {TrialDieView} die @param {() => unknown} [onclick] */
 export function dieCard(die, onclick) {
   return h(
-    onclick ? "button.card.trial-die" : "div.card.trial-die",
+    onclick ? "button.trial-die.card.row" : "div.trial-die.card.row",
     { key: `${die.scene} ${die.at}`, class: die.outcome, onclick },
     closeUp(die),
     die.status === "die" && dieFace(die),
     h("strong", nameOf(die)),
-    die.note && [" ", h("small.muted", die.note)],
+    die.note && [" ", h("small.muted.full", die.note)],
   );
 }
 
@@ -69,7 +69,7 @@ export function openTrialDie(picture, at) {
         faceKeys("Face", die, (face) => sendAndClose(saying({ face })), { chosen: face }),
         shape === "d6" &&
           h(
-            "form.row.line",
+            "form.line",
             { onsubmit: nameSymbol },
             textInput("Another symbol", ...bind(typed, "symbol"), {
               ...NAME_INPUT,

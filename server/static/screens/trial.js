@@ -89,7 +89,7 @@ function toThrow(state, { confirmed }) {
   const end = confirmed > 0 ? askToEnd : () => send(END);
   return [
     h(
-      "div.split.activity",
+      "div.split.lopsided",
       { key: "to throw" },
       working && h("div.activity-picture.view.exact", livePicture()),
       h(

@@ -24,7 +24,7 @@ export function queueStrip(table) {
     place(table, check),
   );
   return h(
-    "section.queue.row.line",
+    "section.queue.line",
     { "aria-label": "The queue" },
     group?.summary && h("strong.group-result", group.summary),
     h("ol.line.tight.grow", places),
@@ -62,7 +62,7 @@ function line(check, at, checks) {
     return iconButton(icon, `${word}: ${name}`, onclick, { "aria-disabled": !checks[to] });
   }
   return h(
-    "li.row.line.waiting-check.flush",
+    "li.waiting-check.line.flush",
     { key: id },
     h("p.grow", h("strong", character), " ", h("small.muted", title)),
     mayChange(table, check) && [

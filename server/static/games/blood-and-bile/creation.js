@@ -46,7 +46,7 @@ function traitLine({ label, color }, draft, spare) {
     draft.dice = [...others, ...Array(wanted).fill(color)];
   };
   return h(
-    "div.row.line",
+    "div.line.full",
     dieFace({ color }),
     h("span.grow", h("strong", label), h("span.muted", ` · ${color}`)),
     stepper(label, count, change, { max: count + spare }),

@@ -50,7 +50,7 @@ export function spreadChart({ label, mean, bars }, last, chosen, choose) {
       last !== undefined && marker("last", last, `Last roll ${last}`),
     ),
     h(
-      "div.row.line",
+      "div.line.full",
       h("small", low),
       h("input.grow", {
         type: "range",

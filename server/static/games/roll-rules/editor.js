@@ -67,7 +67,7 @@ function editorForm(table, { draft, save, finish }) {
     wide: true,
     body: [
       h(
-        "div.rule-editor.split",
+        "div.rule-editor.split.lopsided",
         h("div.stack", textArea(draft, trial?.line), namePicker(table), HELP),
         h("section.rule-trial.stack.compact", { "aria-label": "Preview" }, trial && preview(trial)),
       ),

@@ -55,7 +55,7 @@ export const openSheet = defineForm("charm points", {
 /** @param {TrickView} trick */
 function trickLine({ name, cost, use }) {
   return h(
-    "div.row.line",
+    "div.line.full",
     h("span.grow", name, h("small.muted", ` · costs ${cost}`)),
     use
       ? button("Use with no roll", () => sendAndClose(use), {
