@@ -97,9 +97,8 @@ def serve(options: Options) -> None:
             except StorageError as fault:
                 options = _serve_recovery(options, fault)
         station, ports, choice = site.station, site.ports, site.station.camera.choice
-        announcement = stack.enter_context(ExitStack())
-        announcement.enter_context(announce(options.data, options.host, site.port))
         stack.enter_context(station.running())
+        stack.enter_context(announce(options.data, options.host, site.port))
         _print_camera(station.camera.first_status(CAMERA_WAIT_S), choice.standing_in)
         station.camera.changed.add(_print_camera)
         _print_invitation(site, options.data)
@@ -107,7 +106,7 @@ def serve(options: Options) -> None:
             _print_phone_invitation(site)
         # All that exists by now stays. Searching it for garbage only delays rolls and exit.
         gc.freeze()
-        Server(site, on_exit=lambda: _wind_down(announcement)).run([ports.http])
+        Server(site, on_exit=_wind_down).run([ports.http])
 
 
 def _serve_recovery(options: Options, fault: StorageError) -> Options:
@@ -198,8 +197,7 @@ def _open_ports(options: Options, stack: ExitStack, *, for_phone: bool = False) 
     return ports
 
 
-def _wind_down(announcement: ExitStack) -> None:
-    announcement.close()
+def _wind_down() -> None:
     deadline = threading.Timer(FORCED_EXIT_S, os._exit, [0])
     deadline.daemon = True
     deadline.start()

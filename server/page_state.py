@@ -1,6 +1,6 @@
 """Describes the station's state for the page, with the parts that the station knows nothing of."""
 
-from pydantic import BaseModel, with_config
+from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from calibration.views import CalibrationState
@@ -16,7 +16,6 @@ class CommandsState(BaseModel):
     """Changes with each of the tray's commands, entries apart."""
 
 
-@with_config(extra="allow")
 class Parts(TypedDict, total=False):
     """What the station's optional parts show, by the names that they give to `Station.show`."""
 

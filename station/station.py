@@ -1,6 +1,7 @@
 """The running tray. One thread decides whose each throw is, and hands out finished snapshots."""
 
 import logging
+import secrets
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +23,7 @@ from station.camera import Camera, CameraStatus
 from station.listeners import Listeners
 from station.picture_notes import Picture
 from station.pictures import FULL, Pictures, to_jpeg
-from station.state import Publisher, State, progress_of
+from station.state import State, progress_of
 from station.watching import Watching
 from station.worker import Worker, on_tray
 from table.errors import RefusedError, StorageError, TableError
@@ -55,9 +56,9 @@ class Station:
         self.table, self.camera, self._data = table, camera, data
         self.pictures = Pictures(data / "pictures")
         self.calibrator = Calibrator(reader, data, simulated=camera.status.traits.simulated)
-        self._shown = Publisher(table.view(), camera.status)
+        self.state = State(boot=secrets.token_hex(8), table=table.view(), camera=camera.status)
 
-        self.states = self._shown.listeners
+        self.states: Listeners[State] = Listeners()
         self.changes: Listeners[Change] = Listeners()
         """Hears what the table has done, once `state` shows it."""
         self.rolls: Listeners[PicturedRoll] = Listeners()
@@ -67,6 +68,11 @@ class Station:
         self.ticks: Listeners[None] = Listeners()
         """Hears every few seconds, so as to look at files that others may change."""
 
+        self._moving = False
+        self._parts: dict[str, object] = {}
+        self._notices: dict[str, str | None] = {}
+        self._passing: dict[str, object] = {}
+        """The notices that go when play goes on, each with how far play had got."""
         self._untold: deque[Change] = deque()
         self._frame_waits = False
         self._locked_to: tuple[Tray | None, bool] = (None, False)
@@ -114,22 +120,18 @@ class Station:
             self._watching.stop()
             self.catch_up()
 
-    @property
-    def state(self) -> State:
-        return self._shown.state
-
     @on_tray
     def notify(self, about: str, sentence: str | None, *, passing: bool = False) -> None:
         """Put a notice on every page, or take it down with None. A `passing` one goes by itself
         when play goes on."""
-        self._shown.notices[about] = sentence
+        self._notices[about] = sentence
         if passing:
-            self._shown.passing[about] = progress_of(self.table.view())
+            self._passing[about] = progress_of(self.table.view())
 
     @on_tray
     def show(self, part: str, value: object) -> None:
         """Give every page a part's own state, or take it away with None."""
-        self._shown.parts[part] = value
+        self._parts[part] = value
 
     def take_photo(self, content: Callable[[], bytes], retry_key: str | None = None) -> State:
         """Count a photo as a throw, once for each key. Raises `PhotoError` and `TableError`."""
@@ -209,7 +211,7 @@ class Station:
     # All that follows runs on the tray's thread.
 
     def _hand_on(self, pictured: PicturedRoll) -> None:
-        self._shown.moving = self._watching.watcher.moving
+        self._moving = self._watching.watcher.moving
         if self.activities.running:
             self.activities.add_throw(pictured)
         else:
@@ -245,7 +247,7 @@ class Station:
 
     @on_tray
     def _camera_changed(self, _: CameraStatus) -> None:
-        self._shown.moving = False
+        self._moving = False
         self.notify("no-rest", None)
 
     def _see(self, source: FrameSource | None, frame: Frame) -> None:
@@ -253,7 +255,7 @@ class Station:
         if source is None or source is not self.camera.source:
             return
         moving, trouble = self._watching.watcher.moving, self._watching.watcher.trouble
-        self._shown.moving = moving
+        self._moving = moving
         self.notify("no-rest", trouble.value if trouble else None)
         self.activities.see_frame(source, frame, moving=moving)
         self.frames.tell(frame)
@@ -276,7 +278,7 @@ class Station:
             self._locked_to = wanted
             # After any measuring that is under way, which would lock the camera again.
             self.chores.post(self._lock_camera, source, wanted[0])
-        if calibrator.fault not in (None, self._shown.notices.get("profile")):
+        if calibrator.fault not in (None, self._notices.get("profile")):
             log.warning(calibrator.fault)
         self.notify("profile", calibrator.fault)
         self.notify("calibration", activity.notice if activity else calibrator.drift)
@@ -294,4 +296,16 @@ class Station:
         self.notify("vocabulary", trouble)
 
     def _publish(self) -> None:
-        self._shown.publish(self.table.view(), self.camera.status)
+        old, view = self.state, self.table.view()
+        for about in [about for about, then in self._passing.items() if then != progress_of(view)]:
+            del self._passing[about], self._notices[about]
+        new = old.but(
+            table=view,
+            camera=self.camera.status,
+            moving=self._moving,
+            notices={about: text for about, text in self._notices.items() if text},
+            parts={name: part for name, part in self._parts.items() if part is not None},
+        )
+        if view is not old.table or new != old:
+            self.state = new.but(seq=old.seq + 1)
+            self.states.tell(self.state)

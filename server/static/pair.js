@@ -2,7 +2,7 @@
 
 import { call, refusal } from "./core/client.js";
 import { h, patch } from "./core/dom.js";
-import { form, notice, submit, textField } from "./parts/controls.js";
+import { bind, form, notice, submit, textField } from "./parts/controls.js";
 import { dieFace } from "./parts/die.js";
 
 /** Why the server turned a link away. */
@@ -18,12 +18,12 @@ const query = new URLSearchParams(location.search);
 // Any page that is turned away comes here, and does not say which it was.
 const isCamera = query.get("to") === "phone" || document.referrer.endsWith("/phone");
 
-let code = "";
+const guess = { code: "" };
 let error = LINK_ERRORS.get(query.get("error") ?? "");
 
 async function join() {
   try {
-    await call("pairByCode", { code });
+    await call("pairByCode", guess);
     location.replace(isCamera ? "/phone" : "/");
   } catch (failure) {
     error = refusal(failure).message;
@@ -32,9 +32,6 @@ async function join() {
 }
 
 function draw() {
-  const typed = (/** @type {string} */ text) => {
-    code = text;
-  };
   patch(
     /** @type {Element} */ (document.getElementById("page")),
     dieFace({ face: "charm" }),
@@ -42,7 +39,7 @@ function draw() {
     isCamera && notice("info", CAMERA_UNPAIRED),
     form(
       join,
-      textField("Table code", code, typed, {
+      textField("Table code", ...bind(guess, "code"), {
         class: "code",
         required: true,
         autofocus: true,
