@@ -9,6 +9,8 @@ from vision.seen import Floats, Image
 # Distances between shades. Red is about 0.4 from orange. One die nearly always stays within this
 # from throw to throw.
 SAME_SHADE = 0.13
+# It mostly stays within this.
+TWIN_SHADE = 0.06
 # A color must be this much nearer than any other to be sure.
 SHADE_LEAD = 0.05
 # Shadows and lamps change brightness far more than hue, so a doubling counts as this distance.

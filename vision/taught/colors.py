@@ -11,14 +11,12 @@ from vision.judging import Guess, Guesses
 from vision.network import Score
 from vision.recognizer import Detection
 from vision.seen import Floats
-from vision.shades import distances
+from vision.shades import TWIN_SHADE, distances
 from vision.taught.known import Known
 from vision.taught.weighing import Claim, weigh
 
 # Any further is simply another color.
 FARTHEST_SHADE = 0.5
-# One die mostly stays within this from throw to throw.
-TWIN_SHADE = 0.06
 
 
 class Palette:
