@@ -1,7 +1,7 @@
 // Making and editing characters and species.
 
 import { h } from "../../core/dom.js";
-import { latest } from "../../core/store.js";
+import { latest, redraw } from "../../core/store.js";
 import {
   bind,
   button,
@@ -89,6 +89,7 @@ function speciesChoice({ species }, chosen, choose) {
   async function add() {
     await editSpecies();
     choose(Math.max(...sheetsOf(latest().table).species.map(({ id }) => id ?? 0)));
+    redraw();
   }
   return group(
     "Species",
