@@ -48,22 +48,18 @@ class Login:
     password: str = field(repr=False)
 
 
-@dataclass(frozen=True)
-class Link:
-    profile: Profile | None
-    """What the Wi-Fi is connected by, once it is."""
-    wired: bool
-
-
 class Radio:
     """Every call may raise `MachineError`, and those that connect or scan take seconds."""
 
-    def link(self) -> Link:
-        device = self._device()
-        active = _properties(device, "Device")
-        connected = active["State"] == ACTIVATED
-        connection = connected and _properties(active["ActiveConnection"], "Connection.Active")
-        return Link(connection["Connection"] if connection else None, self._is_wired())
+    def in_use(self) -> Profile | None:
+        """What the Wi-Fi is connected by, once it is."""
+        device = _properties(self._device(), "Device")
+        if device["State"] != ACTIVATED:
+            return None
+        return str(_properties(device["ActiveConnection"], "Connection.Active")["Connection"])
+
+    def is_wired(self) -> bool:
+        return ACTIVATED in _devices(DEVICE_ETHERNET).values()
 
     def known(self) -> dict[Profile, str]:
         """The names of the networks that the Pi may join."""
@@ -152,9 +148,6 @@ class Radio:
             return usable[0]
         enabled = bus.properties(MANAGER, ROOT, MANAGER)["WirelessEnabled"]
         raise MachineError(BLOCKED if states and not enabled else NO_RADIO)
-
-    def _is_wired(self) -> bool:
-        return ACTIVATED in _devices(DEVICE_ETHERNET).values()
 
 
 def _settings(login: Login) -> Settings:

@@ -146,15 +146,15 @@ class WifiKeeper:
         self.state = replace(self.state, changing=False, failure=failure)
 
     def _look(self) -> None:
-        link, known = self._radio.link(), self._radio.known()
-        on_hotspot = link.profile == self._hotspot_profile
+        in_use, wired, known = self._radio.in_use(), self._radio.is_wired(), self._radio.known()
+        on_hotspot = in_use == self._hotspot_profile
         if not on_hotspot:
             self._listen()
         self.state = replace(
             self.state,
-            network=known.get(link.profile or ""),
+            network=known.get(in_use or ""),
             on_hotspot=on_hotspot,
-            wired=link.wired,
+            wired=wired,
             changing=not self._orders.empty(),
             known=tuple(sorted(set(known.values()))),
             fault=None,
@@ -168,15 +168,15 @@ class WifiKeeper:
         return nearby
 
     def _do_what_is_due(self) -> None:
-        link = self._radio.link()
-        on_hotspot = link.profile == self._hotspot_profile
-        if self._radio.has_guests() if on_hotspot else link.profile or link.wired:
+        in_use, wired = self._radio.in_use(), self._radio.is_wired()
+        on_hotspot = in_use == self._hotspot_profile
+        if self._radio.has_guests() if on_hotspot else in_use or wired:
             self._in_use_at = self._clock()
         unused_s = self._clock() - self._in_use_at
         if not on_hotspot and unused_s >= SEARCH_S:
             self._start_hotspot()
-        elif on_hotspot and unused_s >= ALONE_S and (self._radio.known() or link.wired):
-            self._leave_hotspot(link.wired)
+        elif on_hotspot and unused_s >= ALONE_S and (self._radio.known() or wired):
+            self._leave_hotspot(wired)
 
     def _leave_hotspot(self, wired: bool) -> None:
         self._radio.scan()
@@ -186,7 +186,7 @@ class WifiKeeper:
             self._start_hotspot()
 
     def _add(self, login: Login) -> str | None:
-        came_from = self._radio.link().profile
+        came_from = self._radio.in_use()
         self._radio.scan()
         is_heard = login.name in self._listen()
         profile = self._radio.add(login, hidden=not is_heard)
@@ -200,9 +200,8 @@ class WifiKeeper:
         return f"The Pi could not join “{login.name}”: {cure}."
 
     def _judge(self, trial: _Trial) -> None:
-        link = self._radio.link()
-        is_on_it = link.profile == trial.profile
-        if is_on_it and (self._visited.is_set() or link.wired):
+        is_on_it = self._radio.in_use() == trial.profile
+        if is_on_it and (self._visited.is_set() or self._radio.is_wired()):
             self._trial = None
             self._radio.save(trial.profile)
             self._forget(trial.name, but=trial.profile)
@@ -217,7 +216,7 @@ class WifiKeeper:
             self.state = replace(self.state, failure=failure)
 
     def _join(self, name: str) -> str | None:
-        came_from = self._radio.link().profile
+        came_from = self._radio.in_use()
         self._radio.scan()
         self._listen()
         if any(map(self._connect, self._profiles_of(name))):
@@ -226,7 +225,7 @@ class WifiKeeper:
         return f"The Pi could not join “{name}”: it is out of range, or has a new password."
 
     def _forget(self, name: str, but: Profile | None = None) -> None:
-        in_use = self._radio.link().profile
+        in_use = self._radio.in_use()
         forgotten = [profile for profile in self._profiles_of(name) if profile != but]
         for profile in forgotten:
             self._radio.delete(profile)

@@ -1,7 +1,7 @@
 """A stand-in for NetworkManager, behind `Radio`. scripts/try-installer tries the real one."""
 
 from hardware.machine.bus import MachineError
-from hardware.machine.radio import Link, Login
+from hardware.machine.radio import Login
 
 HOTSPOT = Login("Charmtray-K7QM", "3xpd-w9ha-c2fn")
 
@@ -17,12 +17,15 @@ class FakeRadio:
         self.fault = None
         self.scans = 0
 
-    def link(self):
+    def in_use(self):
         if self.fault:
             raise MachineError(self.fault)
         if self.active != "hotspot" and not self._lets_in(self.active):
             self.active = None
-        return Link(self.active, self.wired)
+        return self.active
+
+    def is_wired(self):
+        return self.wired
 
     def known(self):
         return {profile: login.name for profile, login in self.profiles.items()}
