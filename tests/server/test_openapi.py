@@ -7,8 +7,8 @@ import sys
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
-from table.play.envelope import COMMAND_TYPES
 
+from table.play.known_commands import COMMAND_TYPES
 from tests.rig import CODE, rigged
 
 # Raise this for a longer search.
