@@ -25,7 +25,6 @@ MOST_MOVING_FRAMES = 60
 MEASURED_FRAMES = 15
 FRAME_WAIT_S = 10.0
 
-
 SetupStep = Literal["corners", "paper", "dice", "review"]
 MainsHz = Literal[50, 60]
 LooseCorners = Annotated[tuple[Point, ...], Field(min_length=4, max_length=4)]

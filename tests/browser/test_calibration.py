@@ -5,7 +5,8 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from hardware.demo import FRAME_SIZE
+from hardware.demo import FRAME_SIZE, DemoTray
+from hardware.source import CameraSettings
 from tests.browser.tablet import SIZES
 
 pytestmark = pytest.mark.slow
@@ -19,7 +20,9 @@ def play(tablet, label):
     return state["parts"]["demo"]["dice"]
 
 
-def test_setting_the_tray_up(tablet, new_tablet, server):
+def test_setting_the_tray_up(tablet, new_tablet, server, monkeypatch):
+    locked = CameraSettings(exposure_us=10_000, color_temperature=4000, focus=0)
+    monkeypatch.setattr(DemoTray, "lock", lambda *_: locked)
     server.client.demo("light", blue=0.2, green=0.25, red=0.3)
     tablet.open("Camera")
     tablet.tap("Set up the tray")
@@ -54,6 +57,7 @@ def test_setting_the_tray_up(tablet, new_tablet, server):
     server.client.demo("light", blue=0.7, green=0.9)
     tablet.tap("Check again")
     expect(tablet.dialog).to_contain_text("The picture is good")
+    expect(tablet.dialog).to_contain_text("pixels wide. Locked: exposure, white balance, focus.")
     tablet.tap("Save")
     expect(tablet.dialog).to_have_count(0)
     assert server.table.view().roll is None
