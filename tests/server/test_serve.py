@@ -11,7 +11,17 @@ import pytest
 
 from charmtray.checkup import check_up
 from server.running import running_address
-from tests.serving import KILL, LIARS_DICE, PATIENCE_S, Client, bid, serving, typed, wait_for
+from tests.serving import (
+    KILL,
+    LIARS_DICE,
+    PATIENCE_S,
+    Client,
+    Serving,
+    bid,
+    serving,
+    typed,
+    wait_for,
+)
 
 BLOCKS = {" ": (0, 0), "\u2580": (255, 0), "\u2584": (0, 255), "\u2588": (255, 255)}
 
@@ -190,6 +200,20 @@ def test_a_damaged_journal_gets_a_page_that_restores_it(tmp_path):
         assert server.client.get(f"https://127.0.0.1:{https_port}/ui/state").is_success
         [kept] = server.data.glob("damaged-*/journal.sqlite3")
         assert kept.read_bytes() == b"damage" * 1000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no signals")
+@pytest.mark.slow
+def test_a_signal_ends_the_recovery_page_and_starts_nothing(tmp_path):
+    server = Serving(tmp_path, camera="none")
+    server.data.mkdir()
+    (server.data / "journal.sqlite3").write_bytes(b"damage" * 1000)
+    server.launch()
+    try:
+        assert "recovery.js" in server.client.get("/").text
+    finally:
+        exit_code = server.stop()
+    assert (exit_code, server.output.count("Table code")) == (0, 1)
 
 
 @pytest.mark.slow
