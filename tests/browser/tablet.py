@@ -43,6 +43,12 @@ LAYOUT_FAULTS = """() => {
         const {width, height} = words.getBoundingClientRect();
         if (height > 2 * width) faults.push(`"${words.textContent}" is squeezed`);
     }
+    for (const {firstChild: name} of top.querySelectorAll("span.capital")) {
+        const range = new Range();
+        range.selectNode(name);
+        if (range.getClientRects().length > name.data.split(" ").length)
+            faults.push(`"${name.data}" breaks in mid-word`);
+    }
     return faults;
 }"""
 
