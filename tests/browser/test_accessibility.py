@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.tablet import OUT_OF_VIEW
 from tests.serving import typed
 
 pytestmark = pytest.mark.slow
@@ -48,6 +49,17 @@ def test_every_screen_fits_every_size_with_named_targets_of_44_pixels(tablet):
     expect(tablet.dice.locator(".count")).to_have_text(["\u00d75"] * 6)
     tablet.expect_all_in_view()
     look_after()
+
+
+def test_a_small_phone_shows_the_outcome_and_the_ways_to_throw_together(tablet):
+    tablet.tap("Use sample characters", "Group check", "Big & Strong")
+    tablet.type_dice("2")
+    tablet.open("Seats")
+    tablet.tap("Take this seat")
+    tablet.page.set_viewport_size({"width": 375, "height": 553})
+    expect(tablet.page.get_by_role("region", name="The queue")).to_be_visible()
+    expect(tablet.page.locator(".dock.seated")).to_be_visible()
+    assert tablet.page.evaluate(OUT_OF_VIEW) == []
 
 
 def test_a_check_is_played_with_the_keyboard_and_its_outcome_is_announced(tablet):
