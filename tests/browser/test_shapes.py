@@ -50,7 +50,10 @@ def test_there_is_no_total_until_each_die_has_its_number_or_is_left_out(tablet, 
     expect(tablet.stage).to_contain_text("What does this d20 show?")
     expect(tablet.headline).not_to_contain_text("Total")
     expect_shapes(tablet.dice, ["d6", "d20", "d8"])
-    expect(tablet.page.get_by_role("button", name="In the picture: d20")).to_be_visible()
+    mark = tablet.page.get_by_role("button", name="In the picture: d20")
+    expect(mark).to_be_visible()
+    # The box holds the whole die, so a far larger outline would run under its label.
+    assert 1 < mark.locator("svg").bounding_box()["width"] / mark.bounding_box()["width"] < 1.3
     tablet.expect_to_fit()
     tablet.expect_all_in_view()
 

@@ -12,12 +12,12 @@ import { NAME_INPUT } from "./lesson-cards.js";
 
 /** @import { Shape, TrialCorrect, TrialDieView } from "../core/contract.js" */
 
-/** A close-up's side, in sides of the top face's box. Other shapes reach further beyond theirs. */
-const CLOSE_UP_BOXES = { d6: 1.4, other: 2 };
+/** A close-up's side, in sides of the die's box. */
+const CLOSE_UP_BOXES = 1.4;
 
 /** @param {TrialDieView} die */
-function closeUp({ scene, size: [width, height], box: [left, top, right, bottom], shape }) {
-  const side = (right - left) * CLOSE_UP_BOXES[shape === "d6" ? "d6" : "other"];
+function closeUp({ scene, size: [width, height], box: [left, top, right, bottom] }) {
+  const side = (right - left) * CLOSE_UP_BOXES;
   const viewBox = [(left + right - side) / 2, (top + bottom - side) / 2, side, side].join(" ");
   return h(
     "svg.close-up",
