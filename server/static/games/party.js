@@ -38,12 +38,11 @@ export function partyDock(table, party, card, openGroup, more) {
   const own = party.find(({ id }) => id === seatOf(table)?.id);
   if (own) return card(table, own);
   const props = { class: "quiet add upright", icon: /** @type {const} */ ("group") };
-  return h(
-    "div.party",
+  return [
     party.length > 1 && button("Group", openGroup, { ...props, "aria-label": "Group check" }),
     party.map((character) => card(table, character)),
     party.length > 0 && more,
-  );
+  ];
 }
 
 /**

@@ -129,7 +129,7 @@ export function defineForm(name, { start, draw, saved, words, restsOn, overtaken
         removed && notice("warning", "This was removed meanwhile. Saving it makes a new one."),
         questions,
       ];
-      return content && { ...content, body: [h("div.above-form", above), content.body].flat() };
+      return content && { ...content, body: [h("div.list", above), content.body].flat() };
     }
     openForms.set(dialog, { key, name, initial });
     openDialog(dialog);

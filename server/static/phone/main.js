@@ -166,10 +166,10 @@ function status() {
     ];
   }
   if (sender.refusal) return notice("warning", sender.refusal.error);
-  if (!isSending()) return [h("h1", "Starting the camera…"), lensChoice()];
+  if (!isSending()) return [h("h1.big", "Starting the camera…"), lensChoice()];
   const locked = run.locked?.length ? ` Locked: ${run.locked.join(", ")}.` : "";
   return [
-    h("h1", "This phone is the camera"),
+    h("h1.big", "This phone is the camera"),
     h(
       "p",
       "Stand it at least 20 cm over the tray, looking straight down. Leave this page in front.",

@@ -55,7 +55,7 @@ function colorCard(report) {
     "section.fairness-card.list.well",
     { key: name, "aria-label": name, "data-finding": report.finding },
     h("p.caption", `${name} · ${throws} ${throws === 1 ? "throw" : "throws"}`),
-    h("h3", headline),
+    h("h3.big", headline),
     chart(report, throws),
     h("p", text),
     throws_needed > 0 && meter(throws / (throws + throws_needed)),

@@ -46,7 +46,7 @@ function sceneButton(table) {
   return h(
     "button.button.add.scene-button.upright",
     { "aria-label": `The scene: ${sceneInWords(table)}`, onclick: openScene },
-    h("strong", difficulty),
+    h("strong.big", difficulty),
     dangerous ? "Danger" : "Scene",
   );
 }

@@ -112,7 +112,7 @@ function preview({ problem, sheets, dice, verdict }) {
   const recount = (/** @type {number} */ count) => Object.assign(sample, { count });
   return [
     warning && notice("info", warning),
-    h("h3", { class: verdict.tone }, verdict.headline),
+    h("h3.tone", { class: verdict.tone }, verdict.headline),
     h("p.muted", verdict.details.join(" · ")),
     h(
       "div.row",
