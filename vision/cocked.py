@@ -4,13 +4,13 @@ By itself, a tilted die looks like a flat one seen at a slant. But flat dice all
 `slant + spread * position`, so a die is judged by the others, and by those seen at set-up.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.poses import outward_at
 from vision.profile import FlatDie
 from vision.recognizer import Detection
 
@@ -35,11 +35,7 @@ TELLING_ODDS = 0.3
 
 
 def flat_die(detection: Detection, shape: tuple[int, ...]) -> FlatDie:
-    height, width = shape[:2]
-    diagonal = math.hypot(height, width)
-    position = (
-        complex(detection.place.x, detection.place.y) - complex(width, height) / 2
-    ) / diagonal
+    position = outward_at(detection.place, shape) / 2
     x, y, right, down = np.array([position, detection.lean]).view(float).clip(-1, 1).tolist()
     return FlatDie(position=(x, y), lean=(right, down))
 

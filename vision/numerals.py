@@ -3,32 +3,20 @@
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import starmap
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rules.dice import Shape, Square
+from rules.dice import Square
 from vision.chances import softmax
 from vision.classes import D6, NUMERALS, SHAPES
 from vision.looks import CENTERED_SIDES, CLEAR
 from vision.network import Network
-from vision.poses import decode_pose, point_at
+from vision.poses import decode_pose, outward_at, point_at
 from vision.seen import Floats, Image
-from vision.tops import (
-    CLOSE,
-    SAME_TURN,
-    SPOTS,
-    TURNS,
-    bearings,
-    close_side,
-    face_reach,
-    outward_at,
-    peak,
-)
+from vision.tops import CLOSE, SAME_TURN, SPOTS, TURNS, bearings, close_side, face_reach, peak
 
 # Made from full/numerals.onnx, which keeps the weights for training.
 NUMERALS_FILE = "numerals-int8.onnx"
@@ -68,75 +56,57 @@ class Top:
     steepness: float
     """The sine of the angle from straight above at which the die is seen."""
 
-
-@dataclass
-class _Die:
-    outline: Square
-    whole: list[Look] = field(default_factory=list)
-    close: list[Look] = field(default_factory=list)
-
-    @property
-    def shapes(self) -> Floats:
-        return np.asarray(np.mean([look.shapes for look in self.whole + self.close], axis=0))
-
-    @property
-    def shape(self) -> Shape:
-        return SHAPES[self.shapes.argmax()]
-
     @property
     def is_d6(self) -> bool:
         return bool(softmax(self.shapes)[D6] > CLEAR)
 
-    @property
-    def numerals(self) -> Floats:
-        """The later looks are upright, and so count double."""
-        if not self.close:
-            return softmax(np.zeros(len(NUMERALS), np.float32))
-        weights = [1, *[2] * (len(self.close) - 1)]
-        return softmax(np.average([look.numerals for look in self.close], 0, weights))
 
-    def spots(self) -> tuple[NDArray[Any], Floats]:
-        """Where in the picture its top face may be, and the chance of each."""
-        points = np.concatenate([point_at(SPOTS, look.shown) for look in self.whole])
-        chances = np.concatenate([softmax(look.spots) for look in self.whole]) / len(self.whole)
-        return points, chances
+def _top_of(whole: Sequence[Look], close: Sequence[Look]) -> Top:
+    """From the looks at the whole die, and those at its top face if there are any yet."""
+    outline = decode_pose(whole[-1].pose, whole[-1].shown)
+    shapes = np.mean([look.shapes for look in (*whole, *close)], axis=0)
+    shape = SHAPES[shapes.argmax()]
+    reach, side = face_reach(outline, shape), close_side(outline, shape)
+    # Where in the picture its top face may be, and the chance of each.
+    points = np.concatenate([point_at(SPOTS, look.shown) for look in whole])
+    chances = np.concatenate([softmax(look.spots) for look in whole]) / len(whole)
+    if close:
+        last = close[-1]
+        turn = math.degrees(cmath.phase(peak(softmax(last.turns), TURNS, SAME_TURN)))
+        face = decode_pose(last.pose, last.shown)
+        place = Square(face.x, face.y, side, last.shown.angle + turn)
+        # The later looks are upright, and so count double.
+        numerals = np.average([look.numerals for look in close], 0, [1, *[2] * (len(close) - 1)])
+    else:
+        aside = abs(points - complex(outline.x, outline.y)) / outline.side
+        point = peak(chances * np.interp(aside, *ODDS_OF_ASIDE), points, reach)
+        place, numerals = Square(point.real, point.imag, side), np.zeros(len(NUMERALS), np.float32)
+    chance = float(chances @ (abs(points - complex(place.x, place.y)) < reach))
+    steepness = float(np.mean([look.steepness for look in whole]))
+    return Top(outline, place, chance, shapes, softmax(numerals), steepness)
 
-    def likeliest_top(self) -> complex:
-        points, chances = self.spots()
-        aside = abs(points - complex(self.outline.x, self.outline.y)) / self.outline.side
-        weighed = chances * np.interp(aside, *ODDS_OF_ASIDE)
-        return peak(weighed, points, face_reach(self.outline, self.shape))
 
-    def chance_of_top(self, at: complex) -> float:
-        points, chances = self.spots()
-        return float(chances @ (abs(points - at) < face_reach(self.outline, self.shape)))
+class _Die:
+    """The looks that were taken at one die, and the `top` that they come to."""
+
+    def __init__(self, first: Look) -> None:
+        self._whole = [first]
+        self._close: list[Look] = []
+        self.top = _top_of(self._whole, self._close)
+
+    def add(self, look: Look, *, close: bool = False) -> None:
+        (self._close if close else self._whole).append(look)
+        self.top = _top_of(self._whole, self._close)
 
     @property
     def is_placed(self) -> bool:
-        centered = np.linalg.norm(self.whole[-1].pose) < CENTERED_SIDES
-        least = min(softmax(self.shapes).max(), self.chance_of_top(self.likeliest_top()))
-        return self.is_d6 or bool(centered and least > CLEAR)
+        centered = np.linalg.norm(self._whole[-1].pose) < CENTERED_SIDES
+        least = min(softmax(self.top.shapes).max(), self.top.chance)
+        return self.top.is_d6 or bool(centered and least > CLEAR)
 
     @property
     def is_read(self) -> bool:
-        return self.is_d6 or (len(self.close) > 1 and self.numerals.max() > CLEAR)
-
-    @property
-    def upright(self) -> Square:
-        side = close_side(self.outline, self.shape)
-        if not self.close:
-            point = self.likeliest_top()
-            return Square(point.real, point.imag, side)
-        last = self.close[-1]
-        turn = peak(softmax(last.turns), TURNS, SAME_TURN)
-        angle = last.shown.angle + math.degrees(cmath.phase(turn))
-        return replace(decode_pose(last.pose, last.shown), side=side, angle=angle)
-
-    def top(self) -> Top:
-        place = self.upright
-        chance = self.chance_of_top(complex(place.x, place.y))
-        steepness = float(np.mean([look.steepness for look in self.whole]))
-        return Top(self.outline, place, chance, self.shapes, self.numerals, steepness)
+        return self.top.is_d6 or (len(self._close) > 1 and self.top.numerals.max() > CLEAR)
 
 
 class NumeralReader:
@@ -144,21 +114,24 @@ class NumeralReader:
         self._network = Network(models / NUMERALS_FILE, threads)
 
     def read(self, image: Image, places: Sequence[Square]) -> list[Top]:
-        def hint(place: Square) -> Sequence[float]:
-            return bearings(place, outward_at(place, image.shape))
-
-        dice = unclear = [_Die(place) for place in places]
-        for turn in range(MOST_LOOKS):
-            shown = [replace(die.outline, angle=TURN_ON_DEGREES * turn) for die in unclear]
-            looks = starmap(Look, self._network.look(image, shown, bearings=hint))
+        dice = list(map(_Die, self._look_at_whole(image, places, angle=0)))
+        for turn in range(1, MOST_LOOKS):
+            unclear = [die for die in dice if not die.is_placed]
+            outlines = [die.top.outline for die in unclear]
+            looks = self._look_at_whole(image, outlines, TURN_ON_DEGREES * turn)
             for die, look in zip(unclear, looks, strict=True):
-                die.whole.append(look)
-                die.outline = decode_pose(look.pose, look.shown)
-            unclear = [die for die in unclear if not die.is_placed]
+                die.add(look)
         for _ in range(MOST_LOOKS):
             unclear = [die for die in dice if not die.is_read]
-            shown = [die.upright for die in unclear]
-            looks = starmap(Look, self._network.look(image, shown, bearings=lambda _: CLOSE))
-            for die, look in zip(unclear, looks, strict=True):
-                die.close.append(look)
-        return [die.top() for die in dice]
+            faces = [die.top.place for die in unclear]
+            answers = self._network.look(image, faces, bearings=lambda _: CLOSE)
+            for die, answer in zip(unclear, answers, strict=True):
+                die.add(Look(*answer), close=True)
+        return [die.top for die in dice]
+
+    def _look_at_whole(self, image: Image, places: Sequence[Square], angle: float) -> list[Look]:
+        shown = [replace(place, angle=angle) for place in places]
+        answers = self._network.look(
+            image, shown, bearings=lambda at: bearings(at, outward_at(at, image.shape))
+        )
+        return [Look(*answer) for answer in answers]

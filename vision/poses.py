@@ -35,6 +35,12 @@ def up_in(place: Square) -> tuple[float, float]:
     return way_in(-1j, place)
 
 
+def outward_at(place: Square, shape: tuple[int, ...]) -> complex:
+    """From the picture's middle to the place. A corner is 1 away."""
+    middle = complex(shape[1], shape[0]) / 2
+    return (complex(place.x, place.y) - middle) / abs(middle)
+
+
 def way_in(way: complex, place: Square) -> tuple[float, float]:
     """A direction in the picture, as a crop of this place shows it."""
     turned = way / cmath.rect(1, math.radians(place.angle))

@@ -39,12 +39,6 @@ def bearings(place: Square, outward: complex) -> tuple[float, float, float, floa
     return *up_in(place), *way_in(outward, place)
 
 
-def outward_at(place: Square, shape: tuple[int, ...]) -> complex:
-    """From the picture's middle to the place. A corner is 1 away."""
-    middle = complex(shape[1], shape[0]) / 2
-    return (complex(place.x, place.y) - middle) / abs(middle)
-
-
 def peak(chances: Floats, values: NDArray[Any], reach: float) -> complex:
     """The mean of the values round the likeliest one."""
     near = chances * (abs(values - values[chances.argmax()]) < reach)

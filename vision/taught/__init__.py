@@ -35,10 +35,8 @@ class Taught:
         cubes = [each for each in known if each.example.shape is Shape.D6]
         faces = [each for each in cubes if each.example.face or not each.example.is_die]
         numerals = [each for each in known if each.example.is_numeral]
-        face_score, color_score = (
-            Score(recognizer.models, "face"),
-            Score(recognizer.models, "color"),
-        )
+        face_score = Score(recognizer.models, "face")
+        color_score = Score(recognizer.models, "color")
         self._faces = TaughtFaces(faces, face_score, color_score)
         self._numerals = TaughtNumerals(numerals, face_score)
         self._colors = TaughtColors([each for each in known if each.example.color], color_score)

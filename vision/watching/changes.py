@@ -1,4 +1,4 @@
-"""Sets a rest beside the last one: which dice stayed, are hidden, have gone and have come."""
+"""Sets a rest beside the last one: which dice stayed, went and came, and what roll that makes."""
 
 import math
 from collections import Counter
@@ -74,7 +74,8 @@ class Changes:
         """What happened to each. It takes the id of the old die that it is, or may be."""
         if not self.arrivals:
             return {}
-        now, old = self._now, {die: self._departure(die) for die in self.gone}
+        now = self._now
+        old = {die: self._departure(die) for die in self.gone}
         for die, bare_at in self.before.taken.items():
             if bare_at is None:
                 old[die] = Departure(die.reading, Went.UNDER_A_STAYING_HAND)
@@ -88,7 +89,8 @@ class Changes:
         verdicts = weigh([*old.values()], new, others_stayed=bool(self.stayed), swayed=self.swayed)
         arrived, ids = {}, [die.id for die in old]
         for arrival, (motion, origin) in zip(new, verdicts, strict=True):
-            die_id, thrown = None if origin is None else ids[origin], motion is Motion.THROWN
+            die_id = None if origin is None else ids[origin]
+            thrown = motion is Motion.THROWN
             die = TrackedDie.of(arrival.reading, now, die_id, now.time if thrown else -math.inf)
             arrived[die] = Motion.UNCLEAR if thrown and self.is_hand_at_work else motion
         return arrived

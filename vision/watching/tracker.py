@@ -65,7 +65,7 @@ class Tracker:
 
     def _read_pause(self, still: Still) -> None:
         first = self._first_read
-        if first is None or first.time < still.paused_at:
+        if first is None or first.time <= still.paused_at:
             if not self.finder.is_last_of_its_pause(still):
                 self._first_read = self._read(still)
             return

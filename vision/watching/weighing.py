@@ -93,13 +93,13 @@ def may_be_one_die(a: Reading, b: Reading) -> bool:
     return same_color and (a.shape == b.shape or Doubt.FACE in doubts)
 
 
-def same_face(a: Reading, b: Reading) -> bool | None:
-    """None where the reader could not tell."""
-    if UNREAD in (a.face, b.face):
-        return None
-    if a.face == b.face:
-        return True
-    return None if Doubt.FACE in (*a.doubts, *b.doubts) else False
+def _odds_of_face(old: Reading, new: Reading) -> float:
+    """If they are one die that has kept its face. It is 1 where the reader could not tell."""
+    if UNREAD in (old.face, new.face):
+        return 1
+    if old.face == new.face:
+        return len(new.shape.faces)
+    return 1 if Doubt.FACE in (*old.doubts, *new.doubts) else RARELY
 
 
 def lies(old: Reading, new: Reading) -> Lies:
@@ -151,8 +151,7 @@ def _weight_as_one_die(gesture: Gesture, old: Departure, new: Arrival, *, as_it_
     The reader `RARELY` gives one die two faces, colors or shapes.
     """
     place = Lies.AS_IT_LAY if as_it_lay else lies(old.reading, new.reading)
-    face = same_face(old.reading, new.reading)
-    if_kept = {True: len(new.reading.shape.faces), False: RARELY, None: 1}[face]
+    if_kept = _odds_of_face(old.reading, new.reading)
 
     def clues(fate: Fate) -> float:
         shows = fate.turns + (1 - fate.turns) * if_kept
