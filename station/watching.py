@@ -10,7 +10,6 @@ from station.listeners import Survivor
 from vision.profile import Tray
 from vision.roll import PicturedRoll
 from vision.watcher import Watcher
-from vision.watching.motion import Region
 from vision.watching.search import ReadDice
 
 STOP_WAIT_S = 0.2
@@ -28,16 +27,13 @@ class Watching:
         self.watcher = Watcher(read)
         self._take, self._failed = take, failed
         self._source = Source.CAMERA
-        self._region: Region | None = None
         self._gap = threading.Event()
         self._reader: threading.Thread | None = None
         self._survivor = Survivor()
 
     def watch_only(self, tray: Tray | None) -> None:
         """Ignore movement outside its corners."""
-        if (region := tray.corners if tray else None) != self._region:
-            self._region = region
-            self.start_afresh()
+        self.watcher.region = tray.corners if tray else None
 
     def start_afresh(self) -> None:
         """Nothing that is now in the tray counts as thrown."""
@@ -52,7 +48,7 @@ class Watching:
     def see(self, frame: Frame) -> None:
         if self._gap.is_set():
             self._gap.clear()
-            self.watcher.watch_only(self._region)
+            self.watcher.reset()
         self.watcher.follow(frame.image, frame.time)
         if self._source is Source.CAMERA:
             # A camera decodes no frame that nobody waits for.

@@ -21,8 +21,8 @@ class Watcher:
     """
 
     def __init__(self, read: ReadDice, region: Region | None = None) -> None:
-        """Movement outside `region` is ignored."""
-        self._read, self._region = read, region
+        """Movement outside `region` is ignored. Any thread may change it, which makes a `reset`."""
+        self._read, self.region = read, region
         self._finder: RestFinder | None = None
         # The tracker belongs to the thread that holds this lock.
         self._reading = threading.Lock()
@@ -65,19 +65,15 @@ class Watcher:
             finder.ended = True
         self._finder = None
 
-    def watch_only(self, region: Region | None) -> None:
-        """Ignore movement outside `region` from now on. This is also a `reset`."""
-        self._region = region
-        self.reset()
-
     def follow(self, image: Image, time: float) -> None:
         """Take a frame and its monotonic time in seconds, without running the networks."""
         finder = self._finder
-        if finder and image.shape == finder.first.image.shape and time >= finder.latest.time:
+        same_size = finder and image.shape == finder.first.image.shape
+        if finder and same_size and finder.region == self.region and time >= finder.latest.time:
             finder.follow(image, time)
         else:
             self.reset()
-            self._finder = RestFinder(image, time, self._region)
+            self._finder = RestFinder(image, time, self.region)
 
     def rolls(self) -> Iterator[PicturedRoll]:
         """Run the reads that are due, and give each change to the tray that they show."""

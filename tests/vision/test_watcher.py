@@ -289,7 +289,7 @@ def test_a_hand_fidgeting_at_the_edge_does_not_hold_up_a_roll():
 
 def test_movement_outside_the_region_is_ignored():
     stage = Stage()
-    stage.watcher.watch_only([(0, 0), (0.5, 0), (0.5, 1), (0, 1)])
+    stage.watcher.region = [(0, 0), (0.5, 0), (0.5, 1), (0, 1)]
     stage.rest()
     stage.reads = 0
     stage.throw(start=(400, HEIGHT), c=C)
