@@ -22,7 +22,9 @@ FAULTS = (sqlite3.Error, UnicodeDecodeError, DamagedRowError)
 
 
 def connect_read_only(path: Path) -> Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+    """Any thread may close it, since any may be the last to hold a log that is half read."""
+    uri = f"{path.resolve().as_uri()}?mode=ro"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
 
 
 def shows_damage(error: Exception) -> bool:

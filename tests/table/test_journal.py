@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -78,6 +79,16 @@ def test_what_cannot_be_saved_is_refused_and_not_shown(played, fault):
             played.photo("red:6")
     assert (played.view, heard) == (before, [])
     assert played.table.submit(*keep).check.stage == "settled"
+
+
+def test_a_log_that_one_thread_left_half_read_can_be_dropped_by_another(played):
+    log = played.table.history.entries(played.view.campaign.id)
+    with ThreadPoolExecutor() as other:
+        assert other.submit(next, log).result() == played.view.log[0]
+    log.close()
+    writer = played.table._database.connection
+    (is_held_up, _, _) = writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    assert not is_held_up
 
 
 def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
