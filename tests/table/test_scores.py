@@ -135,3 +135,18 @@ def test_a_win_leaves_the_screen_when_the_scoreboard_takes_it_back(pig, command,
     assert "New game" not in [button.label for button in pig.buttons()]
     pig.tap("Undo")
     assert told(pig) == "Ana wins!, 22 points, Ana has 22"
+
+
+def test_the_last_roll_tells_a_score_that_was_set_by_hand(pig):
+    bank(pig, "64")
+    pig.do("rules.scores", scores={"Ana": 15})
+    assert told(pig) == "10 points, Ana has 15"
+    pig.correct(0, face="2")
+    assert (told(pig), scores(pig)) == ("6 points, Ana has 11", (11, 0, 0, "Bo"))
+
+
+def test_a_correction_wins_nothing_on_a_score_that_was_lowered_by_hand(pig):
+    bank(pig, "6642")
+    pig.do("rules.scores", scores={"Ana": 5})
+    pig.correct(3, face="6")
+    assert told(pig) == "22 points, Ana has 9"

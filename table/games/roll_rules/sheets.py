@@ -198,17 +198,20 @@ class RuleSheets(Sheets):
         moved_on = (self.rule, self.roller) != (before.rule, roller) or self.has_left_behind(check)
         check = check.but(others=tuple(names.get(one, one) for one in check.others))
         check = _under_name(check, names[check.character]) if check.character in names else check
-        return self._without_lost_win(check.but(moved_on=True) if moved_on else check)
+        return self._restated(before, check.but(moved_on=True) if moved_on else check)
 
-    def _without_lost_win(self, check: RuleCheck) -> RuleCheck:
-        """A lower score or a higher goal takes back the win that a roll made."""
-        stake, board = check.stake, self.board
-        if not (stake and board) or (stake.rule, stake.game) != (self.rule, board.game):
+    def _restated(self, before: Self, check: RuleCheck) -> RuleCheck:
+        """A roll that told its player's present score, or their win, goes by the scoreboard."""
+        stake, board, player = check.stake, self.board, check.scorer
+        if not (stake and board and check.outcome):
             return check
-        if not (check.outcome and check.wins) or board.winner == check.scorer:
+        if (stake.rule, stake.game) != (self.rule, board.game):
             return check
-        paid = check.result.points
-        return check.but(stake=board.stake(self.rule, check.scorer, self.terms.goal, paid))
+        paid, was = check.result.points, before.boards.get(self.rule, board)
+        told_the_score = player in self.scorers and stake.score + paid == was.scores.get(player, 0)
+        if told_the_score or (check.wins and board.winner != player):
+            return check.but(stake=board.stake(self.rule, player, self.terms.goal, paid))
+        return check
 
     def has_left_behind(self, check: Check) -> bool:
         stake = check.stake if isinstance(check, RuleCheck) else None
