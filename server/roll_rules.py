@@ -11,6 +11,7 @@ from server.errors import RequestError
 from server.site import Site
 from station.rule_files import RuleEntry
 from station.rule_keeper import RuleKeeper
+from table.checks.charms import Charms
 from table.games.roll_rules.forms import Inputs, RuleDraft, RuleText, terms_of
 from table.model import Model, Name, Serial
 from table.views import rule_trial
@@ -56,6 +57,10 @@ def attach(keeper: RuleKeeper, site: Site) -> None:
     site.commands.add("rule_file.save", keeper.save)
     site.commands.add("rule_file.delete", keeper.delete)
 
+    def charms() -> Charms:
+        view = table.view()
+        return Charms(table=view.charm_on, colors=view.charm_on_by_color)
+
     def with_warning(entry: RuleEntry) -> RuleEntry:
         warning = entry.playable and unknown_names(
             parse(entry.playable).terms({}), table.vocabulary
@@ -70,7 +75,7 @@ def attach(keeper: RuleKeeper, site: Site) -> None:
     @site.router.post("/ui/rules/try")
     def try_rule(request: TrialRequest) -> rule_trial.Trial:
         return rule_trial.try_out(
-            request.text, request.inputs, request.sides, request.count, table.vocabulary
+            request.text, request.inputs, request.sides, request.count, table.vocabulary, charms()
         )
 
     @site.router.post("/ui/rules/odds")
@@ -86,6 +91,6 @@ def attach(keeper: RuleKeeper, site: Site) -> None:
                 for die in request.dice
             )
             colored = any(die.color for die in request.dice)
-            return rule_trial.odds_of(terms, dice, colored, request.face, kinds)
+            return rule_trial.odds_of(terms, dice, colored, request.face, kinds, charms())
         finally:
             working.release()

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import icepool
 
 from rules.charm import CharmOn, with_charm_on
-from rules.dice import FATE, NUMBERED, SYMBOL_ON_SIX, Die, Kind, Shape
+from rules.dice import FATE, NUMBERED, Die, Kind, Shape
 from rules.roll_rules.checker import Checker
 from rules.roll_rules.formula import Sort
 from rules.roll_rules.limits import MAX_ODDS_STEPS, MAX_THROWS
@@ -48,6 +48,7 @@ def odds(
     tally: str | None = None,
     *,
     colored: bool = False,
+    charm_on: Callable[[str], CharmOn] = lambda _color: CharmOn.SIX,
 ) -> Odds:
     """For a first throw of these dice, whose faces are ignored. `colored` if colors were given.
 
@@ -67,21 +68,21 @@ def odds(
         raise NoOddsError("The odds depend on the dice's kinds, which their number does not give.")
     if "color" in asked and not colored:
         raise ColorsNeededError("The odds depend on the dice's colors.")
-    return _Work(replace(terms, rule=rule), dice, taught).odds(tally)
+    return _Work(replace(terms, rule=rule), dice, taught, charm_on).odds(tally)
 
 
-def sides_of(die: Die, rule: Rule, taught: Sequence[Kind]) -> list[Die]:
+def sides_of(die: Die, rule: Rule, taught: Sequence[Kind], on: CharmOn) -> list[Die]:
     """The die with each of its sides up. A d6 of no known kind is of the rule's."""
     if die.shape is not Shape.D6:
         return [Die(face, die.color, shape=die.shape) for face in die.shape.faces]
-    kind = rule.kind or die.kind or _kind_for(rule, taught)
-    return [with_charm_on(Die(side.face, die.color, kind), CharmOn.SIX) for side in kind.sides]
+    kind = rule.kind or die.kind or _kind_for(rule, taught, on)
+    return [with_charm_on(Die(side.face, die.color, kind), on) for side in kind.sides]
 
 
-def _kind_for(rule: Rule, taught: Sequence[Kind]) -> Kind:
+def _kind_for(rule: Rule, taught: Sequence[Kind], on: CharmOn) -> Kind:
     """The kind of d6 that a rule which lists no faces is written for."""
     of_other_shapes = {face for shape in Shape for face in shape.faces} - set(NUMBERED.faces)
-    for kind in (NUMBERED, SYMBOL_ON_SIX, *taught, FATE):
+    for kind in (NUMBERED, Kind.with_symbol(int(on)), *taught, FATE):
         faces = {face.casefold() for face in kind.faces}
         has_all = rule.named_faces - of_other_shapes <= faces
         if has_all and (not rule.values or faces & rule.values.keys()):
@@ -134,8 +135,15 @@ def _trimmed(rule: Rule, tally: str | None) -> Rule:
 class _Work:
     """Follows all rolls together, throw by throw, and merges those that stand alike."""
 
-    def __init__(self, terms: Terms, dice: Sequence[Die], taught: Sequence[Kind]) -> None:
-        self.terms, self.rule, self.dice, self.taught = terms, terms.rule, dice, taught
+    def __init__(
+        self,
+        terms: Terms,
+        dice: Sequence[Die],
+        taught: Sequence[Kind],
+        charm_on: Callable[[str], CharmOn],
+    ) -> None:
+        self.terms, self.rule, self.dice = terms, terms.rule, dice
+        self.taught, self.charm_on = taught, charm_on
         self.empty = terms.first_call(0).states
         self.steps_to_join = max(1, sum(fold.cost for fold in self.rule.folds))
         self.steps = 0
@@ -211,7 +219,8 @@ class _Work:
         return defaultdict(Fraction, {key: Fraction(number, total) for key, number in ways.items()})
 
     def _sides(self, die: Die, call: Call) -> list[Scores]:
-        return [self.terms.scores(one, call.place) for one in sides_of(die, self.rule, self.taught)]
+        sides = sides_of(die, self.rule, self.taught, self.charm_on(die.color))
+        return [self.terms.scores(side, call.place) for side in sides]
 
     def _following(self, call: Call) -> list[Die]:
         """A later throw is of the shapes that it lists, or else of dice like the first."""

@@ -12,6 +12,9 @@ class Charms(Model):
     """None until somebody has said, or until the first confirmed symbol has shown it."""
     colors: dict[str, CharmOn] = Field(default_factory=dict)
 
+    def __hash__(self) -> int:
+        return hash((self.table, frozenset(self.colors.items())))
+
     def chosen(self, color: str) -> CharmOn | None:
         return self.colors.get(color, self.table)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from rules.charm import CharmOn
 from rules.dice import (
     COLORS,
     NUMBERS,
@@ -89,22 +90,31 @@ class Trial(Model):
 
 @lru_cache(maxsize=64)
 def odds_of(
-    terms: Terms, dice: tuple[Die, ...], colored: bool, face: str | None, taught: tuple[Kind, ...]
+    terms: Terms,
+    dice: tuple[Die, ...],
+    colored: bool,
+    face: str | None,
+    taught: tuple[Kind, ...],
+    charms: Charms,
 ) -> RuleOdds:
     """May take a second, so it is never called between a throw and its outcome."""
     rule, tally, notes = terms.rule, odds.first_tally(terms.rule), []
     faces: tuple[str, ...] = ()
     try:
         if tally is None and rule.tally_each == "face":
-            sides = (side for die in dice for side in odds.sides_of(die, rule, taught))
+            sides = (
+                side
+                for die in dice
+                for side in odds.sides_of(die, rule, taught, charms.on(die.color))
+            )
             faces = tuple(dict.fromkeys(side.face for side in sides))
             face = face if face and face in faces else faces[0]
             terms, tally = odds.tallying(terms, face), EACH
         try:
-            found = odds.odds(terms, dice, taught, tally, colored=colored)
+            found = odds.odds(terms, dice, taught, tally, colored=colored, charm_on=charms.on)
         except odds.NoOddsError as error:
             notes.append(f"There is no chart. {error}")
-            found = odds.odds(terms, dice, taught, colored=colored)
+            found = odds.odds(terms, dice, taught, colored=colored, charm_on=charms.on)
     except odds.ColorsNeededError as error:
         note = f"{error} Throw them once, and the odds are those of the same dice."
         return RuleOdds(count=len(dice), note=note)
@@ -150,7 +160,12 @@ def _spread(tally: str, label: str, chances: Mapping[int, Fraction]) -> Spread |
 
 
 def try_out(
-    text: str, inputs: Mapping[str, Value], sides: Sequence[int], count: int, taught: Vocabulary
+    text: str,
+    inputs: Mapping[str, Value],
+    sides: Sequence[int],
+    count: int,
+    taught: Vocabulary,
+    charms: Charms,
 ) -> Trial:
     """Makes the throws that the rule requires, and shows that roll as the table would.
 
@@ -165,7 +180,8 @@ def try_out(
     colors = itertools.cycle(dict.fromkeys([*terms.colors, *COLORS]))
 
     def sample(shape: Shape) -> Reading:
-        faces = _sample_sides(Die(UNREAD, next(colors), shape=shape), terms.rule, taught.kinds)
+        die = Die(UNREAD, next(colors), shape=shape)
+        faces = _sample_sides(die, terms.rule, taught.kinds, charms.on(die.color))
         return Reading(**vars(faces[next(up) % len(faces)]))
 
     dice: list[Reading] = []
@@ -179,7 +195,7 @@ def try_out(
     recorded = Throw.of(Roll(id="sample", source=Source.TYPED, dice=tuple(dice))).dice
     places = {die.id: one.place for die, one in zip(recorded, scores, strict=True)}
     sheets, words = RuleSheets(rule=DRAFT, text=text, inputs={DRAFT: terms.inputs}), RuleWords()
-    check = sheets.open(RollByRule(), Charms(), None)
+    check = sheets.open(RollByRule(), charms, None)
     check = check.but(pool=Pool(dice=recorded), places=places).tidied()
     steps, outcome = words.steps(check), check.as_it_stands
     shown = (show_die(die, role) for die, role in zip(recorded, outcome.roles, strict=True))
@@ -190,10 +206,10 @@ def try_out(
     )
 
 
-def _sample_sides(die: Die, rule: Rule, taught: Sequence[Kind]) -> list[Die]:
+def _sample_sides(die: Die, rule: Rule, taught: Sequence[Kind], on: CharmOn) -> list[Die]:
     """Where no known kind has the rule's faces, one is made up."""
     try:
-        return odds.sides_of(die, rule, taught)
+        return odds.sides_of(die, rule, taught, on)
     except odds.NoOddsError:
         faces = [*sorted(rule.faces), *NUMBERS][: max(len(rule.faces), len(NUMBERS))]
         kind = Kind(rule.name, tuple(map(Side.usual, faces)))

@@ -151,3 +151,27 @@ def test_a_tally_of_colors_has_no_chart_until_they_are_known(tray):
     assert found["spread"] is None and "colors" in found["note"]
     found = client.post("/ui/rules/odds", json={"text": text, "dice": [{"color": "red"}]}).json()
     assert found["spread"]["mean"] == 3.5
+
+
+def hits(client, text, dice):
+    """The chance of a hit by the odds, and how many of the preview's six sides hit."""
+    odds = client.post("/ui/rules/odds", json={"text": text, "dice": dice}).json()
+    sample = {"text": text, "sides": [0, 1, 2, 3, 4, 5], "count": 6}
+    roles = [die["role"] for die in client.post("/ui/rules/try", json=sample).json()["dice"]]
+    return odds["outcomes"][0]["chance"]["fraction"], roles.count("hit")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "faces = ['charm', 2, 3, 4, 5, 6]\n" + RULE.replace("value % 2 == 0", "value < 3"),
+        RULE.replace("value % 2 == 0", "face == 'charm' or value == 6"),
+    ],
+)
+def test_odds_and_the_preview_count_a_charm_as_the_table_does(tray, text):
+    client, _ = tray
+    assert hits(client, text, [{}]) == ("1/6", 1)
+    client.command({"type": "set_charm_on", "charm_on": 1})
+    assert hits(client, text, [{}]) == ("1/3", 2)
+    client.command({"type": "set_charm_on", "charm_on": 6, "color": "red"})
+    assert hits(client, text, [{"color": "red"}])[0] == "1/6"
