@@ -75,15 +75,24 @@ def sides_of(die: Die, rule: Rule, taught: Sequence[Kind], on: CharmOn) -> list[
     """The die with each of its sides up. A d6 of no known kind is of the rule's."""
     if die.shape is not Shape.D6:
         return [Die(face, die.color, shape=die.shape) for face in die.shape.faces]
-    kind = rule.kind or die.kind or _kind_for(rule, taught, on)
+    if rule.kind:
+        # A known kind with the faces that the rule lists says what they count as.
+        known = filter(None, [die.kind, *taught])
+        kind = next((one for one in known if _faces(one) == _faces(rule.kind)), rule.kind)
+    else:
+        kind = die.kind or _kind_for(rule, taught, on)
     return [with_charm_on(Die(side.face, die.color, kind), on) for side in kind.sides]
+
+
+def _faces(kind: Kind) -> list[str]:
+    return sorted(side.face.casefold() for side in kind.sides)
 
 
 def _kind_for(rule: Rule, taught: Sequence[Kind], on: CharmOn) -> Kind:
     """The kind of d6 that a rule which lists no faces is written for."""
     of_other_shapes = {face for shape in Shape for face in shape.faces} - set(NUMBERED.faces)
     for kind in (NUMBERED, Kind.with_symbol(int(on)), *taught, FATE):
-        faces = {face.casefold() for face in kind.faces}
+        faces = set(_faces(kind))
         has_all = rule.named_faces - of_other_shapes <= faces
         if has_all and (not rule.values or faces & rule.values.keys()):
             return kind

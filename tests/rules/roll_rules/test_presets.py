@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules.dice import FATE, NUMBERED, OTHER, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Die
+from rules.dice import FATE, NUMBERED, OTHER, SYMBOL_ON_ONE, SYMBOL_ON_SIX, Die, Kind
 from rules.roll_rules.odds import NoOddsError, odds
 from rules.roll_rules.parser import parse
 from rules.roll_rules.presets import PRESETS, preset
@@ -227,3 +227,10 @@ def test_odds_that_hang_on_kinds_are_not_given():
 def test_a_charm_among_a_rules_faces_has_the_odds_of_a_six():
     rule = parse("faces = [1, 2, 3, 4, 5, 'charm']\n" + preset("highest").source)
     assert first_throw(rule.terms({}), 1)["success"] == Fraction(1, 6)
+
+
+def test_listed_faces_count_in_the_odds_as_they_were_taught():
+    rule = parse("faces = [1, 2, 3, 4, 5, 'skull']\n" + preset("highest").source)
+    skulls = Kind.with_symbol(6, "Skull")
+    assert judge(rule.terms({}), [Die("Skull", kind=skulls)]).outcome.id == "success"
+    assert by_id(odds(rule.terms({}), [Die("")], [FATE, skulls]))["success"] == Fraction(1, 6)
