@@ -26,6 +26,7 @@ from rules.roll_rules.parser import parse
 from rules.roll_rules.rule import EACH, Call, Rule, Scores, Terms
 from rules.roll_rules.saying import label_of
 from table.checks.charms import Charms
+from table.games.roll_rules.check import scores_of
 from table.games.roll_rules.forms import RollByRule
 from table.games.roll_rules.sheets import RuleSheets
 from table.gathering.pool import Pool
@@ -173,30 +174,30 @@ def try_out(
     throw is as near to `count` as the rule allows.
     """
     try:
-        terms = parse(text).terms_where_valid(inputs)
+        valid = parse(text).terms_where_valid(inputs).inputs
     except RuleError as error:
         return Trial(problem=str(error), line=error.line)
-    up = itertools.cycle(sides or [0])
+    sheets, words = RuleSheets(rule=DRAFT, text=text, inputs={DRAFT: valid}), RuleWords()
+    check = sheets.open(RollByRule(), charms, None)
+    terms, up = check.terms, itertools.cycle(sides or [0])
     colors = itertools.cycle(dict.fromkeys([*terms.colors, *COLORS]))
 
-    def sample(shape: Shape) -> Reading:
+    def sample(shape: Shape) -> Die:
         die = Die(UNREAD, next(colors), shape=shape)
         faces = _sample_sides(die, terms.rule, taught.kinds, charms.on(die.color))
-        return Reading(**vars(faces[next(up) % len(faces)]))
+        return faces[next(up) % len(faces)]
 
     dice: list[Reading] = []
     scores: list[Scores] = []
     call: Call | None = terms.first_call(min(max(count, terms.dice[0]), terms.dice[-1]))
     while call and not call.optional:
-        thrown = [sample(shape) for shape in call.step.shapes_of(call.dice)]
-        dice += thrown
-        scores += [terms.scores(die, call.place) for die in thrown]
+        for die in map(sample, call.step.shapes_of(call.dice)):
+            dice.append(Reading(**vars(die)))
+            scores.append(scores_of(terms, die, call.place))
         call = terms.judge(scores).call
     recorded = Throw.of(Roll(id="sample", source=Source.TYPED, dice=tuple(dice))).dice
     places = {die.id: one.place for die, one in zip(recorded, scores, strict=True)}
-    sheets, words = RuleSheets(rule=DRAFT, text=text, inputs={DRAFT: terms.inputs}), RuleWords()
-    check = sheets.open(RollByRule(), charms, None)
-    check = check.but(pool=Pool(dice=recorded), places=places).tidied()
+    check = check.but(pool=Pool(dice=recorded), places=places if terms.rule.has_follow_ups else {})
     steps, outcome = words.steps(check), check.as_it_stands
     shown = (show_die(die, role) for die, role in zip(recorded, outcome.roles, strict=True))
     return Trial(
@@ -206,7 +207,8 @@ def try_out(
     )
 
 
-def _sample_sides(die: Die, rule: Rule, taught: Sequence[Kind], on: CharmOn) -> list[Die]:
+@lru_cache(maxsize=64)
+def _sample_sides(die: Die, rule: Rule, taught: tuple[Kind, ...], on: CharmOn) -> list[Die]:
     """Where no known kind has the rule's faces, one is made up."""
     try:
         return odds.sides_of(die, rule, taught, on)

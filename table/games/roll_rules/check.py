@@ -1,6 +1,7 @@
 """One roll by a rule, which may take several throws."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Literal, Self
@@ -25,7 +26,7 @@ NOWHERE = Place(0, 1)
 
 # Most of a check's dice are alike.
 @lru_cache(maxsize=1024)
-def _scores(terms: Terms, die: Die, place: Place) -> Scores:
+def scores_of(terms: Terms, die: Die, place: Place) -> Scores:
     return terms.scores(die, place)
 
 
@@ -67,10 +68,13 @@ class RuleCheck(Check):
         """The ids of dice that a correction has left uncalled for. Another may bring them back."""
         if not self.places:
             return set()
-        result = self.result
-        made = set(self.places.values()) - {result.call and result.call.place}
-        over = {die.id for place in made for die in self.dice_of(place)[result.counted[place] :]}
-        return over & self.places.keys()
+        result, thrown = self.result, defaultdict(list)
+        for die in self.dice:
+            if die.id in self.places:
+                thrown[self.places[die.id]].append(die.id)
+        if result.call:
+            thrown.pop(result.call.place, None)
+        return {key for place, ids in thrown.items() for key in ids[result.counted[place] :]}
 
     def tidied(self) -> Self:
         """Puts new dice in their throw, and works out how many the roll now takes."""
@@ -143,7 +147,7 @@ class RuleCheck(Check):
         return self.terms.rule.can_count(self.counted(die))
 
     def meaning(self, position: int, die: Die) -> Scores:
-        return _scores(self.terms, self.counted(die), self.place_of(self.dice[position]))
+        return scores_of(self.terms, self.counted(die), self.place_of(self.dice[position]))
 
     def result_of(self, meanings: list[Scores]) -> Hashable:
         return self.terms.what_matters(meanings) if meanings else None
