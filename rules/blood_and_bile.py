@@ -208,4 +208,5 @@ def _mean(figures: Iterable[Fraction | int]) -> Fraction:
 
 
 def _average(prospects: Sequence[Prospect]) -> Prospect:
-    return Prospect(*map(_mean, zip(*prospects, strict=True)))
+    by_figure = zip(*prospects, strict=True)
+    return Prospect(*map(_mean, by_figure))

@@ -62,10 +62,9 @@ def attach(keeper: RuleKeeper, site: Site) -> None:
         return Charms(table=view.charm_on, colors=view.charm_on_by_color)
 
     def with_warning(entry: RuleEntry) -> RuleEntry:
-        warning = entry.playable and unknown_names(
-            parse(entry.playable).terms({}), table.vocabulary
-        )
-        return entry.but(problem=entry.problem or warning)
+        if entry.problem or not entry.playable:
+            return entry
+        return entry.but(problem=unknown_names(parse(entry.playable).terms({}), table.vocabulary))
 
     @site.router.get("/ui/rules")
     def rules() -> RuleList:

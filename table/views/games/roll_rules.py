@@ -70,21 +70,16 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
             stop = "bank" if check.stake else "stop"
             label = f"Bank {check.result.points}" if check.stake else "Stop here"
             keep = Action(label=label, command=forms.KeepDice(check=check.id), primary=True)
-            return Offer(
-                f"{rule_throws.calling(check, call)}, or {stop}",
-                actions=(keep, *rule_throws.joining(check)),
-            )
+            prompt = f"{rule_throws.calling(check, call)}, or {stop}"
+            return Offer(prompt, actions=(keep, *rule_throws.joining(check)))
         if check.wins and not check.moved_on:
             return Offer(actions=(Action(label="New game", command=forms.NewGame(), primary=True),))
         passed = check.others and check.result.passes and not check.moved_on
         whose_turn = f"{check.others[0]} is next" if passed else None
         if check.closed or check.outcome is None:
             return Offer(whose_turn)
-        actions, free, word = (
-            [*rule_throws.joining(check)],
-            check.free_dice,
-            self.reroll_name(check),
-        )
+        actions = list(rule_throws.joining(check))
+        free, word = check.free_dice, self.reroll_name(check)
         carried = int(check.outcome.tallies.get(check.terms.rule.carry or "", 0))
         if carried in check.terms.dice:
             label = f"Roll {dice_count(carried)} next"
@@ -123,9 +118,8 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
         if ask.kind == "too_many" and call and check.policy.follow_up:
             return rule_throws.about_too_many(check, call)
         if ask.kind == "shapes":
-            return rule_throws.about_shapes(
-                check, ask.dice, throws[check.place_of(ask.dice[0]).step]
-            )
+            place = check.place_of(ask.dice[0])
+            return rule_throws.about_shapes(check, ask.dice, throws[place.step])
         step = call.step if call else throws[0]
         if ask.kind == "uncountable" and step.shapes and not check.takes(ask.dice[0].shape):
             return rule_throws.about_shapes(check, ask.dice, step)
