@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import Query, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
 from hardware.phone import MAX_FRAMES_PER_S, FrameLabel, TooManyFramesError
 from server import limits, uploads
@@ -15,6 +15,10 @@ from station.camera_controls import CameraControls, PhoneReport
 from table.model import Token
 
 Count = Annotated[int, Query(ge=0, lt=2**53)]
+
+
+class CameraOptions(RootModel[dict[str, str]]):
+    """Their names, by id."""
 
 
 class PhoneSettings(BaseModel):
@@ -30,10 +34,13 @@ def attach(controls: CameraControls, site: Site) -> None:
     site.commands.add("camera.choose", controls.choose, is_entry=True)
     site.commands.add("camera.stream", controls.use_stream, is_entry=True)
     site.commands.add("camera.mirror", controls.mirror, is_entry=True)
-    site.router.get("/ui/camera/options", name="cameras")(controls.options)
     frames = uploads.Uploads()
     site.uploads["/ui/camera/frame"] = limits.FRAME_BYTES
     site.serve_page("/phone", "phone.html")
+
+    @site.router.get("/ui/camera/options")
+    def cameras() -> CameraOptions:
+        return CameraOptions(controls.options())
 
     @site.router.post("/ui/https")
     def https_links(request: Request) -> HttpsLinks:

@@ -5,7 +5,7 @@ from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from fastapi import Query, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
 from server.downloads import download
 from server.site import Site
@@ -30,6 +30,10 @@ class HistoryPage(BaseModel):
     characters: dict[str, str]
     """Their present names, by key."""
     sessions: list[int]
+
+
+class Fairness(RootModel[list[fairness.ColorReport]]):
+    """A report for each shape, color and kind that has been thrown."""
 
 
 def attach(site: Site) -> None:
@@ -80,9 +84,9 @@ def attach(site: Site) -> None:
         return download(content, _file_name(campaign.name, rolls), ".md", "text/markdown")
 
     @site.router.get("/ui/fairness")
-    def fairness_by_color() -> list[fairness.ColorReport]:
+    def fairness_by_color() -> Fairness:
         counts = table.history.face_counts(table.view().campaign.id)
-        return fairness.judge(counts, table.vocabulary.kinds)
+        return Fairness(fairness.judge(counts, table.vocabulary.kinds))
 
 
 def _file_name(campaign: str, rolls: Rolls) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import IO, Literal
 
 from fastapi import Response
+from pydantic import RootModel
 
 from calibration.dice_file import MAX_DICE_FILE_BYTES, export_set, import_set
 from calibration.lessons.draft import Typed
@@ -34,6 +35,14 @@ from server.uploads import take_files
 from vision.profile import Name, Profile
 
 
+class MyDice(RootModel[list[TaughtSet]]):
+    """The sets of each profile in use."""
+
+
+class DiceWarnings(RootModel[list[str]]):
+    """Sentences about what was taught. They take longer to work out than the sets."""
+
+
 def attach(site: Site) -> None:
     _attach_routes(site)
     _attach_commands(site)
@@ -51,16 +60,16 @@ def _attach_routes(site: Site) -> None:
     take_files(site, "/ui/dice/import", MAX_DICE_FILE_BYTES, import_dice)
 
     @site.router.get("/ui/dice")
-    def taught_dice() -> list[TaughtSet]:
+    def taught_dice() -> MyDice:
         profiles = calibrator.profiles_in_use()
-        return [taught_set(name, each) for name in profiles for each in profiles[name].sets]
+        return MyDice([taught_set(name, each) for name in profiles for each in profiles[name].sets])
 
     @site.router.get("/ui/dice/warnings")
-    def dice_warnings() -> list[str]:
+    def dice_warnings() -> DiceWarnings:
         # A page that asks again waits for the first answer, and does not work it out twice.
         with comparing:
             profiles = calibrator.profiles_in_use().values()
-            return [warning for each in profiles for warning in warnings_about(each.examples)]
+            return DiceWarnings([one for each in profiles for one in warnings_about(each.examples)])
 
     @site.router.get("/ui/dice/export", response_class=Response)
     def export_dice(profile: ProfileName, set_name: Name) -> Response:

@@ -18,15 +18,7 @@ CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance
 LEFT_OUT = "/events$|^/pair$"
 
 
-def is_typed(schema):
-    """A model or text, or a list or a dictionary of those."""
-    inner = schema.get("items") or schema.get("additionalProperties")
-    if isinstance(inner, dict):
-        return is_typed(inner)
-    return "$ref" in schema or schema.get("type") == "string"
-
-
-def test_every_route_that_answers_with_json_says_what_it_holds(tmp_path):
+def test_every_route_that_answers_with_json_names_its_model(tmp_path):
     with rigged(tmp_path / "data", "none") as rig:
         paths = rig.app.openapi()["paths"]
     unnamed = [
@@ -36,7 +28,7 @@ def test_every_route_that_answers_with_json_says_what_it_holds(tmp_path):
         for status, response in operation["responses"].items()
         if status.startswith("2")
         and (answer := response.get("content", {}).get("application/json"))
-        if not is_typed(answer["schema"])
+        if "$ref" not in answer["schema"]
     ]
     assert unnamed == []
 

@@ -167,6 +167,8 @@ export interface CameraMirror {
   on: boolean;
 }
 
+export type CameraOptions = Record<string, string>;
+
 export interface CameraStatus {
   traits: Traits;
   name: string;
@@ -512,6 +514,8 @@ export interface DiceTrait {
   trait: Trait | null;
 }
 
+export type DiceWarnings = string[];
+
 export interface Die {
   face: string;
   color: string;
@@ -670,6 +674,8 @@ export interface FaceLook {
   picture: string;
   color: string | null;
 }
+
+export type Fairness = ColorReport[];
 
 export interface Feed {
   type: "blood.feed";
@@ -941,6 +947,8 @@ export interface MoveCheck {
   check: number;
   to: number;
 }
+
+export type MyDice = TaughtSet[];
 
 export interface NewCampaign {
   type: "new_campaign";
@@ -1855,16 +1863,16 @@ export interface WifiState {
 }
 
 export interface Routes {
-  cameras: { takes: undefined; gives: Record<string, string> };
+  cameras: { takes: undefined; gives: CameraOptions };
   card: { takes: undefined; gives: Card };
   command: { takes: Envelope; gives: PageState };
-  diceWarnings: { takes: undefined; gives: string[] };
+  diceWarnings: { takes: undefined; gives: DiceWarnings };
   dieJpeg: { takes: { roll: string; index: number }; gives: null };
   events: { takes: undefined; gives: null };
   exportCampaign: { takes: { campaign: number }; gives: null };
   exportDice: { takes: { profile: "own" | "demo"; set_name: string }; gives: null };
   faceJpeg: { takes: { id: string }; gives: null };
-  fairnessByColor: { takes: undefined; gives: ColorReport[] };
+  fairnessByColor: { takes: undefined; gives: Fairness };
   history: { takes: { character?: string | null; session?: number | null; before?: number | null; rolls_only?: boolean }; gives: HistoryPage };
   historyCsv: { takes: { character?: string | null; session?: number | null; zone?: string | null }; gives: null };
   httpsLinks: { takes: undefined; gives: HttpsLinks };
@@ -1889,7 +1897,7 @@ export interface Routes {
   sceneJpeg: { takes: { id: string }; gives: null };
   sessionRecap: { takes: { session: number; character?: string | null; zone?: string | null }; gives: null };
   state: { takes: undefined; gives: PageState };
-  taughtDice: { takes: undefined; gives: TaughtSet[] };
+  taughtDice: { takes: undefined; gives: MyDice };
   trialPhoto: { takes: { id?: string | null }; gives: PageState };
   tryRule: { takes: TrialRequest; gives: Trial };
 }
