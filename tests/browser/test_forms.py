@@ -100,3 +100,15 @@ def test_a_draft_goes_with_what_it_rests_on(tablet, server):
     expect(tablet.page.get_by_role("banner")).to_contain_text("Session 1")
     tablet.open("Game session")
     expect(tablet.dialog.get_by_role("spinbutton")).to_have_value("2")
+
+
+def test_a_draft_that_was_overtaken_during_a_reload_stays_gone(tablet, server):
+    tablet.open("Game session")
+    tablet.fill("Session number", "7")
+    tablet.page.goto("/pair")
+    server.client.command({"type": "new_session"})
+    tablet.page.goto("/")
+    expect(tablet.page.get_by_role("banner")).to_contain_text("Session 2")
+    tablet.tap("Undo")
+    tablet.open("Game session")
+    expect(tablet.dialog.get_by_role("spinbutton")).to_have_value("2")

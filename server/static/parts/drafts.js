@@ -67,7 +67,10 @@ export function defineForm(name, { start, draw, saved, words, restsOn, overtaken
     const seen = basis();
     /** @type {{base: T, draft: T, seen?: string} | null} */
     let restored = recall(key);
-    if (restored?.seen !== seen) restored = null;
+    if (restored?.seen !== seen) {
+      restored = null;
+      keep(key, null);
+    }
     if (onlyToRestore && !restored) return;
     let base = restored?.base ?? structuredClone(initial);
     const draft = restored?.draft ?? structuredClone(initial);
