@@ -70,3 +70,25 @@ def test_checking_dice_from_the_offer_to_a_cure(tablet, camera, server, monkeypa
     expect(tablet.dialog).to_have_count(0)
     expect(tablet.button("Check my dice")).to_have_count(0)
     assert server.client.state()["table"]["plain_roll"] is None
+
+
+def test_two_devices_each_point_out_a_die(tablet, camera, server, monkeypatch):
+    read = Reader.read
+    monkeypatch.setattr(Reader, "read", lambda *given: [d for d in read(*given) if d.face != "5"])
+    tablet.tap("Check my dice")
+    camera.tray.throw(demo_dice("red:2 blue:5 green:5"))
+    wait_for(lambda: not camera.tray.busy)
+    tablet.tap("Skip", "My throw was not noticed", "A die was missed")
+    picture = server.client.state()["parts"]["calibration"]["trial"]["throw"]["picture"]
+    width, height = picture["size"]
+    places = {die.color: (die.x / width, die.y / height) for die in camera.tray.dice}
+
+    x, y = places["blue"]
+    server.client.command({"type": "activity.tap", "picture": picture["id"], "x": x, "y": y})
+    expect(tablet.dialog.locator(".mark")).to_have_count(2)
+    x, y = places["green"]
+    area = tablet.dialog.locator(".tappable")
+    box = area.bounding_box()
+    area.click(position={"x": x * box["width"], "y": y * box["height"]})
+    expect(tablet.dialog).to_contain_text("What does it show?")
+    assert "green" in tablet.dialog.locator(".trial-die").text_content()

@@ -8,15 +8,15 @@ import { foot } from "../parts/dialog.js";
 import { markedPicture } from "../table/tray.js";
 import { arrowKeys, pointedAt } from "./calibration.js";
 
-/** @import { SceneView } from "../core/contract.js" */
+/** @import { ActivityTap, SceneView } from "../core/contract.js" */
 /** @import { Leaf } from "../core/dom.js" */
 /** @import { Point } from "./calibration.js" */
 
 /**
  * Gives the function that draws the dialog.
- * @param {() => unknown} [added] Hears when a tap has added a die.
+ * @param {(command: ActivityTap) => unknown} tapped
  */
-export function missedDie(added) {
+export function missedDie(tapped = send) {
   /** Where the keyboard points. @type {Point} */
   let aim = [0.5, 0.5];
   /** @param {Point} to */
@@ -27,8 +27,8 @@ export function missedDie(added) {
 
   /** @param {SceneView} scene @param {Leaf[]} buttons */
   return ({ id, size, found }, buttons) => {
-    const tapAt = async (/** @type {Point} */ [x, y]) =>
-      (await send({ type: "activity.tap", picture: id, x, y })) && added?.();
+    const tapAt = (/** @type {Point} */ [x, y]) =>
+      tapped({ type: "activity.tap", picture: id, x, y });
     /** @param {MouseEvent & {currentTarget: Element}} event */
     const onclick = (event) => tapAt(pointedAt(event, event.currentTarget));
     const [across, down] = aim.map((share) => Math.round(100 * share));

@@ -148,8 +148,9 @@ function toConfirm({ picture: { id: picture, size }, dice, unfinished }) {
 /** The die that is tapped must then be given its face. @param {string} id The throw's picture. */
 function pointOutDie(id) {
   const shown = () => latest().parts.calibration.trial?.throw;
-  const before = shown()?.dice.filter((die) => die.outcome) ?? [];
-  const picker = missedDie(() => {
+  const picker = missedDie(async (tap) => {
+    const before = shown()?.dice.filter((die) => die.outcome) ?? [];
+    if (!(await send(tap))) return;
     closeDialog(dialog);
     const added = shown()?.dice.find(
       ({ at, outcome }) => outcome && before.every((die) => die.at !== at),
