@@ -63,6 +63,8 @@ def test_a_preset_is_copied_changed_and_played_with_many_dice(tablet, server):
     choose_rule(tablet, "Copy and change Target number")
     text = tablet.dialog.get_by_label("The rule").input_value()
     preview = tablet.dialog.get_by_role("region", name="Preview")
+    expect(preview).to_contain_text("Mean")
+    expect(preview).not_to_contain_text("Last roll")
     tablet.fill("The rule", text.replace(">= need", ">= nede"))
     expect(preview).to_contain_text(re.compile("Line 10: .* write need"))
     tablet.fill("The rule", text.replace(">= need", "> 0").replace("hit(s)", "<b>orc(s)"))
