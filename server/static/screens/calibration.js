@@ -51,7 +51,9 @@ export function activityDialog(activity, draw) {
   }
   activities.set(dialog, activity);
   // A reload opens it again.
-  onState((_, previous) => !previous && recall("activity") === activity && openDialog(dialog));
+  onState((_, previous) => {
+    if (!previous && recall("activity") === activity) openDialog(dialog);
+  });
   return async (command) => {
     if (!command || (await send(command))) openDialog(dialog);
   };

@@ -54,8 +54,9 @@ export function openHistory() {
 
 /** @param {HistoryPage} page @param {Filter} filter @param {(change: Partial<Filter>) => void} narrow */
 function filters({ characters, sessions }, filter, narrow) {
-  const names = Object.entries(characters).sort(([, one], [, other]) => one.localeCompare(other));
-  const evenings = sessions.map((session) => /** @type {const} */ ([session, String(session)]));
+  const names = Object.entries(characters).map(([value, label]) => ({ value, label }));
+  names.sort((one, other) => one.label.localeCompare(other.label));
+  const evenings = sessions.map((value) => ({ value, label: String(value) }));
   return [
     oneOrAll("Character", names, filter.character, (character) => narrow({ character })),
     oneOrAll("Game session", evenings, filter.session, (session) => narrow({ session })),
@@ -68,13 +69,12 @@ function filters({ characters, sessions }, filter, narrow) {
 
 /**
  * @template {string | number} T
- * @param {string} label @param {(readonly [T, string])[]} named Each value, with its name.
+ * @param {string} label @param {{value: T, label: string}[]} each
  * @param {T | null} chosen @param {(value: T | null) => void} choose
  */
-function oneOrAll(label, named, chosen, choose) {
-  if (named.length === 0) return null;
-  const all = { value: null, label: "All", props: { key: "all" } };
-  const options = [all, ...named.map(([value, label]) => ({ value, label }))];
+function oneOrAll(label, each, chosen, choose) {
+  if (each.length === 0) return null;
+  const options = [{ value: null, label: "All", props: { key: "all" } }, ...each];
   if (options.length <= MOST_CHIPS) return choice(label, options, chosen, choose);
   return h(
     "label.group",

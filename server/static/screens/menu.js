@@ -48,9 +48,8 @@ const SCREENS = [
 const FOR_PLAYERS = [openSeats, openFairness, openSpeech, openSettings];
 
 export const openMenu = defineDialog(({ table, parts }) => {
-  const offered = SCREENS.filter(({ open }) =>
-    seatOf(table) ? FOR_PLAYERS.includes(open) : open !== openWifi || parts.wifi,
-  );
+  const available = SCREENS.filter(({ open }) => open !== openWifi || parts.wifi);
+  const offered = available.filter(({ open }) => !seatOf(table) || FOR_PLAYERS.includes(open));
   return { title: "Menu", body: h("div.cards", offered.map(entry)) };
 });
 

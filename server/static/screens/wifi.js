@@ -127,9 +127,7 @@ const askToRestart = askFirst(
   "Restart the Pi?",
   "Everything is saved. It takes about a minute.",
   "Restart it",
-  {
-    type: "power.restart",
-  },
+  { type: "power.restart" },
 );
 
 const askToShutDown = askFirst(

@@ -4,7 +4,6 @@ import { send } from "../core/actions.js";
 import { h } from "../core/dom.js";
 import { awaitedCheck, recentCheck, unsettledChecks } from "../core/lookups.js";
 import { mayChange, seatOf } from "../core/seat.js";
-import { latest } from "../core/store.js";
 import { gameOf } from "../games/index.js";
 import { iconButton } from "../parts/controls.js";
 import { defineDialog } from "../parts/dialog.js";
@@ -48,12 +47,14 @@ function place(table, check) {
 
 const openQueue = defineDialog(({ table }) => {
   const checks = unthrown(table);
-  return checks.length > 0 ? { title: "The queue", body: h("ol.list", checks.map(line)) } : null;
+  if (checks.length === 0) return null;
+  const lines = checks.map((_, at) => line(table, checks, at));
+  return { title: "The queue", body: h("ol.list", lines) };
 });
 
-/** @param {CheckView} check @param {number} at @param {CheckView[]} checks */
-function line(check, at, checks) {
-  const { table } = latest();
+/** @param {View} table @param {CheckView[]} checks @param {number} at */
+function line(table, checks, at) {
+  const check = checks[at];
   const { id, character, title, terms } = check;
   const name = `${character}’s ${title}`;
   /** @param {"up" | "down"} icon @param {string} word @param {number} to */
