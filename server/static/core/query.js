@@ -16,6 +16,7 @@ let drawing;
  * Lets a dialog, while it draws, use what it must ask the server for. This asks when the arguments
  * have changed, and redraws on the answer. Until then it gives the previous answer, so that nothing
  * flickers. With no network it gives null, and keeps asking.
+ * A dialog has one question for each route: two different ones would go on replacing each other.
  * @template {keyof Routes} Name
  * @param {Name} name
  * @param {Routes[Name]["takes"]} [values]
