@@ -96,11 +96,11 @@ def same_face_as(crop: bytes, others: Sequence[bytes]) -> int | None:
     return alike[matches[0][0]] if matches and matches[0][1] >= SAME_FACE else None
 
 
-def same_color_as(crop: bytes, others: Sequence[bytes], within: float = SAME_SHADE) -> int | None:
+def same_color_as(crop: bytes, others: Sequence[bytes]) -> int | None:
     """The position of the picture whose die is most surely of its color. In doubt, None."""
     shades = _shades([crop, *others])
     apart = distances(shades[1:], shades[0])
-    return int(apart.argmin()) if others and apart.min() <= within else None
+    return int(apart.argmin()) if others and apart.min() <= SAME_SHADE else None
 
 
 def grouped(

@@ -118,38 +118,13 @@ def test_a_color_that_is_put_back_after_a_reroll_does_not_stay_taught(rig, kind,
     assert examples(rig) == [(None, "red")]
 
 
-@pytest.mark.parametrize(
-    ("real", "kind", "color", "left"),
-    [
-        ("purple", "misread", "blue", [(None, "blue")]),
-        ("green", "count_as", "green", []),
-        ("green", "count_as", "blue", [(None, "red")]),
-    ],
-)
 @pytest.mark.slow
-def test_a_color_that_is_put_right_in_a_later_roll_does_not_stay_taught(
-    rig, real, kind, color, left
-):
-    [die] = throw(rig, f"{real}:3")
-    command(rig, "correct_die", die=die["id"], kind="misread", color="red")
-    command(rig, "new_campaign", name="Fridays")
-    [die] = throw(rig, f"{real}:4")
-    command(rig, "correct_die", die=die["id"], kind=kind, color=color)
-    assert examples(rig) == left
-    command(rig, "undo")
-    assert examples(rig) == [(None, "red")]
-
-
-@pytest.mark.slow
-def test_a_word_on_a_color_cancels_one_picture_of_that_shade_and_keeps_its_face(rig):
-    def say(dice, **said):
-        for die in throw(rig, dice):
-            command(rig, "correct_die", die=die["id"], kind="misread", **said)
-
-    say("orange:1", color="red")
-    say("purple:3 purple:3", color="red", face="3")
-    say("purple:4", color="blue")
-    assert set(examples(rig)) == {(None, "red"), ("3", "red"), ("3", None), (None, "blue")}
+def test_a_word_on_one_die_takes_back_nothing_that_was_taught_of_another_of_its_shade(rig):
+    # It may be a die that is only a little darker, and would then be misread as sure.
+    for color in ("red", "blue"):
+        [die] = throw(rig, "purple:3")
+        command(rig, "correct_die", die=die["id"], kind="misread", color=color)
+    assert examples(rig) == [(None, "red"), (None, "blue")]
 
 
 def test_count_it_as_takes_back_a_misread_only_by_putting_the_die_back(rig):
