@@ -135,8 +135,8 @@ def face_warnings(examples: Sequence[Example]) -> list[str]:
     ]
 
 
-def color_warnings(examples: Sequence[Example]) -> list[str]:
-    """A sentence for each two colors that cannot be told apart."""
+def color_warnings(examples: Sequence[Example], about: str | None = None) -> list[str]:
+    """A sentence for each two colors that cannot be told apart, or only those `about` one."""
     shades = {
         color: _shades([example.crop for example in examples if example.color == color])
         for color in sorted({example.color for example in examples if example.color})
@@ -146,6 +146,7 @@ def color_warnings(examples: Sequence[Example]) -> list[str]:
         "ask about them or mix them up. Use dice that differ more, or forget any that were "
         "taught wrongly."
         for one, other in combinations(shades, 2)
+        if about in (None, one, other)
         if _confused(shades[one], shades[other]) or _confused(shades[other], shades[one])
     ]
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from calibration.errors import CalibrationError
+from calibration.faces import color_warnings
 from calibration.teaching import (
     Crop,
     Label,
@@ -52,6 +53,16 @@ def _teach(station: Station, entry: Entry, said: Correction, undone: bool) -> No
             except (CalibrationError, ProfileError) as error:
                 trouble = f"The correction counts, but nothing was learned from it. {error}"
     station.notify("not-learned", trouble, passing=True)
+    station.notify("alike", None if undone else _contradiction(station, said), passing=True)
+
+
+def _contradiction(station: Station, said: Correction) -> str | None:
+    """Only players know whether two names for one shade are two dice or a slip. While both are
+    taught the tray keeps asking, so whoever answers is shown the way out."""
+    if said.kind != "misread" or not said.color or said.source is Source.TYPED:
+        return None
+    warnings = color_warnings(station.calibrator.profile_for(said.source).examples, said.color)
+    return f"{warnings[0]} See “My dice” in the menu." if warnings else None
 
 
 def _relabelled(

@@ -125,6 +125,10 @@ def test_a_word_on_one_die_takes_back_nothing_that_was_taught_of_another_of_its_
         [die] = throw(rig, "purple:3")
         command(rig, "correct_die", die=die["id"], kind="misread", color=color)
     assert examples(rig) == [(None, "red"), (None, "blue")]
+    assert "taught as blue and as red look too alike" in notices(rig)
+    [die] = throw(rig, "green:3")
+    command(rig, "correct_die", die=die["id"], kind="misread", color="green")
+    assert notices(rig) == ""
 
 
 def test_count_it_as_takes_back_a_misread_only_by_putting_the_die_back(rig):
