@@ -48,8 +48,11 @@ def attach(site: Site) -> None:
         scene = calibrator.live_scene(image, calibrator.readers.frames.read(image))
         station.run(lambda: activities.tapped(Trial).add(scene, noticed=False))
 
-    def confirm(trial: Trial, picture: Token) -> None:
-        throw = trial.confirm(picture)
+    def confirm(picture: Token) -> None:
+        throw = station.run(lambda: activities.tapped(Trial).shown(picture))
+        # Too slow for the tray's thread. Commands come one at a time, so none changes it meanwhile.
+        throw.study()
+        station.run(lambda: activities.tapped(Trial).confirm(picture))
         station.chores.post(record_scene, station, throw.scene, throw.labels)
 
     def take_back(trial: Trial) -> None:
@@ -63,8 +66,8 @@ def attach(site: Site) -> None:
     def repeat(trial: Trial) -> None:
         activities.hold(Trial(earlier=trial.concluded().tally))
 
-    site.commands.add_all("trial", begin, decline, look)
-    add_steps(site, Trial, Trial.correct, confirm, Trial.skip, take_back, Trial.conclude)
+    site.commands.add_all("trial", begin, decline, look, confirm)
+    add_steps(site, Trial, Trial.correct, Trial.skip, take_back, Trial.conclude)
     add_steps(site, Trial, Trial.go_on, Trial.teach, Trial.forget, lesson, repeat)
     take_files(site, "/ui/trial/photo", MAX_PHOTO_BYTES, trial_photo)
     station.states.add(partial(_compare_after_teaching, station))

@@ -109,15 +109,14 @@ class Trial(Activity):
     def skip(self, picture: str) -> None:
         self.waiting.remove(self.shown(picture))
 
-    def confirm(self, picture: str) -> TrialThrow:
+    def confirm(self, picture: str) -> None:
+        """Call the throw's `study` first, or it gives no advice and teaches nothing."""
         throw = self.shown(picture)
         if unfinished := throw.unfinished():
             raise CalibrationError(unfinished)
-        throw.study()
         self.confirmed.append(self.waiting.pop(0))
         if len(self.confirmed) == WANTED_THROWS and not self.waiting:
             self.conclude()
-        return throw
 
     def take_back(self) -> TrialThrow:
         """The throw that was confirmed last waits again."""

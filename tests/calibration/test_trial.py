@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from calibration.advice import GLARE, TOO_DARK
@@ -13,12 +12,10 @@ from calibration.trial.tally import Comparison, Tally
 from calibration.trial.throws import TrialDie, TrialThrow
 from calibration.trial.trial import MOST_THROWS, WANTED_THROWS, Trial
 from rules.dice import Die, Doubt, Motion, Reading, Shape, Source, Square
-from vision.jpeg import encode_jpeg
 from vision.profile import Profile
 
 FOUR = Reading("4", "red", square=Square(50, 50, 40))
 FIVE = Die("5", "red")
-JPEG = encode_jpeg(np.zeros((300, 400, 3), np.uint8))
 
 
 def doubting(*doubts):
@@ -26,7 +23,7 @@ def doubting(*doubts):
 
 
 def scene(*dice, source=Source.CAMERA, file="own"):
-    return Scene(source, file, Profile(), JPEG, (400, 300), list(dice or [FOUR]))
+    return Scene(source, file, Profile(), b"", (400, 300), list(dice or [FOUR]))
 
 
 def throw(face="4", color="red", advice=(), **options):

@@ -2,11 +2,13 @@
 
 import io
 import json
+import threading
 import zipfile
 
 import cv2
 import pytest
 
+from calibration.trial.throws import TrialThrow
 from tests.calibration.trays import demo_dice, thrown
 from tests.rig import Demo, Socket, rigged
 from vision.reader import Reader
@@ -85,6 +87,15 @@ def test_dice_are_corrected_counted_and_become_confirmed_labels(checker, monkeyp
     three = ("d6", "3", True)
     assert checker.labels() == [[three, ("d20", "17", True), ("d6", "3", False), three]]
     assert checker.client.get("/ui/dice").json() == []
+
+
+@pytest.mark.slow
+def test_play_does_not_wait_while_a_confirmed_throw_is_studied(checker, monkeypatch):
+    threads = []
+    monkeypatch.setattr(TrialThrow, "study", lambda _: threads.append(threading.current_thread()))
+    checker.photo(thrown("red:3")[0])
+    checker.confirm()
+    assert threads and checker.rig.station.run(threading.current_thread) not in threads
 
 
 @pytest.mark.slow
