@@ -24,7 +24,7 @@ from server.addresses import page_addresses, pairing_link
 from server.pairing import Invite
 from server.ports import ListenError, listen
 from server.running import running_address
-from station.camera import CameraStatus, remark_on
+from station.camera import MIRRORED, CameraStatus, remark_on
 from station.choice import CameraChoice
 from station.station import PICTURES_LOST, ROLL_LOST
 from table.errors import StorageError
@@ -142,13 +142,15 @@ def _try_parts(camera: str, host: str, port: int, data: Path) -> Checkup:
 
 def _check_camera(camera: str, data: Path) -> Finding:
     try:
-        with CameraChoice(camera, data, trial=True).device.open() as source:
+        choice = CameraChoice(camera, data, trial=True)
+        with choice.device.open() as source:
             remark = remark_on(source, source.read())
     except NotStartedError:
         return Finding("camera", "note", "A phone is the camera; it joins while Charmtray runs.")
     except CameraError as error:
         return Finding("camera", "fault", str(error))
-    return _camera_finding(CameraStatus(source.traits, source.name, "ok", remark))
+    name = source.name + MIRRORED if choice.mirrored else source.name
+    return _camera_finding(CameraStatus(source.traits, name, "ok", remark))
 
 
 def _camera_finding(camera: CameraStatus) -> Finding:

@@ -34,6 +34,8 @@ WATCHDOG_TICK_S = 0.2
 STOP_WAIT_S = 0.5
 # A picture whose longer side is shorter than this leaves a die in a tray too few pixels.
 LEAST_SIDE_PX = 640
+# Added to a camera's name, since a tray that was set up unflipped then lies elsewhere.
+MIRRORED = ", mirrored"
 
 HUNG = "The camera has stopped answering; check its cable, and restart the Pi if this lasts."
 NO_CAMERA = "There is no camera: type the dice in, or take a photo of them."
@@ -169,8 +171,7 @@ class Camera:
 
     def _relay(self, source: FrameSource, attempt: _Attempt) -> None:
         if mirrored := self.choice.mirrored:
-            # A name of its own, since a tray that was set up unflipped now lies elsewhere.
-            source.name += ", mirrored"
+            source.name += MIRRORED
         self.source = source
         self.opened.tell(source)
         while not attempt.over.is_set():

@@ -14,8 +14,11 @@ from charmtray import checkup
 from charmtray.cli import run
 from charmtray.commands import doctor as command
 from charmtray.output import qr_code
+from hardware.selection import GIVEN, Device
 from server.access import Access, saved_code
 from server.running import announce
+from station.choice import CameraChoice
+from tests.rig import Socket
 from tests.serving import KILL, serving
 from vision import network
 
@@ -80,6 +83,16 @@ def test_every_fault_is_reported_with_its_cure(doctor, data, taken_port, monkeyp
     assert report.camera.startswith("fault") and "use auto" in report.camera
     assert report.storage.startswith("fault") and str(data) in report.storage
     assert report.port.startswith("fault") and "another --port" in report.port
+
+
+@pytest.mark.slow
+def test_a_camera_that_is_mirrored_is_named_so(doctor, data, monkeypatch):
+    camera = Socket()
+    device = Device(GIVEN, camera.name, camera.traits, camera.open)
+    monkeypatch.setattr("station.choice.find_device", lambda *_, **__: device)
+    data.mkdir()
+    CameraChoice(device, data).mirror(True)
+    assert doctor().camera == "ok: The test camera, mirrored works."
 
 
 def test_models_that_load_but_read_nothing_are_a_fault(doctor, monkeypatch):
