@@ -57,7 +57,8 @@ class TraySetup(Activity):
         self._source, self._reader = source, reader
         self.bare = frame
         """The tray with no paper in it."""
-        self.ratio, self.asks_mains = frame.shape[1] / frame.shape[0], source.traits.needs_mains
+        self.ratio = frame.shape[1] / frame.shape[0]
+        self.asks_mains = source.traits.needs_mains
         self.corners = propose_corners(frame)
         self._white_gains = NEUTRAL
         self._on_paper: CameraSettings | None = None

@@ -67,11 +67,9 @@ class LiveSource(FrameSource):
     def _drain(self, grabs: Grabs, release: Callable[[], None]) -> None:
         try:
             while not self._stopped and (decode := next(grabs, None)):
-                grabbed_at, image = time.monotonic(), None
+                grabbed_at = time.monotonic()
                 # Decoding is the costly half, so frames that nobody waits for are not decoded.
-                with suppress(cv2.error, JpegError):
-                    image = decode() if self._readers_waiting else None
-                if image is None:
+                if not self._readers_waiting or (image := _unless_garbled(decode)) is None:
                     continue
                 if self._newest and image.shape != self._newest.image.shape:
                     # The camera was set anew. Opening it again starts the watch afresh.
@@ -86,6 +84,12 @@ class LiveSource(FrameSource):
                 self._stopped = True
                 self._changed.notify_all()
             release()
+
+
+def _unless_garbled(decode: Callable[[], Image | None]) -> Image | None:
+    with suppress(cv2.error, JpegError):
+        return decode()
+    return None
 
 
 def grabs_of(capture: cv2.VideoCapture, *, gives_jpegs: bool) -> Grabs:

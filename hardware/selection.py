@@ -87,7 +87,9 @@ def _automatic_choice() -> str:
     except CameraError:
         # picamera2 does not work. If there is no webcam, opening the Pi camera will say so.
         has_module = not has_webcam
-    return "pi" if has_module else "usb" if has_webcam else DEMO
+    if has_module:
+        return "pi"
+    return "usb" if has_webcam else DEMO
 
 
 def connected_devices() -> list[Device]:

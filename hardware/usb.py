@@ -85,7 +85,8 @@ class UsbCamera(LiveSource):
         self._capture_guard = threading.Lock()
         """Held to use the capture's controls, so that it is not released meanwhile."""
         is_mjpeg = ON_LINUX and self._capture.get(cv2.CAP_PROP_FOURCC) == MJPEG
-        grabs = self._grabs(is_mjpeg and self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0))
+        gives_jpegs = is_mjpeg and self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        grabs = self._grabs(gives_jpegs)
         # A webcam remembers what the last program left it set to.
         self.restore(CameraSettings())
         super().__init__(camera_name(number), grabs, self._release, _no_start(number), STOPPED)

@@ -33,6 +33,7 @@ def add_steps(site: Site, kind: type[Kind], *steps: Step[Kind], is_entry: bool =
         def act(station: Station, **fields: object) -> None:
             station.run(lambda: step(station.activities.tapped(kind), **fields))
 
+        # `wraps` lends it the step's signature, from which `partial` drops the activity.
         return partial(act, site.station)
 
     for step in steps:

@@ -43,6 +43,7 @@ def _on_the_tray_in_use(station: Station, control: Callable[..., object]) -> Cal
         control(tray, **fields)
         station.run(_show, station)
 
+    # `wraps` lends it the control's signature, from which `partial` drops the `self`.
     return partial(use, station)
 
 

@@ -125,7 +125,8 @@ class Camera:
 
     def _announce_choice(self) -> None:
         if not self._stopping.is_set():
-            self.latest, device = None, self.choice.device
+            self.latest = None
+            device = self.choice.device
             self._tell(CameraStatus(device.traits, device.name, "starting"))
 
     def _run_attempt(self) -> None:
@@ -143,9 +144,10 @@ class Camera:
             # The old source may take seconds to let go.
             self._announce_choice()
         elif attempt.ending:
+            state, message = attempt.ending
             # A video's last frame stays in view.
-            self.latest = self.latest if attempt.ending[0] == "ended" else None
-            self._tell(replace(self.status, state=attempt.ending[0], message=attempt.ending[1]))
+            self.latest = self.latest if state == "ended" else None
+            self._tell(replace(self.status, state=state, message=message))
         if attempt.ending != ("failed", HUNG):
             # The next attempt must find the device free, and the listeners done with this one.
             reader.join(STOP_WAIT_S if self._stopping.is_set() else HUNG_OPEN_S)
@@ -182,6 +184,7 @@ class Camera:
             if frame is None:
                 attempt.end("ended" if source.traits.has_picture else "none", remark)
             elif not attempt.over.is_set():
+                # Tested after the read, so that a phone's fresh start never reaches this opening.
                 self.latest = frame = _flipped(frame) if mirrored else frame
                 self.frames.tell(frame)
             if not attempt.over.is_set():
