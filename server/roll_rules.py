@@ -82,7 +82,9 @@ def attach(keeper: RuleKeeper, site: Site) -> None:
         if not working.acquire(timeout=ODDS_WAIT_S):
             raise RequestError(503, "busy", "Other odds are being worked out: try again.")
         try:
-            terms = terms_of(request.text, tuple(request.inputs.items()), 0)
+            # Checked first: to the cache that play shares, a stray true is the same as 1.
+            inputs = parse(request.text).terms_where_valid(request.inputs).inputs
+            terms = terms_of(request.text, tuple(inputs.items()), 0)
             kinds = table.vocabulary.kinds
             by_name = {kind.name: kind for kind in (SYMBOL_ON_SIX, SYMBOL_ON_ONE, *kinds)}
             dice = tuple(

@@ -175,3 +175,12 @@ def test_odds_and_the_preview_count_a_charm_as_the_table_does(tray, text):
     assert hits(client, text, [{}]) == ("1/3", 2)
     client.command({"type": "set_charm_on", "charm_on": 6, "color": "red"})
     assert hits(client, text, [{"color": "red"}])[0] == "1/6"
+
+
+def test_odds_for_an_input_of_the_wrong_type_leave_play_alone(tray):
+    client, _ = tray
+    text = preset("total").source + "# Nothing has been worked out for this text yet.\n"
+    client.do("rules.choose", rule="total", text=text)
+    client.post("/ui/rules/odds", json={"text": text, "inputs": {"modifier": True}, "dice": [{}]})
+    client.do("rules.set", name="modifier", value=1)
+    assert roll(client, "2") == "Total 3"
