@@ -141,3 +141,17 @@ def test_a_die_that_a_lesson_missed_is_tapped_in_its_picture(new_tablet, server,
     assert len(faces()) == 2
     phone.tap("Done")
     expect(card(phone, "Face 2")).to_be_visible()
+
+
+def test_a_paused_lesson_says_where_throws_go_however_it_is_scrolled(new_tablet, server):
+    phone = new_tablet("phone")
+    phone.open("My dice")
+    phone.tap("Add a die")
+    throw(server, SYMBOLS, "purple")
+    card(phone, "Color 1").scroll_into_view_if_needed()
+    server.client.do("trial.begin").raise_for_status()
+    expect(phone.dialog.get_by_text("another screen takes the throws")).to_be_in_viewport()
+    server.client.do("activity.end", name="trial").raise_for_status()
+    expect(phone.dialog.get_by_text("throws count at the table")).to_be_in_viewport()
+    phone.tap("Go on")
+    assert server.client.state()["parts"]["calibration"]["running"] == "lesson"

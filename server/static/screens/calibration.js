@@ -47,7 +47,7 @@ export function activityDialog(activity, draw) {
     if (!its) return null;
     const { title, body } = draw(state, its);
     const paused = onTop(state) === activity && running !== activity;
-    return { title, wide: true, body: [paused && pausedRow(activity), body] };
+    return { title, wide: true, body: [paused && pausedRow(activity, running), body] };
   }
   activities.set(dialog, activity);
   // A reload opens it again.
@@ -74,12 +74,15 @@ export function trackActivity(state) {
   if (before && before !== shown) visit(before, false);
 }
 
-/** @param {Activity} activity */
-function pausedRow(activity) {
+/** @param {Activity} activity @param {Activity | null} running */
+function pausedRow(activity, running) {
+  const words = running
+    ? "This is paused while another screen takes the throws."
+    : "This is paused, so throws count at the table.";
   return h(
-    "div.row",
+    "div.row.paused",
     { key: "paused" },
-    h("div.grow", notice("warning", "This is paused, so throws count at the table.")),
+    h("div.grow", notice("warning", words)),
     button("Go on", () => visit(activity, true), { class: "primary" }),
   );
 }
