@@ -25,7 +25,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from hardware.jpeg import decode_frame
-from hardware.source import Frame, FrameSource, Image, Traits
+from hardware.source import Frame, FrameSource, Traits
 from hardware.video import VideoFile
 from station.station import Station
 from tests.hardware.fakes import jpeg
@@ -111,30 +111,31 @@ def paced(frames: Iterable[Item], began: list[float]) -> Iterator[Item]:
 
 
 class IdealCamera(FrameSource):
-    """Has each frame ready at its time."""
+    """Has each frame ready at its time. Like a real one, it drops those that nobody waits for."""
 
     name, traits = "ideal camera", Traits(live=True, reopens=False)
 
-    def __init__(self, images: Iterator[Image]) -> None:
-        self._images = images
+    def __init__(self, jpegs: list[bytes]) -> None:
+        self._jpegs = jpegs
+        self.began = time.monotonic()
 
     def read(self) -> Frame | None:
-        image = next(self._images, None)
-        return None if image is None else Frame(image, time.monotonic())
-
-    def close(self) -> None:
-        """There is nothing to let go of."""
+        number = math.ceil((time.monotonic() - self.began) * FPS)
+        if number >= len(self._jpegs):
+            return None
+        image, due = decode_frame(self._jpegs[number]), self.began + number / FPS
+        time.sleep(max(0, due - time.monotonic()))
+        return Frame(image, due)
 
 
 def directly(jpegs: list[bytes], folder: Path) -> Playing:
     """What the others are compared with: no network, and no wait for decoding."""
-    began: list[float] = []
-    camera = IdealCamera(paced(map(decode_frame, jpegs), began))
+    camera = IdealCamera(jpegs)
     plug = SimpleNamespace(name=camera.name, traits=camera.traits, open=lambda: camera)
     with rigged(folder, plug) as tray:
         throws = throws_at(tray.site.station)
         time.sleep(len(jpegs) / FPS)
-    return began[0] + BLACK_S, throws
+    return camera.began + BLACK_S, throws
 
 
 def by_stream(jpegs: list[bytes], folder: Path) -> Playing:
