@@ -148,6 +148,8 @@ def resident(folder: Path, rolls: int = 10) -> None:
             photo = cv2.imencode(".jpg", cv2.resize(tray.read().image, size))[1].tobytes()
             for _ in range(3):
                 server.client.post("/api/v1/photo", content=photo).raise_for_status()
+            # The answer comes before the last photo has been recorded and let go.
+            time.sleep(1)
             peak, now = (_megabytes(server.process.pid, key) for key in ("VmHWM", "VmRSS"))
             print(f"Photos of {size[0]} x {size[1]}: at most {peak} MB, and {now} MB afterwards")
 
