@@ -57,6 +57,6 @@ def attach(site: Site) -> None:
 
     @site.router.get("/ui/fixtures.zip", response_class=Response)
     def recorded_throws() -> Response:
-        if not station.pictures.rolls(FULL):
+        if not station.pictures.count(FULL):
             raise NotFoundError("No throw has been recorded yet: throw some dice.")
         return download(recordings.export(station), "charmtray-throws", ".zip", "application/zip")

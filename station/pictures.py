@@ -124,6 +124,9 @@ class Pictures:
         """The ids of those on the disk, oldest first."""
         return list(self._files[size])
 
+    def count(self, size: Part) -> int:
+        return len(self._files[size])
+
     def keep(self, picture: Picture, jpeg: bytes, size: Part = PAGE) -> bool:
         """Whether it reached the disk. The newest picture can be shown even if it did not."""
         note = picture.model_dump_json().encode()

@@ -262,7 +262,7 @@ class Station:
 
     def _settle(self) -> None:
         self._follow_calibration()
-        self.show("recordings", len(self.pictures.rolls(FULL)))
+        self.show("recordings", self.pictures.count(FULL))
         for path, sentence in damage.take_reports(self._data).items():
             self.notify(f"damaged {path.name}", sentence, passing=True)
         self._publish()
