@@ -205,6 +205,9 @@ class Square:
             round(self.y + reach),
         )
 
+    def scaled(self, scale: float) -> "Square":
+        return Square(self.x * scale, self.y * scale, self.side * scale, self.angle)
+
     def sides_from_edge(self, shape: tuple[int, ...]) -> float:
         """How far its center lies inside a picture of this shape."""
         height, width = shape[:2]

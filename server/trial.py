@@ -6,7 +6,7 @@ from typing import IO
 
 from calibration.lessons.lesson import Lesson
 from calibration.trial.trial import Trial
-from rules.dice import Reading, Roll, Source, Square
+from rules.dice import Roll, Source
 from server.activities import add_steps, live_frame
 from server.site import Site
 from server.uploads import take_files
@@ -35,7 +35,8 @@ def attach(site: Site) -> None:
             # Read at its full size, as in play, but held at the size of a recorded throw.
             small = shrunk(image, LONGEST_SIDE_PX)
             scale = small.shape[1] / image.shape[1]
-            dice = [_scaled(die, scale) for die in calibrator.readers.photos.read(image)]
+            read = calibrator.readers.photos.read(image)
+            dice = [replace(die, square=die.square.scaled(scale), box=None) for die in read]
             check_count(Roll(dice=tuple(dice)))
             scene = calibrator.scene_of(Source.PHOTO, small, dice)
             station.run(lambda: activities.tapped(Trial).add(scene))
@@ -71,12 +72,6 @@ def attach(site: Site) -> None:
     add_steps(site, Trial, Trial.go_on, Trial.teach, Trial.forget, lesson, repeat)
     take_files(site, "/ui/trial/photo", MAX_PHOTO_BYTES, trial_photo)
     station.states.add(partial(_compare_after_teaching, station))
-
-
-def _scaled(die: Reading, scale: float) -> Reading:
-    at = die.square
-    square = Square(at.x * scale, at.y * scale, at.side * scale, at.angle)
-    return replace(die, square=square, box=None)
 
 
 def _compare_after_teaching(station: Station, _: object) -> None:

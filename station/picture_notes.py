@@ -48,8 +48,7 @@ class PicturedDie(BaseModel, frozen=True, allow_inf_nan=False):
 
     def scaled(self, scale: float) -> Self:
         left, top, right, bottom = (math.floor(edge * scale) for edge in self.box)
-        at = self.place
-        place = at and Square(at.x * scale, at.y * scale, at.side * scale, at.angle)
+        place = self.place and self.place.scaled(scale)
         return self.model_copy(update={"box": (left, top, right + 1, bottom + 1), "place": place})
 
 

@@ -29,6 +29,10 @@ def a(name: str) -> str:
     return f"an {name}" if re.match(r"[aeiou8]|1[18]\b", name, re.IGNORECASE) else f"a {name}"
 
 
+def in_sentence(words: str) -> str:
+    return words[:1].lower() + words[1:]
+
+
 class Shown(Protocol):
     """A die in any of its forms."""
 

@@ -11,7 +11,7 @@ from table.games.liars_dice.check import Showdown
 from table.games.liars_dice.forms import BankCup, Player, SetDice, StartGame
 from table.games.liars_dice.sheets import LiarsSheets
 from table.gathering.throw import RecordedDie
-from table.grammar import dice_count, listed
+from table.grammar import dice_count, in_sentence, listed
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.models import Action, DieView, GameSheets, Question, Tone, Verdict
@@ -67,7 +67,7 @@ class LiarsWords(GameWords[Showdown, LiarsSheets]):
 
     @staticmethod
     def story(who: str, title: str, dice: str | None) -> str:
-        bid = f"{who} bid {title[:1].lower()}{title[1:]}"
+        bid = f"{who} bid {in_sentence(title)}"
         return f"{bid}, and the dice showed {dice}" if dice else bid
 
     def trouble(self, sheets: LiarsSheets, trouble: Trouble) -> str:

@@ -11,7 +11,7 @@ from table.games.roll_rules import forms
 from table.games.roll_rules.check import RuleCheck
 from table.games.roll_rules.sheets import RuleSheets
 from table.gathering.throw import Dice, RecordedDie
-from table.grammar import called, counted, dice_count, listed
+from table.grammar import called, counted, dice_count, in_sentence, listed
 from table.play.campaign import Campaign
 from table.views.game import GameWords, Offer
 from table.views.games import rule_throws
@@ -149,7 +149,7 @@ class RuleWords(GameWords[RuleCheck, RuleSheets]):
 
 def _set_to(one: Input, value: Value) -> str:
     """Such as "hits needed 2"."""
-    label = rule_throws.in_sentence(one.label)
+    label = in_sentence(one.label)
     return f"{label} {value}" if one.type != "switch" else label if value else f"{label} off"
 
 

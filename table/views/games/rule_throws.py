@@ -8,7 +8,7 @@ from table.commands import CorrectDie
 from table.games.roll_rules import forms
 from table.games.roll_rules.check import RuleCheck
 from table.gathering.throw import Dice
-from table.grammar import called, dice_count, listed
+from table.grammar import called, dice_count, in_sentence, listed
 from table.views import questions
 from table.views.models import Action, Question
 
@@ -29,10 +29,6 @@ def calling(check: RuleCheck, call: Call) -> str:
 def thrower(check: RuleCheck, step: Step) -> str:
     """Who makes a throw that is not its player's: by name, if only one other is playing."""
     return check.others[0] if len(check.others) == 1 and step.by and step.dice else step.by
-
-
-def in_sentence(words: str) -> str:
-    return words[:1].lower() + words[1:]
 
 
 def shapes_text(step: Step, count: int) -> str:
